@@ -1,0 +1,60 @@
+import { LizaError, messageOf } from '../../domain/errors.js';
+import type { Git } from './git.js';
+
+export interface NewCommit {
+  tree: string;
+  parents: string[];
+  message: string;
+  /** For commits that only keep work safe or feed a computation: a signer must not stop those. */
+  unsigned?: boolean;
+}
+
+export type TreeMerge = { tree: string; conflicts: string[] };
+
+/** Variables that let a process commit where the user has set no identity. No config is written. */
+export async function identityFallback(git: Git): Promise<Record<string, string>> {
+  const known = await Promise.all(
+    ['AUTHOR', 'COMMITTER'].map((who) => git.lookUp(['var', `GIT_${who}_IDENT`])),
+  );
+  if (known.every(Boolean)) return {};
+  return {
+    GIT_AUTHOR_NAME: 'Liza',
+    GIT_AUTHOR_EMAIL: 'liza@localhost',
+    GIT_COMMITTER_NAME: 'Liza',
+    GIT_COMMITTER_EMAIL: 'liza@localhost',
+  };
+}
+
+/** Writes a commit object and moves no ref. */
+export async function createCommit(git: Git, commit: NewCommit): Promise<string> {
+  const [env, signing] = await Promise.all([
+    identityFallback(git),
+    commit.unsigned ? undefined : git.lookUp(['config', '--type=bool', 'commit.gpgsign']),
+  ]);
+  const signed = signing === 'true';
+  const parents = commit.parents.flatMap((parent) => ['-p', parent]);
+  try {
+    return await git.run(['commit-tree', ...(signed ? ['-S'] : []), ...parents, commit.tree], {
+      input: commit.message,
+      env,
+    });
+  } catch (error) {
+    if (!signed) throw error;
+    throw new LizaError(
+      'git_operation',
+      `commit.gpgsign is on, and signing failed. Unlock your signing key. ${messageOf(error)}`,
+    );
+  }
+}
+
+/** Merges two commits in the object database alone: no checkout, index or ref changes. */
+export async function mergeTrees(git: Git, ours: string, theirs: string): Promise<TreeMerge> {
+  const flags = ['--write-tree', '--name-only', '--no-messages', '-z'];
+  const { exitCode, stdout, stderr } = await git.attempt(['merge-tree', ...flags, ours, theirs]);
+  const [tree, ...conflicts] = stdout.split('\0').filter(Boolean);
+  if (exitCode > 1 || !tree) {
+    throw new LizaError('git_operation', `git cannot merge ${theirs} into ${ours}: ${stderr}`);
+  }
+  // Git can report a conflict, such as a split directory rename, and name no file.
+  return { tree, conflicts: exitCode === 1 && !conflicts.length ? ['.'] : conflicts };
+}

@@ -1,0 +1,144 @@
+import { execa } from 'execa';
+import { LizaError } from '../../domain/errors.js';
+
+export interface GitOptions {
+  input?: string;
+  env?: Record<string, string>;
+}
+
+export interface GitResult {
+  exitCode: number;
+  stdout: string;
+  stderr: string;
+}
+
+const DEFAULT_TIMEOUT_MS = 10 * 60_000;
+
+// Liza's own calls are bookkeeping: a hook must not veto a rescue, nor a daemon outlive the call.
+const SETTINGS = [
+  'core.hooksPath=/dev/null',
+  'core.fsmonitor=false',
+  'core.quotePath=false',
+  'color.ui=false',
+  'gc.auto=0',
+  'maintenance.auto=false',
+  'log.showSignature=false',
+  'submodule.recurse=false',
+].flatMap((setting) => ['-c', setting]);
+
+const REDIRECTING = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|NAMESPACE)$/;
+
+/** The environment less what would point git at another repository, as it does inside a hook. */
+export const neutralEnvironment = (): Record<string, string> =>
+  Object.fromEntries(
+    Object.entries(process.env).filter(
+      (entry): entry is [string, string] => entry[1] !== undefined && !REDIRECTING.test(entry[0]),
+    ),
+  );
+
+/** Git in one folder, with a deadline and no way to prompt. */
+export class Git {
+  constructor(
+    readonly cwd: string,
+    private readonly timeoutMs = DEFAULT_TIMEOUT_MS,
+  ) {}
+
+  at(cwd: string): Git {
+    return new Git(cwd, this.timeoutMs);
+  }
+
+  /** For commands whose exit status is the answer. Throws only if git could not finish. */
+  async attempt(args: string[], { input = '', env }: GitOptions = {}): Promise<GitResult> {
+    const subprocess = execa('git', [...SETTINGS, '-C', this.cwd, ...args], {
+      input,
+      env: {
+        ...neutralEnvironment(),
+        LC_ALL: 'C',
+        GIT_TERMINAL_PROMPT: '0',
+        GIT_OPTIONAL_LOCKS: '0',
+        ...env,
+      },
+      extendEnv: false,
+      reject: false,
+      // Its own group, so that the deadline also ends a filter or signer that git waits for.
+      detached: true,
+    });
+    let timedOut = false;
+    const deadline = setTimeout(() => {
+      timedOut = true;
+      if (subprocess.pid) endGroup(subprocess.pid);
+    }, this.timeoutMs);
+    const { exitCode, stdout, stderr, code, shortMessage } = await subprocess;
+    clearTimeout(deadline);
+
+    if (timedOut) {
+      throw new LizaError(
+        'git_operation',
+        `git ${args[0]} did not finish within ${this.timeoutMs / 1000} s in ${this.cwd}. ` +
+          'Look for a filter or signer that waits for input, or raise timeouts.git.',
+      );
+    }
+    if (code === 'ENOENT') {
+      throw new LizaError('git_operation', 'git is not on PATH. Install git 2.38 or later.');
+    }
+    if (exitCode === undefined) throw new Error(shortMessage);
+    return { exitCode, stdout, stderr };
+  }
+
+  async run(args: string[], options?: GitOptions): Promise<string> {
+    const { exitCode, stdout, stderr } = await this.attempt(args, options);
+    if (exitCode === 0) return stdout;
+    throw new LizaError(
+      'git_operation',
+      `git ${args[0]} failed in ${this.cwd}: ${(stderr || stdout).trim().slice(-2000)}`,
+    );
+  }
+
+  /** The entries of a command that was given `-z`. */
+  async list(args: string[], options?: GitOptions): Promise<string[]> {
+    return (await this.run(args, options)).split('\0').filter(Boolean);
+  }
+
+  /** The output, or undefined when the command answers "there is none" by failing. */
+  async lookUp(args: string[]): Promise<string | undefined> {
+    const { exitCode, stdout } = await this.attempt(args);
+    return exitCode === 0 ? stdout : undefined;
+  }
+
+  commitOf(revision: string): Promise<string | undefined> {
+    return this.lookUp(['rev-parse', '-q', '--verify', '--end-of-options', `${revision}^{commit}`]);
+  }
+
+  tipOf(branch: string): Promise<string | undefined> {
+    return this.commitOf(`refs/heads/${branch}`);
+  }
+
+  treeOf(commit: string): Promise<string> {
+    return this.run(['rev-parse', '--verify', `${commit}^{tree}`]);
+  }
+
+  async currentBranch(): Promise<string | undefined> {
+    return (await this.lookUp(['symbolic-ref', '-q', 'HEAD']))?.replace(/^refs\/heads\//, '');
+  }
+
+  async isAncestor(ancestor: string, descendant: string): Promise<boolean> {
+    return (await this.lookUp(['merge-base', '--is-ancestor', ancestor, descendant])) !== undefined;
+  }
+
+  changedFiles(from: string, to: string): Promise<string[]> {
+    return this.list(['diff-tree', '-r', '-z', '--name-only', '--no-renames', from, to]);
+  }
+}
+
+/** TERM first, because git removes its lock files on that signal. */
+function endGroup(leader: number): void {
+  const signal = (name: NodeJS.Signals): void => {
+    try {
+      process.kill(-leader, name);
+    } catch {
+      // The group is already gone.
+    }
+  };
+  signal('SIGTERM');
+  setTimeout(() => signal('SIGKILL'), 1000).unref();
+}

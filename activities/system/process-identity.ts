@@ -1,0 +1,60 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { hasCode } from '../../domain/errors.js';
+
+/** A pid alone is not enough: the system reuses it, above all after a reboot. */
+export interface ProcessIdentity {
+  pid: number;
+  started: string;
+}
+
+let bootId: string | undefined;
+
+function startOnLinux(pid: number): string | undefined {
+  try {
+    const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
+    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    bootId ??= readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim();
+    return fields[0] === 'Z' ? undefined : `${bootId}:${fields[19]}`;
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ESRCH')) return undefined;
+    throw error;
+  }
+}
+
+function startFromPs(pid: number): string | undefined {
+  const { stdout } = spawnSync('/bin/ps', ['-o', 'stat=,lstart=', '-p', String(pid)], {
+    encoding: 'utf8',
+    env: { LC_ALL: 'C', TZ: 'UTC' },
+  });
+  const [state, ...start] = stdout.trim().split(/\s+/);
+  return state && !state.startsWith('Z') ? start.join(' ') : undefined;
+}
+
+/** Undefined for a process that has ended, reaped or not. */
+export function identify(pid: number): ProcessIdentity | undefined {
+  const started = process.platform === 'linux' ? startOnLinux(pid) : startFromPs(pid);
+  return started === undefined ? undefined : { pid, started };
+}
+
+export const isAlive = ({ pid, started }: ProcessIdentity): boolean =>
+  identify(pid)?.started === started;
+
+export function signalProcess(target: ProcessIdentity, signal: NodeJS.Signals): void {
+  try {
+    if (isAlive(target)) process.kill(target.pid, signal);
+  } catch (error) {
+    if (!hasCode(error, 'ESRCH')) throw error;
+  }
+}
+
+/** Asks the process to end, kills it after `graceMs`, and returns once it is gone. */
+export async function endProcess(target: ProcessIdentity, graceMs: number): Promise<void> {
+  const killAt = Date.now() + graceMs;
+  signalProcess(target, 'SIGTERM');
+  while (isAlive(target)) {
+    if (Date.now() >= killAt) signalProcess(target, 'SIGKILL');
+    await sleep(20);
+  }
+}

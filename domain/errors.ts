@@ -1,0 +1,34 @@
+export type ErrorCode =
+  | 'usage'
+  | 'validation'
+  | 'not_found'
+  | 'permission_denied'
+  | 'project_root'
+  | 'config'
+  | 'pipeline_config'
+  | 'state_schema'
+  | 'provider'
+  | 'git_operation'
+  | 'filesystem'
+  | 'server'
+  | 'internal';
+
+/** A fault that a person can mend. The message names the cause, then the fix. */
+export class LizaError extends Error {
+  override readonly name = 'LizaError';
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+export const messageOf = (error: unknown): string =>
+  error instanceof Error ? error.message : String(error);
+
+/** Whether `error` is a system error with one of these codes, such as ENOENT. */
+export const hasCode = (error: unknown, ...codes: string[]): boolean =>
+  error instanceof Error && 'code' in error && codes.includes(String(error.code));

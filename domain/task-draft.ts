@@ -1,0 +1,13 @@
+/** A task as a person wrote it, checked for shape but not yet against the board. */
+export interface TaskDraft {
+  id: string;
+  description: string;
+  doneWhen: string;
+  specRef?: string;
+  scope?: string;
+  /** Lower runs first. */
+  priority: number;
+  dependsOn: string[];
+  type: string;
+  rolePair?: string;
+}
