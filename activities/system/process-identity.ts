@@ -16,18 +16,28 @@ function startOnLinux(pid: number): string | undefined {
     const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
     const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
     bootId ??= readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim();
-    return fields[0] === 'Z' ? undefined : `${bootId}:${fields[19]}`;
+    const [state, threads, started] = [fields[0], Number(fields[17]), fields[19]];
+    // The first thread turns zombie while the others still hold the files and ports.
+    const hasEnded = (state === 'Z' || state === 'X') && threads <= 1;
+    return hasEnded ? undefined : `${bootId}:${started}`;
   } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ESRCH')) return undefined;
+    // Where /proc hides other users' processes, a pid that is refused is no longer ours.
+    if (hasCode(error, 'ENOENT', 'ESRCH', 'EPERM', 'EACCES')) return undefined;
     throw error;
   }
 }
 
 function startFromPs(pid: number): string | undefined {
-  const { stdout } = spawnSync('/bin/ps', ['-o', 'stat=,lstart=', '-p', String(pid)], {
-    encoding: 'utf8',
-    env: { LC_ALL: 'C', TZ: 'UTC' },
-  });
+  const { stdout, error, signal } = spawnSync(
+    '/bin/ps',
+    ['-o', 'stat=,lstart=', '-p', String(pid)],
+    {
+      encoding: 'utf8',
+      env: { LC_ALL: 'C', TZ: 'UTC' },
+    },
+  );
+  // No answer must not read as "ended", which would hand a living holder's lock to another.
+  if (error || signal) throw error ?? new Error(`ps was ended by ${signal}.`);
   const [state, ...start] = stdout.trim().split(/\s+/);
   return state && !state.startsWith('Z') ? start.join(' ') : undefined;
 }

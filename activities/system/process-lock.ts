@@ -1,7 +1,7 @@
-import { rm } from 'node:fs/promises';
+import { rm, truncate } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createJson, listFolder, readJson, writeJson } from './files.js';
+import { createJson, listFolder, readText, unlessMissing } from './files.js';
 import { identify, isAlive, type ProcessIdentity } from './process-identity.js';
 
 // A lock is a folder of numbered claims, and the highest holds it while its process lives.
@@ -11,15 +11,31 @@ import { identify, isAlive, type ProcessIdentity } from './process-identity.js';
 export type Holder<Details = object> = ProcessIdentity & Details;
 export type Release = () => Promise<void>;
 
+const LONG_WAIT_MS = 2000;
+
 const claimsIn = async (folder: string): Promise<number[]> =>
-  (await listFolder(folder)).filter((name) => /^\d+$/.test(name)).map(Number);
+  (await listFolder(folder)).filter((name) => /^[1-9]\d*$/.test(name)).map(Number);
+
+/** A released claim is empty, and one that a crash has damaged has no living holder either. */
+function livingHolder<Details>(claim: string): Holder<Details> | undefined {
+  let holder: Holder<Details> | null;
+  try {
+    holder = JSON.parse(claim) as Holder<Details> | null;
+  } catch {
+    return undefined;
+  }
+  return holder?.started && isAlive(holder) ? holder : undefined;
+}
 
 async function latestClaim<Details>(
   folder: string,
 ): Promise<{ number: number; holder?: Holder<Details> }> {
   const number = Math.max(0, ...(await claimsIn(folder)));
-  const claim = await readJson<Holder<Details> | null>(join(folder, String(number)));
-  return { number, holder: claim && isAlive(claim) ? claim : undefined };
+  if (number === 0) return { number };
+  const claim = await readText(join(folder, String(number)));
+  // Gone since it was listed: a later holder has tidied it away.
+  if (claim === undefined) return latestClaim(folder);
+  return { number, holder: livingHolder<Details>(claim) };
 }
 
 export const lockHolder = async <Details = object>(
@@ -39,12 +55,26 @@ export async function tryLock(folder: string, details: object = {}): Promise<Rel
   for (const old of claims.filter((other) => other <= number)) {
     await rm(join(folder, String(old)), { force: true });
   }
-  return () => writeJson(claim, null);
+  // Emptying a file works on a full disk too, and does not bring back a deleted folder.
+  return () => unlessMissing(truncate(claim));
 }
 
-export async function withLock<T>(folder: string, work: () => Promise<T>): Promise<T> {
+/** `onLongWait` is told once who holds the lock, so that the caller need not wait in silence. */
+export async function withLock<T>(
+  folder: string,
+  work: () => Promise<T>,
+  onLongWait?: (holder: Holder) => void,
+): Promise<T> {
+  let tellAt = Date.now() + LONG_WAIT_MS;
   let release: Release | undefined;
-  while (!(release = await tryLock(folder))) await sleep(25);
+  while (!(release = await tryLock(folder))) {
+    const holder = onLongWait && Date.now() >= tellAt ? await lockHolder(folder) : undefined;
+    if (holder) {
+      onLongWait?.(holder);
+      tellAt = Infinity;
+    }
+    await sleep(25);
+  }
   try {
     return await work();
   } finally {

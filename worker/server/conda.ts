@@ -1,0 +1,31 @@
+import { basename, join } from 'node:path';
+import { execa } from 'execa';
+
+/** `manager` is micromamba, mamba or conda. Its caches and environments are left as they were. */
+export async function installFromConda(
+  manager: string,
+  folder: string,
+  deadline: AbortSignal,
+): Promise<string> {
+  const prefix = join(folder, 'env');
+  const channel = ['--override-channels', '-c', 'conda-forge'];
+  const { failed, stdout, stderr, shortMessage } = await execa(
+    manager,
+    ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, 'temporalio-cli'],
+    {
+      stdin: 'ignore',
+      reject: false,
+      cancelSignal: deadline,
+      env: {
+        MAMBA_ROOT_PREFIX: join(folder, 'root'),
+        CONDA_PKGS_DIRS: join(folder, 'packages'),
+        XDG_CACHE_HOME: join(folder, 'cache'),
+        CONDA_REGISTER_ENVS: 'false',
+        MAMBA_REGISTER_ENVS: 'false',
+      },
+    },
+  );
+  if (!failed) return join(prefix, 'bin', 'temporal');
+  const output = (stderr || stdout || shortMessage || '').trim().split(/\s*\n\s*/);
+  throw new Error(`${basename(manager)} failed: ${output.slice(-3).join(' ')}`);
+}

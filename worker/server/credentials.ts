@@ -1,0 +1,71 @@
+import { readFileSync } from 'node:fs';
+import type { TLSConfig } from '@temporalio/client';
+import { LizaError, messageOf } from '../../domain/errors.js';
+import { setting } from './endpoint.js';
+
+export interface Credentials {
+  tls: TLSConfig | false;
+  apiKey?: string;
+}
+
+function switchNamed(name: string): boolean | undefined {
+  const value = setting(name);
+  if (value === undefined) return undefined;
+  if (/^(true|1)$/i.test(value)) return true;
+  if (/^(false|0)$/i.test(value)) return false;
+  throw new LizaError('server', `${name} is ${JSON.stringify(value)}. Set it to true or false.`);
+}
+
+/** The temporal CLI takes each as a file or as text, under a current name and an older one. */
+function readPem(current: string, older: string): Buffer | undefined {
+  const given = [`${current}_PATH`, `${current}_DATA`, older, `${older}_DATA`].filter(setting);
+  if (given.length > 1) {
+    throw new LizaError('server', `${given.join(' and ')} are set together. Keep one of them.`);
+  }
+  const [name] = given;
+  const value = name && setting(name);
+  if (!name || !value) return undefined;
+  let pem: Buffer;
+  try {
+    pem = name.endsWith('_DATA') ? Buffer.from(value) : readFileSync(value);
+  } catch (cause) {
+    const message = `${name} cannot be read (${messageOf(cause)}). Set it to a PEM file's path.`;
+    throw new LizaError('server', message, { cause });
+  }
+  const start = pem.indexOf('-----BEGIN ');
+  if (start >= 0) return pem.subarray(start);
+  throw new LizaError('server', `${name} holds no -----BEGIN line. Give it in PEM format.`);
+}
+
+function tlsSettings(): TLSConfig {
+  if (switchNamed('TEMPORAL_TLS_DISABLE_HOST_VERIFICATION')) {
+    throw new LizaError(
+      'server',
+      "Temporal's TypeScript SDK cannot honour TEMPORAL_TLS_DISABLE_HOST_VERIFICATION. Unset it, " +
+        "and set TEMPORAL_TLS_SERVER_NAME to the name in the server's certificate.",
+    );
+  }
+  const crt = readPem('TEMPORAL_TLS_CLIENT_CERT', 'TEMPORAL_TLS_CERT');
+  const key = readPem('TEMPORAL_TLS_CLIENT_KEY', 'TEMPORAL_TLS_KEY');
+  if (!crt !== !key) {
+    throw new LizaError(
+      'server',
+      'A client certificate and its key go together, and only one is set. ' +
+        'Set both TEMPORAL_TLS_CLIENT_CERT_PATH and TEMPORAL_TLS_CLIENT_KEY_PATH.',
+    );
+  }
+  return {
+    clientCertPair: crt && key && { crt, key },
+    serverRootCACertificate: readPem('TEMPORAL_TLS_SERVER_CA_CERT', 'TEMPORAL_TLS_CA'),
+    serverNameOverride: setting('TEMPORAL_TLS_SERVER_NAME'),
+  };
+}
+
+/** As in the temporal CLI, a key or any TLS setting turns TLS on, unless TEMPORAL_TLS is false. */
+export function credentialsFromEnvironment(): Credentials {
+  const apiKey = setting('TEMPORAL_API_KEY');
+  const wanted = switchNamed('TEMPORAL_TLS');
+  if (wanted === false) return { tls: false, apiKey };
+  const tls = tlsSettings();
+  return { tls: wanted || apiKey || Object.values(tls).some(Boolean) ? tls : false, apiKey };
+}

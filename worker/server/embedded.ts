@@ -1,0 +1,112 @@
+import { rm } from 'node:fs/promises';
+import { endProcess, isAlive } from '../../activities/system/process-identity.js';
+import { lockHolder, withLock } from '../../activities/system/process-lock.js';
+import { hasCode, LizaError, messageOf } from '../../domain/errors.js';
+import { ensureTemporalBinary, type Say } from './binary.js';
+import { currentEndpoint, embeddedEndpoint, type Endpoint, externalEndpoint } from './endpoint.js';
+import { DATABASE, launchServer } from './launch.js';
+import { logPath, readLog, trimLog } from './log.js';
+import { makeReady } from './readiness.js';
+import { pidPath, readRecord, type ServerRecord, serverPath, writeRecord } from './record.js';
+
+const STOP_GRACE_MS = 3000;
+const START_ATTEMPTS = 3;
+const LOST_A_PORT = /address already in use|can't set .*port/;
+
+const lockPath = (): string => serverPath('lock');
+
+async function end(server: ServerRecord): Promise<void> {
+  await endProcess(server.process, STOP_GRACE_MS);
+  await rm(pidPath(), { force: true });
+}
+
+function fixFor(log: string): string {
+  if (/disk is full|no space left/i.test(log)) return 'Free some disk space, then try again.';
+  if (/not a database|malformed|no such (table|column)/i.test(log)) {
+    return (
+      `${serverPath(DATABASE)} is damaged, or was made by another version of Temporal. Set ` +
+      'LIZA_TEMPORAL_BIN to that version, or move the file away to start with an empty history.'
+    );
+  }
+  return (
+    'Mend what the log names, or set LIZA_TEMPORAL_BIN to a working temporal CLI, or set ' +
+    'TEMPORAL_ADDRESS to a server that is already running.'
+  );
+}
+
+function startFailure(reason: string, log: string): LizaError {
+  const lines = log.split('\n').filter((line) => line.trim());
+  // A crash ends on a long stack trace, and usage text may follow an error.
+  const cause = lines.find((line) => /^(error|panic|fatal error):/i.test(line));
+  const shown = new Set([...(cause ? [cause] : []), ...lines.slice(-5)]);
+  const message = [
+    `The Temporal server ${reason}. ${shown.size ? `From ${logPath()}:` : 'It logged nothing.'}`,
+    ...[...shown].map((line) => `  ${line.slice(0, 400)}`),
+    fixFor(log),
+  ];
+  return new LizaError('server', message.join('\n'));
+}
+
+async function startUnlessRunning(binary: () => Promise<string>, say: Say): Promise<Endpoint> {
+  for (let attempt = 1; ; attempt++) {
+    const earlier = await readRecord();
+    const survivor = earlier && isAlive(earlier.process) ? earlier : undefined;
+    if (survivor?.ready) return embeddedEndpoint(survivor.ports);
+
+    if (attempt === 1) say('Starting the Temporal server.');
+    // A survivor that is not ready lost its starter, whose work is finished here.
+    const server = survivor ?? (await launchServer(await binary(), earlier));
+    const failure = await makeReady(server);
+    if (!failure) {
+      await writeRecord({ ...server, ready: true, newDatabase: false });
+      return embeddedEndpoint(server.ports);
+    }
+    await end(server);
+    const log = await readLog();
+    // A server that ends without a word was killed, which says nothing about the next one.
+    const mayPass = survivor || LOST_A_PORT.test(log) || failure.startsWith('ended');
+    if (!mayPass || attempt === START_ATTEMPTS) throw startFailure(failure, log);
+  }
+}
+
+async function ensureEmbedded(say: Say): Promise<Endpoint> {
+  // Whoever holds the lock may have just decided to stop the server that still looks ready.
+  const running = (await lockHolder(lockPath())) ? undefined : await currentEndpoint();
+  if (running) {
+    await trimLog();
+    return running;
+  }
+  return withLock(
+    lockPath(),
+    () => startUnlessRunning(() => ensureTemporalBinary(say), say),
+    ({ pid }) => say(`Waiting for process ${pid}, which is starting or stopping the server.`),
+  );
+}
+
+/** One embedded server runs per LIZA_HOME. Once it is up, a call only reads a few small files. */
+export async function ensureServer(say: Say): Promise<Endpoint> {
+  try {
+    return externalEndpoint() ?? (await ensureEmbedded(say));
+  } catch (error) {
+    if (!hasCode(error, 'EACCES', 'EPERM', 'EROFS', 'ENOSPC', 'EDQUOT', 'ENOTDIR')) throw error;
+    throw new LizaError(
+      'filesystem',
+      `The Temporal server cannot be set up: ${messageOf(error)}. ` +
+        'Make LIZA_HOME a folder that you can write to, on a disk with free space.',
+      { cause: error },
+    );
+  }
+}
+
+/** Answers whether it ended a server. `isNeeded` runs under the lock that `ensureServer` takes. */
+export async function stopServer(isNeeded: () => Promise<boolean>): Promise<boolean> {
+  if (!(await readRecord())) return false;
+  return withLock(lockPath(), async () => {
+    const server = await readRecord();
+    if (!server) return false;
+    const wasAlive = isAlive(server.process);
+    if (wasAlive && (await isNeeded())) return false;
+    await end(server);
+    return wasAlive;
+  });
+}

@@ -1,0 +1,97 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { chmod, rename } from 'node:fs/promises';
+import { unlessMissing, writeText } from '../../activities/system/files.js';
+import { identify } from '../../activities/system/process-identity.js';
+import { SEARCH_ATTRIBUTES } from '../../domain/search-attributes.js';
+import { openNewLog } from './log.js';
+import { choosePorts, LOOPBACK, type Ports } from './ports.js';
+import { pidPath, type ServerRecord, serverPath, writeRecord } from './record.js';
+
+export const DATABASE = 'temporal.db';
+
+const PRAGMAS = { journal_mode: 'WAL', synchronous: 'NORMAL' };
+
+const DYNAMIC_CONFIG = {
+  // At the default of 20 polls a second, each hop from workflow to activity waits its turn.
+  'history.transferProcessorMaxPollRPS': 1000,
+  'history.timerProcessorMaxPollRPS': 1000,
+  // By default no timer, retry or timeout fires in less than a second.
+  'history.timerProcessorMaxTimeShift': '100ms',
+  // With several partitions, a task can wait in one that no poller has come back to.
+  'matching.numTaskqueueReadPartitions': 1,
+  'matching.numTaskqueueWritePartitions': 1,
+  // The server would report to Temporal's makers, to learn of new versions.
+  'frontend.enableServerVersionCheck': false,
+};
+
+// The shell becomes the server only when told that its pid is on record. If the starter dies
+// before that, the pipe closes and the shell ends, so no server ever runs unrecorded.
+const GATE = 'read -r go && exec "$@" </dev/null';
+
+const serverArguments = (ports: Ports): string[] => [
+  'server',
+  'start-dev',
+  `--ip=${LOOPBACK}`,
+  `--port=${ports.grpc}`,
+  `--http-port=${ports.http}`,
+  `--ui-port=${ports.ui}`,
+  // Relative, because the server reads the name as a URL, and LIZA_HOME may hold ? or #.
+  `--db-filename=${DATABASE}`,
+  ...Object.entries(PRAGMAS).map(([name, value]) => `--sqlite-pragma=${name}=${value}`),
+  ...Object.entries(DYNAMIC_CONFIG).map(
+    ([key, value]) => `--dynamic-config-value=${key}=${JSON.stringify(value)}`,
+  ),
+  ...Object.values(SEARCH_ATTRIBUTES).map((name) => `--search-attribute=${name}=Keyword`),
+];
+
+/** The server outlives its starter and serves every project, so it gets nobody's keys. */
+const serverEnvironment = (): NodeJS.ProcessEnv => ({
+  // A version manager's shim needs these two to find the real binary.
+  PATH: process.env.PATH,
+  HOME: process.env.HOME,
+  TMPDIR: process.env.TMPDIR,
+  TEMPORAL_DISABLE_NEWS_FETCH: 'true',
+});
+
+/** The server makes its schema only in a missing file, so it could never mend a half-made one. */
+async function setDatabaseAside(): Promise<void> {
+  for (const suffix of ['', '-wal', '-shm', '-journal']) {
+    await unlessMissing(
+      rename(serverPath(DATABASE + suffix), serverPath(`unfinished.db${suffix}`)),
+    );
+  }
+}
+
+/** Starts a server that is detached and on record, but not yet ready. The caller holds the lock. */
+export async function launchServer(binary: string, earlier?: ServerRecord): Promise<ServerRecord> {
+  await chmod(serverPath(), 0o700);
+  if (earlier?.newDatabase) await setDatabaseAside();
+  const newDatabase = !existsSync(serverPath(DATABASE));
+  const ports = await choosePorts(earlier?.ports);
+
+  const log = await openNewLog();
+  const gate = spawn('/bin/sh', ['-c', GATE, 'sh', binary, ...serverArguments(ports)], {
+    cwd: serverPath(),
+    env: serverEnvironment(),
+    detached: true,
+    stdio: ['pipe', log.fd, log.fd],
+  });
+  gate.unref();
+  // A gate that was killed shows as a server that ended, which the caller reports.
+  gate.stdin?.on('error', () => undefined);
+  try {
+    await once(gate, 'spawn');
+    const identity = gate.pid === undefined ? undefined : identify(gate.pid);
+    if (!identity) throw new Error('The Temporal server was killed as it was being started.');
+    const record = { process: identity, ports, ready: false, newDatabase };
+    await writeRecord(record);
+    await writeText(pidPath(), `${identity.pid}\n`);
+    gate.stdin?.write('go\n');
+    return record;
+  } finally {
+    gate.stdin?.end();
+    await log.close();
+  }
+}

@@ -1,0 +1,48 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isAlive } from '../../activities/system/process-identity.js';
+import { messageOf } from '../../domain/errors.js';
+import { DEFAULT_NAMESPACE } from './endpoint.js';
+import { readLog } from './log.js';
+import { LOOPBACK, type Ports } from './ports.js';
+import type { ServerRecord } from './record.js';
+
+const START_DEADLINE_S = 90;
+/** Ten years, where the server's own default is a day: history is the audit trail. */
+const RETENTION = `${3650 * 24 * 3600}s`;
+
+async function callNamespace(ports: Ports, path: string, body?: object): Promise<void> {
+  const url = `http://${LOOPBACK}:${ports.http}/api/v1/namespaces/${DEFAULT_NAMESPACE}${path}`;
+  const response = await fetch(url, {
+    method: body ? 'POST' : 'GET',
+    body: body && JSON.stringify(body),
+    signal: AbortSignal.timeout(10_000),
+  });
+  const answer = await response.text();
+  if (!response.ok) throw new Error(`HTTP ${response.status} ${answer}`);
+}
+
+/** Waits until the server serves, and sets it up. Answers why not, if it never does. */
+export async function makeReady(server: ServerRecord): Promise<string | undefined> {
+  // Not the wall clock, which runs on while a laptop sleeps.
+  const deadline = performance.now() + START_DEADLINE_S * 1000;
+  let obstacle = 'it never said that it was listening';
+  while (isAlive(server.process)) {
+    if (performance.now() > deadline) return `was not ready in ${START_DEADLINE_S} s: ${obstacle}`;
+    // Until the server prints its addresses, whoever answers on its port may be somebody else.
+    if ((await readLog()).includes(`:${server.ports.ui}\n`)) {
+      try {
+        // Changed at once: the namespace is not cached before its first use.
+        if (server.newDatabase) {
+          const config = { workflowExecutionRetentionTtl: RETENTION };
+          await callNamespace(server.ports, '/update', { config });
+        }
+        await callNamespace(server.ports, '/workflow-count');
+        return undefined;
+      } catch (error) {
+        obstacle = messageOf(error);
+      }
+    }
+    await sleep(20);
+  }
+  return 'ended as it started';
+}
