@@ -43,3 +43,12 @@ export interface JournalEntry {
   time: string;
   request: AgentRequest;
 }
+
+export const isClosing = (request: AgentRequest): request is ClosingRequest =>
+  request.command !== 'write-checkpoint' && request.command !== 'set-task-output';
+
+/** The last one, because a reviewer may follow its approval with a rejection. */
+export const closingRequest = (entries: JournalEntry[]): ClosingRequest | undefined =>
+  entries.map(({ request }) => request).findLast(isClosing);
+
+export const MAX_REQUEST_BYTES = 1024 * 1024;

@@ -1,0 +1,75 @@
+import { join } from 'node:path';
+import type { Caller } from '../../domain/agent-request.js';
+import { readJson } from '../system/files.js';
+import type { ProcessIdentity } from '../system/process-identity.js';
+
+export interface JobSpec {
+  command: string[];
+  cwd: string;
+  /** Delivered from a file, then EOF. Without it, stdin is at EOF from the start. */
+  stdin?: string;
+  /** Its existence means stop, even before the start. */
+  stopFile: string;
+  deadlineMs: number;
+  idleMs?: number;
+  /** Files or folders whose changes count as life, as do output and mailbox requests. */
+  lifeSigns?: string[];
+  /** Sends stderr into stdout. */
+  mergeOutput?: boolean;
+  mailbox?: { caller: Caller; closingGraceMs: number };
+}
+
+export type JobEnding =
+  | { type: 'exited'; code: number }
+  /** Died by a signal that Liza did not send, or vanished, as in a reboot. */
+  | { type: 'killed' }
+  | { type: 'stopped' }
+  | { type: 'deadline' }
+  | { type: 'idle' }
+  /** Sent its closing request, then did not exit within the grace. */
+  | { type: 'lingered' }
+  | { type: 'not-started'; reason: string };
+
+export interface JobResult {
+  ending: JobEnding;
+  /** ISO times. */
+  started: string;
+  ended: string;
+}
+
+/** Creating this record is what lets the command run, so there is at most one start. */
+export interface Launch {
+  command: ProcessIdentity;
+  /** The shell that waits for the command. It leads the job's session and process group. */
+  wrapper: ProcessIdentity;
+  /** The name of a variable that every process of this job inherits. */
+  marker: string;
+  started: string;
+}
+
+export const MARKER_PREFIX = 'LIZA_JOB_';
+
+// `state/` is watched, so what changes all the time stays out of it.
+const PLACES = {
+  spec: 'spec.json',
+  stdin: 'stdin',
+  stdout: 'stdout',
+  stderr: 'stderr',
+  mailbox: 'mailbox',
+  lock: 'runner',
+  progress: 'progress.json',
+  state: 'state',
+  launch: 'state/launch.json',
+  exit: 'state/exit',
+  end: 'state/end',
+  result: 'state/result.json',
+};
+
+export const pathOf = (folder: string, place: keyof typeof PLACES): string =>
+  join(folder, PLACES[place]);
+
+export const readLaunch = (folder: string): Promise<Launch | undefined> =>
+  readJson(pathOf(folder, 'launch'));
+
+export const jobResult = (folder: string): Promise<JobResult | undefined> =>
+  readJson(pathOf(folder, 'result'));

@@ -1,0 +1,70 @@
+// The detached process that sees one job to its result: `node runner.js FOLDER`, with the
+// command's environment as JSON on stdin. It may be killed at any line; the next one goes on
+// from the files. It starts for every run and check, so it imports no library.
+import { existsSync } from 'node:fs';
+import { messageOf } from '../../domain/errors.js';
+import { Clerk } from '../mailbox/clerk.js';
+import { createJson, readJson } from '../system/files.js';
+import { tryLock } from '../system/process-lock.js';
+import { jobResult, pathOf, readLaunch, type JobEnding, type JobSpec } from './job-record.js';
+import { endTree } from './process-tree.js';
+import { Progress } from './progress.js';
+import { isToldToStop, Supervisor } from './supervisor.js';
+import { CannotStart } from './program.js';
+import { launchCommand } from './wrapper.js';
+
+const TERM_GRACE_MS = 2000;
+
+/** Undefined when the caller gave none, or died while it was writing. */
+async function readEnvironment(): Promise<Record<string, string> | undefined> {
+  let text = '';
+  for await (const chunk of process.stdin.setEncoding('utf8')) text += String(chunk);
+  try {
+    return JSON.parse(text) as Record<string, string>;
+  } catch {
+    return undefined;
+  }
+}
+
+async function run(folder: string): Promise<void> {
+  const env = await readEnvironment();
+  const spec = await readJson<JobSpec>(pathOf(folder, 'spec'));
+  if (!spec) throw new Error('the job was deleted');
+  // The lock is never released: this process's end does that.
+  if (!(await tryLock(pathOf(folder, 'lock'))) || (await jobResult(folder))) return;
+
+  const finish = async (ending: JobEnding, started?: string): Promise<void> => {
+    const ended = new Date().toISOString();
+    await createJson(pathOf(folder, 'result'), { ending, started: started ?? ended, ended });
+  };
+
+  let launch = await readLaunch(folder);
+  if (!launch && isToldToStop(folder, spec)) return finish({ type: 'stopped' });
+  const progress = new Progress(pathOf(folder, 'progress'), launch ? 'resume' : 'begin');
+  const clerk =
+    spec.mailbox && (await Clerk.open(folder, pathOf(folder, 'mailbox'), spec.mailbox.caller));
+  const isOwnLaunch = !launch;
+  if (!launch) {
+    if (!env) return;
+    try {
+      launch = await launchCommand(folder, spec, env);
+    } catch (error) {
+      if (!(error instanceof CannotStart)) throw error;
+      return finish({ type: 'not-started', reason: error.message });
+    }
+  }
+
+  const supervisor = new Supervisor({ folder, spec, launch, progress, clerk });
+  const { ending, wasSeenAlive } = await supervisor.waitForEnding();
+  await endTree(launch, { graceMs: TERM_GRACE_MS, wasSeenAlive: wasSeenAlive || isOwnLaunch });
+  if (!existsSync(pathOf(folder, 'spec'))) return;
+  await clerk?.answerWaiting();
+  await finish(ending, launch.started);
+}
+
+// The caller, who reads stderr, may be long gone.
+process.stderr.on('error', () => undefined);
+run(process.argv[2] ?? '').then(
+  () => process.exit(0),
+  (error: unknown) => process.stderr.write(messageOf(error), () => process.exit(1)),
+);

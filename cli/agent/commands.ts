@@ -1,0 +1,100 @@
+import { usageError } from './arguments.js';
+import type { Input } from './input.js';
+
+export interface AgentCommand {
+  summary: string;
+  /** What follows the command's name. Its `--flags` are the ones that the command accepts. */
+  usage: string;
+  /** The fewest and most positional arguments, the task among them. */
+  positionals: [number, number];
+  required?: string[];
+  /** The fields to send. The runner judges them; a command without them sends nothing. */
+  request?(input: Input, rest: string[]): object;
+  done: string;
+}
+
+const END_TURN = 'End your turn now';
+const IMPACT = '[--impact standard|significant|architecture]';
+
+const awaiting = (event: string, closer: string): AgentCommand => ({
+  summary: 'Not needed: end your turn instead.',
+  usage: '[TASK] [--timeout-seconds N]',
+  positionals: [0, 1],
+  done: `Do not wait. Once you have run liza ${closer}, end your turn: Liza calls on you again if ${event}.`,
+});
+
+export const COMMANDS = new Map<string, AgentCommand>(
+  Object.entries<AgentCommand>({
+    'write-checkpoint': {
+      summary: 'Doer: record what you are about to do and how you will test it.',
+      usage:
+        'TASK --intent TEXT --validation-plan TEXT [--files-to-modify A,B]... ' +
+        `[--assumptions TEXT]... [--risks TEXT] [--tdd-not-required REASON] ${IMPACT} ` +
+        '[--scope-extensions FILE|JSON]',
+      positionals: [1, 1],
+      required: ['intent', 'validation-plan'],
+      request: (input) => ({
+        intent: input.one('intent'),
+        validationPlan: input.one('validation-plan'),
+        filesToModify: input.all('files-to-modify')?.flatMap((list) => list.split(',')),
+        assumptions: input.all('assumptions'),
+        risks: input.all('risks')?.join('\n'),
+        tddNotRequired: input.one('tdd-not-required'),
+        impact: input.one('impact'),
+        scopeExtensions: input.json('scope-extensions'),
+      }),
+      done: 'Checkpoint recorded.',
+    },
+    'set-task-output': {
+      summary: "Doer: record the task's output, a JSON array of objects.",
+      usage: 'TASK --output FILE|JSON',
+      positionals: [1, 1],
+      required: ['output'],
+      request: (input) => ({ output: input.json('output') }),
+      done: 'Output recorded.',
+    },
+    'submit-for-review': {
+      summary: 'Doer: submit your checkout for checks and review. Closes your run.',
+      usage: 'TASK [HEAD]',
+      positionals: [1, 2],
+      request: (_input, [ref]) => ({ ref }),
+      done: `Submitted your checkout as it stands, uncommitted changes included. ${END_TURN}: Liza resumes you if it needs rework.`,
+    },
+    'submit-verdict': {
+      summary: 'Reviewer: approve the commit, or reject it with a reason. Closes your run.',
+      usage: `TASK APPROVED|REJECTED [--review-commit HASH] [--reason TEXT | --reason-file FILE] ${IMPACT}`,
+      positionals: [2, 3],
+      request(input, [verdict, inPlace]) {
+        const reasons = [inPlace, input.one('reason'), input.file('reason-file')];
+        const [reason, second] = reasons.filter((each) => each !== undefined);
+        if (second !== undefined) {
+          throw usageError(
+            'The reason was given twice. Use one quoted --reason, or --reason-file.',
+          );
+        }
+        const reviewCommit = input.one('review-commit');
+        return { verdict, reason, reviewCommit, impact: input.one('impact') };
+      },
+      done: `Verdict recorded. ${END_TURN}.`,
+    },
+    'mark-blocked': {
+      summary: 'Doer or reviewer: say why you cannot go on, and ask a person. Closes your run.',
+      usage: 'TASK --reason TEXT [--questions TEXT]...',
+      positionals: [1, 1],
+      required: ['reason'],
+      request: (input) => ({ reason: input.one('reason'), questions: input.all('questions') }),
+      done: `Marked as blocked; your work is kept. ${END_TURN}.`,
+    },
+    handoff: {
+      summary: 'Doer: pass unfinished work to a fresh conversation. Closes your run.',
+      usage: 'TASK SUMMARY NEXT-STEP',
+      positionals: [3, 3],
+      request: (_input, [summary, nextStep]) => ({ summary, nextStep }),
+      done: `Handoff recorded; your work is kept. ${END_TURN}.`,
+    },
+    'await-verdict': awaiting('the work needs changes', 'submit-for-review'),
+    'await-resubmission': awaiting('there is more to review', 'submit-verdict'),
+  }),
+);
+
+export const flagsOf = ({ usage }: AgentCommand): string[] => usage.match(/(?<=--)[a-z-]+/g) ?? [];

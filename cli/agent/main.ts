@@ -1,0 +1,90 @@
+// Agents run these commands all the time, so nothing here loads oclif, zod or Temporal.
+import { sendRequest } from '../../activities/mailbox/send.js';
+import { LizaError, messageOf } from '../../domain/errors.js';
+import { readArguments, usageError, type Arguments } from './arguments.js';
+import { COMMANDS, flagsOf, type AgentCommand } from './commands.js';
+import { Input } from './input.js';
+
+export const AGENT_COMMANDS: readonly string[] = [...COMMANDS.keys()];
+
+const ANSWER_WAIT_MS = 15_000;
+const COMMON = 'Every command takes -C DIR, --json, --verbose, --quiet and --help.';
+
+interface Outcome {
+  message: string;
+  command?: string;
+  task_id?: string;
+}
+
+function help(name = ''): string {
+  const command = COMMANDS.get(name);
+  if (command) return `${command.summary}\n\nUsage: liza ${name} ${command.usage}\n\n${COMMON}`;
+  const entries = [...COMMANDS].map(
+    ([each, { usage, summary }]) => `  liza ${each} ${usage}\n      ${summary}`,
+  );
+  return ["An agent's commands. TASK is the id in $LIZA_TASK.", '', ...entries, '', COMMON].join(
+    '\n',
+  );
+}
+
+function usageFault(command: AgentCommand, parsed: Arguments): string | undefined {
+  const count = parsed.positionals.length - 1;
+  const [fewest, most] = command.positionals;
+  const missing = command.required?.find((flag) => !parsed.flags.has(flag));
+  if (parsed.fault) return parsed.fault;
+  if (count < fewest) return 'An argument is missing.';
+  if (count > most) return 'There are too many arguments; put quotes around text with spaces.';
+  return missing && `--${missing} is required.`;
+}
+
+async function perform(name: string, parsed: Arguments): Promise<Outcome> {
+  const mailbox = process.env.LIZA_MAILBOX;
+  const command = COMMANDS.get(name);
+  if (!command) {
+    throw new LizaError(
+      'permission_denied',
+      `An agent cannot run ${JSON.stringify(`liza ${name}`)}. ` +
+        `You may run: ${AGENT_COMMANDS.join(', ')}. See liza --help.`,
+    );
+  }
+  if (!mailbox) {
+    throw new LizaError(
+      'permission_denied',
+      `liza ${name} is for agents that Liza started, and LIZA_MAILBOX is not set here. ` +
+        'Start agents with liza run; liza --help lists your own commands.',
+    );
+  }
+  const fault = usageFault(command, parsed);
+  if (fault) throw usageError(`${fault} Usage: liza ${name} ${command.usage}`);
+
+  const [, task, ...rest] = parsed.positionals;
+  const fields = command.request?.(new Input(parsed), rest);
+  if (fields) {
+    if (parsed.flags.has('verbose')) console.error(`Sending ${name} to ${mailbox}`);
+    await sendRequest(mailbox, { command: name, task, ...fields }, ANSWER_WAIT_MS);
+  }
+  return { command: name, task_id: task, message: command.done };
+}
+
+/** Runs one command as an agent, prints its outcome and returns the exit code. */
+export async function runAgentCommand(argv: string[]): Promise<number> {
+  const [name = 'help', topic] = readArguments(argv, []).positionals;
+  const command = COMMANDS.get(name);
+  const parsed = readArguments(argv, command ? flagsOf(command) : []);
+  const { flags } = parsed;
+  const wantsHelp = name === 'help' || flags.has('help');
+  try {
+    const result = wantsHelp
+      ? { message: help(name === 'help' ? topic : name) }
+      : await perform(name, parsed);
+    if (flags.has('json')) console.log(JSON.stringify({ ok: true, result }));
+    else if (wantsHelp || !flags.has('quiet')) console.log(result.message);
+    return 0;
+  } catch (error) {
+    const code = error instanceof LizaError ? error.code : 'internal';
+    const message = messageOf(error);
+    if (flags.has('json')) console.log(JSON.stringify({ ok: false, error: { code, message } }));
+    else console.error(`Error: ${message}`);
+    return code === 'usage' ? 2 : 1;
+  }
+}

@@ -1,0 +1,171 @@
+import { closingRequest, isClosing } from './agent-request.js';
+import type {
+  AgentRequest,
+  Caller,
+  ClosingRequest,
+  Impact,
+  JournalEntry,
+} from './agent-request.js';
+import { LizaError, type ErrorCode } from './errors.js';
+import { invalid, isFields, objects, oneOf, quoted, type Fields } from './request-fields.js';
+import { optionalText, optionalTexts, requiredText } from './request-fields.js';
+
+export interface Refusal {
+  outcome: 'refused';
+  code: ErrorCode;
+  message: string;
+}
+
+/** A repeated request is as good as accepted, but is already in the journal. */
+export type Ruling = { outcome: 'accepted' | 'repeated'; request: AgentRequest } | Refusal;
+
+type Command = AgentRequest['command'];
+
+const MAX_NOTES = 100;
+
+const COMMANDS_OF: Record<Caller['roleType'], Command[]> = {
+  doer: ['write-checkpoint', 'set-task-output', 'submit-for-review', 'mark-blocked', 'handoff'],
+  reviewer: ['submit-verdict', 'mark-blocked'],
+};
+
+const impactOf = ({ impact }: Fields): Impact | undefined =>
+  impact === undefined
+    ? undefined
+    : oneOf<Impact>(impact, '--impact', ['standard', 'significant', 'architecture']);
+
+function reviewedCommit(given: unknown, { reviewCommit }: Caller): string {
+  if (!reviewCommit) {
+    throw invalid('This run was given no commit to review. Report that with liza mark-blocked.');
+  }
+  const prefix = optionalText(given, '--review-commit')?.toLowerCase() ?? '';
+  if (given === undefined || (prefix.length >= 7 && reviewCommit.startsWith(prefix))) {
+    return reviewCommit;
+  }
+  throw invalid(
+    `--review-commit ${quoted(given)} does not name the commit under review, ${reviewCommit}. ` +
+      'Review that commit, then give its hash (7 characters or more) or leave the flag out.',
+  );
+}
+
+const READERS: Record<Command, (fields: Fields, caller: Caller) => AgentRequest> = {
+  'write-checkpoint': (fields) => ({
+    command: 'write-checkpoint',
+    intent: requiredText(fields.intent, '--intent', 'what you are about to do'),
+    validationPlan: requiredText(fields.validationPlan, '--validation-plan', 'how you will test'),
+    filesToModify: optionalTexts(fields.filesToModify, '--files-to-modify'),
+    assumptions: optionalTexts(fields.assumptions, '--assumptions'),
+    risks: optionalText(fields.risks, '--risks'),
+    tddNotRequired: optionalText(fields.tddNotRequired, '--tdd-not-required'),
+    impact: impactOf(fields),
+    scopeExtensions:
+      fields.scopeExtensions === undefined
+        ? undefined
+        : objects(
+            fields.scopeExtensions,
+            '--scope-extensions',
+            '[{"file":"…","justification":"…"}]',
+          ).map(({ file, justification }) => ({
+            file: requiredText(file, '"file" in --scope-extensions', 'the path'),
+            justification: requiredText(
+              justification,
+              '"justification" in --scope-extensions',
+              'why the task needs that file',
+            ),
+          })),
+  }),
+  'set-task-output': ({ output }) => ({
+    command: 'set-task-output',
+    output: objects(output, '--output', '[{"desc":"…","done_when":"…","scope":"…"}]'),
+  }),
+  'submit-for-review': ({ ref }) => {
+    if (/^(HEAD|[0-9a-f]{7,64})$/i.test(optionalText(ref, 'The commit') ?? 'HEAD')) {
+      return { command: 'submit-for-review' };
+    }
+    throw invalid(
+      `Liza submits your checkout as it stands, not ${quoted(ref)}. ` +
+        'Bring the work into your checkout, then submit with no commit named.',
+    );
+  },
+  'submit-verdict': (fields, caller) => {
+    const verdict = oneOf(fields.verdict, 'The verdict', ['APPROVED', 'REJECTED']);
+    return {
+      command: 'submit-verdict',
+      verdict,
+      reviewCommit: reviewedCommit(fields.reviewCommit, caller),
+      reason:
+        verdict === 'REJECTED'
+          ? requiredText(fields.reason, '--reason', 'what the doer must change')
+          : optionalText(fields.reason, '--reason'),
+      impact: impactOf(fields),
+    };
+  },
+  'mark-blocked': ({ reason, questions }) => ({
+    command: 'mark-blocked',
+    reason: requiredText(reason, '--reason', 'what stops you'),
+    questions: optionalTexts(questions, '--questions') ?? [],
+  }),
+  handoff: ({ summary, nextStep }) => ({
+    command: 'handoff',
+    summary: requiredText(summary, 'The summary', 'what is done so far'),
+    nextStep: requiredText(nextStep, 'The next step', 'what the next agent should do first'),
+  }),
+};
+
+function readRequest(fields: unknown, caller: Caller): AgentRequest {
+  if (!isFields(fields)) {
+    throw invalid('The request is not a JSON object. Send it with a liza command.');
+  }
+  const allowed = COMMANDS_OF[caller.roleType];
+  const command = allowed.find((each) => each === fields.command);
+  if (!command) {
+    throw new LizaError(
+      'permission_denied',
+      `You are the ${caller.roleType} of ${caller.task} and cannot run ${quoted(fields.command)}. ` +
+        `Use one of: ${allowed.join(', ')}.`,
+    );
+  }
+  if (fields.task !== caller.task) {
+    throw new LizaError(
+      'permission_denied',
+      `This run is for task ${caller.task}, not ${quoted(fields.task ?? '')}. ` +
+        `Run it as: liza ${command} ${caller.task} …`,
+    );
+  }
+  // Through JSON, so that the request equals its copy in the journal: absent fields are dropped.
+  return JSON.parse(JSON.stringify(READERS[command](fields, caller))) as AgentRequest;
+}
+
+const nameOf = (request: ClosingRequest): string =>
+  request.command === 'submit-verdict' ? `submit-verdict ${request.verdict}` : request.command;
+
+function placeInJournal(request: AgentRequest, journal: JournalEntry[]): 'accepted' | 'repeated' {
+  if (!isClosing(request)) {
+    if (journal.length < MAX_NOTES) return 'accepted';
+    throw invalid(
+      `This run has recorded ${MAX_NOTES} requests, the limit. Finish with a closing command.`,
+    );
+  }
+  const earlier = closingRequest(journal);
+  if (!earlier) return 'accepted';
+  if (JSON.stringify(earlier) === JSON.stringify(request)) return 'repeated';
+  // The one change of mind allowed, since it can only keep work from merging.
+  if (
+    nameOf(earlier) === 'submit-verdict APPROVED' &&
+    nameOf(request) === 'submit-verdict REJECTED'
+  ) {
+    return 'accepted';
+  }
+  throw invalid(
+    `This run already closed with ${nameOf(earlier)}, which stands. End your turn now.`,
+  );
+}
+
+export function judgeRequest(untrusted: unknown, caller: Caller, journal: JournalEntry[]): Ruling {
+  try {
+    const request = readRequest(untrusted, caller);
+    return { outcome: placeInJournal(request, journal), request };
+  } catch (error) {
+    if (!(error instanceof LizaError)) throw error;
+    return { outcome: 'refused', code: error.code, message: error.message };
+  }
+}
