@@ -1,0 +1,76 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { API_BY_PATH } from './model-apis.js';
+
+function turnOf(api, body) {
+  const history = api.history(body);
+  const prompts = history.flatMap(({ prompt }) => prompt ?? []);
+  const latest = history.findLastIndex(({ prompt }) => prompt !== undefined);
+  const toolResults = history.slice(latest + 1).map(({ result }) => result);
+  return { api: api.name, prompt: prompts.at(-1), prompts, step: toolResults.length, toolResults };
+}
+
+function send(response, { status = 200, headers, body, events }) {
+  const type = events ? 'text/event-stream' : 'application/json';
+  response.writeHead(status, { 'content-type': type, ...headers });
+  response.end(
+    events?.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join('') ??
+      JSON.stringify(body),
+  );
+}
+
+/**
+ * A model on loopback for the real claude and codex. `respond` is given
+ * `{api, prompt, prompts, step, toolResults}`, the last two counted from the latest prompt, and
+ * answers `{shell}`, `{text}` or `{error: {status, headers?, message?, type?, code?}}`.
+ *
+ * `requests` holds what `respond` was given, each with its raw `body`. If `respond` throws, so
+ * does `close()`.
+ */
+export async function startScriptedModel(respond) {
+  const requests = [];
+  const faults = [];
+
+  async function reply(request) {
+    const api = API_BY_PATH[request.url.split('?')[0]];
+    if (!api || request.method !== 'POST') return { status: 404, body: {} };
+    const body = await json(request);
+    const context = { id: randomBytes(8).toString('hex'), body, tool: api.shellTool(body) };
+    // Titles, summaries and probes offer no shell.
+    if (!context.tool) return { events: api.events({ text: 'Scripted.' }, context) };
+
+    const turn = turnOf(api, body);
+    requests.push({ ...turn, body });
+    const answer = await respond(turn);
+    if (answer?.error) {
+      const { headers, ...error } = { message: 'A scripted error.', ...answer.error };
+      return { status: error.status, headers, ...api.refusal(error) };
+    }
+    if (typeof (answer?.shell ?? answer?.text) !== 'string') {
+      throw new Error(`The script gave no shell, text or error for step ${turn.step}.`);
+    }
+    return { events: api.events(answer, context) };
+  }
+
+  const server = createServer((request, response) => {
+    reply(request).then(
+      (answer) => send(response, answer),
+      (error) => {
+        // A CLI that was killed while it sent its request is no fault of the script.
+        if (request.complete) faults.push(error);
+        send(response, { status: 400, body: { error: { message: String(error) } } });
+      },
+    );
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+
+  async function close() {
+    const closed = new Promise((resolve) => server.close(resolve));
+    server.closeAllConnections();
+    await closed;
+    if (faults.length > 0) throw faults[0];
+  }
+  return { url: `http://127.0.0.1:${server.address().port}`, requests, close };
+}
