@@ -12,8 +12,10 @@ const textOf = (content) =>
     .join('\n');
 
 // Both CLIs pass context of their own as if the user had typed it.
-const CLAUDES_OWN = /^\s*(<system-reminder>|\[Request interrupted|Continue from where you left off\.$)/;
-const CODEXS_OWN = /^\s*(<(environment_context|turn_aborted|user_instructions)>|# AGENTS\.md instr)/;
+const CLAUDES_OWN =
+  /^\s*(<system-reminder>|\[Request interrupted|Continue from where you left off\.$)/;
+const CODEXS_OWN =
+  /^\s*(<(environment_context|turn_aborted|user_instructions)>|# AGENTS\.md instr)/;
 
 const anthropic = {
   name: 'anthropic',
@@ -57,7 +59,9 @@ const anthropic = {
 
   refusal({ status, ...fields }) {
     const types = { 400: 'invalid_request', 401: 'authentication', 429: 'rate_limit' };
-    return { body: { type: 'error', error: { type: `${types[status] ?? 'api'}_error`, ...fields } } };
+    return {
+      body: { type: 'error', error: { type: `${types[status] ?? 'api'}_error`, ...fields } },
+    };
   },
 };
 
@@ -72,7 +76,11 @@ function openaiItem({ shell, text }, { id, tool }) {
   const call = { call_id: `call_${id}`, name: tool.name, namespace: tool.namespace };
   if (tool.name === 'exec_command') return { type: 'function_call', ...call, arguments: request };
   const script = `const { output } = await tools.exec_command(${request}); text(output);`;
-  return { type: 'custom_tool_call', ...call, input: `// @exec: ${JSON.stringify(wait)}\n${script}` };
+  return {
+    type: 'custom_tool_call',
+    ...call,
+    input: `// @exec: ${JSON.stringify(wait)}\n${script}`,
+  };
 }
 
 const openai = {

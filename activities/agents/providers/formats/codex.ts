@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import type { AgentEvent } from '../provider.js';
+import { kindOfError } from './failure-kinds.js';
+import { Count, failureEvent, jsonLineParser, lenient } from './json-lines.js';
+import { textEvents, ToolInput, Words } from './json-lines.js';
+
+const Item = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('agent_message'), text: Words }),
+  z.object({
+    type: z.literal('command_execution'),
+    command: Words,
+    aggregated_output: Words,
+    status: Words,
+  }),
+  z.object({
+    type: z.literal('file_change'),
+    changes: z.array(z.object({ path: Words })),
+    status: Words,
+  }),
+  z.object({ type: z.literal('mcp_tool_call'), tool: Words, arguments: ToolInput, status: Words }),
+]);
+type Item = z.infer<typeof Item>;
+
+const Line = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('thread.started'), thread_id: z.string().min(1) }),
+  z.object({ type: z.literal('item.started'), item: Item }),
+  z.object({ type: z.literal('item.completed'), item: Item }),
+  z.object({ type: z.literal('error'), message: Words }),
+  z.object({
+    type: z.literal('turn.completed'),
+    usage: lenient(
+      z.object({ input_tokens: Count, cached_input_tokens: Count, output_tokens: Count }),
+    ),
+  }),
+  z.object({ type: z.literal('turn.failed'), error: z.object({ message: Words }) }),
+]);
+
+function started(item: Item): AgentEvent[] {
+  if (item.type === 'command_execution') {
+    return [{ type: 'tool', name: 'shell', input: item.command }];
+  }
+  return item.type === 'mcp_tool_call'
+    ? [{ type: 'tool', name: item.tool, input: item.arguments }]
+    : [];
+}
+
+function completed(item: Item): AgentEvent[] {
+  if (item.type === 'agent_message') return textEvents(item.text);
+  const output = item.type === 'command_execution' ? item.aggregated_output : '';
+  const edits = item.type === 'file_change' ? item.changes : [];
+  return [
+    ...edits.map(({ path }): AgentEvent => ({ type: 'tool', name: 'edit', input: path })),
+    { type: 'tool-result', output, failed: item.status !== 'completed' },
+  ];
+}
+
+export const parseCodex = jsonLineParser(Line, (line) => {
+  switch (line.type) {
+    case 'thread.started':
+      return [{ type: 'session', id: line.thread_id }];
+    case 'item.started':
+      return started(line.item);
+    case 'item.completed':
+      return completed(line.item);
+    case 'error':
+      // An error that ends the turn comes again as `turn.failed`.
+      return line.message.startsWith('Reconnecting') ? textEvents(line.message) : [];
+    case 'turn.completed': {
+      const tokens = line.usage && {
+        inputTokens: Math.max(0, line.usage.input_tokens - line.usage.cached_input_tokens),
+        cachedTokens: line.usage.cached_input_tokens,
+        outputTokens: line.usage.output_tokens,
+      };
+      return [{ type: 'usage', covers: 'conversation', tokens }, { type: 'finished' }];
+    }
+    case 'turn.failed': {
+      const { message } = line.error;
+      const status = /\bstatus:? (\d{3})\b/.exec(message)?.[1];
+      return [failureEvent(kindOfError(message, status ? Number(status) : undefined), message)];
+    }
+  }
+});

@@ -1,0 +1,35 @@
+import type { FailureKind } from '../../../../domain/provider-failure.js';
+
+// In order: a spent quota and a full context both come with statuses that mean something else.
+const PHRASES: [FailureKind, RegExp][] = [
+  ['overflow', /prompt is too long|context.(window|length)|input token count/i],
+  ['quota', /quota exceeded|insufficient_quota|(daily|your current) quota|credit balance/i],
+  ['quota', /hit your [\w ]*limit|usage.limit|out of (credits|extra usage)/i],
+];
+
+const PHRASES_WITHOUT_STATUS: [FailureKind, RegExp][] = [
+  ['login', /api key|not logged in|(log|sign) in again|missing environment variable/i],
+  ['rate_limit', /rate.limit|resource has been exhausted/i],
+  ['server', /high demand|overloaded|at capacity|internal (server )?error|unavailable/i],
+  ['network', /connection (failed|error|refused)|(unable to|cannot) connect|fetch failed/i],
+  ['network', /stream disconnected|timed out|ECONN(REFUSED|RESET)|ENOTFOUND|EAI_AGAIN/i],
+];
+
+function kindOfStatus(status: number): FailureKind {
+  if (status === 401 || status === 403) return 'login';
+  if (status === 402) return 'quota';
+  if (status === 408) return 'network';
+  if (status === 413) return 'overflow';
+  if (status === 429) return 'rate_limit';
+  return status >= 500 ? 'server' : 'other';
+}
+
+/** `message` must come from a CLI's error field: an agent's own words can quote anything. */
+export function kindOfError(message: string, status?: number): FailureKind {
+  const among = (phrases: [FailureKind, RegExp][]): FailureKind | undefined =>
+    phrases.find(([, phrase]) => phrase.test(message))?.[0];
+  return (
+    among(PHRASES) ??
+    (status === undefined ? (among(PHRASES_WITHOUT_STATUS) ?? 'other') : kindOfStatus(status))
+  );
+}

@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import type { AgentEvent } from '../provider.js';
+import { kindOfError } from './failure-kinds.js';
+import { Count, failureEvent, jsonLineParser, lenient } from './json-lines.js';
+import { textEvents, ToolInput, Words } from './json-lines.js';
+
+const ToolState = z.object({
+  status: Words,
+  input: ToolInput,
+  output: Words,
+  error: Words,
+  metadata: lenient(z.object({ exit: lenient(z.number()) })),
+});
+
+const Step = z.object({
+  reason: Words,
+  cost: Count,
+  tokens: z.object({
+    input: Count,
+    output: Count,
+    reasoning: Count,
+    cache: z.object({ read: Count, write: Count }).catch({ read: 0, write: 0 }),
+  }),
+});
+
+const Fault = z.object({
+  name: Words,
+  data: lenient(z.object({ message: Words, statusCode: lenient(z.number()), responseBody: Words })),
+});
+
+const Line = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('step_start'), sessionID: z.string().min(1) }),
+  z.object({ type: z.literal('text'), part: z.object({ text: Words }) }),
+  z.object({ type: z.literal('tool_use'), part: z.object({ tool: Words, state: ToolState }) }),
+  z.object({ type: z.literal('step_finish'), part: Step }),
+  z.object({ type: z.literal('error'), error: Fault }),
+]);
+
+function stepEvents({ reason, cost, tokens }: z.infer<typeof Step>): AgentEvent[] {
+  const usage: AgentEvent = {
+    type: 'usage',
+    covers: 'step',
+    tokens: {
+      inputTokens: tokens.input + tokens.cache.write,
+      cachedTokens: tokens.cache.read,
+      outputTokens: tokens.output + tokens.reasoning,
+    },
+    // opencode prints 0 for a model whose price it does not know.
+    costUsd: cost || undefined,
+  };
+  return reason === 'stop' ? [usage, { type: 'finished' }] : [usage];
+}
+
+function faultEvent({ name, data }: z.infer<typeof Fault>): AgentEvent {
+  const message = data?.message || name;
+  if (name === 'ContextOverflowError') return failureEvent('overflow', message);
+  if (name === 'ProviderAuthError') return failureEvent('login', message);
+  const kind = kindOfError(`${message}\n${data?.responseBody ?? ''}`, data?.statusCode);
+  return failureEvent(kind, message);
+}
+
+export const parseOpencode = jsonLineParser(Line, (line) => {
+  switch (line.type) {
+    case 'step_start':
+      return [{ type: 'session', id: line.sessionID }];
+    case 'text':
+      return textEvents(line.part.text);
+    case 'tool_use': {
+      const { status, input, output, error, metadata } = line.part.state;
+      const failed = status !== 'completed' || Boolean(metadata?.exit);
+      return [
+        { type: 'tool', name: line.part.tool, input },
+        { type: 'tool-result', output: output || error, failed },
+      ];
+    }
+    case 'step_finish':
+      return stepEvents(line.part);
+    case 'error':
+      return [faultEvent(line.error)];
+  }
+});

@@ -1,0 +1,77 @@
+import type { ProviderFailure } from '../../../domain/provider-failure.js';
+import type { Usage } from '../../../domain/usage.js';
+
+export interface LaunchRequest {
+  roleType: 'doer' | 'reviewer';
+  prompt: string;
+  cwd: string;
+  mailbox: string;
+  model?: string;
+  /** The conversation to resume. */
+  sessionId?: string;
+  /** Beside `cwd` and `mailbox`, such as git directories. */
+  writablePaths: string[];
+  /** The PATH that the agent's shell commands must see. `liza` and the CLI itself are on it. */
+  path: string;
+  /** The other `LIZA_*` variables. Named here, they outlast a CLI set to pass on few variables. */
+  variables?: Record<string, string>;
+}
+
+export interface Launch {
+  command: string[];
+  stdin: string;
+  /** Added to the inherited environment. */
+  env: Record<string, string>;
+}
+
+export type Tokens = Pick<Usage, 'inputTokens' | 'cachedTokens' | 'outputTokens'>;
+
+/** Reports overlap, so only `summarizeRun` adds them up. */
+export interface UsageEvent {
+  type: 'usage';
+  /**
+   * `step`: one answer of the model. `turn`: the steps since the last turn, which it replaces.
+   * `conversation`: a running total, earlier runs included.
+   */
+  covers: 'step' | 'turn' | 'conversation';
+  /** Reports in a row with the same id are of one step. */
+  stepId?: string;
+  tokens?: Tokens;
+  costUsd?: number;
+}
+
+export type AgentEvent =
+  | { type: 'session'; id: string }
+  /** A `piece` continues the piece before it. */
+  | { type: 'text'; text: string; piece?: true }
+  /** `input` is the command or path, whole. */
+  | { type: 'tool'; name: string; input: string }
+  | { type: 'tool-result'; output: string; failed: boolean }
+  | UsageEvent
+  /** The CLI gave up. An error that it retries is only text. */
+  | { type: 'failure'; failure: ProviderFailure }
+  /** The turn ended without a failure. */
+  | { type: 'finished' };
+
+export interface Provider {
+  name: string;
+  vendor: string;
+  executable: string;
+  installHint: string;
+  resumes: boolean;
+  showsTools: boolean;
+  launch(request: LaunchRequest): Launch;
+  /** Reads one line of stdout. A line that it does not know gives no events. */
+  parse(line: string): AgentEvent[];
+  /** For a CLI that tells some failures only on stderr, before any conversation has begun. */
+  startupFailure?(stderr: string): ProviderFailure | undefined;
+  /** Files or folders that the CLI writes while this run, and no other, is alive. */
+  logPaths(request: LaunchRequest): string[];
+}
+
+/** What every agent's shell commands must see. */
+export const agentVariables = (request: LaunchRequest): Record<string, string> => ({
+  ...request.variables,
+  LIZA_MAILBOX: request.mailbox,
+  PATH: request.path,
+});

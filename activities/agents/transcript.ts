@@ -1,0 +1,120 @@
+import { open, stat } from 'node:fs/promises';
+import { hasCode } from '../../domain/errors.js';
+import type { ProviderFailure } from '../../domain/provider-failure.js';
+import { NO_USAGE, type Usage } from '../../domain/usage.js';
+import type { AgentEvent, Provider } from './providers/provider.js';
+import { UsageTally } from './usage-tally.js';
+
+export interface RunSummary {
+  sessionId?: string;
+  usage: Usage;
+  failure?: ProviderFailure;
+  lastWords: string;
+}
+
+const CHUNK_BYTES = 64 * 1024;
+const LONGEST_LINE_BYTES = 4 * 1024 * 1024;
+const LAST_WORDS_LENGTH = 2000;
+const NEWLINE = 0x0a;
+
+async function sizeOf(file: string): Promise<number> {
+  try {
+    return (await stat(file)).size;
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return 0;
+    throw error;
+  }
+}
+
+async function readBytes(file: string, position: number, most: number): Promise<Buffer> {
+  const length = Math.min(most, (await sizeOf(file)) - position);
+  if (length <= 0) return Buffer.alloc(0);
+  const handle = await open(file);
+  try {
+    const { buffer, bytesRead } = await handle.read(Buffer.alloc(length), 0, length, position);
+    return buffer.subarray(0, bytesRead);
+  } finally {
+    await handle.close();
+  }
+}
+
+/** A chunk's whole lines, else one long line, else the start of a line that is over the limit. */
+async function readLines(file: string, from: number, final: boolean): Promise<Buffer> {
+  const chunk = await readBytes(file, from, CHUNK_BYTES);
+  if (chunk.includes(NEWLINE)) return chunk.subarray(0, chunk.lastIndexOf(NEWLINE) + 1);
+
+  const line = chunk.length < CHUNK_BYTES ? chunk : await readBytes(file, from, LONGEST_LINE_BYTES);
+  if (line.includes(NEWLINE)) return line.subarray(0, line.indexOf(NEWLINE) + 1);
+  return final || line.length === LONGEST_LINE_BYTES ? line : Buffer.alloc(0);
+}
+
+/**
+ * The events in a bounded stretch of `file` from byte `from`. Call again with `next` until it stops
+ * moving. A last line without its newline is left for later, unless `final` says none will come.
+ */
+export async function readEvents(
+  file: string,
+  provider: Provider,
+  from: number,
+  { final = false }: { final?: boolean } = {},
+): Promise<{ events: AgentEvent[]; next: number }> {
+  const bytes = await readLines(file, from, final);
+  if (bytes.length === 0) return { events: [], next: from };
+
+  // The rest of an overlong line is dropped: it could hold an agent's words that look like an event.
+  const isMidLine = from > 0 && (await readBytes(file, from - 1, 1))[0] !== NEWLINE;
+  const events = new TextDecoder()
+    .decode(bytes)
+    .split(/\r?\n/)
+    .slice(isMidLine ? 1 : 0)
+    .flatMap((line) => provider.parse(line));
+  return { events, next: from + bytes.length };
+}
+
+/** Never starts with half of a surrogate pair. */
+const endOf = (text: string): string =>
+  text.slice(-LAST_WORDS_LENGTH).replace(/^[\udc00-\udfff]/, '');
+
+async function tailOf(file: string): Promise<string> {
+  const length = 8 * LAST_WORDS_LENGTH;
+  return (await readBytes(file, Math.max(0, (await sizeOf(file)) - length), length)).toString();
+}
+
+/** `earlier` is what the earlier runs of a resumed conversation summed to. */
+export async function summarizeRun(
+  files: { stdout: string; stderr: string },
+  provider: Provider,
+  earlier: Usage = NO_USAGE,
+): Promise<RunSummary> {
+  const tally = new UsageTally();
+  let sessionId: string | undefined;
+  let failure: ProviderFailure | undefined;
+  let words = '';
+  let inPieces = false;
+
+  for (let from = 0; ;) {
+    const { events, next } = await readEvents(files.stdout, provider, from, { final: true });
+    if (next === from) break;
+    from = next;
+    for (const event of events) {
+      if (event.type === 'session') sessionId = event.id;
+      if (event.type === 'usage') tally.add(event);
+      if (event.type === 'text') words = inPieces ? endOf(words + event.text) : event.text;
+      if (event.type === 'failure') failure = event.failure;
+      // The model has answered since, so the CLI got past the failure.
+      if (event.type === 'tool' || event.type === 'finished') failure = undefined;
+      inPieces = event.type === 'text' && event.piece === true;
+    }
+  }
+
+  const stderr = await tailOf(files.stderr);
+  if (sessionId === undefined) failure ??= provider.startupFailure?.(stderr);
+  return {
+    ...(sessionId !== undefined && { sessionId }),
+    usage: tally.since(provider.resumes ? earlier : NO_USAGE),
+    ...(failure && {
+      failure: { ...failure, message: failure.message.slice(0, LAST_WORDS_LENGTH) },
+    }),
+    lastWords: endOf(words.trim() || stderr.trim()),
+  };
+}
