@@ -1,0 +1,35 @@
+import type { AgentChoice, Config } from '../settings.js';
+import { compact, exactText, list, named, oneOf, oneOrMore } from './fields.js';
+import { scalar, section, unless } from './fields.js';
+
+// A model becomes an argument of the provider's CLI, so it must not read as a flag.
+const CHOICE = /^([A-Za-z0-9][\w.-]*)(?:\/([^-\s\p{Cc}]\P{Cc}*))?$/u;
+
+const choice = scalar(
+  'a provider, as in claude, claude/opus or [claude, codex]',
+  (text): AgentChoice | undefined => {
+    const [, provider, model] = CHOICE.exec(text) ?? [];
+    return provider && !model?.includes(', ') ? compact({ provider, model }) : undefined;
+  },
+);
+
+const choices = unless(oneOrMore(choice), (all) =>
+  all.length ? undefined : 'is an empty list. Name a provider, or remove the key.',
+);
+
+export const agents = section({
+  doer: choices.optional(),
+  reviewer: choices.optional(),
+  roles: named(choices).optional(),
+}).transform(({ roles = {}, ...rest }): Config['agents'] => compact({ ...rest, roles }));
+
+const command = unless(list(exactText), ([program]) =>
+  program?.trim() ? undefined : 'names no program. Write it as [program, argument, …].',
+);
+
+export const providers = named(
+  section({
+    command,
+    format: oneOf('text', 'claude', 'codex', 'gemini', 'opencode').default('text'),
+  }),
+);

@@ -1,0 +1,70 @@
+import { LizaError } from '../errors.js';
+import type { Role, RolePair } from '../role-pair.js';
+import { compact } from './fields.js';
+import { pairProblems } from './pipeline-pairs.js';
+import { routeProblems } from './pipeline-routes.js';
+import { highestQuorum, PipelineFile, type Pipeline } from './pipeline-schema.js';
+import { quoted, suggestion } from './wording.js';
+import { pathName, YamlDocument } from './yaml-document.js';
+
+export type { Pipeline };
+
+const DEFAULT_PAIR = 'coding-pair';
+
+export function parsePipeline(text: string, file: string): Pipeline {
+  const document = new YamlDocument(text, file, 'pipeline_config');
+  const { pipeline } = document.read(PipelineFile);
+  for (const problems of [pairProblems(pipeline), routeProblems(pipeline)]) {
+    const [problem] = problems;
+    if (!problem) continue;
+    const path = ['pipeline', ...problem.path];
+    throw document.fault(path, `${pathName(path)} ${problem.message}`);
+  }
+  return pipeline;
+}
+
+export function rolePairOf(pipeline: Pipeline, name = defaultPairOf(pipeline)): RolePair {
+  const pairs = pipeline['role-pairs'];
+  const pair = Object.hasOwn(pairs, name) ? pairs[name] : undefined;
+  if (!pair) {
+    throw new LizaError(
+      'pipeline_config',
+      `The pipeline has no role pair ${quoted(name)}. ${suggestion(name, Object.keys(pairs))}`,
+    );
+  }
+  if (highestQuorum(pair) > 1) {
+    throw new LizaError(
+      'pipeline_config',
+      `Role pair ${name} asks for a quorum of ${highestQuorum(pair)}, and Liza gets one approval ` +
+        'per task. Set its quorum to 1 in .liza/pipeline.yaml, or choose another pair.',
+    );
+  }
+  const { initial, executing, submitted, reviewing, approved, rejected } = pair.states;
+  return {
+    name,
+    doer: roleOf(pipeline, pair.doer),
+    reviewer: roleOf(pipeline, pair.reviewer),
+    states: { initial, executing, submitted, reviewing, approved, rejected },
+  };
+}
+
+function defaultPairOf(pipeline: Pipeline): string {
+  const names = Object.keys(pipeline['role-pairs']);
+  if (names.includes(DEFAULT_PAIR)) return DEFAULT_PAIR;
+  if (names.length === 1 && names[0]) return names[0];
+  throw new LizaError(
+    'pipeline_config',
+    `The pipeline has no ${DEFAULT_PAIR} to use by default. ` +
+      `Give the task a role_pair: ${names.join(', ')}.`,
+  );
+}
+
+function roleOf({ roles }: Pipeline, name: string): Role {
+  const role = roles[name];
+  return compact({
+    name,
+    displayName: role?.['display-name']?.trim() || name,
+    description: role?.description?.trim() || undefined,
+    executionMs: role?.timeouts.execution,
+  });
+}

@@ -1,0 +1,64 @@
+import { LizaError } from '../errors.js';
+import { quoted } from './wording.js';
+
+const MAX_SLUG_LENGTH = 40;
+
+/** An id names a git branch and a folder. */
+const FAULTS: [RegExp, string][] = [
+  [/^$/, 'is empty'],
+  [/^.{101}/s, 'is longer than 100 characters'],
+  [/[^\w.-]/, 'holds other characters than A-Z, a-z, 0-9, ".", "_" and "-"'],
+  [/^[._-]/, 'does not start with a letter or digit'],
+  [/\.\./, 'holds ".."'],
+  [/\.(lock)?$/i, 'ends in "." or ".lock"'],
+];
+
+/** Cause and fix, going on from the id as their subject. Undefined for a valid id. */
+export function taskIdProblem(id: string): string | undefined {
+  const fault = FAULTS.find(([pattern]) => pattern.test(id))?.[1];
+  return fault && `${fault}. Use an id such as ${taskIdFrom(id)}.`;
+}
+
+export function assertTaskId(id: string): void {
+  const problem = taskIdProblem(id);
+  if (problem) throw new LizaError('validation', `Task id ${quoted(id)} ${problem}`);
+}
+
+// Latin letters that Unicode does not split into a base and an accent.
+const SPELLINGS: Record<string, string> = {
+  ß: 'ss',
+  æ: 'ae',
+  œ: 'oe',
+  ø: 'o',
+  ł: 'l',
+  đ: 'd',
+  ð: 'd',
+  þ: 'th',
+  ı: 'i',
+};
+
+/** A valid id made of the first words of `text`. The same text gives the same id. */
+export function taskIdFrom(text: string): string {
+  const opening = text
+    .trim()
+    .slice(0, 200)
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/[\p{M}'’]/gu, '')
+    .replace(/\p{L}/gu, (letter) => SPELLINGS[letter] ?? letter);
+  const [first = '', ...rest] = opening.match(/[a-z0-9]+/g) ?? [];
+  let slug = first.slice(0, MAX_SLUG_LENGTH);
+  for (const word of rest) {
+    if (slug.length + 1 + word.length > MAX_SLUG_LENGTH) break;
+    slug += `-${word}`;
+  }
+  // Words in another script leave nothing behind to tell two texts apart.
+  const losesWords = /(?![a-z])\p{L}/u.test(opening);
+  return slug && !losesWords ? slug : `${slug || 'task'}-${digestOf(text)}`;
+}
+
+function digestOf(text: string): string {
+  let hash = 0;
+  for (const character of text) hash = (hash * 131 + (character.codePointAt(0) ?? 0)) % 0xfffffd;
+  return hash.toString(16).padStart(6, '0');
+}

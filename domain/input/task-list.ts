@@ -1,0 +1,129 @@
+import { z } from 'zod';
+import { LizaError } from '../errors.js';
+import type { TaskDraft } from '../task-draft.js';
+import { compact, list, name, oneOf, oneOrMore, refuse, section, text } from './fields.js';
+import { exactText, unless, wholeNumber } from './fields.js';
+import { taskIdProblem } from './task-id.js';
+import { quoted, shown } from './wording.js';
+import { pathName, YamlDocument, type Path } from './yaml-document.js';
+import { isMapping } from './yaml-values.js';
+
+const MAX_TASKS = 10_000;
+const PROSE_KEYS = ['desc', 'description', 'done', 'done_when', 'scope'];
+const SYNONYMS = [
+  ['desc', 'description'],
+  ['done', 'done_when'],
+  ['spec', 'spec_ref'],
+  ['depends', 'depends_on'],
+] as const;
+
+function idProblem(id: string): string | undefined {
+  const problem = taskIdProblem(id);
+  return problem && `has ${quoted(id)}, which ${problem}`;
+}
+
+/** Exports from trackers and spreadsheets write an empty cell as "". */
+const optional = <T>(schema: z.ZodType<T>): z.ZodType<T | undefined> =>
+  z.preprocess(
+    (value) => (typeof value === 'string' && !value.trim() ? undefined : value),
+    schema.optional(),
+  );
+
+const condition = unless(text, (done) =>
+  /^(true|false)$/i.test(done)
+    ? `is ${done}, but it is no status. Say what must hold for the task to be finished.`
+    : undefined,
+);
+
+const dependencies = unless(
+  oneOrMore(exactText).transform((entries) => {
+    const ids = entries.flatMap((entry) => entry.split(',')).map((id) => id.trim());
+    return [...new Set(ids.filter(Boolean))];
+  }),
+  (ids) => ids.map(idProblem).find(Boolean),
+);
+
+const Task = section({
+  id: unless(text, idProblem),
+  desc: optional(text),
+  description: optional(text),
+  done: optional(condition),
+  done_when: optional(condition),
+  spec: optional(text),
+  spec_ref: optional(text),
+  scope: optional(text),
+  priority: optional(wholeNumber(0)),
+  depends: optional(dependencies),
+  depends_on: optional(dependencies),
+  type: optional(
+    oneOf('coding', 'planning', 'epic-planning', 'us-writing', 'architecture', 'integration'),
+  ),
+  role_pair: optional(name),
+}).transform((task, context): TaskDraft => {
+  for (const [key, synonym] of SYNONYMS) {
+    if (task[key] === undefined || task[synonym] === undefined) continue;
+    return refuse(context, `means the same as ${key}. Keep one of them.`, [synonym]);
+  }
+  const missing = (key: string, fix: string): never => refuse(context, `is missing. ${fix}`, [key]);
+  return compact({
+    id: task.id,
+    description: task.desc ?? task.description ?? missing('desc', 'Say what is to be done.'),
+    doneWhen:
+      task.done ??
+      task.done_when ??
+      missing('done', 'Say what must hold for the task to be finished.'),
+    specRef: task.spec ?? task.spec_ref,
+    scope: task.scope,
+    priority: task.priority ?? 1,
+    dependsOn: task.depends ?? task.depends_on ?? [],
+    type: task.type ?? 'coding',
+    rolePair: task.role_pair,
+  });
+});
+
+export function parseTaskList(text: string, file: string): TaskDraft[] {
+  const document = new YamlDocument(text, file, 'validation');
+  const entries = document.value;
+  if (!Array.isArray(entries) || !entries.length) {
+    throw document.fault(
+      [],
+      'the file is not a list of one or more tasks. ' +
+        'Write it as [{"id": "…", "desc": "…", "done": "…"}].',
+    );
+  }
+  if (entries.length > MAX_TASKS) {
+    throw document.fault(
+      [MAX_TASKS],
+      `the file has ${entries.length} tasks, and the limit is ${MAX_TASKS}. Split it.`,
+    );
+  }
+
+  function nameOf([index, ...keys]: Path): string {
+    const entry = Array.isArray(entries) ? entries[Number(index)] : undefined;
+    const id = isMapping(entry) && typeof entry.id === 'string' ? ` (${shown(entry.id)})` : '';
+    return `task ${Number(index) + 1}${id}${keys.length ? `: ${pathName(keys)}` : ''}`;
+  }
+
+  const tasks = document.read(list(Task), nameOf);
+  // YAML reads `desc: Fix #12 in the parser` as "Fix", and an agent would be paid to do that.
+  for (const path of tasks.flatMap((_, index) => PROSE_KEYS.map((key) => [index, key]))) {
+    if (!/^[^\s#]/.test(document.commentAfter(path) ?? '')) continue;
+    throw document.fault(
+      path,
+      `${nameOf(path)} is cut short by "#", which starts a comment. Put the text in quotes.`,
+    );
+  }
+  return tasks;
+}
+
+/** One task from the flags of `add-task`, which have the keys of a task list. */
+export function parseTaskDraft(fields: Record<string, unknown>): TaskDraft {
+  const given = Object.entries(compact(fields)).map(([key, value]): [string, unknown] => [
+    key.replaceAll('-', '_'),
+    typeof value === 'number' || typeof value === 'boolean' ? String(value) : value,
+  ]);
+  const result = Task.safeParse(Object.fromEntries(given));
+  if (result.success) return result.data;
+  const { path = [], message } = result.error.issues[0] ?? {};
+  throw new LizaError('validation', `--${String(path[0]).replaceAll('_', '-')} ${message}`);
+}
