@@ -1,5 +1,6 @@
 import { LizaError, messageOf } from '../../domain/errors.js';
 import type { Git } from './git.js';
+import { pathOfEntry } from './paths.js';
 
 export interface NewCommit {
   tree: string;
@@ -49,12 +50,23 @@ export async function createCommit(git: Git, commit: NewCommit): Promise<string>
 
 /** Merges two commits in the object database alone: no checkout, index or ref changes. */
 export async function mergeTrees(git: Git, ours: string, theirs: string): Promise<TreeMerge> {
-  const flags = ['--write-tree', '--name-only', '--no-messages', '-z'];
+  const { tree, conflicts } = await mergeWithStages(git, ours, theirs);
+  return { tree, conflicts };
+}
+
+/** `stages` are the sides of each conflict, as `update-index --index-info` reads them. */
+export async function mergeWithStages(
+  git: Git,
+  ours: string,
+  theirs: string,
+): Promise<TreeMerge & { stages: string[] }> {
+  const flags = ['--write-tree', '--no-messages', '-z'];
   const { exitCode, stdout, stderr } = await git.attempt(['merge-tree', ...flags, ours, theirs]);
-  const [tree, ...conflicts] = stdout.split('\0').filter(Boolean);
+  const [tree, ...stages] = stdout.split('\0').filter(Boolean);
   if (exitCode > 1 || !tree) {
     throw new LizaError('git_operation', `git cannot merge ${theirs} into ${ours}: ${stderr}`);
   }
+  const conflicts = [...new Set(stages.map(pathOfEntry))];
   // Git can report a conflict, such as a split directory rename, and name no file.
-  return { tree, conflicts: exitCode === 1 && !conflicts.length ? ['.'] : conflicts };
+  return { tree, stages, conflicts: exitCode === 1 && !conflicts.length ? ['.'] : conflicts };
 }

@@ -18,6 +18,10 @@ const DEFAULT_TIMEOUT_MS = 10 * 60_000;
 const SETTINGS = [
   'core.hooksPath=/dev/null',
   'core.fsmonitor=false',
+  'core.ignoreStat=false',
+  'core.useReplaceRefs=false',
+  'core.filesRefLockTimeout=2000',
+  'core.packedRefsTimeout=10000',
   'core.quotePath=false',
   'color.ui=false',
   'gc.auto=0',
@@ -26,7 +30,18 @@ const SETTINGS = [
   'submodule.recurse=false',
 ].flatMap((setting) => ['-c', setting]);
 
-const REDIRECTING = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|NAMESPACE)$/;
+const REDIRECTING =
+  /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|NAMESPACE|\w+_PATHSPECS)$/;
+
+const FILTER_FAILED = /(smudge|clean) filter .* failed|external filter|filter-process/;
+const FILTER_ADVICE =
+  'A filter that .gitattributes requires (such as git-lfs or git-crypt) failed. ' +
+  'Install its program or put it on PATH, then try again.';
+
+/** Paths as the standard input of a command that was given `-z --stdin`. */
+export const pathInput = (paths: readonly string[]): GitOptions => ({
+  input: paths.map((path) => `${path}\0`).join(''),
+});
 
 /** The environment less what would point git at another repository, as it does inside a hook. */
 export const neutralEnvironment = (): Record<string, string> =>
@@ -40,11 +55,21 @@ export const neutralEnvironment = (): Record<string, string> =>
 export class Git {
   constructor(
     readonly cwd: string,
-    private readonly timeoutMs = DEFAULT_TIMEOUT_MS,
+    readonly timeoutMs = DEFAULT_TIMEOUT_MS,
+    private readonly env: Record<string, string> = {},
   ) {}
 
   at(cwd: string): Git {
     return new Git(cwd, this.timeoutMs);
+  }
+
+  /** Git that cannot fall through to a repository in a parent folder, whatever `.git` holds. */
+  pinnedTo(workTree: string, gitDir: string): Git {
+    return new Git(workTree, this.timeoutMs, { GIT_DIR: gitDir, GIT_WORK_TREE: workTree });
+  }
+
+  withIndex(file: string): Git {
+    return new Git(this.cwd, this.timeoutMs, { ...this.env, GIT_INDEX_FILE: file });
   }
 
   /** For commands whose exit status is the answer. Throws only if git could not finish. */
@@ -56,6 +81,7 @@ export class Git {
         LC_ALL: 'C',
         GIT_TERMINAL_PROMPT: '0',
         GIT_OPTIONAL_LOCKS: '0',
+        ...this.env,
         ...env,
       },
       extendEnv: false,
@@ -88,9 +114,11 @@ export class Git {
   async run(args: string[], options?: GitOptions): Promise<string> {
     const { exitCode, stdout, stderr } = await this.attempt(args, options);
     if (exitCode === 0) return stdout;
+    const output = (stderr || stdout).trim().slice(-2000);
+    const advice = FILTER_FAILED.test(output) ? `\n${FILTER_ADVICE}` : '';
     throw new LizaError(
       'git_operation',
-      `git ${args[0]} failed in ${this.cwd}: ${(stderr || stdout).trim().slice(-2000)}`,
+      `git ${args[0]} failed in ${this.cwd}: ${output}${advice}`,
     );
   }
 
@@ -123,6 +151,14 @@ export class Git {
 
   async isAncestor(ancestor: string, descendant: string): Promise<boolean> {
     return (await this.lookUp(['merge-base', '--is-ancestor', ancestor, descendant])) !== undefined;
+  }
+
+  /** Those of `commits` that no other of them holds, in the order given. */
+  async independent(commits: string[]): Promise<string[]> {
+    const distinct = [...new Set(commits)];
+    if (distinct.length < 2) return distinct;
+    const heads = await this.run(['merge-base', '--independent', ...distinct]);
+    return distinct.filter((commit) => heads.includes(commit));
   }
 
   changedFiles(from: string, to: string): Promise<string[]> {

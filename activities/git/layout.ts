@@ -1,0 +1,67 @@
+import { dirname, join, resolve } from 'node:path';
+import { listFolder, readText } from '../system/files.js';
+import type { Git } from './git.js';
+
+/** Where the parts of a checkout are. In the main worktree, `gitDir` is `commonDir`. */
+export interface Layout {
+  root: string;
+  gitDir: string;
+  commonDir: string;
+}
+
+export async function layoutOf(git: Git): Promise<Layout> {
+  const parts = ['--show-toplevel', '--git-dir', '--git-common-dir'];
+  const answer = await git.run(['rev-parse', '--path-format=absolute', ...parts]);
+  const [root = '', gitDir = '', commonDir = ''] = answer.split('\n');
+  return { root, gitDir, commonDir };
+}
+
+/** The private git directories of all linked worktrees, the user's own too. */
+export async function linkedGitDirs(commonDir: string): Promise<string[]> {
+  const parent = join(commonDir, 'worktrees');
+  return (await listFolder(parent)).map((name) => join(parent, name));
+}
+
+/** The folder that a linked worktree's git directory was last told it belongs to. */
+export async function recordedFolder(gitDir: string): Promise<string | undefined> {
+  const record = await readText(join(gitDir, 'gitdir'));
+  return record ? dirname(resolve(gitDir, record.trimEnd())) : undefined;
+}
+
+async function usesBranch(git: Git, gitDir: string, branch: string): Promise<boolean> {
+  const ref = `refs/heads/${branch}`;
+  const linesOf = async (file: string): Promise<string[]> =>
+    (await readText(join(gitDir, file)))?.split('\n') ?? [];
+
+  const [head] = await linesOf('HEAD');
+  if (head === `ref: ${ref}`) return true;
+  // With the reftable format the file is a stub, and only git can tell.
+  if (head === 'ref: refs/heads/.invalid') {
+    if ((await git.pinnedTo(git.cwd, gitDir).currentBranch()) === branch) return true;
+  }
+  for (const file of ['merge/head-name', 'merge/update-refs', 'apply/head-name']) {
+    if ((await linesOf(`rebase-${file}`)).includes(ref)) return true;
+  }
+  return (await linesOf('BISECT_START')).includes(branch);
+}
+
+/** The worktrees that have `branch` checked out, or are rebasing or bisecting it. */
+export async function worktreesUsing(
+  git: Git,
+  layout: Layout,
+  branch: string,
+): Promise<{ gitDir: string; folder: string }[]> {
+  async function folderOf(gitDir: string): Promise<string | undefined> {
+    if (gitDir === layout.gitDir) return layout.root;
+    if (gitDir !== layout.commonDir) return recordedFolder(gitDir);
+    const bare = await git.at(gitDir).lookUp(['config', '--type=bool', 'core.bare']);
+    return bare === 'true' ? undefined : dirname(gitDir);
+  }
+
+  const users = [];
+  for (const gitDir of [layout.commonDir, ...(await linkedGitDirs(layout.commonDir))]) {
+    const folder = (await usesBranch(git, gitDir, branch)) && (await folderOf(gitDir));
+    if (folder) users.push({ gitDir, folder });
+  }
+  return users;
+}

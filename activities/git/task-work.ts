@@ -1,0 +1,7 @@
+// All that Liza does in a task's worktree, from set-up to removal.
+export { refuseJunk } from './junk.js';
+export { retireWorktree } from './retire.js';
+export type { TaskTree } from './staging.js';
+export { commitWork } from './task-commit.js';
+export { startMerge } from './task-merge.js';
+export { copyEnvFiles, untrackedPaths } from './untracked.js';
