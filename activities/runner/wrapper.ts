@@ -12,7 +12,9 @@ type Environment = Record<string, string>;
 
 // Waits for the command and records its status, on stderr, whether or not a runner is alive.
 // The trap lets it outlive a script's `kill 0`; unlike an ignored signal, it is not inherited.
-const OUTER = `trap : HUP INT QUIT TERM; echo begin >&2; /bin/sh -c "$@"; echo "status $?" >&2`;
+// Where sh is bash, as on macOS, it reports a death by signal only outside its POSIX mode.
+const OUTER = `trap : HUP INT QUIT TERM; command set +o posix 2>/dev/null
+echo begin >&2; /bin/sh -c "$@"; echo "status $?" >&2`;
 
 // Tells the runner its pid, and waits until the runner closes the gate (descriptor 3) or dies.
 // Either way the launch record is then final, and it becomes the command only if named there.
