@@ -64,6 +64,7 @@ export async function realCliEnvironment({ home, model, retries = 0 }) {
     CLAUDE_CODE_MAX_RETRIES: String(retries),
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
     CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: '1',
+    CLAUDE_CODE_TMPDIR: home,
     DISABLE_AUTOUPDATER: '1',
     DISABLE_ERROR_REPORTING: '1',
     DISABLE_TELEMETRY: '1',
