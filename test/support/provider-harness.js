@@ -11,7 +11,7 @@ const LIZA = '#!/bin/sh\necho "$LIZA_TASK $*" > "$LIZA_MAILBOX/request" && echo 
 
 export async function allEvents(file, provider) {
   const all = [];
-  for (let from = 0; ; ) {
+  for (let from = 0; ;) {
     const { events, next } = await readEvents(file, provider, from, { final: true });
     if (next === from) return all;
     all.push(...events);

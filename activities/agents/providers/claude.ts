@@ -5,7 +5,7 @@ import { agentVariables, type Provider } from './provider.js';
 
 const TOOLS = { doer: 'Bash,Read,Grep,Glob,Edit,Write', reviewer: 'Bash,Read,Grep,Glob' };
 
-// What a claude session leaves in the environment of its commands, of which Liza may be one.
+// Left by a claude session that started Liza. An agent is no part of that session or its editor.
 const OUTER_SESSION = {
   CLAUDECODE: '',
   CLAUDE_CODE_CHILD_SESSION: '',

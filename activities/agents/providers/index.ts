@@ -1,5 +1,5 @@
-import { closest } from 'fastest-levenshtein';
 import { LizaError } from '../../../domain/errors.js';
+import { quoted, suggestion } from '../../../domain/input/wording.js';
 import type { CommandProviderSettings } from '../../../domain/settings.js';
 import { claude } from './claude.js';
 import { codex } from './codex.js';
@@ -22,7 +22,7 @@ export function providerNamed(
   const names = [...new Set(providers.map((known) => known.name))];
   throw new LizaError(
     'provider',
-    `There is no provider ${JSON.stringify(name)}; the nearest is "${closest(name.toLowerCase(), names)}". ` +
-      `Use one of ${names.join(', ')}, or give its command under "providers" in .liza/config.yaml.`,
+    `There is no provider ${quoted(name)}. ${suggestion(name, names)} ` +
+      'To add one, give its command under "providers" in .liza/config.yaml.',
   );
 }

@@ -56,7 +56,7 @@ describe('transcripts', () => {
         for (const size of [...sizes, Infinity]) {
           await appendFile(stdout, rest.subarray(0, size));
           rest = rest.subarray(size);
-          for (let moved = true; moved; ) {
+          for (let moved = true; moved;) {
             const { events, next } = await readEvents(stdout, text, from);
             seen.push(...events.map((event) => event.text));
             [moved, from] = [next > from, next];

@@ -16,8 +16,8 @@ describe('providerNamed', () => {
       name: 'LizaError',
       code: 'provider',
       message:
-        'There is no provider "Mien"; the nearest is "mine". Use one of mine, claude, codex, ' +
-        'or give its command under "providers" in .liza/config.yaml.',
+        'There is no provider "Mien". Did you mean "mine"? ' +
+        'To add one, give its command under "providers" in .liza/config.yaml.',
     });
     assert.throws(() => providerNamed('constructor', {}), { code: 'provider' });
   });

@@ -23,29 +23,32 @@ for (const provider of [claude, codex]) {
 
     it('commits and reports as a doer, then resumes with a new mailbox and its own usage', () => {
       const commit = 'cat >> sum.js <<"END"\n# $(text)\nEND\ngit add . && git commit -qm Sum';
-      return harness({ respond: runs(commit, 'liza submit') }, async ({ run, model, repository }) => {
-        const first = await run();
-        assert.equal(await first.mail(), 'sum submit\n');
-        assert.equal(await repository.read('work', 'sum.js'), '# $(text)\n');
-        assert.deepEqual([first.failure, first.lastWords], [undefined, 'Done.']);
-        assert.deepEqual(first.events.at(-1), { type: 'finished' });
-        assert.deepEqual(tokensOf(first.usage), answers(3));
-        assert.equal(first.usage.costUsd > 0, provider === claude);
-        assert.equal(first.usage.unpricedRuns, provider === claude ? 0 : 1);
+      return harness(
+        { respond: runs(commit, 'liza submit') },
+        async ({ run, model, repository }) => {
+          const first = await run();
+          assert.equal(await first.mail(), 'sum submit\n');
+          assert.equal(await repository.read('work', 'sum.js'), '# $(text)\n');
+          assert.deepEqual([first.failure, first.lastWords], [undefined, 'Done.']);
+          assert.deepEqual(first.events.at(-1), { type: 'finished' });
+          assert.deepEqual(tokensOf(first.usage), answers(3));
+          assert.equal(first.usage.costUsd > 0, provider === claude);
+          assert.equal(first.usage.unpricedRuns, provider === claude ? 0 : 1);
 
-        const { sessionId } = first;
-        const second = await run({ prompt: 'Rework.', sessionId, earlier: first.usage });
-        assert.equal(await second.mail(), 'sum submit\n');
-        assert.equal(second.sessionId, sessionId);
-        assert.deepEqual(model.requests.at(-1).prompts, ['Do the task.', 'Rework.']);
-        assert.deepEqual(tokensOf(second.usage), answers(3));
-        assertSameCost(second.usage, first.usage);
-      });
+          const { sessionId } = first;
+          const second = await run({ prompt: 'Rework.', sessionId, earlier: first.usage });
+          assert.equal(await second.mail(), 'sum submit\n');
+          assert.equal(second.sessionId, sessionId);
+          assert.deepEqual(model.requests.at(-1).prompts, ['Do the task.', 'Rework.']);
+          assert.deepEqual(tokensOf(second.usage), answers(3));
+          assertSameCost(second.usage, first.usage);
+        },
+      );
     });
 
     it('runs a suite that spawns and writes, and reports, as a reviewer on a chosen model', () => {
       const suite = `node -e "child_process.execSync('echo green > report')"`;
-      return harness({ respond: runs(suite, 'liza approve') }, async ({ run, model, cwd }) => {
+      return harness({ respond: runs(`${suite} && liza approve`) }, async ({ run, model, cwd }) => {
         const review = await run({ roleType: 'reviewer', writablePaths: [], model: 'my-model' });
         assert.equal(await readFile(join(cwd, 'report'), 'utf8'), 'green\n');
         assert.equal(await review.mail(), 'sum approve\n');
@@ -61,7 +64,8 @@ for (const provider of [claude, codex]) {
           '.codex/config.toml',
           '[shell_environment_policy]\ninherit = "core"\nset = { PATH = "/bin", MINE = "kept" }\n',
         );
-        for (const file of ['.claude/CLAUDE.md', '.codex/AGENTS.md']) await write(file, 'Use tabs.');
+        for (const file of ['.claude/CLAUDE.md', '.codex/AGENTS.md'])
+          await write(file, 'Use tabs.');
 
         const { mail } = await run({ inherited: { SHELL: '/bin/bash' } });
         assert.equal(await mail(), 'sum kept\n');
@@ -131,6 +135,17 @@ for (const provider of [claude, codex]) {
     });
   });
 }
+
+describe('the real codex alone', () => {
+  it('finds liza past a profile that replaces PATH, with no shell snapshot to put it back', () =>
+    withHarness(codex, { respond: runs('liza submit') }, async ({ run, write, home }) => {
+      await write('.profile', 'export PATH=/bin\n');
+      const file = join(home, '.codex/config.toml');
+      const config = await readFile(file, 'utf8');
+      await writeFile(file, config.replace('[features]', '$&\nshell_snapshot = false'));
+      assert.equal(await (await run()).mail(), 'sum submit\n');
+    }));
+});
 
 describe('the real claude alone', () => {
   it('starts, and later resumes, inside a live claude session', () => {
