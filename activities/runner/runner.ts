@@ -28,10 +28,14 @@ async function readEnvironment(): Promise<Record<string, string> | undefined> {
 
 async function run(folder: string): Promise<void> {
   const env = await readEnvironment();
-  const spec = await readJson<JobSpec>(pathOf(folder, 'spec'));
-  if (!spec) throw new Error('the job was deleted');
+  // A spare runner can arrive after the job has ended, and even after its folder was deleted.
+  if (await jobResult(folder)) return;
+  if (!existsSync(pathOf(folder, 'spec'))) throw new Error('the job was deleted');
   // The lock is never released: this process's end does that.
   if (!(await tryLock(pathOf(folder, 'lock'))) || (await jobResult(folder))) return;
+  // Read under the lock, because taking the lock would have made a deleted folder anew.
+  const spec = await readJson<JobSpec>(pathOf(folder, 'spec'));
+  if (!spec) throw new Error('the job was deleted');
 
   const finish = async (ending: JobEnding, started?: string): Promise<void> => {
     const ended = new Date().toISOString();
