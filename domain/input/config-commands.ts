@@ -33,16 +33,18 @@ const paths = unless(oneOrMore(relativePath), (globs) =>
   globs.length ? undefined : 'is empty, so the check would never run. Add a glob, or remove it.',
 ).transform((globs) => [...new Set(globs.flatMap(globsOf))]);
 
+// Pasted from a web page, it looks like a space, but the shell does not split words at it.
+const run = unless(text, (command) =>
+  command.includes('\u00A0') ? 'holds a no-break space. Type a plain one.' : undefined,
+);
+
 const setupStep = z
-  .preprocess(
-    (step) => (typeof step === 'string' ? { run: step } : step),
-    section({ run: text, cwd }),
-  )
+  .preprocess((step) => (typeof step === 'string' ? { run: step } : step), section({ run, cwd }))
   .transform((step): SetupStep => compact(step));
 
 const check = section({
   name: matching(/^\P{Cc}{1,100}$/u, 'a one-line name of up to 100 characters'),
-  run: text,
+  run,
   cwd,
   paths: paths.optional(),
   timeout: duration.optional(),

@@ -13,6 +13,9 @@ const DEFAULT_PAIR = 'coding-pair';
 
 export function parsePipeline(text: string, file: string): Pipeline {
   const document = new YamlDocument(text, file, 'pipeline_config');
+  if (document.value === null) {
+    throw document.fault([], 'the file is empty. Remove it to use the built-in pipeline.');
+  }
   const { pipeline } = document.read(PipelineFile);
   for (const problems of [pairProblems(pipeline), routeProblems(pipeline)]) {
     const [problem] = problems;

@@ -19,7 +19,7 @@ const SYNONYMS = [
 
 function idProblem(id: string): string | undefined {
   const problem = taskIdProblem(id);
-  return problem && `has ${quoted(id)}, which ${problem}`;
+  return problem && `${quoted(id)} ${problem}`;
 }
 
 /** Exports from trackers and spreadsheets write an empty cell as "". */

@@ -3,7 +3,7 @@ import type { Document } from 'yaml';
 import type { z } from 'zod';
 import { LizaError, type ErrorCode } from '../errors.js';
 import { shown } from './wording.js';
-import { explainSyntax } from './yaml-syntax.js';
+import { syntaxFault } from './yaml-syntax.js';
 import { valueOf, type Value } from './yaml-values.js';
 
 export type Path = readonly PropertyKey[];
@@ -34,8 +34,8 @@ export class YamlDocument {
       prettyErrors: false,
       lineCounter: this.lines,
     });
-    const [error] = this.document.errors;
-    if (error) throw this.faultAt(error.pos[0], explainSyntax(error, clean));
+    const broken = syntaxFault(this.document, clean);
+    if (broken) throw this.faultAt(broken.offset, broken.message);
     this.value = valueOf(this.document.contents, (node, message) => {
       throw this.faultAt(offsetOf(node), message);
     });

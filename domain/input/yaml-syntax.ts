@@ -1,4 +1,4 @@
-import type { ErrorCode, YAMLError } from 'yaml';
+import { visit, type Document, type ErrorCode, type YAMLError } from 'yaml';
 
 const NO_TABS = 'a tab indents this line. Indent with spaces.';
 const QUOTE = 'Put the whole value in quotes.';
@@ -15,12 +15,50 @@ const EXPLANATIONS: Partial<Record<ErrorCode, string>> = {
   RESOURCE_EXHAUSTION: 'this is nested too deeply. Flatten it.',
 };
 
-/** Cause and fix for what the parser refused in `text`. */
-export function explainSyntax(error: YAMLError, text: string): string {
-  if (/^<{7} /m.test(text)) return 'the file holds git conflict markers. Resolve the conflict.';
-  const explanation = EXPLANATIONS[error.code];
-  if (explanation) return explanation;
-  // The parser's message can quote the input, at any length.
+/** What pasting leaves behind. The parser trips over these lines, often at a later one. */
+const STRAY_LINES: [RegExp, string][] = [
+  [/^<{7} /m, 'this is a git conflict marker. Resolve the conflict.'],
+  [/^```/m, 'this is a Markdown code fence. Remove the fence lines.'],
+  [/^[ \t]*(\/\/|\/\*)/m, 'neither JSON nor YAML has comments of this kind. Remove it.'],
+  [/^[ \t]*(- )?("?[\w-]+"?:|-)?\u00A0/m, 'this line holds a no-break space. Type a plain one.'],
+];
+
+interface SyntaxFault {
+  offset: number;
+  message: string;
+}
+
+/** Where `text` is broken, with cause and fix. Undefined if it parsed. */
+export function syntaxFault(document: Document, text: string): SyntaxFault | undefined {
+  const [error] = document.errors;
+  if (!error) return undefined;
+  for (const [pattern, message] of STRAY_LINES) {
+    const offset = text.search(pattern);
+    if (offset >= 0) return { offset, message };
+  }
+  const [offset] = error.pos;
+  const line = text.slice(text.slice(0, offset).lastIndexOf('\n') + 1);
+  // JSON may be indented with tabs.
+  if (/^ *\t/.test(line) && !/^\s*[[{]/.test(text)) return { offset, message: NO_TABS };
+  if (/^Missing closing .quote/.test(error.message)) {
+    const message = 'a quote opens here and is never closed. Close it.';
+    return { offset: startOfScalarAt(document, offset), message };
+  }
+  return { offset, message: EXPLANATIONS[error.code] ?? inParsersWords(error) };
+}
+
+function startOfScalarAt(document: Document, offset: number): number {
+  let start = offset;
+  visit(document, {
+    Scalar(_, { range }) {
+      if (range && range[0] < offset && offset <= range[1]) start = range[0];
+    },
+  });
+  return start;
+}
+
+function inParsersWords(error: YAMLError): string {
+  // Its message can quote the input, at any length.
   const cause = error.message.replace(/\p{Cc}/gu, ' ').slice(0, 120);
   return `the syntax is broken (${cause}). Check the quotes, brackets, commas and indents here.`;
 }

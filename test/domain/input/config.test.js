@@ -1,0 +1,216 @@
+import assert from 'node:assert/strict';
+import { readFile } from 'node:fs/promises';
+import { execa } from 'execa';
+import fc from 'fast-check';
+import picomatch from 'picomatch';
+import { parseConfig } from '#dist/domain/input/config.js';
+import { refusalOf } from '#support/refusal.js';
+
+const parse = (text) => parseConfig(text, 'config.yaml');
+const refusal = (text) => refusalOf(() => parse(text), 'config');
+
+const DEFAULTS = {
+  integrationBranch: 'integration',
+  maxAgents: 4,
+  maxCoderIterations: 10,
+  maxReviewCycles: 5,
+  maxFailedRuns: 3,
+  autoResume: false,
+  agents: { roles: {} },
+  providers: {},
+  copyWorktreeEnvFiles: false,
+  timeouts: {
+    idleMs: 1_800_000,
+    closingGraceMs: 60_000,
+    setupMs: 1_200_000,
+    checkMs: 1_800_000,
+    gitMs: 600_000,
+  },
+  gates: {},
+  budget: {},
+  sandbox: 'auto',
+};
+
+const EVERY_KEY = `
+version: 1
+integration_branch: liza/next
+base_branch: 1.10
+max_agents: "2"
+max_coder_iterations: 3
+max_review_cycles: 4
+max_failed_runs: 5
+auto_resume: Yes
+agents:
+  doer: opencode/openrouter/vendor/model:free
+  reviewer: [codex, claude/opus]
+  roles: { architect: mine }
+providers:
+  mine: { command: [sleep, 10, ""] }
+  other: { command: [wrapper], format: claude }
+post_worktree_cmd:
+  - npm ci
+  - { run: uv sync, cwd: ./api/ }
+checks:
+  - { name: test, run: true, cwd: . }
+  - { name: api, run: pytest, cwd: api, paths: api/**, timeout: 5m, exclusive: true }
+copy_worktree_env_files: true
+timeouts: { run: 1h30m, idle: 90, closing_grace: 500ms, setup: 1.5h, check: 2H, git: 1m 5s }
+gates: { tdd: off }
+budget: { project_usd: $20, task_usd: 2.50 }
+sandbox: Required
+`;
+
+describe('parseConfig', () => {
+  it('gives the defaults for a file with no values', () => {
+    for (const text of ['', '# nothing\n', '---\n', '{}', 'checks:\nagents:\n  doer:\nbudget: ~']) {
+      assert.deepEqual(parse(text), DEFAULTS);
+    }
+  });
+
+  it('reads every key', () => {
+    assert.deepEqual(parse(EVERY_KEY), {
+      integrationBranch: 'liza/next',
+      baseBranch: '1.10',
+      maxAgents: 2,
+      maxCoderIterations: 3,
+      maxReviewCycles: 4,
+      maxFailedRuns: 5,
+      autoResume: true,
+      agents: {
+        doer: [{ provider: 'opencode', model: 'openrouter/vendor/model:free' }],
+        reviewer: [{ provider: 'codex' }, { provider: 'claude', model: 'opus' }],
+        roles: { architect: [{ provider: 'mine' }] },
+      },
+      providers: {
+        mine: { command: ['sleep', '10', ''], format: 'text' },
+        other: { command: ['wrapper'], format: 'claude' },
+      },
+      setup: [{ run: 'npm ci' }, { run: 'uv sync', cwd: 'api' }],
+      checks: [
+        { name: 'test', run: 'true' },
+        {
+          name: 'api',
+          run: 'pytest',
+          cwd: 'api',
+          paths: ['api/**'],
+          timeoutMs: 300_000,
+          exclusive: true,
+        },
+      ],
+      copyWorktreeEnvFiles: true,
+      timeouts: {
+        runMs: 5_400_000,
+        idleMs: 90_000,
+        closingGraceMs: 500,
+        setupMs: 5_400_000,
+        checkMs: 7_200_000,
+        gitMs: 65_000,
+      },
+      gates: { tdd: 'off' },
+      budget: { projectUsd: 20, taskUsd: 2.5 },
+      sandbox: 'required',
+    });
+  });
+
+  it('reads the example in the manual', async () => {
+    const manual = await readFile(
+      new URL('../../../docs/configuration.md', import.meta.url),
+      'utf8',
+    );
+    assert.equal(parse(/```yaml\n(.*?)```/s.exec(manual)[1]).checks.length, 2);
+  });
+
+  it('takes an empty list or string for no commands', () => {
+    for (const none of ['[]', '""']) {
+      const { setup, checks } = parse(`post_worktree_cmd: ${none}\nchecks: ${none}`);
+      assert.deepEqual([setup, checks], [[], []]);
+    }
+  });
+
+  it('lets a folder in paths stand for the files in it', () => {
+    for (const folder of ['src', './src/', 's*c', 'src/*']) {
+      const [{ paths }] = parse(`checks: [{name: a, run: b, paths: ["${folder}"]}]`).checks;
+      assert.ok(picomatch.isMatch('src/deep/a.js', paths), folder);
+      assert.ok(!picomatch.isMatch('docs/a.js', paths), folder);
+    }
+  });
+
+  it('gives the line of an unknown key, and the nearest known one', () => {
+    assert.equal(
+      refusal('max_agents: 2\nchecks:\n  - name: a\n    rnu: b\n'),
+      'config.yaml:4: checks[0].rnu is not a known key. Did you mean "run"?',
+    );
+  });
+
+  for (const [text, message] of [
+    ['maxAgents: 2', /Did you mean "max_agents"/],
+    ['constructor: 1', /constructor is not a known key/],
+    ['"\\e[2J": 1', /\\u001b\[2J is not a known key/],
+    ['- a', /:1: the file is a list/],
+    ['new_key: 1\nversion: 2', /:2: version 2 is newer .* upgrade Liza/],
+    ['version: one', /version is "one"/],
+    ['max_agents: 0', /max_agents is "0"\. Give it a whole number from 1/],
+    ['max_agents: 2.5', /whole number/],
+    ['max_review_cycles: 1.000', /whole number/],
+    ['auto_resume: maybe', /true or false/],
+    ['sandbox: on', /auto, required or off/],
+    ['budget: {task_usd: 0}', /amount above 0/],
+    ['budget:\n  task_usd: 2,50', /:2: budget.task_usd is "2,50"/],
+    ['timeouts: {idle: 0}', /a duration/],
+    ['timeouts: {idle: -5s}', /a duration/],
+    ['timeouts: {idle: 1h30}', /a duration/],
+    ['timeouts: {idle: 25d}', /1ms to 24d/],
+    ['agents: {doer: []}', /empty list/],
+    ['agents: {doer: claude/}', /agents.doer\[0\] is "claude\/"/],
+    ['agents: {doer: claude/--help}', /Give it a provider/],
+    ['agents:\n  doer: claude/opus, codex', /:2: .*\[claude, codex\]/],
+    ['providers: {a/b: {command: [x]}}', /not a usable name/],
+    ['providers: {a: {command: node x.js}}', /command is "node x.js"\. Give it a list/],
+    ['providers: {a: {command: []}}', /names no program/],
+    ['providers:\n  a:\n', /:2: providers.a.command is missing/],
+    ['checks: [npm test]', /"key: value" entries \(name, run/],
+    ['checks:\n  - name: a', /:2: checks\[0\].run is missing/],
+    ['checks:\n  - {name: a, run: x}\n  - {name: a, run: y}', /:3: .*like an earlier check's/],
+    ['checks: [{name: a, run: x, cwd: a/../..}]', /outside the repository/],
+    ['checks: [{name: a, run: x, cwd: /srv}]', /outside the repository/],
+    ['checks: [{name: a, run: x, cwd: a\\b}]', /Separate folders with "\/"/],
+    ['checks: [{name: a, run: x, paths: []}]', /would never run/],
+    ['checks: [{name: a, run: x, paths: [/src/**]}]', /no leading "\/"/],
+    ['post_worktree_cmd: [{run: x, cwd: ~/x}]', /outside the repository/],
+    ['post_worktree_cmd: npm\u00A0ci', /no-break space/],
+    ['integration_branch: -x', /starts with "-"/],
+    ['integration_branch: refs/heads/main', /names a ref/],
+    ['integration_branch: task', /holds the tasks' branches/],
+    ['integration_branch: Task/all', /holds the tasks' branches/],
+    ['base_branch: integration', /collides/],
+    ['base_branch: main\nintegration_branch: main/next', /collides/],
+  ]) {
+    it(`refuses ${JSON.stringify(text)}`, () => assert.match(refusal(text), message));
+  }
+
+  it('agrees with git on branch names', async () => {
+    const parts = fc.constantFrom(...'a b é 1 a b / . .lock - @ { ~ : * \\'.split(' '));
+    const names = fc.array(parts, { minLength: 2, maxLength: 4 }).map((all) => all.join(''));
+    for (const name of fc.sample(names, { seed: 2, numRuns: 60 })) {
+      const git = await execa('git', ['check-ref-format', `refs/heads/${name}`], { reject: false });
+      const text = `base_branch: ${JSON.stringify(name)}`;
+      if (git.failed || name.startsWith('-')) assert.match(refusal(text), /git branch name/);
+      else assert.equal(parse(text).baseBranch, name);
+    }
+  });
+
+  it('answers any damage with a config or a one-line message that has a line number', () => {
+    const damage = fc.constantFrom('', ...'\n\t :-[]{}"\'*&!|#,?');
+    fc.assert(
+      fc.property(fc.nat(EVERY_KEY.length), fc.nat(20), damage, (at, length, inserted) => {
+        try {
+          parse(EVERY_KEY.slice(0, at) + inserted + EVERY_KEY.slice(at + length));
+        } catch (error) {
+          assert.equal(error.name, 'LizaError');
+          assert.match(error.message, /^config\.yaml:\d+: .+\. .+[.?]$/);
+        }
+      }),
+      { seed: 3, numRuns: 400 },
+    );
+  });
+});
