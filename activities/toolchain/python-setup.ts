@@ -15,7 +15,7 @@ type Tables = Map<string, string>;
 const declaresPytest = (value = ''): boolean =>
   stringsOf(value).some((requirement) => /^pytest(?![\w-])/.test(requirement));
 
-/** The extras or groups in `table` that the tests need. A `dev` one may be large, so it is last. */
+/** The extras or groups in `table` that the tests need. `dev` can be large, so it comes second. */
 function neededForTests(table: string | undefined): string[] {
   const entries = [...entriesOf(table)];
   const needed = entries.filter(([name, value]) => FOR_TESTS.test(name) || declaresPytest(value));
@@ -32,12 +32,12 @@ const groupsOf = (tables: Tables): string[] => neededForTests(tables.get('depend
 const flags = (flag: string, names: string[]): string =>
   names.map((name) => ` ${flag} ${name}`).join('');
 
-function withUv(tables: Tables, needsPytest: boolean): string[] {
+function withUv(tables: Tables, needsPytest: boolean, rebuilds: boolean): string[] {
   const workspace = tables.has('tool.uv.workspace') ? ' --all-packages' : '';
   const groups = groupsOf(tables).filter((group) => group !== 'dev');
   const chosen = flags('--extra', extrasOf(tables)) + flags('--group', groups);
   return [
-    `UV_PROJECT_ENVIRONMENT=.venv uv sync --locked${workspace}${chosen}`,
+    `UV_PROJECT_ENVIRONMENT=.venv uv sync --locked${workspace}${chosen}${rebuilds ? ' --reinstall' : ''}`,
     // This keeps a version that the lockfile brought.
     ...(needsPytest ? ['uv pip install --python .venv pytest'] : []),
   ];
@@ -59,6 +59,14 @@ function withPoetry(tables: Tables, needsPytest: boolean): string[] {
 export const isInstallable = (tree: CommittedTree, folder: string, tables: Tables): boolean =>
   tree.has(folder, 'setup.py') ||
   ['project', 'build-system', 'tool.poetry'].some((table) => tables.has(table));
+
+/** An editable install follows changes to Python files only. The rest must be built again. */
+export async function hasCompiledCode(tree: CommittedTree, folder: string): Promise<boolean> {
+  const build = await Promise.all(
+    ['pyproject.toml', 'setup.py'].map((name) => tree.read(folder, name)),
+  );
+  return /maturin|scikit.build|mesonpy|setuptools.rust|ext.modules/.test(build.join('\n'));
+}
 
 /** Extras that setup.cfg or setup.py declares. pip only warns of one that does not exist. */
 async function legacyExtras(tree: CommittedTree, folder: string): Promise<string[]> {
@@ -97,7 +105,9 @@ export async function pythonSetup(
   needsPytest: boolean,
 ): Promise<string | undefined> {
   const tables = tablesOf(await tree.read(folder, 'pyproject.toml'));
-  if (tree.has(folder, 'uv.lock')) return withUv(tables, needsPytest).join(' && ');
+  if (tree.has(folder, 'uv.lock')) {
+    return withUv(tables, needsPytest, await hasCompiledCode(tree, folder)).join(' && ');
+  }
   if (tree.has(folder, 'poetry.lock')) return withPoetry(tables, needsPytest).join(' && ');
   return (await withPip(tree, folder, tables, needsPytest)).join(' && ') || undefined;
 }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isInside, relativeTo, type CommittedTree } from './committed-tree.js';
 import { shellWord, type Package } from './package.js';
-import { isInstallable, pythonSetup } from './python-setup.js';
+import { hasCompiledCode, isInstallable, pythonSetup } from './python-setup.js';
 import { tablesOf } from './toml.js';
 
 const LOCKFILES = ['uv.lock', 'poetry.lock'];
@@ -80,6 +80,30 @@ async function foldersOf(tree: CommittedTree): Promise<string[]> {
   return hasLooseTests && !folders.includes('') ? ['', ...folders] : folders;
 }
 
+/** Whether code under src/ can be imported only if the path names it. */
+async function needsSourcePath(tree: CommittedTree, folder: string): Promise<boolean> {
+  const project = await tree.read(folder, 'pyproject.toml');
+  const isBuilt = tree.has(folder, 'setup.py') || tablesOf(project).has('build-system');
+  return (
+    (!isBuilt || /^package(-mode)? *= *false/m.test(project)) &&
+    !tree.has(folder, 'src/__init__.py') &&
+    tree.filesIn(folder).some((path) => /^src\/.*\.py$/.test(path))
+  );
+}
+
+async function testCommand(
+  tree: CommittedTree,
+  folder: string,
+  runner: string,
+  setup: string | undefined,
+): Promise<string> {
+  const path = (await needsSourcePath(tree, folder)) ? 'PYTHONPATH=src ' : '';
+  if (!setup) return `${path}python3 ${runner}`;
+  // Activated, so that a program which the tests start is this checkout's too.
+  const test = `. .venv/bin/activate && ${path}python ${runner}`;
+  return (await hasCompiledCode(tree, folder)) ? `${setup} && ${test}` : test;
+}
+
 export async function pythonPackages(tree: CommittedTree): Promise<Package[]> {
   const folders = await foldersOf(tree);
   const packages: Package[] = [];
@@ -93,13 +117,7 @@ export async function pythonPackages(tree: CommittedTree): Promise<Package[]> {
     if (!runner && !LOCKFILES.some((name) => tree.has(folder, name))) continue;
 
     const setup = await pythonSetup(tree, folder, runner?.startsWith('-m pytest') ?? false);
-    const tables = tablesOf(await tree.read(folder, 'pyproject.toml'));
-    const needsPath =
-      !isInstallable(tree, folder, tables) &&
-      tree.filesIn(folder).some((path) => /^src\/.*\.py$/.test(path));
-    const python = `${needsPath ? 'PYTHONPATH=src ' : ''}${setup ? 'python' : 'python3'}`;
-    // Activated, so that a program which the tests start is this checkout's too.
-    const test = runner && `${setup ? '. .venv/bin/activate && ' : ''}${python} ${runner}`;
+    const test = runner && (await testCommand(tree, folder, runner, setup));
     packages.push({ ecosystem: 'python', folder, setup, test });
   }
   return packages;

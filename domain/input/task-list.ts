@@ -81,7 +81,26 @@ const Task = section({
   });
 });
 
+function assertWithinLimit(count: number, file: string): void {
+  if (count <= MAX_TASKS) return;
+  throw new LizaError(
+    'validation',
+    `${file} has ${count} tasks, and the limit is ${MAX_TASKS}. Split it.`,
+  );
+}
+
+/** A lower bound, since parsing a list far past the limit would take many seconds. */
+function quickCount(text: string): number {
+  try {
+    const json: unknown = JSON.parse(text);
+    return Array.isArray(json) ? json.length : 0;
+  } catch {
+    return text.match(/^-\s/gm)?.length ?? 0;
+  }
+}
+
 export function parseTaskList(text: string, file: string): TaskDraft[] {
+  assertWithinLimit(quickCount(text), file);
   const document = new YamlDocument(text, file, 'validation');
   const entries = document.value;
   if (!Array.isArray(entries) || !entries.length) {
@@ -91,12 +110,7 @@ export function parseTaskList(text: string, file: string): TaskDraft[] {
         'Write it as [{"id": "…", "desc": "…", "done": "…"}].',
     );
   }
-  if (entries.length > MAX_TASKS) {
-    throw document.fault(
-      [MAX_TASKS],
-      `the file has ${entries.length} tasks, and the limit is ${MAX_TASKS}. Split it.`,
-    );
-  }
+  assertWithinLimit(entries.length, file);
 
   function nameOf([index, ...keys]: Path): string {
     const entry = Array.isArray(entries) ? entries[Number(index)] : undefined;

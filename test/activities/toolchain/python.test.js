@@ -69,6 +69,18 @@ describe('Python detection', () => {
       [pip('-r requirements.txt')],
       ['. .venv/bin/activate && python manage.py test --noinput'],
     ],
+    [
+      'a uv application, which is not installed',
+      { ...project(), 'uv.lock': '', 'src/a.py': '' },
+      [uv('')],
+      ['. .venv/bin/activate && PYTHONPATH=src python -m pytest'],
+    ],
+    [
+      'compiled code, which each check builds again',
+      { ...project('[tool.maturin]'), 'uv.lock': '' },
+      [uv(' --reinstall')],
+      [`${uv(' --reinstall')} && ${PYTEST}`],
+    ],
     ['no tests', { 'pyproject.toml': '[project]', 'test.py': 'print(1)' }, [], []],
     [
       'a locked package inside another',

@@ -87,7 +87,9 @@ describe('parseTaskList', () => {
   it('takes 10,000 tasks and no more', () => {
     const tasks = (count) => `- &t {id: a, desc: b, done: c}${'\n- *t'.repeat(count - 1)}`;
     assert.equal(parse(tasks(10_000)).length, 10_000);
-    assert.match(refusal(tasks(10_001)), /:10001: .*the limit is 10000/);
+    for (const over of [tasks(10_001), Array(10_001).fill(TASK), `[${'a, '.repeat(10_001)}]`]) {
+      assert.match(refusal(over), /^tasks has 10001 tasks, and the limit is 10000/);
+    }
   });
 });
 
