@@ -2,7 +2,9 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-export const lizaHome = (): string => resolve(process.env.LIZA_HOME || join(homedir(), '.liza'));
+/** Env files and service units leave a leading `~` unexpanded. */
+export const lizaHome = (): string =>
+  resolve((process.env.LIZA_HOME || '~/.liza').replace(/^~(?=\/|$)/, () => homedir()));
 
 /** A file of the installed package. This module runs from `dist/activities/system/`. */
 export const packagePath = (...parts: string[]): string =>

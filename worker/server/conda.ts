@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
 import { execa } from 'execa';
 
-/** `manager` is micromamba, mamba or conda. Its caches and environments are left as they were. */
+/** `manager` is micromamba, mamba or conda. What it downloads stays inside `folder`. */
 export async function installFromConda(
   manager: string,
   folder: string,

@@ -115,12 +115,11 @@ export async function ensureSearchAttributes(client: Client): Promise<boolean> {
     return names.filter((_, index) => !found[index]);
   };
   return client.connection.withDeadline(deadline + CONNECT_DEADLINE_MS, async () => {
-    const names = await missing();
-    if (names.length === 0) return true;
-    for (const name of names) if (!(await register(client, name))) return false;
-    // A server learns of new attributes only when its caches next refresh.
-    while ((await missing()).length > 0) {
+    // Again and again: a server learns of new attributes only when its caches next refresh, and
+    // of two workers that register at once, one can overwrite the other.
+    for (let names = await missing(); names.length > 0; names = await missing()) {
       if (Date.now() > deadline) return false;
+      for (const name of names) if (!(await register(client, name))) return false;
       await sleep(250);
     }
     return true;

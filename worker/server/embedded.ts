@@ -11,7 +11,6 @@ import { pidPath, readRecord, type ServerRecord, serverPath, writeRecord } from 
 
 const STOP_GRACE_MS = 3000;
 const START_ATTEMPTS = 3;
-const LOST_A_PORT = /address already in use|can't set .*port/;
 
 const lockPath = (): string => serverPath('lock');
 
@@ -47,25 +46,25 @@ function startFailure(reason: string, log: string): LizaError {
   return new LizaError('server', message.join('\n'));
 }
 
-async function startUnlessRunning(binary: () => Promise<string>, say: Say): Promise<Endpoint> {
+async function startUnlessRunning(say: Say): Promise<Endpoint> {
   for (let attempt = 1; ; attempt++) {
     const earlier = await readRecord();
     const survivor = earlier && isAlive(earlier.process) ? earlier : undefined;
     if (survivor?.ready) return embeddedEndpoint(survivor.ports);
 
-    if (attempt === 1) say('Starting the Temporal server.');
     // A survivor that is not ready lost its starter, whose work is finished here.
-    const server = survivor ?? (await launchServer(await binary(), earlier));
-    const failure = await makeReady(server);
-    if (!failure) {
+    const server = survivor ?? (await launchServer(await ensureTemporalBinary(say), earlier));
+    if (attempt === 1) say('Starting the Temporal server.');
+    const start = await makeReady(server);
+    if (start.outcome === 'ready') {
       await writeRecord({ ...server, ready: true, newDatabase: false });
       return embeddedEndpoint(server.ports);
     }
     await end(server);
-    const log = await readLog();
-    // A server that ends without a word was killed, which says nothing about the next one.
-    const mayPass = survivor || LOST_A_PORT.test(log) || failure.startsWith('ended');
-    if (!mayPass || attempt === START_ATTEMPTS) throw startFailure(failure, log);
+    // One that ended may have been killed or lost a race for a port, and the next may do better.
+    if (start.outcome === 'stalled' || attempt === START_ATTEMPTS) {
+      throw startFailure(start.reason, await readLog());
+    }
   }
 }
 
@@ -78,7 +77,7 @@ async function ensureEmbedded(say: Say): Promise<Endpoint> {
   }
   return withLock(
     lockPath(),
-    () => startUnlessRunning(() => ensureTemporalBinary(say), say),
+    () => startUnlessRunning(say),
     ({ pid }) => say(`Waiting for process ${pid}, which is starting or stopping the server.`),
   );
 }
@@ -100,6 +99,7 @@ export async function ensureServer(say: Say): Promise<Endpoint> {
 
 /** Answers whether it ended a server. `isNeeded` runs under the lock that `ensureServer` takes. */
 export async function stopServer(isNeeded: () => Promise<boolean>): Promise<boolean> {
+  // With none ever started, there is no call to wait behind a download of the binary.
   if (!(await readRecord())) return false;
   return withLock(lockPath(), async () => {
     const server = await readRecord();

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { chmod, rename } from 'node:fs/promises';
+import { execa } from 'execa';
 import { unlessMissing, writeText } from '../../activities/system/files.js';
 import { identify } from '../../activities/system/process-identity.js';
 import { SEARCH_ATTRIBUTES } from '../../domain/search-attributes.js';
@@ -52,8 +53,15 @@ const serverEnvironment = (): NodeJS.ProcessEnv => ({
   PATH: process.env.PATH,
   HOME: process.env.HOME,
   TMPDIR: process.env.TMPDIR,
-  TEMPORAL_DISABLE_NEWS_FETCH: 'true',
 });
+
+/** Newer Web UIs fetch a news feed. Older ones have none, and refuse the flag. */
+async function newsFeedOff(binary: string): Promise<string[]> {
+  const flag = '--ui-disable-news-fetch';
+  const options = { reject: false, stdin: 'ignore', timeout: 60_000 } as const;
+  const { stdout } = await execa(binary, ['server', 'start-dev', '--help'], options);
+  return stdout.includes(flag) ? [flag] : [];
+}
 
 /** The server makes its schema only in a missing file, so it could never mend a half-made one. */
 async function setDatabaseAside(): Promise<void> {
@@ -70,9 +78,10 @@ export async function launchServer(binary: string, earlier?: ServerRecord): Prom
   if (earlier?.newDatabase) await setDatabaseAside();
   const newDatabase = !existsSync(serverPath(DATABASE));
   const ports = await choosePorts(earlier?.ports);
+  const command = [binary, ...serverArguments(ports), ...(await newsFeedOff(binary))];
 
   const log = await openNewLog();
-  const gate = spawn('/bin/sh', ['-c', GATE, 'sh', binary, ...serverArguments(ports)], {
+  const gate = spawn('/bin/sh', ['-c', GATE, 'sh', ...command], {
     cwd: serverPath(),
     env: serverEnvironment(),
     detached: true,

@@ -2,7 +2,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isAlive } from '../../activities/system/process-identity.js';
 import { messageOf } from '../../domain/errors.js';
 import { DEFAULT_NAMESPACE } from './endpoint.js';
-import { readLog } from './log.js';
 import { LOOPBACK, type Ports } from './ports.js';
 import type { ServerRecord } from './record.js';
 
@@ -21,28 +20,29 @@ async function callNamespace(ports: Ports, path: string, body?: object): Promise
   if (!response.ok) throw new Error(`HTTP ${response.status} ${answer}`);
 }
 
-/** Waits until the server serves, and sets it up. Answers why not, if it never does. */
-export async function makeReady(server: ServerRecord): Promise<string | undefined> {
+type Start = { outcome: 'ready' } | { outcome: 'ended' | 'stalled'; reason: string };
+
+/** Waits until the server serves, and sets it up. Safe to repeat. */
+export async function makeReady(server: ServerRecord): Promise<Start> {
   // Not the wall clock, which runs on while a laptop sleeps.
   const deadline = performance.now() + START_DEADLINE_S * 1000;
-  let obstacle = 'it never said that it was listening';
+  let obstacle = 'no answer';
   while (isAlive(server.process)) {
-    if (performance.now() > deadline) return `was not ready in ${START_DEADLINE_S} s: ${obstacle}`;
-    // Until the server prints its addresses, whoever answers on its port may be somebody else.
-    if ((await readLog()).includes(`:${server.ports.ui}\n`)) {
-      try {
-        // Changed at once: the namespace is not cached before its first use.
-        if (server.newDatabase) {
-          const config = { workflowExecutionRetentionTtl: RETENTION };
-          await callNamespace(server.ports, '/update', { config });
-        }
-        await callNamespace(server.ports, '/workflow-count');
-        return undefined;
-      } catch (error) {
-        obstacle = messageOf(error);
+    if (performance.now() > deadline) {
+      return { outcome: 'stalled', reason: `was not ready in ${START_DEADLINE_S} s (${obstacle})` };
+    }
+    try {
+      if (server.newDatabase) {
+        const config = { workflowExecutionRetentionTtl: RETENTION };
+        await callNamespace(server.ports, '/update', { config });
       }
+      // Asked, because the server serves a full second before it prints that it does.
+      await callNamespace(server.ports, '/workflow-count');
+      return { outcome: 'ready' };
+    } catch (error) {
+      obstacle = messageOf(error instanceof Error && error.cause ? error.cause : error);
     }
     await sleep(20);
   }
-  return 'ended as it started';
+  return { outcome: 'ended', reason: 'ended as it started' };
 }

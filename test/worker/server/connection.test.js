@@ -1,0 +1,170 @@
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { NativeConnection } from '@temporalio/worker';
+import { execa } from 'execa';
+import { readText, writeText } from '#dist/activities/system/files.js';
+import {
+  connectClient,
+  connectionOptions,
+  ensureSearchAttributes,
+} from '#dist/worker/server/connection.js';
+import { ensureServer, stopServer } from '#dist/worker/server/embedded.js';
+import { startGateway } from '#support/grpc-gateway.js';
+import { enterThrowawayHome } from '#support/throwaway-home.js';
+
+const [PERMISSION_DENIED, UNAUTHENTICATED] = [7, 16];
+const external = (address, namespace = 'default') => ({ address, namespace, embedded: false });
+
+describe('connections to Temporal', () => {
+  let serverHome, home, embedded, opened;
+
+  before(async () => {
+    serverHome = await enterThrowawayHome();
+    assert.ok(process.env.LIZA_TEMPORAL_BIN, 'These tests need LIZA_TEMPORAL_BIN.');
+    embedded = await ensureServer(() => {});
+  });
+  after(async () => {
+    await stopServer(async () => false);
+    await serverHome.remove();
+  });
+  beforeEach(async () => {
+    home = await enterThrowawayHome();
+    opened = [];
+  });
+  afterEach(async () => {
+    for (const thing of opened.reverse()) await thing.close();
+    await home.remove();
+  });
+
+  async function connect(endpoint) {
+    const client = await connectClient(endpoint);
+    opened.push(client.connection);
+    return client;
+  }
+
+  async function gateway(options) {
+    opened.push(await startGateway(embedded.address, options));
+    return opened.at(-1).address;
+  }
+
+  /** A server that takes connections, and does no more with them than `greet` does. */
+  async function deafServer(greet) {
+    const server = createServer((socket) => {
+      opened.push({ close: () => socket.destroy() });
+      greet(socket.on('error', () => {}));
+    });
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    opened.push(server);
+    return `127.0.0.1:${server.address().port}`;
+  }
+
+  async function newNamespace(namespace) {
+    const { workflowService } = await connect(embedded);
+    const workflowExecutionRetentionPeriod = { seconds: 86_400 };
+    await workflowService.registerNamespace({ namespace, workflowExecutionRetentionPeriod });
+    return namespace;
+  }
+
+  /** Signed by the certificate named `ca`, or by itself if it is that one. */
+  async function certificate(name) {
+    const key = `-newkey rsa:2048 -nodes -keyout ${name}.key -subj /CN=${name}`;
+    const openssl = (line) => execa('openssl', line.split(' '), { cwd: home.root });
+    if (name === 'ca') {
+      await openssl(`req -x509 ${key} -out ca.pem`);
+    } else {
+      await writeText(home.path('extensions'), `subjectAltName=DNS:${name}\n`);
+      await openssl(`req -new ${key} -out request`);
+      const signer = '-CA ca.pem -CAkey ca.key -CAcreateserial -extfile extensions';
+      await openssl(`x509 -req -in request ${signer} -out ${name}.pem`);
+    }
+    const read = (suffix) => readText(home.path(name + suffix));
+    return { cert: await read('.pem'), key: await read('.key') };
+  }
+
+  it("reaches the embedded server whatever the user's keys and proxy", async () => {
+    const proxy = `http://${await deafServer((socket) => socket.destroy())}`;
+    Object.assign(process.env, { TEMPORAL_API_KEY: 'key', TEMPORAL_TLS: 'true' });
+    Object.assign(process.env, { grpc_proxy: proxy, no_grpc_proxy: 'nowhere.example' });
+    assert.equal(await ensureSearchAttributes(await connect(embedded)), true);
+  });
+
+  it('gives up on a server that never answers, with the fix', async () => {
+    await assert.rejects(connect(external(await deafServer((socket) => socket.resume()))), {
+      code: 'server',
+      message: /at 127\.0\.0\.1:\d+ does not answer .* check TEMPORAL_ADDRESS/,
+    });
+  });
+
+  it('explains a missing namespace', async () => {
+    await assert.rejects(connect(external(embedded.address, 'absent')), {
+      code: 'server',
+      message: /no namespace "absent".*namespace create --namespace absent/,
+    });
+  });
+
+  it('sends the API key, and explains a refusal without showing the key', async () => {
+    const refuse = ({ authorization }) => authorization !== 'Bearer right' && UNAUTHENTICATED;
+    const endpoint = external(await gateway({ refuse }));
+    Object.assign(process.env, { TEMPORAL_API_KEY: 'wrong', TEMPORAL_TLS: 'False' });
+    await assert.rejects(connect(endpoint), { message: /^(?!.*wrong).*refused.*TEMPORAL_API_KEY/ });
+    process.env.TEMPORAL_API_KEY = 'right';
+    assert.equal((await (await connect(endpoint)).workflow.count()).count, 0);
+  });
+
+  it('connects a client and a worker by mutual TLS', async () => {
+    const ca = (await certificate('ca')).cert;
+    const tls = { ...(await certificate('temporal.example')), ca, requestCert: true };
+    const endpoint = external(await gateway({ tls: { ...tls, rejectUnauthorized: true } }));
+    const { key } = await certificate('client');
+    await writeText(home.path('saved.pem'), `\uFEFF${ca.replaceAll('\n', '\r\n')}`);
+    Object.assign(process.env, {
+      TEMPORAL_TLS_SERVER_CA_CERT_PATH: home.path('saved.pem'),
+      TEMPORAL_TLS_CERT: home.path('client.pem'),
+      TEMPORAL_TLS_CLIENT_KEY_DATA: key,
+      TEMPORAL_TLS_SERVER_NAME: 'temporal.example',
+    });
+    assert.equal((await (await connect(endpoint)).workflow.count()).count, 0);
+    const native = await NativeConnection.connect(connectionOptions(endpoint));
+    opened.push(native);
+    assert.ok((await native.workflowService.getSystemInfo({})).serverVersion);
+  });
+
+  it('turns TLS on for an API key, and leaves it off with no setting', () => {
+    assert.equal(connectionOptions(external('temporal')).tls, false);
+    process.env.TEMPORAL_API_KEY = 'key';
+    assert.ok(connectionOptions(external('temporal')).tls);
+  });
+
+  for (const [settings, message] of [
+    [{ TEMPORAL_TLS: 'maybe' }, /TEMPORAL_TLS is "maybe"/],
+    [{ TEMPORAL_TLS_CA: 'no/such.pem' }, /TEMPORAL_TLS_CA cannot be read/],
+    [{ TEMPORAL_TLS_CA_DATA: 'LS0tLS1' }, /PEM format/],
+    [{ TEMPORAL_TLS_CA: 'a', TEMPORAL_TLS_CA_DATA: 'b' }, /Keep one/],
+    [{ TEMPORAL_TLS_CLIENT_KEY_DATA: '-----BEGIN KEY' }, /only one is set/],
+    [{ TEMPORAL_TLS_DISABLE_HOST_VERIFICATION: '1' }, /set TEMPORAL_TLS_SERVER_NAME/],
+  ]) {
+    it(`explains what is wrong with ${JSON.stringify(settings)}`, () => {
+      Object.assign(process.env, settings);
+      assert.throws(() => connectionOptions(external('temporal')), { code: 'server', message });
+    });
+  }
+
+  it('registers the missing search attributes, also when two workers do so at once', async () => {
+    const client = await connect(external(embedded.address, await newNamespace('fresh')));
+    const racers = [ensureSearchAttributes(client), ensureSearchAttributes(client)];
+    assert.deepEqual(await Promise.all(racers), [true, true]);
+    const searchAttributes = { LizaProject: ['p'], LizaRolePair: ['r'], LizaStatus: ['s'] };
+    const options = { taskQueue: 'q', workflowId: 'w', searchAttributes };
+    const handle = await client.workflow.start('any', options);
+    assert.deepEqual((await handle.describe()).searchAttributes.LizaStatus, ['s']);
+  });
+
+  it("tells whether the attributes are there, without an operator's rights", async () => {
+    const refuse = (headers) => headers[':path'].includes('OperatorService') && PERMISSION_DENIED;
+    const address = await gateway({ refuse });
+    const bare = await connect(external(address, await newNamespace('locked')));
+    assert.equal(await ensureSearchAttributes(bare), false);
+    assert.equal(await ensureSearchAttributes(await connect(external(address))), true);
+  });
+});
