@@ -12,18 +12,19 @@ export interface NewCommit {
 
 export type TreeMerge = { tree: string; conflicts: string[] };
 
+const AS_LIZA = {
+  GIT_AUTHOR_NAME: 'Liza',
+  GIT_AUTHOR_EMAIL: 'liza@localhost',
+  GIT_COMMITTER_NAME: 'Liza',
+  GIT_COMMITTER_EMAIL: 'liza@localhost',
+};
+
 /** Variables that let a process commit where the user has set no identity. No config is written. */
 export async function identityFallback(git: Git): Promise<Record<string, string>> {
   const known = await Promise.all(
     ['AUTHOR', 'COMMITTER'].map((who) => git.lookUp(['var', `GIT_${who}_IDENT`])),
   );
-  if (known.every(Boolean)) return {};
-  return {
-    GIT_AUTHOR_NAME: 'Liza',
-    GIT_AUTHOR_EMAIL: 'liza@localhost',
-    GIT_COMMITTER_NAME: 'Liza',
-    GIT_COMMITTER_EMAIL: 'liza@localhost',
-  };
+  return known.every(Boolean) ? {} : { ...AS_LIZA };
 }
 
 /** Writes a commit object and moves no ref. */
@@ -46,6 +47,22 @@ export async function createCommit(git: Git, commit: NewCommit): Promise<string>
       `commit.gpgsign is on, and signing failed. Unlock your signing key. ${messageOf(error)}`,
     );
   }
+}
+
+/** A commit that only feeds a computation, and that no ref will ever hold. */
+export const scratchCommit = (git: Git, tree: string, parents: string[]): Promise<string> =>
+  git.run(['commit-tree', ...parents.flatMap((parent) => ['-p', parent]), tree], { env: AS_LIZA });
+
+/** Merges two trees from a base of the caller's choice, for which git 2.38 has no flag. */
+export async function mergeFrom(
+  git: Git,
+  { base, ours, theirs }: { base: string; ours: string; theirs: string },
+): Promise<TreeMerge> {
+  if (base === ours || ours === theirs) return { tree: theirs, conflicts: [] };
+  if (base === theirs) return { tree: ours, conflicts: [] };
+  const root = await scratchCommit(git, base, []);
+  const side = (tree: string): Promise<string> => scratchCommit(git, tree, [root]);
+  return mergeTrees(git, ...(await Promise.all([side(ours), side(theirs)])));
 }
 
 /** Merges two commits in the object database alone: no checkout, index or ref changes. */

@@ -33,7 +33,8 @@ const SETTINGS = [
 const REDIRECTING =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|NAMESPACE|\w+_PATHSPECS)$/;
 
-const FILTER_FAILED = /(smudge|clean) filter .* failed|external filter|filter-process/;
+// A long-running filter that cannot start shows only as the shell's complaint and a hang-up.
+const FILTER_FAILED = /(smudge|clean) filter .* failed|external filter|not found\n.*hung up/;
 const FILTER_ADVICE =
   'A filter that .gitattributes requires (such as git-lfs or git-crypt) failed. ' +
   'Install its program or put it on PATH, then try again.';

@@ -3,6 +3,14 @@ import type { Git } from './git.js';
 import { foldersAbove, namePaths } from './paths.js';
 import { declaredSubmodules } from './submodules.js';
 
+interface Work {
+  base: string;
+  commit: string;
+  junkFolders: readonly string[];
+  /** The paths that copyEnvFiles gave. No commit may add one, even if a later one deletes it. */
+  envFiles?: readonly string[];
+}
+
 interface Change {
   path: string;
   oldMode: string;
@@ -53,11 +61,18 @@ async function withConflictMarkers(git: Git, base: string, commit: string): Prom
   return paths;
 }
 
+async function committedEnvFiles(git: Git, { base, commit, envFiles = [] }: Work) {
+  const found = [];
+  for (const path of envFiles) {
+    const history = ['rev-list', '-1', '--full-history', '--no-merges', `${base}..${commit}`];
+    const isTracked = await git.lookUp(['rev-parse', '-q', '--verify', `${base}:${path}`]);
+    if (!isTracked && (await git.run([...history, '--', `:(literal)${path}`]))) found.push(path);
+  }
+  return found;
+}
+
 /** Why the work from `base` to `commit` must not land, in words for the doer. */
-export async function refuseJunk(
-  git: Git,
-  work: { base: string; commit: string; junkFolders: readonly string[] },
-): Promise<string | undefined> {
+export async function refuseJunk(git: Git, work: Work): Promise<string | undefined> {
   const { commit, junkFolders } = work;
   const base = (await git.lookUp(['merge-base', work.base, commit])) ?? work.base;
   const changed = await changes(git, base, commit);
@@ -74,6 +89,11 @@ export async function refuseJunk(
       'Conflict markers are left in',
       await withConflictMarkers(git, base, commit),
       'Resolve each conflict and remove its markers. Indent any that are meant as an example.',
+    ],
+    [
+      "The user's env files, which may hold secrets, are in your commits:",
+      await committedEnvFiles(git, work),
+      `Run \`git reset --soft ${base}\` and submit without committing: Liza leaves them out.`,
     ],
     [
       'Dependency folders are committed:',

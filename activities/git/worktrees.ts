@@ -115,8 +115,8 @@ export function ensureWorktree(
     const commit = await requireCommit(git, revision);
     const worktree = await openWorktree(site, { branch, commit });
     if (!worktree) return makeWorktree(site, commit, branch);
-    await clearLocks(worktree);
     if (!branch && (await worktree.git.commitOf('HEAD')) !== commit) {
+      await clearLocks(worktree);
       await worktree.git.run(['checkout', '--quiet', '--detach', commit, '--']);
       await populateSubmodules(worktree, sourceAt(site));
     }

@@ -1,0 +1,188 @@
+import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { simpleGit } from 'simple-git';
+import { LizaError, messageOf } from '../../domain/errors.js';
+import { createCommit } from './commits.js';
+import type { Ground } from './common-ground.js';
+import { type Git, neutralEnvironment } from './git.js';
+import { readCommits, taskOf } from './history.js';
+import { layoutOf } from './layout.js';
+import { overlappingEdits } from './local-edits.js';
+import { entryAt, namePaths } from './paths.js';
+import { reconcile } from './sync.js';
+
+export type LandingPlan = {
+  /** The user's current branch, and `from` its commit. `to` is the integration branch's. */
+  branch: string;
+  from: string;
+  to: string;
+  /** Oldest first. */
+  tasks: { id: string; subject: string; commit: string }[];
+  files: string[];
+  stat: string;
+} & (
+  | { outcome: 'nothing' }
+  | { outcome: 'fast-forward' }
+  | { outcome: 'merge'; tree: string; message: string }
+  | { outcome: 'conflict'; paths: string[] }
+  | { outcome: 'local-edits'; paths: string[] }
+);
+
+const UNFINISHED: [file: string, command: string, giveUp: string][] = [
+  ['rebase-apply/applying', 'am', '--abort'],
+  ['rebase-apply', 'rebase', '--abort'],
+  ['rebase-merge', 'rebase', '--abort'],
+  ['MERGE_HEAD', 'merge', '--abort'],
+  ['CHERRY_PICK_HEAD', 'cherry-pick', '--abort'],
+  ['REVERT_HEAD', 'revert', '--abort'],
+  ['BISECT_START', 'bisect', 'reset'],
+];
+
+const refusal = (causeAndFix: string): LizaError =>
+  new LizaError('git_operation', `${causeAndFix}, then run \`liza land\` again.`);
+
+/** The user's checkout, once it is known to be at rest on a branch. */
+async function openCheckout(anywhere: Git): Promise<{ git: Git; branch: string; head: string }> {
+  const { root, gitDir } = await layoutOf(anywhere);
+  const git = anywhere.at(root);
+  for (const [file, command, giveUp] of UNFINISHED) {
+    if (!(await entryAt(join(gitDir, file)))) continue;
+    throw refusal(`A git ${command} is in progress. Finish it or run \`git ${command} ${giveUp}\``);
+  }
+  if (await git.run(['ls-files', '--unmerged'])) {
+    throw refusal('Some files have unresolved conflicts. Resolve those that `git status` lists');
+  }
+  const [branch, head] = await Promise.all([git.currentBranch(), git.commitOf('HEAD')]);
+  if (!branch) throw refusal('HEAD is detached. Pick a branch with `git switch <branch>`');
+  if (!head) throw refusal(`${branch} has no commit yet. Switch to a branch that has one`);
+  return { git, branch, head };
+}
+
+async function tasksLacking(git: Git, ground: Ground, from: string, to: string) {
+  const range = ['--first-parent', '--merges', to, '--not', from, ...ground.taken];
+  const tasks = [];
+  for (const merge of await readCommits(git, ...range)) {
+    const id = taskOf(merge);
+    if (!id || ground.picked.includes(merge.id)) continue;
+    if (ground.picked.length) {
+      const own = await readCommits(git, '--no-merges', `${merge.id}^..${merge.id}`);
+      if (own.every((commit) => ground.picked.includes(commit.id))) continue;
+    }
+    tasks.push({ id, subject: merge.subject, commit: merge.id });
+  }
+  return tasks;
+}
+
+/** What landing would bring into the current branch. Changes nothing. */
+export async function planLanding(user: Git, integrationBranch: string): Promise<LandingPlan> {
+  const { git, branch, head: from } = await openCheckout(user);
+  if (branch === integrationBranch) {
+    throw refusal(
+      `You are on ${branch} itself. Go to your own branch with \`git switch <branch>\``,
+    );
+  }
+  const to = await git.tipOf(integrationBranch);
+  if (!to) {
+    const message = `There is no branch ${integrationBranch} to land. \`liza run\` makes it.`;
+    throw new LizaError('not_found', message);
+  }
+  const merge = await reconcile(git, { tip: to, base: from });
+  if (!merge) {
+    throw refusal(
+      `${branch} and ${integrationBranch} share no history. Switch to the branch that Liza ` +
+        'started from, or in a shallow clone run `git fetch --unshallow`',
+    );
+  }
+
+  const { tree, conflicts, ground } = merge;
+  const files = await git.changedFiles(from, tree);
+  if (!files.length && !conflicts.length) {
+    return { branch, from, to, tasks: [], files, stat: '', outcome: 'nothing' };
+  }
+  const tasks = await tasksLacking(git, ground, from, to);
+  const stat = await git.run(['diff-tree', '-r', '-M', '--stat', from, tree]);
+  const plan = { branch, from, to, tasks, files, stat };
+  if (conflicts.length) return { ...plan, outcome: 'conflict', paths: conflicts };
+  const paths = await overlappingEdits(git, tree);
+  if (paths.length) return { ...plan, outcome: 'local-edits', paths };
+  if ((await git.isAncestor(from, to)) && tree === (await git.treeOf(to))) {
+    return { ...plan, outcome: 'fast-forward' };
+  }
+  const message = `Merge branch '${integrationBranch}' into ${branch}\n`;
+  return { ...plan, outcome: 'merge', tree, message };
+}
+
+/** Git as the user would run it: with their hooks, settings and environment. */
+function runAsUser(git: Git, args: string[], extra: Record<string, string> = {}): Promise<string> {
+  // GIT_CONFIG_PARAMETERS holds the -c flags of a git that started Liza, which were for it alone.
+  const { GIT_CONFIG_PARAMETERS, ...env } = { ...neutralEnvironment(), ...extra };
+  const names = Object.keys(env);
+  return simpleGit({
+    baseDir: git.cwd,
+    allowEnvironment: names,
+    allowConfig: names.flatMap((name) => (/^GIT_CONFIG_KEY_/.test(name) ? (env[name] ?? []) : [])),
+    // Otherwise the ban is inherited by the user's hooks. Liza's own arguments are fixed.
+    unsafe: { allowAbbreviatedOptions: true },
+    timeout: { block: git.timeoutMs, stdErr: false, stdOut: false },
+    // By default a failure that prints nothing, as a hook's may, counts as success.
+    errors: (error, { exitCode, stdOut }) =>
+      error ?? (exitCode === 0 ? undefined : Buffer.concat(stdOut)),
+  })
+    .env(env)
+    .raw(args);
+}
+
+/** Made apart from the checkout, because `git merge` makes none while anything is staged. */
+async function commitMerge(git: Git, plan: LandingPlan & { outcome: 'merge' }): Promise<string> {
+  const scratch = await mkdtemp(join(tmpdir(), 'liza-land-'));
+  const [index, messageFile] = [join(scratch, 'index'), join(scratch, 'MERGE_MSG')];
+  try {
+    await git.withIndex(index).run(['read-tree', plan.tree]);
+    await writeFile(messageFile, plan.message);
+    const hooks = { 'pre-merge-commit': [], 'commit-msg': [messageFile] };
+    for (const [hook, args] of Object.entries(hooks)) {
+      const run = ['hook', 'run', '--ignore-missing', hook, '--', ...args];
+      await runAsUser(git, run, { GIT_INDEX_FILE: index }).catch((error: unknown) => {
+        const said = messageOf(error).trim();
+        throw refusal(`Your ${hook} hook stopped the merge.\n${said}\nMend that`);
+      });
+    }
+    const message = await readFile(messageFile, 'utf8');
+    return await createCommit(git, { tree: plan.tree, parents: [plan.from, plan.to], message });
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}
+
+const editsInTheWay = (paths: string[]): LizaError =>
+  refusal(`Landing would overwrite your edits to ${namePaths(paths)}. Commit or move them`);
+
+/** Carries out a plan, and returns the new HEAD. */
+export async function land(user: Git, plan: LandingPlan): Promise<string> {
+  const { git, branch, head } = await openCheckout(user);
+  if (plan.outcome === 'nothing') return head;
+  if (plan.outcome === 'local-edits') throw editsInTheWay(plan.paths);
+  if (plan.outcome === 'conflict') {
+    throw refusal(`${plan.branch} conflicts in ${namePaths(plan.paths)}. Run \`liza sync\``);
+  }
+  if (branch === plan.branch && (await git.isAncestor(plan.to, head))) return head;
+  if (branch !== plan.branch || head !== plan.from) {
+    throw refusal(`Your checkout has moved since the landing was planned. Check your branch`);
+  }
+  const paths = await overlappingEdits(git, plan.outcome === 'merge' ? plan.tree : plan.to);
+  if (paths.length) throw editsInTheWay(paths);
+
+  const commit = plan.outcome === 'merge' ? await commitMerge(git, plan) : plan.to;
+  // Each flag overrides a setting that would stash, squash or overwrite.
+  const flags = ['--ff-only', '--no-autostash', '--no-squash', '--no-overwrite-ignore', '--quiet'];
+  try {
+    await runAsUser(git, ['merge', ...flags, commit], { GIT_REFLOG_ACTION: 'liza land' });
+  } catch (error) {
+    // A post-merge hook that runs out of time does so after the branch has moved.
+    if ((await git.commitOf('HEAD')) !== commit) {
+      throw refusal(`git could not update ${branch}.\n${messageOf(error).trim()}\nMend that`);
+    }
+  }
+  return commit;
+}
