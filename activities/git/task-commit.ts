@@ -25,7 +25,10 @@ export async function openTaskTree(site: Site, branch: string): Promise<Worktree
 }
 
 /** The commit that the files grew from: HEAD, unless the doer began a history of its own. */
-export async function startingPoint(git: Git, branch: string) {
+export async function startingPoint(
+  git: Git,
+  branch: string,
+): Promise<{ head?: string; tip?: string; parent: string }> {
   const [head, tip] = await Promise.all([git.commitOf('HEAD'), git.tipOf(branch)]);
   const related = head && (!tip || head === tip || (await git.lookUp(['merge-base', head, tip])));
   const parent = related ? head : tip;
