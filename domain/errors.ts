@@ -32,3 +32,6 @@ export const messageOf = (error: unknown): string =>
 /** Whether `error` is a system error with one of these codes, such as ENOENT. */
 export const hasCode = (error: unknown, ...codes: string[]): boolean =>
   error instanceof Error && 'code' in error && codes.includes(String(error.code));
+
+/** The type of an activity failure that trying again will not mend. */
+export const FAULT = 'Fault';

@@ -1,0 +1,23 @@
+/** A project, and the machine whose disk holds its repository. */
+export interface ProjectAddress {
+  id: string;
+  host: string;
+}
+
+export const projectWorkflowId = (project: ProjectAddress): string => `${project.id}/project`;
+
+export const taskWorkflowId = (project: ProjectAddress, task: string): string =>
+  `${project.id}/task/${task}`;
+
+export const queueWorkflowId = (project: ProjectAddress, branch: string): string =>
+  `${project.id}/merge-queue/${branch}`;
+
+export const workflowQueue = (project: ProjectAddress): string => project.id;
+
+export const hostQueue = (project: ProjectAddress): string => `${project.id}@${project.host}`;
+
+export const taskBranch = (task: string): string => `task/${task}`;
+
+export const taskWorktree = (task: string): string => `.worktrees/${task}`;
+
+export const agentId = (role: string, slot: number): string => `${role}-${slot}`;

@@ -1,0 +1,97 @@
+import type { Hold } from '../merge.js';
+import { isPaid, needsGrant } from '../task/step.js';
+import { isWorking, type Brief, type OpenTask } from './project.js';
+import type { ProjectRecord, ProjectState } from './project.js';
+
+function budgetHold({ limits, tasks, finishedCostUsd }: ProjectState): Hold | undefined {
+  const { projectUsd } = limits.budget;
+  const spent = tasks.reduce((sum, { brief }) => sum + brief.costUsd, finishedCostUsd);
+  if (projectUsd === undefined || spent < projectUsd) return undefined;
+  return {
+    kind: 'budget',
+    reason: `The project has cost $${spent.toFixed(2)}, and budget.project_usd is ${projectUsd}.`,
+    next: 'raise budget.project_usd in .liza/config.yaml, then liza run',
+  };
+}
+
+export const mayMerge = (state: ProjectState): boolean =>
+  state.mode === 'running' && !state.baseHold && !state.damageHold && !state.sync;
+
+const wantsGrant = (task: OpenTask): boolean =>
+  needsGrant(task.brief.next) && !isWorking(task) && (task.ready || !task.brief.unclaimed);
+
+/** The tasks that may start their next step now, each with its slot. */
+export function allot(state: ProjectState): { task: OpenTask; slot: number }[] {
+  if (!mayMerge(state)) return [];
+  const overBudget = Boolean(budgetHold(state));
+  const taken = new Set(state.tasks.flatMap(({ slot }) => slot ?? []));
+  const waiting = state.tasks
+    .filter(wantsGrant)
+    .filter(({ brief }) => !overBudget || (!isPaid(brief.next) && brief.next !== 'claim'))
+    .sort(
+      ({ brief: a }, { brief: b }) =>
+        a.priority - b.priority || Number(a.unclaimed) - Number(b.unclaimed),
+    );
+  return waiting.flatMap((task) => {
+    if (task.slot !== undefined) return { task, slot: task.slot };
+    if (taken.size >= state.limits.maxAgents) return [];
+    let slot = 1;
+    while (taken.has(slot)) slot += 1;
+    taken.add(slot);
+    return { task, slot };
+  });
+}
+
+/** How many more tasks to take from the board. */
+export function vacancies(state: ProjectState): number {
+  if (!mayMerge(state) || budgetHold(state)) return 0;
+  const { maxAgents } = state.limits;
+  // One agent means one task at a time, so that each starts from the last one's merged work.
+  const isSerial = maxAgents === 1 && !state.queueHold;
+  const occupied = state.tasks.filter(
+    (task) =>
+      task.slot !== undefined || wantsGrant(task) || (isSerial && task.brief.next === 'merge'),
+  );
+  return Math.max(0, maxAgents - occupied.length);
+}
+
+/** Takes a task's report. An old or repeated one changes nothing. */
+export function takeBrief(state: ProjectState, brief: Brief): void {
+  const task = state.tasks.find((open) => open.brief.sequence === brief.sequence);
+  if (!task || brief.step < task.brief.step) return;
+  if (brief.damage && brief.damage.step !== task.brief.damage?.step) {
+    state.damageHold ??= {
+      kind: 'damage',
+      reason: brief.damage.reason,
+      next: 'undo what you do not want, then liza resume --accept',
+    };
+  }
+  const { next } = brief;
+  if (!needsGrant(next) && next !== 'commit' && next !== 'back-off') task.slot = undefined;
+  if (brief.unclaimed || brief.finished || next === 'retire') state.mayHaveReady = true;
+  task.brief = brief;
+  task.queued = false;
+  if (brief.finished) {
+    state.tasks = state.tasks.filter((open) => open !== task);
+    state.finishedCostUsd += brief.costUsd;
+  }
+}
+
+function isSettled(state: ProjectState): boolean {
+  const isBusy = (task: OpenTask): boolean => {
+    const { next, merge } = task.brief;
+    if (next === 'merge') return merge?.withdrawn || (mayMerge(state) && !state.queueHold);
+    if (next === 'back-off') return mayMerge(state);
+    return isWorking(task) || next === 'commit' || next === 'retire';
+  };
+  const mayTakeMore = state.mayHaveReady && vacancies(state) > 0;
+  return !state.sync && !mayTakeMore && !state.tasks.some(isBusy) && !allot(state).length;
+}
+
+export const recordOf = (state: ProjectState): ProjectRecord => ({
+  ...state,
+  settled: isSettled(state),
+  holds: [state.damageHold, state.baseHold, state.queueHold, budgetHold(state)].flatMap(
+    (hold) => hold ?? [],
+  ),
+});

@@ -1,0 +1,96 @@
+import { isUnclaimed, type Assignment } from './task/task.js';
+import { listSome } from './text.js';
+
+/** Finds any task on the board, finished ones too. */
+export type FindTask = (id: string) => Assignment | undefined;
+
+/** What `id` stands for now: itself, or whatever superseded it. */
+function successors(id: string, find: FindTask, seen = new Set<string>()): string[] {
+  const phase = find(id)?.phase;
+  if (phase?.name !== 'superseded' || !phase.by.length || seen.has(id)) return [id];
+  return phase.by.flatMap((next) => successors(next, find, new Set(seen).add(id)));
+}
+
+export function unmetDependencies(task: Assignment, find: FindTask): string[] {
+  const current = new Set(task.dependsOn.flatMap((id) => successors(id, find)));
+  // A replacement may name the very task that it replaces.
+  return [...current].filter((id) => id !== task.id && find(id)?.phase.name !== 'merged');
+}
+
+/** The task's own dependencies that can never be met. */
+export const deadDependencies = (task: Assignment, find: FindTask): string[] =>
+  task.dependsOn.filter((dependency) =>
+    successors(dependency, find).some((id) => {
+      const name = find(id)?.phase.name;
+      return name === undefined || name === 'abandoned' || name === 'superseded';
+    }),
+  );
+
+/** Lowest priority number first, then whatever frees the most tasks, then the oldest. */
+export function readyTasks(open: readonly Assignment[], find: FindTask): Assignment[] {
+  const dependants = new Map<string, number>();
+  for (const id of open.flatMap((task) => task.dependsOn)) {
+    dependants.set(id, (dependants.get(id) ?? 0) + 1);
+  }
+  const frees = (task: Assignment): number => dependants.get(task.id) ?? 0;
+  return open
+    .filter((task) => isUnclaimed(task) && !unmetDependencies(task, find).length)
+    .sort((a, b) => a.priority - b.priority || frees(b) - frees(a) || a.sequence - b.sequence);
+}
+
+/** A cycle that can be reached from `starts`, with its first id repeated at the end. */
+export function findCycle(
+  starts: readonly string[],
+  edgesOf: (id: string) => readonly string[],
+): string[] | undefined {
+  const cleared = new Set<string>();
+  // No recursion: a chain of ten thousand tasks would overflow the stack.
+  for (const start of starts) {
+    const path = [{ id: start, ahead: [...edgesOf(start)] }];
+    const onPath = new Set([start]);
+    for (let top = path.at(-1); top; top = path.at(-1)) {
+      const next = top.ahead.pop();
+      if (next === undefined) {
+        cleared.add(top.id);
+        onPath.delete(top.id);
+        path.pop();
+      } else if (onPath.has(next)) {
+        const ids = path.map(({ id }) => id);
+        return [...ids.slice(ids.indexOf(next)), next];
+      } else if (!cleared.has(next)) {
+        onPath.add(next);
+        path.push({ id: next, ahead: [...edgesOf(next)] });
+      }
+    }
+  }
+  return undefined;
+}
+
+/** Why these tasks cannot join a board that has `existing` ids, if so. */
+export function refuseBatch(
+  batch: readonly { id: string; dependsOn: string[] }[],
+  existing: readonly string[],
+): string | undefined {
+  // Ids name folders and branches, and on some disks those ignore letter case.
+  const onBoard = new Map(existing.map((id) => [id.toLowerCase(), id]));
+  const inBatch = new Set<string>();
+  for (const { id } of batch) {
+    const taken = onBoard.get(id.toLowerCase());
+    if (taken) return `A task with the id ${taken} already exists. Choose another id.`;
+    if (inBatch.has(id.toLowerCase())) {
+      return `The id ${id} is a duplicate: it appears twice in the list. Rename one.`;
+    }
+    inBatch.add(id.toLowerCase());
+  }
+  const edges = new Map(batch.map((task) => [task.id, task.dependsOn]));
+  const known = new Set([...existing, ...edges.keys()]);
+  for (const task of batch) {
+    const unknown = task.dependsOn.filter((id) => !known.has(id));
+    if (unknown.length) {
+      const names = listSome(unknown);
+      return `Task ${task.id} depends on ${names}, which is not a task. Add it, or mend the id.`;
+    }
+  }
+  const cycle = findCycle([...edges.keys()], (id) => edges.get(id) ?? []);
+  return cycle && `The dependencies form a cycle: ${cycle.join(' → ')}. Remove one of them.`;
+}

@@ -1,0 +1,141 @@
+import { count } from '../text.js';
+import type { Moment } from './events.js';
+import { block, log, refuse, sendBack, tell } from './moves.js';
+import type { RunReport } from './run.js';
+import { NO_STREAKS, type Nudge, type Phase, type Task } from './task.js';
+
+type RunPhase = Extract<Phase, { name: 'executing' | 'reviewing' }>;
+
+// A kill is no fault of the agent's, but one that the agent brings on itself must not loop.
+const MAX_KILLS_IN_A_ROW = 6;
+const FIRST_WAIT_MS = 5_000;
+const LONGEST_WAIT_MS = 15 * 60_000;
+
+export function afterRun(before: Task, report: RunReport, now: Moment): Task {
+  const { outcome, agent } = report;
+  const expected = report.roleType === 'doer' ? 'executing' : 'reviewing';
+  const current = before.phase;
+  if ((current.name !== 'executing' && current.name !== 'reviewing') || current.name !== expected) {
+    return refuse(before, `take the result of a ${report.roleType}`);
+  }
+  const phase: RunPhase =
+    current.name === 'reviewing' ? { ...current, conversation: report.conversation } : current;
+  const task = recordRun({ ...before, phase }, report);
+  const entry = { time: now.time, agent };
+  const closed: Task = { ...task, streaks: NO_STREAKS };
+  // An interruption must not earn a second reminder.
+  const again = (nudge: Nudge, streaks = task.streaks): Task => ({
+    ...task,
+    streaks,
+    phase: { ...phase, nudge: phase.nudge === 'reminder' ? 'reminder' : nudge },
+  });
+
+  switch (outcome.type) {
+    case 'submitted':
+      if (phase.name !== 'executing') return fail(task, report, 'It gave no verdict.', now);
+      return { ...closed, phase: { name: 'submitted' } };
+    case 'approved': {
+      if (phase.name !== 'reviewing' || outcome.commit !== phase.commit) {
+        return fail(task, report, 'It approved a commit that it was not asked to review.', now);
+      }
+      const { commit } = phase;
+      const approval = { ...entry, commit, provider: report.provider, model: report.model };
+      return log(
+        { ...closed, phase: { name: 'approved', commit }, approval },
+        { ...entry, event: 'approved', commit },
+      );
+    }
+    case 'rejected': {
+      if (phase.name !== 'reviewing') return fail(task, report, 'It submitted nothing.', now);
+      const rejected = log(
+        {
+          ...closed,
+          reviewCycles: task.reviewCycles + 1,
+          reviewCyclesTotal: task.reviewCyclesTotal + 1,
+        },
+        { ...entry, event: 'rejected', commit: phase.commit, reason: outcome.reason },
+      );
+      return sendBack(rejected, 'rejected', { kind: 'review', text: outcome.reason }, now);
+    }
+    case 'blocked':
+      return block(startOver(closed), outcome.reason, now, outcome.questions);
+    case 'handoff': {
+      if (phase.name !== 'executing') return fail(task, report, 'It gave no verdict.', now);
+      const handed = log(
+        { ...closed, conversation: undefined },
+        { ...entry, event: 'handoff_initiated', reason: outcome.note },
+      );
+      return sendBack(handed, 'initial', { kind: 'handoff', text: outcome.note }, now);
+    }
+    case 'silent':
+      return phase.nudge === 'reminder'
+        ? fail(task, report, 'It ended without its closing command, even after a reminder.', now)
+        : log(again('reminder'), { ...entry, event: 'reminded' });
+    case 'failed':
+      return fail(task, report, outcome.reason, now);
+    case 'stopped':
+      return log(again('interrupted'), { ...entry, event: 'run_stopped' });
+    case 'killed':
+    case 'forgotten': {
+      const killed = task.streaks.killed + 1;
+      const next = log(again('interrupted', { ...task.streaks, killed }), {
+        ...entry,
+        event: outcome.type === 'killed' ? 'run_killed' : 'conversation_lost',
+      });
+      if (killed < MAX_KILLS_IN_A_ROW) return next;
+      return block(next, `The agent died ${killed} times in a row. Is memory short?`, now);
+    }
+    case 'unavailable': {
+      const { unavailable } = task.streaks;
+      const wait = Math.min(FIRST_WAIT_MS * 2 ** unavailable, LONGEST_WAIT_MS);
+      const at = new Date(Date.parse(now.time) + wait).toISOString();
+      const next = again('interrupted', { ...task.streaks, unavailable: unavailable + 1 });
+      return log(
+        { ...next, retry: { at, reason: outcome.reason } },
+        { ...entry, event: 'provider_unavailable', reason: outcome.reason },
+      );
+    }
+    case 'unusable':
+      return block(task, outcome.reason, now);
+  }
+}
+
+function recordRun(task: Task, report: RunReport): Task {
+  const { conversation, checkpoint, output, damage, ...run } = report;
+  const entry = { time: report.ended, agent: report.agent };
+  let next: Task = { ...task, runs: [...task.runs, { ...run, outcome: run.outcome.type }] };
+  if (report.roleType === 'doer') next = { ...next, conversation };
+  if (checkpoint) next = log(next, { ...entry, event: 'pre_execution_checkpoint', checkpoint });
+  if (output) next = log({ ...next, output }, { ...entry, event: 'task_output_set' });
+  if (damage) {
+    next = log(
+      { ...next, damage: { step: report.step, reason: damage } },
+      { ...entry, event: 'damage_found', reason: damage },
+    );
+  }
+  return next;
+}
+
+/** A review begins again in a new conversation; a doer is claimed for a new iteration. */
+const startOver = (task: Task): Task => ({
+  ...task,
+  phase:
+    task.phase.name === 'reviewing'
+      ? { name: 'reviewing', commit: task.phase.commit }
+      : { name: 'initial' },
+});
+
+function fail(task: Task, report: RunReport, reason: string, now: Moment): Task {
+  const failed = task.streaks.failed + 1;
+  const note = { kind: 'failed', text: reason } as const;
+  const next = log(
+    { ...startOver(task), streaks: { ...NO_STREAKS, failed } },
+    { time: now.time, agent: report.agent, event: 'run_failed', reason },
+  );
+  const isDoer = report.roleType === 'doer';
+  if (failed >= now.limits.maxFailedRuns) {
+    const why = `The ${report.roleType} failed ${count(failed, 'time')} in a row. ${reason}`;
+    return block(isDoer ? tell(next, note) : next, why, now);
+  }
+  return isDoer ? sendBack(next, 'initial', note, now) : next;
+}

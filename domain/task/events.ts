@@ -1,0 +1,40 @@
+import type { Limits } from '../limits.js';
+import type { MergeResult } from '../merge.js';
+import type { CheckResult } from '../receipt.js';
+import type { Text } from '../text.js';
+import type { RunReport } from './run.js';
+
+export type StepEvent =
+  | { type: 'claimed'; baseCommit: string; agent: string }
+  | { type: 'ran'; report: RunReport }
+  | { type: 'committed'; commit: string; baseCommit: string }
+  | { type: 'refused'; reason: Text }
+  | { type: 'checked'; commit: string; result: CheckResult }
+  | { type: 'merge-answered'; commit: string; result: MergeResult }
+  | { type: 'retired'; savedRef?: string; keptWorktree?: string }
+  /** The step was stopped, or was only a wait. Nothing came of it. */
+  | { type: 'passed' }
+  /** The step cannot be done until a person mends something. */
+  | { type: 'faulted'; reason: Text };
+
+export type TaskCommand =
+  | { type: 'cancel'; reason: Text }
+  | { type: 'supersede'; reason: Text; by: string[] }
+  | { type: 'unblock'; guidance?: Text; newIteration: boolean }
+  | { type: 'drop-dependencies'; ids: string[] }
+  | { type: 'recover'; reason: Text; fresh: boolean }
+  | { type: 'release'; reason: Text }
+  /** The task's workflow was ended from outside. */
+  | { type: 'halt' };
+
+export type TaskEvent = StepEvent | TaskCommand;
+
+export interface Moment {
+  time: string;
+  limits: Limits;
+}
+
+/** The event does not apply to the task as it stands. The message is fit to show to a person. */
+export class IllegalTransition extends Error {
+  override readonly name = 'IllegalTransition';
+}

@@ -1,0 +1,54 @@
+import { count, type Text } from '../text.js';
+import { IllegalTransition, type Moment } from './events.js';
+import { statusOf, type HistoryEntry, type Note, type Task, type WorkingPhase } from './task.js';
+
+export const log = (task: Task, entry: HistoryEntry): Task => ({
+  ...task,
+  history: [...task.history, entry],
+});
+
+export const tell = (task: Task, note: Note): Task => ({ ...task, notes: [...task.notes, note] });
+
+export function refuse(task: Task, action: string): never {
+  throw new IllegalTransition(`Task ${task.id} is ${statusOf(task)}, so it cannot ${action}.`);
+}
+
+function workingPhaseOf(task: Task): WorkingPhase {
+  const { phase } = task;
+  switch (phase.name) {
+    case 'blocked':
+      return phase.resume;
+    case 'merged':
+    case 'abandoned':
+    case 'superseded':
+      return refuse(task, 'be blocked');
+    default:
+      return phase;
+  }
+}
+
+/** Once unblocked, the task goes on from the phase that it has now. */
+export const block = (task: Task, reason: Text, now: Moment, questions: string[] = []): Task =>
+  log(
+    { ...task, phase: { name: 'blocked', reason, questions, resume: workingPhaseOf(task) } },
+    { time: now.time, event: 'blocked', reason },
+  );
+
+/** Hands the task to its doer for another iteration, if the limits allow one. */
+export function sendBack(
+  task: Task,
+  name: 'initial' | 'rejected' | 'integration-failed',
+  note: Note,
+  now: Moment,
+): Task {
+  const next: Task = { ...tell(task, note), phase: { name }, approval: undefined };
+  const iterations = task.iteration - task.forgivenIterations;
+  if (task.reviewCycles >= now.limits.maxReviewCycles) {
+    return block(next, `Rejected ${count(task.reviewCycles, 'time')} (max_review_cycles).`, now);
+  }
+  if (iterations >= now.limits.maxCoderIterations) {
+    const reason = `Not merged after ${count(iterations, 'iteration')} (max_coder_iterations).`;
+    return block(next, reason, now);
+  }
+  return next;
+}

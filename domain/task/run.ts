@@ -1,0 +1,51 @@
+import type { Text } from '../text.js';
+import type { Usage } from '../usage.js';
+
+export interface Conversation {
+  provider: string;
+  id: string;
+  /** The sum of its runs so far, for CLIs that report running totals. */
+  usage: Usage;
+  /** How many of the task's notes it has been told. */
+  heard: number;
+}
+
+export type RunOutcome =
+  | { type: 'submitted' }
+  | { type: 'approved'; commit: string }
+  | { type: 'rejected'; reason: Text }
+  | { type: 'blocked'; reason: Text; questions: string[] }
+  | { type: 'handoff'; note: Text }
+  /** It exited cleanly without a closing command. */
+  | { type: 'silent' }
+  | { type: 'failed'; reason: string }
+  | { type: 'stopped' }
+  | { type: 'killed' }
+  /** The provider could not be reached, or asked for a wait. Time alone may mend it. */
+  | { type: 'unavailable'; reason: string }
+  /** No run can work until a person acts, as when the CLI is missing or logged out. */
+  | { type: 'unusable'; reason: string }
+  /** The CLI no longer has the conversation that it was asked to resume. */
+  | { type: 'forgotten' };
+
+export interface RunRecord {
+  step: number;
+  roleType: 'doer' | 'reviewer';
+  agent: string;
+  provider: string;
+  model?: string;
+  started: string;
+  ended: string;
+  outcome: RunOutcome['type'];
+  usage: Usage;
+}
+
+export interface RunReport extends Omit<RunRecord, 'outcome'> {
+  outcome: RunOutcome;
+  /** Absent if the next run must start afresh. */
+  conversation?: Conversation;
+  checkpoint?: Text;
+  output?: Text;
+  /** What changed outside the run's checkout. */
+  damage?: string;
+}

@@ -1,0 +1,59 @@
+import type { Limits } from '../limits.js';
+import { usageOf, type Assignment, type Task } from './task.js';
+
+export type StepKind =
+  | 'claim'
+  | 'doer'
+  | 'commit'
+  | 'check'
+  | 'review'
+  | 'merge'
+  | 'retire'
+  | 'back-off';
+
+/** Names one step of one task, for good. */
+export interface StepAddress {
+  id: string;
+  sequence: number;
+  step: number;
+}
+
+/** What the task does next. Undefined when it is finished or waits for a person. */
+export function nextStep(task: Assignment): StepKind | undefined {
+  const { phase } = task;
+  if (phase.name === 'blocked') return undefined;
+  if (task.worktree === 'to-retire') return 'retire';
+  if (task.retry) return 'back-off';
+  switch (phase.name) {
+    case 'initial':
+    case 'rejected':
+    case 'integration-failed':
+      return 'claim';
+    case 'executing':
+      return 'doer';
+    case 'submitted':
+      return phase.commit ? 'check' : 'commit';
+    case 'reviewing':
+      return 'review';
+    case 'approved':
+      return 'merge';
+    default:
+      return undefined;
+  }
+}
+
+/** These steps run programs, so each waits for the project's leave and takes an agent slot. */
+export const needsGrant = (kind: StepKind | undefined): boolean =>
+  kind === 'claim' || kind === 'doer' || kind === 'check' || kind === 'review';
+
+export const isPaid = (kind: StepKind | undefined): boolean => kind === 'doer' || kind === 'review';
+
+/** Why the task may start no further run, if so. */
+export function overBudget(task: Task, { budget }: Limits): string | undefined {
+  const spent = usageOf(task).costUsd;
+  if (budget.taskUsd === undefined || spent < budget.taskUsd) return undefined;
+  return (
+    `It has cost $${spent.toFixed(2)}, and budget.task_usd is ${budget.taskUsd}. ` +
+    'Raise that in .liza/config.yaml first.'
+  );
+}

@@ -1,0 +1,155 @@
+import type { Receipt } from '../receipt.js';
+import type { RolePair } from '../role-pair.js';
+import type { TaskDraft } from '../task-draft.js';
+import type { Text } from '../text.js';
+import { sumUsage, type Usage } from '../usage.js';
+import type { Conversation, RunRecord } from './run.js';
+
+/** Why a run continues an earlier one that ended without its closing command. */
+export type Nudge = 'reminder' | 'interrupted';
+
+export type WorkingPhase =
+  | { name: 'initial' }
+  | { name: 'executing'; nudge?: Nudge }
+  /** It has no commit until Liza has committed what the doer left. */
+  | { name: 'submitted'; commit?: string }
+  | { name: 'reviewing'; commit: string; nudge?: Nudge; conversation?: Conversation }
+  | { name: 'approved'; commit: string }
+  | { name: 'rejected' }
+  | { name: 'integration-failed' };
+
+export type Phase =
+  | WorkingPhase
+  | { name: 'blocked'; reason: Text; questions: string[]; resume: WorkingPhase }
+  | { name: 'merged'; mergeCommit: string }
+  | { name: 'abandoned'; reason: Text }
+  | { name: 'superseded'; reason: Text; by: string[] };
+
+/** Something that the doer must be told. */
+export interface Note {
+  kind:
+    | 'review'
+    | 'checks'
+    | 'refused'
+    | 'conflict'
+    | 'merged-checks'
+    | 'guidance'
+    | 'handoff'
+    | 'failed';
+  text: Text;
+}
+
+export interface HistoryEntry {
+  time: string;
+  event: string;
+  agent?: string;
+  reason?: Text;
+  commit?: string;
+  /** The JSON of a doer's checkpoint. */
+  checkpoint?: Text;
+}
+
+export interface Approval {
+  commit: string;
+  agent: string;
+  provider: string;
+  model?: string;
+  time: string;
+}
+
+export interface NewTask extends Omit<TaskDraft, 'description' | 'doneWhen' | 'scope' | 'rolePair'> {
+  description: Text;
+  doneWhen: Text;
+  scope?: Text;
+  /** The spec as it was when the task was added, if it was not committed. */
+  specText?: Text;
+  pair: RolePair;
+}
+
+export interface Task extends NewTask {
+  /** Its place among all tasks ever added. An id can be deleted and used again; this cannot. */
+  sequence: number;
+  batch: string;
+  created: string;
+  /** Goes up with every event, so it also names the step that comes next. */
+  step: number;
+  phase: Phase;
+  attempt: number;
+  iteration: number;
+  /** Iterations before the last unblock. They no longer count against the limit. */
+  forgivenIterations: number;
+  reviewCycles: number;
+  reviewCyclesTotal: number;
+  /** Runs in a row that failed, were killed, or found the provider out of reach. */
+  streaks: { failed: number; killed: number; unavailable: number };
+  retry?: { at: string; reason: string };
+  worktree: 'none' | 'in-use' | 'to-retire';
+  /** Why the worktree of a finished task is still there. */
+  keptWorktree?: string;
+  savedRefs: string[];
+  baseCommit?: string;
+  reviewCommit?: string;
+  approval?: Approval;
+  receipts: Receipt[];
+  conversation?: Conversation;
+  notes: Note[];
+  /** The JSON that the doer gave to `set-task-output`. */
+  output?: Text;
+  damage?: { step: number; reason: string };
+  runs: RunRecord[];
+  history: HistoryEntry[];
+}
+
+/** What a step's activity is given: the task without its past. */
+export type Assignment = Omit<Task, 'runs' | 'history'>;
+
+export const NO_STREAKS: Task['streaks'] = { failed: 0, killed: 0, unavailable: 0 };
+
+export const createTask = (
+  task: NewTask,
+  origin: Pick<Task, 'sequence' | 'batch' | 'created'>,
+): Task => ({
+  ...task,
+  ...origin,
+  step: 1,
+  phase: { name: 'initial' },
+  attempt: 1,
+  iteration: 0,
+  forgivenIterations: 0,
+  reviewCycles: 0,
+  reviewCyclesTotal: 0,
+  streaks: NO_STREAKS,
+  worktree: 'none',
+  savedRefs: [],
+  receipts: [],
+  notes: [],
+  runs: [],
+  history: [{ time: origin.created, event: 'created' }],
+});
+
+export const isTerminal = ({ phase }: Assignment): boolean =>
+  phase.name === 'merged' || phase.name === 'abandoned' || phase.name === 'superseded';
+
+export const isFinished = (task: Assignment): boolean =>
+  isTerminal(task) && task.worktree === 'none';
+
+/** Such a task has never been claimed, so its dependencies still decide when it starts. */
+export const isUnclaimed = (task: Assignment): boolean =>
+  task.phase.name === 'initial' && task.iteration === 0 && task.attempt === 1;
+
+export const usageOf = (task: Task): Usage => sumUsage(task.runs.map((run) => run.usage));
+
+/** The state's public name: the pipeline's own, or one that all pipelines share. */
+export function statusOf({ phase, pair }: Assignment): string {
+  switch (phase.name) {
+    case 'blocked':
+    case 'merged':
+    case 'abandoned':
+    case 'superseded':
+      return phase.name.toUpperCase();
+    case 'integration-failed':
+      return 'INTEGRATION_FAILED';
+    default:
+      return pair.states[phase.name];
+  }
+}

@@ -1,0 +1,121 @@
+import type { MergeResult } from '../merge.js';
+import { listSome } from '../text.js';
+import { afterCommand } from './after-command.js';
+import { afterRun } from './after-run.js';
+import type { Moment, TaskEvent } from './events.js';
+import { block, log, refuse, sendBack } from './moves.js';
+import { nextStep } from './step.js';
+import { isTerminal, type Task } from './task.js';
+
+/** The task's state machine. It throws IllegalTransition for an event that does not apply. */
+export const transition = (task: Task, event: TaskEvent, now: Moment): Task => ({
+  ...apply({ ...task, retry: undefined }, event, now),
+  step: task.step + 1,
+});
+
+function apply(task: Task, event: TaskEvent, now: Moment): Task {
+  const { phase } = task;
+  const { time } = now;
+  const step = nextStep(task);
+  switch (event.type) {
+    case 'claimed': {
+      if (step !== 'claim') return refuse(task, 'be claimed');
+      const isFix = phase.name === 'integration-failed';
+      return log(
+        {
+          ...task,
+          phase: { name: 'executing' },
+          worktree: 'in-use',
+          iteration: task.iteration + 1,
+          baseCommit: event.baseCommit,
+        },
+        { time, event: isFix ? 'claimed_for_integration_fix' : 'claimed', agent: event.agent },
+      );
+    }
+    case 'ran':
+      return afterRun(task, event.report, now);
+    case 'committed': {
+      if (step !== 'commit') return refuse(task, 'take a commit');
+      const { commit, baseCommit } = event;
+      const phase = { name: 'submitted', commit } as const;
+      return log(
+        { ...task, phase, baseCommit, reviewCommit: commit, receipts: [] },
+        { time, event: 'submitted_for_review', agent: task.runs.at(-1)?.agent, commit },
+      );
+    }
+    case 'refused': {
+      if (step !== 'commit') return refuse(task, 'have its submission refused');
+      const refused = log(task, { time, event: 'submission_refused', reason: event.reason });
+      return sendBack(refused, 'rejected', { kind: 'refused', text: event.reason }, now);
+    }
+    case 'checked': {
+      const { commit, result } = event;
+      if (phase.name !== 'submitted' || phase.commit !== commit) {
+        return refuse(task, `take checks of ${commit}`);
+      }
+      if (result.outcome === 'stopped') return task;
+      if (result.outcome === 'red') {
+        const failed = log(task, { time, event: 'checks_failed', commit, reason: result.report });
+        return sendBack(failed, 'rejected', { kind: 'checks', text: result.report }, now);
+      }
+      const { receipts } = result;
+      const reviewing: Task = { ...task, phase: { name: 'reviewing', commit }, receipts };
+      return receipts.length ? log(reviewing, { time, event: 'checks_passed', commit }) : reviewing;
+    }
+    case 'merge-answered':
+      if (phase.name !== 'approved' || phase.commit !== event.commit) {
+        return refuse(task, `merge ${event.commit}`);
+      }
+      return afterMerge(task, event.result, now);
+    case 'retired':
+      if (step !== 'retire') return refuse(task, 'lose its worktree');
+      return afterRetiring(task, event, now);
+    case 'passed':
+      return task;
+    case 'faulted':
+      return block(task, event.reason, now);
+    default:
+      return afterCommand(task, event, now);
+  }
+}
+
+function afterMerge(task: Task, result: MergeResult, now: Moment): Task {
+  const { time } = now;
+  if (result.outcome === 'withdrawn') return task;
+  if (result.outcome === 'merged') {
+    const { mergeCommit } = result;
+    const receipts = result.receipts.length ? result.receipts : task.receipts;
+    return log(
+      { ...task, phase: { name: 'merged', mergeCommit }, worktree: 'to-retire', receipts },
+      { time, event: 'merged', commit: mergeCommit },
+    );
+  }
+  const note =
+    result.outcome === 'conflict'
+      ? ({ kind: 'conflict', text: `Conflict in ${listSome(result.files, 20)}` } as const)
+      : ({ kind: 'merged-checks', text: result.report } as const);
+  const failed = log(task, { time, event: 'integration_failed', reason: note.text });
+  return sendBack(failed, 'integration-failed', note, now);
+}
+
+function afterRetiring(
+  task: Task,
+  { savedRef, keptWorktree }: { savedRef?: string; keptWorktree?: string },
+  now: Moment,
+): Task {
+  const { time } = now;
+  let next: Task = { ...task, worktree: 'none' };
+  if (savedRef) {
+    const reason = `Get it back with: git branch rescued-${task.id} ${savedRef}`;
+    next = log(
+      { ...next, savedRefs: [...task.savedRefs, savedRef] },
+      { time, event: 'work_saved', reason },
+    );
+  }
+  if (!keptWorktree) return next;
+  if (isTerminal(task)) {
+    return log({ ...next, keptWorktree }, { time, event: 'worktree_kept', reason: keptWorktree });
+  }
+  const reason = `A new attempt needs the old worktree out of the way. ${keptWorktree}`;
+  return block({ ...next, worktree: 'to-retire' }, reason, now);
+}

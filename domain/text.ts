@@ -1,0 +1,23 @@
+/** Short text travels as itself. Long text stays in the store, and workflows hold its address. */
+export type Text = string | { ref: string; head: string; bytes: number };
+
+export const previewOf = (text: Text): string =>
+  typeof text === 'string' ? text : `${text.head}… (${text.bytes} bytes in all)`;
+
+export function headline(text: Text, width = 80): string {
+  const lines = (typeof text === 'string' ? text : text.head).trim().split('\n');
+  const letters = [...(lines[0] ?? '').replace(/\p{Cc}+/gu, ' ').trim()];
+  return letters.length > width ? `${letters.slice(0, width - 1).join('')}…` : letters.join('');
+}
+
+export const count = (amount: number, noun: string): string =>
+  `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+
+export const listSome = (items: readonly string[], most = 5): string =>
+  items.slice(0, most).join(', ') + (items.length > most ? ` and ${items.length - most} more` : '');
+
+export const shortHash = (commit: string): string => commit.slice(0, 10);
+
+/** One word for a POSIX shell, whatever it holds. */
+export const shellWord = (word: string): string =>
+  /^[\w./:@%+=,-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;

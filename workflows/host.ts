@@ -1,0 +1,53 @@
+import {
+  ActivityCancellationType,
+  ActivityFailure,
+  ApplicationFailure,
+  scheduleActivity,
+  type ActivityOptions,
+} from '@temporalio/workflow';
+import type { Activities } from '../activities/index.js';
+import type { Envelope } from '../domain/envelope.js';
+import { FAULT } from '../domain/errors.js';
+import { hostQueue, type ProjectAddress } from '../domain/names.js';
+
+type Name = keyof Activities;
+type Call = <N extends Name>(
+  name: N,
+  input: Parameters<Activities[N]>[0],
+  summary: string,
+) => Promise<Awaited<ReturnType<Activities[N]>>>;
+
+/** The activities of the machine that holds the repository. */
+export interface Host {
+  /** Retries until it works. */
+  insist: Call;
+  /** Retries what may pass, and throws a fault that needs a person. See `faultOf`. */
+  attempt: Call;
+}
+
+export function hostOf(project: ProjectAddress): Host {
+  const caller =
+    (nonRetryableErrorTypes: string[]): Call =>
+    async (name, input, summary) => {
+      const options: ActivityOptions = {
+        taskQueue: hostQueue(project),
+        summary,
+        // Deadlines belong to the runner, whose clock stops while the machine sleeps.
+        startToCloseTimeout: '30 days',
+        heartbeatTimeout: '4 seconds',
+        cancellationType: ActivityCancellationType.ABANDON,
+        retry: { initialInterval: '200ms', maximumInterval: '2 seconds', nonRetryableErrorTypes },
+      };
+      type Result = Awaited<ReturnType<Activities[typeof name]>>;
+      return (await scheduleActivity<Envelope<Result>>(name, [input], options)).body;
+    };
+  return { insist: caller([]), attempt: caller([FAULT]) };
+}
+
+/** The message of a fault from `attempt`. Any other error is thrown on. */
+export function faultOf(error: unknown): string {
+  if (error instanceof ActivityFailure && error.cause instanceof ApplicationFailure) {
+    return error.cause.message;
+  }
+  throw error;
+}

@@ -1,0 +1,3 @@
+export { mergeQueueWorkflow } from './merge-queue.js';
+export { projectWorkflow } from './project.js';
+export { taskWorkflow } from './task.js';

@@ -1,0 +1,71 @@
+import { defineQuery, defineSignal, defineUpdate } from '@temporalio/workflow';
+import type { Envelope } from '../domain/envelope.js';
+import type { Limits } from '../domain/limits.js';
+import type { Hold, MergeResult, QueueRequest, SyncResult } from '../domain/merge.js';
+import type { ProjectAddress } from '../domain/names.js';
+import type { Brief, Grant, ProjectRecord, ProjectState } from '../domain/project/project.js';
+import type { TaskCommand } from '../domain/task/events.js';
+import type { Task } from '../domain/task/task.js';
+import type { Text } from '../domain/text.js';
+
+export const PROJECT_WORKFLOW = 'projectWorkflow';
+
+export interface Surroundings {
+  project: ProjectAddress;
+  /** Whether the server knows Liza's search attributes. */
+  searchable: boolean;
+}
+
+export interface ProjectInput extends Surroundings {
+  limits: Limits;
+  /** Carried over from the previous run of the workflow. */
+  state?: ProjectState;
+}
+
+export interface StartRequest {
+  limits: Limits;
+  /** Whether the project goes back to idle once nothing is left to do. */
+  untilSettled: boolean;
+  bringBase: boolean;
+  allowRedBase: boolean;
+  /** A person has seen what changed outside Liza's worktrees, and takes it as it is. */
+  accept: boolean;
+}
+
+export interface Cleanup {
+  removed: string[];
+  saved: { path: string; ref: string }[];
+  kept: { path: string; reason: string }[];
+}
+
+/** Whether merges may land, must wait, or must also stop their checks. */
+export type Gate = 'open' | 'closed' | 'stopped';
+
+const update = <Body, Result>(name: string) =>
+  defineUpdate<Envelope<Result>, [Envelope<Body>]>(name);
+const signal = <Body>(name: string) => defineSignal<[Envelope<Body>]>(name);
+
+// From a person to the project.
+export const addTasksUpdate = update<{ batch: Text }, { added: string[] }>('addTasks');
+export const startUpdate = update<StartRequest, ProjectRecord>('start');
+export const syncUpdate = update<Omit<StartRequest, 'untilSettled'>, SyncResult>('sync');
+export const openTaskUpdate = update<{ id: string; limits?: Limits }, { open: boolean }>('openTask');
+export const deleteTaskUpdate = update<{ id: string }, ProjectRecord>('deleteTask');
+export const cleanUpUpdate = update<object, Cleanup>('cleanUp');
+export const exportUpdate = update<{ rebuild: boolean }, ProjectRecord>('export');
+/** A signal, so that it is in line before a worker that was down can start anything. */
+export const holdBackSignal = signal<{ mode: 'paused' | 'stopped'; reason?: string }>('holdBack');
+export const projectQuery = defineQuery<ProjectRecord>('project');
+
+// From a person to a task.
+export const commandUpdate = update<TaskCommand, Task>('command');
+export const taskQuery = defineQuery<Task | undefined>('task');
+
+// Between workflows.
+export const briefSignal = signal<Brief>('brief');
+export const briefWantedSignal = signal<object>('briefWanted');
+export const grantSignal = signal<Grant>('grant');
+export const enqueueSignal = signal<{ gate: Gate; requests: QueueRequest[] }>('enqueue');
+export const mergeResultSignal = signal<{ step: number; result: MergeResult }>('mergeResult');
+export const syncResultSignal = signal<{ ticket: string; result: SyncResult }>('syncResult');
+export const queueHoldSignal = signal<{ hold?: Hold }>('queueHold');

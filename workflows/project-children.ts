@@ -1,0 +1,130 @@
+import { WorkflowExecutionAlreadyStartedError } from '@temporalio/common';
+import { ParentClosePolicy, startChild } from '@temporalio/workflow';
+import type { QueueRequest } from '../domain/merge.js';
+import { queueWorkflowId, taskWorkflowId } from '../domain/names.js';
+import { mayMerge } from '../domain/project/allot.js';
+import { isWorking, type Brief, type Grant, type OpenTask } from '../domain/project/project.js';
+import { mergeQueueWorkflow } from './merge-queue.js';
+import { briefWantedSignal, enqueueSignal } from './messages.js';
+import { send } from './post.js';
+import type { ProjectContext } from './project-context.js';
+import { taskWorkflow } from './task.js';
+
+const CHILD = {
+  // The project continues as new, and its children must outlive that.
+  parentClosePolicy: ParentClosePolicy.ABANDON,
+  // How long a workflow task that died with its worker stays unnoticed.
+  workflowTaskTimeout: '5 seconds',
+} as const;
+
+/** Answers false if the workflow was running already. */
+async function started(start: Promise<unknown>): Promise<boolean> {
+  try {
+    await start;
+    return true;
+  } catch (error) {
+    if (error instanceof WorkflowExecutionAlreadyStartedError) return false;
+    throw error;
+  }
+}
+
+export async function startTask(
+  { surroundings, state }: ProjectContext,
+  id: string,
+  ended?: { grant?: Grant },
+): Promise<void> {
+  const workflowId = taskWorkflowId(surroundings.project, id);
+  const isNew = await started(
+    startChild(taskWorkflow, {
+      ...CHILD,
+      workflowId,
+      staticSummary: `Task \`${id}\``,
+      args: [{ ...surroundings, id, limits: state.limits, ended }],
+    }),
+  );
+  if (!isNew) await send(workflowId, briefWantedSignal, {});
+}
+
+/** Tasks whose workflows are being started, and so must not be taken for ended ones. */
+const starting = new Map<string, Promise<void>>();
+
+export async function openTask(context: ProjectContext, brief: Brief): Promise<OpenTask> {
+  const { state } = context;
+  let task = state.tasks.find((open) => open.brief.id === brief.id);
+  if (!task) {
+    // Step 0 is before any report, so nothing is granted to a workflow that is not yet there.
+    task = { brief: { ...brief, step: 0, next: 'commit' }, ready: false };
+    state.tasks.push(task);
+    starting.set(brief.id, startTask(context, brief.id));
+  }
+  await starting.get(brief.id);
+  starting.delete(brief.id);
+  return task;
+}
+
+/** Sends the merge queue what it has not yet been told. */
+export async function feedQueue(context: ProjectContext): Promise<void> {
+  const { state, surroundings } = context;
+  const branch = state.limits.integrationBranch;
+  const workflowId = queueWorkflowId(surroundings.project, branch);
+  const gate = mayMerge(state) ? 'open' : state.mode === 'stopped' ? 'stopped' : 'closed';
+  const isKnown = context.queue?.branch === branch;
+
+  const requests: QueueRequest[] = [];
+  if (state.sync && !state.sync.queued) {
+    state.sync.queued = true;
+    requests.push(state.sync.request);
+  }
+  for (const task of state.tasks) {
+    const { id, step, merge, next } = task.brief;
+    if (next !== 'merge' || !merge || task.queued) continue;
+    task.queued = true;
+    requests.push({ kind: 'merge', task: id, step, ...merge });
+  }
+  if (!requests.length && (isKnown ? context.queue?.gate === gate : !state.run)) return;
+
+  if (!isKnown) {
+    const args: Parameters<typeof mergeQueueWorkflow> = [{ ...surroundings, branch }];
+    const staticSummary = 'Checks each merge, then moves the branch';
+    const start = startChild(mergeQueueWorkflow, { ...CHILD, workflowId, staticSummary, args });
+    if (await started(start)) forgetQueue(context, requests);
+  }
+  context.queue = { branch, gate };
+  if (!(await send(workflowId, enqueueSignal, { gate, requests }))) {
+    context.queue = undefined;
+    forgetQueue(context, []);
+  }
+}
+
+/** A new queue knows nothing, so all but the requests now being sent must be sent again. */
+function forgetQueue(context: ProjectContext, sending: QueueRequest[]): void {
+  const { state } = context;
+  state.queueHold = undefined;
+  if (state.sync) state.sync.queued = sending.includes(state.sync.request);
+  for (const task of state.tasks) {
+    task.queued &&= sending.some((sent) => sent.kind === 'merge' && sent.task === task.brief.id);
+  }
+  context.changed();
+}
+
+/** A terminated workflow tells nobody, so the project asks after its children. */
+export async function reconcile(context: ProjectContext, tasks: OpenTask[]): Promise<void> {
+  const { state, host } = context;
+  const { project } = context.surroundings;
+  const settled = tasks.filter(({ brief }) => !starting.has(brief.id));
+  const queueId = queueWorkflowId(project, state.limits.integrationBranch);
+  const ids = [queueId, ...settled.map(({ brief }) => taskWorkflowId(project, brief.id))];
+  const ended = await host.insist('findEndedWorkflows', { ids }, 'Look for ended workflows');
+
+  if (ended.includes(queueId) && context.queue) {
+    context.queue = undefined;
+    forgetQueue(context, []);
+  }
+  for (const task of settled) {
+    const { brief, slot } = task;
+    if (!ended.includes(taskWorkflowId(project, brief.id)) || !state.tasks.includes(task)) continue;
+    const grant =
+      isWorking(task) && slot ? { step: brief.step, slot, limits: state.limits } : undefined;
+    await startTask(context, brief.id, { grant });
+  }
+}

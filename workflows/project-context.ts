@@ -1,0 +1,53 @@
+import { condition, uuid4 } from '@temporalio/workflow';
+import type { SyncOptions } from '../domain/merge.js';
+import { recordOf } from '../domain/project/allot.js';
+import { newProject, type ProjectRecord, type ProjectState } from '../domain/project/project.js';
+import { hostOf, type Host } from './host.js';
+import type { Gate, ProjectInput, Surroundings } from './messages.js';
+
+/** How thoroughly the files in `.liza/` must be written before a command is answered. */
+export type Flush = 'when-due' | 'now' | 'rebuild';
+
+/** What the project's handlers and its main loop share. Only `state` outlives a workflow run. */
+export class ProjectContext {
+  readonly host: Host;
+  readonly surroundings: Surroundings;
+  state: ProjectState;
+  isLoaded: boolean;
+  /** Counts changes to `state`. The loop and the publisher each note the last that they saw. */
+  revision = 1;
+  published = 0;
+  flush: Flush = 'when-due';
+  mustReconcile = false;
+  isSearching = false;
+  /** The queue that is known to be running, and the gate that it was last told. */
+  queue?: { branch: string; gate: Gate };
+
+  constructor({ project, searchable, limits, state }: ProjectInput) {
+    this.host = hostOf(project);
+    this.surroundings = { project, searchable };
+    this.state = state ?? newProject(limits);
+    this.isLoaded = state !== undefined;
+  }
+
+  changed(): void {
+    this.revision += 1;
+  }
+
+  /** Returns once anyone who reads the board sees the state as it is now, or a later one. */
+  async publish(flush: Exclude<Flush, 'when-due'> = 'now'): Promise<ProjectRecord> {
+    if (this.flush !== 'rebuild') this.flush = flush;
+    const revision = ++this.revision;
+    await condition(() => this.published >= revision);
+    return recordOf(this.state);
+  }
+
+  requestSync(options: SyncOptions, vital: boolean): string {
+    const { state } = this;
+    const ticket = uuid4();
+    const request = { ...options, kind: 'sync', ticket, withdrawn: false } as const;
+    state.sync = { request, vital: vital || Boolean(state.sync?.vital), queued: false };
+    this.changed();
+    return ticket;
+  }
+}

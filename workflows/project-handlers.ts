@@ -1,0 +1,153 @@
+import {
+  ApplicationFailure,
+  condition,
+  setHandler,
+  type UpdateDefinition,
+} from '@temporalio/workflow';
+import type { Envelope } from '../domain/envelope.js';
+import type { Limits } from '../domain/limits.js';
+import type { SyncOptions, SyncResult } from '../domain/merge.js';
+import { recordOf, takeBrief } from '../domain/project/allot.js';
+import { isWorking, type ProjectState } from '../domain/project/project.js';
+import { faultOf } from './host.js';
+import * as messages from './messages.js';
+import { receive, replyTo } from './post.js';
+import { openTask, reconcile } from './project-children.js';
+import type { ProjectContext } from './project-context.js';
+
+function refuse(message: string): never {
+  throw ApplicationFailure.nonRetryable(message, 'validation');
+}
+
+function assertLimitsFit({ limits, tasks }: ProjectState, next?: Limits): void {
+  const merging = tasks.find(({ brief }) => brief.next === 'merge');
+  if (merging && next && next.integrationBranch !== limits.integrationBranch) {
+    refuse(
+      `Task ${merging.brief.id} is waiting to merge into ${limits.integrationBranch}. ` +
+        'Let it finish, or cancel it, before you change integration_branch.',
+    );
+  }
+}
+
+/** A branch that moved while an agent was at work may be that agent's doing. */
+function adoptionFor(state: ProjectState, accept: boolean): SyncOptions['adopt'] {
+  if (accept) return 'always';
+  return state.damageHold || state.tasks.some(isWorking) ? 'never' : 'if-nothing-lost';
+}
+
+export function handleSignals(context: ProjectContext, answers: Map<string, SyncResult>): void {
+  const apply = (change: (state: ProjectState) => void): void => {
+    change(context.state);
+    context.changed();
+  };
+  receive(messages.briefSignal, (brief) => apply((state) => takeBrief(state, brief)));
+  receive(messages.queueHoldSignal, ({ hold }) => apply((state) => (state.queueHold = hold)));
+  receive(messages.holdBackSignal, ({ mode, reason }) =>
+    apply((state) => {
+      if (state.mode !== 'stopped') state.mode = mode;
+      state.modeReason = reason;
+      if (mode === 'stopped' && state.sync) {
+        const request = { ...state.sync.request, withdrawn: true };
+        state.sync = { ...state.sync, request, queued: false };
+      }
+    }),
+  );
+  receive(messages.syncResultSignal, ({ ticket, result }) =>
+    apply((state) => {
+      answers.set(ticket, result);
+      state.queueHold = undefined;
+      if (state.sync?.request.ticket !== ticket) return;
+      if (state.sync.vital) state.baseHold = result.outcome === 'held' ? result.hold : undefined;
+      state.sync = undefined;
+    }),
+  );
+}
+
+export function handleCommands(context: ProjectContext, answers: Map<string, SyncResult>): void {
+  const { host } = context;
+  function answer<Body extends object, Result>(
+    update: UpdateDefinition<Envelope<Result>, [Envelope<Body>]>,
+    handle: (body: Body, state: ProjectState, requestId: string) => Promise<Result>,
+  ): void {
+    setHandler(
+      update,
+      async (request) => {
+        await condition(() => context.isLoaded);
+        return replyTo(request, await handle(request.body, context.state, request.requestId));
+      },
+      {
+        validator: ({ body }) => assertLimitsFit(context.state, (body as { limits?: Limits }).limits),
+      },
+    );
+  }
+
+  setHandler(messages.projectQuery, () => recordOf(context.state));
+
+  answer(messages.addTasksUpdate, async ({ batch }, state, requestId) => {
+    // The base may have moved on since the project last had work.
+    if (state.mode === 'running' && state.run && !state.damageHold && recordOf(state).settled) {
+      context.requestSync({ ...state.run, adopt: adoptionFor(state, false) }, true);
+    }
+    const admitted = await host.insist('admitBatch', { batch, requestId }, 'Add tasks');
+    if ('refused' in admitted) refuse(admitted.refused);
+    state.mayHaveReady = true;
+    await context.publish();
+    return admitted;
+  });
+
+  answer(messages.startUpdate, ({ limits, accept, untilSettled, ...options }, state) => {
+    const staysOn = state.mode === 'running' && state.run?.untilSettled === false;
+    state.limits = limits;
+    state.run = { ...options, untilSettled: untilSettled && !staysOn };
+    state.mode = 'running';
+    state.modeReason = undefined;
+    state.baseHold = undefined;
+    state.mayHaveReady = true;
+    if (accept) state.damageHold = undefined;
+    if (!state.damageHold) {
+      context.requestSync({ ...options, adopt: adoptionFor(state, accept) }, true);
+    }
+    context.mustReconcile = true;
+    return context.publish();
+  });
+
+  answer(messages.syncUpdate, async ({ limits, accept, ...options }, state) => {
+    if (state.damageHold) return { outcome: 'held', hold: state.damageHold } as const;
+    state.limits = limits;
+    const isVital = Boolean(state.baseHold);
+    const ticket = context.requestSync({ ...options, adopt: adoptionFor(state, accept) }, isVital);
+    await condition(() => answers.has(ticket) || !state.sync);
+    await context.publish();
+    return answers.get(ticket) ?? ({ outcome: 'withdrawn' } as const);
+  });
+
+  answer(messages.openTaskUpdate, async ({ id, limits }, state) => {
+    state.limits = limits ?? state.limits;
+    const known = state.tasks.find(({ brief }) => brief.id === id);
+    if (known) await reconcile(context, [known]);
+    const brief = await host.insist('briefTask', { id }, `Look up ${id}`);
+    if (!brief || brief.finished) return { open: false };
+    await openTask(context, brief);
+    context.changed();
+    return { open: true };
+  });
+
+  answer(messages.deleteTaskUpdate, async ({ id }) => {
+    await host.insist('deleteTask', { id }, `Delete ${id}`);
+    return context.publish('rebuild');
+  });
+
+  answer(messages.cleanUpUpdate, async (_, state) => {
+    const isQuiet = state.mode !== 'running' && recordOf(state).settled;
+    const cleanup = await host
+      .attempt('cleanUp', { isQuiet }, 'Remove what no task needs')
+      .catch((error: unknown) => refuse(faultOf(error)));
+    await context.publish('rebuild');
+    return cleanup;
+  });
+
+  answer(messages.exportUpdate, async ({ rebuild }, state) => {
+    if (rebuild) await reconcile(context, state.tasks);
+    return context.publish(rebuild ? 'rebuild' : 'now');
+  });
+}

@@ -1,0 +1,134 @@
+import {
+  allHandlersFinished,
+  condition,
+  continueAsNew,
+  setCurrentDetails,
+  sleep,
+  workflowInfo,
+} from '@temporalio/workflow';
+import type { SyncResult } from '../domain/merge.js';
+import { taskWorkflowId } from '../domain/names.js';
+import { allot, recordOf, vacancies } from '../domain/project/allot.js';
+import { isWorking } from '../domain/project/project.js';
+import { count } from '../domain/text.js';
+import { grantSignal, type ProjectInput } from './messages.js';
+import { send } from './post.js';
+import { feedQueue, openTask, reconcile, startTask } from './project-children.js';
+import { ProjectContext } from './project-context.js';
+import { handleCommands, handleSignals } from './project-handlers.js';
+import { setAttributes } from './visibility.js';
+
+const RECONCILE_EVERY = '15 seconds';
+// A worker that restarts replays the whole history before it can go on.
+const HISTORY_LIMIT = 1000;
+
+/** Decides which task may do what, and when. It holds only the tasks that are under way. */
+export async function projectWorkflow(input: ProjectInput): Promise<never> {
+  const context = new ProjectContext(input);
+  const syncAnswers = new Map<string, SyncResult>();
+  handleCommands(context, syncAnswers);
+  // Signals wait in the SDK's buffer until the state that they change is there.
+  const adopted = context.isLoaded ? [] : await load(context);
+  handleSignals(context, syncAnswers);
+  await Promise.all(adopted.map((id) => startTask(context, id)));
+  context.isLoaded = true;
+
+  await Promise.race([schedule(context), publish(context), tick(context)]);
+  return continueAsNew<typeof projectWorkflow>({ ...input, state: context.state });
+}
+
+/** A first run takes over whatever the ledger holds, so a lost server loses no task. */
+async function load(context: ProjectContext): Promise<string[]> {
+  const stored = await context.host.insist('loadProject', {}, 'Read the board');
+  context.state = { ...context.state, ...stored };
+  return stored.tasks.map(({ brief }) => brief.id);
+}
+
+/** Returns when it is time, and safe, to continue as new. */
+async function schedule(context: ProjectContext): Promise<void> {
+  const stopped = new Set<string>();
+  const isOld = (): boolean => workflowInfo().historyLength > HISTORY_LIMIT;
+  let seen = 0;
+  for (;;) {
+    await condition(() => context.revision > seen || (isOld() && allHandlersFinished()));
+    if (isOld() && allHandlersFinished()) return;
+    seen = context.revision;
+
+    if (context.mustReconcile) {
+      context.mustReconcile = false;
+      await reconcile(context, context.state.tasks);
+    }
+    await Promise.all([
+      grant(context),
+      feedQueue(context),
+      stopSteps(context, stopped),
+      takeReadyTasks(context),
+    ]);
+  }
+}
+
+async function grant(context: ProjectContext): Promise<void> {
+  const { state, surroundings } = context;
+  const deliveries = allot(state).map(async ({ task, slot }) => {
+    const { id, step } = task.brief;
+    Object.assign(task, { slot, granted: step });
+    context.changed();
+    const workflow = taskWorkflowId(surroundings.project, id);
+    await send(workflow, grantSignal, { step, slot, limits: state.limits });
+  });
+  await Promise.all(deliveries);
+}
+
+async function stopSteps({ state, host }: ProjectContext, stopped: Set<string>): Promise<void> {
+  if (state.mode !== 'stopped') return;
+  const stops = state.tasks.filter(isWorking).map(async ({ brief: { id, sequence, step } }) => {
+    if (stopped.has(`${sequence}/${step}`)) return;
+    stopped.add(`${sequence}/${step}`);
+    await host.insist('stopStep', { id, sequence, step }, `Stop ${id}`);
+  });
+  await Promise.all(stops);
+}
+
+async function takeReadyTasks(context: ProjectContext): Promise<void> {
+  const { state, host } = context;
+  const limit = vacancies(state);
+  if (!state.mayHaveReady || !limit) return;
+
+  // News that arrives during the search calls for another, and until then nothing is settled.
+  state.mayHaveReady = false;
+  context.isSearching = true;
+  const except = state.tasks.filter(({ ready }) => ready).map(({ brief }) => brief.id);
+  const { briefs, more } = await host.insist('pickReady', { limit, except }, 'Find ready tasks');
+  await Promise.all(briefs.map(async (brief) => ((await openTask(context, brief)).ready = true)));
+  state.mayHaveReady ||= more;
+  context.isSearching = false;
+  context.changed();
+}
+
+/** Writes the latest state, one write at a time, so that a burst of changes costs one write. */
+async function publish(context: ProjectContext): Promise<never> {
+  for (;;) {
+    await condition(() => context.revision > context.published);
+    const { state, revision, flush } = context;
+    context.flush = 'when-due';
+    const settled = recordOf(state).settled && !context.isSearching;
+    if (settled && state.mode === 'running' && state.run?.untilSettled && !state.queueHold) {
+      state.mode = 'idle';
+    }
+    setAttributes(context.surroundings, { status: state.mode.toUpperCase() });
+    setCurrentDetails(`**${state.mode}**, ${count(state.tasks.length, 'task')} under way`);
+    const record = { ...recordOf(state), settled };
+    await context.host.insist('recordProject', { record, flush }, 'Write the board');
+    context.published = revision;
+  }
+}
+
+/** The project's one timer. It runs only while there is work that could be lost track of. */
+async function tick(context: ProjectContext): Promise<never> {
+  for (;;) {
+    await condition(() => !recordOf(context.state).settled);
+    await sleep(RECONCILE_EVERY);
+    context.mustReconcile = true;
+    context.changed();
+  }
+}

@@ -1,0 +1,99 @@
+import { condition } from '@temporalio/workflow';
+import type { MergeResult } from '../domain/merge.js';
+import type { Grant } from '../domain/project/project.js';
+import type { StepEvent } from '../domain/task/events.js';
+import { isPaid, needsGrant, nextStep, overBudget, type StepKind } from '../domain/task/step.js';
+import type { Assignment, Task } from '../domain/task/task.js';
+import { shortHash } from '../domain/text.js';
+import { faultOf, type Host } from './host.js';
+
+/** What the task's signal and update handlers have collected. */
+export interface Inbox {
+  grant?: Grant;
+  mergeAnswer?: { step: number; result: MergeResult };
+  /** Whether a person's command waits for the current step to end. */
+  isInterrupted(): boolean;
+}
+
+interface Surround {
+  host: Host;
+  inbox: Inbox;
+  report(): Promise<unknown>;
+}
+
+/** Does what the task calls for next. No event means that a command came before it began. */
+export async function performStep(task: Task, around: Surround): Promise<StepEvent | undefined> {
+  const { host, inbox } = around;
+  const kind = nextStep(task);
+  const interrupted = (): boolean => inbox.isInterrupted();
+  if (kind === undefined) return condition(interrupted).then(() => undefined);
+  if (task.phase.name === 'approved' && kind === 'merge') {
+    return awaitMerge(task, task.phase.commit, around);
+  }
+  if (task.retry && kind === 'back-off') {
+    await condition(interrupted, Math.max(1, Date.parse(task.retry.at) - Date.now()));
+    return { type: 'passed' };
+  }
+
+  const { runs, history, ...assignment } = task;
+  if (!needsGrant(kind)) return runActivity(host, kind, assignment, 0);
+
+  await condition(() => inbox.grant?.step === task.step || interrupted());
+  const { grant } = inbox;
+  if (grant?.step !== task.step) return undefined;
+  const overspent = isPaid(kind) && overBudget(task, grant.limits);
+  if (overspent) return { type: 'faulted', reason: overspent };
+
+  const address = { id: task.id, sequence: task.sequence, step: task.step };
+  const stop = (): Promise<void> => host.insist('stopStep', address, 'Stop for a command');
+  // The step is run even when stopped: it may have begun earlier, and its cost must be collected.
+  if (interrupted()) await stop();
+  let isDone = false;
+  const work = runActivity(host, kind, assignment, grant.slot).finally(() => (isDone = true));
+  await Promise.race([work, condition(() => isDone || interrupted())]);
+  if (!isDone) await stop();
+  return work;
+}
+
+/** Only the queue can say whether the work landed, so a command must wait for its answer. */
+async function awaitMerge(task: Task, commit: string, around: Surround): Promise<StepEvent> {
+  const { inbox } = around;
+  const answer = (): MergeResult | undefined =>
+    inbox.mergeAnswer?.step === task.step ? inbox.mergeAnswer.result : undefined;
+  await condition(() => Boolean(answer()) || inbox.isInterrupted());
+  if (!answer()) await around.report();
+  await condition(() => Boolean(answer()));
+  return { type: 'merge-answered', commit, result: answer() ?? { outcome: 'withdrawn' } };
+}
+
+async function runActivity(
+  { attempt }: Host,
+  kind: StepKind,
+  task: Assignment,
+  slot: number,
+): Promise<StepEvent> {
+  const input = { task, slot };
+  const { doer, reviewer } = task.pair;
+  const commit = shortHash(task.reviewCommit ?? '');
+  try {
+    switch (kind) {
+      case 'claim':
+        return await attempt('claimTask', input, `Prepare iteration ${task.iteration + 1}`);
+      case 'doer':
+        return await attempt('runAgent', input, `${doer.name} works, iteration ${task.iteration}`);
+      case 'commit':
+        return await attempt('commitSubmission', input, 'Commit the submission');
+      case 'check':
+        return await attempt('checkSubmission', input, `Run the checks on ${commit}`);
+      case 'review':
+        return await attempt('runAgent', input, `${reviewer.name} reviews ${commit}`);
+      default:
+        return await attempt('retireTask', input, 'Save unmerged work, remove the worktree');
+    }
+  } catch (error) {
+    const reason = faultOf(error);
+    return kind === 'retire'
+      ? { type: 'retired', keptWorktree: reason }
+      : { type: 'faulted', reason };
+  }
+}

@@ -1,0 +1,112 @@
+import {
+  allHandlersFinished,
+  ApplicationFailure,
+  condition,
+  continueAsNew,
+  setHandler,
+  workflowInfo,
+} from '@temporalio/workflow';
+import type { Limits } from '../domain/limits.js';
+import { projectWorkflowId } from '../domain/names.js';
+import { briefOf, type Grant } from '../domain/project/project.js';
+import { IllegalTransition, type TaskCommand, type TaskEvent } from '../domain/task/events.js';
+import { nextStep } from '../domain/task/step.js';
+import { isFinished, statusOf, type Task } from '../domain/task/task.js';
+import { transition } from '../domain/task/transition.js';
+import { hostOf } from './host.js';
+import * as messages from './messages.js';
+import { receive, replyTo, send } from './post.js';
+import { performStep, type Inbox } from './task-steps.js';
+import { showTask } from './visibility.js';
+
+export interface TaskInput extends messages.Surroundings {
+  id: string;
+  limits: Limits;
+  /** Carried over from the previous run of the workflow. */
+  task?: Task;
+  /** An earlier workflow for this task was ended from outside, perhaps in a granted step. */
+  ended?: { grant?: Grant };
+}
+
+interface Order {
+  command: TaskCommand;
+  refusal?: string;
+  isAnswered?: boolean;
+}
+
+const refusal = (message: string): ApplicationFailure =>
+  ApplicationFailure.nonRetryable(message, 'validation');
+
+export async function taskWorkflow(input: TaskInput): Promise<{ status: string }> {
+  const host = hostOf(input.project);
+  const waiting: Order[] = input.ended ? [{ command: { type: 'halt' } }] : [];
+  const applied: Order[] = [];
+  const inbox: Inbox = { grant: input.ended?.grant, isInterrupted: () => waiting.length > 0 };
+  let known = input.task;
+
+  const limits = (): Limits => inbox.grant?.limits ?? input.limits;
+  const after = (task: Task, event: TaskEvent): Task =>
+    transition(task, event, { time: new Date().toISOString(), limits: limits() });
+  const refusalOf = (task: Task, command: TaskCommand): string | undefined => {
+    try {
+      return void after(task, command);
+    } catch (error) {
+      if (error instanceof IllegalTransition) return error.message;
+      throw error;
+    }
+  };
+  const report = async (): Promise<unknown> =>
+    known &&
+    send(
+      projectWorkflowId(input.project),
+      messages.briefSignal,
+      briefOf(known, inbox.isInterrupted()),
+    );
+
+  setHandler(messages.taskQuery, () => known);
+  receive(messages.grantSignal, (grant) => (inbox.grant = grant));
+  receive(messages.mergeResultSignal, (answer) => (inbox.mergeAnswer = answer));
+  receive(messages.briefWantedSignal, () => void report().catch(() => false));
+  setHandler(
+    messages.commandUpdate,
+    async (request) => {
+      const order: Order = { command: request.body };
+      waiting.push(order);
+      await condition(() => Boolean(order.isAnswered));
+      if (order.refusal || !known) throw refusal(order.refusal ?? 'The task is gone.');
+      return replyTo(request, known);
+    },
+    {
+      validator: ({ body }) => {
+        const message = known && !waiting.length && refusalOf(known, body);
+        if (message) throw refusal(message);
+      },
+    },
+  );
+
+  let task = input.task ?? (await host.insist('loadTask', { id: input.id }, 'Read the task'));
+  for (;;) {
+    if (workflowInfo().continueAsNewSuggested && allHandlersFinished() && !waiting.length) {
+      const { ended, ...rest } = input;
+      return continueAsNew<typeof taskWorkflow>({ ...rest, limits: limits(), task });
+    }
+    showTask(input, task);
+    await host.insist('recordTask', task, `Record: ${statusOf(task)}`);
+    known = task;
+    await report();
+    // A command that removes a worktree is answered with where the work went.
+    if (nextStep(task) !== 'retire') for (const order of applied.splice(0)) order.isAnswered = true;
+    if (isFinished(task) && !waiting.length) break;
+
+    const event = await performStep(task, { host, inbox, report });
+    if (event) task = after(task, event);
+    // Commands take effect here alone, between steps, so none can race a run or a merge.
+    for (const order of waiting.splice(0)) {
+      order.refusal = refusalOf(task, order.command);
+      if (!order.refusal) task = after(task, order.command);
+      applied.push(order);
+    }
+  }
+  await condition(allHandlersFinished);
+  return { status: statusOf(task) };
+}
