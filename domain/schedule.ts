@@ -1,8 +1,8 @@
-import { isUnclaimed, type Assignment } from './task/task.js';
+import { isUnclaimed, type Assignment, type Phase } from './task/task.js';
 import { listSome } from './text.js';
 
 /** Finds any task on the board, finished ones too. */
-export type FindTask = (id: string) => Assignment | undefined;
+export type FindTask = (id: string) => { phase: Phase } | undefined;
 
 /** What `id` stands for now: itself, or whatever superseded it. */
 function successors(id: string, find: FindTask, seen = new Set<string>()): string[] {
@@ -27,7 +27,7 @@ export const deadDependencies = (task: Assignment, find: FindTask): string[] =>
   );
 
 /** Lowest priority number first, then whatever frees the most tasks, then the oldest. */
-export function readyTasks(open: readonly Assignment[], find: FindTask): Assignment[] {
+export function readyTasks<T extends Assignment>(open: readonly T[], find: FindTask): T[] {
   const dependants = new Map<string, number>();
   for (const id of open.flatMap((task) => task.dependsOn)) {
     dependants.set(id, (dependants.get(id) ?? 0) + 1);

@@ -1,0 +1,50 @@
+import { join } from 'node:path';
+import { headline } from '../../domain/text.js';
+import type { Project } from '../project/project.js';
+import { writeText } from '../system/files.js';
+import { EventReader, type BoardEvent } from './events.js';
+import { EXPORT_HEADER, toYaml } from './export-state.js';
+
+/** docs/recovery.md says what to do for each. */
+const ALERTS = new Map([
+  ['blocked', '🚨 BLOCKED'],
+  ['damage_found', '🚨 DAMAGE'],
+  ['held_base', '🚨 BASE FAILING'],
+  ['held_sync', '🚨 SYNC CONFLICT'],
+  ['held_moved', '🚨 INTEGRATION MOVED'],
+  ['held_checked-out', '⚠️ INTEGRATION CHECKED OUT'],
+  ['held_fault', '🚨 MERGE FAULT'],
+  ['held_budget', '🚨 BUDGET'],
+  ['integration_failed', '⚠️ INTEGRATION FAILED'],
+  ['run_failed', '⚠️ RUN FAILED'],
+  ['run_killed', '⚠️ DEAD AGENT PROCESS'],
+  ['provider_unavailable', '⚠️ PROVIDER UNAVAILABLE'],
+  ['worktree_kept', '⚠️ WORKTREE KEPT'],
+]);
+
+function alertLine({ time, action, task, detail }: BoardEvent): string {
+  const category = ALERTS.get(action);
+  const message = [task, headline(detail.replaceAll('\n', ' '), 600)].filter(Boolean).join(': ');
+  return category ? `[${time}] ${category}: ${message}\n` : '';
+}
+
+/** Renders `log.yaml` and `alerts.log`, each event once. */
+export class LogExport {
+  private readonly events: EventReader;
+  private log = '';
+  private alerts = '';
+
+  constructor(project: Project) {
+    this.events = new EventReader(project);
+  }
+
+  async write(folder: string): Promise<void> {
+    for (const event of await this.events.next()) {
+      const { time, agent = 'liza', action, task, detail } = event;
+      this.log += toYaml([{ timestamp: time, agent, action, task, detail }]);
+      this.alerts += alertLine(event);
+    }
+    await writeText(join(folder, 'log.yaml'), EXPORT_HEADER + (this.log || '[]\n'));
+    await writeText(join(folder, 'alerts.log'), EXPORT_HEADER + this.alerts);
+  }
+}

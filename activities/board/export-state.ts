@@ -1,0 +1,108 @@
+import { join } from 'node:path';
+import { stringify } from 'yaml';
+import { agentOf } from '../../domain/board/agents.js';
+import { taskRow, usageRow } from '../../domain/board/row.js';
+import type { ProjectRecord } from '../../domain/project/project.js';
+import { isFinished, statusOf, usageOf, type Task } from '../../domain/task/task.js';
+import { sumUsage } from '../../domain/usage.js';
+import { listFolder, readText, writeText } from '../system/files.js';
+import type { Ledger } from './ledger.js';
+import { fullText, sha256 } from './store.js';
+
+export const EXPORT_FORMAT = 1;
+
+export const EXPORT_HEADER =
+  '# Liza writes this file from its workflows. Editing it changes nothing; liza export rebuilds it.\n';
+
+// Times and hashes are quoted where a YAML 1.1 reader would take them for something else.
+export const toYaml = (value: unknown): string =>
+  stringify(value, { lineWidth: 0, aliasDuplicateObjects: false, compat: 'yaml-1.1' });
+
+export const archivePath = (folder: string, hash: string): string =>
+  join(folder, 'archive', 'objects', hash.slice(0, 2), `${hash}.json`);
+
+interface Rendered {
+  sequence: number;
+  /** What the text was made from. A finished task's never changes. */
+  version: string;
+  yaml: string;
+  stub?: string;
+}
+
+/** Renders `state.yaml` and the archive. It keeps each task's text until the task changes. */
+export class StateExport {
+  private readonly rendered = new Map<string, Rendered>();
+
+  constructor(private readonly ledger: Ledger) {}
+
+  async write(folder: string, open: Task[], record: ProjectRecord): Promise<void> {
+    const totals = this.ledger.totals();
+    const recent = new Set(totals.recent.map(({ id }) => id));
+    const openById = new Map(open.map((task) => [task.id, task]));
+    // Someone removed the archive, so what was written there before must be written again.
+    const hasArchive = (await listFolder(join(folder, 'archive'))).length > 0;
+
+    const rows: Rendered[] = [];
+    for (const id of this.ledger.ids()) {
+      const known = this.rendered.get(id);
+      const isFinal = known?.stub !== undefined && hasArchive;
+      const task = isFinal ? undefined : (openById.get(id) ?? this.ledger.task(id));
+      const row = task ? await this.render(folder, task, record) : known;
+      if (!row) continue;
+      if (row.stub && !recent.has(id)) row.yaml = row.stub;
+      rows.push(row);
+    }
+    rows.sort((a, b) => a.sequence - b.sequence);
+
+    const agents = open.flatMap((task) => agentOf(task, record) ?? []);
+    const { limits } = record;
+    const rest = {
+      agents: Object.fromEntries(agents.map(({ id, ...agent }) => [id, agent])),
+      discovered: [],
+      human_notes: [],
+      spec_changes: [],
+      anomalies: [],
+      holds: record.holds,
+      usage: usageRow(sumUsage([totals.usage, ...open.map(usageOf)])),
+      config: {
+        max_coder_iterations: limits.maxCoderIterations,
+        max_review_cycles: limits.maxReviewCycles,
+        max_agents: limits.maxAgents,
+        integration_branch: limits.integrationBranch,
+        mode: record.mode === 'idle' ? 'STOPPED' : record.mode.toUpperCase(),
+      },
+    };
+    const tasks = rows.length ? `tasks:\n${rows.map(({ yaml }) => yaml).join('')}` : 'tasks: []\n';
+    const head = toYaml({ version: EXPORT_FORMAT, project: this.ledger.project.id });
+    await writeText(join(folder, 'state.yaml'), EXPORT_HEADER + head + tasks + toYaml(rest));
+  }
+
+  private async render(folder: string, task: Task, record: ProjectRecord): Promise<Rendered> {
+    const agent = agentOf(task, record)?.id;
+    const version = `${task.sequence}/${task.step}/${agent}`;
+    const known = this.rendered.get(task.id);
+    if (known?.version === version && !isFinished(task)) return known;
+
+    const read = fullText.bind(undefined, this.ledger.project);
+    const full = taskRow(task, read, agent);
+    const row = { ...full, merge_commit: full.merge_commit ?? undefined };
+    const item = (value: unknown): string => toYaml({ tasks: [value] }).slice('tasks:\n'.length);
+    const rendered: Rendered = { sequence: task.sequence, version, yaml: item(row) };
+
+    if (isFinished(task)) {
+      const { id, created } = task;
+      const object = JSON.stringify({
+        format_version: 2,
+        task_id: id,
+        field: 'terminal_task',
+        value_yaml: toYaml(row),
+      });
+      const archived = { sha256: sha256(object), archived_at: task.history.at(-1)?.time };
+      const path = archivePath(folder, archived.sha256);
+      if ((await readText(path)) !== object) await writeText(path, object);
+      rendered.stub = item({ id, status: statusOf(task), created, terminal_archive: archived });
+    }
+    this.rendered.set(task.id, rendered);
+    return rendered;
+  }
+}

@@ -1,0 +1,49 @@
+import pLimit from 'p-limit';
+import { messageOf } from '../../domain/errors.js';
+import type { ProjectRecord } from '../../domain/project/project.js';
+import { ensureFolder } from '../project/folders.js';
+import { LogExport } from './export-logs.js';
+import { StateExport } from './export-state.js';
+import type { LedgerWriter } from './ledger-writer.js';
+
+const SHORTEST_GAP_MS = 500;
+// However large the board grows, writing it takes at most a tenth of the worker's time.
+const GAP_PER_WRITE_TIME = 10;
+
+/** Keeps the files in `.liza/` in step with the ledger, without writing them for every change. */
+export class Exporter {
+  private readonly inTurn = pLimit(1);
+  private state: StateExport;
+  private logs: LogExport;
+  private latest?: ProjectRecord;
+  private timer?: NodeJS.Timeout;
+  private gapMs = SHORTEST_GAP_MS;
+
+  constructor(private readonly ledger: LedgerWriter) {
+    this.state = new StateExport(ledger);
+    this.logs = new LogExport(ledger.project);
+  }
+
+  soon(record: ProjectRecord): void {
+    this.latest = record;
+    this.timer ??= setTimeout(() => {
+      this.now(this.latest ?? record).catch((error: unknown) => console.error(messageOf(error)));
+    }, this.gapMs).unref();
+  }
+
+  now(record: ProjectRecord, rebuild = false): Promise<void> {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    return this.inTurn(async () => {
+      const began = performance.now();
+      if (rebuild) {
+        this.state = new StateExport(this.ledger);
+        this.logs = new LogExport(this.ledger.project);
+      }
+      const folder = await ensureFolder(this.ledger.project, '.liza');
+      const open = await this.ledger.exclusively((tasks) => [...tasks.values()]);
+      await Promise.all([this.state.write(folder, open, record), this.logs.write(folder)]);
+      this.gapMs = Math.max(SHORTEST_GAP_MS, (performance.now() - began) * GAP_PER_WRITE_TIME);
+    });
+  }
+}

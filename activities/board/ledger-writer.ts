@@ -1,0 +1,116 @@
+import { rm } from 'node:fs/promises';
+import pLimit from 'p-limit';
+import type { ProjectRecord } from '../../domain/project/project.js';
+import { isFinished, statusOf, usageOf, type Phase, type Task } from '../../domain/task/task.js';
+import { sumUsage } from '../../domain/usage.js';
+import { writeJson } from '../system/files.js';
+import { appendEvents, eventsOf } from './events.js';
+import { Ledger } from './ledger.js';
+
+const RECENT_TASKS = 50;
+const BATCH_FILE = 'batch.json';
+
+/** The worker's hold on the ledger. Each change can be cut off anywhere and made again. */
+export class LedgerWriter extends Ledger {
+  private readonly inTurn = pLimit(1);
+  private open?: Map<string, Task>;
+  private readonly finishedPhases = new Map<string, Phase>();
+
+  /** Runs `work` alone, with the unfinished tasks in hand. */
+  exclusively<T>(work: (open: Map<string, Task>) => T | Promise<T>): Promise<T> {
+    return this.inTurn(async () => {
+      try {
+        if (!this.open) {
+          await this.finishBatch(this.read<Task[]>(BATCH_FILE) ?? []);
+          const tasks = this.idsIn('open').flatMap((id) => this.read<Task>('open', `${id}.json`) ?? []);
+          this.open = new Map(tasks.map((task) => [task.id, task]));
+        }
+        return await work(this.open);
+      } catch (error) {
+        // After a failed write, as on a full disk, only the files know what was done.
+        this.open = undefined;
+        throw error;
+      }
+    });
+  }
+
+  phaseOf(id: string): { phase: Phase } | undefined {
+    const known = this.open?.get(id)?.phase ?? this.finishedPhases.get(id);
+    if (known) return { phase: known };
+    const task = this.task(id);
+    if (task && isFinished(task)) this.finishedPhases.set(id, task.phase);
+    return task;
+  }
+
+  /** Call it within `exclusively`. The one write of the batch file is what admits them all. */
+  async add(open: Map<string, Task>, tasks: Task[]): Promise<void> {
+    const totals = this.totals();
+    const nextSequence = tasks.reduce((next, task) => Math.max(next, task.sequence + 1), 1);
+    await writeJson(this.path('totals.json'), { ...totals, nextSequence });
+    await writeJson(this.path(BATCH_FILE), tasks);
+    await this.finishBatch(tasks);
+    for (const task of tasks) open.set(task.id, task);
+  }
+
+  private async finishBatch(tasks: Task[]): Promise<void> {
+    if (!tasks.length) return;
+    await pLimit(16).map(tasks, (task) => writeJson(this.path('open', `${task.id}.json`), task));
+    await appendEvents(this.project, tasks.flatMap((task) => eventsOf(task, 0)));
+    await rm(this.path(BATCH_FILE));
+  }
+
+  save(task: Task): Promise<void> {
+    return this.exclusively(async (open) => {
+      const before = open.get(task.id);
+      // A server that lost its last commits replays steps which the ledger has already seen.
+      if (before?.sequence !== task.sequence || task.step < before.step) return;
+      if (task.step === before.step && !isFinished(task)) return;
+      await appendEvents(this.project, eventsOf(task, before.history.length));
+      if (isFinished(task)) {
+        await this.finish(task);
+        open.delete(task.id);
+      } else {
+        await writeJson(this.path('open', `${task.id}.json`), task);
+        open.set(task.id, task);
+      }
+    });
+  }
+
+  private async finish(task: Task): Promise<void> {
+    const { id, sequence } = task;
+    const totals = this.totals();
+    await writeJson(this.path('done', `${id}.json`), task);
+    if (!totals.recent.some((recent) => recent.sequence === sequence)) {
+      const status = statusOf(task);
+      await writeJson(this.path('totals.json'), {
+        ...totals,
+        statuses: { ...totals.statuses, [status]: (totals.statuses[status] ?? 0) + 1 },
+        usage: sumUsage([totals.usage, usageOf(task)]),
+        recent: [...totals.recent, { id, sequence }].slice(-RECENT_TASKS),
+      });
+    }
+    await rm(this.path('open', `${id}.json`), { force: true });
+  }
+
+  /** Takes a finished task off the board. What it cost stays counted, and its record is kept. */
+  remove(id: string): Promise<void> {
+    return this.exclusively(async () => {
+      const task = this.read<Task>('done', `${id}.json`);
+      if (task) await writeJson(this.path('deleted', `${id}@${task.sequence}.json`), task);
+      await rm(this.path('done', `${id}.json`), { force: true });
+      this.finishedPhases.delete(id);
+
+      const totals = this.totals();
+      const statuses: Record<string, number> = {};
+      for (const status of this.allTasks().filter(isFinished).map(statusOf)) {
+        statuses[status] = (statuses[status] ?? 0) + 1;
+      }
+      const recent = totals.recent.filter((other) => other.id !== id);
+      await writeJson(this.path('totals.json'), { ...totals, statuses, recent });
+    });
+  }
+
+  saveRecord(record: ProjectRecord): Promise<void> {
+    return writeJson(this.path('project.json'), record);
+  }
+}

@@ -1,0 +1,85 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { hasCode, LizaError } from '../../domain/errors.js';
+import type { ProjectRecord } from '../../domain/project/project.js';
+import type { Task } from '../../domain/task/task.js';
+import { NO_USAGE, type Usage } from '../../domain/usage.js';
+import type { Project } from '../project/project.js';
+
+/** Sums over finished tasks, so that `status` need not read them. */
+export interface Totals {
+  nextSequence: number;
+  statuses: Record<string, number>;
+  usage: Usage;
+  /** The tasks that finished last, newest last. */
+  recent: { id: string; sequence: number }[];
+}
+
+const NO_TOTALS: Totals = { nextSequence: 1, statuses: {}, usage: NO_USAGE, recent: [] };
+
+/**
+ * The workflows' state as they last recorded it: one file per task, in `open/` or `done/`.
+ * Commands read it with no server. Only the project's worker writes it.
+ */
+export class Ledger {
+  constructor(readonly project: Project) {}
+
+  path(...parts: string[]): string {
+    return join(this.project.store, 'ledger', ...parts);
+  }
+
+  protected read<T>(...parts: string[]): T | undefined {
+    const path = this.path(...parts);
+    try {
+      return JSON.parse(readFileSync(path, 'utf8')) as T;
+    } catch (error) {
+      if (hasCode(error, 'ENOENT', 'ENAMETOOLONG')) return undefined;
+      if (!(error instanceof SyntaxError)) throw error;
+      throw new LizaError('state_schema', `${path} is damaged. Delete it, then run liza import.`);
+    }
+  }
+
+  protected idsIn(folder: 'open' | 'done'): string[] {
+    try {
+      const names = readdirSync(this.path(folder)).filter((name) => name.endsWith('.json'));
+      return names.map((name) => name.slice(0, -'.json'.length));
+    } catch (error) {
+      if (hasCode(error, 'ENOENT')) return [];
+      throw error;
+    }
+  }
+
+  ids(): string[] {
+    return [...new Set([...this.idsIn('open'), ...this.idsIn('done')])];
+  }
+
+  task(id: string): Task | undefined {
+    if (/[/\0]/.test(id)) return undefined;
+    const file = `${id}.json`;
+    // It is in `done/` before it leaves `open/`, so a task that finishes now is still found.
+    const open = this.read<Task>('open', file);
+    const task = this.read<Task>('done', file) ?? open;
+    return task?.id === id ? task : undefined;
+  }
+
+  private tasks(ids: string[]): Task[] {
+    return ids.flatMap((id) => this.task(id) ?? []).sort((a, b) => a.sequence - b.sequence);
+  }
+
+  /** It may include a task that finished a moment ago. */
+  openTasks(): Task[] {
+    return this.tasks(this.idsIn('open'));
+  }
+
+  allTasks(): Task[] {
+    return this.tasks(this.ids());
+  }
+
+  totals(): Totals {
+    return this.read<Totals>('totals.json') ?? NO_TOTALS;
+  }
+
+  record(): ProjectRecord | undefined {
+    return this.read<ProjectRecord>('project.json');
+  }
+}

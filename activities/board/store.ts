@@ -1,0 +1,30 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { previewOf, type Text } from '../../domain/text.js';
+import type { Project } from '../project/project.js';
+import { writeText } from '../system/files.js';
+
+const INLINE_LIMIT = 1000;
+const HEAD_LENGTH = 400;
+
+export const sha256 = (content: string): string =>
+  createHash('sha256').update(content).digest('hex');
+
+const pathOf = (project: Project, ref: string): string =>
+  join(project.store, 'objects', ref.slice(0, 2), ref);
+
+export async function storeText(project: Project, text: string): Promise<Text> {
+  if (text.length <= INLINE_LIMIT) return text;
+  const ref = sha256(text);
+  if (!existsSync(pathOf(project, ref))) await writeText(pathOf(project, ref), text);
+  // Cut by code point: half a surrogate pair is not valid in a payload.
+  const head = [...text.slice(0, HEAD_LENGTH * 2)].slice(0, HEAD_LENGTH - 1).join('');
+  return { ref, head, bytes: Buffer.byteLength(text) };
+}
+
+export function fullText(project: Project, text: Text): string {
+  if (typeof text === 'string') return text;
+  const path = pathOf(project, text.ref);
+  return existsSync(path) ? readFileSync(path, 'utf8') : previewOf(text);
+}

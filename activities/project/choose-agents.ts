@@ -1,0 +1,59 @@
+import { resolve } from 'node:path';
+import { LizaError } from '../../domain/errors.js';
+import type { AgentChoice, Config } from '../../domain/settings.js';
+import { BUILT_IN_PROVIDERS, providerNamed } from '../agents/providers/index.js';
+import { findExecutable } from '../system/executables.js';
+import type { Agents } from './settings.js';
+
+export const nameOf = ({ provider, model }: AgentChoice): string =>
+  model ? `${provider}/${model}` : provider;
+
+/** Throws for a name in the config that is no provider. */
+export function assertProvidersExist({ agents, providers }: Config): void {
+  for (const list of [agents.doer, agents.reviewer, ...Object.values(agents.roles)]) {
+    for (const { provider } of list ?? []) providerNamed(provider, providers);
+  }
+}
+
+/** Finds the installed CLIs by looking at PATH. It runs none of them. */
+export async function chooseAgents(config: Config, root: string): Promise<Agents> {
+  const providerOf = ({ provider }: AgentChoice) => providerNamed(provider, config.providers);
+
+  async function firstInstalled(choices: AgentChoice[], role: string): Promise<AgentChoice> {
+    for (const choice of choices) {
+      const { executable } = providerOf(choice);
+      // A relative path is relative to the agent's checkout, which is a copy of this one.
+      const name = executable.includes('/') ? resolve(root, executable) : executable;
+      if (await findExecutable(name)) return choice;
+    }
+    const missing = choices
+      .map(providerOf)
+      .map(({ executable, installHint }) => `${executable} was not found on PATH. ${installHint}`);
+    throw new LizaError(
+      'provider',
+      `No agent CLI is installed for the ${role}. ${missing.join(' ')} ` +
+        'Or name another under agents in .liza/config.yaml.',
+    );
+  }
+
+  const { agents, providers } = config;
+  const custom = Object.keys(providers);
+  const builtIn = BUILT_IN_PROVIDERS.map(({ name }) => name);
+  const any = [...new Set([...custom, ...builtIn])].map((provider) => ({ provider }));
+  // Another vendor's model is less likely to share the doer's blind spots.
+  const unlike = (other?: AgentChoice): AgentChoice[] => {
+    const rank = (choice: AgentChoice): number =>
+      (custom.includes(choice.provider) ? 0 : 2) +
+      Number(other !== undefined && providerOf(choice).vendor === providerOf(other).vendor);
+    return any.toSorted((a, b) => rank(a) - rank(b));
+  };
+
+  assertProvidersExist(config);
+  const doer = await firstInstalled(agents.doer ?? unlike(agents.reviewer?.[0]), 'doer');
+  const reviewer = await firstInstalled(agents.reviewer ?? unlike(doer), 'reviewer');
+  const roles: Agents['roles'] = {};
+  for (const [role, choices] of Object.entries(agents.roles)) {
+    roles[role] = await firstInstalled(choices, role);
+  }
+  return { doer, reviewer, roles };
+}

@@ -1,0 +1,54 @@
+import { LizaError } from '../../domain/errors.js';
+import type { Config } from '../../domain/settings.js';
+import { Git } from '../git/git.js';
+import { detectToolchain } from '../toolchain/detect.js';
+import { assertProvidersExist } from './choose-agents.js';
+import type { Project } from './project.js';
+import { storedSettings, type Settings } from './settings.js';
+import { readConfig } from './user-config.js';
+
+/** The config's branch, else the one that Liza first ran on, else the one checked out now. */
+async function chooseBase(git: Git, config: Config, pinned?: string): Promise<string> {
+  if (config.baseBranch) {
+    if (await git.tipOf(config.baseBranch)) return config.baseBranch;
+    throw new LizaError(
+      'config',
+      `base_branch is ${config.baseBranch}, but there is no such branch. Mend .liza/config.yaml.`,
+    );
+  }
+  if (pinned && pinned !== config.integrationBranch && (await git.tipOf(pinned))) return pinned;
+
+  const current = await git.currentBranch();
+  if (current && !(await git.tipOf(current))) {
+    throw new LizaError(
+      'project_root',
+      'This repository has no commits yet. Make one first: git add -A && git commit -m "Start"',
+    );
+  }
+  if (current && current !== config.integrationBranch) return current;
+  throw new LizaError(
+    'project_root',
+    `${current ? `You are on ${current}, which is Liza's own branch` : 'HEAD is detached'}. ` +
+      'Switch to the branch that tasks should start from, or set base_branch in .liza/config.yaml.',
+  );
+}
+
+/** Reads the config and detects the rest. `top` is the checkout that the person is in. */
+export async function resolveSettings(project: Project, top: string): Promise<Settings> {
+  const config = await readConfig(project.root);
+  assertProvidersExist(config);
+  const git = new Git(top, config.timeouts.gitMs);
+  const stored = await storedSettings(project);
+  const baseBranch = await chooseBase(git, config, stored?.baseBranch);
+  const detected =
+    config.setup && config.checks
+      ? undefined
+      : await detectToolchain(git, (await git.tipOf(baseBranch)) ?? baseBranch);
+  return {
+    config,
+    baseBranch,
+    setup: config.setup ?? detected?.setup ?? [],
+    checks: config.checks ?? detected?.checks ?? [],
+    agents: stored?.agents,
+  };
+}

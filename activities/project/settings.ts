@@ -1,0 +1,46 @@
+import { join } from 'node:path';
+import { LizaError } from '../../domain/errors.js';
+import type { AgentChoice, Check, Config, SetupStep } from '../../domain/settings.js';
+import { Git } from '../git/git.js';
+import { readJson, writeJson } from '../system/files.js';
+import type { Project } from './project.js';
+
+export interface Agents {
+  doer: AgentChoice;
+  reviewer: AgentChoice;
+  roles: Record<string, AgentChoice>;
+}
+
+/**
+ * The config with everything detected filled in. Only a person's command writes it, so an edit to
+ * `.liza/config.yaml` cannot change the checks under a run that is going on.
+ */
+export interface Settings {
+  config: Config;
+  baseBranch: string;
+  setup: SetupStep[];
+  checks: Check[];
+  /** Absent until a command that starts agents has chosen them. */
+  agents?: Agents;
+}
+
+const fileOf = (project: Project): string => join(project.store, 'settings.json');
+
+export const storedSettings = (project: Project): Promise<Settings | undefined> =>
+  readJson<Settings>(fileOf(project));
+
+export const saveSettings = (project: Project, settings: Settings): Promise<void> =>
+  writeJson(fileOf(project), settings);
+
+/** What an activity works with. */
+export interface Workplace {
+  project: Project;
+  settings: Settings;
+  git: Git;
+}
+
+export async function workplaceOf(project: Project): Promise<Workplace> {
+  const settings = await storedSettings(project);
+  if (!settings) throw new LizaError('config', 'The project has not been started. Run liza run.');
+  return { project, settings, git: new Git(project.root, settings.config.timeouts.gitMs) };
+}

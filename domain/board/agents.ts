@@ -1,0 +1,21 @@
+import { agentId } from '../names.js';
+import { isWorking, type ProjectRecord } from '../project/project.js';
+import type { Task } from '../task/task.js';
+
+export interface AgentRow {
+  id: string;
+  role: string;
+  status: 'WORKING' | 'REVIEWING';
+  current_task: string;
+}
+
+/** The agent that has leave to run for this task now. */
+export function agentOf(task: Task, record?: ProjectRecord): AgentRow | undefined {
+  const open = record?.tasks.find(({ brief }) => brief.id === task.id);
+  if (!open?.slot || !isWorking(open) || open.brief.step !== task.step) return undefined;
+  const { next } = open.brief;
+  if (next !== 'doer' && next !== 'review') return undefined;
+  const role = (next === 'doer' ? task.pair.doer : task.pair.reviewer).name;
+  const status = next === 'doer' ? 'WORKING' : 'REVIEWING';
+  return { id: agentId(role, open.slot), role, status, current_task: task.id };
+}

@@ -1,0 +1,97 @@
+import type { Checkpoint } from '../agent-request.js';
+import { taskWorktree } from '../names.js';
+import { statusOf, usageOf, type HistoryEntry, type Task } from '../task/task.js';
+import type { Text } from '../text.js';
+import type { Usage } from '../usage.js';
+
+/** A record in the public shape of `state.yaml` and `--json`: upstream's keys, and some more. */
+export type Row = Record<string, unknown>;
+
+export interface TaskRow extends Row {
+  id: string;
+  status: string;
+  description: string;
+  iteration: number;
+  merge_commit: string | null;
+  history: Row[];
+}
+
+type ReadText = (text: Text) => string;
+
+export const usageRow = (usage: Usage): Row => ({
+  input_tokens: usage.inputTokens,
+  cached_tokens: usage.cachedTokens,
+  output_tokens: usage.outputTokens,
+  cost_usd: Number(usage.costUsd.toFixed(6)),
+  unpriced_runs: usage.unpricedRuns,
+});
+
+const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (c) => `_${c.toLowerCase()}`);
+
+function historyRow({ reason, checkpoint, ...entry }: HistoryEntry, read: ReadText): Row {
+  const extras = Object.entries(checkpoint ? (JSON.parse(read(checkpoint)) as Checkpoint) : {});
+  return {
+    ...entry,
+    reason: reason && read(reason),
+    ...Object.fromEntries(extras.map(([name, value]) => [snakeCase(name), value])),
+  };
+}
+
+/** `agent` is the one at work on the task at this moment. */
+export function taskRow(task: Task, read: ReadText, agent?: string): TaskRow {
+  const { phase, approval } = task;
+  const hasWorktree = task.worktree === 'in-use' || task.keptWorktree !== undefined;
+  const claim = task.history.findLast(({ event }) => event.startsWith('claimed'));
+  const rejection = task.notes.findLast(({ kind }) => ['review', 'checks', 'refused'].includes(kind));
+  const blocked = phase.name === 'blocked' ? phase : undefined;
+  const superseded = phase.name === 'superseded' ? phase : undefined;
+  return {
+    id: task.id,
+    type: task.type,
+    role_pair: task.pair.name,
+    description: read(task.description),
+    status: statusOf(task),
+    priority: task.priority,
+    created: task.created,
+    spec_ref: task.specRef,
+    done_when: read(task.doneWhen),
+    scope: task.scope && read(task.scope),
+    depends_on: task.dependsOn,
+    assigned_to: phase.name === 'initial' ? undefined : claim?.agent,
+    worktree: hasWorktree ? taskWorktree(task.id) : undefined,
+    base_commit: task.baseCommit,
+    attempt: task.attempt,
+    iteration: task.iteration,
+    review_commit: task.reviewCommit,
+    reviewing_by: phase.name === 'reviewing' ? agent : undefined,
+    review_cycles_current: task.reviewCycles,
+    review_cycles_total: task.reviewCyclesTotal,
+    approved_by: approval?.agent,
+    approvals: approval && [
+      {
+        agent: approval.agent,
+        provider: approval.provider,
+        model: approval.model,
+        timestamp: approval.time,
+        commit: approval.commit,
+      },
+    ],
+    rejection_reason: approval ? undefined : rejection && read(rejection.text),
+    merge_commit: phase.name === 'merged' ? phase.mergeCommit : null,
+    blocked_reason: blocked && read(blocked.reason),
+    blocked_questions: blocked?.questions,
+    superseded_by: superseded?.by,
+    rescope_reason: superseded && read(superseded.reason),
+    output: task.output && (JSON.parse(read(task.output)) as unknown),
+    saved_refs: task.savedRefs.length ? task.savedRefs : undefined,
+    kept_worktree_reason: task.keptWorktree,
+    receipts: task.receipts,
+    usage: usageRow(usageOf(task)),
+    runs: task.runs.map(({ roleType, usage, ...run }) => ({
+      ...run,
+      role_type: roleType,
+      ...usageRow(usage),
+    })),
+    history: task.history.map((entry) => historyRow(entry, read)),
+  };
+}
