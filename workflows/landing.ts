@@ -20,7 +20,7 @@ const heldByFault = (error: unknown): Held => ({
 
 async function check(
   { host }: Lane,
-  candidate: { commit: string; since?: string },
+  candidate: { commit: string; since?: string; task?: string },
   mustStop: () => boolean,
 ): Promise<CheckResult> {
   const job = uuid4();
@@ -47,7 +47,7 @@ export async function merge(
 
     const { from, to } = plan;
     const mustStop = (): boolean => request.withdrawn || lane.gate() === 'stopped';
-    const checked = await check(lane, { commit: to, since: from }, mustStop);
+    const checked = await check(lane, { commit: to, since: from, task }, mustStop);
     if (checked.outcome === 'red') return { outcome: 'red', report: checked.report };
     if (checked.outcome === 'stopped' || request.withdrawn || lane.gate() !== 'open') {
       return { outcome: 'later' };

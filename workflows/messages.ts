@@ -1,4 +1,5 @@
 import { defineQuery, defineSignal, defineUpdate } from '@temporalio/workflow';
+import type { Cleanup } from '../activities/steps/clean-up.js';
 import type { Envelope } from '../domain/envelope.js';
 import type { Limits } from '../domain/limits.js';
 import type { Hold, MergeResult, QueueRequest, SyncResult } from '../domain/merge.js';
@@ -30,12 +31,6 @@ export interface StartRequest {
   allowRedBase: boolean;
   /** A person has seen what changed outside Liza's worktrees, and takes it as it is. */
   accept: boolean;
-}
-
-export interface Cleanup {
-  removed: string[];
-  saved: { path: string; ref: string }[];
-  kept: { path: string; reason: string }[];
 }
 
 /** Whether merges may land, must wait, or must also stop their checks. */

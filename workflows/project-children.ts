@@ -45,11 +45,8 @@ export async function startTask(
   if (!isNew) await send(workflowId, briefWantedSignal, {});
 }
 
-/** Tasks whose workflows are being started, and so must not be taken for ended ones. */
-const starting = new Map<string, Promise<void>>();
-
 export async function openTask(context: ProjectContext, brief: Brief): Promise<OpenTask> {
-  const { state } = context;
+  const { state, starting } = context;
   let task = state.tasks.find((open) => open.brief.id === brief.id);
   if (!task) {
     // Step 0 is before any report, so nothing is granted to a workflow that is not yet there.
@@ -109,7 +106,7 @@ function forgetQueue(context: ProjectContext, sending: QueueRequest[]): void {
 
 /** A terminated workflow tells nobody, so the project asks after its children. */
 export async function reconcile(context: ProjectContext, tasks: OpenTask[]): Promise<void> {
-  const { state, host } = context;
+  const { state, host, starting } = context;
   const { project } = context.surroundings;
   const settled = tasks.filter(({ brief }) => !starting.has(brief.id));
   const queueId = queueWorkflowId(project, state.limits.integrationBranch);

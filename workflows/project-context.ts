@@ -1,12 +1,10 @@
 import { condition, uuid4 } from '@temporalio/workflow';
+import type { Flush } from '../activities/board/board-activities.js';
 import type { SyncOptions } from '../domain/merge.js';
 import { recordOf } from '../domain/project/allot.js';
 import { newProject, type ProjectRecord, type ProjectState } from '../domain/project/project.js';
 import { hostOf, type Host } from './host.js';
 import type { Gate, ProjectInput, Surroundings } from './messages.js';
-
-/** How thoroughly the files in `.liza/` must be written before a command is answered. */
-export type Flush = 'when-due' | 'now' | 'rebuild';
 
 /** What the project's handlers and its main loop share. Only `state` outlives a workflow run. */
 export class ProjectContext {
@@ -20,6 +18,8 @@ export class ProjectContext {
   flush: Flush = 'when-due';
   mustReconcile = false;
   isSearching = false;
+  /** Tasks whose workflows are being started, and so must not be taken for ended ones. */
+  readonly starting = new Map<string, Promise<void>>();
   /** The queue that is known to be running, and the gate that it was last told. */
   queue?: { branch: string; gate: Gate };
 

@@ -1,0 +1,144 @@
+import { mkdir } from 'node:fs/promises';
+import { delimiter, dirname, join } from 'node:path';
+import { LizaError } from '../../domain/errors.js';
+import { agentId } from '../../domain/names.js';
+import type { CommandProviderSettings } from '../../domain/settings.js';
+import type { Conversation } from '../../domain/task/run.js';
+import { shellWord } from '../../domain/text.js';
+import { reviewCheckout } from '../checks/checkout.js';
+import { takeSnapshot, type Snapshot } from '../damage/snapshot.js';
+import { identityFallback } from '../git/commits.js';
+import type { Project } from '../project/project.js';
+import { jobFiles, type JobSpec } from '../runner/job.js';
+import { slotVariables, unattendedEnvironment } from '../steps/environment.js';
+import type { Step } from '../steps/once.js';
+import { jobFolder, stopFileOf } from '../steps/step-folder.js';
+import { readyWorktree } from '../steps/worktree.js';
+import { readText, writeText } from '../system/files.js';
+import { packagePath } from '../system/places.js';
+import { doerPrompt, reviewerPrompt } from './prompt.js';
+import { providerNamed } from './providers/index.js';
+import type { Provider } from './providers/provider.js';
+
+/** Fixed before the agent starts, so that a worker that adopts the run reads it the same way. */
+export interface RunPlan {
+  roleType: 'doer' | 'reviewer';
+  agent: string;
+  provider: string;
+  custom?: CommandProviderSettings;
+  model?: string;
+  iteration: number;
+  cwd: string;
+  resumed?: Conversation;
+  before: Snapshot;
+}
+
+const DEFAULT_RUN_MS = 2 * 60 * 60_000;
+
+export const planFile = (folder: string): string => join(folder, 'run.json');
+export const agentJob = (folder: string): string => jobFolder(folder, 'agent');
+export const gitTraceFile = (folder: string): string => join(folder, 'trace', 'git.jsonl');
+
+export const providerOf = (plan: RunPlan): Provider =>
+  providerNamed(plan.provider, plan.custom ? { [plan.provider]: plan.custom } : {});
+
+/** Gets the agent's checkout ready. Undefined if that was stopped. */
+export async function planRun(step: Step): Promise<RunPlan | undefined> {
+  const { task, settings } = step;
+  const { phase } = task;
+  const roleType = phase.name === 'reviewing' ? 'reviewer' : 'doer';
+  const role = task.pair[roleType].name;
+  const { agents, config } = settings;
+  if (!agents) throw new LizaError('provider', 'No agents have been chosen yet. Run liza run.');
+  const own = Object.entries(agents.roles).find(([name]) => name === role)?.[1];
+  const { provider, model } = own ?? agents[roleType];
+
+  const cwd =
+    phase.name === 'reviewing'
+      ? await reviewCheckout(step, phase.commit)
+      : (await readyWorktree(step))?.path;
+  if (!cwd) return undefined;
+  const conversation = phase.name === 'reviewing' ? phase.conversation : task.conversation;
+  const resumes = conversation?.provider === provider && providerNamed(provider, config.providers).resumes;
+  return {
+    roleType,
+    agent: agentId(role, step.slot),
+    provider,
+    custom: Object.hasOwn(config.providers, provider) ? config.providers[provider] : undefined,
+    model,
+    iteration: task.iteration,
+    cwd,
+    resumed: resumes ? conversation : undefined,
+    before: await takeSnapshot(step),
+  };
+}
+
+/** A folder whose `liza` is this very installation, however it was started. */
+async function commandFolder(project: Project): Promise<string> {
+  const file = join(project.home, 'bin', 'liza');
+  const words = [process.execPath, packagePath('bin', 'liza.js')].map(shellWord).join(' ');
+  const script = `#!/bin/sh\nexec ${words} "$@"\n`;
+  if ((await readText(file)) !== script) await writeText(file, script, 0o755);
+  return dirname(file);
+}
+
+export async function launchOf(
+  step: Step,
+  plan: RunPlan,
+): Promise<{ spec: JobSpec; env: Record<string, string> }> {
+  const { project, task, folder } = step;
+  const { roleType, cwd, resumed } = plan;
+  const { timeouts } = step.settings.config;
+  const role = task.pair[roleType];
+  const nudge = 'nudge' in task.phase ? task.phase.nudge : undefined;
+  const reviewCommit = task.phase.name === 'reviewing' ? task.phase.commit : undefined;
+  const trace = gitTraceFile(folder);
+  await mkdir(dirname(trace), { recursive: true });
+
+  const variables = {
+    ...slotVariables(project, step.slot),
+    ...(await identityFallback(step.git)),
+    LIZA_ROLE: role.name,
+    LIZA_ROLE_TYPE: roleType,
+    LIZA_TASK: task.id,
+    LIZA_ITERATION: String(task.iteration),
+    LIZA_AGENT_ID: plan.agent,
+    ...(reviewCommit && { LIZA_REVIEW_COMMIT: reviewCommit }),
+    // If the worktree's .git goes missing, git must not find the user's repository above it.
+    GIT_CEILING_DIRECTORIES: dirname(cwd),
+    GIT_TRACE2_EVENT: trace,
+    GIT_TRACE2_EVENT_BRIEF: '1',
+  };
+  const request = {
+    roleType,
+    cwd,
+    variables,
+    prompt:
+      roleType === 'doer'
+        ? doerPrompt(step, nudge, resumed)
+        : await reviewerPrompt(step, nudge, resumed),
+    mailbox: jobFiles(agentJob(folder)).mailbox,
+    model: plan.model,
+    sessionId: resumed?.id,
+    writablePaths: [dirname(trace)],
+    path: [await commandFolder(project), process.env.PATH].filter(Boolean).join(delimiter),
+  };
+  const provider = providerOf(plan);
+  const { command, stdin, env } = provider.launch(request);
+  return {
+    env: { ...unattendedEnvironment(cwd), ...variables, PATH: request.path, ...env },
+    spec: {
+      command,
+      cwd,
+      stdin,
+      stopFile: stopFileOf(folder),
+      deadlineMs: timeouts.runMs ?? role.executionMs ?? DEFAULT_RUN_MS,
+      idleMs: timeouts.idleMs,
+      lifeSigns: [cwd, ...provider.logPaths(request)],
+      mailbox: {
+        caller: { task: task.id, role: role.name, roleType, reviewCommit },
+        closingGraceMs: timeouts.closingGraceMs,
+      },
+    },
+  };
+}

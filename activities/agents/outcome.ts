@@ -1,0 +1,85 @@
+import type { ClosingRequest } from '../../domain/agent-request.js';
+import type { RunOutcome } from '../../domain/task/run.js';
+import { headline } from '../../domain/text.js';
+import { storeText } from '../board/store.js';
+import type { Project } from '../project/project.js';
+import type { JobEnding } from '../runner/job.js';
+import type { Provider } from './providers/provider.js';
+import type { RunSummary } from './transcript.js';
+
+export interface Evidence {
+  ending: JobEnding;
+  closing?: ClosingRequest;
+  summary: RunSummary;
+  provider: Provider;
+}
+
+const clip = (text: string): string => headline(text.replace(/\s+/g, ' '), 600);
+
+async function closedBy(project: Project, closing: ClosingRequest): Promise<RunOutcome> {
+  switch (closing.command) {
+    case 'submit-for-review':
+      return { type: 'submitted' };
+    case 'submit-verdict':
+      return closing.verdict === 'APPROVED'
+        ? { type: 'approved', commit: closing.reviewCommit }
+        : { type: 'rejected', reason: await storeText(project, closing.reason ?? '') };
+    case 'mark-blocked': {
+      const reason = await storeText(project, closing.reason);
+      return { type: 'blocked', reason, questions: closing.questions.map(clip) };
+    }
+    case 'handoff': {
+      const note = `${closing.summary}\n\nNext: ${closing.nextStep}`;
+      return { type: 'handoff', note: await storeText(project, note) };
+    }
+  }
+}
+
+function withoutClosing({ ending, summary, provider }: Evidence): RunOutcome {
+  const { failure } = summary;
+  if (ending.type === 'stopped') return { type: 'stopped' };
+  if (ending.type === 'not-started') {
+    const reason = `${provider.name} could not start: ${ending.reason} ${provider.installHint}`;
+    return { type: 'unusable', reason };
+  }
+  if (failure) {
+    const reason = `${provider.name}: ${clip(failure.message)}`;
+    switch (failure.kind) {
+      case 'login':
+        return { type: 'unusable', reason: `${reason} Log in to ${provider.executable} again.` };
+      case 'quota':
+        return { type: 'unusable', reason: `${reason} Add credit, or wait for the quota.` };
+      case 'rate_limit':
+      case 'server':
+      case 'network':
+        return { type: 'unavailable', reason };
+      case 'unknown_session':
+        return { type: 'forgotten' };
+      case 'overflow':
+      case 'other':
+        return { type: 'failed', reason };
+    }
+  }
+  const words = summary.lastWords && ` Its last words: ${clip(summary.lastWords.slice(-500))}`;
+  switch (ending.type) {
+    case 'killed':
+      return { type: 'killed' };
+    case 'deadline':
+      return { type: 'failed', reason: 'It ran past its deadline (timeouts.run).' };
+    case 'idle':
+      return { type: 'failed', reason: `It stalled: idle for too long (timeouts.idle).${words}` };
+    case 'lingered':
+      return { type: 'silent' };
+    case 'exited':
+      if (ending.code === 0) return { type: 'silent' };
+      return { type: 'failed', reason: `It exited with status ${ending.code}.${words}` };
+  }
+}
+
+/** A closing command stands however the run then ended, except the approval of one that crashed. */
+export async function outcomeOf(project: Project, evidence: Evidence): Promise<RunOutcome> {
+  const { ending, closing, summary } = evidence;
+  const crashed = ending.type === 'exited' && ending.code !== 0 && !summary.failure;
+  const closed = closing && (await closedBy(project, closing));
+  return closed && !(crashed && closed.type === 'approved') ? closed : withoutClosing(evidence);
+}

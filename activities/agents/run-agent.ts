@@ -1,0 +1,92 @@
+import { existsSync } from 'node:fs';
+import type { StepEvent } from '../../domain/task/events.js';
+import type { Conversation, RunOutcome } from '../../domain/task/run.js';
+import type { Text } from '../../domain/text.js';
+import { NO_USAGE, sumUsage } from '../../domain/usage.js';
+import { noteEvent } from '../board/events.js';
+import { storeText } from '../board/store.js';
+import { findDamage } from '../damage/find-damage.js';
+import { closingRequest, readJournal } from '../mailbox/journal.js';
+import { nameOf } from '../project/choose-agents.js';
+import { hasStarted, jobFiles, runJob } from '../runner/job.js';
+import type { Step } from '../steps/once.js';
+import { stopFileOf } from '../steps/step-folder.js';
+import { assertRoom } from '../system/disk.js';
+import { readJson, writeJson } from '../system/files.js';
+import { agentJob, launchOf, planFile, planRun, providerOf, type RunPlan } from './launch.js';
+import { outcomeOf } from './outcome.js';
+import { summarizeRun, type RunSummary } from './transcript.js';
+
+/** After these the agent may never have read its prompt, so its notes are sent again. */
+const UNHEARD: RunOutcome['type'][] = ['stopped', 'killed', 'unavailable', 'unusable', 'failed'];
+
+function conversationAfter(
+  { task }: Step,
+  { provider, resumed }: RunPlan,
+  { sessionId, usage, failure }: RunSummary,
+  outcome: RunOutcome,
+): Conversation | undefined {
+  const id = sessionId ?? resumed?.id;
+  if (!id || outcome.type === 'forgotten' || failure?.kind === 'overflow') return undefined;
+  const wasHeard = !UNHEARD.includes(outcome.type);
+  return {
+    provider,
+    id,
+    usage: sumUsage([resumed?.usage ?? NO_USAGE, usage]),
+    heard: wasHeard ? task.notes.length : (resumed?.heard ?? 0),
+  };
+}
+
+/** Starts the step's agent, or adopts the one that is running, and reports what came of it. */
+export async function runAgent(step: Step): Promise<StepEvent> {
+  const { project, task, folder } = step;
+  const job = agentJob(folder);
+  let plan = await readJson<RunPlan>(planFile(folder));
+  if (!plan) {
+    if (existsSync(stopFileOf(folder))) return { type: 'passed' };
+    await assertRoom([project.root, project.home]);
+    plan = await planRun(step);
+    if (!plan) return { type: 'passed' };
+    await writeJson(planFile(folder), plan);
+  }
+  const { roleType, agent, model } = plan;
+  await noteEvent(project, {
+    key: `${task.sequence}:step-${task.step}`,
+    action: roleType === 'doer' ? 'run_started' : 'review_started',
+    task: task.id,
+    agent,
+    detail: `${nameOf(plan)}, iteration ${task.iteration}${plan.resumed ? ', resumed' : ''}`,
+  });
+
+  const { spec, env } = await launchOf(step, plan);
+  const { ending, started, ended } = await runJob(job, spec, env, step.signal);
+  const didStart = await hasStarted(job);
+  if (ending.type === 'stopped' && !didStart) return { type: 'passed' };
+
+  const provider = providerOf(plan);
+  const summary = await summarizeRun(jobFiles(job), provider, plan.resumed?.usage);
+  const journal = await readJournal(job);
+  const closing = closingRequest(journal);
+  const outcome = await outcomeOf(project, { ending, closing, summary, provider });
+  const requests = journal.map(({ request }) => request);
+  const stored = (value: unknown): Promise<Text> | undefined =>
+    value === undefined ? undefined : storeText(project, JSON.stringify(value));
+  const checkpoint = requests.findLast((request) => request.command === 'write-checkpoint');
+
+  const report = {
+    step: task.step,
+    roleType,
+    agent,
+    provider: plan.provider,
+    model,
+    started,
+    ended,
+    outcome,
+    usage: didStart ? summary.usage : NO_USAGE,
+    conversation: provider.resumes ? conversationAfter(step, plan, summary, outcome) : undefined,
+    checkpoint: await stored(checkpoint && { ...checkpoint, command: undefined }),
+    output: await stored(requests.findLast((r) => r.command === 'set-task-output')?.output),
+    damage: await findDamage(step, plan),
+  };
+  return { type: 'ran', report };
+}

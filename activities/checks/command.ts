@@ -1,0 +1,105 @@
+import { open } from 'node:fs/promises';
+import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import type { SetupStep } from '../../domain/settings.js';
+import { jobFiles, runJob, type JobEnding, type JobResult } from '../runner/job.js';
+import { slotVariables, unattendedEnvironment } from '../steps/environment.js';
+import type { Site } from '../steps/once.js';
+import { jobFolder, stopFileOf } from '../steps/step-folder.js';
+import { assertRoom } from '../system/disk.js';
+
+export interface Command extends SetupStep {
+  /** Unique within the step. The same name attaches to the same job. */
+  job: string;
+  /** What a person would call it, such as `Check "test"`. */
+  title: string;
+  checkout: string;
+  timeoutMs: number;
+  /** Runs before each start, and may wait. */
+  admit?(job: string): Promise<void>;
+}
+
+export type CommandResult =
+  | ({ outcome: 'passed' } & Pick<JobResult, 'started' | 'ended'>)
+  | { outcome: 'failed'; report: string }
+  | { outcome: 'stopped' };
+
+// A command that was killed, as by a reboot, has said nothing about the code.
+const MAX_TRIES = 4;
+const OUTPUT_BYTES = 12_000;
+
+async function outputOf(file: string): Promise<string> {
+  const handle = await open(file).catch(() => undefined);
+  if (!handle) return '';
+  try {
+    const { size } = await handle.stat();
+    const read = async (from: number, length: number): Promise<string> =>
+      (await handle.read(Buffer.alloc(length), 0, length, from)).buffer.toString();
+    // A compiler puts its first error at the start, and a test runner its summary at the end.
+    const head = OUTPUT_BYTES / 4;
+    const tail = OUTPUT_BYTES - head;
+    const text =
+      size <= OUTPUT_BYTES
+        ? await read(0, size)
+        : `${await read(0, head)}\n… (all of it is in ${file})\n${await read(size - tail, tail)}`;
+    return stripVTControlCharacters(text).replaceAll('\0', '').trim();
+  } finally {
+    await handle.close();
+  }
+}
+
+function describe(ending: JobEnding, timeoutMs: number): string {
+  if (ending.type === 'exited') return `exited with status ${ending.code}`;
+  if (ending.type === 'not-started') return `could not start: ${ending.reason}`;
+  if (ending.type === 'deadline') return `timed out after ${timeoutMs / 1000} s`;
+  return `was killed ${MAX_TRIES} times`;
+}
+
+/** Runs one of the user's commands under the runner: a deadline, no stdin, the whole tree ended. */
+export async function runCommand(site: Site, command: Command): Promise<CommandResult> {
+  const cwd = join(command.checkout, command.cwd ?? '.');
+  const env = { CI: 'true', ...unattendedEnvironment(cwd), ...slotVariables(site.project, site.slot) };
+  const spec = {
+    command: ['/bin/sh', '-c', command.run],
+    cwd,
+    stopFile: stopFileOf(site.folder),
+    deadlineMs: command.timeoutMs,
+    mergeOutput: true,
+  };
+  for (let tries = 1; ; tries += 1) {
+    const job = jobFolder(site.folder, `${command.job}-${tries}`);
+    await assertRoom([command.checkout, site.project.home]);
+    await command.admit?.(job);
+    const { ending, started, ended } = await runJob(job, spec, env, site.signal);
+    if (ending.type === 'stopped') return { outcome: 'stopped' };
+    if (ending.type === 'exited' && ending.code === 0) return { outcome: 'passed', started, ended };
+    if (ending.type === 'killed' && tries < MAX_TRIES) continue;
+
+    const output = await outputOf(jobFiles(job).stdout);
+    if (/ENOSPC|No space left on device/.test(output) && tries < MAX_TRIES) continue;
+    const where = command.cwd ? ` in ${command.cwd}` : '';
+    const how = describe(ending, command.timeoutMs);
+    const summary = `${command.title} (${command.run}${where}) ${how}.`;
+    return { outcome: 'failed', report: output ? `${summary}\n\n${output}` : summary };
+  }
+}
+
+/** Runs the project's set-up in a checkout. Undefined if every step passed. */
+export async function runSetup(
+  site: Site,
+  checkout: string,
+  prefix: string,
+): Promise<Exclude<CommandResult, { outcome: 'passed' }> | undefined> {
+  const { setup, config } = site.settings;
+  for (const [index, step] of setup.entries()) {
+    const result = await runCommand(site, {
+      ...step,
+      job: `${prefix}setup-${index + 1}`,
+      title: 'Set-up',
+      checkout,
+      timeoutMs: config.timeouts.setupMs,
+    });
+    if (result.outcome !== 'passed') return result;
+  }
+  return undefined;
+}

@@ -1,0 +1,54 @@
+import { WorkflowNotFoundError, type Client } from '@temporalio/client';
+import type { StepAddress } from '../domain/task/step.js';
+import { runAgent } from './agents/run-agent.js';
+import { boardActivities, type BoardActivities } from './board/board-activities.js';
+import { LedgerWriter } from './board/ledger-writer.js';
+import { queueActivities, type QueueActivities } from './merging/queue-activities.js';
+import type { Project } from './project/project.js';
+import { cleanUp, type Cleanup } from './steps/clean-up.js';
+import { checkSubmission, claimTask, commitSubmission, retireTask } from './steps/git-steps.js';
+import { once } from './steps/once.js';
+import { stepFolder, stopStep } from './steps/step-folder.js';
+
+type Step = ReturnType<typeof once>;
+
+/** Their names are in every stored history: add to them, and rename none. */
+export interface Activities extends BoardActivities, QueueActivities {
+  claimTask: Step;
+  runAgent: Step;
+  commitSubmission: Step;
+  checkSubmission: Step;
+  retireTask: Step;
+  stopStep(address: StepAddress): Promise<void>;
+  cleanUp(input: { isQuiet: boolean }): Promise<Cleanup>;
+  findEndedWorkflows(input: { ids: string[] }): Promise<string[]>;
+}
+
+async function hasEnded(client: Client, id: string): Promise<boolean> {
+  try {
+    return (await client.workflow.getHandle(id).describe()).status.name !== 'RUNNING';
+  } catch (error) {
+    if (error instanceof WorkflowNotFoundError) return true;
+    throw error;
+  }
+}
+
+/** `shutdown` ends all waiting when the worker stops. It ends no agent and no check. */
+export function createActivities(project: Project, client: Client, shutdown: AbortSignal): Activities {
+  const ledger = new LedgerWriter(project);
+  return {
+    ...boardActivities(ledger),
+    ...queueActivities(ledger, shutdown),
+    claimTask: once(project, shutdown, claimTask),
+    runAgent: once(project, shutdown, runAgent),
+    commitSubmission: once(project, shutdown, commitSubmission),
+    checkSubmission: once(project, shutdown, checkSubmission),
+    retireTask: once(project, shutdown, retireTask),
+    stopStep: (address) => stopStep(stepFolder(project, address)),
+    cleanUp: ({ isQuiet }) => cleanUp(ledger, isQuiet),
+    async findEndedWorkflows({ ids }) {
+      const ended = await Promise.all(ids.map((id) => hasEnded(client, id)));
+      return ids.filter((_, index) => ended[index]);
+    },
+  };
+}

@@ -1,0 +1,60 @@
+import { rm } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { isFinished } from '../../domain/task/task.js';
+import type { Ledger } from '../board/ledger.js';
+import { checkoutsFolder } from '../checks/checkout.js';
+import { removeWorktree } from '../git/worktrees.js';
+import { trustedTip } from '../merging/integration.js';
+import { storedSettings, workplaceOf } from '../project/settings.js';
+import { listFolder } from '../system/files.js';
+import { claimedIds, retireClaim, worktreeOf } from './claims.js';
+import { runsFolder, taskFolder } from './step-folder.js';
+
+export interface Cleanup {
+  removed: string[];
+  saved: { path: string; ref: string }[];
+  kept: { path: string; reason: string }[];
+}
+
+/** Removes what no unfinished task needs. Checkouts and stray logs go only if nothing is running. */
+export async function cleanUp(ledger: Ledger, isQuiet: boolean): Promise<Cleanup> {
+  const { project } = ledger;
+  const cleanup: Cleanup = { removed: [], saved: [], kept: [] };
+  if (!(await storedSettings(project))) return cleanup;
+  const place = await workplaceOf(project);
+
+  const claimed = await claimedIds(project);
+  for (const id of claimed) {
+    const path = worktreeOf(project, id);
+    const task = ledger.task(id);
+    if (task && !isFinished(task)) {
+      cleanup.kept.push({ path, reason: `Its task is unfinished. End it: liza cancel-task ${id}` });
+      continue;
+    }
+    const { ref, keptWorktree } = await retireClaim(place, id, {
+      ref: `refs/liza/saved/${id}/cleanup`,
+      mergedInto: await trustedTip(place).catch(() => undefined),
+    });
+    if (ref) cleanup.saved.push({ path, ref });
+    if (keptWorktree) cleanup.kept.push({ path, reason: keptWorktree });
+    else cleanup.removed.push(path);
+  }
+  for (const name of await listFolder(join(project.root, '.worktrees'))) {
+    if (name === '.gitignore' || claimed.includes(name)) continue;
+    cleanup.kept.push({ path: worktreeOf(project, name), reason: 'Liza did not make it.' });
+  }
+  if (!isQuiet) return cleanup;
+
+  for (const name of await listFolder(checkoutsFolder(project))) {
+    const path = join(checkoutsFolder(project), name);
+    if (/^(check|review)-\d+$/.test(name)) {
+      await removeWorktree(place.git, path);
+      cleanup.removed.push(path);
+    } else await rm(path, { recursive: true, force: true });
+  }
+  const onBoard = new Set(ledger.allTasks().map((task) => basename(taskFolder(project, task))));
+  for (const name of await listFolder(runsFolder(project))) {
+    if (!onBoard.has(name)) await rm(join(runsFolder(project), name), { recursive: true });
+  }
+  return cleanup;
+}

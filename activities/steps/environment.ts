@@ -1,0 +1,34 @@
+import { sha256 } from '../board/store.js';
+import { neutralEnvironment } from '../git/git.js';
+import type { Project } from '../project/project.js';
+
+const FIRST_PORT = 20_000;
+const PORTS_PER_SLOT = 100;
+// The last range ends below 32768, where Linux begins to hand out ports by itself.
+const RANGES = 127;
+
+// Liza's own credentials, and what the program that started Liza says about itself.
+// Under NODE_TEST_CONTEXT, `node --test` skips its files and exits 0.
+const WITHHELD =
+  /^(TEMPORAL_(API_KEY|TLS.*)|NODE_TEST_CONTEXT|INIT_CWD|npm_(package_.*|lifecycle_.*|config_local_prefix))$/;
+
+export function slotVariables(project: Project, slot: number): Record<string, string> {
+  const range = (parseInt(sha256(project.id).slice(0, 6), 16) + slot) % RANGES;
+  const firstPort = FIRST_PORT + range * PORTS_PER_SLOT;
+  return {
+    LIZA_SLOT: String(slot),
+    LIZA_PORT_START: String(firstPort),
+    LIZA_PORT_END: String(firstPort + PORTS_PER_SLOT - 1),
+    COMPOSE_PROJECT_NAME: `liza-${project.id}-${slot}`,
+  };
+}
+
+/** The user's environment, made fit for a program that nobody is watching. */
+export const unattendedEnvironment = (cwd: string): Record<string, string> => ({
+  ...Object.fromEntries(Object.entries(neutralEnvironment()).filter(([n]) => !WITHHELD.test(n))),
+  PWD: cwd,
+  GIT_TERMINAL_PROMPT: '0',
+  GIT_EDITOR: 'true',
+  // Its install step would write core.hooksPath into the config that all worktrees share.
+  HUSKY: '0',
+});
