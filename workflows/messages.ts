@@ -41,7 +41,7 @@ const update = <Body, Result>(name: string) =>
 const signal = <Body>(name: string) => defineSignal<[Envelope<Body>]>(name);
 
 // From a person to the project.
-export const addTasksUpdate = update<{ batch: Text }, { added: string[] }>('addTasks');
+export const addTasksUpdate = update<{ batch: Text }, { added: number }>('addTasks');
 export const startUpdate = update<StartRequest, ProjectRecord>('start');
 export const syncUpdate = update<Omit<StartRequest, 'untilSettled'>, SyncResult>('sync');
 export const openTaskUpdate = update<{ id: string; limits?: Limits }, { open: boolean }>('openTask');

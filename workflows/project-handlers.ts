@@ -91,8 +91,9 @@ export function handleCommands(context: ProjectContext, answers: Map<string, Syn
     const admitted = await host.insist('admitBatch', { batch, requestId }, 'Add tasks');
     if ('refused' in admitted) refuse(admitted.refused);
     state.mayHaveReady = true;
+    state.finishedCostUsd += admitted.finishedCostUsd;
     await context.publish();
-    return admitted;
+    return { added: admitted.added };
   });
 
   answer(messages.startUpdate, ({ limits, accept, untilSettled, ...options }, state) => {

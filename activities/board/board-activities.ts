@@ -2,8 +2,9 @@ import { LizaError } from '../../domain/errors.js';
 import { briefOf, type Brief, type OpenTask } from '../../domain/project/project.js';
 import type { ProjectRecord, ProjectState } from '../../domain/project/project.js';
 import { readyTasks, refuseBatch } from '../../domain/schedule.js';
-import { createTask, isUnclaimed, type NewTask, type Task } from '../../domain/task/task.js';
+import { createTask, isFinished, isUnclaimed, usageOf, type NewTask, type Task } from '../../domain/task/task.js';
 import type { Text } from '../../domain/text.js';
+import { sumUsage } from '../../domain/usage.js';
 import { appendEvents, type BoardEvent } from './events.js';
 import { Exporter } from './exporter.js';
 import type { LedgerWriter } from './ledger-writer.js';
@@ -19,7 +20,7 @@ export interface BoardActivities {
   briefTask(input: { id: string }): Promise<Brief | undefined>;
   recordTask(task: Task): Promise<void>;
   deleteTask(input: { id: string }): Promise<void>;
-  admitBatch(input: Batch): Promise<{ added: string[] } | { refused: string }>;
+  admitBatch(input: Batch): Promise<{ added: number; finishedCostUsd: number } | { refused: string }>;
   pickReady(input: { limit: number; except: string[] }): Promise<{ briefs: Brief[]; more: boolean }>;
 }
 
@@ -93,19 +94,19 @@ export function boardActivities(ledger: LedgerWriter): BoardActivities {
     admitBatch: ({ batch, requestId }) =>
       ledger.exclusively(async (open) => {
         const applicants = JSON.parse(fullText(ledger.project, batch)) as Applicant[];
-        const added = applicants.map(({ id }) => id);
-        if (!added[0] || ledger.task(added[0])?.batch === requestId) return { added };
-        const refused = refuseBatch(applicants, ledger.ids());
-        if (refused) return { refused };
-
         const { nextSequence } = ledger.totals();
         const origin = { batch: requestId, created: new Date().toISOString() };
         const tasks = applicants.map(({ past, ...task }, index) => ({
           ...createTask(task, { ...origin, sequence: nextSequence + index }),
           ...past,
         }));
-        await ledger.add(open, tasks);
-        return { added };
+        if (tasks[0] && ledger.task(tasks[0].id)?.batch !== requestId) {
+          const refused = refuseBatch(tasks, ledger.ids());
+          if (refused) return { refused };
+          await ledger.add(open, tasks);
+        }
+        const finishedCostUsd = sumUsage(tasks.filter(isFinished).map(usageOf)).costUsd;
+        return { added: tasks.length, finishedCostUsd };
       }),
 
     pickReady: ({ limit, except }) =>

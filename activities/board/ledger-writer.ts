@@ -49,12 +49,14 @@ export class LedgerWriter extends Ledger {
     await writeJson(this.path('totals.json'), { ...totals, nextSequence });
     await writeJson(this.path(BATCH_FILE), tasks);
     await this.finishBatch(tasks);
-    for (const task of tasks) open.set(task.id, task);
+    for (const task of tasks) if (!isFinished(task)) open.set(task.id, task);
   }
 
   private async finishBatch(tasks: Task[]): Promise<void> {
     if (!tasks.length) return;
-    await pLimit(16).map(tasks, (task) => writeJson(this.path('open', `${task.id}.json`), task));
+    const open = tasks.filter((task) => !isFinished(task));
+    await pLimit(16).map(open, (task) => writeJson(this.path('open', `${task.id}.json`), task));
+    for (const task of tasks.filter(isFinished)) if (!this.task(task.id)) await this.finish(task);
     await appendEvents(this.project, tasks.flatMap((task) => eventsOf(task, 0)));
     await rm(this.path(BATCH_FILE));
   }

@@ -23,9 +23,7 @@ async function checksFor({ git, settings }: Site, { commit, since }: Subject): P
   const changed = await git.changedFiles(since, commit);
   return settings.checks.filter(({ paths }) => {
     if (!paths) return true;
-    // A folder's name stands for everything in it.
-    const globs = paths.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]);
-    const matches = picomatch(globs, { dot: true });
+    const matches = picomatch(paths, { dot: true });
     return changed.some((file) => matches(file));
   });
 }

@@ -1,4 +1,5 @@
 import { LizaError } from '../../domain/errors.js';
+import { branchesCollide } from '../../domain/input/branch-name.js';
 import type { Config } from '../../domain/settings.js';
 import { Git } from '../git/git.js';
 import { detectToolchain } from '../toolchain/detect.js';
@@ -40,6 +41,13 @@ export async function resolveSettings(project: Project, top: string): Promise<Se
   const git = new Git(top, config.timeouts.gitMs);
   const stored = await storedSettings(project);
   const baseBranch = await chooseBase(git, config, stored?.baseBranch);
+  if (branchesCollide(baseBranch, config.integrationBranch)) {
+    throw new LizaError(
+      'config',
+      `Git cannot hold both your branch ${baseBranch} and Liza's ${config.integrationBranch}. ` +
+        'Set another integration_branch in .liza/config.yaml.',
+    );
+  }
   const detected =
     config.setup && config.checks
       ? undefined

@@ -15,6 +15,8 @@ export interface Claim {
   envFiles: string[];
 }
 
+const CACHE_FOLDERS = ['__pycache__', '.pytest_cache', '.mypy_cache', '.ruff_cache'];
+
 const folderOf = (project: Project): string => join(project.store, 'claims');
 const fileOf = (project: Project, id: string): string => join(folderOf(project), `${id}.json`);
 
@@ -34,7 +36,7 @@ export const treeOf = (project: Project, id: string, claim?: Claim): TaskTree =>
   path: worktreeOf(project, id),
   branch: taskBranch(id),
   exclude: claim ? [...claim.made, ...claim.envFiles] : [],
-  junkFolders: DEPENDENCY_FOLDERS,
+  junkFolders: [...DEPENDENCY_FOLDERS, ...CACHE_FOLDERS],
 });
 
 /** Saves what is not merged under `ref`, then removes the worktree and its branch. */

@@ -28,11 +28,12 @@ async function publish(
   path: string,
   content: string,
   place: (draft: string, path: string) => Promise<void>,
+  mode?: number,
 ): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
   const draft = `${path}.${randomUUID().slice(0, 8)}.tmp`;
   try {
-    const file = await open(draft, 'wx');
+    const file = await open(draft, 'wx', mode);
     try {
       await file.writeFile(content);
       await file.datasync();
@@ -46,8 +47,8 @@ async function publish(
 }
 
 /** A reader sees the old content or the new, even after a power cut. */
-export const writeText = (path: string, content: string): Promise<void> =>
-  publish(path, content, rename);
+export const writeText = (path: string, content: string, mode?: number): Promise<void> =>
+  publish(path, content, rename, mode);
 
 export const writeJson = (path: string, value: unknown): Promise<void> =>
   writeText(path, `${JSON.stringify(value)}\n`);

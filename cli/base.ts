@@ -1,0 +1,89 @@
+import { resolve } from 'node:path';
+import { Args, Command, Flags, type Interfaces } from '@oclif/core';
+import { Ledger } from '../activities/board/ledger.js';
+import { peekProject, type Project } from '../activities/project/project.js';
+import { findRepository, type Repository } from '../activities/project/repository.js';
+import { printable } from './terminal.js';
+
+/** What a command gives back: the value for `--json`, and the same in words. */
+export interface Outcome {
+  result: unknown;
+  text: string;
+  /** Whether the text is the very thing asked for, so that `--quiet` keeps it. */
+  isAnswer?: boolean;
+  /** Ends with exit status 3. */
+  needsPerson?: boolean;
+}
+
+/** Where a command was run, and how it may talk. */
+export interface Place {
+  repository: Repository;
+  project: Project;
+  ledger: Ledger;
+  /** Progress. It goes to stderr, and `--quiet` drops it. */
+  say: (line: string) => void;
+}
+
+const baseFlags = {
+  directory: Flags.string({
+    char: 'C',
+    summary: 'Act as if started in this folder.',
+    helpValue: 'DIR',
+    helpGroup: 'GLOBAL',
+  }),
+  json: Flags.boolean({ summary: 'Print one JSON object.', helpGroup: 'GLOBAL' }),
+  verbose: Flags.boolean({ char: 'v', summary: 'Say more.', helpGroup: 'GLOBAL' }),
+  quiet: Flags.boolean({ char: 'q', summary: 'Print no progress.', helpGroup: 'GLOBAL' }),
+};
+
+// Without ignoreStdin, oclif would take a missing argument from a pipe.
+export const requiredArg = (description: string): Interfaces.Arg<string> =>
+  Args.string({ description, required: true, ignoreStdin: true });
+export const optionalArg = (description: string): Interfaces.Arg<string | undefined> =>
+  Args.string({ description, ignoreStdin: true });
+
+export const reasonFlag = Flags.string({ summary: 'Why, for the record.' });
+
+/** A command parses, sends and prints. `cli/main.ts` turns its errors into messages. */
+export abstract class LizaCommand<Self extends typeof Command> extends Command {
+  static override baseFlags = baseFlags;
+
+  protected flags!: Interfaces.InferredFlags<typeof baseFlags & Self['flags']>;
+  protected args!: Interfaces.InferredArgs<Self['args']>;
+  private common!: Interfaces.InferredFlags<typeof baseFlags>;
+
+  protected abstract perform(): Promise<Outcome>;
+
+  async run(): Promise<void> {
+    const { flags: own, args: declared, strict } = this.ctor;
+    const { args, flags } = await this.parse({ baseFlags, flags: own, args: declared, strict });
+    this.flags = flags as typeof this.flags;
+    this.args = args as typeof this.args;
+    this.common = flags;
+
+    const { result, text, isAnswer, needsPerson } = await this.perform();
+    if (flags.json) console.log(JSON.stringify({ ok: true, result }));
+    else if (text && (isAnswer || needsPerson || !flags.quiet)) console.log(printable(text));
+    if (needsPerson) process.exitCode = 3;
+  }
+
+  protected override catch(error: Error): Promise<never> {
+    return Promise.reject(error);
+  }
+
+  protected say = (line: string): void => {
+    if (!this.common.quiet) console.error(printable(line));
+  };
+
+  /** A path that the person typed, as seen from `-C`. */
+  protected pathOf(path: string): string {
+    return resolve(this.common.directory ?? '.', path);
+  }
+
+  /** Finds the repository. It writes nothing and starts nothing. */
+  protected async place(): Promise<Place> {
+    const repository = await findRepository(this.pathOf('.'));
+    const project = await peekProject(repository);
+    return { repository, project, ledger: new Ledger(project), say: this.say };
+  }
+}

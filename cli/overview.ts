@@ -1,0 +1,80 @@
+import type { Ledger } from '../activities/board/ledger.js';
+import { fullDisk } from '../activities/system/disk.js';
+import { agentOf, type AgentRow } from '../domain/board/agents.js';
+import { standingOf, type Standing } from '../domain/board/waits.js';
+import type { Hold } from '../domain/merge.js';
+import type { Mode } from '../domain/project/project.js';
+import { isFinished, statusOf, usageOf, type Task } from '../domain/task/task.js';
+import { headline } from '../domain/text.js';
+import { sumUsage, type Usage } from '../domain/usage.js';
+import { currentTrouble, liveWorker } from '../worker/presence.js';
+import { indent } from './terminal.js';
+
+export interface OpenRow extends Standing {
+  id: string;
+  status: string;
+  iteration: number;
+  summary: string;
+}
+
+/** The board at a glance. Its cost does not grow with the number of finished tasks. */
+export interface Overview {
+  mode: Mode;
+  modeReason?: string;
+  workerPid?: number;
+  counts: Record<string, number>;
+  usage: Usage;
+  holds: Hold[];
+  agents: AgentRow[];
+  tasks: OpenRow[];
+}
+
+/** What keeps the worker itself from going on. It tries again without being asked. */
+export async function obstacleOf({ project }: Ledger): Promise<Hold | undefined> {
+  const full = await fullDisk([project.root, project.home]);
+  if (full) return { kind: 'fault', reason: `The disk of ${full} is full.`, next: 'free some space' };
+  const trouble = await currentTrouble(project);
+  return trouble ? { kind: 'fault', reason: trouble, next: 'mend that; Liza keeps trying' } : undefined;
+}
+
+export async function overviewOf(ledger: Ledger): Promise<Overview> {
+  const [worker, obstacle] = await Promise.all([liveWorker(ledger.project), obstacleOf(ledger)]);
+  const record = ledger.record();
+  const open = ledger.openTasks().filter((task) => !isFinished(task));
+  const totals = ledger.totals();
+  const known = new Map<string, Task | undefined>(open.map((task) => [task.id, task]));
+  const find = (id: string): Task | undefined => {
+    if (!known.has(id)) known.set(id, ledger.task(id));
+    return known.get(id);
+  };
+
+  const counts = { ...totals.statuses };
+  for (const status of open.map(statusOf)) counts[status] = (counts[status] ?? 0) + 1;
+  const holds = (record?.holds ?? []).filter(({ kind }) => kind !== 'budget' || open.length);
+  return {
+    mode: record?.mode ?? 'idle',
+    modeReason: record?.modeReason,
+    workerPid: worker?.pid,
+    counts,
+    usage: sumUsage([totals.usage, ...open.map(usageOf)]),
+    holds: obstacle ? [obstacle, ...holds] : holds,
+    agents: open.flatMap((task) => agentOf(task, record) ?? []),
+    tasks: open.map((task) => ({
+      id: task.id,
+      status: statusOf(task),
+      iteration: task.iteration,
+      summary: headline(task.description),
+      ...standingOf(task, { record, hasWorker: Boolean(worker), find }),
+    })),
+  };
+}
+
+/** The holds and tasks that wait for a person, each with the command that ends the wait. */
+export function needsYou({ holds, tasks }: Overview): string[] {
+  const stuck = tasks.filter(({ state }) => state === 'needs-person');
+  const entries = [
+    ...holds.map(({ reason, next }) => `${reason}\n→ ${next}`),
+    ...stuck.map(({ id, status, reason, next }) => `${id} (${status}): ${reason}\n→ ${next}`),
+  ];
+  return entries.length ? ['Needs you:', ...entries.map((entry) => indent(entry))] : [];
+}

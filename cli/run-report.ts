@@ -1,0 +1,68 @@
+import type { Ledger } from '../activities/board/ledger.js';
+import { usageRow } from '../domain/board/row.js';
+import type { Task } from '../domain/task/task.js';
+import { count, headline, shortHash } from '../domain/text.js';
+import { sumUsage } from '../domain/usage.js';
+import type { Outcome } from './base.js';
+import { needsYou, overviewOf, type Overview } from './overview.js';
+import { costLine, indent, table } from './terminal.js';
+
+/** What was on the board when a run began, so that its report tells only of its own time. */
+export interface Outset {
+  open: Task[];
+  ids: Set<string>;
+}
+
+export const outsetOf = (ledger: Ledger): Outset => ({
+  open: ledger.openTasks(),
+  ids: new Set(ledger.ids()),
+});
+
+function nextCommand({ mode, holds, tasks }: Overview, mergedAny: boolean): string {
+  const stuck = holds[0] ?? tasks.find(({ state }) => state === 'needs-person');
+  if (stuck?.next) return stuck.next;
+  if (tasks.length) return mode === 'running' ? 'liza status' : 'liza run';
+  return mergedAny ? 'liza land' : 'liza run "what you want done"';
+}
+
+export async function runReport(ledger: Ledger, outset: Outset): Promise<Outcome> {
+  const overview = await overviewOf(ledger);
+  const runsBefore = new Map(outset.open.map((task) => [task.id, task.runs.length]));
+  const touched = ledger
+    .ids()
+    .filter((id) => runsBefore.has(id) || !outset.ids.has(id))
+    .flatMap((id) => ledger.task(id) ?? [])
+    .sort((a, b) => a.sequence - b.sequence);
+  const usage = sumUsage(
+    touched.flatMap(({ id, runs }) => runs.slice(runsBefore.get(id))).map((run) => run.usage),
+  );
+  const merged = touched.flatMap(({ id, phase, description }) =>
+    phase.name === 'merged'
+      ? { id, merge_commit: phase.mergeCommit, summary: headline(description) }
+      : [],
+  );
+
+  const { mode, holds, tasks, agents } = overview;
+  const waiting = tasks.filter(({ state }) => state !== 'needs-person');
+  const next = nextCommand(overview, merged.length > 0);
+  const branch = ledger.record()?.limits.integrationBranch;
+  const rows = merged.map((task) => [task.id, shortHash(task.merge_commit), task.summary]);
+  const lines = [
+    merged.length
+      ? `Merged ${count(merged.length, 'task')} into ${branch}:\n${indent(table(rows))}`
+      : 'Nothing was merged.',
+    `Cost: ${costLine(usage)}`,
+    ...needsYou(overview),
+    waiting.length > 0 && `${count(waiting.length, 'task')} unfinished; liza status says why.`,
+    (mode === 'paused' || mode === 'stopped') && `The project is ${mode}. All work is kept.`,
+    mode === 'paused' &&
+      agents.length > 0 &&
+      `${count(agents.length, 'agent')} will finish the current turn; liza stop ends that too.`,
+    `Next: ${next}`,
+  ];
+  return {
+    result: { mode, merged, usage: usageRow(usage), holds, unfinished: tasks, next },
+    text: lines.filter(Boolean).join('\n'),
+    needsPerson: tasks.length > 0 || holds.length > 0,
+  };
+}

@@ -1,0 +1,149 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as temporal from '@temporalio/client';
+import type { SignalDefinition, UpdateDefinition } from '@temporalio/common';
+import { assertNoStrayExport } from '../activities/board/import-board.js';
+import { Ledger } from '../activities/board/ledger.js';
+import { openProject, type Project } from '../activities/project/project.js';
+import { storedSettings } from '../activities/project/settings.js';
+import { readConfig } from '../activities/project/user-config.js';
+import type { Envelope } from '../domain/envelope.js';
+import { LizaError, messageOf } from '../domain/errors.js';
+import { limitsOf } from '../domain/limits.js';
+import { projectWorkflowId, workflowQueue } from '../domain/names.js';
+import { ensureWorker, replaceUnfitWorker } from '../worker/control.js';
+import { currentTrouble } from '../worker/presence.js';
+import { connectClient, ensureSearchAttributes } from '../worker/server/connection.js';
+import { ensureServer } from '../worker/server/embedded.js';
+import type { Endpoint } from '../worker/server/endpoint.js';
+import { PROJECT_WORKFLOW, type ProjectInput } from '../workflows/messages.js';
+import type { Place } from './base.js';
+
+interface Purpose {
+  /** Whether agents may start because of this command, and so must get its environment. */
+  forAgents?: boolean;
+  isImport?: boolean;
+}
+
+const OUTAGE_PATIENCE_MS = 60_000;
+const WATCH_MS = 500;
+
+const envelope = <Body>(workflow: string, kind: string, body: Body): Envelope<Body> => ({
+  workflow,
+  kind,
+  requestId: randomUUID(),
+  body,
+});
+
+/** A connection to the project's workflows. It starts the server, and the worker when one is due. */
+export class Session {
+  readonly ledger: Ledger;
+  private toldTrouble?: string;
+
+  private constructor(
+    readonly project: Project,
+    readonly endpoint: Endpoint,
+    readonly client: temporal.Client,
+    readonly say: Place['say'],
+  ) {
+    this.ledger = new Ledger(project);
+  }
+
+  static async open(place: Place, { forAgents = false, isImport }: Purpose = {}): Promise<Session> {
+    if (!isImport) await assertNoStrayExport(place.ledger);
+    const project = await openProject(place.repository);
+    await replaceUnfitWorker(project, forAgents);
+    const endpoint = await ensureServer(place.say);
+    const session = new Session(project, endpoint, await connectClient(endpoint), place.say);
+    await session.patiently(() => session.startProject());
+    return session;
+  }
+
+  /** Starts the project's workflow unless it is running. */
+  private async startProject(): Promise<void> {
+    const { id, host, root } = this.project;
+    const config = (await storedSettings(this.project))?.config ?? (await readConfig(root));
+    const searchable = this.endpoint.embedded || (await ensureSearchAttributes(this.client));
+    const input: ProjectInput = { project: { id, host }, limits: limitsOf(config), searchable };
+    await this.client.workflow.start(PROJECT_WORKFLOW, {
+      workflowId: projectWorkflowId(this.project),
+      taskQueue: workflowQueue(this.project),
+      workflowIdConflictPolicy: 'USE_EXISTING',
+      workflowTaskTimeout: '5 seconds',
+      staticSummary: 'Decides which task may run',
+      args: [input],
+    });
+  }
+
+  /** Rides out a server that is being restarted. Whatever is sent twice counts once. */
+  private async patiently<T>(call: () => Promise<T>): Promise<T> {
+    let since: number | undefined;
+    for (;;) {
+      try {
+        return await call();
+      } catch (error) {
+        if (error instanceof temporal.WorkflowUpdateFailedError) {
+          throw new LizaError('validation', messageOf(error.cause ?? error));
+        }
+        const isOutage =
+          error instanceof temporal.ServiceError ||
+          error instanceof temporal.WorkflowUpdateRPCTimeoutOrCancelledError;
+        if (!isOutage) throw error;
+        since ??= Date.now();
+        if (Date.now() - since > OUTAGE_PATIENCE_MS) {
+          const cause = messageOf(error.cause ?? error);
+          const message = `The Temporal server does not answer (${cause}). Try liza doctor.`;
+          throw new LizaError('server', message);
+        }
+        await ensureServer(this.say);
+        await sleep(WATCH_MS);
+      }
+    }
+  }
+
+  /** Starts the worker again if it is gone, and tells of work that it keeps failing at. */
+  async watchWorker(): Promise<void> {
+    await ensureWorker(this.project);
+    const trouble = await currentTrouble(this.project);
+    if (trouble && trouble !== this.toldTrouble) this.say(`Waiting, and trying again: ${trouble}`);
+    this.toldTrouble = trouble;
+  }
+
+  async whileWatching<T>(work: Promise<T>): Promise<T> {
+    const done = work.then((value) => ({ value }));
+    done.catch(() => undefined);
+    for (;;) {
+      await this.watchWorker();
+      const finished = await Promise.race([done, sleep(WATCH_MS)]);
+      if (finished) return finished.value;
+    }
+  }
+
+  async update<Body, Result>(
+    definition: UpdateDefinition<Envelope<Result>, [Envelope<Body>]>,
+    body: Body,
+    workflow = projectWorkflowId(this.project),
+  ): Promise<Result> {
+    const request = envelope(workflow, definition.name, body);
+    const handle = this.client.workflow.getHandle(workflow);
+    const options = { args: [request] as [Envelope<Body>], updateId: request.requestId };
+    const sending = this.patiently(() => handle.executeUpdate(definition, options));
+    return (await this.whileWatching(sending)).body;
+  }
+
+  signal<Body>(definition: SignalDefinition<[Envelope<Body>]>, body: Body): Promise<void> {
+    const workflow = projectWorkflowId(this.project);
+    const request = envelope(workflow, definition.name, body);
+    return this.patiently(() => this.client.workflow.getHandle(workflow).signal(definition, request));
+  }
+
+  /** False if it was terminated, or if the server has lost its database. */
+  async hasProjectWorkflow(): Promise<boolean> {
+    try {
+      const handle = this.client.workflow.getHandle(projectWorkflowId(this.project));
+      return (await handle.describe()).status.name === 'RUNNING';
+    } catch (error) {
+      return !(error instanceof temporal.WorkflowNotFoundError);
+    }
+  }
+}

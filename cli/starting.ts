@@ -1,0 +1,80 @@
+import { Flags } from '@oclif/core';
+import { Git } from '../activities/git/git.js';
+import { chooseAgents, nameOf } from '../activities/project/choose-agents.js';
+import { resolveSettings } from '../activities/project/resolve-settings.js';
+import { saveSettings, type Settings } from '../activities/project/settings.js';
+import { readPipeline } from '../activities/project/user-config.js';
+import { LizaError } from '../domain/errors.js';
+import { limitsOf } from '../domain/limits.js';
+import type { SetupStep } from '../domain/settings.js';
+import { startUpdate, type StartRequest } from '../workflows/messages.js';
+import type { Place } from './base.js';
+import type { Session } from './session.js';
+
+export const baseFlags = {
+  'allow-red-base': Flags.boolean({ summary: 'Go on although checks fail before any task.' }),
+  accept: Flags.boolean({
+    summary: "Go on with what changed outside Liza's worktrees, as it is now.",
+  }),
+};
+
+export const startFlags = {
+  ...baseFlags,
+  'no-sync': Flags.boolean({ summary: "Leave out the base branch's newer commits." }),
+};
+
+export type StartOptions = Omit<StartRequest, 'limits'>;
+
+export const startOptionsOf = (
+  flags: { 'allow-red-base': boolean; accept: boolean; 'no-sync': boolean },
+  untilSettled: boolean,
+): StartOptions => ({
+  untilSettled,
+  bringBase: !flags['no-sync'],
+  allowRedBase: flags['allow-red-base'],
+  accept: flags.accept,
+});
+
+/** Everything that a run needs, or the reason why none can start. It writes nothing. */
+export async function settingsForRun(place: Place, needsAgents = true): Promise<Settings> {
+  const { project, repository } = place;
+  const settings = await resolveSettings(project, repository.top);
+  await readPipeline(project.root);
+  if (settings.config.sandbox === 'required') {
+    throw new LizaError(
+      'config',
+      'sandbox is required, and this release cannot sandbox agents. Set sandbox: auto to run without.',
+    );
+  }
+  const agents = await chooseAgents(settings.config, project.root).catch((error: unknown) => {
+    if (needsAgents) throw error;
+  });
+  return { ...settings, agents: agents ?? settings.agents };
+}
+
+const commands = (steps: SetupStep[]): string =>
+  steps.map(({ run, cwd }) => (cwd ? `${run} (in ${cwd})` : run)).join('; ');
+
+export function describeSettings({ agents, setup, checks, baseBranch, config }: Settings): string[] {
+  const pair = agents && `${nameOf(agents.doer)} as doer, ${nameOf(agents.reviewer)} as reviewer`;
+  const roles = Object.entries(agents?.roles ?? {}).map(([role, by]) => `, ${nameOf(by)} as ${role}`);
+  return [
+    `Agents: ${pair ? pair + roles.join('') : 'none found'}`,
+    `Set-up: ${commands(setup) || 'none'}`,
+    `Checks: ${commands(checks) || 'none. With no test command, work is merged on review alone.'}`,
+    `Branch: ${config.integrationBranch}, based on ${baseBranch}`,
+  ];
+}
+
+export async function announce(place: Place, settings: Settings): Promise<void> {
+  for (const line of describeSettings(settings)) place.say(line);
+  const current = await new Git(place.repository.top).currentBranch();
+  if (current && current !== settings.baseBranch && !settings.config.baseBranch) {
+    place.say(`You are on ${current}. To start tasks from it, set base_branch in .liza/config.yaml.`);
+  }
+}
+
+export async function start(session: Session, settings: Settings, options: StartOptions): Promise<void> {
+  await saveSettings(session.project, settings);
+  await session.update(startUpdate, { ...options, limits: limitsOf(settings.config) });
+}

@@ -1,0 +1,90 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import type { Project } from '../activities/project/project.js';
+import { readText, writeText } from '../activities/system/files.js';
+import { endProcess } from '../activities/system/process-identity.js';
+import { lockHolder } from '../activities/system/process-lock.js';
+import { LizaError } from '../domain/errors.js';
+import { startInBackground } from './background.js';
+import * as presence from './presence.js';
+import { externalEndpoint } from './server/endpoint.js';
+
+const STOP_GRACE_MS = 4000;
+const KEEPER_START_MS = 2000;
+
+// These differ from one shell or terminal to the next, and mean nothing to an agent.
+const VOLATILE =
+  /^(_|PWD|OLDPWD|SHLVL|COLUMNS|LINES|COLORTERM|WINDOWID|INIT_CWD|LIZA_HOME|SSH_(TTY|CLIENT|CONNECTION)|(TERM|TMUX|ITERM|npm).*)$/;
+
+export function ownDetails(project: Project, foreground: boolean): presence.WorkerDetails {
+  const variables = Object.entries(process.env).filter(([name]) => !VOLATILE.test(name));
+  const external = externalEndpoint();
+  return {
+    build: presence.buildId(),
+    environment: createHash('sha256').update(JSON.stringify(variables.sort())).digest('hex'),
+    root: project.root,
+    server: external ? `${external.address}/${external.namespace}` : 'embedded',
+    foreground,
+  };
+}
+
+/** Ends the worker and its keeper, but no agent. Answers whether there was a worker. */
+export async function stopWorker(project: Project): Promise<boolean> {
+  await rm(presence.wantedFile(project), { force: true });
+  const keeper = await lockHolder(presence.keeperLock(project));
+  if (keeper) await endProcess(keeper, STOP_GRACE_MS);
+  const worker = await presence.liveWorker(project);
+  if (worker) await endProcess(worker, STOP_GRACE_MS);
+  await rm(presence.pidFile(project), { force: true });
+  return worker !== undefined;
+}
+
+/**
+ * Ends a worker that would not do what this process expects. Its agents live on, and the next
+ * worker adopts them. `forAgents` also asks that new agents get this process's environment.
+ */
+export async function replaceUnfitWorker(project: Project, forAgents: boolean): Promise<void> {
+  const worker = await presence.liveWorker(project);
+  const wanted = ownDetails(project, false);
+  if (worker && worker.server !== wanted.server) {
+    throw new LizaError(
+      'server',
+      `This project's worker uses the Temporal server ${worker.server}, and this shell is set for ` +
+        `${wanted.server}. Set TEMPORAL_ADDRESS to match, or run liza down first.`,
+    );
+  }
+  const isFit =
+    worker?.build === wanted.build &&
+    worker.root === wanted.root &&
+    (!forAgents || worker.foreground || worker.environment === wanted.environment);
+  // A keeper without a worker would start one with its own old code and environment.
+  if (!isFit) await stopWorker(project);
+  await rm(presence.failureFile(project), { force: true });
+}
+
+let keeperStartedAt = 0;
+
+export async function ensureKeeper(project: Project): Promise<void> {
+  if (Date.now() - keeperStartedAt < KEEPER_START_MS) return;
+  if (await lockHolder(presence.keeperLock(project))) return;
+  keeperStartedAt = Date.now();
+  startInBackground('keeper', project);
+}
+
+/** Sees to it that a worker is running or on its way. Cheap enough to call every second. */
+export async function ensureWorker(project: Project): Promise<void> {
+  const worker = await presence.liveWorker(project);
+  if (worker?.foreground) return;
+  if (!worker && existsSync(presence.failureFile(project))) {
+    const log = presence.workerLog(project);
+    const lastLines = ((await readText(log)) ?? '').trim().split('\n').slice(-5).join('\n');
+    await stopWorker(project);
+    throw new LizaError(
+      'server',
+      `The worker cannot start. From ${log}:\n${lastLines}\nMend that, or try liza doctor.`,
+    );
+  }
+  if (!presence.isWanted(project)) await writeText(presence.wantedFile(project), '');
+  await ensureKeeper(project);
+}

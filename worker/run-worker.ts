@@ -1,0 +1,103 @@
+import { setMaxListeners } from 'node:events';
+import { rm } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DefaultLogger, NativeConnection, Runtime, Worker } from '@temporalio/worker';
+import { createActivities } from '../activities/index.js';
+import type { Project } from '../activities/project/project.js';
+import { writeText } from '../activities/system/files.js';
+import { packagePath } from '../activities/system/places.js';
+import { endProcess } from '../activities/system/process-identity.js';
+import { lockHolder, tryLock } from '../activities/system/process-lock.js';
+import { LizaError } from '../domain/errors.js';
+import { hostQueue, workflowQueue } from '../domain/names.js';
+import { ownDetails } from './control.js';
+import { anyWorker, failureFile, keeperLock, pidFile, wantedFile, workerLock } from './presence.js';
+import { connectClient, connectionOptions } from './server/connection.js';
+import { ensureServer, stopServer } from './server/embedded.js';
+import type { Endpoint } from './server/endpoint.js';
+import { upkeep, type Ending, type WorkerOptions } from './upkeep.js';
+import { wrapActivities } from './wrap-activities.js';
+
+const DRAIN_MS = 1500;
+
+async function createWorkers(
+  project: Project,
+  endpoint: Endpoint,
+  shutdown: AbortSignal,
+): Promise<Worker[]> {
+  const client = await connectClient(endpoint);
+  const connection = await NativeConnection.connect(connectionOptions(endpoint));
+  const shared = { connection, namespace: endpoint.namespace };
+  return Promise.all([
+    Worker.create({
+      ...shared,
+      taskQueue: workflowQueue(project),
+      workflowBundle: { codePath: packagePath('dist', 'workflows.bundle.js') },
+      maxCachedWorkflows: 200,
+      // How long a workflow waits for a worker that has died before it tries the next one.
+      stickyQueueScheduleToStartTimeout: '2 seconds',
+    }),
+    Worker.create({
+      ...shared,
+      taskQueue: hostQueue(project),
+      activities: wrapActivities(createActivities(project, client, shutdown), project, shutdown),
+      maxConcurrentActivityTaskExecutions: 500,
+      maxHeartbeatThrottleInterval: '1 second',
+    }),
+  ]);
+}
+
+async function serve(project: Project, options: WorkerOptions, asked: AbortSignal): Promise<Ending> {
+  const done = new AbortController();
+  const shutdown = AbortSignal.any([asked, done.signal]);
+  setMaxListeners(0, shutdown);
+  const endpoint = await ensureServer(options.say);
+  const workers = await createWorkers(project, endpoint, shutdown);
+  const running = Promise.all(workers.map((worker) => worker.run()));
+  await rm(failureFile(project), { force: true });
+  options.say(`The worker for ${project.root} is running, on ${endpoint.address}.`);
+  try {
+    const broken = running.then((): Ending => 'server-moved');
+    return await Promise.race([upkeep(project, endpoint, options, shutdown), broken]);
+  } finally {
+    done.abort();
+    for (const worker of workers) if (worker.getState() === 'RUNNING') worker.shutdown();
+    // Whatever is cut off here is safe to do again.
+    await Promise.race([running.catch(() => undefined), sleep(DRAIN_MS)]);
+  }
+}
+
+/** Runs the project's worker in this process. The caller exits when it returns. */
+export async function runWorker(project: Project, options: WorkerOptions): Promise<void> {
+  const release = await tryLock(workerLock(project), ownDetails(project, options.foreground));
+  if (!release) {
+    if (!options.foreground) return;
+    throw new LizaError('server', 'This project has a worker already. End it with liza down.');
+  }
+  await writeText(pidFile(project), `${process.pid}\n`);
+
+  const asked = new AbortController();
+  for (const signal of ['SIGTERM', 'SIGINT'] as const) process.on(signal, () => asked.abort());
+  Runtime.install({
+    logger: new DefaultLogger('WARN', ({ message, meta }) => {
+      const error: unknown = meta?.error;
+      options.say(error instanceof Error ? `${message}: ${error.stack}` : message);
+    }),
+    telemetryOptions: { logging: { filter: { core: 'ERROR', other: 'ERROR' }, forward: {} } },
+    shutdownSignals: [],
+  });
+
+  let ending = await serve(project, options, asked.signal);
+  while (ending === 'server-moved') ending = await serve(project, options, asked.signal);
+  options.say(`The worker has ended (${ending}).`);
+
+  const isForGood = ending !== 'asked' || options.foreground;
+  if (isForGood) {
+    await rm(wantedFile(project), { force: true });
+    const keeper = await lockHolder(keeperLock(project));
+    if (keeper && !options.foreground) await endProcess(keeper, DRAIN_MS);
+  }
+  await rm(pidFile(project), { force: true });
+  await release();
+  if (isForGood) await stopServer(anyWorker);
+}

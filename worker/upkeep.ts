@@ -1,0 +1,56 @@
+import { existsSync, statSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Ledger } from '../activities/board/ledger.js';
+import { identityFile, type Project } from '../activities/project/project.js';
+import { messageOf } from '../domain/errors.js';
+import { ensureKeeper } from './control.js';
+import { keepAwake } from './keep-awake.js';
+import { isWanted } from './presence.js';
+import type { Say } from './server/binary.js';
+import { ensureServer } from './server/embedded.js';
+import { setting, type Endpoint } from './server/endpoint.js';
+
+export type Ending = 'asked' | 'idle' | 'repository-gone' | 'server-moved';
+
+export interface WorkerOptions {
+  foreground: boolean;
+  say: Say;
+}
+
+const BUSY_LOOK_MS = 250;
+const IDLE_LOOK_MS = 1000;
+const DEFAULT_IDLE_SECONDS = 30 * 60;
+
+/** Keeps the server and the keeper alive and the machine awake, until the worker should end. */
+export async function upkeep(
+  project: Project,
+  endpoint: Endpoint,
+  { foreground, say }: WorkerOptions,
+  shutdown: AbortSignal,
+): Promise<Ending> {
+  const ledger = new Ledger(project);
+  const idleMs = (Number(setting('LIZA_IDLE_SECONDS')) || DEFAULT_IDLE_SECONDS) * 1000;
+  let lastBusy = Date.now();
+  let lastComplaint = '';
+
+  while (!shutdown.aborted && (foreground || isWanted(project))) {
+    if (!existsSync(identityFile(project.gitDir))) return 'repository-gone';
+    let isBusy = true;
+    try {
+      const record = ledger.record();
+      isBusy = Boolean(record && (!record.settled || record.queueHold));
+      keepAwake(record?.settled === false);
+      const written = statSync(ledger.path('project.json'), { throwIfNoEntry: false });
+      lastBusy = isBusy ? Date.now() : Math.max(lastBusy, written?.mtimeMs ?? 0);
+      if (!foreground && Date.now() - lastBusy > idleMs) return 'idle';
+
+      if (!foreground) await ensureKeeper(project);
+      if ((await ensureServer(say)).address !== endpoint.address) return 'server-moved';
+    } catch (error) {
+      if (messageOf(error) !== lastComplaint) say((lastComplaint = messageOf(error)));
+    }
+    const pause = isBusy ? BUSY_LOOK_MS : IDLE_LOOK_MS;
+    await sleep(pause, undefined, { signal: shutdown }).catch(() => undefined);
+  }
+  return 'asked';
+}

@@ -1,0 +1,15 @@
+import { messageOf } from '../domain/errors.js';
+import { projectFromArguments } from './background.js';
+import { runWorker } from './run-worker.js';
+
+const say = (line: string): void => console.error(`${new Date().toISOString()} ${line}`);
+
+// A log that cannot be written, as on a full disk, must not end the worker.
+process.stderr.on('error', () => undefined);
+try {
+  await runWorker(projectFromArguments(), { foreground: false, say });
+  process.exit(0);
+} catch (error) {
+  say(messageOf(error));
+  process.exit(1);
+}

@@ -1,0 +1,69 @@
+import { Context } from '@temporalio/activity';
+import { ApplicationFailure } from '@temporalio/common';
+import type { Activities } from '../activities/index.js';
+import type { Project } from '../activities/project/project.js';
+import { isDiskFull } from '../activities/system/disk.js';
+import { writeJson } from '../activities/system/files.js';
+import { SingleFlight } from '../activities/system/single-flight.js';
+import type { Envelope } from '../domain/envelope.js';
+import { FAULT, messageOf } from '../domain/errors.js';
+import { troubleFile } from './presence.js';
+
+type Activity = (input: unknown) => Promise<unknown>;
+
+const HEARTBEAT_MS = 1000;
+const TRIES_BEFORE_FAULT = 3;
+const MESSAGE_LIMIT = 2000;
+
+/**
+ * Gives every activity a heartbeat, an envelope and one way to fail. An attempt that the server
+ * has given up on, as after a sleep, does not end its work: the next attempt joins it.
+ */
+export function wrapActivities(
+  activities: Activities,
+  project: Project,
+  shutdown: AbortSignal,
+): Record<string, Activity> {
+  const flights = new SingleFlight<unknown>();
+  const failures = new Map<string, number>();
+
+  async function failure(requestId: string, error: unknown): Promise<ApplicationFailure> {
+    const message = messageOf(error).slice(0, MESSAGE_LIMIT);
+    if (shutdown.aborted) return ApplicationFailure.retryable('The worker stopped.', 'Shutdown');
+    const tries = (failures.get(requestId) ?? 0) + 1;
+    failures.set(requestId, tries);
+    if (tries > TRIES_BEFORE_FAULT) {
+      const trouble = { time: new Date().toISOString(), message };
+      await writeJson(troubleFile(project), trouble).catch(() => undefined);
+    }
+    const isFault = tries >= TRIES_BEFORE_FAULT && !isDiskFull(error);
+    return ApplicationFailure.retryable(message, isFault ? FAULT : 'Passing');
+  }
+
+  const wrap =
+    (kind: string, activity: Activity): Activity =>
+    async (input): Promise<Envelope<unknown>> => {
+      const context = Context.current();
+      const { workflowExecution, activityId } = context.info;
+      const requestId = `${workflowExecution?.runId}/${activityId}`;
+      const heartbeat = setInterval(() => context.heartbeat(), HEARTBEAT_MS);
+      const work = flights.run(requestId, () =>
+        activity(input).catch(async (error: unknown) => {
+          throw await failure(requestId, error);
+        }),
+      );
+      try {
+        const abandoned = context.cancelled.catch(() => {
+          throw ApplicationFailure.retryable('This attempt was given up.', 'Abandoned');
+        });
+        const body = await Promise.race([work, abandoned]);
+        failures.delete(requestId);
+        return { workflow: workflowExecution?.workflowId ?? '', kind, requestId, body };
+      } finally {
+        clearInterval(heartbeat);
+      }
+    };
+
+  const entries = Object.entries(activities) as [string, Activity][];
+  return Object.fromEntries(entries.map(([name, activity]) => [name, wrap(name, activity)]));
+}
