@@ -34,7 +34,11 @@ async function hasEnded(client: Client, id: string): Promise<boolean> {
 }
 
 /** `shutdown` ends all waiting when the worker stops. It ends no agent and no check. */
-export function createActivities(project: Project, client: Client, shutdown: AbortSignal): Activities {
+export function createActivities(
+  project: Project,
+  client: Client,
+  shutdown: AbortSignal,
+): Activities {
   const ledger = new LedgerWriter(project);
   return {
     ...boardActivities(ledger),

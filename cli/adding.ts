@@ -24,9 +24,14 @@ export interface VettedTask {
 const SPEC_LIMIT_BYTES = 1024 * 1024;
 
 /** Agents see only what is committed, so a spec that is not goes into their prompt. */
-async function uncommittedSpec(top: string, base: string, file: string): Promise<string | null | undefined> {
+async function uncommittedSpec(
+  top: string,
+  base: string,
+  file: string,
+): Promise<string | null | undefined> {
   const git = new Git(top);
-  const isCommitted = (await git.lookUp(['cat-file', '-e', `refs/heads/${base}:${file}`])) !== undefined;
+  const isCommitted =
+    (await git.lookUp(['cat-file', '-e', `refs/heads/${base}:${file}`])) !== undefined;
   const diff = ['--literal-pathspecs', 'diff', '--name-only', `refs/heads/${base}`, '--', file];
   if (isCommitted && !(await git.lookUp(diff))) return undefined;
   const path = file.startsWith('/') ? file : join(top, file);
@@ -34,7 +39,11 @@ async function uncommittedSpec(top: string, base: string, file: string): Promise
 }
 
 /** Refuses what the project would refuse, before anything is started or written. */
-export async function vetTasks(place: Place, drafts: TaskDraft[], base: string): Promise<VettedTask[]> {
+export async function vetTasks(
+  place: Place,
+  drafts: TaskDraft[],
+  base: string,
+): Promise<VettedTask[]> {
   const refused = refuseBatch(drafts, place.ledger.ids());
   if (refused) throw new LizaError('validation', refused);
   const pipeline = await readPipeline(place.project.root);
@@ -43,7 +52,8 @@ export async function vetTasks(place: Place, drafts: TaskDraft[], base: string):
   const vetted: VettedTask[] = [];
   for (const draft of drafts) {
     const file = /^\w+:\/\//.test(draft.specRef ?? '') ? undefined : draft.specRef?.split('#')[0];
-    if (file && !specs.has(file)) specs.set(file, await uncommittedSpec(place.repository.top, base, file));
+    if (file && !specs.has(file))
+      specs.set(file, await uncommittedSpec(place.repository.top, base, file));
     const specText = file ? specs.get(file) : undefined;
     // A task that it depends on may be the one that writes the spec.
     if (specText === null && !draft.dependsOn.length) {
@@ -52,7 +62,11 @@ export async function vetTasks(place: Place, drafts: TaskDraft[], base: string):
         `The spec of task ${draft.id}, ${file}, does not exist. Give its path from the repository's root.`,
       );
     }
-    vetted.push({ draft, pair: rolePairOf(pipeline, draft.rolePair), specText: specText ?? undefined });
+    vetted.push({
+      draft,
+      pair: rolePairOf(pipeline, draft.rolePair),
+      specText: specText ?? undefined,
+    });
   }
   return vetted;
 }

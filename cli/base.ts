@@ -43,6 +43,8 @@ export const optionalArg = (description: string): Interfaces.Arg<string | undefi
   Args.string({ description, ignoreStdin: true });
 
 export const reasonFlag = Flags.string({ summary: 'Why, for the record.' });
+/** Upstream needs it to end a live agent. It is accepted, so that scripts carry over. */
+export const forceFlag = Flags.boolean({ hidden: true });
 
 /** A command parses, sends and prints. `cli/main.ts` turns its errors into messages. */
 export abstract class LizaCommand<Self extends typeof Command> extends Command {

@@ -9,7 +9,8 @@ import { printable } from './terminal.js';
 /** Lets the flags that every command takes stand before the command's name too. */
 function commandFirst(argv: string[]): string[] {
   let at = 0;
-  while (/^(-C.*|--json|--verbose|-v|--quiet|-q)$/.test(argv[at] ?? '')) at += argv[at] === '-C' ? 2 : 1;
+  while (/^(-C.*|--json|--verbose|-v|--quiet|-q)$/.test(argv[at] ?? ''))
+    at += argv[at] === '-C' ? 2 : 1;
   const name = argv[at];
   return name ? [name, ...argv.slice(0, at), ...argv.slice(at + 1)] : ['--help'];
 }
@@ -21,7 +22,10 @@ function explain(error: unknown, command: string): { code: ErrorCode; message: s
     return { code: 'usage', message: `${cause}\nSee liza ${command} --help.` };
   }
   if (isDiskFull(error)) {
-    return { code: 'filesystem', message: `The disk is full (${messageOf(error)}). Free some space.` };
+    return {
+      code: 'filesystem',
+      message: `The disk is full (${messageOf(error)}). Free some space.`,
+    };
   }
   if (hasCode(error, 'EACCES', 'EPERM', 'EROFS', 'ENOTDIR', 'EEXIST', 'EISDIR')) {
     const fix = 'Liza must be able to write there. Mend that path or its permissions.';
@@ -38,7 +42,8 @@ async function dispatch(argv: string[]): Promise<void> {
   }
   settings.enableAutoTranspile = false;
   const config = await Config.load(packagePath());
-  if (name === 'help' || name === '-h') return void (await run([...argv.slice(1), '--help'], config));
+  if (name === 'help' || name === '-h')
+    return void (await run([...argv.slice(1), '--help'], config));
   if (name === '--version') return void (await run(['version', ...argv.slice(1)], config));
   if (name !== '--help' && !config.findCommand(name)) {
     const nearest = closest(name, config.commandIDs);
@@ -58,7 +63,8 @@ export async function main(raw: string[]): Promise<void> {
     await dispatch(argv);
   } catch (error) {
     const { code, message } = explain(error, argv[0] ?? '');
-    if (argv.includes('--json')) console.log(JSON.stringify({ ok: false, error: { code, message } }));
+    if (argv.includes('--json'))
+      console.log(JSON.stringify({ ok: false, error: { code, message } }));
     else console.error(printable(`Error: ${message}`));
     if (code === 'internal' && argv.includes('--verbose')) console.error(error);
     process.exitCode = code === 'usage' ? 2 : 1;

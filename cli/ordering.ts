@@ -1,6 +1,7 @@
 import { WorkflowNotFoundError } from '@temporalio/client';
 import { storeText } from '../activities/board/store.js';
 import { saveSettings } from '../activities/project/settings.js';
+import { agentOf } from '../domain/board/agents.js';
 import { LizaError } from '../domain/errors.js';
 import { limitsOf } from '../domain/limits.js';
 import { taskWorkflowId } from '../domain/names.js';
@@ -37,7 +38,11 @@ export async function order(session: Session, id: string, command: TaskCommand):
       return task;
     }
     try {
-      const task = await session.update(commandUpdate, command, taskWorkflowId(session.project, id));
+      const task = await session.update(
+        commandUpdate,
+        command,
+        taskWorkflowId(session.project, id),
+      );
       await session.update(exportUpdate, { rebuild: false });
       return task;
     } catch (error) {
@@ -62,13 +67,31 @@ export async function orderToGoOn(place: Place, id: string, command: TaskCommand
   return task;
 }
 
+/** The same for the task of an agent. One that has ended already needs nothing. */
+export async function orderAgent(
+  place: Place,
+  agent: string,
+  command: TaskCommand,
+): Promise<Outcome> {
+  const { ledger } = place;
+  const record = ledger.record();
+  const task = ledger.openTasks().find((open) => agentOf(open, record)?.id === agent);
+  if (task) return orderOutcome(place, await order(await Session.open(place), task.id, command));
+  if (ledger.allTasks().some(({ history }) => history.some((entry) => entry.agent === agent))) {
+    return { result: { agent, running: false }, text: `${agent} is not running.` };
+  }
+  const message = `There is no agent ${JSON.stringify(agent)}. liza get agents lists them.`;
+  throw new LizaError('not_found', message);
+}
+
 export function orderOutcome({ ledger }: Place, task: Task, next?: string): Outcome {
   const { id, phase, savedRefs, keptWorktree } = task;
   const saved = savedRefs.at(-1);
   const lines = [
     `Task ${id} is ${statusOf(task)}.`,
     phase.name === 'blocked' && previewOf(phase.reason),
-    saved && `Its work is saved under ${saved}. Get it back with: git branch rescued-${id} ${saved}`,
+    saved &&
+      `Its work is saved under ${saved}. Get it back with: git branch rescued-${id} ${saved}`,
     keptWorktree && `Its worktree .worktrees/${id} is kept: ${keptWorktree}`,
     next && `Next: ${next}`,
   ];

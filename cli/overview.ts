@@ -32,9 +32,12 @@ export interface Overview {
 /** What keeps the worker itself from going on. It tries again without being asked. */
 export async function obstacleOf({ project }: Ledger): Promise<Hold | undefined> {
   const full = await fullDisk([project.root, project.home]);
-  if (full) return { kind: 'fault', reason: `The disk of ${full} is full.`, next: 'free some space' };
+  if (full)
+    return { kind: 'fault', reason: `The disk of ${full} is full.`, next: 'free some space' };
   const trouble = await currentTrouble(project);
-  return trouble ? { kind: 'fault', reason: trouble, next: 'mend that; Liza keeps trying' } : undefined;
+  return trouble
+    ? { kind: 'fault', reason: trouble, next: 'mend that; Liza keeps trying' }
+    : undefined;
 }
 
 export async function overviewOf(ledger: Ledger): Promise<Overview> {

@@ -46,7 +46,9 @@ export class Progress {
 
   private async printNews(): Promise<void> {
     const lines = (await this.events.next())
-      .filter(({ action }) => this.flags.verbose || !/^(created|claimed|project_idle)$/.test(action))
+      .filter(
+        ({ action }) => this.flags.verbose || !/^(created|claimed|project_idle)$/.test(action),
+      )
       .map((event) => eventLine(event, this.flags.verbose));
     if (Date.now() - this.obstacleLookedAt > 2000) {
       this.obstacleLookedAt = Date.now();

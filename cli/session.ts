@@ -134,7 +134,9 @@ export class Session {
   signal<Body>(definition: SignalDefinition<[Envelope<Body>]>, body: Body): Promise<void> {
     const workflow = projectWorkflowId(this.project);
     const request = envelope(workflow, definition.name, body);
-    return this.patiently(() => this.client.workflow.getHandle(workflow).signal(definition, request));
+    return this.patiently(() =>
+      this.client.workflow.getHandle(workflow).signal(definition, request),
+    );
   }
 
   /** False if it was terminated, or if the server has lost its database. */

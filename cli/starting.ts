@@ -55,9 +55,17 @@ export async function settingsForRun(place: Place, needsAgents = true): Promise<
 const commands = (steps: SetupStep[]): string =>
   steps.map(({ run, cwd }) => (cwd ? `${run} (in ${cwd})` : run)).join('; ');
 
-export function describeSettings({ agents, setup, checks, baseBranch, config }: Settings): string[] {
+export function describeSettings({
+  agents,
+  setup,
+  checks,
+  baseBranch,
+  config,
+}: Settings): string[] {
   const pair = agents && `${nameOf(agents.doer)} as doer, ${nameOf(agents.reviewer)} as reviewer`;
-  const roles = Object.entries(agents?.roles ?? {}).map(([role, by]) => `, ${nameOf(by)} as ${role}`);
+  const roles = Object.entries(agents?.roles ?? {}).map(
+    ([role, by]) => `, ${nameOf(by)} as ${role}`,
+  );
   return [
     `Agents: ${pair ? pair + roles.join('') : 'none found'}`,
     `Set-up: ${commands(setup) || 'none'}`,
@@ -70,11 +78,17 @@ export async function announce(place: Place, settings: Settings): Promise<void> 
   for (const line of describeSettings(settings)) place.say(line);
   const current = await new Git(place.repository.top).currentBranch();
   if (current && current !== settings.baseBranch && !settings.config.baseBranch) {
-    place.say(`You are on ${current}. To start tasks from it, set base_branch in .liza/config.yaml.`);
+    place.say(
+      `You are on ${current}. To start tasks from it, set base_branch in .liza/config.yaml.`,
+    );
   }
 }
 
-export async function start(session: Session, settings: Settings, options: StartOptions): Promise<void> {
+export async function start(
+  session: Session,
+  settings: Settings,
+  options: StartOptions,
+): Promise<void> {
   await saveSettings(session.project, settings);
   await session.update(startUpdate, { ...options, limits: limitsOf(settings.config) });
 }

@@ -6,8 +6,8 @@ import { fileURLToPath } from 'node:url';
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 const STAMP = 'dist/build-id';
+const MANIFEST = 'oclif.manifest.json';
 const sources = ['domain', 'workflows', 'activities', 'worker', 'cli']
-  .filter((folder) => existsSync(folder))
   .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file)))
   .filter((file) => file.endsWith('.ts'))
   .sort();
@@ -16,18 +16,27 @@ const hash = createHash('sha256');
 for (const file of [...sources, 'package.json']) hash.update(file).update(readFileSync(file));
 const buildId = hash.digest('hex').slice(0, 16);
 
-if (!existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== buildId) {
+if (![STAMP, MANIFEST].every(existsSync) || readFileSync(STAMP, 'utf8') !== buildId) {
   const { build } = await import('esbuild');
   rmSync('dist', { recursive: true, force: true });
   await build({ entryPoints: sources, outdir: 'dist', outbase: '.', target: 'node20' });
 
-  if (existsSync('dist/workflows/index.js')) {
-    const { bundleWorkflowCode, DefaultLogger } = await import('@temporalio/worker');
-    const { code } = await bundleWorkflowCode({
-      workflowsPath: join(process.cwd(), 'dist/workflows/index.js'),
-      logger: new DefaultLogger('ERROR'),
-    });
-    writeFileSync('dist/workflows.bundle.js', code);
-  }
+  const { bundleWorkflowCode, DefaultLogger } = await import('@temporalio/worker');
+  const { code } = await bundleWorkflowCode({
+    workflowsPath: join(process.cwd(), 'dist/workflows/index.js'),
+    logger: new DefaultLogger('ERROR'),
+  });
+  writeFileSync('dist/workflows.bundle.js', code);
+
+  // With a manifest, oclif loads only the command that was asked for.
+  const { Plugin, settings } = await import('@oclif/core');
+  settings.enableAutoTranspile = false;
+  const plugin = new Plugin({
+    root: process.cwd(),
+    ignoreManifest: true,
+    errorOnManifestCreate: true,
+  });
+  await plugin.load();
+  writeFileSync(MANIFEST, JSON.stringify(plugin.manifest));
   writeFileSync(STAMP, buildId);
 }

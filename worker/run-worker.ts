@@ -47,7 +47,11 @@ async function createWorkers(
   ]);
 }
 
-async function serve(project: Project, options: WorkerOptions, asked: AbortSignal): Promise<Ending> {
+async function serve(
+  project: Project,
+  options: WorkerOptions,
+  asked: AbortSignal,
+): Promise<Ending> {
   const done = new AbortController();
   const shutdown = AbortSignal.any([asked, done.signal]);
   setMaxListeners(0, shutdown);

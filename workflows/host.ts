@@ -28,7 +28,7 @@ export interface Host {
 export function hostOf(project: ProjectAddress): Host {
   const caller =
     (nonRetryableErrorTypes: string[]): Call =>
-    async (name, input, summary) => {
+    async <Result>(name: Name, input: unknown, summary: string): Promise<Result> => {
       const options: ActivityOptions = {
         taskQueue: hostQueue(project),
         summary,
@@ -38,7 +38,6 @@ export function hostOf(project: ProjectAddress): Host {
         cancellationType: ActivityCancellationType.ABANDON,
         retry: { initialInterval: '200ms', maximumInterval: '2 seconds', nonRetryableErrorTypes },
       };
-      type Result = Awaited<ReturnType<Activities[typeof name]>>;
       return (await scheduleActivity<Envelope<Result>>(name, [input], options)).body;
     };
   return { insist: caller([]), attempt: caller([FAULT]) };

@@ -42,7 +42,11 @@ export async function merge(
   const { host, branch } = lane;
   const { task } = request;
   try {
-    const plan = await host.attempt('prepareMerge', { branch, request }, `Prepare to merge ${task}`);
+    const plan = await host.attempt(
+      'prepareMerge',
+      { branch, request },
+      `Prepare to merge ${task}`,
+    );
     if (plan.outcome !== 'candidate') return plan;
 
     const { from, to } = plan;

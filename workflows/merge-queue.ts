@@ -84,7 +84,8 @@ export async function mergeQueueWorkflow(input: QueueInput): Promise<never> {
 function enqueue(requests: QueueRequest[], request: QueueRequest): void {
   if (!requests.some((other) => keyOf(other) === keyOf(request))) requests.push(request);
   for (const other of requests) {
-    const isSame = request.kind === 'sync' ? other.kind === 'sync' : keyOf(other) === keyOf(request);
+    const isSame =
+      request.kind === 'sync' ? other.kind === 'sync' : keyOf(other) === keyOf(request);
     if (isSame) other.withdrawn ||= request.withdrawn;
   }
 }

@@ -31,6 +31,7 @@ export interface StartRequest {
   allowRedBase: boolean;
   /** A person has seen what changed outside Liza's worktrees, and takes it as it is. */
   accept: boolean;
+  reason?: string;
 }
 
 /** Whether merges may land, must wait, or must also stop their checks. */
@@ -44,7 +45,9 @@ const signal = <Body>(name: string) => defineSignal<[Envelope<Body>]>(name);
 export const addTasksUpdate = update<{ batch: Text }, { added: number }>('addTasks');
 export const startUpdate = update<StartRequest, ProjectRecord>('start');
 export const syncUpdate = update<Omit<StartRequest, 'untilSettled'>, SyncResult>('sync');
-export const openTaskUpdate = update<{ id: string; limits?: Limits }, { open: boolean }>('openTask');
+export const openTaskUpdate = update<{ id: string; limits?: Limits }, { open: boolean }>(
+  'openTask',
+);
 export const deleteTaskUpdate = update<{ id: string }, ProjectRecord>('deleteTask');
 export const cleanUpUpdate = update<object, Cleanup>('cleanUp');
 export const exportUpdate = update<{ rebuild: boolean }, ProjectRecord>('export');

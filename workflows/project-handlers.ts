@@ -1,9 +1,5 @@
-import {
-  ApplicationFailure,
-  condition,
-  setHandler,
-  type UpdateDefinition,
-} from '@temporalio/workflow';
+import type { UpdateDefinition } from '@temporalio/common';
+import { ApplicationFailure, condition, setHandler } from '@temporalio/workflow';
 import type { Envelope } from '../domain/envelope.js';
 import type { Limits } from '../domain/limits.js';
 import type { SyncOptions, SyncResult } from '../domain/merge.js';
@@ -76,7 +72,8 @@ export function handleCommands(context: ProjectContext, answers: Map<string, Syn
         return replyTo(request, await handle(request.body, context.state, request.requestId));
       },
       {
-        validator: ({ body }) => assertLimitsFit(context.state, (body as { limits?: Limits }).limits),
+        validator: ({ body }) =>
+          assertLimitsFit(context.state, (body as { limits?: Limits }).limits),
       },
     );
   }
@@ -96,12 +93,12 @@ export function handleCommands(context: ProjectContext, answers: Map<string, Syn
     return { added: admitted.added };
   });
 
-  answer(messages.startUpdate, ({ limits, accept, untilSettled, ...options }, state) => {
+  answer(messages.startUpdate, ({ limits, accept, untilSettled, reason, ...options }, state) => {
     const staysOn = state.mode === 'running' && state.run?.untilSettled === false;
     state.limits = limits;
     state.run = { ...options, untilSettled: untilSettled && !staysOn };
     state.mode = 'running';
-    state.modeReason = undefined;
+    state.modeReason = reason;
     state.baseHold = undefined;
     state.mayHaveReady = true;
     if (accept) state.damageHold = undefined;

@@ -2,45 +2,23 @@ import { mkdir } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
 import { LizaError } from '../../domain/errors.js';
 import { agentId } from '../../domain/names.js';
-import type { CommandProviderSettings } from '../../domain/settings.js';
-import type { Conversation } from '../../domain/task/run.js';
 import { shellWord } from '../../domain/text.js';
 import { reviewCheckout } from '../checks/checkout.js';
-import { takeSnapshot, type Snapshot } from '../damage/snapshot.js';
+import { takeSnapshot } from '../damage/snapshot.js';
 import { identityFallback } from '../git/commits.js';
 import type { Project } from '../project/project.js';
 import { jobFiles, type JobSpec } from '../runner/job.js';
 import { slotVariables, unattendedEnvironment } from '../steps/environment.js';
 import type { Step } from '../steps/once.js';
-import { jobFolder, stopFileOf } from '../steps/step-folder.js';
+import { stopFileOf } from '../steps/step-folder.js';
 import { readyWorktree } from '../steps/worktree.js';
 import { readText, writeText } from '../system/files.js';
 import { packagePath } from '../system/places.js';
 import { doerPrompt, reviewerPrompt } from './prompt.js';
 import { providerNamed } from './providers/index.js';
-import type { Provider } from './providers/provider.js';
-
-/** Fixed before the agent starts, so that a worker that adopts the run reads it the same way. */
-export interface RunPlan {
-  roleType: 'doer' | 'reviewer';
-  agent: string;
-  provider: string;
-  custom?: CommandProviderSettings;
-  model?: string;
-  iteration: number;
-  cwd: string;
-  resumed?: Conversation;
-  before: Snapshot;
-}
+import { agentJob, gitTraceFile, providerOf, type RunPlan } from './run-plan.js';
 
 const DEFAULT_RUN_MS = 2 * 60 * 60_000;
-
-export const planFile = (folder: string): string => join(folder, 'run.json');
-export const agentJob = (folder: string): string => jobFolder(folder, 'agent');
-export const gitTraceFile = (folder: string): string => join(folder, 'trace', 'git.jsonl');
-
-export const providerOf = (plan: RunPlan): Provider =>
-  providerNamed(plan.provider, plan.custom ? { [plan.provider]: plan.custom } : {});
 
 /** Gets the agent's checkout ready. Undefined if that was stopped. */
 export async function planRun(step: Step): Promise<RunPlan | undefined> {
@@ -59,7 +37,8 @@ export async function planRun(step: Step): Promise<RunPlan | undefined> {
       : (await readyWorktree(step))?.path;
   if (!cwd) return undefined;
   const conversation = phase.name === 'reviewing' ? phase.conversation : task.conversation;
-  const resumes = conversation?.provider === provider && providerNamed(provider, config.providers).resumes;
+  const resumes =
+    conversation?.provider === provider && providerNamed(provider, config.providers).resumes;
   return {
     roleType,
     agent: agentId(role, step.slot),

@@ -9,12 +9,7 @@ import type { Step } from '../steps/once.js';
 import { packagePath } from '../system/places.js';
 
 type Passage =
-  | Note['kind']
-  | Nudge
-  | 'earlier-work'
-  | 'earlier-review'
-  | 'doer-closing'
-  | 'reviewer-closing';
+  Note['kind'] | Nudge | 'earlier-work' | 'earlier-review' | 'doer-closing' | 'reviewer-closing';
 
 const NOTES_FOR_A_NEWCOMER = 3;
 

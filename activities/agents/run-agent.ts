@@ -13,8 +13,9 @@ import type { Step } from '../steps/once.js';
 import { stopFileOf } from '../steps/step-folder.js';
 import { assertRoom } from '../system/disk.js';
 import { readJson, writeJson } from '../system/files.js';
-import { agentJob, launchOf, planFile, planRun, providerOf, type RunPlan } from './launch.js';
+import { launchOf, planRun } from './launch.js';
 import { outcomeOf } from './outcome.js';
+import { agentJob, planFile, providerOf, type RunPlan } from './run-plan.js';
 import { summarizeRun, type RunSummary } from './transcript.js';
 
 /** After these the agent may never have read its prompt, so its notes are sent again. */

@@ -2,7 +2,14 @@ import { LizaError } from '../../domain/errors.js';
 import { briefOf, type Brief, type OpenTask } from '../../domain/project/project.js';
 import type { ProjectRecord, ProjectState } from '../../domain/project/project.js';
 import { readyTasks, refuseBatch } from '../../domain/schedule.js';
-import { createTask, isFinished, isUnclaimed, usageOf, type NewTask, type Task } from '../../domain/task/task.js';
+import {
+  createTask,
+  isFinished,
+  isUnclaimed,
+  usageOf,
+  type NewTask,
+  type Task,
+} from '../../domain/task/task.js';
 import type { Text } from '../../domain/text.js';
 import { sumUsage } from '../../domain/usage.js';
 import { appendEvents, type BoardEvent } from './events.js';
@@ -20,8 +27,13 @@ export interface BoardActivities {
   briefTask(input: { id: string }): Promise<Brief | undefined>;
   recordTask(task: Task): Promise<void>;
   deleteTask(input: { id: string }): Promise<void>;
-  admitBatch(input: Batch): Promise<{ added: number; finishedCostUsd: number } | { refused: string }>;
-  pickReady(input: { limit: number; except: string[] }): Promise<{ briefs: Brief[]; more: boolean }>;
+  admitBatch(
+    input: Batch,
+  ): Promise<{ added: number; finishedCostUsd: number } | { refused: string }>;
+  pickReady(input: {
+    limit: number;
+    except: string[];
+  }): Promise<{ briefs: Brief[]; more: boolean }>;
 }
 
 /** How thoroughly the files in `.liza/` must be written before the activity returns. */

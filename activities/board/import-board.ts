@@ -11,9 +11,15 @@ import { sha256 } from './store.js';
 
 const EXPORT_LIMIT_BYTES = 200 * 1024 * 1024;
 
-const Text = z.string().nullish().transform((text) => text ?? undefined);
+const Text = z
+  .string()
+  .nullish()
+  .transform((text) => text ?? undefined);
 const list = <Item extends z.ZodType>(item: Item) =>
-  z.array(item).nullish().transform((items) => items ?? []);
+  z
+    .array(item)
+    .nullish()
+    .transform((items) => items ?? []);
 const Count = z.number().nonnegative().default(0);
 
 const ExportedRun = z.object({
@@ -56,14 +62,19 @@ const ExportedTask = z.object({
   rescope_reason: Text,
   saved_refs: list(z.string()),
   runs: list(ExportedRun),
-  history: list(z.object({ time: z.string(), event: z.string(), agent: Text, reason: Text, commit: Text })),
+  history: list(
+    z.object({ time: z.string(), event: z.string(), agent: Text, reason: Text, commit: Text }),
+  ),
 });
 export type ExportedTask = z.infer<typeof ExportedTask>;
 
-const Stub = z.object({ terminal_archive: z.object({ sha256: z.string().regex(/^[0-9a-f]{64}$/) }) });
+const Stub = z.object({
+  terminal_archive: z.object({ sha256: z.string().regex(/^[0-9a-f]{64}$/) }),
+});
 const Board = z.object({ version: z.number().default(1), tasks: list(z.unknown()) });
 
-export const exportFile = ({ project }: Ledger): string => join(project.root, '.liza', 'state.yaml');
+export const exportFile = ({ project }: Ledger): string =>
+  join(project.root, '.liza', 'state.yaml');
 
 async function unarchived(file: string, row: unknown): Promise<unknown> {
   const hash = Stub.safeParse(row).data?.terminal_archive.sha256;
@@ -96,7 +107,9 @@ export async function readExport(file: string): Promise<ExportedTask[] | undefin
   } catch (error) {
     if (error instanceof LizaError) throw error;
     const issue = error instanceof z.ZodError ? error.issues[0] : undefined;
-    const cause = issue ? `${issue.path.join('.')} ${issue.message}` : messageOf(error).split('\n')[0];
+    const cause = issue
+      ? `${issue.path.join('.')} ${issue.message}`
+      : messageOf(error).split('\n')[0];
     throw new LizaError(
       'state_schema',
       `${file} cannot be read as a board (${where}${cause}). Mend it, or use an earlier copy.`,

@@ -22,7 +22,9 @@ export class LedgerWriter extends Ledger {
       try {
         if (!this.open) {
           await this.finishBatch(this.read<Task[]>(BATCH_FILE) ?? []);
-          const tasks = this.idsIn('open').flatMap((id) => this.read<Task>('open', `${id}.json`) ?? []);
+          const tasks = this.idsIn('open').flatMap(
+            (id) => this.read<Task>('open', `${id}.json`) ?? [],
+          );
           this.open = new Map(tasks.map((task) => [task.id, task]));
         }
         return await work(this.open);
@@ -55,9 +57,15 @@ export class LedgerWriter extends Ledger {
   private async finishBatch(tasks: Task[]): Promise<void> {
     if (!tasks.length) return;
     const open = tasks.filter((task) => !isFinished(task));
-    await pLimit(16).map(open, (task) => writeJson(this.path('open', `${task.id}.json`), task));
+    const limit = pLimit(16);
+    await Promise.all(
+      open.map((task) => limit(writeJson, this.path('open', `${task.id}.json`), task)),
+    );
     for (const task of tasks.filter(isFinished)) if (!this.task(task.id)) await this.finish(task);
-    await appendEvents(this.project, tasks.flatMap((task) => eventsOf(task, 0)));
+    await appendEvents(
+      this.project,
+      tasks.flatMap((task) => eventsOf(task, 0)),
+    );
     await rm(this.path(BATCH_FILE));
   }
 

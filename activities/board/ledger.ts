@@ -39,7 +39,7 @@ export class Ledger {
     }
   }
 
-  protected idsIn(folder: 'open' | 'done'): string[] {
+  protected idsIn(folder: 'open' | 'done' | 'deleted'): string[] {
     try {
       const names = readdirSync(this.path(folder)).filter((name) => name.endsWith('.json'));
       return names.map((name) => name.slice(0, -'.json'.length));
@@ -51,6 +51,10 @@ export class Ledger {
 
   ids(): string[] {
     return [...new Set([...this.idsIn('open'), ...this.idsIn('done')])];
+  }
+
+  wasDeleted(id: string): boolean {
+    return !this.task(id) && this.idsIn('deleted').some((name) => name.startsWith(`${id}@`));
   }
 
   task(id: string): Task | undefined {

@@ -32,7 +32,8 @@ async function phaseOf(place: Workplace, row: ExportedTask, landed?: string): Pr
     resume: { name: 'initial' },
   });
   if (row.status === 'MERGED') {
-    const mergeCommit = (row.merge_commit && (await place.git.commitOf(row.merge_commit))) || landed;
+    const mergeCommit =
+      (row.merge_commit && (await place.git.commitOf(row.merge_commit))) || landed;
     if (mergeCommit) return { name: 'merged', mergeCommit };
     return blocked('The export says it was merged, but this repository does not hold that commit.');
   }

@@ -58,7 +58,11 @@ function describe(ending: JobEnding, timeoutMs: number): string {
 /** Runs one of the user's commands under the runner: a deadline, no stdin, the whole tree ended. */
 export async function runCommand(site: Site, command: Command): Promise<CommandResult> {
   const cwd = join(command.checkout, command.cwd ?? '.');
-  const env = { CI: 'true', ...unattendedEnvironment(cwd), ...slotVariables(site.project, site.slot) };
+  const env = {
+    CI: 'true',
+    ...unattendedEnvironment(cwd),
+    ...slotVariables(site.project, site.slot),
+  };
   const spec = {
     command: ['/bin/sh', '-c', command.run],
     cwd,

@@ -46,7 +46,7 @@ export async function gitCallsIn(trace: string): Promise<GitCall[]> {
 /** The commands and paths that the agent gave to its tools. */
 export async function toolInputsIn(transcript: string, provider: Provider): Promise<string[]> {
   const inputs: string[] = [];
-  for (let from = 0; ; ) {
+  for (let from = 0; ;) {
     const { events, next } = await readEvents(transcript, provider, from, { final: true });
     if (next === from) return inputs;
     from = next;

@@ -1,7 +1,7 @@
 import { basename, dirname } from 'node:path';
 import { taskBranch } from '../../domain/names.js';
 import { listSome, shortHash } from '../../domain/text.js';
-import { agentJob, gitTraceFile, providerOf, type RunPlan } from '../agents/launch.js';
+import { agentJob, gitTraceFile, providerOf, type RunPlan } from '../agents/run-plan.js';
 import { jobFiles } from '../runner/job.js';
 import type { Step } from '../steps/once.js';
 import { gitCallsIn, toolInputsIn, type GitCall } from './evidence.js';
@@ -119,7 +119,9 @@ export async function findDamage(step: Step, plan: RunPlan): Promise<string | un
   // A test suite may use git on repositories of its own.
   const calls = (await gitCallsIn(gitTraceFile(step.folder))).filter(
     ({ worktree }) =>
-      !worktree || [root, plan.cwd].includes(worktree) || dirname(worktree) === `${root}/.worktrees`,
+      !worktree ||
+      [root, plan.cwd].includes(worktree) ||
+      dirname(worktree) === `${root}/.worktrees`,
   );
   const wroteCheckout = calls.some(
     ({ name = '', worktree }) => worktree === root && WRITES_CHECKOUT.has(name),

@@ -28,7 +28,10 @@ async function stampOf(path: string): Promise<string> {
   return stats ? `${stats.mtimeMs} ${stats.size} ${stats.mode}` : 'missing';
 }
 
-async function readCheckout({ git, project }: Workplace): Promise<Pick<Snapshot, 'files' | 'staged'>> {
+async function readCheckout({
+  git,
+  project,
+}: Workplace): Promise<Pick<Snapshot, 'files' | 'staged'>> {
   const status = ['status', '--porcelain=v2', '-z', '--no-renames', '--untracked-files=all'];
   // With the work tree named, the answer is the same whatever core.bare has been set to.
   const { stdout } = await git.attempt(['--work-tree=.', ...status, '--ignore-submodules=dirty']);
@@ -52,7 +55,13 @@ async function readCheckout({ git, project }: Workplace): Promise<Pick<Snapshot,
 }
 
 async function readConfig({ git, project }: Workplace): Promise<Stamps> {
-  const listing = await git.lookUp(['config', '-z', '--list', '--file', join(project.gitDir, 'config')]);
+  const listing = await git.lookUp([
+    'config',
+    '-z',
+    '--list',
+    '--file',
+    join(project.gitDir, 'config'),
+  ]);
   const values = new Map<string, string>();
   for (const entry of (listing ?? '').split('\0').filter(Boolean)) {
     const [key = ''] = entry.split('\n', 1);
@@ -80,5 +89,7 @@ export async function takeSnapshot(place: Workplace): Promise<Snapshot> {
 /** The names that were added, removed or changed. */
 export function differences(before: Stamps, after: Stamps): string[] {
   const [old, now] = [new Map(before), new Map(after)];
-  return [...new Set([...old.keys(), ...now.keys()])].filter((key) => old.get(key) !== now.get(key));
+  return [...new Set([...old.keys(), ...now.keys()])].filter(
+    (key) => old.get(key) !== now.get(key),
+  );
 }

@@ -27,7 +27,7 @@ export const recordRef = (branch: string): string => `refs/liza/integration/${br
 /** Where the branch is about to go, so that a move that was cut off can be told from a stranger's. */
 const intentRef = (branch: string): string => `refs/liza/intent/${branch}`;
 
-async function read({ git }: Workplace, branch: string): Promise<BranchState> {
+async function read({ git }: Pick<Workplace, 'git'>, branch: string): Promise<BranchState> {
   const refs = [branchRef(branch), recordRef(branch), intentRef(branch)];
   const lines = await git.run(['for-each-ref', '--format=%(refname) %(objectname)', ...refs]);
   const values = new Map(lines.split('\n').map((line) => line.split(' ') as [string, string]));
@@ -35,7 +35,7 @@ async function read({ git }: Workplace, branch: string): Promise<BranchState> {
   return { tip, recorded: tip && tip === intent ? tip : recorded };
 }
 
-export const branchState = (place: Workplace, branch: string): Promise<BranchState> =>
+export const branchState = (place: Pick<Workplace, 'git'>, branch: string): Promise<BranchState> =>
   inTurn(() => read(place, branch));
 
 /** What tasks start from: the last commit that Liza checked, whatever the branch says now. */
@@ -43,7 +43,10 @@ export async function trustedTip(place: Workplace): Promise<string> {
   const branch = place.settings.config.integrationBranch;
   const { recorded } = await branchState(place, branch);
   if (recorded) return recorded;
-  throw new LizaError('git_operation', `Liza has not yet made the branch ${branch}. Run liza sync.`);
+  throw new LizaError(
+    'git_operation',
+    `Liza has not yet made the branch ${branch}. Run liza sync.`,
+  );
 }
 
 export function movedHold(branch: string, { tip, recorded = '' }: BranchState): Hold {

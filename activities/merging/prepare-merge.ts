@@ -12,7 +12,11 @@ export type MergePlan =
   | { outcome: 'candidate'; from: string; to: string };
 
 /** The commit with which the branch first held `commit`. */
-export async function landingOf(git: Git, commit: string, tip: string): Promise<string | undefined> {
+export async function landingOf(
+  git: Git,
+  commit: string,
+  tip: string,
+): Promise<string | undefined> {
   if (!(await git.isAncestor(commit, tip))) return undefined;
   const list = async (flag: string): Promise<string[]> =>
     (await git.run(['rev-list', flag, `${commit}..${tip}`])).split('\n').filter(Boolean);
@@ -41,7 +45,8 @@ export async function prepareMerge(
 
   const isCurrent = task?.step === request.step && task.approval?.commit === request.commit;
   if (request.withdrawn || !isCurrent) return { outcome: 'withdrawn' };
-  if (!recorded || state.tip !== recorded) return { outcome: 'held', hold: movedHold(branch, state) };
+  if (!recorded || state.tip !== recorded)
+    return { outcome: 'held', hold: movedHold(branch, state) };
   const hold = await checkedOutHold(place, branch);
   if (hold) return { outcome: 'held', hold };
 

@@ -1,6 +1,7 @@
 import { LizaError } from '../../domain/errors.js';
 import type { Hold, SyncRequest } from '../../domain/merge.js';
 import { count, listSome, shellWord, shortHash } from '../../domain/text.js';
+import { sha256 } from '../board/store.js';
 import { planSync } from '../git/sync.js';
 import type { Workplace } from '../project/settings.js';
 import { branchState, checkedOutHold, movedHold, type Move } from './integration.js';
@@ -11,10 +12,11 @@ export interface SyncMove extends Move {
 }
 
 export type SyncPlan =
-  | { outcome: 'held'; hold: Hold }
-  | { outcome: 'candidate'; move: SyncMove; summary: string };
+  { outcome: 'held'; hold: Hold } | { outcome: 'candidate'; move: SyncMove; summary: string };
 
-export const syncedRef = (branch: string): string => `refs/liza/synced/${branch}`;
+/** The base branch's commit at the last sync. Either name may hold slashes, hence the digest. */
+export const syncedRef = ({ settings }: Workplace, branch: string): string =>
+  `refs/liza/synced/${sha256(`${branch} ${settings.baseBranch}`).slice(0, 16)}`;
 
 /** Works out where the integration branch should be before tasks start, and moves no ref. */
 export async function prepareSync(
@@ -26,7 +28,7 @@ export async function prepareSync(
   const base = await git.tipOf(baseBranch);
   if (!base) throw new LizaError('git_operation', `The base branch ${baseBranch} is gone.`);
   const state = await branchState(place, branch);
-  const lastBase = await git.commitOf(syncedRef(branch));
+  const lastBase = await git.commitOf(syncedRef(place, branch));
   const names = { baseBranch, integrationBranch: branch, lastBase };
   const start = state.tip ?? base;
   const said: string[] = [];
@@ -72,5 +74,9 @@ export async function prepareSync(
 
   const move = { branch, from: state.tip, recorded: state.recorded, to };
   const hasBase = request.bringBase || !state.tip;
-  return { outcome: 'candidate', move: hasBase ? { ...move, base } : move, summary: said.join(' ') };
+  return {
+    outcome: 'candidate',
+    move: hasBase ? { ...move, base } : move,
+    summary: said.join(' '),
+  };
 }

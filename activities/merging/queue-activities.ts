@@ -40,7 +40,7 @@ export function queueActivities(ledger: Ledger, signal: AbortSignal): QueueActiv
       const place = await workplaceOf(project);
       const hold = await moveBranch(place, move);
       if (hold) return hold;
-      if (move.base) await place.git.run(['update-ref', syncedRef(move.branch), move.base]);
+      if (move.base) await place.git.run(['update-ref', syncedRef(place, move.branch), move.base]);
       if (move.summary) {
         const key = `synced@${move.from}..${move.to}`;
         await noteEvent(project, { key, action: 'synced', detail: move.summary });

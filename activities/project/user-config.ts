@@ -28,4 +28,7 @@ export const builtInPipeline = async (): Promise<string> =>
   (await readUserFile(packagePath('pipelines', 'pair.yaml'))) ?? '';
 
 export const readPipeline = async (root: string): Promise<ReturnType<typeof parsePipeline>> =>
-  parsePipeline((await readOwnFile(root, PIPELINE_FILE)) ?? (await builtInPipeline()), PIPELINE_FILE);
+  parsePipeline(
+    (await readOwnFile(root, PIPELINE_FILE)) ?? (await builtInPipeline()),
+    PIPELINE_FILE,
+  );

@@ -1,6 +1,6 @@
 import { agentId } from '../../domain/names.js';
 import type { StepEvent } from '../../domain/task/events.js';
-import { headline, listSome } from '../../domain/text.js';
+import { headline } from '../../domain/text.js';
 import { storeText } from '../board/store.js';
 import { runChecks } from '../checks/run-checks.js';
 import { commitWork, refuseJunk, startMerge } from '../git/task-work.js';
@@ -46,19 +46,9 @@ export async function commitSubmission(step: Step): Promise<StepEvent> {
       'The submission changes no file. Do the work, or use mark-blocked if there is none to do.',
     );
   }
-  // History lands too, so a file that was committed and deleted again counts.
-  const range = `${baseCommit}..${commit}`;
-  const secrets = claim?.envFiles.length
-    ? await git.list(['log', '-z', '--format=', '--name-only', '--diff-filter=A', range])
-    : [];
-  const leaked = secrets.filter((file) => claim?.envFiles.includes(file));
-  if (leaked.length) {
-    return refused(
-      `You committed ${listSome(leaked)}, the user's private env file. Take it out of your ` +
-        `commits with: git reset ${baseCommit}. Then submit again without committing.`,
-    );
-  }
-  const junk = await refuseJunk(git, { base: baseCommit, commit, junkFolders: tree.junkFolders });
+  const { junkFolders } = tree;
+  const envFiles = claim?.envFiles;
+  const junk = await refuseJunk(git, { base: baseCommit, commit, junkFolders, envFiles });
   return junk ? refused(junk) : { type: 'committed', commit, baseCommit };
 }
 

@@ -40,7 +40,13 @@ export async function stopStep(folder: string): Promise<void> {
 }
 
 /** The step numbers that have a folder, oldest first. */
-export async function stepsOf(project: Project, task: Omit<StepAddress, 'step'>): Promise<number[]> {
+export async function stepsOf(
+  project: Project,
+  task: Omit<StepAddress, 'step'>,
+): Promise<number[]> {
   const names = await listFolder(taskFolder(project, task));
-  return names.map(Number).filter(Number.isInteger).sort((a, b) => a - b);
+  return names
+    .map(Number)
+    .filter(Number.isInteger)
+    .sort((a, b) => a - b);
 }

@@ -42,7 +42,9 @@ export function taskRow(task: Task, read: ReadText, agent?: string): TaskRow {
   const { phase, approval } = task;
   const hasWorktree = task.worktree === 'in-use' || task.keptWorktree !== undefined;
   const claim = task.history.findLast(({ event }) => event.startsWith('claimed'));
-  const rejection = task.notes.findLast(({ kind }) => ['review', 'checks', 'refused'].includes(kind));
+  const rejection = task.notes.findLast(({ kind }) =>
+    ['review', 'checks', 'refused'].includes(kind),
+  );
   const blocked = phase.name === 'blocked' ? phase : undefined;
   const superseded = phase.name === 'superseded' ? phase : undefined;
   return {

@@ -48,9 +48,13 @@ export function vacancies(state: ProjectState): number {
   const { maxAgents } = state.limits;
   // One agent means one task at a time, so that each starts from the last one's merged work.
   const isSerial = maxAgents === 1 && !state.queueHold;
+  const isStarting = ({ brief, ready }: OpenTask): boolean => ready && brief.step === 0;
   const occupied = state.tasks.filter(
     (task) =>
-      task.slot !== undefined || wantsGrant(task) || (isSerial && task.brief.next === 'merge'),
+      task.slot !== undefined ||
+      isStarting(task) ||
+      wantsGrant(task) ||
+      (isSerial && task.brief.next === 'merge'),
   );
   return Math.max(0, maxAgents - occupied.length);
 }

@@ -2,14 +2,7 @@ import type { Limits } from '../limits.js';
 import { usageOf, type Assignment, type Task } from './task.js';
 
 export type StepKind =
-  | 'claim'
-  | 'doer'
-  | 'commit'
-  | 'check'
-  | 'review'
-  | 'merge'
-  | 'retire'
-  | 'back-off';
+  'claim' | 'doer' | 'commit' | 'check' | 'review' | 'merge' | 'retire' | 'back-off';
 
 /** Names one step of one task, for good. */
 export interface StepAddress {

@@ -57,7 +57,10 @@ export interface Approval {
   time: string;
 }
 
-export interface NewTask extends Omit<TaskDraft, 'description' | 'doneWhen' | 'scope' | 'rolePair'> {
+export interface NewTask extends Omit<
+  TaskDraft,
+  'description' | 'doneWhen' | 'scope' | 'rolePair'
+> {
   description: Text;
   doneWhen: Text;
   scope?: Text;

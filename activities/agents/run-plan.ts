@@ -1,0 +1,27 @@
+import { join } from 'node:path';
+import type { CommandProviderSettings } from '../../domain/settings.js';
+import type { Conversation } from '../../domain/task/run.js';
+import type { Snapshot } from '../damage/snapshot.js';
+import { jobFolder } from '../steps/step-folder.js';
+import { providerNamed } from './providers/index.js';
+import type { Provider } from './providers/provider.js';
+
+/** Fixed before the agent starts, so that a worker that adopts the run reads it the same way. */
+export interface RunPlan {
+  roleType: 'doer' | 'reviewer';
+  agent: string;
+  provider: string;
+  custom?: CommandProviderSettings;
+  model?: string;
+  iteration: number;
+  cwd: string;
+  resumed?: Conversation;
+  before: Snapshot;
+}
+
+export const planFile = (folder: string): string => join(folder, 'run.json');
+export const agentJob = (folder: string): string => jobFolder(folder, 'agent');
+export const gitTraceFile = (folder: string): string => join(folder, 'trace', 'git.jsonl');
+
+export const providerOf = (plan: RunPlan): Provider =>
+  providerNamed(plan.provider, plan.custom ? { [plan.provider]: plan.custom } : {});

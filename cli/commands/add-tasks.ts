@@ -1,0 +1,32 @@
+import { Flags } from '@oclif/core';
+import { readUserFile } from '../../activities/system/user-file.js';
+import { LizaError } from '../../domain/errors.js';
+import { parseTaskList } from '../../domain/input/task-list.js';
+import { addTasks } from '../adding.js';
+import { LizaCommand, type Outcome } from '../base.js';
+
+const FILE_LIMIT_BYTES = 20 * 1024 * 1024;
+
+export default class AddTasks extends LizaCommand<typeof AddTasks> {
+  static override summary = 'Add a list of tasks, all of them or none.';
+  static override flags = {
+    'tasks-file': Flags.string({
+      summary: 'A JSON or YAML list of {id, desc, done, …}.',
+      helpValue: 'FILE',
+      required: true,
+    }),
+  };
+
+  protected async perform(): Promise<Outcome> {
+    const file = this.flags['tasks-file'];
+    const place = await this.place();
+    const text = await readUserFile(this.pathOf(file), FILE_LIMIT_BYTES);
+    if (text === undefined) {
+      throw new LizaError(
+        'not_found',
+        `There is no file ${this.pathOf(file)}. Check --tasks-file.`,
+      );
+    }
+    return addTasks(place, parseTaskList(text, file));
+  }
+}

@@ -1,0 +1,25 @@
+import { Flags } from '@oclif/core';
+import { cleanUpUpdate } from '../../workflows/messages.js';
+import { LizaCommand, type Outcome } from '../base.js';
+import { Session } from '../session.js';
+
+export default class Cleanup extends LizaCommand<typeof Cleanup> {
+  static override summary =
+    'Remove worktrees and checkouts that no task needs. Work is saved first.';
+  static override flags = { yes: Flags.boolean({ char: 'y', summary: 'Ask nothing.' }) };
+
+  protected async perform(): Promise<Outcome> {
+    const place = await this.place();
+    const result = place.ledger.record()
+      ? await (await Session.open(place)).update(cleanUpUpdate, {})
+      : { removed: [], saved: [], kept: [] };
+    const lines = [
+      ...result.saved.map(
+        ({ path, ref }) => `Saved ${path}. Get it back with: git branch rescued ${ref}`,
+      ),
+      ...result.removed.map((path) => `Removed ${path}`),
+      ...result.kept.map(({ path, reason }) => `Kept ${path}: ${reason}`),
+    ];
+    return { result, text: lines.join('\n') || 'Nothing to clean up.' };
+  }
+}

@@ -1,0 +1,68 @@
+import { Args, Flags } from '@oclif/core';
+import { LizaError } from '../../domain/errors.js';
+import { isTerminal, isUnclaimed, statusOf, type Task } from '../../domain/task/task.js';
+import { listSome } from '../../domain/text.js';
+import { deleteTaskUpdate } from '../../workflows/messages.js';
+import { LizaCommand, reasonFlag, requiredArg, type Outcome, type Place } from '../base.js';
+import { order, orderAgent, orderOutcome, reasonText } from '../ordering.js';
+import { Session } from '../session.js';
+import { taskNamed } from '../tasks.js';
+
+function assertUnneeded(task: Task, dependants: Task[]): void {
+  const why = dependants.length
+    ? `${listSome(dependants.map(({ id }) => id))} depends on it`
+    : !isTerminal(task) && !isUnclaimed(task) && `it is ${statusOf(task)}`;
+  if (!why) return;
+  const message = `Task ${task.id} is not deleted: ${why}. Add --force; its work is saved first.`;
+  throw new LizaError('validation', message);
+}
+
+export default class Delete extends LizaCommand<typeof Delete> {
+  static override summary = 'Take a task off the board, or end an agent. No work is lost.';
+  static override examples = ['liza delete task sum', 'liza delete agent coder-1'];
+  static override args = {
+    kind: Args.string({ options: ['task', 'agent'], required: true, ignoreStdin: true }),
+    id: requiredArg('Its id.'),
+  };
+  static override flags = {
+    force: Flags.boolean({ summary: 'Delete a task that is under way, or that others need.' }),
+    'delete-worktree': Flags.boolean({ hidden: true }),
+    reason: reasonFlag,
+  };
+
+  protected async perform(): Promise<Outcome> {
+    const place = await this.place();
+    const { kind, id } = this.args;
+    if (kind === 'task') return this.deleteTask(place, id);
+    return orderAgent(place, id, {
+      type: 'release',
+      reason: await reasonText(place, this.flags.reason),
+    });
+  }
+
+  private async deleteTask(place: Place, id: string): Promise<Outcome> {
+    const { ledger } = place;
+    if (ledger.wasDeleted(id)) {
+      return { result: { id, deleted: true }, text: `Task ${id} was deleted already.` };
+    }
+    let task = taskNamed(ledger, id);
+    const dependants = ledger.openTasks().filter((o) => isUnclaimed(o) && o.dependsOn.includes(id));
+    if (!this.flags.force) assertUnneeded(task, dependants);
+
+    const session = await Session.open(place);
+    const reason = await reasonText(place, this.flags.reason);
+    if (task.phase.name === 'merged') {
+      // Their wait is over, and must not begin again because the task is gone.
+      for (const other of dependants)
+        await order(session, other.id, { type: 'drop-dependencies', ids: [id] });
+    }
+    task = await order(
+      session,
+      id,
+      isTerminal(task) ? { type: 'halt' } : { type: 'cancel', reason },
+    );
+    await session.update(deleteTaskUpdate, { id });
+    const result = { id, deleted: true, saved_refs: task.savedRefs };
+    return { result, text: `${orderOutcome(place, task).text}\nIt is off the board.` };
+  }
+}

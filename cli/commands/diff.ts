@@ -1,0 +1,21 @@
+import { Flags } from '@oclif/core';
+import { unlandedDiff, taskDiff } from '../../activities/steps/task-diff.js';
+import { LizaCommand, optionalArg, type Outcome } from '../base.js';
+import { taskNamed } from '../tasks.js';
+
+export default class Diff extends LizaCommand<typeof Diff> {
+  static override summary = "Show a task's change, or all that the integration branch adds.";
+  static override args = { task: optionalArg('A task id.') };
+  static override flags = { stat: Flags.boolean({ summary: 'List only the files.' }) };
+
+  protected async perform(): Promise<Outcome> {
+    const { project, ledger } = await this.place();
+    const form = this.flags.stat ? '--stat' : '--patch';
+    const id = this.args.task;
+    const diff = await (id === undefined
+      ? unlandedDiff(project, form)
+      : taskDiff(project, taskNamed(ledger, id), form));
+    if (!diff) this.say('No changes.');
+    return { result: { task: id, diff }, text: diff, isAnswer: true };
+  }
+}

@@ -1,0 +1,15 @@
+import { exportUpdate } from '../../workflows/messages.js';
+import { LizaCommand, type Outcome } from '../base.js';
+import { Session } from '../session.js';
+
+const FILES = ['state.yaml', 'log.yaml', 'alerts.log'].map((name) => `.liza/${name}`);
+
+export default class Export extends LizaCommand<typeof Export> {
+  static override summary = 'Write the board in .liza/ again from the workflows.';
+
+  protected async perform(): Promise<Outcome> {
+    const session = await Session.open(await this.place());
+    await session.update(exportUpdate, { rebuild: true });
+    return { result: { files: FILES }, text: `Wrote ${FILES.join(', ')} and the archive.` };
+  }
+}

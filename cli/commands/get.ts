@@ -1,0 +1,84 @@
+import { Flags } from '@oclif/core';
+import type { Ledger } from '../../activities/board/ledger.js';
+import { usageRow, type TaskRow } from '../../domain/board/row.js';
+import { LizaError } from '../../domain/errors.js';
+import { isTerminal } from '../../domain/task/task.js';
+import { headline, listSome } from '../../domain/text.js';
+import { LizaCommand, requiredArg, type Outcome } from '../base.js';
+import { formatFlag, formatted } from '../formats.js';
+import { overviewOf } from '../overview.js';
+import { rowOf, sayIfNoWorker, taskNamed } from '../tasks.js';
+import { table } from '../terminal.js';
+
+function descend(value: unknown, keys: string[]): unknown {
+  return keys.reduce((inner: unknown, key) => {
+    const fields = typeof inner === 'object' && inner ? Object.keys(inner) : [];
+    if (fields.includes(key)) return (inner as Record<string, unknown>)[key] ?? null;
+    const hint = fields.length ? ` There are: ${listSome(fields, 40)}.` : '';
+    throw new LizaError('not_found', `There is no field ${JSON.stringify(key)} there.${hint}`);
+  }, value);
+}
+
+/** An id may hold dots, so the longest start of the path that names a task is the task. */
+function taskAt(ledger: Ledger, path: string): unknown {
+  const keys = path.split('.');
+  for (let length = keys.length; length > 0; length -= 1) {
+    const task = ledger.task(keys.slice(0, length).join('.'));
+    if (task) return descend(rowOf(ledger, task, ledger.record()), keys.slice(length));
+  }
+  return taskNamed(ledger, path);
+}
+
+const taskTable = (rows: TaskRow[]): string =>
+  table([
+    ['ID', 'STATUS', 'ITERATION', 'DESCRIPTION'],
+    ...rows.map((row) => [
+      row.id,
+      row.status,
+      String(row.iteration),
+      headline(row.description, 60),
+    ]),
+  ]);
+
+export default class Get extends LizaCommand<typeof Get> {
+  static override summary = 'Read the board: tasks, agents, metrics, one task, or one field.';
+  static override examples = ['liza get tasks --json', 'liza get sum', 'liza get sum.status'];
+  static override args = {
+    what: requiredArg('tasks, agents, metrics, a task id or a dotted path'),
+  };
+  static override flags = {
+    format: formatFlag,
+    active: Flags.boolean({ summary: 'Leave out finished tasks.', exclusive: ['all'] }),
+    all: Flags.boolean({ summary: 'Include finished tasks, as is the default.' }),
+    field: Flags.string({ summary: 'Give only this field.' }),
+  };
+
+  protected async perform(): Promise<Outcome> {
+    const place = await this.place();
+    const { ledger } = place;
+    const { active, field, format } = this.flags;
+    const [section, ...keys] = this.args.what.split('.');
+    const pick = (value: unknown): unknown => descend(value, field?.split('.') ?? []);
+    await sayIfNoWorker(place);
+
+    let result: unknown;
+    let words: string | undefined;
+    if (this.args.what === 'tasks') {
+      const record = ledger.record();
+      const tasks = active
+        ? ledger.openTasks().filter((task) => !isTerminal(task))
+        : ledger.allTasks();
+      const rows = tasks.map((task) => rowOf(ledger, task, record));
+      result = rows.map(pick);
+      if (!field) words = rows.length ? taskTable(rows) : 'No tasks.';
+    } else if (section === 'agents' || section === 'metrics') {
+      const { agents, counts, usage } = await overviewOf(ledger);
+      result = pick(
+        descend(section === 'agents' ? agents : { counts, usage: usageRow(usage) }, keys),
+      );
+    } else {
+      result = pick(taskAt(ledger, section === 'tasks' ? keys.join('.') : this.args.what));
+    }
+    return { result, text: await formatted(result, format, words), isAnswer: true };
+  }
+}

@@ -1,0 +1,62 @@
+import { dirname, join } from 'node:path';
+import { Flags } from '@oclif/core';
+import { Git } from '../../activities/git/git.js';
+import { land, planLanding, type LandingPlan } from '../../activities/git/land.js';
+import { branchState, movedHold } from '../../activities/merging/integration.js';
+import { readConfig } from '../../activities/project/user-config.js';
+import { LizaError } from '../../domain/errors.js';
+import { count, listSome, shellWord, shortHash } from '../../domain/text.js';
+import { LizaCommand, type Outcome } from '../base.js';
+import { indent } from '../terminal.js';
+
+function assertLandable(plan: LandingPlan, source: string): void {
+  if (plan.outcome !== 'conflict' && plan.outcome !== 'local-edits') return;
+  const paths = listSome(plan.paths, 10);
+  throw new LizaError(
+    'git_operation',
+    plan.outcome === 'conflict'
+      ? `Nothing was changed: ${source} and ${plan.branch} conflict in ${paths}.\n` +
+          `Next: git merge ${shellWord(source)}, and resolve the conflict.`
+      : `Nothing was changed: landing would overwrite your uncommitted edits to ${paths}.\n` +
+          'Next: commit them (or git stash -u), then liza land.',
+  );
+}
+
+export default class Land extends LizaCommand<typeof Land> {
+  static override summary = 'Bring the integration branch into the branch that you are on.';
+  static override flags = {
+    'dry-run': Flags.boolean({ summary: 'Only show what it would bring.' }),
+    yes: Flags.boolean({ char: 'y', hidden: true }),
+  };
+
+  protected async perform(): Promise<Outcome> {
+    const { project, repository } = await this.place();
+    if (dirname(repository.top) === join(project.root, '.worktrees')) {
+      throw new LizaError('project_root', `This is a task's worktree. Land from ${project.root}.`);
+    }
+    const source = (await readConfig(project.root)).integrationBranch;
+    const git = new Git(repository.top);
+    const state = await branchState({ git }, source);
+    if (state.recorded && state.tip !== state.recorded) {
+      const { reason, next } = movedHold(source, state);
+      throw new LizaError('git_operation', `Nothing was changed. ${reason}\nNext: ${next}`);
+    }
+
+    const plan = await planLanding(git, source);
+    const { branch, outcome, tasks, files } = plan;
+    const result = { outcome, branch, tasks, files, landed: false, commit: plan.from };
+    if (outcome === 'nothing') return { result, text: `${branch} already holds all of ${source}.` };
+    const preview = [
+      `${source} brings ${count(tasks.length, 'task')} into ${branch}:`,
+      ...tasks.map(({ commit, subject }) => indent(`${shortHash(commit)} ${subject}`)),
+      plan.stat,
+    ].join('\n');
+    assertLandable(plan, source);
+    if (this.flags['dry-run'])
+      return { result, text: `${preview}\nNext: liza land`, isAnswer: true };
+
+    const commit = await land(git, plan);
+    const text = `${preview}\nLanded. ${branch} is at ${shortHash(commit)}.`;
+    return { result: { ...result, landed: true, commit }, text };
+  }
+}

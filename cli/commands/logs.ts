@@ -1,0 +1,54 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Flags } from '@oclif/core';
+import { TaskLog } from '../../activities/agents/task-log.js';
+import { EventReader } from '../../activities/board/events.js';
+import { nextStep } from '../../domain/task/step.js';
+import { liveWorker } from '../../worker/presence.js';
+import { LizaCommand, optionalArg, type Outcome } from '../base.js';
+import { eventLine } from '../progress.js';
+import { sayIfNoWorker, taskNamed } from '../tasks.js';
+import { printable } from '../terminal.js';
+
+const LOOK_EVERY_MS = 200;
+const MOST_JSON_LINES = 10_000;
+
+export default class Logs extends LizaCommand<typeof Logs> {
+  static override summary =
+    "Show the board's events, or what one task's agents and checks printed.";
+  static override args = { task: optionalArg('A task id.') };
+  static override flags = {
+    follow: Flags.boolean({ char: 'f', summary: 'Keep printing until the work comes to rest.' }),
+  };
+
+  protected async perform(): Promise<Outcome> {
+    const place = await this.place();
+    const { project, ledger } = place;
+    const { follow, json, verbose } = this.flags;
+    const task = this.args.task === undefined ? undefined : taskNamed(ledger, this.args.task);
+    await sayIfNoWorker(place);
+
+    const events = new EventReader(project);
+    const log = task && new TaskLog(project, task, verbose);
+    const result: unknown[] = [];
+    const emit = async (value: unknown, line: string): Promise<void> => {
+      if (!json) await new Promise((done) => process.stdout.write(`${printable(line)}\n`, done));
+      else if (result.push(value) > 2 * MOST_JSON_LINES) result.splice(0, MOST_JSON_LINES);
+    };
+    const isAtRest = async (): Promise<boolean> => {
+      const now = task && ledger.task(task.id);
+      if (now && !nextStep(now)) return true;
+      return ledger.record()?.settled !== false || !(await liveWorker(project));
+    };
+
+    for (;;) {
+      const isLast = !follow || (await isAtRest());
+      if (log) for await (const line of log.news()) await emit(line, line);
+      else
+        for (const { key, ...event } of await events.next())
+          await emit(event, eventLine({ key, ...event }, verbose));
+      if (isLast || process.stdout.destroyed) break;
+      await sleep(LOOK_EVERY_MS);
+    }
+    return { result: result.slice(-MOST_JSON_LINES), text: '' };
+  }
+}

@@ -1,0 +1,22 @@
+import { Flags } from '@oclif/core';
+import { forceFlag, LizaCommand, reasonFlag, requiredArg, type Outcome } from '../base.js';
+import { orderOutcome, orderToGoOn, reasonText } from '../ordering.js';
+import { taskNamed } from '../tasks.js';
+
+export default class RecoverTask extends LizaCommand<typeof RecoverTask> {
+  static override summary = "End a task's current run or wait, and go on from its files.";
+  static override args = { task: requiredArg('The task id.') };
+  static override flags = {
+    fresh: Flags.boolean({ summary: 'Save its work under a ref, and start a new attempt.' }),
+    reason: reasonFlag,
+    force: forceFlag,
+  };
+
+  protected async perform(): Promise<Outcome> {
+    const place = await this.place();
+    const { id } = taskNamed(place.ledger, this.args.task);
+    const reason = await reasonText(place, this.flags.reason);
+    const task = await orderToGoOn(place, id, { type: 'recover', reason, fresh: this.flags.fresh });
+    return orderOutcome(place, task, 'liza run');
+  }
+}

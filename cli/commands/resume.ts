@@ -1,0 +1,34 @@
+import { LizaCommand, type Outcome } from '../base.js';
+import { needsYou, overviewOf } from '../overview.js';
+import { Session } from '../session.js';
+import { baseFlags, settingsForRun, start } from '../starting.js';
+
+export default class Resume extends LizaCommand<typeof Resume> {
+  static override summary = 'Go on in the background after a pause, a stop or a hold.';
+  static override flags = baseFlags;
+
+  protected async perform(): Promise<Outcome> {
+    const place = await this.place();
+    const { mode = 'idle', run: last } = place.ledger.record() ?? {};
+    if (mode === 'idle' && !last) {
+      return { result: { mode: 'idle' }, text: 'Nothing is paused. Next: liza run' };
+    }
+    const settings = await settingsForRun(place);
+    const session = await Session.open(place, { forAgents: true });
+    await start(session, settings, {
+      untilSettled: last?.untilSettled ?? true,
+      bringBase: last?.bringBase ?? true,
+      allowRedBase: this.flags['allow-red-base'] || Boolean(last?.allowRedBase),
+      accept: this.flags.accept,
+    });
+    if (session.ledger.record()?.damageHold) {
+      const overview = await overviewOf(session.ledger);
+      const result = { mode: overview.mode, holds: overview.holds };
+      return { result, text: needsYou(overview).join('\n'), needsPerson: true };
+    }
+    return {
+      result: { mode: 'running' },
+      text: 'Resumed. Next: liza status, or liza run to watch',
+    };
+  }
+}

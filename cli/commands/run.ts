@@ -1,0 +1,93 @@
+import { Flags } from '@oclif/core';
+import type { Ledger } from '../../activities/board/ledger.js';
+import { fullText } from '../../activities/board/store.js';
+import { LizaError } from '../../domain/errors.js';
+import { taskIdFrom } from '../../domain/input/task-id.js';
+import { parseTaskDraft } from '../../domain/input/task-list.js';
+import type { TaskDraft } from '../../domain/task-draft.js';
+import { sendTasks, vetTasks } from '../adding.js';
+import { LizaCommand, optionalArg, type Outcome } from '../base.js';
+import { pause } from '../holding.js';
+import { Progress } from '../progress.js';
+import { outsetOf, runReport } from '../run-report.js';
+import { Session } from '../session.js';
+import { announce, settingsForRun, start, startFlags, startOptionsOf } from '../starting.js';
+
+const WATCH_WORKER_MS = 1000;
+const WATCH_WORKFLOW_MS = 10_000;
+
+/** Nothing, if the same text is on the board unfinished: repeating a command must not pay twice. */
+function draftsFor(text: string, ledger: Ledger): TaskDraft[] {
+  if (!text.trim()) throw new LizaError('usage', 'The task is empty. Say what you want done.');
+  const draft = parseTaskDraft({ id: taskIdFrom(text), desc: text, done: text });
+  const described = ledger.openTasks().map((task) => fullText(ledger.project, task.description));
+  if (described.includes(draft.description)) return [];
+  const taken = new Set(ledger.ids().map((id) => id.toLowerCase()));
+  let id = draft.id;
+  for (let number = 2; taken.has(id.toLowerCase()); number += 1) id = `${draft.id}-${number}`;
+  return [{ ...draft, id }];
+}
+
+/** Calls `work` at most once in `ms`. */
+function every(ms: number, work: () => Promise<void>): () => Promise<void> {
+  let last = Date.now();
+  return async () => {
+    if (Date.now() - last < ms) return;
+    last = Date.now();
+    await work();
+  };
+}
+
+export default class Run extends LizaCommand<typeof Run> {
+  static override summary = 'Work until every task is merged or a person is needed.';
+  static override description =
+    'Ctrl-C pauses and keeps the work. Closing the terminal leaves the run going.';
+  static override examples = ['liza run "Add a --verbose flag"', 'liza run --detach'];
+  static override args = { task: optionalArg('A coding task to add first, in your own words.') };
+  static override flags = {
+    detach: Flags.boolean({ char: 'd', summary: 'Return at once, and keep working.' }),
+    ...startFlags,
+  };
+
+  protected async perform(): Promise<Outcome> {
+    const { flags, args } = this;
+    const place = await this.place();
+    const { ledger } = place;
+    const drafts = args.task === undefined ? [] : draftsFor(args.task, ledger);
+    const outset = outsetOf(ledger);
+    const hasWork = drafts.length + outset.open.length > 0;
+    const settings = await settingsForRun(place, hasWork || flags.detach);
+    const tasks = await vetTasks(place, drafts, settings.baseBranch);
+    await announce(place, settings);
+
+    const session = await Session.open(place, { forAgents: true });
+    const progress = new Progress(session.ledger, this.say, flags);
+    await progress.skipThePast();
+    let isInterrupted = false;
+    // Only once: a second Ctrl-C ends this process at once.
+    process.once('SIGINT', () => (isInterrupted = true));
+
+    const added = tasks.length ? await sendTasks(session, tasks) : [];
+    if (added[0]) this.say(`Task: ${added[0]}`);
+    if (!isInterrupted) await start(session, settings, startOptionsOf(flags, !flags.detach));
+    if (flags.detach && !isInterrupted) {
+      const text = 'Liza is working in the background. Next: liza status, or liza logs -f';
+      return { result: { detached: true, added }, text };
+    }
+
+    const watchWorker = every(WATCH_WORKER_MS, () => session.watchWorker());
+    const watchWorkflow = every(WATCH_WORKFLOW_MS, async () => {
+      if (await session.hasProjectWorkflow()) return;
+      const message = "The project's workflow has ended. No work is lost: liza run goes on.";
+      throw new LizaError('server', message);
+    });
+    await progress.until(async () => {
+      if (isInterrupted || ledger.record()?.settled) return true;
+      await watchWorker();
+      await watchWorkflow();
+      return false;
+    });
+    if (isInterrupted) await pause(session, 'Ctrl-C');
+    return runReport(session.ledger, outset);
+  }
+}

@@ -1,0 +1,23 @@
+import { LizaCommand, reasonFlag, type Outcome } from '../base.js';
+import { Session } from '../session.js';
+import { announce, settingsForRun, start, startFlags, startOptionsOf } from '../starting.js';
+
+export default class Start extends LizaCommand<typeof Start> {
+  static override summary = 'Work in the background, on tasks that are added later too.';
+  static override flags = { reason: reasonFlag, ...startFlags };
+
+  protected async perform(): Promise<Outcome> {
+    const place = await this.place();
+    const settings = await settingsForRun(place);
+    await announce(place, settings);
+    const session = await Session.open(place, { forAgents: true });
+    await start(session, settings, {
+      ...startOptionsOf(this.flags, false),
+      reason: this.flags.reason,
+    });
+    return {
+      result: { mode: 'running' },
+      text: 'Liza is working in the background. Next: liza status',
+    };
+  }
+}

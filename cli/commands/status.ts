@@ -1,0 +1,63 @@
+import { Flags } from '@oclif/core';
+import { storedSettings } from '../../activities/project/settings.js';
+import { usageRow } from '../../domain/board/row.js';
+import { headline } from '../../domain/text.js';
+import { LizaCommand, type Outcome } from '../base.js';
+import { formatFlag, formatted } from '../formats.js';
+import { needsYou, overviewOf, type OpenRow } from '../overview.js';
+import { NO_WORKER } from '../tasks.js';
+import { costLine, indent, table } from '../terminal.js';
+
+const MOST_ROWS = 30;
+const ORDER: OpenRow['state'][] = ['working', 'needs-person', 'waiting'];
+
+function taskTable(tasks: OpenRow[], isDetailed: boolean): string {
+  const sorted = tasks.toSorted((a, b) => ORDER.indexOf(a.state) - ORDER.indexOf(b.state));
+  const shown = isDetailed ? sorted : sorted.slice(0, MOST_ROWS);
+  const rows = shown.map(({ id, status, state, reason, next }) => [
+    id,
+    status,
+    state === 'needs-person' ? 'needs you' : headline(reason, 200) + (next ? ` → ${next}` : ''),
+  ]);
+  const rest = tasks.length - shown.length;
+  return indent(table(rows) + (rest ? `\nand ${rest} more; --detailed shows all` : ''));
+}
+
+export default class Status extends LizaCommand<typeof Status> {
+  static override summary = 'Show what is running, what waits and why, and what it has cost.';
+  static override flags = {
+    detailed: Flags.boolean({ summary: 'List every unfinished task.' }),
+    format: formatFlag,
+  };
+
+  protected async perform(): Promise<Outcome> {
+    const { project, ledger } = await this.place();
+    const [overview, settings] = await Promise.all([overviewOf(ledger), storedSettings(project)]);
+    const { mode, modeReason, workerPid, counts, usage, holds, agents, tasks } = overview;
+    const isUsed = ledger.record() !== undefined;
+    const result = {
+      project: isUsed ? project.id : null,
+      mode,
+      mode_reason: modeReason,
+      source: workerPid ? 'worker' : 'export',
+      worker: { running: Boolean(workerPid), pid: workerPid },
+      base_branch: settings?.baseBranch,
+      integration_branch: settings?.config.integrationBranch,
+      ...{ counts, usage: usageRow(usage), holds, agents, tasks },
+    };
+    const tally = Object.entries(counts).map(([status, amount]) => `${amount} ${status}`);
+    const lines = [
+      `Project ${project.id} is ${mode}${modeReason ? ` (${modeReason})` : ''}.`,
+      !workerPid && NO_WORKER,
+      settings && `Branch: ${settings.config.integrationBranch}, based on ${settings.baseBranch}`,
+      `Tasks: ${tally.join(', ') || 'none'}`,
+      tasks.length > 0 && taskTable(tasks, this.flags.detailed),
+      `Cost: ${costLine(usage)}`,
+      ...needsYou(overview),
+    ];
+    const words = isUsed
+      ? lines.filter(Boolean).join('\n')
+      : 'No tasks yet, and no worker is running. Next: liza run "what you want done"';
+    return { result, text: await formatted(result, this.flags.format, words), isAnswer: true };
+  }
+}

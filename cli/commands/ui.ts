@@ -1,0 +1,31 @@
+import { LizaError } from '../../domain/errors.js';
+import { taskWorkflowId } from '../../domain/names.js';
+import { SEARCH_ATTRIBUTES } from '../../domain/search-attributes.js';
+import { exportUpdate } from '../../workflows/messages.js';
+import { LizaCommand, optionalArg, type Outcome } from '../base.js';
+import { Session } from '../session.js';
+import { taskNamed } from '../tasks.js';
+
+export default class Ui extends LizaCommand<typeof Ui> {
+  static override summary =
+    "Print the address of the project, or of one task, in Temporal's Web UI.";
+  static override description = 'It starts the server and the worker, since the page needs both.';
+  static override args = { task: optionalArg('A task id.') };
+
+  protected async perform(): Promise<Outcome> {
+    const place = await this.place();
+    const task = this.args.task === undefined ? undefined : taskNamed(place.ledger, this.args.task);
+    const session = await Session.open(place);
+    const { project, endpoint } = session;
+    if (!endpoint.uiUrl) {
+      const message = `Liza does not know the Web UI of ${endpoint.address}. Set LIZA_TEMPORAL_UI.`;
+      throw new LizaError('server', message);
+    }
+    await session.update(exportUpdate, { rebuild: false });
+    const list = `${endpoint.uiUrl}/namespaces/${encodeURIComponent(endpoint.namespace)}/workflows`;
+    const url = task
+      ? `${list}/${encodeURIComponent(taskWorkflowId(project, task.id))}`
+      : `${list}?query=${encodeURIComponent(`${SEARCH_ATTRIBUTES.project}="${project.id}"`)}`;
+    return { result: { url }, text: url, isAnswer: true };
+  }
+}

@@ -1,0 +1,40 @@
+import { Flags } from '@oclif/core';
+import { storeText } from '../../activities/board/store.js';
+import { LizaError } from '../../domain/errors.js';
+import { deadDependencies } from '../../domain/schedule.js';
+import { isUnclaimed, statusOf } from '../../domain/task/task.js';
+import { LizaCommand, requiredArg, type Outcome } from '../base.js';
+import { orderOutcome, orderToGoOn } from '../ordering.js';
+import { taskNamed } from '../tasks.js';
+
+export default class UnblockTask extends LizaCommand<typeof UnblockTask> {
+  static override summary = 'Let a blocked task go on, with fresh limits and your guidance.';
+  static override examples = ['liza unblock-task auth --reason "Keep the v1 endpoint"'];
+  static override args = { task: requiredArg('The task id.') };
+  static override flags = {
+    reason: Flags.string({ summary: 'What its agents should know.', aliases: ['guidance'] }),
+    'new-iteration': Flags.boolean({ summary: 'Send it to its doer, even from a review.' }),
+  };
+
+  protected async perform(): Promise<Outcome> {
+    const place = await this.place();
+    const { ledger, project } = place;
+    const { reason } = this.flags;
+    const task = taskNamed(ledger, this.args.task);
+    const ids = isUnclaimed(task) ? deadDependencies(task, (id) => ledger.task(id)) : [];
+    if (task.phase.name !== 'blocked' && !ids.length) {
+      throw new LizaError(
+        'validation',
+        `Task ${task.id} is ${statusOf(task)}, not blocked. liza status says what it waits for.`,
+      );
+    }
+    const guidance = reason && (await storeText(project, reason));
+    const newIteration = this.flags['new-iteration'];
+    const after = await orderToGoOn(
+      place,
+      task.id,
+      ids.length ? { type: 'drop-dependencies', ids } : { type: 'unblock', guidance, newIteration },
+    );
+    return orderOutcome(place, after, 'liza run');
+  }
+}

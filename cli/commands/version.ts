@@ -1,0 +1,10 @@
+import { LizaCommand, type Outcome } from '../base.js';
+
+export default class Version extends LizaCommand<typeof Version> {
+  static override summary = "Print Liza's version.";
+
+  protected perform(): Promise<Outcome> {
+    const { version } = this.config;
+    return Promise.resolve({ result: { version }, text: version, isAnswer: true });
+  }
+}

@@ -1,0 +1,22 @@
+import { Flags } from '@oclif/core';
+
+const FORMATS = ['json', 'yaml', 'table', 'value'] as const;
+type Format = (typeof FORMATS)[number];
+
+export const formatFlag = Flags.option({
+  options: FORMATS,
+  summary: 'Print the bare result in this form.',
+})();
+
+const plain = (value: unknown): string =>
+  typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
+
+/** `words` is the form for people, where the value has one. */
+export async function formatted(value: unknown, format?: Format, words?: string): Promise<string> {
+  if (format === 'json') return JSON.stringify(value, null, 2);
+  if (format === 'value') return Array.isArray(value) ? value.map(plain).join('\n') : plain(value);
+  if (format !== 'yaml' && words !== undefined) return words;
+  if (format !== 'yaml' && typeof value !== 'object') return plain(value);
+  const { stringify } = await import('yaml');
+  return stringify(value, { lineWidth: 0, aliasDuplicateObjects: false }).trimEnd();
+}

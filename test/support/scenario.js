@@ -1,0 +1,197 @@
+import assert from 'node:assert/strict';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { mkdir, mkdtemp, realpath, rm, symlink, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { execa } from 'execa';
+import { stringify } from 'yaml';
+import { processesOf } from './processes.js';
+import { createRepository } from './repository.js';
+
+export const LIZA = fileURLToPath(new URL('../../bin/liza.js', import.meta.url));
+
+export const WRITE_AND_SUBMIT = 'echo "$LIZA_ITERATION" > "$LIZA_TASK.txt"; submit';
+
+// What a scripted agent can say. Each run logs itself and keeps its prompt.
+const VOCABULARY = `
+submit() { liza submit-for-review "$LIZA_TASK"; }
+approve() { liza submit-verdict "$LIZA_TASK" APPROVED --review-commit "$LIZA_REVIEW_COMMIT"; }
+reject() { liza submit-verdict "$LIZA_TASK" REJECTED --review-commit "$LIZA_REVIEW_COMMIT" --reason "$1"; }
+mark() { echo $$ > "$MARKS/$1.new"; mv "$MARKS/$1.new" "$MARKS/$1"; }
+marked() { test -e "$MARKS/$1"; }
+wait_for() { until marked "$1"; do sleep 0.05; done; }
+first_time() { ! marked "$1" && mark "$1"; }
+`;
+const PROLOGUE = `
+cat > "$MARKS/prompt-$$"
+echo "$LIZA_TASK $LIZA_ROLE_TYPE $LIZA_ITERATION $$" >> "$MARKS/runs"
+`;
+
+export async function eventually(what, look, patienceMs = 90_000) {
+  for (const deadline = Date.now() + patienceMs; Date.now() < deadline; await sleep(50)) {
+    const found = await look();
+    if (found) return found;
+  }
+  assert.fail(`Gave up waiting for ${what}.`);
+}
+
+class World {
+  /** Runs the built CLI. Await it for its result, or keep it to signal it. */
+  liza = (...args) => this.lizaIn(this.repo.root, ...args);
+
+  lizaIn = (cwd, ...args) =>
+    execa(process.execPath, [LIZA, ...args], {
+      cwd,
+      env: this.env,
+      extendEnv: false,
+      reject: false,
+      all: true,
+      stdin: 'ignore',
+    });
+
+  /** Runs a command that must end with this status, and gives its JSON result or error. */
+  expect = async (status, ...args) => {
+    const { exitCode, stdout, all } = await this.liza(...args, '--json');
+    assert.equal(exitCode, status, `liza ${args.join(' ')}\n${all}`);
+    const { result, error } = JSON.parse(stdout);
+    return result ?? error;
+  };
+
+  ok = (...args) => this.expect(0, ...args);
+
+  add = async (...tasks) => {
+    const list = tasks.map((task) => (typeof task === 'string' ? { id: task } : task));
+    const file = join(this.folder, 'tasks.json');
+    const whole = list.map((task) => ({ desc: `Do ${task.id}`, done: 'It is done', ...task }));
+    await writeFile(file, JSON.stringify(whole));
+    return this.ok('add-tasks', '--tasks-file', file);
+  };
+
+  task = (id) => this.ok('get', id);
+
+  statuses = async () =>
+    Object.fromEntries((await this.ok('get', 'tasks')).map(({ id, status }) => [id, status]));
+
+  reaches = (id, status) =>
+    eventually(`${id} to be ${status}`, async () => {
+      const task = await this.task(id);
+      return task.status === status && task;
+    });
+
+  /** `doer` and `reviewer` are shell scripts in the vocabulary above. */
+  script = ({ doer = WRITE_AND_SUBMIT, reviewer = 'approve' }) =>
+    writeFile(
+      join(this.folder, 'agent.sh'),
+      `${VOCABULARY}${PROLOGUE}if [ "$LIZA_ROLE_TYPE" = doer ]; then\n${doer}\nelse\n${reviewer}\nfi\n`,
+    );
+
+  /** Checks and set-up may use the vocabulary too, after `. "$SAY"`. */
+  configure = (config) => {
+    const agents = {
+      agents: { doer: 'script', reviewer: 'script' },
+      providers: { script: { command: ['sh', join(this.folder, 'agent.sh')] } },
+    };
+    return this.repo.write({ '.liza/config.yaml': stringify({ ...agents, ...config }) });
+  };
+
+  mark = (name) => writeFile(join(this.marks, name), '');
+
+  isMarked = (name) => existsSync(join(this.marks, name));
+
+  /** Waits until a script has called `mark`, and gives that script's pid. */
+  marked = async (name) => {
+    await eventually(`the mark ${name}`, () => this.isMarked(name));
+    return Number(readFileSync(join(this.marks, name), 'utf8'));
+  };
+
+  /** Every scripted run so far, oldest first. */
+  runs = (role) => {
+    const read = (name) => readFileSync(join(this.marks, name), 'utf8');
+    const lines = this.isMarked('runs') ? read('runs').trim().split('\n') : [];
+    return lines
+      .map((line) => line.split(' '))
+      .map(([task, type, iteration, pid]) => ({
+        task,
+        type,
+        iteration: Number(iteration),
+        pid: Number(pid),
+        prompt: read(`prompt-${pid}`),
+      }))
+      .filter(({ type }) => !role || type === role);
+  };
+
+  /** How many times the integration branch says that it merged this task. */
+  merges = async (id) => {
+    const log = await this.repo.git('log', '--format=%(trailers:key=Liza-Task)', 'integration');
+    return log.split('\n').filter((line) => line === `Liza-Task: ${id}`).length;
+  };
+
+  pidOf = (part) => {
+    const name = readdirSync(this.lizaHome).find(
+      (file) => file.startsWith(part) && file.endsWith('.pid'),
+    );
+    return Number(readFileSync(join(this.lizaHome, name), 'utf8'));
+  };
+
+  /** The living processes that this scenario started, found by a variable that they inherit. */
+  processes = () => processesOf(`MARKS=${this.marks}`);
+}
+
+async function createWorld({ files, branch, name, config = {}, env, ...scripts }) {
+  const world = new World();
+  const folder = await realpath(await mkdtemp(join(tmpdir(), 'liza-')));
+  const [home, marks, bin] = ['home', 'marks', 'bin'].map((part) => join(folder, part));
+  await Promise.all([home, marks, bin].map((path) => mkdir(path)));
+  // Node's own folder may hold agent CLIs, which no test may find.
+  for (const tool of ['node', 'npm', 'npx'])
+    await symlink(join(dirname(process.execPath), tool), join(bin, tool));
+  await writeFile(join(folder, 'vocabulary.sh'), VOCABULARY);
+  Object.assign(world, {
+    folder,
+    home,
+    marks,
+    bin,
+    lizaHome: join(home, '.liza'),
+    repo: await createRepository({ files, branch, name, parent: folder }),
+    env: {
+      HOME: home,
+      PATH: `${bin}:/usr/bin:/bin`,
+      GIT_CONFIG_NOSYSTEM: '1',
+      LIZA_TEMPORAL_BIN: process.env.LIZA_TEMPORAL_BIN,
+      MARKS: marks,
+      SAY: join(folder, 'vocabulary.sh'),
+      npm_config_update_notifier: 'false',
+      ...env,
+    },
+  });
+  await world.script(scripts);
+  if (config) await world.configure(config);
+  return world;
+}
+
+/**
+ * A throwaway repository and HOME, with scripted agents, for the built CLI to work in.
+ * `config: null` writes no config at all.
+ */
+export async function scenario(options, story) {
+  const world = await createWorld(options);
+  try {
+    return await story(world);
+  } catch (error) {
+    const projects = join(world.lizaHome, 'projects');
+    for (const id of existsSync(projects) ? readdirSync(projects) : []) {
+      const log = join(projects, id, 'worker.log');
+      if (existsSync(log)) console.error(readFileSync(log, 'utf8').slice(-3000));
+    }
+    throw error;
+  } finally {
+    await eventually('the scenario to end', async () => {
+      const left = await world.processes();
+      for (const { kill } of left) kill();
+      return !left.length;
+    });
+    await rm(world.folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
