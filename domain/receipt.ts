@@ -1,15 +1,34 @@
+import type { GateName } from './gates.js';
 import type { Text } from './text.js';
 
-/** Proof that Liza itself ran a check on a tree and saw it pass. */
+/** What Liza itself did at a gate, and what it saw. */
 export interface Receipt {
+  gate: GateName;
+  /** A check's own name, else the gate's. */
   name: string;
-  run: string;
+  /** `unproven`: the gate could tell nothing either way, and the reviewer is told so. */
+  outcome: 'passed' | 'failed' | 'exempt' | 'unproven';
+  commit: string;
   tree: string;
   started: string;
   ended: string;
+  note?: string;
+  run?: string;
+  exitCode?: number;
+  output?: Text;
+  advisory?: boolean;
 }
 
 export type CheckResult =
-  | { outcome: 'green'; receipts: Receipt[] }
-  | { outcome: 'red'; stage: 'set-up' | 'check'; report: Text }
+  /** `flaky` names the checks that have also failed on this very tree. */
+  | { outcome: 'green'; receipts: Receipt[]; flaky: string[] }
+  | {
+      outcome: 'red';
+      receipts: Receipt[];
+      report: Text;
+      /** The check that failed. Absent if set-up did. */
+      check?: string;
+      /** Whether it had failed on this very tree before. */
+      again: boolean;
+    }
   | { outcome: 'stopped' };

@@ -3,6 +3,8 @@ export type OutputFormat = 'text' | 'claude' | 'codex' | 'gemini' | 'opencode';
 export interface CommandProviderSettings {
   command: string[];
   format: OutputFormat;
+  /** Who makes the model behind it, for reviewer diversity. */
+  vendor?: string;
 }
 
 export interface AgentChoice {
@@ -22,6 +24,8 @@ export interface Check extends SetupStep {
   paths?: string[];
   timeoutMs?: number;
   exclusive?: boolean;
+  /** Its failure is shown to the reviewer and stops nothing. */
+  advisory?: boolean;
 }
 
 export interface Timeouts {
@@ -33,6 +37,30 @@ export interface Timeouts {
   checkMs: number;
   gitMs: number;
 }
+
+export type GateSwitches = Partial<
+  Record<'tdd' | 'tampering' | 'secrets' | 'scope', 'required' | 'off'>
+>;
+
+export interface GateSettings extends GateSwitches {
+  /** By role pair, switches that override the general ones. */
+  pairs: Record<string, GateSwitches>;
+  /** Globs, beside the layouts that Liza knows. */
+  testFiles: string[];
+  secretsAllowed: string[];
+  maxFileMb: number;
+}
+
+export interface MergeSettings {
+  style: 'merge' | 'squash' | 'rebase';
+  message?: string;
+  /** The most tasks that are checked together. */
+  batch: number;
+  /** How often a red check in the queue is run again. */
+  reruns: number;
+}
+
+export type HookName = `${'before' | 'after'}_${'doer' | 'reviewer'}` | 'after_merge';
 
 /** `.liza/config.yaml` with its defaults filled in. What is left undefined is detected. */
 export interface Config {
@@ -50,7 +78,10 @@ export interface Config {
   checks?: Check[];
   copyWorktreeEnvFiles: boolean;
   timeouts: Timeouts;
-  gates: { tdd?: 'required' | 'off' };
+  gates: GateSettings;
+  protectedPaths: string[];
+  merge: MergeSettings;
+  hooks: Partial<Record<HookName, string>>;
   budget: { projectUsd?: number; taskUsd?: number };
   sandbox: 'auto' | 'required' | 'off';
 }

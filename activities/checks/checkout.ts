@@ -17,6 +17,8 @@ import { runSetup, type CommandResult } from './command.js';
 interface Lease {
   /** The folder of the step that has the checkout. */
   user: string;
+  /** Tells apart the times that one step has it. */
+  use?: string;
   /** Names the step's jobs since the checkout was last reset for it. Absent during the reset. */
   round?: string;
   isSetUp?: boolean;
@@ -30,11 +32,12 @@ const pathOf = (site: Site, use: 'check' | 'review'): string =>
   join(checkoutsFolder(site.project), `${use}-${site.slot}`);
 
 /** A step that is tried again keeps its lease, and with it the jobs that it has running. */
-async function takeLease(site: Site, path: string): Promise<Lease> {
+async function takeLease(site: Site, path: string, use?: string): Promise<Lease> {
   const lease = await readJson<Lease>(`${path}.json`);
-  if (lease?.user === site.folder && lease.round && existsSync(path)) return lease;
+  const isOurs = lease?.user === site.folder && lease.use === use;
+  if (isOurs && lease.round && existsSync(path)) return lease;
   if (lease) await endJobsOf(lease.user);
-  const taken = { user: site.folder, installed: lease?.installed };
+  const taken = { user: site.folder, use, installed: lease?.installed };
   await writeJson(`${path}.json`, taken);
   return taken;
 }
@@ -56,10 +59,11 @@ async function installKey({ git, settings }: Site, commit: string): Promise<stri
 export async function checkCheckout(
   site: Site,
   commit: string,
+  use: string,
 ): Promise<{ path: string; round: string } | Exclude<CommandResult, { outcome: 'passed' }>> {
   const { git, settings } = site;
   const path = pathOf(site, 'check');
-  const lease = await takeLease(site, path);
+  const lease = await takeLease(site, path, use);
   const key = settings.setup.length ? await installKey(site, commit) : '';
   const copyEnv = async (): Promise<string[]> =>
     settings.config.copyWorktreeEnvFiles ? copyEnvFiles(git, path) : [];

@@ -15,13 +15,20 @@ export interface Command extends SetupStep {
   title: string;
   checkout: string;
   timeoutMs: number;
+  variables?: Record<string, string>;
   /** Runs before each start, and may wait. */
   admit?(job: string): Promise<void>;
 }
 
+interface Ran extends Pick<JobResult, 'started' | 'ended'> {
+  /** Absent if it did not end by itself. */
+  exitCode?: number;
+  output: string;
+}
+
 export type CommandResult =
-  | ({ outcome: 'passed' } & Pick<JobResult, 'started' | 'ended'>)
-  | { outcome: 'failed'; report: string }
+  | ({ outcome: 'passed' } & Ran)
+  | ({ outcome: 'failed'; report: string } & Ran)
   | { outcome: 'stopped' };
 
 // A command that was killed, as by a reboot, has said nothing about the code.
@@ -62,6 +69,7 @@ export async function runCommand(site: Site, command: Command): Promise<CommandR
     CI: 'true',
     ...unattendedEnvironment(cwd),
     ...slotVariables(site.project, site.slot),
+    ...command.variables,
   };
   const spec = {
     command: ['/bin/sh', '-c', command.run],
@@ -76,15 +84,21 @@ export async function runCommand(site: Site, command: Command): Promise<CommandR
     await command.admit?.(job);
     const { ending, started, ended } = await runJob(job, spec, env, site.signal);
     if (ending.type === 'stopped') return { outcome: 'stopped' };
-    if (ending.type === 'exited' && ending.code === 0) return { outcome: 'passed', started, ended };
     if (ending.type === 'killed' && tries < MAX_TRIES) continue;
 
     const output = await outputOf(jobFiles(job).stdout);
+    const ran = {
+      started,
+      ended,
+      output,
+      exitCode: ending.type === 'exited' ? ending.code : undefined,
+    };
+    if (ran.exitCode === 0) return { outcome: 'passed', ...ran };
     if (/ENOSPC|No space left on device/.test(output) && tries < MAX_TRIES) continue;
     const where = command.cwd ? ` in ${command.cwd}` : '';
     const how = describe(ending, command.timeoutMs);
     const summary = `${command.title} (${command.run}${where}) ${how}.`;
-    return { outcome: 'failed', report: output ? `${summary}\n\n${output}` : summary };
+    return { outcome: 'failed', ...ran, report: output ? `${summary}\n\n${output}` : summary };
   }
 }
 

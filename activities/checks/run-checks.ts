@@ -8,80 +8,146 @@ import { sha256, storeText } from '../board/store.js';
 import type { Site } from '../steps/once.js';
 import { readJson, writeJson } from '../system/files.js';
 import { checkCheckout } from './checkout.js';
-import { runCommand } from './command.js';
+import { runCommand, type CommandResult } from './command.js';
 import { awaitTurn, endTurn } from './turns.js';
 
 export interface Subject {
   commit: string;
-  /** The commit that it changes. Without one it is a base: all checks apply, and set-up is tried. */
-  since?: string;
+  /** A `probe` is a mixed tree that a gate made. Only the checks that run tests apply to it. */
+  purpose: 'base' | 'submission' | 'merge' | 'probe';
+  /** The files that decide which checks with `paths` apply. Without them, all do. */
+  changed?: string[];
+  /** The name of the one check to run. */
+  only?: string;
+  /** From 1. A rerun does not trust an earlier green. */
+  rerun?: number;
   task?: string;
 }
 
-async function checksFor({ git, settings }: Site, { commit, since }: Subject): Promise<Check[]> {
-  if (!since || !settings.checks.some(({ paths }) => paths)) return settings.checks;
-  const changed = await git.changedFiles(since, commit);
-  return settings.checks.filter(({ paths }) => {
-    if (!paths) return true;
+/** All that is known of one check on one tree. */
+interface Knowledge {
+  green?: Receipt;
+  wasRed?: boolean;
+}
+
+const TESTS = /test|spec|mocha|jest|\bava\b|\btap\b|\btox\b|\bnox\b/i;
+
+function checksFor({ settings }: Site, { purpose, changed, only }: Subject): Check[] {
+  const checks = settings.checks.filter(({ name, paths, advisory }) => {
+    if ((only !== undefined && name !== only) || (advisory && purpose !== 'submission'))
+      return false;
+    if (!paths || !changed) return true;
     const matches = picomatch(paths, { dot: true });
     return changed.some((file) => matches(file));
   });
+  const tests = checks.filter(({ name, run }) => TESTS.test(`${name} ${run}`));
+  return purpose === 'probe' && tests.length ? tests : checks;
+}
+
+function knowledgeFile({ project, settings }: Site, tree: string, { run, cwd }: Check): string {
+  const key = sha256(JSON.stringify([tree, run, cwd ?? '.', settings.setup]));
+  return join(project.store, 'receipts', key.slice(0, 2), `${key}.json`);
+}
+
+function runCheck(
+  site: Site,
+  check: Check,
+  checkout: { path: string; round: string },
+): Promise<CommandResult> {
+  const { checks, config } = site.settings;
+  return runCommand(site, {
+    ...check,
+    job: `${checkout.round}-test-${checks.indexOf(check) + 1}-${sha256(check.run).slice(0, 6)}`,
+    title: `Check "${check.name}"`,
+    checkout: checkout.path,
+    timeoutMs: check.timeoutMs ?? config.timeouts.checkMs,
+    admit: checks.some(({ exclusive }) => exclusive)
+      ? (job) => awaitTurn(site, { job, exclusive: Boolean(check.exclusive) })
+      : undefined,
+  }).finally(() => endTurn(site));
+}
+
+async function runAnew(site: Site, subject: Subject, use: string): Promise<CheckResult> {
+  const { project, settings } = site;
+  const { commit, purpose } = subject;
+  const tree = await site.git.treeOf(commit);
+  const receipts: Receipt[] = [];
+  const flaky: string[] = [];
+  const pending: { check: Check; wasRed: boolean }[] = [];
+  for (const check of checksFor(site, subject)) {
+    const { green, wasRed = false } =
+      (await readJson<Knowledge>(knowledgeFile(site, tree, check))) ?? {};
+    if (wasRed && !check.advisory) flaky.push(check.name);
+    if (green && !subject.rerun)
+      receipts.push({ ...green, name: check.name, advisory: check.advisory });
+    else pending.push({ check, wasRed });
+  }
+  const mustTrySetup = purpose === 'base' && !receipts.length && settings.setup.length > 0;
+  if (!pending.length && !mustTrySetup) return { outcome: 'green', receipts, flaky };
+
+  const names = pending.map(({ check }) => check.name).join(', ') || 'set-up';
+  const where = {
+    base: 'the base',
+    submission: 'the submission',
+    merge: 'the merge',
+    probe: 'a mix of old and new files',
+  };
+  await noteEvent(project, {
+    key: `checking@${site.folder.slice(project.home.length)}/${use}`,
+    action: subject.rerun ? 'checking_again' : 'checking',
+    task: subject.task,
+    detail: `${names} on ${where[purpose]}, ${shortHash(commit)}`,
+  });
+  const checkout = await checkCheckout(site, commit, use);
+  if ('outcome' in checkout) {
+    if (checkout.outcome === 'stopped') return checkout;
+    return {
+      outcome: 'red',
+      receipts,
+      report: await storeText(project, checkout.report),
+      again: false,
+    };
+  }
+
+  for (const { check, wasRed } of pending) {
+    const result = await runCheck(site, check, checkout);
+    if (result.outcome === 'stopped') return result;
+    const { name, run, advisory } = check;
+    const { outcome, started, ended, exitCode } = result;
+    const output = await storeText(project, result.output);
+    const receipt: Receipt = {
+      gate: 'checks',
+      name,
+      outcome,
+      commit,
+      tree,
+      started,
+      ended,
+      run,
+      exitCode,
+      output,
+      advisory,
+    };
+    receipts.push(receipt);
+    const knowledge: Knowledge =
+      outcome === 'passed' ? { green: receipt, wasRed } : { wasRed: true };
+    await writeJson(knowledgeFile(site, tree, check), knowledge);
+    if (result.outcome === 'failed' && !advisory) {
+      const report = await storeText(project, result.report);
+      return { outcome: 'red', receipts, report, check: name, again: wasRed };
+    }
+  }
+  return { outcome: 'green', receipts, flaky };
 }
 
 /** Runs the checks that have not yet passed on this very tree, up to the first that fails. */
 export async function runChecks(site: Site, subject: Subject): Promise<CheckResult> {
-  const { project, settings } = site;
-  const tree = await site.git.treeOf(subject.commit);
-  const receiptFile = ({ run, cwd }: Check): string => {
-    const key = sha256(JSON.stringify([tree, run, cwd ?? '.', settings.setup]));
-    return join(project.store, 'receipts', key.slice(0, 2), `${key}.json`);
-  };
-  const red = async (stage: 'set-up' | 'check', report: string): Promise<CheckResult> => ({
-    outcome: 'red',
-    stage,
-    report: await storeText(project, report),
-  });
-
-  const receipts: Receipt[] = [];
-  const pending: Check[] = [];
-  for (const check of await checksFor(site, subject)) {
-    const receipt = await readJson<Receipt>(receiptFile(check));
-    if (receipt) receipts.push({ ...receipt, name: check.name });
-    else pending.push(check);
-  }
-  const mustTrySetup = !subject.since && !receipts.length && settings.setup.length > 0;
-  if (!pending.length && !mustTrySetup) return { outcome: 'green', receipts };
-
-  const names = pending.map(({ name }) => name).join(', ') || 'set-up';
-  await noteEvent(project, {
-    key: `checking@${site.folder.slice(project.home.length)}`,
-    action: 'checking',
-    task: subject.task,
-    detail: `${names} on ${subject.since ? '' : 'the base, '}${shortHash(subject.commit)}`,
-  });
-  const checkout = await checkCheckout(site, subject.commit);
-  if ('outcome' in checkout) {
-    return checkout.outcome === 'failed' ? red('set-up', checkout.report) : checkout;
-  }
-
-  for (const check of pending) {
-    const result = await runCommand(site, {
-      ...check,
-      job: `${checkout.round}-test-${settings.checks.indexOf(check) + 1}-${sha256(check.run).slice(0, 6)}`,
-      title: `Check "${check.name}"`,
-      checkout: checkout.path,
-      timeoutMs: check.timeoutMs ?? settings.config.timeouts.checkMs,
-      admit: settings.checks.some(({ exclusive }) => exclusive)
-        ? (job) => awaitTurn(site, { job, exclusive: Boolean(check.exclusive) })
-        : undefined,
-    }).finally(() => endTurn(site));
-    if (result.outcome === 'stopped') return result;
-    if (result.outcome === 'failed') return red('check', result.report);
-
-    const { started, ended } = result;
-    const receipt = { name: check.name, run: check.run, tree, started, ended };
-    await writeJson(receiptFile(check), receipt);
-    receipts.push(receipt);
-  }
-  return { outcome: 'green', receipts };
+  // A step may run checks several times, and when it is tried again it must get the same answers.
+  const use = sha256(JSON.stringify(subject)).slice(0, 12);
+  const file = join(site.folder, `checks-${use}.json`);
+  const known = await readJson<CheckResult>(file);
+  if (known) return known;
+  const result = await runAnew(site, subject, use);
+  await writeJson(file, result);
+  return result;
 }

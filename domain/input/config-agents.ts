@@ -1,5 +1,5 @@
 import type { AgentChoice, Config } from '../settings.js';
-import { compact, exactText, list, named, oneOf, oneOrMore } from './fields.js';
+import { compact, exactText, list, name, named, oneOf, oneOrMore } from './fields.js';
 import { scalar, section, unless } from './fields.js';
 
 // A model becomes an argument of the provider's CLI, so it must not read as a flag.
@@ -31,5 +31,6 @@ export const providers = named(
   section({
     command,
     format: oneOf('text', 'claude', 'codex', 'gemini', 'opencode').default('text'),
-  }),
+    vendor: name.optional(),
+  }).transform(compact),
 );

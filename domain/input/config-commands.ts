@@ -29,14 +29,18 @@ function globsOf(path: string): string[] {
   return path.endsWith('**') || /[*?][^/]*\.[^/]*$/.test(path) ? [path] : [path, `${path}/**`];
 }
 
-const paths = unless(oneOrMore(relativePath), (globs) =>
-  globs.length ? undefined : 'is empty, so the check would never run. Add a glob, or remove it.',
-).transform((globs) => [...new Set(globs.flatMap(globsOf))]);
+export const globs = oneOrMore(relativePath).transform((all) => [...new Set(all.flatMap(globsOf))]);
+
+const paths = unless(oneOrMore(relativePath), (all) =>
+  all.length ? undefined : 'is empty, so the check would never run. Add a glob, or remove it.',
+).transform((all) => [...new Set(all.flatMap(globsOf))]);
 
 // Pasted from a web page, it looks like a space, but the shell does not split words at it.
 const run = unless(text, (command) =>
   command.includes('\u00A0') ? 'holds a no-break space. Type a plain one.' : undefined,
 );
+
+export const hookCommand = run.optional();
 
 const setupStep = z
   .preprocess((step) => (typeof step === 'string' ? { run: step } : step), section({ run, cwd }))
@@ -49,6 +53,7 @@ const check = section({
   paths: paths.optional(),
   timeout: duration.optional(),
   exclusive: yesOrNo.optional(),
+  advisory: yesOrNo.optional(),
 }).transform(({ timeout, ...rest }): Check => compact({ ...rest, timeoutMs: timeout }));
 
 const noneOrMore = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>

@@ -1,7 +1,8 @@
 import type { Config } from '../settings.js';
 import { branchesCollide, branchName } from './branch-name.js';
 import { agents, providers } from './config-agents.js';
-import { checks, setupSteps } from './config-commands.js';
+import { checks, globs, setupSteps } from './config-commands.js';
+import { gates, hooks, merge } from './config-gates.js';
 import { duration } from './duration.js';
 import { compact, decimal, oneOf, scalar, section, wholeNumber, yesOrNo } from './fields.js';
 import { quoted } from './wording.js';
@@ -41,7 +42,10 @@ const ConfigFile = section({
     check: duration.default(30 * MINUTE_MS),
     git: duration.default(10 * MINUTE_MS),
   }),
-  gates: section({ tdd: oneOf('required', 'off').optional() }),
+  gates,
+  protected_paths: globs.optional(),
+  merge,
+  hooks,
   budget: section({ project_usd: dollars.optional(), task_usd: dollars.optional() }),
   sandbox: oneOf('auto', 'required', 'off').default('auto'),
 });
@@ -72,7 +76,10 @@ export function parseConfig(text: string, file: string): Config {
       checkMs: timeouts.check,
       gitMs: timeouts.git,
     }),
-    gates: compact(written.gates),
+    gates: written.gates,
+    protectedPaths: written.protected_paths ?? [],
+    merge: written.merge,
+    hooks: written.hooks,
     budget: compact({ projectUsd: budget.project_usd, taskUsd: budget.task_usd }),
     sandbox: written.sandbox,
   });

@@ -17,10 +17,10 @@ const PARSERS: Record<OutputFormat, Provider['parse']> = {
 /** Any program that takes its prompt on stdin. */
 export const commandProvider = (
   name: string,
-  { command, format }: CommandProviderSettings,
+  { command, format, vendor }: CommandProviderSettings,
 ): Provider => ({
   name,
-  vendor: name,
+  vendor: vendor ?? name,
   executable: command[0] ?? '',
   installHint: `Install it, or correct providers.${name}.command in .liza/config.yaml.`,
   resumes: false,

@@ -1,0 +1,40 @@
+import { LizaError } from '../../domain/errors.js';
+import { listSome, previewOf } from '../../domain/text.js';
+import { fullText } from '../board/store.js';
+import { flakesOnBase } from '../checks/flakes.js';
+import type { Gate } from './gate.js';
+import { Stopped } from './submission.js';
+
+/** The project's own checks, on the submitted commit. */
+export const checksGate: Gate = {
+  name: 'checks',
+  runsPrograms: true,
+  async judge(submission) {
+    const { site, base, commit } = submission;
+    const result = await submission.check(commit, { purpose: 'submission' });
+    const { receipts } = result;
+    if (result.outcome === 'red') {
+      // The doer saw nothing to change, so the cause may be outside the change.
+      if (
+        result.again &&
+        (await submission.check(base, { purpose: 'base', only: result.check })).outcome === 'green'
+      ) {
+        const now = await submission.check(base, { purpose: 'base', only: result.check, rerun: 1 });
+        if (now.outcome === 'red') {
+          const cause =
+            'A check that passed on the base now fails there too, so no task is to blame.';
+          throw new LizaError('validation', `${cause} Mend that first. ${previewOf(now.report)}`);
+        }
+      }
+      const detail = fullText(site.project, result.report);
+      return { receipts, findings: [{ subject: result.check ?? 'set-up', detail, needs: 'fix' }] };
+    }
+
+    const isExcused = !result.flaky.length || (await flakesOnBase(site, base, result.flaky));
+    if (isExcused === undefined) throw new Stopped();
+    const detail =
+      `The check ${listSome(result.flaky)} has both failed and passed on this very tree, and is ` +
+      'steady on the base. The change may have added a race.';
+    return { receipts, findings: isExcused ? [] : [{ subject: 'flaky', detail, needs: 'person' }] };
+  },
+};

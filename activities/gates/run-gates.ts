@@ -1,0 +1,161 @@
+import type {
+  Concern,
+  Declaration,
+  Finding,
+  GateName,
+  GateResult,
+  ReviewItem,
+} from '../../domain/gates.js';
+import type { Receipt } from '../../domain/receipt.js';
+import { covers } from '../../domain/scope.js';
+import { listSome, shellWord } from '../../domain/text.js';
+import { storeText } from '../board/store.js';
+import type { Gate } from './gate.js';
+import { GATES } from './index.js';
+import { Stopped, type Submission } from './submission.js';
+
+interface Ruling extends Finding {
+  gate: GateName;
+  /** The doer's reason, if it declared this. */
+  reason?: string;
+}
+
+const MOST_REPORTED = 30;
+
+const isOpen = ({ needs, reason }: Ruling): boolean => needs === 'person' || reason !== undefined;
+
+function reasonFor(finding: Finding, declared: Declaration[]): string | undefined {
+  const subjects = [finding.subject, ...(finding.coveredBy ?? [])];
+  return declared.findLast(
+    ({ kind, subject }) =>
+      kind === finding.needs && (kind === 'waiver' || subjects.some((one) => covers(subject, one))),
+  )?.reason;
+}
+
+function remedy({ needs, subject }: Ruling, task: string): string {
+  const checkpoint = `liza write-checkpoint ${task} --intent "…" --validation-plan "…"`;
+  switch (needs) {
+    case 'declaration':
+      return `Undo that. If the task needs it: liza declare ${task} ${shellWord(subject)} --reason "…"`;
+    case 'waiver':
+      return `If no test can show this change, as for a refactoring: ${checkpoint} --tdd-not-required "<why>"`;
+    case 'extension': {
+      const json = JSON.stringify([{ file: subject, justification: '…' }]);
+      return `Undo that. If the task needs it: ${checkpoint} --scope-extensions ${shellWord(json)}`;
+    }
+    case 'rewrite':
+      return 'Liza has undone your commits and kept their files. Mend the files, then submit again.';
+    default:
+      return '';
+  }
+}
+
+function reportOf(shut: Ruling[], task: string): string {
+  const entries = shut.slice(0, MOST_REPORTED).map((ruling) => {
+    const heading = ruling.gate === 'checks' ? '' : `${ruling.gate}, ${ruling.subject}: `;
+    return `${heading}${ruling.detail}\n${remedy(ruling, task)}`.trim();
+  });
+  const rest = shut.slice(MOST_REPORTED).map(({ subject }) => subject);
+  return [...entries, ...(rest.length ? [`The same goes for ${listSome(rest, 100)}.`] : [])].join(
+    '\n\n',
+  );
+}
+
+function concernsOf(rulings: Ruling[]): Concern[] {
+  const forPerson = rulings.filter(({ needs }) => needs === 'person');
+  const paths = forPerson.filter(({ gate }) => gate === 'protected').map(({ subject }) => subject);
+  const concerns = forPerson
+    .filter(({ gate }) => gate !== 'protected')
+    .map(({ detail }): Concern => ({ kind: 'flaky', detail }));
+  if (paths.length) {
+    concerns.push({
+      kind: 'protected',
+      detail: `It changes protected paths: ${listSome(paths, 10)}.`,
+    });
+  }
+  return concerns;
+}
+
+async function passGate(gate: Gate, submission: Submission, declared: Declaration[], tree: string) {
+  const started = new Date().toISOString();
+  const { findings, outcome, note, evidence, receipts } = await gate.judge(submission);
+  const rulings = findings.map((f): Ruling => ({
+    ...f,
+    gate: gate.name,
+    reason: reasonFor(f, declared),
+  }));
+  const subjects = listSome(findings.map(({ subject }) => subject));
+  const own: Receipt = {
+    ...{ commit: submission.commit, tree, started, ended: new Date().toISOString() },
+    ...evidence,
+    gate: gate.name,
+    name: gate.name,
+    outcome: rulings.every(isOpen)
+      ? findings.length
+        ? 'unproven'
+        : (outcome ?? 'passed')
+      : 'failed',
+    note: findings.length
+      ? `Left to ${rulings.every(isOpen) ? 'judgement' : 'the doer'}: ${subjects}.`
+      : note,
+  };
+  return { rulings, receipts: receipts ?? (outcome === 'exempt' && !note ? [] : [own]) };
+}
+
+/**
+ * Takes a submission through every gate. `mustRewrite` says that its commits hold something that
+ * may not land even as history.
+ */
+export async function runGates(
+  submission: Submission,
+  declared: Declaration[],
+): Promise<GateResult & { mustRewrite?: boolean }> {
+  const { site, task } = submission;
+  const tree = await site.git.treeOf(submission.commit);
+  const rulings: Ruling[] = [];
+  const receipts: Receipt[] = [];
+  try {
+    for (const gate of GATES) {
+      // Once a check has passed, the doer is told all that is left in one go.
+      const isPointless = rulings.some(
+        (one) => !isOpen(one) && (one.gate === 'checks' || gate.name === 'checks'),
+      );
+      if (gate.runsPrograms && isPointless) break;
+      const passed = await passGate(gate, submission, declared, tree);
+      rulings.push(...passed.rulings);
+      receipts.push(...passed.receipts);
+    }
+  } catch (error) {
+    if (error instanceof Stopped) return { outcome: 'stopped' };
+    throw error;
+  }
+
+  const shut = rulings.filter((ruling) => !isOpen(ruling));
+  if (shut.length) {
+    const gates = [...new Set(shut.map(({ gate }) => gate))];
+    const report = await storeText(site.project, reportOf(shut, task.id));
+    return {
+      outcome: 'shut',
+      receipts,
+      gates,
+      report,
+      mustRewrite: shut.some(({ needs }) => needs === 'rewrite'),
+    };
+  }
+  const items = rulings
+    .filter(({ needs }) => needs === 'declaration' || needs === 'waiver')
+    .map(({ gate, subject, detail, reason = '' }, at): ReviewItem => ({
+      number: at + 1,
+      gate,
+      subject,
+      detail,
+      reason,
+    }));
+  return {
+    outcome: 'open',
+    receipts,
+    items: await storeText(site.project, JSON.stringify(items)),
+    itemCount: items.length,
+    concerns: concernsOf(rulings),
+  };
+}

@@ -1,0 +1,39 @@
+import { posix } from 'node:path';
+import { covers, scopePaths } from '../../domain/scope.js';
+import { fullText } from '../board/store.js';
+import { isTestFile } from './file-kinds.js';
+import type { Gate } from './gate.js';
+
+const LOCKFILE = /(^|\/)([^/]*[.-]lock(\.json|\.yaml|b)?|go\.sum)$/;
+
+/** A file outside the task's scope needs a declared extension. */
+export const scopeGate: Gate = {
+  name: 'scope',
+  runsPrograms: false,
+  async judge(submission) {
+    const { site, task, changes, switches } = submission;
+    if (!task.scope || switches.scope === 'off') return { findings: [], outcome: 'exempt' };
+    const files = await submission.files(submission.commit);
+    const exists = (name: string): boolean => files.some((file) => covers(name, file));
+    const scope = scopePaths(fullText(site.project, task.scope), exists);
+    if (!scope)
+      return { findings: [], outcome: 'unproven', note: 'The scope is not a list of paths.' };
+
+    const isInScope = (path: string): boolean => scope.some((entry) => covers(entry, path));
+    const folders = changes
+      .filter(({ path }) => isInScope(path))
+      .map(({ path }) => posix.dirname(path));
+    // Tests are asked of every task, and a lockfile follows the manifest beside it.
+    const isImplied = (path: string): boolean =>
+      isTestFile(path, site.settings.config) ||
+      (LOCKFILE.test(path) && folders.includes(posix.dirname(path)));
+    const findings = changes
+      .filter(({ path }) => !isInScope(path) && !isImplied(path))
+      .map(({ path }) => ({
+        subject: path,
+        detail: "It is outside the task's scope.",
+        needs: 'extension' as const,
+      }));
+    return { findings };
+  },
+};

@@ -1,0 +1,45 @@
+import picomatch from 'picomatch';
+
+const GLOB = /[*?{]/;
+
+/** The paths that a task's scope lists. Undefined if it is prose, which only a reviewer can judge. */
+export function scopePaths(
+  scope: string,
+  exists: (name: string) => boolean = () => true,
+): string[] | undefined {
+  const entries = scope
+    .split(/[;\n]|,(?![^{]*})/)
+    .map((entry) =>
+      entry
+        .trim()
+        .replace(/^[-*] +/, '')
+        .replace(/^`(.*)`$/, '$1'),
+    )
+    .flatMap((entry) => (exists(entry) && !/\s/.test(entry) ? entry : splitIfPaths(entry)))
+    .filter(Boolean);
+  const isPath = (entry: string): boolean =>
+    /\s/.test(entry) ? false : /[/.*]/.test(entry) || exists(entry);
+  if (!entries.length || !entries.every(isPath)) return undefined;
+  return entries.map((entry) => entry.replace(/^\.?\/+|\/+$/g, '') || '.');
+}
+
+function splitIfPaths(entry: string): string[] {
+  const words = entry.split(/\s+/);
+  return words.every((word) => /[/*]|\.\w/.test(word)) ? words : [entry];
+}
+
+/** Whether `path` is the file, is in the folder, or matches the glob that `pattern` is. */
+export const covers = (pattern: string, path: string): boolean =>
+  pattern === '.' ||
+  `${path}/`.startsWith(`${pattern.replace(/^\.\/|\/+$/g, '')}/`) ||
+  (GLOB.test(pattern) &&
+    picomatch.isMatch(path, pattern, { dot: true, basename: !pattern.includes('/') }));
+
+/** Whether two scopes could name the same file. */
+export function overlaps(ours: string[], theirs: string[]): boolean {
+  const stem = (pattern: string): string =>
+    GLOB.test(pattern)
+      ? pattern.slice(0, pattern.search(GLOB)).replace(/\/?[^/]*$/, '') || '.'
+      : pattern;
+  return ours.some((a) => theirs.some((b) => covers(stem(a), stem(b)) || covers(stem(b), stem(a))));
+}
