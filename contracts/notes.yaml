@@ -4,7 +4,7 @@ review: |
 
   {{text}}
 checks: |
-  # The checks failed on your change
+  # Your change did not pass Liza's gates
 
   {{text}}
 refused: |
@@ -44,10 +44,31 @@ reminder: |
 doer-closing: |
   When the work is ready, run `liza submit-for-review {{id}}` and end your turn. If it cannot be done, run `liza mark-blocked {{id}} --reason "<why>" --questions "<what a person must decide>"`.
 reviewer-closing: |
-  Run `liza submit-verdict {{id}} APPROVED --review-commit {{commit}}`, or the same with `REJECTED --reason "<the faults>"`, and end your turn.
+  # Your verdict
+
+  Approve only if the change meets every criterion, breaks nothing and holds nothing that does not belong. Do not reject over taste. Run one of these, then end your turn. A verdict in your reply is no verdict.
+
+  - `liza submit-verdict {{id}} APPROVED --review-commit {{commit}}{{answers}}`
+  - `liza submit-verdict {{id}} REJECTED --review-commit {{commit}} --finding "<file>:<line>: <the fault, and what would mend it>"`, with one `--finding` for each fault, `--not-met "<number>: <why>"` for each criterion that fails, and `--reason "<text>"` for the rest
+
+  Add `--impact significant` or `--impact architecture` if the change is that far-reaching.
+items: |
+  # What the doer declared
+
+  Liza's gates stopped each of these, and the doer gave a reason. Judge each by itself, and reject the change if you cannot accept one.
+
+  {{text}}
+extensions: |
+  # Files outside the task's scope
+
+  {{text}}
 earlier-review: |
   # The last review of this task rejected it
 
   Check that each point has been dealt with.
 
   {{text}}
+
+  What has changed since:
+
+  {{diff}}

@@ -9,6 +9,7 @@ import type {
 import { LizaError, type ErrorCode } from './errors.js';
 import { invalid, isFields, objects, oneOf, quoted, type Fields } from './request-fields.js';
 import { optionalText, optionalTexts, requiredText } from './request-fields.js';
+import { readVerdict } from './verdict-rules.js';
 
 export interface Refusal {
   outcome: 'refused';
@@ -24,7 +25,7 @@ type Command = AgentRequest['command'];
 const MAX_NOTES = 100;
 
 const COMMANDS_OF: Record<Caller['roleType'], Command[]> = {
-  doer: ['write-checkpoint', 'set-task-output', 'submit-for-review', 'mark-blocked', 'handoff'],
+  doer: ['write-checkpoint', 'declare', 'set-task-output', 'submit-for-review', 'mark-blocked', 'handoff'],
   reviewer: ['submit-verdict', 'mark-blocked'],
 };
 
@@ -73,6 +74,11 @@ const READERS: Record<Command, (fields: Fields, caller: Caller) => AgentRequest>
             ),
           })),
   }),
+  declare: ({ subject, reason }) => ({
+    command: 'declare',
+    subject: requiredText(subject, 'The path', 'the file that you had to change'),
+    reason: requiredText(reason, '--reason', 'why the task needs that change'),
+  }),
   'set-task-output': ({ output }) => ({
     command: 'set-task-output',
     output: objects(output, '--output', '[{"desc":"…","done_when":"…","scope":"…"}]'),
@@ -90,13 +96,9 @@ const READERS: Record<Command, (fields: Fields, caller: Caller) => AgentRequest>
     const verdict = oneOf(fields.verdict, 'The verdict', ['APPROVED', 'REJECTED']);
     return {
       command: 'submit-verdict',
-      verdict,
       reviewCommit: reviewedCommit(fields.reviewCommit, caller),
-      reason:
-        verdict === 'REJECTED'
-          ? requiredText(fields.reason, '--reason', 'what the doer must change')
-          : optionalText(fields.reason, '--reason'),
       impact: impactOf(fields),
+      ...readVerdict(fields, verdict, caller),
     };
   },
   'mark-blocked': ({ reason, questions }) => ({
@@ -160,9 +162,18 @@ function placeInJournal(request: AgentRequest, journal: JournalEntry[]): 'accept
   );
 }
 
+function assertCheckpoint({ needsCheckpoint, task }: Caller, journal: JournalEntry[]): void {
+  if (!needsCheckpoint || journal.some(({ request }) => request.command === 'write-checkpoint')) return;
+  throw invalid(
+    `There is no checkpoint for this task. First run: liza write-checkpoint ${task} ` +
+      '--intent "…" --validation-plan "…". Then submit again.',
+  );
+}
+
 export function judgeRequest(untrusted: unknown, caller: Caller, journal: JournalEntry[]): Ruling {
   try {
     const request = readRequest(untrusted, caller);
+    if (request.command === 'submit-for-review') assertCheckpoint(caller, journal);
     return { outcome: placeInJournal(request, journal), request };
   } catch (error) {
     if (!(error instanceof LizaError)) throw error;

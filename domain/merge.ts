@@ -1,4 +1,3 @@
-import type { Receipt } from './receipt.js';
 import type { Text } from './text.js';
 
 /** Why Liza is waiting, and the command that ends the wait. */
@@ -6,6 +5,8 @@ export interface Hold {
   kind: 'base' | 'sync' | 'checked-out' | 'moved' | 'fault' | 'damage' | 'budget';
   reason: string;
   next: string;
+  /** Tasks that are meant to fix the base may go on under this hold. */
+  isFixable?: boolean;
 }
 
 export interface MergeRequest {
@@ -15,12 +16,25 @@ export interface MergeRequest {
   step: number;
   commit: string;
   withdrawn: boolean;
+  fixesBase?: boolean;
 }
+
+/** Which merges may land. When `stopped`, their checks must end too. */
+export type Gate = 'open' | 'fixes-only' | 'closed' | 'stopped';
+
+export const mayLand = ({ withdrawn, fixesBase }: MergeRequest, gate: Gate): boolean =>
+  !withdrawn && (gate === 'open' || (gate === 'fixes-only' && Boolean(fixesBase)));
+
+export type Errand = { type: 'revert'; task: string; reason?: string } | { type: 'check'; commit: string };
 
 export interface SyncOptions {
   /** Whether to bring in the base branch, or only to check the integration branch as it is. */
   bringBase: boolean;
   allowRedBase: boolean;
+  /** Whether a task on the board is meant to fix a failing base. */
+  hasFix?: boolean;
+  /** What to do in place of a sync. */
+  errand?: Errand;
   /** What to do with an integration branch that is not where Liza left it. */
   adopt: 'never' | 'if-nothing-lost' | 'always';
 }
@@ -37,12 +51,14 @@ export const keyOf = (request: QueueRequest): string =>
   request.kind === 'merge' ? `${request.task}#${request.step}` : request.ticket;
 
 export type MergeResult =
-  | { outcome: 'merged'; mergeCommit: string; receipts: Receipt[] }
+  | { outcome: 'merged'; mergeCommit: string; onto: string }
+  | { outcome: 'flaky'; detail: string }
   | { outcome: 'conflict'; files: string[] }
   | { outcome: 'red'; report: Text }
   | { outcome: 'withdrawn' };
 
 export type SyncResult =
-  | { outcome: 'synced'; commit: string; summary: string }
+  /** It has a hold if the branch was moved to a failing base, for a task to fix. */
+  | { outcome: 'synced'; commit: string; summary: string; hold?: Hold }
   | { outcome: 'held'; hold: Hold }
   | { outcome: 'withdrawn' };

@@ -20,4 +20,6 @@ export const taskBranch = (task: string): string => `task/${task}`;
 
 export const taskWorktree = (task: string): string => `.worktrees/${task}`;
 
-export const agentId = (role: string, slot: number): string => `${role}-${slot}`;
+/** The later reviewers of a quorum are other agents than the first, in the same slot. */
+export const agentId = (role: string, slot: number, approvals = 0): string =>
+  `${role}-${slot}${approvals ? `.${approvals + 1}` : ''}`;

@@ -1,3 +1,4 @@
+import { overlaps, scopePaths } from './scope.js';
 import { isUnclaimed, type Assignment, type Phase } from './task/task.js';
 import { listSome } from './text.js';
 
@@ -11,18 +12,20 @@ function successors(id: string, find: FindTask, seen = new Set<string>()): strin
   return phase.by.flatMap((next) => successors(next, find, new Set(seen).add(id)));
 }
 
+const hasLanded = (phase?: Phase): boolean => phase?.name === 'merged' && !phase.revertCommit;
+
 export function unmetDependencies(task: Assignment, find: FindTask): string[] {
   const current = new Set(task.dependsOn.flatMap((id) => successors(id, find)));
   // A replacement may name the very task that it replaces.
-  return [...current].filter((id) => id !== task.id && find(id)?.phase.name !== 'merged');
+  return [...current].filter((id) => id !== task.id && !hasLanded(find(id)?.phase));
 }
 
 /** The task's own dependencies that can never be met. */
 export const deadDependencies = (task: Assignment, find: FindTask): string[] =>
   task.dependsOn.filter((dependency) =>
     successors(dependency, find).some((id) => {
-      const name = find(id)?.phase.name;
-      return name === undefined || name === 'abandoned' || name === 'superseded';
+      const phase = find(id)?.phase;
+      return !phase || (['abandoned', 'superseded', 'merged'].includes(phase.name) && !hasLanded(phase));
     }),
   );
 
@@ -36,6 +39,22 @@ export function readyTasks<T extends Assignment>(open: readonly T[], find: FindT
   return open
     .filter((task) => isUnclaimed(task) && !unmetDependencies(task, find).length)
     .sort((a, b) => a.priority - b.priority || frees(b) - frees(a) || a.sequence - b.sequence);
+}
+
+/** Takes `limit` of the ready tasks. Within a priority, one whose scope is clear goes first. */
+export function pickApart<T extends Assignment>(ready: readonly T[], underWay: readonly T[], limit: number): T[] {
+  const pathsOf = ({ scope }: T): string[] => (typeof scope === 'string' && scopePaths(scope)) || [];
+  const busy = underWay.flatMap(pathsOf);
+  const rest = [...ready];
+  const picked: T[] = [];
+  while (picked.length < limit && rest[0]) {
+    const { priority } = rest[0];
+    const clear = rest.findIndex((task) => task.priority === priority && !overlaps(pathsOf(task), busy));
+    const taken = rest.splice(Math.max(clear, 0), 1);
+    picked.push(...taken);
+    busy.push(...taken.flatMap(pathsOf));
+  }
+  return picked;
 }
 
 /** A cycle that can be reached from `starts`, with its first id repeated at the end. */

@@ -10,4 +10,6 @@ export interface TaskDraft {
   dependsOn: string[];
   type: string;
   rolePair?: string;
+  /** It may run while a failing base holds every other task. */
+  fixesBase?: boolean;
 }

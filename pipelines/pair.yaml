@@ -19,10 +19,16 @@ pipeline:
       doer: coder
       reviewer: code-reviewer
       task-slug: code
+      # Add significant-change: { quorum: 2 } for a second reviewer on far-reaching work.
+      review-policy:
+        quorum: 1
+        provider-diversity: preferred # or required
       states:
         initial: DRAFT_CODE
         executing: IMPLEMENTING_CODE
         submitted: CODE_TO_REVIEW
         reviewing: REVIEWING_CODE
+        partially-approved: CODE_PARTIALLY_APPROVED
+        reviewing-2: REVIEWING_CODE_2
         approved: CODE_APPROVED
         rejected: CODE_REJECTED

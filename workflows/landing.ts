@@ -1,9 +1,9 @@
 import { condition, uuid4 } from '@temporalio/workflow';
-import type { Hold, MergeRequest, MergeResult, SyncRequest, SyncResult } from '../domain/merge.js';
+import type { Candidate } from '../activities/merging/queue-activities.js';
+import type { Gate, Hold } from '../domain/merge.js';
 import type { CheckResult } from '../domain/receipt.js';
 import { previewOf, shortHash } from '../domain/text.js';
 import { faultOf, type Host } from './host.js';
-import type { Gate } from './messages.js';
 
 export interface Lane {
   host: Host;
@@ -11,86 +11,71 @@ export interface Lane {
   gate(): Gate;
 }
 
-type Held = { outcome: 'held'; hold: Hold };
+export type Green = Extract<CheckResult, { outcome: 'green' }>;
+export type Red = Extract<CheckResult, { outcome: 'red' }>;
 
-const heldByFault = (error: unknown): Held => ({
-  outcome: 'held',
-  hold: { kind: 'fault', reason: faultOf(error), next: 'mend that, then liza run' },
+/** The work in hand was stopped. What is still wanted of it stays in the queue. */
+export class Interrupted extends Error {}
+
+export const faultHold = (error: unknown): Hold => ({
+  kind: 'fault',
+  reason: faultOf(error),
+  next: 'mend that, then liza run',
 });
 
-async function check(
-  { host }: Lane,
-  candidate: { commit: string; since?: string; task?: string },
-  mustStop: () => boolean,
-): Promise<CheckResult> {
-  const job = uuid4();
-  const summary = `Run the checks on ${shortHash(candidate.commit)}`;
-  let isDone = false;
-  const work = host
-    .attempt('checkCandidate', { job, ...candidate }, summary)
-    .finally(() => (isDone = true));
-  await Promise.race([work, condition(() => isDone || mustStop())]);
-  if (!isDone) await host.insist('stopCandidate', { job }, 'Stop the checks');
-  return work;
+export function redBaseHold(red: Red, isFixable: boolean): Hold {
+  const next = red.check
+    ? 'mend it and liza run, or have an agent do it: liza run "…" --fixes-base'
+    : 'mend it, or set post_worktree_cmd in .liza/config.yaml, then liza run';
+  const reason = `The base is failing by itself, before any task. ${previewOf(red.report)}`;
+  return { kind: 'base', reason, next, isFixable };
 }
 
-/** Builds the merge, checks that very tree, and only then moves the branch to it. */
-export async function merge(
-  lane: Lane,
-  request: MergeRequest,
-): Promise<MergeResult | Held | { outcome: 'later' }> {
-  const { host, branch } = lane;
-  const { task } = request;
-  try {
-    const plan = await host.attempt(
-      'prepareMerge',
-      { branch, request },
-      `Prepare to merge ${task}`,
-    );
-    if (plan.outcome !== 'candidate') return plan;
+/** Runs checks for the queue, and ends them as soon as `mustStop` says so. */
+export class Checker {
+  constructor(
+    private readonly host: Host,
+    private readonly mustStop: () => boolean,
+    private readonly reruns: number,
+  ) {}
 
-    const { from, to } = plan;
-    const mustStop = (): boolean => request.withdrawn || lane.gate() === 'stopped';
-    const checked = await check(lane, { commit: to, since: from, task }, mustStop);
-    if (checked.outcome === 'red') return { outcome: 'red', report: checked.report };
-    if (checked.outcome === 'stopped' || request.withdrawn || lane.gate() !== 'open') {
-      return { outcome: 'later' };
-    }
-
-    const move = { branch, from, to, recorded: from };
-    const hold = await host.attempt('moveBranch', move, `Land ${task} as ${shortHash(to)}`);
-    if (hold) return { outcome: 'held', hold };
-    return { outcome: 'merged', mergeCommit: to, receipts: checked.receipts };
-  } catch (error) {
-    // Without git's word, a withdrawal can only be answered by what this queue has done: nothing.
-    const held = heldByFault(error);
-    return request.withdrawn ? { outcome: 'withdrawn' } : held;
+  private async stoppable<T>(start: (job: string) => Promise<T>): Promise<T> {
+    if (this.mustStop()) throw new Interrupted();
+    const job = uuid4();
+    let isDone = false;
+    const work = start(job).finally(() => (isDone = true));
+    await Promise.race([work, condition(() => isDone || this.mustStop())]);
+    if (!isDone) await this.host.insist('stopCandidate', { job }, 'Stop the checks');
+    return work;
   }
-}
 
-/** Brings in the base branch, and tries set-up and checks on the tree that tasks start from. */
-export async function sync(lane: Lane, request: SyncRequest): Promise<SyncResult> {
-  const { host, branch } = lane;
-  if (request.withdrawn) return { outcome: 'withdrawn' };
-  try {
-    const plan = await host.attempt('prepareSync', { branch, request }, 'Prepare the sync');
-    if (plan.outcome === 'held') return plan;
+  async once(candidate: Candidate): Promise<Green | Red> {
+    const summary = `Run the checks on ${shortHash(candidate.commit)}${candidate.rerun ? ' again' : ''}`;
+    const result = await this.stoppable((job) =>
+      this.host.attempt('checkCandidate', { job, ...candidate }, summary),
+    );
+    if (result.outcome === 'stopped') throw new Interrupted();
+    return result;
+  }
 
-    const { move, summary } = plan;
-    const checked = await check(lane, { commit: move.to }, () => request.withdrawn);
-    if (checked.outcome === 'stopped') return { outcome: 'withdrawn' };
-    if (checked.outcome === 'red' && (checked.stage === 'set-up' || !request.allowRedBase)) {
-      const reason = `The base is failing before any task. ${previewOf(checked.report)}`;
-      const next =
-        checked.stage === 'set-up'
-          ? 'mend it, or set post_worktree_cmd in .liza/config.yaml, then liza run'
-          : 'mend it and liza run; if a task is to mend it, liza run --allow-red-base';
-      return { outcome: 'held', hold: { kind: 'base', reason, next } };
+  /** Gives a red result its reruns. */
+  async confirm(candidate: Candidate, first: Green | Red): Promise<Green | Red> {
+    let result = first;
+    for (let rerun = 0; rerun < this.reruns && result.outcome === 'red'; rerun += 1) {
+      result = await this.once(candidate);
     }
+    return result;
+  }
 
-    const hold = await host.attempt('moveBranch', { ...move, summary }, 'Record the sync');
-    return hold ? { outcome: 'held', hold } : { outcome: 'synced', commit: move.to, summary };
-  } catch (error) {
-    return heldByFault(error);
+  async surely(candidate: Candidate): Promise<Green | Red> {
+    return this.confirm(candidate, await this.once(candidate));
+  }
+
+  async flakesOn(base: string, names: string[]): Promise<boolean> {
+    const flakes = await this.stoppable((job) =>
+      this.host.attempt('probeFlakes', { job, base, names }, 'See whether the base flakes too'),
+    );
+    if (typeof flakes !== 'boolean') throw new Interrupted();
+    return flakes;
   }
 }

@@ -1,9 +1,12 @@
 import { condition, continueAsNew, setCurrentDetails, workflowInfo } from '@temporalio/workflow';
-import { keyOf, type Hold, type QueueRequest } from '../domain/merge.js';
+import { keyOf, mayLand, type Gate, type Hold } from '../domain/merge.js';
+import type { MergeRequest, QueueRequest, SyncRequest } from '../domain/merge.js';
 import { projectWorkflowId, taskWorkflowId } from '../domain/names.js';
 import { count } from '../domain/text.js';
 import { hostOf } from './host.js';
-import { merge, sync, type Lane } from './landing.js';
+import { landBatch } from './land-batch.js';
+import { runErrand } from './land-errand.js';
+import type { Lane } from './landing.js';
 import * as messages from './messages.js';
 import { receive, send } from './post.js';
 import { setAttributes } from './visibility.js';
@@ -15,7 +18,7 @@ export interface QueueInput extends messages.Surroundings {
 }
 
 interface QueueState {
-  gate: messages.Gate;
+  gate: Gate;
   requests: QueueRequest[];
   hold?: Hold;
 }
@@ -23,11 +26,12 @@ interface QueueState {
 // A worker that restarts replays the whole history before it can go on.
 const HISTORY_LIMIT = 1500;
 
-/** The only workflow that moves the branch. It lands one request at a time. */
+/** The only workflow that moves the branch. All that is waiting is checked together. */
 export async function mergeQueueWorkflow(input: QueueInput): Promise<never> {
   const { project, branch } = input;
   const state: QueueState = input.state ?? { gate: 'closed', requests: [] };
   const lane: Lane = { host: hostOf(project), branch, gate: () => state.gate };
+  const projectId = projectWorkflowId(project);
   let hasNews = false;
 
   receive(messages.enqueueSignal, ({ gate, requests }) => {
@@ -35,18 +39,49 @@ export async function mergeQueueWorkflow(input: QueueInput): Promise<never> {
     state.gate = gate;
     for (const request of requests) enqueue(state.requests, request);
   });
-  const next = (): QueueRequest | undefined =>
-    state.requests.find((request) => request.withdrawn) ??
-    state.requests.find((request) => request.kind === 'sync') ??
-    (state.gate === 'open' ? state.requests[0] : undefined);
+  const merges = (): MergeRequest[] => state.requests.filter((request) => request.kind === 'merge');
+  const withdrawals = (): MergeRequest[] => merges().filter(({ withdrawn }) => withdrawn);
+  const landable = (): MergeRequest[] => merges().filter((request) => mayLand(request, state.gate));
+  const errand = (): SyncRequest | undefined => state.requests.find((request) => request.kind === 'sync');
   const remove = (done: QueueRequest): void => {
     state.requests = state.requests.filter((request) => request !== done);
   };
-  const setHold = async (hold?: Hold): Promise<void> => {
+
+  async function setHold(hold?: Hold): Promise<void> {
     if (hold?.reason === state.hold?.reason) return;
     state.hold = hold;
-    await send(projectWorkflowId(project), messages.queueHoldSignal, { hold });
-  };
+    await send(projectId, messages.queueHoldSignal, { hold });
+  }
+
+  async function doErrand(request: SyncRequest): Promise<void> {
+    const result = await runErrand(lane, request);
+    remove(request);
+    // The project forgets the queue's hold with this answer. If it still stands, it is sent anew.
+    state.hold = undefined;
+    await send(projectId, messages.syncResultSignal, { ticket: request.ticket, result });
+  }
+
+  async function doMerges(requests: MergeRequest[]): Promise<void> {
+    const wereWithdrawn = requests.every(({ withdrawn }) => withdrawn);
+    const { answers, hold } = await landBatch(lane, requests);
+    const answered = requests.flatMap((request) =>
+      answers.filter(({ key }) => key === keyOf(request)).map(({ result }) => ({ request, result })),
+    );
+    for (const { request } of answered) remove(request);
+
+    if (hold?.kind === 'base') {
+      if (state.gate === 'open') state.gate = 'fixes-only';
+      await send(projectId, messages.redBaseSignal, { hold });
+    } else if (!wereWithdrawn || !merges().length) await setHold(merges().length ? hold : undefined);
+    await Promise.all(
+      answered.map(({ request: { task, step }, result }) =>
+        send(taskWorkflowId(project, task), messages.mergeResultSignal, { step, result }),
+      ),
+    );
+    if (hold && hold.kind !== 'base' && !wereWithdrawn) {
+      await condition(() => hasNews, hold.kind === 'fault' ? '30 seconds' : '3 seconds');
+    }
+  }
 
   setAttributes(input, {});
   for (;;) {
@@ -54,29 +89,11 @@ export async function mergeQueueWorkflow(input: QueueInput): Promise<never> {
       return continueAsNew<typeof mergeQueueWorkflow>({ ...input, state });
     }
     setCurrentDetails(`${count(state.requests.length, 'request')} waiting; gate ${state.gate}`);
-    await condition(() => next() !== undefined);
-    const request = next();
+    await condition(() => Boolean(withdrawals()[0] ?? errand() ?? landable()[0]));
     hasNews = false;
-
-    if (request?.kind === 'sync') {
-      const result = await sync(lane, request);
-      remove(request);
-      // The project forgets the queue's hold with this answer. If it still stands, it is sent anew.
-      state.hold = undefined;
-      const answer = { ticket: request.ticket, result };
-      await send(projectWorkflowId(project), messages.syncResultSignal, answer);
-    } else if (request) {
-      const result = await merge(lane, request);
-      if (result.outcome === 'held') {
-        await setHold(result.hold);
-        await condition(() => hasNews, result.hold.kind === 'fault' ? '30 seconds' : '3 seconds');
-      } else if (result.outcome !== 'later') {
-        remove(request);
-        if (result.outcome !== 'withdrawn' || !state.requests.length) await setHold(undefined);
-        const answer = { step: request.step, result };
-        await send(taskWorkflowId(project, request.task), messages.mergeResultSignal, answer);
-      }
-    }
+    const asked = errand();
+    if (withdrawals().length) await doMerges(withdrawals());
+    else await (asked ? doErrand(asked) : doMerges(landable()));
   }
 }
 

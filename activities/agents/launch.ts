@@ -1,6 +1,5 @@
 import { mkdir } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
-import { LizaError } from '../../domain/errors.js';
 import { agentId } from '../../domain/names.js';
 import { shellWord } from '../../domain/text.js';
 import { reviewCheckout } from '../checks/checkout.js';
@@ -9,13 +8,16 @@ import { identityFallback } from '../git/commits.js';
 import type { Project } from '../project/project.js';
 import { jobFiles, type JobSpec } from '../runner/job.js';
 import { slotVariables, unattendedEnvironment } from '../steps/environment.js';
+import { runHook } from '../steps/hooks.js';
 import type { Step } from '../steps/once.js';
 import { stopFileOf } from '../steps/step-folder.js';
 import { readyWorktree } from '../steps/worktree.js';
 import { readText, writeText } from '../system/files.js';
 import { packagePath } from '../system/places.js';
-import { doerPrompt, reviewerPrompt } from './prompt.js';
+import { doerPrompt } from './doer-prompt.js';
 import { providerNamed } from './providers/index.js';
+import { criteriaFor, reviewerPrompt } from './reviewer-prompt.js';
+import { chooseSeat } from './seats.js';
 import { agentJob, gitTraceFile, providerOf, type RunPlan } from './run-plan.js';
 
 const DEFAULT_RUN_MS = 2 * 60 * 60_000;
@@ -26,25 +28,25 @@ export async function planRun(step: Step): Promise<RunPlan | undefined> {
   const { phase } = task;
   const roleType = phase.name === 'reviewing' ? 'reviewer' : 'doer';
   const role = task.pair[roleType].name;
-  const { agents, config } = settings;
-  if (!agents) throw new LizaError('provider', 'No agents have been chosen yet. Run liza run.');
-  const own = Object.entries(agents.roles).find(([name]) => name === role)?.[1];
-  const { provider, model } = own ?? agents[roleType];
+  const { config } = settings;
+  const { provider, model, vendor } = chooseSeat(settings, task, roleType);
 
   const cwd =
     phase.name === 'reviewing'
       ? await reviewCheckout(step, phase.commit)
       : (await readyWorktree(step))?.path;
-  if (!cwd) return undefined;
+  const variables = { LIZA_ROLE: role, LIZA_ROLE_TYPE: roleType };
+  if (!cwd || !(await runHook(step, `before_${roleType}`, cwd, variables))) return undefined;
   const conversation = phase.name === 'reviewing' ? phase.conversation : task.conversation;
   const resumes =
     conversation?.provider === provider && providerNamed(provider, config.providers).resumes;
   return {
     roleType,
-    agent: agentId(role, step.slot),
+    agent: agentId(role, step.slot, task.approvals.length),
     provider,
     custom: Object.hasOwn(config.providers, provider) ? config.providers[provider] : undefined,
     model,
+    vendor,
     iteration: task.iteration,
     cwd,
     resumed: resumes ? conversation : undefined,
@@ -71,6 +73,7 @@ export async function launchOf(
   const role = task.pair[roleType];
   const nudge = 'nudge' in task.phase ? task.phase.nudge : undefined;
   const reviewCommit = task.phase.name === 'reviewing' ? task.phase.commit : undefined;
+  const [criteria, items] = [criteriaFor(step).length, task.items?.count ?? 0];
   const trace = gitTraceFile(folder);
   await mkdir(dirname(trace), { recursive: true });
 
@@ -82,7 +85,7 @@ export async function launchOf(
     LIZA_TASK: task.id,
     LIZA_ITERATION: String(task.iteration),
     LIZA_AGENT_ID: plan.agent,
-    ...(reviewCommit && { LIZA_REVIEW_COMMIT: reviewCommit }),
+    ...(reviewCommit && { LIZA_REVIEW_COMMIT: reviewCommit, LIZA_CRITERIA: String(criteria), LIZA_DECLARED_ITEMS: String(items) }),
     // If the worktree's .git goes missing, git must not find the user's repository above it.
     GIT_CEILING_DIRECTORIES: dirname(cwd),
     GIT_TRACE2_EVENT: trace,
@@ -115,7 +118,7 @@ export async function launchOf(
       idleMs: timeouts.idleMs,
       lifeSigns: [cwd, ...provider.logPaths(request)],
       mailbox: {
-        caller: { task: task.id, role: role.name, roleType, reviewCommit },
+        caller: { task: task.id, role: role.name, roleType, reviewCommit, criteria, items, needsCheckpoint: !task.hasCheckpoint },
         closingGraceMs: timeouts.closingGraceMs,
       },
     },

@@ -13,6 +13,7 @@ export interface RunPlan {
   provider: string;
   custom?: CommandProviderSettings;
   model?: string;
+  vendor: string;
   iteration: number;
   cwd: string;
   resumed?: Conversation;

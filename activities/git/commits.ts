@@ -8,6 +8,7 @@ export interface NewCommit {
   message: string;
   /** For commits that only keep work safe or feed a computation: a signer must not stop those. */
   unsigned?: boolean;
+  author?: { name: string; email: string; date: string };
 }
 
 export type TreeMerge = { tree: string; conflicts: string[] };
@@ -33,12 +34,15 @@ export async function createCommit(git: Git, commit: NewCommit): Promise<string>
     identityFallback(git),
     commit.unsigned ? undefined : git.lookUp(['config', '--type=bool', 'commit.gpgsign']),
   ]);
+  const { author } = commit;
   const signed = signing === 'true';
   const parents = commit.parents.flatMap((parent) => ['-p', parent]);
   try {
     return await git.run(['commit-tree', ...(signed ? ['-S'] : []), ...parents, commit.tree], {
       input: commit.message,
-      env,
+      env: author
+        ? { ...env, GIT_AUTHOR_NAME: author.name, GIT_AUTHOR_EMAIL: author.email, GIT_AUTHOR_DATE: author.date }
+        : env,
     });
   } catch (error) {
     if (!signed) throw error;

@@ -1,49 +1,90 @@
 import { join } from 'node:path';
-import type { Hold, MergeRequest, SyncRequest } from '../../domain/merge.js';
-import type { CheckResult } from '../../domain/receipt.js';
+import type { Hold, MergeRequest, SyncRequest, SyncResult } from '../../domain/merge.js';
+import type { Cause } from '../../domain/provenance.js';
+import type { CheckResult, Receipt } from '../../domain/receipt.js';
 import { noteEvent } from '../board/events.js';
-import type { Ledger } from '../board/ledger.js';
+import type { LedgerWriter } from '../board/ledger-writer.js';
+import { flakesOnBase } from '../checks/flakes.js';
 import { runChecks, type Subject } from '../checks/run-checks.js';
 import { workplaceOf } from '../project/settings.js';
+import type { Site } from '../steps/once.js';
 import { queueFolder, stopStep } from '../steps/step-folder.js';
+import { prepareErrand, type ErrandMove, type ErrandPlan } from './errand.js';
 import { moveBranch } from './integration.js';
-import { prepareMerge, type MergePlan } from './prepare-merge.js';
-import { prepareSync, syncedRef, type SyncMove, type SyncPlan } from './prepare-sync.js';
+import { taskNote, writeNotes } from './notes.js';
+import { prepareBatch, type BatchPlan, type Link } from './prepare-batch.js';
+import { syncedRef } from './prepare-sync.js';
+
+/** A commit for the queue to check. `since` is the commit that it changes. */
+export type Candidate = Omit<Subject, 'changed'> & { since?: string };
+
+type Plan = SyncResult | (Exclude<ErrandPlan, SyncResult> & { reruns: number });
+
+export interface QueueActivities {
+  prepareBatch(input: { branch: string; requests: MergeRequest[] }): Promise<BatchPlan>;
+  prepareErrand(input: { branch: string; request: SyncRequest }): Promise<Plan>;
+  checkCandidate(input: Candidate & { job: string }): Promise<CheckResult>;
+  probeFlakes(input: { job: string; base: string; names: string[] }): Promise<boolean | undefined>;
+  stopCandidate(input: { job: string }): Promise<void>;
+  landLinks(input: { branch: string; from: string; links: Link[]; receipts: Receipt[] }): Promise<Hold | undefined>;
+  landErrand(input: { move: ErrandMove; summary: string; receipts: Receipt[] }): Promise<Hold | undefined>;
+}
 
 const QUEUE_SLOT = 0;
 
-export interface QueueActivities {
-  prepareMerge(input: { branch: string; request: MergeRequest }): Promise<MergePlan>;
-  prepareSync(input: { branch: string; request: SyncRequest }): Promise<SyncPlan>;
-  checkCandidate(input: Subject & { job: string }): Promise<CheckResult>;
-  stopCandidate(input: { job: string }): Promise<void>;
-  moveBranch(input: SyncMove & { summary?: string }): Promise<Hold | undefined>;
-}
-
-export function queueActivities(ledger: Ledger, signal: AbortSignal): QueueActivities {
+export function queueActivities(ledger: LedgerWriter, signal: AbortSignal): QueueActivities {
   const { project } = ledger;
   const folderOf = (job: string): string => join(queueFolder(project), job);
+  const siteOf = async (job: string): Promise<Site> => ({
+    ...(await workplaceOf(project)),
+    ...{ folder: folderOf(job), slot: QUEUE_SLOT, signal },
+  });
   return {
-    prepareMerge: async (input) =>
-      prepareMerge(await workplaceOf(project), input, ledger.task(input.request.task)),
+    prepareBatch: async (input) => prepareBatch(await workplaceOf(project), ledger, input),
 
-    prepareSync: async (input) => prepareSync(await workplaceOf(project), input),
-
-    async checkCandidate({ job, ...subject }) {
+    async prepareErrand(input) {
       const place = await workplaceOf(project);
-      return runChecks({ ...place, folder: folderOf(job), slot: QUEUE_SLOT, signal }, subject);
+      const plan = await prepareErrand(place, ledger, input);
+      return plan.outcome === 'candidate' ? { ...plan, reruns: place.settings.config.merge.reruns } : plan;
     },
+
+    async checkCandidate({ job, since, ...subject }) {
+      const site = await siteOf(job);
+      const changed = since === undefined ? undefined : await site.git.changedFiles(since, subject.commit);
+      return runChecks(site, { ...subject, changed });
+    },
+
+    probeFlakes: async ({ job, base, names }) => flakesOnBase(await siteOf(job), base, names),
 
     stopCandidate: ({ job }) => stopStep(folderOf(job)),
 
-    async moveBranch(move) {
+    async landLinks({ branch, from, links, receipts }) {
       const place = await workplaceOf(project);
+      const to = links.at(-1)?.commit ?? from;
+      const causes: { commit: string; cause: Cause }[] = [];
+      for (const { task: id, onto, commit: last } of links) {
+        const task = ledger.task(id);
+        if (!task) throw new Error(`The ledger has lost task ${id}.`);
+        const commits = await place.git.run(['rev-list', '--first-parent', `${onto}..${last}`]);
+        const cause = taskNote(place, task, onto);
+        causes.push(...commits.split('\n').map((commit) => ({ commit, cause })));
+      }
+      await writeNotes(place, causes, { commit: to, tree: await place.git.treeOf(to), receipts });
+      return moveBranch(place, { branch, from, recorded: from, to });
+    },
+
+    async landErrand({ move: { cause, ...move }, summary, receipts }) {
+      const place = await workplaceOf(project);
+      const commit = move.to;
+      const checked = { commit, tree: await place.git.treeOf(commit), receipts };
+      if (cause) await writeNotes(place, [{ commit, cause }], checked);
       const hold = await moveBranch(place, move);
       if (hold) return hold;
+
       if (move.base) await place.git.run(['update-ref', syncedRef(place, move.branch), move.base]);
-      if (move.summary) {
-        const key = `synced@${move.from}..${move.to}`;
-        await noteEvent(project, { key, action: 'synced', detail: move.summary });
+      if (cause?.kind === 'revert') await ledger.markReverted(cause.task, commit, cause.reason);
+      else if (summary) {
+        await noteEvent(project, { key: `synced@${move.from}..${commit}`, action: 'synced', detail: summary });
       }
       return undefined;
     },

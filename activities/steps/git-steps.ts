@@ -1,16 +1,23 @@
 import { agentId } from '../../domain/names.js';
 import type { StepEvent } from '../../domain/task/events.js';
 import { headline } from '../../domain/text.js';
+import { declaredBy } from '../agents/declared.js';
 import { storeText } from '../board/store.js';
-import { runChecks } from '../checks/run-checks.js';
-import { commitWork, refuseJunk, startMerge } from '../git/task-work.js';
+import { runGates } from '../gates/run-gates.js';
+import { Submission } from '../gates/submission.js';
+import { commitWork, startMerge } from '../git/task-work.js';
 import { trustedTip } from '../merging/integration.js';
-import { readClaim, retireClaim, treeOf } from './claims.js';
+import { readClaim, retireClaim, treeOf, worktreeOf } from './claims.js';
+import { runHook } from './hooks.js';
 import type { Step } from './once.js';
 import { readyWorktree } from './worktree.js';
 
 export async function claimTask(step: Step): Promise<StepEvent> {
   const { git, task, slot } = step;
+  if (task.phase.name === 'partially-approved') {
+    const agent = agentId(task.pair.reviewer.name, slot, task.approvals.length);
+    return { type: 'claimed', baseCommit: task.baseCommit ?? '', agent };
+  }
   const tree = await readyWorktree(step);
   if (!tree) return { type: 'passed' };
 
@@ -46,23 +53,32 @@ export async function commitSubmission(step: Step): Promise<StepEvent> {
       'The submission changes no file. Do the work, or use mark-blocked if there is none to do.',
     );
   }
-  const { junkFolders } = tree;
-  const envFiles = claim?.envFiles;
-  const junk = await refuseJunk(git, { base: baseCommit, commit, junkFolders, envFiles });
-  return junk ? refused(junk) : { type: 'committed', commit, baseCommit };
+  return { type: 'committed', commit, baseCommit };
 }
 
 export async function checkSubmission(step: Step): Promise<StepEvent> {
-  const { id, reviewCommit: commit, baseCommit: since } = step.task;
-  if (!commit) throw new Error(`Task ${id} has no commit to check.`);
-  return { type: 'checked', commit, result: await runChecks(step, { commit, since, task: id }) };
+  const { project, git, task } = step;
+  const { reviewCommit: commit, baseCommit } = task;
+  if (!commit || !baseCommit) throw new Error(`Task ${task.id} has no commit to check.`);
+  const submission = await Submission.of(step, task, baseCommit, commit);
+  const { mustRewrite, ...result } = await runGates(submission, declaredBy(project, task));
+  // A sandboxed doer cannot rewrite history itself. The files stay, and the reflog has the commits.
+  if (mustRewrite) await git.at(worktreeOf(project, task.id)).run(['reset', '--quiet', baseCommit, '--']);
+  return { type: 'checked', commit, result };
 }
 
 export async function retireTask(step: Step): Promise<StepEvent> {
-  const { task } = step;
+  const { project, task, settings } = step;
+  if (task.phase.name === 'merged') {
+    await runHook(step, 'after_merge', project.root, {
+      LIZA_MERGE_COMMIT: task.phase.mergeCommit,
+      LIZA_BRANCH: settings.config.integrationBranch,
+    });
+  }
   const { ref, keptWorktree } = await retireClaim(step, task.id, {
     ref: `refs/liza/saved/${task.id}/${task.sequence}.${task.step}`,
-    mergedInto: await trustedTip(step).catch(() => undefined),
+    // A squash or a rebase lands the approved commit's work, but not the commit.
+    mergedInto: task.phase.name === 'merged' ? task.reviewCommit : await trustedTip(step).catch(() => undefined),
   });
   return { type: 'retired', savedRef: ref, keptWorktree };
 }

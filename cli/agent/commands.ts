@@ -45,6 +45,14 @@ export const COMMANDS = new Map<string, AgentCommand>(
       }),
       done: 'Checkpoint recorded.',
     },
+    declare: {
+      summary: 'Doer: say why a test, or what defines the checks, had to change.',
+      usage: 'TASK PATH --reason TEXT',
+      positionals: [2, 2],
+      required: ['reason'],
+      request: (input, [subject]) => ({ subject, reason: input.one('reason') }),
+      done: 'Declared. The reviewer will judge it.',
+    },
     'set-task-output': {
       summary: "Doer: record the task's output, a JSON array of objects.",
       usage: 'TASK --output FILE|JSON',
@@ -62,7 +70,10 @@ export const COMMANDS = new Map<string, AgentCommand>(
     },
     'submit-verdict': {
       summary: 'Reviewer: approve the commit, or reject it with a reason. Closes your run.',
-      usage: `TASK APPROVED|REJECTED [--review-commit HASH] [--reason TEXT | --reason-file FILE] ${IMPACT}`,
+      usage:
+        'TASK APPROVED|REJECTED [--review-commit HASH] [--reason TEXT | --reason-file FILE] ' +
+        '[--finding "FILE:LINE: TEXT"]... [--met "N: EVIDENCE"]... [--not-met "N: WHY"]... ' +
+        `[--accept N,N] ${IMPACT}`,
       positionals: [2, 3],
       request(input, [verdict, inPlace]) {
         const reasons = [inPlace, input.one('reason'), input.file('reason-file')];
@@ -72,8 +83,16 @@ export const COMMANDS = new Map<string, AgentCommand>(
             'The reason was given twice. Use one quoted --reason, or --reason-file.',
           );
         }
-        const reviewCommit = input.one('review-commit');
-        return { verdict, reason, reviewCommit, impact: input.one('impact') };
+        return {
+          verdict,
+          reason,
+          reviewCommit: input.one('review-commit'),
+          impact: input.one('impact'),
+          findings: input.all('finding'),
+          met: input.all('met'),
+          unmet: input.all('not-met'),
+          accept: input.all('accept'),
+        };
       },
       done: `Verdict recorded. ${END_TURN}.`,
     },

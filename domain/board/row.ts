@@ -16,6 +16,8 @@ export interface TaskRow extends Row {
   history: Row[];
 }
 
+const OUTPUT_TAIL = 1000;
+
 type ReadText = (text: Text) => string;
 
 export const usageRow = (usage: Usage): Row => ({
@@ -39,7 +41,7 @@ function historyRow({ reason, checkpoint, ...entry }: HistoryEntry, read: ReadTe
 
 /** `agent` is the one at work on the task at this moment. */
 export function taskRow(task: Task, read: ReadText, agent?: string): TaskRow {
-  const { phase, approval } = task;
+  const { phase, approvals } = task;
   const hasWorktree = task.worktree === 'in-use' || task.keptWorktree !== undefined;
   const claim = task.history.findLast(({ event }) => event.startsWith('claimed'));
   const rejection = task.notes.findLast(({ kind }) =>
@@ -68,17 +70,19 @@ export function taskRow(task: Task, read: ReadText, agent?: string): TaskRow {
     reviewing_by: phase.name === 'reviewing' ? agent : undefined,
     review_cycles_current: task.reviewCycles,
     review_cycles_total: task.reviewCyclesTotal,
-    approved_by: approval?.agent,
-    approvals: approval && [
-      {
-        agent: approval.agent,
-        provider: approval.provider,
-        model: approval.model,
-        timestamp: approval.time,
-        commit: approval.commit,
-      },
-    ],
-    rejection_reason: approval ? undefined : rejection && read(rejection.text),
+    impact: task.impact,
+    approved_by: approvals.at(-1)?.agent,
+    approvals: approvals.map(({ time, evidence, ...approval }) => ({
+      ...approval,
+      timestamp: time,
+      evidence: evidence && read(evidence),
+    })),
+    declared_items: task.items?.count ? (JSON.parse(read(task.items.json)) as unknown) : undefined,
+    approved_by_person: task.cleared?.by,
+    awaits_approval: blocked?.awaitsApproval,
+    fixes_base: task.fixesBase,
+    rejection_reason: approvals.length ? undefined : rejection && read(rejection.text),
+    revert_commit: phase.name === 'merged' ? phase.revertCommit : undefined,
     merge_commit: phase.name === 'merged' ? phase.mergeCommit : null,
     blocked_reason: blocked && read(blocked.reason),
     blocked_questions: blocked?.questions,
@@ -87,7 +91,11 @@ export function taskRow(task: Task, read: ReadText, agent?: string): TaskRow {
     output: task.output && (JSON.parse(read(task.output)) as unknown),
     saved_refs: task.savedRefs.length ? task.savedRefs : undefined,
     kept_worktree_reason: task.keptWorktree,
-    receipts: task.receipts,
+    receipts: task.receipts.map(({ exitCode, output, ...receipt }) => ({
+      ...receipt,
+      exit_code: exitCode,
+      output: output && read(output).slice(-OUTPUT_TAIL),
+    })),
     usage: usageRow(usageOf(task)),
     runs: task.runs.map(({ roleType, usage, ...run }) => ({
       ...run,

@@ -22,7 +22,7 @@ const DOING: Record<StepKind, string> = {
   claim: 'its worktree is being set up',
   doer: 'the doer is at work',
   commit: 'its work is being committed',
-  check: 'the checks are running',
+  check: 'it is going through the gates',
   review: 'the reviewer is at work',
   merge: 'it is in the merge queue',
   retire: 'its worktree is being put away',
@@ -35,13 +35,16 @@ export function standingOf(task: Task, { record, hasWorker, find }: Circumstance
   const { id, phase } = task;
   if (phase.name === 'blocked') {
     const reason = [previewOf(phase.reason), ...phase.questions].join('\n');
-    return { state: 'needs-person', reason, next: `liza unblock-task ${id} --reason "…"` };
+    const next = phase.awaitsApproval
+      ? `liza diff ${id}, then liza approve ${id} or liza reject ${id} --reason "…"`
+      : `liza unblock-task ${id} --reason "…"`;
+    return { state: 'needs-person', reason, next };
   }
   const dead = isUnclaimed(task) ? deadDependencies(task, find) : [];
   if (dead.length) {
     return {
       state: 'needs-person',
-      reason: `It depends on ${listSome(dead)}, which will never be merged.`,
+      reason: `It depends on ${listSome(dead)}, which will never be merged or was reverted.`,
       next: `liza unblock-task ${id} to go on without, or liza cancel-task ${id}`,
     };
   }

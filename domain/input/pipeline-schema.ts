@@ -24,7 +24,7 @@ const role = section({
 
 const policy = {
   quorum: wholeNumber(1).optional(),
-  'provider-diversity': oneOf('preferred').optional(),
+  'provider-diversity': oneOf('preferred', 'required').optional(),
 };
 
 const rolePair = section({

@@ -1,9 +1,9 @@
 import { LizaError } from '../errors.js';
-import type { Role, RolePair } from '../role-pair.js';
+import type { ReviewPolicy, Role, RolePair } from '../role-pair.js';
 import { compact } from './fields.js';
 import { pairProblems } from './pipeline-pairs.js';
 import { routeProblems } from './pipeline-routes.js';
-import { highestQuorum, PipelineFile, type Pipeline } from './pipeline-schema.js';
+import { PipelineFile, type Pipeline } from './pipeline-schema.js';
 import { quoted, suggestion } from './wording.js';
 import { pathName, YamlDocument } from './yaml-document.js';
 
@@ -35,20 +35,27 @@ export function rolePairOf(pipeline: Pipeline, name = defaultPairOf(pipeline)): 
       `The pipeline has no role pair ${quoted(name)}. ${suggestion(name, Object.keys(pairs))}`,
     );
   }
-  if (highestQuorum(pair) > 1) {
-    throw new LizaError(
-      'pipeline_config',
-      `Role pair ${name} asks for a quorum of ${highestQuorum(pair)}, and Liza gets one approval ` +
-        'per task. Set its quorum to 1 in .liza/pipeline.yaml, or choose another pair.',
-    );
-  }
   const { initial, executing, submitted, reviewing, approved, rejected } = pair.states;
   return {
     name,
     doer: roleOf(pipeline, pair.doer),
     reviewer: roleOf(pipeline, pair.reviewer),
-    states: { initial, executing, submitted, reviewing, approved, rejected },
+    states: {
+      ...{ initial, executing, submitted, reviewing, approved, rejected },
+      'partially-approved': pair.states['partially-approved'] ?? submitted,
+      'reviewing-2': pair.states['reviewing-2'] ?? reviewing,
+    },
+    policy: policiesOf(pair['review-policy']),
   };
+}
+
+/** A level takes what it does not set from the one below. */
+function policiesOf(written: Pipeline['role-pairs'][string]['review-policy']): RolePair['policy'] {
+  const over = (lower: ReviewPolicy, level: typeof written['significant-change']): ReviewPolicy =>
+    compact({ quorum: level.quorum ?? lower.quorum, diversity: level['provider-diversity'] ?? lower.diversity });
+  const standard = over({ quorum: 1 }, written);
+  const significant = over(standard, written['significant-change']);
+  return { standard, significant, architecture: over(significant, written['architecture-impact']) };
 }
 
 function defaultPairOf(pipeline: Pipeline): string {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { LizaError } from '../errors.js';
 import type { TaskDraft } from '../task-draft.js';
 import { compact, list, name, oneOf, oneOrMore, refuse, section, text } from './fields.js';
-import { exactText, unless, wholeNumber } from './fields.js';
+import { exactText, unless, wholeNumber, yesOrNo } from './fields.js';
 import { taskIdProblem } from './task-id.js';
 import { quoted, shown } from './wording.js';
 import { pathName, YamlDocument, type Path } from './yaml-document.js';
@@ -59,6 +59,7 @@ const Task = section({
     oneOf('coding', 'planning', 'epic-planning', 'us-writing', 'architecture', 'integration'),
   ),
   role_pair: optional(name),
+  fixes_base: optional(yesOrNo),
 }).transform((task, context): TaskDraft => {
   for (const [key, synonym] of SYNONYMS) {
     if (task[key] === undefined || task[synonym] === undefined) continue;
@@ -78,6 +79,7 @@ const Task = section({
     dependsOn: task.depends ?? task.depends_on ?? [],
     type: task.type ?? 'coding',
     rolePair: task.role_pair,
+    fixesBase: task.fixes_base || undefined,
   });
 });
 

@@ -1,7 +1,10 @@
 import type { Text } from '../text.js';
+import { afterRejection } from './after-verdict.js';
+import { IllegalTransition } from './events.js';
 import type { Moment, TaskCommand } from './events.js';
 import { block, log, refuse, tell } from './moves.js';
-import { isTerminal, isUnclaimed, NO_STREAKS, type Phase, type Task } from './task.js';
+import { FRESH_ATTEMPT, isTerminal, isUnclaimed, NO_STREAKS, UNJUDGED } from './task.js';
+import { type Phase, type Task } from './task.js';
 
 export function afterCommand(task: Task, command: TaskCommand, now: Moment): Task {
   const { phase } = task;
@@ -13,6 +16,16 @@ export function afterCommand(task: Task, command: TaskCommand, now: Moment): Tas
       return close(task, { name: 'superseded', reason: command.reason, by: command.by }, time);
     case 'unblock':
       return unblock(task, command, time);
+    case 'approve':
+      return approve(task, command, time);
+    case 'reject': {
+      const { name } = phase.name === 'blocked' ? phase.resume : phase;
+      const isJudged = name === 'reviewing' || name === 'partially-approved' || name === 'approved';
+      if (!isJudged) return refuse(task, 'be rejected');
+      // A person's word starts the limits afresh, as an unblock does.
+      const forgiven = { ...task, forgivenIterations: task.iteration, reviewCycles: 0 };
+      return afterRejection(forgiven, { agent: command.by, reason: command.reason }, now);
+    }
     case 'drop-dependencies': {
       if (!isUnclaimed(task)) return refuse(task, 'lose a dependency');
       const dependsOn = task.dependsOn.filter((id) => !command.ids.includes(id));
@@ -48,9 +61,19 @@ function close(
   if (isTerminal(task)) return refuse(task, `be ${phase.name}`);
   // Even an unclaimed task may own a worktree, if its set-up was stopped or failed.
   return log(
-    { ...task, phase, worktree: 'to-retire', approval: undefined },
+    { ...task, phase, worktree: 'to-retire', ...UNJUDGED },
     { time, event: phase.name, reason: phase.reason },
   );
+}
+
+function approve(task: Task, { by, commit }: { by: string; commit: string }, time: string): Task {
+  const { phase } = task;
+  if (phase.name !== 'blocked' || !phase.awaitsApproval) return refuse(task, 'be approved by a person');
+  if (commit !== task.reviewCommit) {
+    throw new IllegalTransition(`Task ${task.id} is now at another commit. See liza diff ${task.id}.`);
+  }
+  const cleared = { kinds: [...new Set(task.concerns.map(({ kind }) => kind))], by, time };
+  return log({ ...task, phase: phase.resume, cleared }, { time, event: 'approved_by_person', agent: by, commit });
 }
 
 function unblock(
@@ -59,12 +82,16 @@ function unblock(
   time: string,
 ): Task {
   if (task.phase.name !== 'blocked') return refuse(task, 'be unblocked');
-  const { resume } = task.phase;
+  const { resume, awaitsApproval } = task.phase;
+  if (awaitsApproval && !newIteration) {
+    const { id } = task;
+    throw new IllegalTransition(`Task ${id} waits for your verdict: liza approve ${id}, or liza reject ${id} --reason "…".`);
+  }
   const backToDoer = newIteration && resume.name !== 'integration-failed';
   const next: Task = {
     ...task,
     phase: backToDoer ? { name: 'initial' } : resume,
-    approval: backToDoer ? undefined : task.approval,
+    ...(backToDoer && UNJUDGED),
     forgivenIterations: task.iteration,
     reviewCycles: 0,
     streaks: NO_STREAKS,
@@ -81,19 +108,14 @@ function newAttempt(task: Task, reason: Text, time: string): Task {
   return log(
     {
       ...task,
-      phase: { name: 'initial' },
+      ...FRESH_ATTEMPT,
       worktree: 'to-retire',
       attempt: task.attempt + 1,
-      iteration: 0,
-      forgivenIterations: 0,
-      reviewCycles: 0,
-      streaks: NO_STREAKS,
       baseCommit: undefined,
       reviewCommit: undefined,
-      approval: undefined,
+      rejectedCommit: undefined,
       conversation: undefined,
       output: undefined,
-      receipts: [],
       notes: task.notes.filter((note) => note.kind === 'guidance'),
     },
     { time, event: 'new_attempt', reason },

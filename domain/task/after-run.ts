@@ -1,4 +1,6 @@
+import { higherImpact } from '../review-policy.js';
 import { count } from '../text.js';
+import { afterApproval, afterRejection } from './after-verdict.js';
 import type { Moment } from './events.js';
 import { block, log, refuse, sendBack, tell } from './moves.js';
 import type { RunReport } from './run.js';
@@ -33,29 +35,24 @@ export function afterRun(before: Task, report: RunReport, now: Moment): Task {
   switch (outcome.type) {
     case 'submitted':
       if (phase.name !== 'executing') return fail(task, report, 'It gave no verdict.', now);
+      if (!task.hasCheckpoint) return fail(task, report, 'It submitted without a checkpoint.', now);
       return { ...closed, phase: { name: 'submitted' } };
     case 'approved': {
       if (phase.name !== 'reviewing' || outcome.commit !== phase.commit) {
         return fail(task, report, 'It approved a commit that it was not asked to review.', now);
       }
-      const { commit } = phase;
-      const approval = { ...entry, commit, provider: report.provider, model: report.model };
-      return log(
-        { ...closed, phase: { name: 'approved', commit }, approval },
-        { ...entry, event: 'approved', commit },
-      );
+      const { commit, accepted, evidence } = outcome;
+      const numbers = Array.from({ length: task.items?.count ?? 0 }, (_, at) => at + 1);
+      if (!numbers.every((number) => accepted.includes(number))) {
+        return fail(task, report, 'It approved without accepting what the doer declared.', now);
+      }
+      const { provider, model, vendor, step: run } = report;
+      return afterApproval(closed, { ...entry, commit, provider, model, vendor, run, accepted, evidence }, now);
     }
     case 'rejected': {
       if (phase.name !== 'reviewing') return fail(task, report, 'It submitted nothing.', now);
-      const rejected = log(
-        {
-          ...closed,
-          reviewCycles: task.reviewCycles + 1,
-          reviewCyclesTotal: task.reviewCyclesTotal + 1,
-        },
-        { ...entry, event: 'rejected', commit: phase.commit, reason: outcome.reason },
-      );
-      return sendBack(rejected, 'rejected', { kind: 'review', text: outcome.reason }, now);
+      const counted = { ...closed, reviewCycles: task.reviewCycles + 1 };
+      return afterRejection(counted, { agent, reason: outcome.reason }, now);
     }
     case 'blocked':
       return block(startOver(closed), outcome.reason, now, outcome.questions);
@@ -101,10 +98,19 @@ export function afterRun(before: Task, report: RunReport, now: Moment): Task {
 }
 
 function recordRun(task: Task, report: RunReport): Task {
-  const { conversation, checkpoint, output, damage, ...run } = report;
+  const { conversation, checkpoint, output, declared, impact, damage, ...run } = report;
   const entry = { time: report.ended, agent: report.agent };
   let next: Task = { ...task, runs: [...task.runs, { ...run, outcome: run.outcome.type }] };
-  if (report.roleType === 'doer') next = { ...next, conversation };
+  next = { ...next, impact: higherImpact(task.impact, impact) };
+  if (report.roleType === 'doer') {
+    next = {
+      ...next,
+      conversation,
+      hasCheckpoint: task.hasCheckpoint || checkpoint !== undefined,
+      doerVendors: [...new Set([...task.doerVendors, report.vendor])],
+      declared: declared ? [...task.declared, declared] : task.declared,
+    };
+  }
   if (checkpoint) next = log(next, { ...entry, event: 'pre_execution_checkpoint', checkpoint });
   if (output) next = log({ ...next, output }, { ...entry, event: 'task_output_set' });
   if (damage) {

@@ -1,6 +1,6 @@
+import type { GateResult } from '../gates.js';
 import type { Limits } from '../limits.js';
 import type { MergeResult } from '../merge.js';
-import type { CheckResult } from '../receipt.js';
 import type { Text } from '../text.js';
 import type { RunReport } from './run.js';
 
@@ -9,7 +9,7 @@ export type StepEvent =
   | { type: 'ran'; report: RunReport }
   | { type: 'committed'; commit: string; baseCommit: string }
   | { type: 'refused'; reason: Text }
-  | { type: 'checked'; commit: string; result: CheckResult }
+  | { type: 'checked'; commit: string; result: GateResult }
   | { type: 'merge-answered'; commit: string; result: MergeResult }
   | { type: 'retired'; savedRef?: string; keptWorktree?: string }
   /** The step was stopped, or was only a wait. Nothing came of it. */
@@ -21,6 +21,8 @@ export type TaskCommand =
   | { type: 'cancel'; reason: Text }
   | { type: 'supersede'; reason: Text; by: string[] }
   | { type: 'unblock'; guidance?: Text; newIteration: boolean }
+  | { type: 'approve'; by: string; commit: string }
+  | { type: 'reject'; by: string; reason: Text }
   | { type: 'drop-dependencies'; ids: string[] }
   | { type: 'recover'; reason: Text; fresh: boolean }
   | { type: 'release'; reason: Text }

@@ -1,6 +1,6 @@
 import { count, type Text } from '../text.js';
 import { IllegalTransition, type Moment } from './events.js';
-import { statusOf, type HistoryEntry, type Note, type Task, type WorkingPhase } from './task.js';
+import { statusOf, UNJUDGED, type HistoryEntry, type Note, type Task, type WorkingPhase } from './task.js';
 
 export const log = (task: Task, entry: HistoryEntry): Task => ({
   ...task,
@@ -41,7 +41,7 @@ export function sendBack(
   note: Note,
   now: Moment,
 ): Task {
-  const next: Task = { ...tell(task, note), phase: { name }, approval: undefined };
+  const next: Task = { ...tell(task, note), ...UNJUDGED, phase: { name } };
   const iterations = task.iteration - task.forgivenIterations;
   if (task.reviewCycles >= now.limits.maxReviewCycles) {
     return block(next, `Rejected ${count(task.reviewCycles, 'time')} (max_review_cycles).`, now);

@@ -1,3 +1,4 @@
+import type { Impact } from '../agent-request.js';
 import type { Text } from '../text.js';
 import type { Usage } from '../usage.js';
 
@@ -12,7 +13,7 @@ export interface Conversation {
 
 export type RunOutcome =
   | { type: 'submitted' }
-  | { type: 'approved'; commit: string }
+  | { type: 'approved'; commit: string; accepted: number[]; evidence?: Text }
   | { type: 'rejected'; reason: Text }
   | { type: 'blocked'; reason: Text; questions: string[] }
   | { type: 'handoff'; note: Text }
@@ -34,6 +35,7 @@ export interface RunRecord {
   agent: string;
   provider: string;
   model?: string;
+  vendor: string;
   started: string;
   ended: string;
   outcome: RunOutcome['type'];
@@ -46,6 +48,8 @@ export interface RunReport extends Omit<RunRecord, 'outcome'> {
   conversation?: Conversation;
   checkpoint?: Text;
   output?: Text;
+  declared?: Text;
+  impact?: Impact;
   /** What changed outside the run's checkout. */
   damage?: string;
 }

@@ -20,6 +20,7 @@ export function nextStep(task: Assignment): StepKind | undefined {
   switch (phase.name) {
     case 'initial':
     case 'rejected':
+    case 'partially-approved':
     case 'integration-failed':
       return 'claim';
     case 'executing':

@@ -1,4 +1,7 @@
+import type { Impact } from '../agent-request.js';
+import type { Concern } from '../gates.js';
 import type { Receipt } from '../receipt.js';
+import type { Panel } from '../review-policy.js';
 import type { RolePair } from '../role-pair.js';
 import type { TaskDraft } from '../task-draft.js';
 import type { Text } from '../text.js';
@@ -14,14 +17,16 @@ export type WorkingPhase =
   /** It has no commit until Liza has committed what the doer left. */
   | { name: 'submitted'; commit?: string }
   | { name: 'reviewing'; commit: string; nudge?: Nudge; conversation?: Conversation }
+  | { name: 'partially-approved'; commit: string }
   | { name: 'approved'; commit: string }
   | { name: 'rejected' }
   | { name: 'integration-failed' };
 
 export type Phase =
   | WorkingPhase
-  | { name: 'blocked'; reason: Text; questions: string[]; resume: WorkingPhase }
-  | { name: 'merged'; mergeCommit: string }
+  | { name: 'blocked'; reason: Text; questions: string[]; resume: WorkingPhase; awaitsApproval?: true }
+  | /** The task's change is the difference from `onto` to `mergeCommit`. */
+  | { name: 'merged'; mergeCommit: string; onto: string; revertCommit?: string }
   | { name: 'abandoned'; reason: Text }
   | { name: 'superseded'; reason: Text; by: string[] };
 
@@ -54,6 +59,18 @@ export interface Approval {
   agent: string;
   provider: string;
   model?: string;
+  vendor: string;
+  /** The step in which the reviewer ran. */
+  run: number;
+  time: string;
+  accepted: number[];
+  evidence?: Text;
+}
+
+/** A person's approval of the concerns about one commit. */
+export interface Clearance {
+  kinds: Concern['kind'][];
+  by: string;
   time: string;
 }
 
@@ -92,8 +109,20 @@ export interface Task extends NewTask {
   savedRefs: string[];
   baseCommit?: string;
   reviewCommit?: string;
-  approval?: Approval;
+  /** The last commit that a review rejected. */
+  rejectedCommit?: string;
+  hasCheckpoint: boolean;
+  impact: Impact;
+  doerVendors: string[];
+  /** The JSON of each run's declarations. */
+  declared: Text[];
+  // What follows is about `reviewCommit` alone. See UNJUDGED.
   receipts: Receipt[];
+  items?: { json: Text; count: number };
+  concerns: Concern[];
+  cleared?: Clearance;
+  approvals: Approval[];
+
   conversation?: Conversation;
   notes: Note[];
   /** The JSON that the doer gave to `set-task-output`. */
@@ -108,23 +137,45 @@ export type Assignment = Omit<Task, 'runs' | 'history'>;
 
 export const NO_STREAKS: Task['streaks'] = { failed: 0, killed: 0, unavailable: 0 };
 
+/** Whenever a task goes back to its doer, all that let its last commit through is void. */
+export const UNJUDGED = {
+  items: undefined,
+  concerns: [],
+  cleared: undefined,
+  approvals: [],
+} satisfies Partial<Task>;
+
+export const FRESH_ATTEMPT = {
+  ...UNJUDGED,
+  phase: { name: 'initial' },
+  iteration: 0,
+  forgivenIterations: 0,
+  reviewCycles: 0,
+  streaks: NO_STREAKS,
+  hasCheckpoint: false,
+  doerVendors: [],
+  declared: [],
+  receipts: [],
+} satisfies Partial<Task>;
+
+export const panelOf = (task: Assignment): Panel => ({
+  doers: task.doerVendors,
+  approvers: task.approvals.map(({ vendor }) => vendor),
+});
+
 export const createTask = (
   task: NewTask,
   origin: Pick<Task, 'sequence' | 'batch' | 'created'>,
 ): Task => ({
   ...task,
   ...origin,
+  ...FRESH_ATTEMPT,
   step: 1,
-  phase: { name: 'initial' },
   attempt: 1,
-  iteration: 0,
-  forgivenIterations: 0,
-  reviewCycles: 0,
   reviewCyclesTotal: 0,
-  streaks: NO_STREAKS,
+  impact: 'standard',
   worktree: 'none',
   savedRefs: [],
-  receipts: [],
   notes: [],
   runs: [],
   history: [{ time: origin.created, event: 'created' }],
@@ -143,7 +194,7 @@ export const isUnclaimed = (task: Assignment): boolean =>
 export const usageOf = (task: Task): Usage => sumUsage(task.runs.map((run) => run.usage));
 
 /** The state's public name: the pipeline's own, or one that all pipelines share. */
-export function statusOf({ phase, pair }: Assignment): string {
+export function statusOf({ phase, pair, approvals }: Assignment): string {
   switch (phase.name) {
     case 'blocked':
     case 'merged':
@@ -152,6 +203,8 @@ export function statusOf({ phase, pair }: Assignment): string {
       return phase.name.toUpperCase();
     case 'integration-failed':
       return 'INTEGRATION_FAILED';
+    case 'reviewing':
+      return pair.states[approvals.length ? 'reviewing-2' : 'reviewing'];
     default:
       return pair.states[phase.name];
   }

@@ -2,6 +2,7 @@ import type { MergeResult } from '../merge.js';
 import { listSome } from '../text.js';
 import { afterCommand } from './after-command.js';
 import { afterRun } from './after-run.js';
+import { awaitPerson } from './after-verdict.js';
 import type { Moment, TaskEvent } from './events.js';
 import { block, log, refuse, sendBack } from './moves.js';
 import { nextStep } from './step.js';
@@ -20,6 +21,7 @@ function apply(task: Task, event: TaskEvent, now: Moment): Task {
   switch (event.type) {
     case 'claimed': {
       if (step !== 'claim') return refuse(task, 'be claimed');
+      if (phase.name === 'partially-approved') return { ...task, phase: { ...phase, name: 'reviewing' } };
       const isFix = phase.name === 'integration-failed';
       return log(
         {
@@ -54,19 +56,23 @@ function apply(task: Task, event: TaskEvent, now: Moment): Task {
         return refuse(task, `take checks of ${commit}`);
       }
       if (result.outcome === 'stopped') return task;
-      if (result.outcome === 'red') {
-        const failed = log(task, { time, event: 'checks_failed', commit, reason: result.report });
+      const { receipts } = result;
+      if (result.outcome === 'shut') {
+        const name = result.gates.includes('checks') ? 'checks_failed' : 'gates_failed';
+        const failed = log({ ...task, receipts }, { time, event: name, commit, reason: result.report });
         return sendBack(failed, 'rejected', { kind: 'checks', text: result.report }, now);
       }
-      const { receipts } = result;
-      const reviewing: Task = { ...task, phase: { name: 'reviewing', commit }, receipts };
-      return receipts.length ? log(reviewing, { time, event: 'checks_passed', commit }) : reviewing;
+      const items = { json: result.items, count: result.itemCount };
+      const { concerns } = result;
+      const reviewing: Task = { ...task, phase: { name: 'reviewing', commit }, receipts, items, concerns };
+      const ranChecks = receipts.some(({ gate }) => gate === 'checks');
+      return ranChecks ? log(reviewing, { time, event: 'checks_passed', commit }) : reviewing;
     }
     case 'merge-answered':
       if (phase.name !== 'approved' || phase.commit !== event.commit) {
         return refuse(task, `merge ${event.commit}`);
       }
-      return afterMerge(task, event.result, now);
+      return afterMerge(task, event, now);
     case 'retired':
       if (step !== 'retire') return refuse(task, 'lose its worktree');
       return afterRetiring(task, event, now);
@@ -79,16 +85,19 @@ function apply(task: Task, event: TaskEvent, now: Moment): Task {
   }
 }
 
-function afterMerge(task: Task, result: MergeResult, now: Moment): Task {
+function afterMerge(task: Task, { commit, result }: { commit: string; result: MergeResult }, now: Moment): Task {
   const { time } = now;
   if (result.outcome === 'withdrawn') return task;
   if (result.outcome === 'merged') {
-    const { mergeCommit } = result;
-    const receipts = result.receipts.length ? result.receipts : task.receipts;
+    const { mergeCommit, onto } = result;
     return log(
-      { ...task, phase: { name: 'merged', mergeCommit }, worktree: 'to-retire', receipts },
+      { ...task, phase: { name: 'merged', mergeCommit, onto }, worktree: 'to-retire' },
       { time, event: 'merged', commit: mergeCommit },
     );
+  }
+  if (result.outcome === 'flaky') {
+    const concerns = [...task.concerns, { kind: 'flaky', detail: result.detail } as const];
+    return awaitPerson({ ...task, concerns }, commit, now);
   }
   const note =
     result.outcome === 'conflict'

@@ -1,0 +1,34 @@
+import { Flags } from '@oclif/core';
+import { Git } from '../../activities/git/git.js';
+import { LizaError } from '../../domain/errors.js';
+import { statusOf } from '../../domain/task/task.js';
+import { LizaCommand, reasonFlag, requiredArg, type Outcome } from '../base.js';
+import { orderOutcome, orderToGoOn, reasonText } from '../ordering.js';
+import { changedByFlag, personAt } from '../person.js';
+import { taskNamed } from '../tasks.js';
+
+export default class Approve extends LizaCommand<typeof Approve> {
+  static override summary = 'Let a task merge that waits for you: a protected path, or a flaky check.';
+  static override args = { task: requiredArg('The task id.') };
+  static override flags = {
+    commit: Flags.string({ summary: 'Approve only if this is still its commit.' }),
+    reason: reasonFlag,
+    'changed-by': changedByFlag,
+  };
+
+  protected async perform(): Promise<Outcome> {
+    const place = await this.place();
+    const task = taskNamed(place.ledger, this.args.task);
+    const { id, phase } = task;
+    if (phase.name !== 'blocked' && task.cleared) return orderOutcome(place, task);
+    if (phase.name !== 'blocked' || !phase.awaitsApproval) {
+      const message = `Task ${id} is ${statusOf(task)} and does not wait for your approval. See liza status.`;
+      throw new LizaError('validation', message);
+    }
+    const named = this.flags.commit;
+    const commit = named === undefined ? task.reviewCommit : await new Git(place.project.root).commitOf(named);
+    const by = this.flags['changed-by'] ?? (await personAt(place));
+    const reason = this.flags.reason && (await reasonText(place, this.flags.reason));
+    return orderOutcome(place, await orderToGoOn(place, id, { type: 'approve', by, commit: commit ?? '', reason }), 'liza run');
+  }
+}

@@ -1,0 +1,127 @@
+import { createInterface } from 'node:readline/promises';
+import { Flags } from '@oclif/core';
+import { drawSamples, type Sample } from '../../activities/calibration/samples.js';
+import { Bench } from '../../activities/calibration/trials.js';
+import { Git } from '../../activities/git/git.js';
+import { chooseAgents, nameOf } from '../../activities/project/choose-agents.js';
+import { readPipeline } from '../../activities/project/user-config.js';
+import { scoreOf, type Trial } from '../../domain/calibration/score.js';
+import { LizaError } from '../../domain/errors.js';
+import { rolePairOf } from '../../domain/input/pipeline.js';
+import type { AgentChoice, Config } from '../../domain/settings.js';
+import { count } from '../../domain/text.js';
+import { LizaCommand, type Outcome, type Place } from '../base.js';
+import { costForecast, scoreLines, scoreRow } from '../calibration.js';
+import { overviewOf } from '../overview.js';
+import { settingsForRun } from '../starting.js';
+
+async function isConfirmed(): Promise<boolean> {
+  if (!process.stdin.isTTY || !process.stderr.isTTY) return false;
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await terminal.question('Go on? [y/N] ').catch(() => '');
+  terminal.close();
+  return /^y/i.test(answer.trim());
+}
+
+export default class Calibrate extends LizaCommand<typeof Calibrate> {
+  static override summary = "Measure a reviewer on this repository's changes, half with a seeded fault.";
+  static override examples = ['liza calibrate --reviewer codex --reviewer claude/opus --samples 40 --yes'];
+  static override flags = {
+    reviewer: Flags.string({ summary: 'provider or provider/model. Repeat to compare.', multiple: true }),
+    samples: Flags.integer({ summary: 'Reviews for each reviewer.', default: 20, min: 2, max: 500 }),
+    seed: Flags.integer({ summary: 'The same seed draws the same samples.', default: 1 }),
+    'max-usd': Flags.string({ summary: 'Start no review once this much has been reported.' }),
+    yes: Flags.boolean({ char: 'y', summary: 'Spend without asking.' }),
+  };
+
+  private isCutShort = false;
+  private spentUsd = 0;
+
+  protected async perform(): Promise<Outcome> {
+    const place = await this.place();
+    const { project, ledger } = place;
+    const { flags } = this;
+    const settings = await settingsForRun(place, false);
+    const pair = rolePairOf(await readPipeline(project.root));
+    const reviewers = await this.reviewers(place, settings.config, pair.reviewer.name);
+    const limitUsd = await this.limitUsd(place, settings.config);
+    const workplace = { project, settings, git: new Git(project.root, settings.config.timeouts.gitMs) };
+    const samples = await drawSamples(workplace, flags.samples, flags.seed);
+    const changes = new Set(samples.map(({ origin }) => origin)).size;
+
+    const plan = [
+      `${count(samples.length, 'sample')} from ${count(changes, 'change')}, half with a seeded fault.`,
+      changes < samples.length && 'Samples share changes, so the intervals will be too narrow.',
+      ...reviewers.map((reviewer) => costForecast(ledger, reviewer, samples.length)),
+      Number.isFinite(limitUsd) && `No review starts past $${limitUsd.toFixed(2)} of reported cost.`,
+    ].filter((line) => line !== false);
+    plan.forEach(this.say);
+    if (!flags.yes && !(await isConfirmed())) {
+      const text = 'Nothing was run. To go ahead, add --yes.';
+      return { result: { ran: false, plan }, text, needsPerson: true };
+    }
+
+    const bench = new Bench(workplace, pair);
+    // Reviewers run detached, so they must be ended whatever ends this command.
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+      process.once(signal, () => void ((this.isCutShort = true), bench.stop()));
+    }
+    const scores = [];
+    try {
+      for (const reviewer of reviewers) {
+        const trials = await this.trials(bench, reviewer, samples, { limitUsd, slots: settings.config.maxAgents });
+        scores.push({ reviewer, score: scoreOf(trials) });
+      }
+    } finally {
+      this.isCutShort ||= scores.length < reviewers.length;
+      await bench.close();
+    }
+    const lines = scores.map(({ reviewer, score }) => scoreLines(reviewer, score));
+    if (this.isCutShort) lines.push('It was cut short, by you or by the limit on cost.');
+    const rows = scores.map(({ reviewer, score }) => scoreRow(reviewer, score));
+    const result = { ran: true, complete: !this.isCutShort, samples: samples.length, changes, reviewers: rows };
+    return { result, text: lines.join('\n'), isAnswer: true, needsPerson: this.isCutShort };
+  }
+
+  private async reviewers({ project }: Place, config: Config, role: string): Promise<AgentChoice[]> {
+    const named = (this.flags.reviewer ?? []).map((name) => {
+      const [provider = '', ...model] = name.split('/');
+      return { provider, model: model.join('/') || undefined };
+    });
+    for (const choice of named) {
+      await chooseAgents({ ...config, agents: { doer: [choice], reviewer: [choice], roles: {} } }, project.root);
+    }
+    if (named.length) return named;
+    const { installed } = await chooseAgents(config, project.root);
+    const own = Object.entries(installed.roles).find(([name]) => name === role)?.[1];
+    return own ?? (config.agents.reviewer ? installed.reviewer : installed.reviewer.slice(0, 1));
+  }
+
+  private async limitUsd({ ledger }: Place, { budget }: Config): Promise<number> {
+    const asked = Number(this.flags['max-usd']?.replace(/^\$/, '') ?? Infinity);
+    if (!(asked > 0)) throw new LizaError('usage', '--max-usd must be an amount above 0, such as 5.');
+    const left = (budget.projectUsd ?? Infinity) - (await overviewOf(ledger)).usage.costUsd;
+    return Math.max(0, Math.min(asked, left));
+  }
+
+  private async trials(
+    bench: Bench,
+    reviewer: AgentChoice,
+    samples: Sample[],
+    { limitUsd, slots }: { limitUsd: number; slots: number },
+  ): Promise<Trial[]> {
+    const waiting = [...samples];
+    const trials: Trial[] = [];
+    const work = async (slot: number): Promise<void> => {
+      for (let sample = waiting.shift(); sample; sample = waiting.shift()) {
+        this.isCutShort ||= this.spentUsd >= limitUsd;
+        const trial = this.isCutShort ? undefined : await bench.review(reviewer, sample, slot);
+        if (!trial) return;
+        this.spentUsd += trial.usage.costUsd;
+        this.say(`${nameOf(reviewer)}: ${trials.push(trial)} of ${samples.length} reviewed`);
+      }
+    };
+    await Promise.all(Array.from({ length: Math.min(slots, samples.length) }, (_, at) => work(at + 1)));
+    return trials;
+  }
+}

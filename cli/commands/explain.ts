@@ -1,0 +1,52 @@
+import { originOfCommit, originOfTask, type Origin } from '../../activities/audit/origin.js';
+import { Git } from '../../activities/git/git.js';
+import { taskNote } from '../../activities/merging/notes.js';
+import { readConfig } from '../../activities/project/user-config.js';
+import { LizaError } from '../../domain/errors.js';
+import { statusOf, type Task } from '../../domain/task/task.js';
+import { shortHash } from '../../domain/text.js';
+import { LizaCommand, requiredArg, type Outcome } from '../base.js';
+import { explanationOf } from '../explanation.js';
+
+function landed({ commit, note }: Origin, task?: Task): Outcome {
+  const reverted = task?.phase.name === 'merged' ? task.phase.revertCommit : undefined;
+  const lines = note
+    ? [...explanationOf(note), `Landed as ${shortHash(commit)} at ${note.time}.`]
+    : [`It came with ${shortHash(commit)}, which Liza did not land: it has no approval and no receipt.`];
+  if (reverted) lines.push(`Reverted by ${shortHash(reverted)}.`);
+  const result = { commit, kind: 'unaccounted', ...note, reverted_by: reverted };
+  return { result, text: lines.join('\n'), isAnswer: true };
+}
+
+export default class Explain extends LizaCommand<typeof Explain> {
+  static override summary = 'Say why some code is here: its task, approvals and receipts.';
+  static override args = { subject: requiredArg('A task id, or a commit.') };
+
+  protected async perform(): Promise<Outcome> {
+    const { project, ledger, repository } = await this.place();
+    const { subject } = this.args;
+    const git = new Git(repository.top);
+    const branch = (await readConfig(project.root)).integrationBranch;
+    const [tip, head] = await Promise.all([git.tipOf(branch), git.commitOf('HEAD')]);
+
+    const task = ledger.task(subject);
+    const tips = task?.phase.name === 'merged' ? [task.phase.mergeCommit] : task ? [] : [tip, head];
+    const origin = await originOfTask(git, subject, tips.flatMap((one) => one ?? []));
+    if (origin) return landed(origin, task);
+    if (task) {
+      const note = taskNote(project, task, task.baseCommit ?? '');
+      const text = [...explanationOf(note), `It is ${statusOf(task)}.`].join('\n');
+      return { result: { ...note, status: statusOf(task) }, text, isAnswer: true };
+    }
+
+    const commit = await git.commitOf(subject);
+    const found = commit && (await originOfCommit(git, commit, tip));
+    if (found) return landed(found, found.note?.kind === 'task' ? ledger.task(found.note.task) : undefined);
+    throw new LizaError(
+      'not_found',
+      commit
+        ? `${shortHash(commit)} is not on ${branch}, so Liza has no record of it.`
+        : `${JSON.stringify(subject)} is neither a task nor a commit. liza get tasks lists the tasks.`,
+    );
+  }
+}

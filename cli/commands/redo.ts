@@ -1,0 +1,47 @@
+import { Flags } from '@oclif/core';
+import { fullText } from '../../activities/board/store.js';
+import { LizaError } from '../../domain/errors.js';
+import { parseTaskDraft } from '../../domain/input/task-list.js';
+import { isTerminal, statusOf } from '../../domain/task/task.js';
+import { shortHash, type Text } from '../../domain/text.js';
+import { addTasks } from '../adding.js';
+import { LizaCommand, requiredArg, type Outcome } from '../base.js';
+import { taskNamed } from '../tasks.js';
+
+export default class Redo extends LizaCommand<typeof Redo> {
+  static override summary = 'Add a follow-up to a finished task, with your note on what must differ.';
+  static override args = { task: requiredArg('The task id.') };
+  static override flags = { note: Flags.string({ summary: 'What must be different.', required: true }) };
+
+  protected async perform(): Promise<Outcome> {
+    const place = await this.place();
+    const { ledger, project } = place;
+    const task = taskNamed(ledger, this.args.task);
+    const { phase } = task;
+    const note = this.flags.note.trim();
+    if (!note) throw new LizaError('usage', '--note is empty. Say what must be different.');
+    if (!isTerminal(task)) {
+      const fix = `Steer it with liza reject or liza unblock-task, or end it with liza cancel-task.`;
+      throw new LizaError('validation', `Task ${task.id} is ${statusOf(task)}, not finished. ${fix}`);
+    }
+    const idOf = (number: number): string => `${task.id.slice(0, 90)}-redo-${number}`;
+    let number = 1;
+    while (ledger.task(idOf(number))) number += 1;
+
+    const read = (text: Text): string => fullText(project, text);
+    const isIn = phase.name === 'merged' && !phase.revertCommit;
+    const past = isIn ? `was merged as ${shortHash(phase.mergeCommit)}` : 'is not on the branch';
+    const draft = parseTaskDraft({
+      id: idOf(number),
+      desc: `${note}\n\nThis follows up task ${task.id}, whose work ${past}. That task was:\n\n${read(task.description)}`,
+      done: read(task.doneWhen),
+      spec: task.specRef,
+      scope: task.scope && read(task.scope),
+      priority: task.priority,
+      depends: isIn ? [task.id] : [],
+      type: task.type,
+      role_pair: task.pair.name,
+    });
+    return addTasks(place, [draft]);
+  }
+}

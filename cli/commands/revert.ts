@@ -1,0 +1,36 @@
+import { LizaError } from '../../domain/errors.js';
+import { dependantsOf } from '../../domain/schedule.js';
+import { statusOf } from '../../domain/task/task.js';
+import { headline } from '../../domain/text.js';
+import { LizaCommand, reasonFlag, requiredArg, type Outcome } from '../base.js';
+import { notDone, sendErrand } from '../errand.js';
+import { reasonText } from '../ordering.js';
+import { settingsForRun } from '../starting.js';
+import { taskNamed } from '../tasks.js';
+import { indent, table } from '../terminal.js';
+
+export default class Revert extends LizaCommand<typeof Revert> {
+  static override summary = "Take a merged task's change out of the integration branch, checked first.";
+  static override args = { task: requiredArg('The task id.') };
+  static override flags = { reason: reasonFlag };
+
+  protected async perform(): Promise<Outcome> {
+    const place = await this.place();
+    const task = taskNamed(place.ledger, this.args.task);
+    const { id } = task;
+    if (task.phase.name !== 'merged') {
+      const message = `Task ${id} is ${statusOf(task)}, so there is nothing to revert. To end it: liza cancel-task ${id}`;
+      throw new LizaError('validation', message);
+    }
+    const dependants = dependantsOf(id, place.ledger.allTasks()).map((one) => ({ id: one.id, status: statusOf(one) }));
+    const reason = this.flags.reason && headline(await reasonText(place, this.flags.reason), 300);
+    const errand = { type: 'revert', task: id, reason } as const;
+    const result = await sendErrand(place, await settingsForRun(place, false), { errand }, this.flags);
+
+    const outcome = result.outcome === 'synced' ? { text: result.summary } : notDone(result);
+    const listing = dependants.length
+      ? `\nThese tasks depend on it, and are left as they are:\n${indent(table(dependants.map((one) => [one.id, one.status])))}`
+      : '';
+    return { ...outcome, result: { ...result, dependants }, text: outcome.text + listing };
+  }
+}

@@ -1,0 +1,41 @@
+import { Flags } from '@oclif/core';
+import { verifyBranch, type Remark } from '../../activities/audit/verify.js';
+import { Git } from '../../activities/git/git.js';
+import { readConfig } from '../../activities/project/user-config.js';
+import { LizaError } from '../../domain/errors.js';
+import { count, headline, shortHash } from '../../domain/text.js';
+import { LizaCommand, optionalArg, type Outcome } from '../base.js';
+
+const line = (hash: string, { subject, problem }: Remark): string =>
+  `  ${hash} (${headline(subject, 60)}): ${problem}`;
+
+export default class Verify extends LizaCommand<typeof Verify> {
+  static override summary = 'Prove from git alone that all on the integration branch was approved and checked.';
+  static override args = { branch: optionalArg('Another branch or commit to verify.') };
+  static override flags = { since: Flags.string({ summary: 'Trust this commit and all before it.' }) };
+
+  protected async perform(): Promise<Outcome> {
+    const { project, repository } = await this.place();
+    const git = new Git(repository.top);
+    const resolve = async (name: string): Promise<string> => {
+      const commit = (await git.tipOf(name)) ?? (await git.commitOf(name));
+      if (commit) return commit;
+      throw new LizaError('not_found', `There is no branch or commit ${name}. Name one that exists.`);
+    };
+    const branch = this.args.branch ?? (await readConfig(project.root)).integrationBranch;
+    const since = this.flags.since && (await resolve(this.flags.since));
+    const result = await verifyBranch(git, await resolve(branch), since);
+
+    const { commits, tasks, faults, warnings } = result;
+    if (faults[0]) {
+      const lines = [
+        `${branch} holds ${count(new Set(faults.map(({ commit }) => commit)).size, 'commit')} that cannot be accounted for:`,
+        ...faults.map((fault) => line(fault.commit, fault)),
+        `Look at each. To trust them from now on: liza verify --since ${shortHash(faults[0].commit)}`,
+      ];
+      throw new LizaError('validation', lines.join('\n'));
+    }
+    const summary = `VERIFIED: ${count(commits, 'commit')} of ${branch}, with ${count(tasks.length, 'task')}.`;
+    return { result, text: [summary, ...warnings.map((one) => line(shortHash(one.commit), one))].join('\n') };
+  }
+}

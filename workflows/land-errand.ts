@@ -1,0 +1,34 @@
+import type { SyncRequest, SyncResult } from '../domain/merge.js';
+import { previewOf } from '../domain/text.js';
+import { Checker, faultHold, Interrupted, redBaseHold, type Lane } from './landing.js';
+
+/** Does what a person asked of the branch: a sync, a revert, or only a check of some commit. */
+export async function runErrand({ host, branch }: Lane, request: SyncRequest): Promise<SyncResult> {
+  if (request.withdrawn) return { outcome: 'withdrawn' };
+  const { errand } = request;
+  try {
+    const plan = await host.attempt('prepareErrand', { branch, request }, `Prepare the ${errand?.type ?? 'sync'}`);
+    if (plan.outcome !== 'candidate') return plan;
+
+    const { commit, summary } = plan;
+    const checker = new Checker(host, () => request.withdrawn, plan.reruns);
+    const checked = await checker.surely({ commit, purpose: errand ? 'merge' : 'base' });
+    const red = checked.outcome === 'red' ? checked : undefined;
+    if (red && errand) {
+      const reason = `The result fails the checks. ${previewOf(red.report)}`;
+      return { outcome: 'held', hold: { kind: 'fault', reason, next: 'liza add-task, to have it done with care' } };
+    }
+    if (red && !(red.check && (request.allowRedBase || request.hasFix))) {
+      return { outcome: 'held', hold: redBaseHold(red, false) };
+    }
+
+    const landing = plan.move && { move: plan.move, summary, receipts: checked.receipts };
+    const hold = landing && (await host.attempt('landErrand', landing, 'Move the branch'));
+    if (hold) return { outcome: 'held', hold };
+    const stillRed = red && !request.allowRedBase ? redBaseHold(red, true) : undefined;
+    return { outcome: 'synced', commit, summary, hold: stillRed };
+  } catch (error) {
+    if (error instanceof Interrupted) return { outcome: 'withdrawn' };
+    return { outcome: 'held', hold: faultHold(error) };
+  }
+}
