@@ -1,0 +1,51 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { delimiter, dirname, join, resolve } from 'node:path';
+import { fail, install, installAndBuild, leaveNpm, ROOT } from './prepare.js';
+
+const PERSONAL = /^(LIZA_|TEMPORAL_|XDG_|npm_|NODE_ENV$|(CARGO|RUSTUP)_HOME$)/;
+
+async function temporalBinary() {
+  process.env.LIZA_HOME = join(ROOT, '.cache/liza');
+  const { ensureTemporalBinary } = await import('../dist/worker/server/binary.js');
+  return ensureTemporalBinary(console.error);
+}
+
+/** Version managers' stand-ins for python or cargo do not work with another HOME. */
+function pathOutside(home) {
+  const isKept = (folder) => folder === dirname(process.execPath) || !folder.startsWith(`${home}/`);
+  return process.env.PATH.split(delimiter).filter(isKept).join(delimiter);
+}
+
+function mochaArguments(typed) {
+  const isTestPath = (word) => /\/|\.js$/.test(word) && existsSync(word);
+  return [
+    ...['--recursive', '--extension', '.test.js', '--ignore', '**/node_modules/**'],
+    ...(typed.some((word) => /^(-j|--jobs)/.test(word)) ? [] : ['--jobs', '2']),
+    ...(typed.includes('--no-parallel') ? [] : ['--parallel']),
+    ...(typed.some((word) => isTestPath(word) || word.includes('*.test.js')) ? [] : ['test']),
+    ...typed.map((word) => (isTestPath(word) ? resolve(word) : word)),
+  ];
+}
+
+async function runTests(home) {
+  const PATH = pathOutside(homedir());
+  process.env.HOME = home;
+  const LIZA_TEMPORAL_BIN = await temporalBinary();
+  const neutral = Object.entries(process.env).filter(([name]) => !PERSONAL.test(name));
+  const env = { ...Object.fromEntries(neutral), PATH, LIZA_TEMPORAL_BIN };
+  const args = ['node_modules/mocha/bin/mocha.js', ...mochaArguments(process.argv.slice(2))];
+  const mocha = spawn(process.execPath, args, { cwd: ROOT, env, stdio: 'inherit' });
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => mocha.kill(signal));
+  const [status] = await once(mocha, 'exit');
+  return status === 0 ? 0 : 1;
+}
+
+installAndBuild();
+install(join(ROOT, 'test/clis'));
+leaveNpm();
+const home = realpathSync(mkdtempSync(join(tmpdir(), 'liza-test-home-')));
+process.on('exit', () => rmSync(home, { recursive: true, force: true, maxRetries: 5 }));
+process.exitCode = await runTests(home).catch((error) => fail(error.message));
