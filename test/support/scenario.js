@@ -136,7 +136,11 @@ class World {
   };
 
   /** The living processes that this scenario started, found by a variable that they inherit. */
-  processes = () => processesOf(`MARKS=${this.marks}`);
+  processes = async () => {
+    // The server inherits HOME, and not MARKS.
+    const found = await Promise.all([`MARKS=${this.marks}`, `HOME=${this.home}`].map(processesOf));
+    return [...new Map(found.flat().map((one) => [one.pid, one])).values()];
+  };
 }
 
 async function createWorld({ files, branch, name, config = {}, env, ...scripts }) {
