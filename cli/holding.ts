@@ -4,6 +4,8 @@ import { exportUpdate, holdBackSignal } from '../workflows/messages.js';
 import type { Place } from './base.js';
 import { Session } from './session.js';
 
+const TELLING_MS = 1000;
+
 export async function pause(session: Session, reason?: string): Promise<void> {
   await session.signal(holdBackSignal, { mode: 'paused', reason });
   await session.update(exportUpdate, { rebuild: false });
@@ -11,14 +13,15 @@ export async function pause(session: Session, reason?: string): Promise<void> {
 
 /** Ends every agent and check, and returns once the board shows that. Their work is kept. */
 export async function stop(place: Place, reason?: string): Promise<void> {
-  let session: Session;
-  try {
-    session = await Session.open(place);
+  const telling = Session.open(place).then(async (session) => {
     await session.signal(holdBackSignal, { mode: 'stopped', reason });
-  } finally {
-    // Spending must end even if no server or worker can be had.
-    await stopEverything(place.ledger);
-  }
+    return session;
+  });
+  // The project hears first, or it would start the agents again. But spending must end even if no
+  // server can be had.
+  await Promise.race([telling.catch(() => undefined), sleep(TELLING_MS)]);
+  await stopEverything(place.ledger);
+  const session = await telling;
   await session.update(exportUpdate, { rebuild: false });
   while (session.ledger.record()?.settled === false) await session.whileWatching(sleep(50));
 }

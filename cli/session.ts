@@ -5,18 +5,15 @@ import type { SignalDefinition, UpdateDefinition } from '@temporalio/common';
 import { assertNoStrayExport } from '../activities/board/import-board.js';
 import { Ledger } from '../activities/board/ledger.js';
 import { openProject, type Project } from '../activities/project/project.js';
-import { storedSettings } from '../activities/project/settings.js';
-import { readConfig } from '../activities/project/user-config.js';
 import type { Envelope } from '../domain/envelope.js';
 import { LizaError, messageOf } from '../domain/errors.js';
-import { limitsOf } from '../domain/limits.js';
-import { projectWorkflowId, workflowQueue } from '../domain/names.js';
+import { projectWorkflowId } from '../domain/names.js';
 import { ensureWorker, replaceUnfitWorker } from '../worker/control.js';
 import { currentTrouble } from '../worker/presence.js';
-import { connectClient, ensureSearchAttributes } from '../worker/server/connection.js';
+import { startProject } from '../worker/project-workflow.js';
+import { connectClient } from '../worker/server/connection.js';
 import { ensureServer } from '../worker/server/embedded.js';
 import type { Endpoint } from '../worker/server/endpoint.js';
-import { PROJECT_WORKFLOW, type ProjectInput } from '../workflows/messages.js';
 import type { Place } from './base.js';
 
 interface Purpose {
@@ -55,24 +52,8 @@ export class Session {
     await replaceUnfitWorker(project, forAgents);
     const endpoint = await ensureServer(place.say);
     const session = new Session(project, endpoint, await connectClient(endpoint), place.say);
-    await session.patiently(() => session.startProject());
+    await session.patiently(() => startProject(session));
     return session;
-  }
-
-  /** Starts the project's workflow unless it is running. */
-  private async startProject(): Promise<void> {
-    const { id, host, root } = this.project;
-    const config = (await storedSettings(this.project))?.config ?? (await readConfig(root));
-    const searchable = this.endpoint.embedded || (await ensureSearchAttributes(this.client));
-    const input: ProjectInput = { project: { id, host }, limits: limitsOf(config), searchable };
-    await this.client.workflow.start(PROJECT_WORKFLOW, {
-      workflowId: projectWorkflowId(this.project),
-      taskQueue: workflowQueue(this.project),
-      workflowIdConflictPolicy: 'USE_EXISTING',
-      workflowTaskTimeout: '5 seconds',
-      staticSummary: 'Decides which task may run',
-      args: [input],
-    });
   }
 
   /** Rides out a server that is being restarted. Whatever is sent twice counts once. */
@@ -137,15 +118,5 @@ export class Session {
     return this.patiently(() =>
       this.client.workflow.getHandle(workflow).signal(definition, request),
     );
-  }
-
-  /** False if it was terminated, or if the server has lost its database. */
-  async hasProjectWorkflow(): Promise<boolean> {
-    try {
-      const handle = this.client.workflow.getHandle(projectWorkflowId(this.project));
-      return (await handle.describe()).status.name === 'RUNNING';
-    } catch (error) {
-      return !(error instanceof temporal.WorkflowNotFoundError);
-    }
   }
 }

@@ -12,20 +12,18 @@ import { LizaError } from '../domain/errors.js';
 import { hostQueue, workflowQueue } from '../domain/names.js';
 import { ownDetails } from './control.js';
 import { anyWorker, failureFile, keeperLock, pidFile, wantedFile, workerLock } from './presence.js';
+import { watchProject, type Link } from './project-workflow.js';
 import { connectClient, connectionOptions } from './server/connection.js';
 import { ensureServer, stopServer } from './server/embedded.js';
-import type { Endpoint } from './server/endpoint.js';
 import { upkeep, type Ending, type WorkerOptions } from './upkeep.js';
 import { wrapActivities } from './wrap-activities.js';
 
 const DRAIN_MS = 1500;
 
 async function createWorkers(
-  project: Project,
-  endpoint: Endpoint,
+  { project, endpoint, client }: Link,
   shutdown: AbortSignal,
 ): Promise<Worker[]> {
-  const client = await connectClient(endpoint);
   const connection = await NativeConnection.connect(connectionOptions(endpoint));
   const shared = { connection, namespace: endpoint.namespace };
   return Promise.all([
@@ -56,7 +54,9 @@ async function serve(
   const shutdown = AbortSignal.any([asked, done.signal]);
   setMaxListeners(0, shutdown);
   const endpoint = await ensureServer(options.say);
-  const workers = await createWorkers(project, endpoint, shutdown);
+  const link = { project, endpoint, client: await connectClient(endpoint) };
+  const workers = await createWorkers(link, shutdown);
+  void watchProject(link, shutdown);
   const running = Promise.all(workers.map((worker) => worker.run()));
   await rm(failureFile(project), { force: true });
   options.say(`The worker for ${project.root} is running, on ${endpoint.address}.`);
@@ -85,6 +85,8 @@ export async function runWorker(project: Project, options: WorkerOptions): Promi
   Runtime.install({
     logger: new DefaultLogger('WARN', ({ message, meta }) => {
       const error: unknown = meta?.error;
+      // Both are in the order of things, and the log's last lines are shown when a start fails.
+      if (/^No \w+ registered/.test(message) || (error && asked.signal.aborted)) return;
       options.say(error instanceof Error ? `${message}: ${error.stack}` : message);
     }),
     telemetryOptions: { logging: { filter: { core: 'ERROR', other: 'ERROR' }, forward: {} } },

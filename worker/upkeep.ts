@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Ledger } from '../activities/board/ledger.js';
 import { identityFile, type Project } from '../activities/project/project.js';
 import { messageOf } from '../domain/errors.js';
+import { isBusy } from '../domain/project/project.js';
 import { ensureKeeper } from './control.js';
 import { keepAwake } from './keep-awake.js';
 import { isWanted } from './presence.js';
@@ -35,13 +36,13 @@ export async function upkeep(
 
   while (!shutdown.aborted && (foreground || isWanted(project))) {
     if (!existsSync(identityFile(project.gitDir))) return 'repository-gone';
-    let isBusy = true;
+    let hasWork = true;
     try {
       const record = ledger.record();
-      isBusy = Boolean(record && (!record.settled || record.queueHold));
+      hasWork = isBusy(record);
       keepAwake(record?.settled === false);
       const written = statSync(ledger.path('project.json'), { throwIfNoEntry: false });
-      lastBusy = isBusy ? Date.now() : Math.max(lastBusy, written?.mtimeMs ?? 0);
+      lastBusy = hasWork ? Date.now() : Math.max(lastBusy, written?.mtimeMs ?? 0);
       if (!foreground && Date.now() - lastBusy > idleMs) return 'idle';
 
       if (!foreground) await ensureKeeper(project);
@@ -49,7 +50,7 @@ export async function upkeep(
     } catch (error) {
       if (messageOf(error) !== lastComplaint) say((lastComplaint = messageOf(error)));
     }
-    const pause = isBusy ? BUSY_LOOK_MS : IDLE_LOOK_MS;
+    const pause = hasWork ? BUSY_LOOK_MS : IDLE_LOOK_MS;
     await sleep(pause, undefined, { signal: shutdown }).catch(() => undefined);
   }
   return 'asked';

@@ -1,18 +1,19 @@
 import { WorkflowExecutionAlreadyStartedError } from '@temporalio/common';
-import { ParentClosePolicy, startChild } from '@temporalio/workflow';
+import { ChildWorkflowCancellationType, ParentClosePolicy, startChild } from '@temporalio/workflow';
 import type { QueueRequest } from '../domain/merge.js';
 import { queueWorkflowId, taskWorkflowId } from '../domain/names.js';
 import { mayMerge } from '../domain/project/allot.js';
 import { isWorking, type Brief, type Grant, type OpenTask } from '../domain/project/project.js';
 import { mergeQueueWorkflow } from './merge-queue.js';
-import { briefWantedSignal, enqueueSignal } from './messages.js';
+import { briefWantedSignal, enqueueSignal, grantSignal } from './messages.js';
 import { send } from './post.js';
 import type { ProjectContext } from './project-context.js';
 import { taskWorkflow } from './task.js';
 
 const CHILD = {
-  // The project continues as new, and its children must outlive that.
+  // The project continues as new or is cancelled, and its children must outlive that.
   parentClosePolicy: ParentClosePolicy.ABANDON,
+  cancellationType: ChildWorkflowCancellationType.ABANDON,
   // How long a workflow task that died with its worker stays unnoticed.
   workflowTaskTimeout: '5 seconds',
 } as const;
@@ -28,7 +29,7 @@ async function started(start: Promise<unknown>): Promise<boolean> {
   }
 }
 
-export async function startTask(
+async function startTask(
   { surroundings, state }: ProjectContext,
   id: string,
   ended?: { grant?: Grant },
@@ -43,6 +44,23 @@ export async function startTask(
     }),
   );
   if (!isNew) await send(workflowId, briefWantedSignal, {});
+}
+
+const grantOf = ({ state }: ProjectContext, task: OpenTask): Grant | undefined =>
+  isWorking(task) && task.slot
+    ? { step: task.brief.step, slot: task.slot, limits: state.limits }
+    : undefined;
+
+export async function sendGrant(context: ProjectContext, task: OpenTask): Promise<void> {
+  const grant = grantOf(context, task);
+  const workflow = taskWorkflowId(context.surroundings.project, task.brief.id);
+  if (grant) await send(workflow, grantSignal, grant);
+}
+
+/** Takes over a task from the ledger. A new workflow needs leave anew for a step under way. */
+export async function adoptTask(context: ProjectContext, task: OpenTask): Promise<void> {
+  await startTask(context, task.brief.id);
+  await sendGrant(context, task);
 }
 
 export async function openTask(context: ProjectContext, brief: Brief): Promise<OpenTask> {
@@ -118,10 +136,8 @@ export async function reconcile(context: ProjectContext, tasks: OpenTask[]): Pro
     forgetQueue(context, []);
   }
   for (const task of settled) {
-    const { brief, slot } = task;
+    const { brief } = task;
     if (!ended.includes(taskWorkflowId(project, brief.id)) || !state.tasks.includes(task)) continue;
-    const grant =
-      isWorking(task) && slot ? { step: brief.step, slot, limits: state.limits } : undefined;
-    await startTask(context, brief.id, { grant });
+    await startTask(context, brief.id, { grant: grantOf(context, task) });
   }
 }

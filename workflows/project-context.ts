@@ -16,7 +16,9 @@ export class ProjectContext {
   revision = 1;
   published = 0;
   flush: Flush = 'when-due';
-  mustReconcile = false;
+  mustReconcile: boolean;
+  /** How many clean-ups are under way. Nothing starts in a checkout that one may remove. */
+  cleanUps = 0;
   isSearching = false;
   /** Tasks whose workflows are being started, and so must not be taken for ended ones. */
   readonly starting = new Map<string, Promise<void>>();
@@ -28,6 +30,8 @@ export class ProjectContext {
     this.surroundings = { project, searchable };
     this.state = state ?? newProject(limits);
     this.isLoaded = state !== undefined;
+    // A busy project can continue as new before its timer ever fires.
+    this.mustReconcile = this.isLoaded;
   }
 
   changed(): void {

@@ -68,7 +68,7 @@ export function handleCommands(context: ProjectContext, answers: Map<string, Syn
     setHandler(
       update,
       async (request) => {
-        await condition(() => context.isLoaded);
+        await condition(() => context.isLoaded && !context.cleanUps);
         return replyTo(request, await handle(request.body, context.state, request.requestId));
       },
       {
@@ -87,6 +87,7 @@ export function handleCommands(context: ProjectContext, answers: Map<string, Syn
     }
     const admitted = await host.insist('admitBatch', { batch, requestId }, 'Add tasks');
     if ('refused' in admitted) refuse(admitted.refused);
+    await Promise.all(admitted.begun.map((brief) => openTask(context, brief)));
     state.mayHaveReady = true;
     state.finishedCostUsd += admitted.finishedCostUsd;
     await context.publish();
@@ -137,9 +138,11 @@ export function handleCommands(context: ProjectContext, answers: Map<string, Syn
 
   answer(messages.cleanUpUpdate, async (_, state) => {
     const isQuiet = state.mode !== 'running' && recordOf(state).settled;
+    context.cleanUps += 1;
     const cleanup = await host
       .attempt('cleanUp', { isQuiet }, 'Remove what no task needs')
-      .catch((error: unknown) => refuse(faultOf(error)));
+      .catch((error: unknown) => refuse(faultOf(error)))
+      .finally(() => (context.cleanUps -= 1));
     await context.publish('rebuild');
     return cleanup;
   });

@@ -4,23 +4,19 @@ import {
   continueAsNew,
   setCurrentDetails,
   sleep,
-  workflowInfo,
 } from '@temporalio/workflow';
 import type { SyncResult } from '../domain/merge.js';
-import { taskWorkflowId } from '../domain/names.js';
 import { allot, recordOf, vacancies } from '../domain/project/allot.js';
-import { isWorking } from '../domain/project/project.js';
+import { isWorking, type OpenTask } from '../domain/project/project.js';
 import { count } from '../domain/text.js';
-import { grantSignal, type ProjectInput } from './messages.js';
-import { send } from './post.js';
-import { feedQueue, openTask, reconcile, startTask } from './project-children.js';
+import { isHistoryLong } from './history-length.js';
+import type { ProjectInput } from './messages.js';
+import { adoptTask, feedQueue, openTask, reconcile, sendGrant } from './project-children.js';
 import { ProjectContext } from './project-context.js';
 import { handleCommands, handleSignals } from './project-handlers.js';
 import { setAttributes } from './visibility.js';
 
 const RECONCILE_EVERY = '15 seconds';
-// A worker that restarts replays the whole history before it can go on.
-const HISTORY_LIMIT = 1000;
 
 /** Decides which task may do what, and when. It holds only the tasks that are under way. */
 export async function projectWorkflow(input: ProjectInput): Promise<never> {
@@ -30,7 +26,7 @@ export async function projectWorkflow(input: ProjectInput): Promise<never> {
   // Signals wait in the SDK's buffer until the state that they change is there.
   const adopted = context.isLoaded ? [] : await load(context);
   handleSignals(context, syncAnswers);
-  await Promise.all(adopted.map((id) => startTask(context, id)));
+  await Promise.all(adopted.map((task) => adoptTask(context, task)));
   context.isLoaded = true;
 
   await Promise.race([schedule(context), publish(context), tick(context)]);
@@ -38,20 +34,24 @@ export async function projectWorkflow(input: ProjectInput): Promise<never> {
 }
 
 /** A first run takes over whatever the ledger holds, so a lost server loses no task. */
-async function load(context: ProjectContext): Promise<string[]> {
+async function load(context: ProjectContext): Promise<OpenTask[]> {
   const stored = await context.host.insist('loadProject', {}, 'Read the board');
   context.state = { ...context.state, ...stored };
-  return stored.tasks.map(({ brief }) => brief.id);
+  return [...stored.tasks];
 }
 
 /** Returns when it is time, and safe, to continue as new. */
 async function schedule(context: ProjectContext): Promise<void> {
   const stopped = new Set<string>();
-  const isOld = (): boolean => workflowInfo().historyLength > HISTORY_LIMIT;
+  const mayEnd = (): boolean => isHistoryLong() && allHandlersFinished();
   let seen = 0;
   for (;;) {
-    await condition(() => context.revision > seen || (isOld() && allHandlersFinished()));
-    if (isOld() && allHandlersFinished()) return;
+    await condition(() => context.revision > seen || mayEnd());
+    if (mayEnd()) {
+      // A write that outlived this run could land on top of the next run's.
+      await condition(() => context.published >= context.revision);
+      if (mayEnd()) return;
+    }
     seen = context.revision;
 
     if (context.mustReconcile) {
@@ -68,13 +68,10 @@ async function schedule(context: ProjectContext): Promise<void> {
 }
 
 async function grant(context: ProjectContext): Promise<void> {
-  const { state, surroundings } = context;
-  const deliveries = allot(state).map(async ({ task, slot }) => {
-    const { id, step } = task.brief;
-    Object.assign(task, { slot, granted: step });
+  const deliveries = allot(context.state).map(async ({ task, slot }) => {
+    Object.assign(task, { slot, granted: task.brief.step });
     context.changed();
-    const workflow = taskWorkflowId(surroundings.project, id);
-    await send(workflow, grantSignal, { step, slot, limits: state.limits });
+    await sendGrant(context, task);
   });
   await Promise.all(deliveries);
 }

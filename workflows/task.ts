@@ -4,7 +4,6 @@ import {
   condition,
   continueAsNew,
   setHandler,
-  workflowInfo,
 } from '@temporalio/workflow';
 import type { Limits } from '../domain/limits.js';
 import { projectWorkflowId } from '../domain/names.js';
@@ -13,6 +12,7 @@ import { IllegalTransition, type TaskCommand, type TaskEvent } from '../domain/t
 import { nextStep } from '../domain/task/step.js';
 import { isFinished, statusOf, type Task } from '../domain/task/task.js';
 import { transition } from '../domain/task/transition.js';
+import { isHistoryLong } from './history-length.js';
 import { hostOf } from './host.js';
 import * as messages from './messages.js';
 import { receive, replyTo, send } from './post.js';
@@ -86,7 +86,7 @@ export async function taskWorkflow(input: TaskInput): Promise<{ status: string }
 
   let task = input.task ?? (await host.insist('loadTask', { id: input.id }, 'Read the task'));
   for (;;) {
-    if (workflowInfo().continueAsNewSuggested && allHandlersFinished() && !waiting.length) {
+    if (isHistoryLong() && allHandlersFinished() && !waiting.length) {
       const { ended, ...rest } = input;
       return continueAsNew<typeof taskWorkflow>({ ...rest, limits: limits(), task });
     }

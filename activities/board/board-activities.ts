@@ -12,6 +12,7 @@ import {
 } from '../../domain/task/task.js';
 import type { Text } from '../../domain/text.js';
 import { sumUsage } from '../../domain/usage.js';
+import { highestSequence } from '../steps/step-folder.js';
 import { appendEvents, type BoardEvent } from './events.js';
 import { Exporter } from './exporter.js';
 import type { LedgerWriter } from './ledger-writer.js';
@@ -27,9 +28,7 @@ export interface BoardActivities {
   briefTask(input: { id: string }): Promise<Brief | undefined>;
   recordTask(task: Task): Promise<void>;
   deleteTask(input: { id: string }): Promise<void>;
-  admitBatch(
-    input: Batch,
-  ): Promise<{ added: number; finishedCostUsd: number } | { refused: string }>;
+  admitBatch(input: Batch): Promise<Admission | { refused: string }>;
   pickReady(input: {
     limit: number;
     except: string[];
@@ -39,10 +38,19 @@ export interface BoardActivities {
 /** How thoroughly the files in `.liza/` must be written before the activity returns. */
 export type Flush = 'when-due' | 'now' | 'rebuild';
 
+interface Admission {
+  added: number;
+  finishedCostUsd: number;
+  /** Imported tasks that were under way. No search for ready tasks would find them. */
+  begun: Brief[];
+}
+
 interface Batch {
   batch: Text;
   requestId: string;
 }
+
+const WORKFLOW_LOST = "Its workflow was ended from outside Liza, or lost with the server's data.";
 
 function newsOf(before: ProjectRecord | undefined, record: ProjectRecord): BoardEvent[] {
   const time = new Date().toISOString();
@@ -73,6 +81,7 @@ export function boardActivities(ledger: LedgerWriter): BoardActivities {
           finishedCostUsd: ledger.totals().usage.costUsd,
           // Nothing starts until a person says so, but what they must look at is still there.
           mode: record?.mode === 'paused' || record?.mode === 'stopped' ? record.mode : 'idle',
+          modeReason: record?.mode === 'running' ? WORKFLOW_LOST : record?.modeReason,
           run: record?.run,
           damageHold: record?.damageHold,
         };
@@ -106,7 +115,11 @@ export function boardActivities(ledger: LedgerWriter): BoardActivities {
     admitBatch: ({ batch, requestId }) =>
       ledger.exclusively(async (open) => {
         const applicants = JSON.parse(fullText(ledger.project, batch)) as Applicant[];
-        const { nextSequence } = ledger.totals();
+        // A ledger that was rebuilt must not number a task like one whose steps are still on disk.
+        const nextSequence = Math.max(
+          ledger.totals().nextSequence,
+          (await highestSequence(ledger.project)) + 1,
+        );
         const origin = { batch: requestId, created: new Date().toISOString() };
         const tasks = applicants.map(({ past, ...task }, index) => ({
           ...createTask(task, { ...origin, sequence: nextSequence + index }),
@@ -118,7 +131,11 @@ export function boardActivities(ledger: LedgerWriter): BoardActivities {
           await ledger.add(open, tasks);
         }
         const finishedCostUsd = sumUsage(tasks.filter(isFinished).map(usageOf)).costUsd;
-        return { added: tasks.length, finishedCostUsd };
+        const begun = applicants
+          .flatMap(({ id }) => open.get(id) ?? [])
+          .filter((task) => !isUnclaimed(task))
+          .map((task) => briefOf(task));
+        return { added: tasks.length, finishedCostUsd, begun };
       }),
 
     pickReady: ({ limit, except }) =>

@@ -3,7 +3,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
 import { LizaError } from '../../domain/errors.js';
 import type { ProjectAddress } from '../../domain/names.js';
-import { createJson, readJson, writeJson } from '../system/files.js';
+import { createJson, listFolder, readJson, writeJson } from '../system/files.js';
 import { lizaHome } from '../system/places.js';
 import type { Repository } from './repository.js';
 
@@ -67,6 +67,18 @@ export async function peekProject(repository: Repository): Promise<Project> {
   const identity = await readJson<Identity>(identityFile(repository.gitDir));
   const isOurs = identity && !(await isCopy(identity, repository.gitDir));
   return describe(isOurs ? identity : newIdentity(repository), repository);
+}
+
+/** The project and its earlier selves: a repository that loses its store gets a new id. */
+export async function projectsOnceIn(project: Project): Promise<Project[]> {
+  const projects = [project];
+  for (const id of await listFolder(join(lizaHome(), 'projects'))) {
+    const seen = await readJson<{ gitDir: string }>(join(homeOf(id), 'repository.json'));
+    if (id !== project.id && seen?.gitDir === project.gitDir) {
+      projects.push({ ...project, id, home: homeOf(id) });
+    }
+  }
+  return projects;
 }
 
 export async function openProject(repository: Repository): Promise<Project> {

@@ -15,6 +15,17 @@ export const taskFolder = (project: Project, task: Omit<StepAddress, 'step'>): s
 export const stepFolder = (project: Project, address: StepAddress): string =>
   join(taskFolder(project, address), String(address.step));
 
+/** The tasks that have a folder, whether or not the ledger knows them. */
+export async function tasksOnDisk(project: Project): Promise<Omit<StepAddress, 'step'>[]> {
+  return (await listFolder(runsFolder(project))).flatMap((name) => {
+    const [, id, sequence] = /^(.+)@(\d+)$/.exec(name) ?? [];
+    return id ? { id, sequence: Number(sequence) } : [];
+  });
+}
+
+export const highestSequence = async (project: Project): Promise<number> =>
+  (await tasksOnDisk(project)).reduce((highest, { sequence }) => Math.max(highest, sequence), 0);
+
 export const queueFolder = (project: Project): string => join(runsFolder(project), '@queue');
 
 export const stopFileOf = (folder: string): string => join(folder, 'stop');

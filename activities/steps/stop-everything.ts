@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { isUnclaimed } from '../../domain/task/task.js';
 import type { Ledger } from '../board/ledger.js';
+import type { Project } from '../project/project.js';
 import { listFolder } from '../system/files.js';
-import { endJobsOf, queueFolder, stepFolder } from './step-folder.js';
+import { endJobsOf, queueFolder, stepFolder, stepsOf, tasksOnDisk } from './step-folder.js';
 
 /** Ends the project's running agents and checks, with no help from a worker. */
 export async function stopEverything(ledger: Ledger): Promise<void> {
@@ -15,4 +16,12 @@ export async function stopEverything(ledger: Ledger): Promise<void> {
   const queue = queueFolder(project);
   const landings = (await listFolder(queue)).map((name) => join(queue, name));
   await Promise.all([...steps, ...landings].map(endJobsOf));
+}
+
+/** Ends whatever still runs for tasks that the ledger has lost. */
+export async function stopLostTasks(project: Project, ids: Set<string>): Promise<void> {
+  for (const task of (await tasksOnDisk(project)).filter(({ id }) => ids.has(id))) {
+    const steps = await stepsOf(project, task);
+    await Promise.all(steps.map((step) => endJobsOf(stepFolder(project, { ...task, step }))));
+  }
 }

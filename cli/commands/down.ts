@@ -1,4 +1,5 @@
 import { messageOf } from '../../domain/errors.js';
+import { isBusy } from '../../domain/project/project.js';
 import { stopWorker } from '../../worker/control.js';
 import { anyWorker } from '../../worker/presence.js';
 import { stopServer } from '../../worker/server/embedded.js';
@@ -11,8 +12,7 @@ export default class Down extends LizaCommand<typeof Down> {
 
   protected async perform(): Promise<Outcome> {
     const place = await this.place();
-    const record = place.ledger.record();
-    const wasBusy = Boolean(record && (!record.settled || record.queueHold));
+    const wasBusy = isBusy(place.ledger.record());
     if (wasBusy) {
       // The agents are ended even when this fails, and the rest must still go down.
       await stop(place, 'liza down').catch((error: unknown) => this.say(messageOf(error)));

@@ -12,6 +12,7 @@ import { count } from '../../domain/text.js';
 import { exportUpdate } from '../../workflows/messages.js';
 import { sendApplicants } from '../adding.js';
 import { LizaCommand, optionalArg, type Outcome } from '../base.js';
+import { forgetLostTasks } from '../lost-tasks.js';
 import { Session } from '../session.js';
 
 export default class Import extends LizaCommand<typeof Import> {
@@ -46,6 +47,7 @@ export default class Import extends LizaCommand<typeof Import> {
     if (missing.length && file === exportFile(ledger)) {
       await cp(file, join(dirname(file), `state.before-import.${Date.now()}.yaml`));
     }
+    if (missing.length) await forgetLostTasks(place, new Set(missing.map(({ row }) => row.id)));
     const session = await Session.open(place, { isImport: true });
     const workplace = { project: session.project, settings, git: new Git(session.project.root) };
     const landings = await landingsIn(workplace);

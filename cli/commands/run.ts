@@ -14,7 +14,6 @@ import { Session } from '../session.js';
 import { announce, settingsForRun, start, startFlags, startOptionsOf } from '../starting.js';
 
 const WATCH_WORKER_MS = 1000;
-const WATCH_WORKFLOW_MS = 10_000;
 
 /** Nothing, if the same text is on the board unfinished: repeating a command must not pay twice. */
 function draftsFor(text: string, ledger: Ledger): TaskDraft[] {
@@ -76,15 +75,9 @@ export default class Run extends LizaCommand<typeof Run> {
     }
 
     const watchWorker = every(WATCH_WORKER_MS, () => session.watchWorker());
-    const watchWorkflow = every(WATCH_WORKFLOW_MS, async () => {
-      if (await session.hasProjectWorkflow()) return;
-      const message = "The project's workflow has ended. No work is lost: liza run goes on.";
-      throw new LizaError('server', message);
-    });
     await progress.until(async () => {
       if (isInterrupted || ledger.record()?.settled) return true;
       await watchWorker();
-      await watchWorkflow();
       return false;
     });
     if (isInterrupted) await pause(session, 'Ctrl-C');

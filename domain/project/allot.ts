@@ -82,14 +82,14 @@ export function takeBrief(state: ProjectState, brief: Brief): void {
 }
 
 function isSettled(state: ProjectState): boolean {
-  const isBusy = (task: OpenTask): boolean => {
+  const isActive = (task: OpenTask): boolean => {
     const { next, merge } = task.brief;
     if (next === 'merge') return merge?.withdrawn || (mayMerge(state) && !state.queueHold);
     if (next === 'back-off') return mayMerge(state);
     return isWorking(task) || next === 'commit' || next === 'retire';
   };
   const mayTakeMore = state.mayHaveReady && vacancies(state) > 0;
-  return !state.sync && !mayTakeMore && !state.tasks.some(isBusy) && !allot(state).length;
+  return !state.sync && !mayTakeMore && !state.tasks.some(isActive) && !allot(state).length;
 }
 
 export const recordOf = (state: ProjectState): ProjectRecord => ({

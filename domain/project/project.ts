@@ -83,3 +83,7 @@ export const newProject = (limits: Limits): ProjectState => ({
 });
 
 export const isWorking = ({ brief, granted }: OpenTask): boolean => granted === brief.step;
+
+/** Whether anything can still happen without a person. The queue lifts its own holds. */
+export const isBusy = (record: ProjectRecord | undefined): boolean =>
+  Boolean(record && (!record.settled || record.queueHold));
