@@ -1,0 +1,29 @@
+import assert from 'node:assert/strict';
+import { tellStory } from './story.js';
+
+const EVENT_LIMIT_BYTES = 20_000;
+
+describe('histories', () => {
+  it('hold references to long text, and continue as new under load with nothing lost', () =>
+    tellStory(async (world, runs) => {
+      const events = runs.flatMap(({ history }) => history.events);
+      const sizes = events.map((event) => event.constructor.encode(event).finish().length);
+      assert.ok(
+        Math.max(...sizes) < EVENT_LIMIT_BYTES,
+        `An event has ${Math.max(...sizes)} bytes.`,
+      );
+      const rework = world.runs('doer').findLast(({ task }) => task === 'rejected');
+      assert.match(rework.prompt, /(A long reason\.\n){4000}The end\./);
+
+      const continued = runs.filter(
+        ({ history }) => history.events.at(-1).workflowExecutionContinuedAsNewEventAttributes,
+      );
+      assert.deepEqual(
+        new Set(continued.map(({ type }) => type)),
+        new Set(['projectWorkflow', 'mergeQueueWorkflow', 'taskWorkflow']),
+      );
+      for (const id of ['left', 'right', 'rejected', 'red', 'stopped']) {
+        assert.equal(await world.merges(id), 1);
+      }
+    }));
+});

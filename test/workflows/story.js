@@ -1,0 +1,68 @@
+import assert from 'node:assert/strict';
+import { crashScenario, WAITING_DOER } from '#support/crashes.js';
+
+// More events than any of the workflows keeps before it continues as new.
+const PADDING = 1600;
+
+const SCRIPTS = {
+  config: {
+    max_agents: 6,
+    checks: [{ name: 'test', run: '! test -e broken || { yes | head -c 5000000; exit 1; }' }],
+  },
+  doer: `case $LIZA_TASK in
+    left | right) mark $LIZA_TASK; wait_for left; wait_for right; echo $LIZA_TASK > shared; submit ;;
+    rejected) yes 'Much output.' | head -c 5000000; echo $LIZA_ITERATION > rejected; submit ;;
+    red) if [ $LIZA_ITERATION = 1 ]; then touch broken; else mv broken mended; fi; submit ;;
+    *) ${WAITING_DOER} ;;
+  esac`,
+  reviewer: `if [ $LIZA_TASK/$LIZA_ITERATION = rejected/1 ]; then
+    reject "$(yes 'A long reason.' | head -c 60000)The end."; else approve; fi`,
+};
+
+/** Lengthens a history with signals that nothing listens for. */
+async function pad(client, workflowId) {
+  const handle = client.workflow.getHandle(workflowId);
+  for (let sent = 0; sent < PADDING; sent += 20) {
+    await Promise.all(Array.from({ length: 20 }, () => handle.signal('padding')));
+  }
+}
+
+/** Every run of a workflow, oldest first. */
+async function runsOf(client, workflowId, runId) {
+  const history = await client.workflow.getHandle(workflowId, runId).fetchHistory();
+  const start = history.events[0].workflowExecutionStartedEventAttributes;
+  const before = start.continuedExecutionRunId;
+  const earlier = before ? await runsOf(client, workflowId, before) : [];
+  return [...earlier, { workflowId, type: start.workflowType.name, history }];
+}
+
+/**
+ * Takes a project through a rejection, a failed check, a conflict, a cancel and a stop, with every
+ * workflow continuing as new on the way. Gives `look` the scenario and the history of every run.
+ */
+export const tellStory = (look) =>
+  crashScenario(SCRIPTS, async (world) => {
+    const { add, ok, marked, mark, temporal, statuses, file } = world;
+    const ids = ['left', 'right', 'rejected', 'red', 'cancelled', 'stopped'];
+    await add(...ids);
+    await ok('start');
+    await marked('cancelled-1');
+    await marked('stopped-1');
+    return temporal(async (client, project) => {
+      const queue = `${project}/merge-queue/integration`;
+      const padded = [`${project}/project`, queue, `${project}/task/stopped`];
+      await Promise.all([ok('cancel-task', 'cancelled'), ...padded.map((id) => pad(client, id))]);
+      await ok('stop');
+      await mark('go');
+      await ok('run');
+      const outcome = (id) => [id, id === 'cancelled' ? 'ABANDONED' : 'MERGED'];
+      assert.deepEqual(await statuses(), Object.fromEntries(ids.map(outcome)));
+      for (const action of ['rejected', 'checks_failed', 'integration_failed', 'run_stopped']) {
+        assert.ok(file('.liza/log.yaml').includes(`action: ${action}`), action);
+      }
+
+      const workflows = [`${project}/project`, queue, ...ids.map((id) => `${project}/task/${id}`)];
+      const runs = (await Promise.all(workflows.map((id) => runsOf(client, id)))).flat();
+      return look(world, runs);
+    });
+  });
