@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { Flags } from '@oclif/core';
 import type { Applicant } from '../activities/board/board-activities.js';
 import { storeText } from '../activities/board/store.js';
 import { Git } from '../activities/git/git.js';
@@ -20,6 +21,10 @@ export interface VettedTask {
   pair: RolePair;
   specText?: string;
 }
+
+export const fixesBaseFlag = Flags.boolean({
+  summary: 'The task mends a failing base, so it runs while all others wait.',
+});
 
 const SPEC_LIMIT_BYTES = 1024 * 1024;
 

@@ -11,7 +11,10 @@ export function costForecast(ledger: Ledger, reviewer: AgentChoice, reviews: num
   const past = ledger
     .allTasks()
     .flatMap(({ runs }) => runs)
-    .filter((run) => run.roleType === 'reviewer' && nameOf(run) === nameOf(reviewer) && !run.usage.unpricedRuns);
+    .filter(
+      (run) =>
+        run.roleType === 'reviewer' && nameOf(run) === nameOf(reviewer) && !run.usage.unpricedRuns,
+    );
   const plan = `${nameOf(reviewer)}: ${count(reviews, 'paid review')}`;
   if (!past.length) return `${plan}. Their cost is unknown: it has no priced review here to go by.`;
   const each = past.reduce((sum, { usage }) => sum + usage.costUsd, 0) / past.length;

@@ -19,8 +19,15 @@ export async function sendErrand(
   await saveSettings(session.project, settings);
 
   let isOver = false;
-  const defaults = { limits: limitsOf(settings.config), bringBase: true, allowRedBase: false, accept: false };
-  const sending = session.update(syncUpdate, { ...defaults, ...request }).finally(() => (isOver = true));
+  const defaults = {
+    limits: limitsOf(settings.config),
+    bringBase: true,
+    allowRedBase: false,
+    accept: false,
+  };
+  const sending = session
+    .update(syncUpdate, { ...defaults, ...request })
+    .finally(() => (isOver = true));
   return (await Promise.all([sending, progress.until(() => isOver)]))[0];
 }
 

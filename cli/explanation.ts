@@ -3,8 +3,15 @@ import type { Receipt } from '../domain/receipt.js';
 import { previewOf, shortHash } from '../domain/text.js';
 import { indent } from './terminal.js';
 
-const by = ({ agent, provider, model }: { agent: string; provider: string; model?: string }): string =>
-  `${agent} (${model ? `${provider}/${model}` : provider})`;
+const by = ({
+  agent,
+  provider,
+  model,
+}: {
+  agent: string;
+  provider: string;
+  model?: string;
+}): string => `${agent} (${model ? `${provider}/${model}` : provider})`;
 
 const section = (title: string, lines: string[]): string[] =>
   lines.length ? [`${title}:`, indent(lines.join('\n'))] : [];
@@ -21,12 +28,18 @@ function taskLines(note: TaskNote): string[] {
     const line = `${by(approval)} approved ${shortHash(approval.commit)} at ${approval.time}`;
     return evidence ? `${line}\n${indent(previewOf(evidence))}` : line;
   });
-  if (cleared) approvals.push(`${cleared.by} approved it too (${cleared.kinds.join(', ')}) at ${cleared.time}`);
+  if (cleared)
+    approvals.push(
+      `${cleared.by} approved it too (${cleared.kinds.join(', ')}) at ${cleared.time}`,
+    );
   return [
     `Task ${note.task}: ${note.summary}`,
     ...section('Written by', [...new Set(note.doers.map(by))]),
     ...section('Approvals', approvals),
-    ...section('Declared', note.items.map((item) => `${item.subject}: ${item.detail}\n  Reason: ${item.reason}`)),
+    ...section(
+      'Declared',
+      note.items.map((item) => `${item.subject}: ${item.detail}\n  Reason: ${item.reason}`),
+    ),
     ...section('Gates', note.gates.map(receiptLine)),
   ];
 }
@@ -38,8 +51,15 @@ export function explanationOf(cause: Cause & { checked?: Checked }): string[] {
       ? taskLines(cause)
       : cause.kind === 'sync'
         ? [`It is your own work, brought in from ${cause.baseBranch} by a sync.`]
-        : [`It reverts task ${cause.task} (${shortHash(cause.reverts)}). ${cause.reason ?? ''}`.trim()];
+        : [
+            `It reverts task ${cause.task} (${shortHash(cause.reverts)}). ${cause.reason ?? ''}`.trim(),
+          ];
   if (!checked) return story;
-  const receipts = checked.receipts.length ? checked.receipts.map(receiptLine) : ['No check applied.'];
-  return [...story, ...section(`Checked before landing, at ${shortHash(checked.commit)}`, receipts)];
+  const receipts = checked.receipts.length
+    ? checked.receipts.map(receiptLine)
+    : ['No check applied.'];
+  return [
+    ...story,
+    ...section(`Checked before landing, at ${shortHash(checked.commit)}`, receipts),
+  ];
 }

@@ -1,4 +1,5 @@
 import { Flags } from '@oclif/core';
+import { assertPolicyCanBeMet } from '../activities/agents/seats.js';
 import { Git } from '../activities/git/git.js';
 import { chooseAgents, nameOf } from '../activities/project/choose-agents.js';
 import { resolveSettings } from '../activities/project/resolve-settings.js';
@@ -39,7 +40,7 @@ export const startOptionsOf = (
 export async function settingsForRun(place: Place, needsAgents = true): Promise<Settings> {
   const { project, repository } = place;
   const settings = await resolveSettings(project, repository.top);
-  await readPipeline(project.root);
+  const pipeline = await readPipeline(project.root);
   if (settings.config.sandbox === 'required') {
     throw new LizaError(
       'config',
@@ -49,7 +50,17 @@ export async function settingsForRun(place: Place, needsAgents = true): Promise<
   const agents = await chooseAgents(settings.config, project.root).catch((error: unknown) => {
     if (needsAgents) throw error;
   });
-  return { ...settings, agents: agents ?? settings.agents };
+  const whole = { ...settings, agents: agents ?? settings.agents };
+  const unknown = Object.keys(settings.config.gates.pairs).find(
+    (name) => !Object.hasOwn(pipeline['role-pairs'], name),
+  );
+  if (unknown) {
+    const message = `gates.pairs in .liza/config.yaml names ${unknown}, which is no role pair of the pipeline.`;
+    throw new LizaError('config', `${message} Mend the name.`);
+  }
+  if (needsAgents)
+    for (const { pair } of place.ledger.openTasks()) assertPolicyCanBeMet(whole, pair);
+  return whole;
 }
 
 const commands = (steps: SetupStep[]): string =>
@@ -90,5 +101,6 @@ export async function start(
   options: StartOptions,
 ): Promise<void> {
   await saveSettings(session.project, settings);
-  await session.update(startUpdate, { ...options, limits: limitsOf(settings.config) });
+  const hasFix = session.ledger.openTasks().some(({ fixesBase }) => fixesBase);
+  await session.update(startUpdate, { ...options, hasFix, limits: limitsOf(settings.config) });
 }

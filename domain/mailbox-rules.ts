@@ -25,7 +25,14 @@ type Command = AgentRequest['command'];
 const MAX_NOTES = 100;
 
 const COMMANDS_OF: Record<Caller['roleType'], Command[]> = {
-  doer: ['write-checkpoint', 'declare', 'set-task-output', 'submit-for-review', 'mark-blocked', 'handoff'],
+  doer: [
+    'write-checkpoint',
+    'declare',
+    'set-task-output',
+    'submit-for-review',
+    'mark-blocked',
+    'handoff',
+  ],
   reviewer: ['submit-verdict', 'mark-blocked'],
 };
 
@@ -163,7 +170,8 @@ function placeInJournal(request: AgentRequest, journal: JournalEntry[]): 'accept
 }
 
 function assertCheckpoint({ needsCheckpoint, task }: Caller, journal: JournalEntry[]): void {
-  if (!needsCheckpoint || journal.some(({ request }) => request.command === 'write-checkpoint')) return;
+  if (!needsCheckpoint || journal.some(({ request }) => request.command === 'write-checkpoint'))
+    return;
   throw invalid(
     `There is no checkpoint for this task. First run: liza write-checkpoint ${task} ` +
       '--intent "…" --validation-plan "…". Then submit again.',

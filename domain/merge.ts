@@ -25,7 +25,8 @@ export type Gate = 'open' | 'fixes-only' | 'closed' | 'stopped';
 export const mayLand = ({ withdrawn, fixesBase }: MergeRequest, gate: Gate): boolean =>
   !withdrawn && (gate === 'open' || (gate === 'fixes-only' && Boolean(fixesBase)));
 
-export type Errand = { type: 'revert'; task: string; reason?: string } | { type: 'check'; commit: string };
+export type Errand =
+  { type: 'revert'; task: string; reason?: string } | { type: 'check'; commit: string };
 
 export interface SyncOptions {
   /** Whether to bring in the base branch, or only to check the integration branch as it is. */

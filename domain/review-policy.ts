@@ -18,7 +18,8 @@ const MODEL_VENDORS: [RegExp, string][] = [
 ];
 
 export const vendorOf = (providerVendor: string, model = ''): string =>
-  MODEL_VENDORS.find(([name]) => name.test(model.toLowerCase()))?.[1] ?? providerVendor.toLowerCase();
+  MODEL_VENDORS.find(([name]) => name.test(model.toLowerCase()))?.[1] ??
+  providerVendor.toLowerCase();
 
 /** Impact only rises: no agent can talk a change down to fewer reviewers. */
 export const higherImpact = (a: Impact, b: Impact = a): Impact =>
@@ -54,7 +55,11 @@ export function nextReviewer<Candidate extends { vendor: string }>(
 }
 
 /** Whether these reviewers can meet every policy of the pair, for work by this doer. */
-export const canMeetPolicy = (pair: RolePair, doer: string, candidates: { vendor: string }[]): boolean =>
+export const canMeetPolicy = (
+  pair: RolePair,
+  doer: string,
+  candidates: { vendor: string }[],
+): boolean =>
   Object.values(pair.policy).every((policy) => {
     const panel: Panel = { doers: [doer], approvers: [] };
     while (!isQuorate(panel, policy)) {

@@ -25,7 +25,9 @@ export const deadDependencies = (task: Assignment, find: FindTask): string[] =>
   task.dependsOn.filter((dependency) =>
     successors(dependency, find).some((id) => {
       const phase = find(id)?.phase;
-      return !phase || (['abandoned', 'superseded', 'merged'].includes(phase.name) && !hasLanded(phase));
+      return (
+        !phase || (['abandoned', 'superseded', 'merged'].includes(phase.name) && !hasLanded(phase))
+      );
     }),
   );
 
@@ -42,19 +44,35 @@ export function readyTasks<T extends Assignment>(open: readonly T[], find: FindT
 }
 
 /** Takes `limit` of the ready tasks. Within a priority, one whose scope is clear goes first. */
-export function pickApart<T extends Assignment>(ready: readonly T[], underWay: readonly T[], limit: number): T[] {
-  const pathsOf = ({ scope }: T): string[] => (typeof scope === 'string' && scopePaths(scope)) || [];
+export function pickApart<T extends Assignment>(
+  ready: readonly T[],
+  underWay: readonly T[],
+  limit: number,
+): T[] {
+  const pathsOf = ({ scope }: T): string[] =>
+    (typeof scope === 'string' && scopePaths(scope)) || [];
   const busy = underWay.flatMap(pathsOf);
   const rest = [...ready];
   const picked: T[] = [];
   while (picked.length < limit && rest[0]) {
     const { priority } = rest[0];
-    const clear = rest.findIndex((task) => task.priority === priority && !overlaps(pathsOf(task), busy));
+    const clear = rest.findIndex(
+      (task) => task.priority === priority && !overlaps(pathsOf(task), busy),
+    );
     const taken = rest.splice(Math.max(clear, 0), 1);
     picked.push(...taken);
     busy.push(...taken.flatMap(pathsOf));
   }
   return picked;
+}
+
+/** All tasks that depend on `id`, directly or through others. */
+export function dependantsOf<T extends Assignment>(id: string, tasks: readonly T[]): T[] {
+  const reached = new Set([id]);
+  for (const next of reached) {
+    for (const task of tasks) if (task.dependsOn.includes(next)) reached.add(task.id);
+  }
+  return tasks.filter((task) => task.id !== id && reached.has(task.id));
 }
 
 /** A cycle that can be reached from `starts`, with its first id repeated at the end. */

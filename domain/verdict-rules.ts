@@ -32,11 +32,16 @@ function acceptedIn(value: unknown, items: number): number[] {
   throw invalid(`--accept ${quoted(unknown)} names no declared item. ${known}`);
 }
 
-function assertApprovable({ met, unmet, accepted }: Verdict, { criteria = 1, items = 0 }: Caller): void {
+function assertApprovable(
+  { met, unmet, accepted }: Verdict,
+  { criteria = 1, items = 0 }: Caller,
+): void {
   if (unmet[0]) {
     throw invalid(`Criterion ${unmet[0].criterion} is not met, so the verdict must be REJECTED.`);
   }
-  const silent = numbersTo(criteria).filter((number) => !met.some((one) => one.criterion === number));
+  const silent = numbersTo(criteria).filter(
+    (number) => !met.some((one) => one.criterion === number),
+  );
   if (criteria > 1 && silent.length) {
     throw invalid(
       `An approval answers every criterion, and these have no answer: ${silent.join(', ')}. ` +

@@ -22,7 +22,7 @@ pipeline:
       # Add significant-change: { quorum: 2 } for a second reviewer on far-reaching work.
       review-policy:
         quorum: 1
-        provider-diversity: preferred # or required
+        # provider-diversity: required
       states:
         initial: DRAFT_CODE
         executing: IMPLEMENTING_CODE

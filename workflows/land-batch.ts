@@ -31,7 +31,12 @@ class Batch {
   private candidate(length: number): Candidate {
     const last = this.chain[length - 1];
     const task = length === 1 ? last?.task : undefined;
-    return { commit: last?.commit ?? this.plan.from, since: this.plan.from, purpose: 'merge', task };
+    return {
+      commit: last?.commit ?? this.plan.from,
+      since: this.plan.from,
+      purpose: 'merge',
+      task,
+    };
   }
 
   async land(): Promise<void> {
@@ -49,13 +54,22 @@ class Batch {
       else bad = { length, result };
     }
     const verdict =
-      bad.length === chain.length ? whole : await checker.confirm(this.candidate(bad.length), bad.result);
-    if (verdict.outcome === 'green' && (await this.landUnlessFlaky(bad.length, verdict, good.length))) return;
+      bad.length === chain.length
+        ? whole
+        : await checker.confirm(this.candidate(bad.length), bad.result);
+    if (
+      verdict.outcome === 'green' &&
+      (await this.landUnlessFlaky(bad.length, verdict, good.length))
+    )
+      return;
     // The task is guilty only on top of those before it, so they must land first.
     if (good.result && !(await this.landUnlessFlaky(good.length, good.result, 0))) return;
     const guilty = chain[good.length];
     if (guilty && verdict.outcome === 'red') {
-      this.round.answers.push({ key: guilty.key, result: { outcome: 'red', report: verdict.report } });
+      this.round.answers.push({
+        key: guilty.key,
+        result: { outcome: 'red', report: verdict.report },
+      });
     }
   }
 
@@ -76,12 +90,15 @@ class Batch {
     const { lane, round } = this;
     const { from } = this.plan;
     const links = this.chain.slice(0, length);
-    const suspects = green.flaky.length ? links.slice(innocent).filter((link) => !link.mayFlake) : [];
+    const suspects = green.flaky.length
+      ? links.slice(innocent).filter((link) => !link.mayFlake)
+      : [];
     if (suspects.length && !(await this.checker.flakesOn(from, green.flaky))) {
       const detail =
         `Merged with ${listSome(links.map(({ task }) => task))}, the check ${listSome(green.flaky)} ` +
         'failed and then passed. It is steady on the base, so a race may have been added.';
-      for (const { key } of suspects) round.answers.push({ key, result: { outcome: 'flaky', detail } });
+      for (const { key } of suspects)
+        round.answers.push({ key, result: { outcome: 'flaky', detail } });
       return false;
     }
 
@@ -102,7 +119,11 @@ export async function landBatch(lane: Lane, requests: MergeRequest[]): Promise<R
   const round: Round = { answers: [] };
   try {
     const summary = `Prepare to merge ${count(requests.length, 'task')}`;
-    const plan = await lane.host.attempt('prepareBatch', { branch: lane.branch, requests }, summary);
+    const plan = await lane.host.attempt(
+      'prepareBatch',
+      { branch: lane.branch, requests },
+      summary,
+    );
     Object.assign(round, { answers: plan.answers, hold: plan.hold });
     const chained = requests.filter((one) => plan.chain.some(({ key }) => key === keyOf(one)));
     const { from } = plan;
@@ -113,7 +134,8 @@ export async function landBatch(lane: Lane, requests: MergeRequest[]): Promise<R
     // Without git's word, a withdrawal is answered by what this queue has done for it: nothing.
     for (const request of requests.filter(({ withdrawn }) => withdrawn)) {
       const key = keyOf(request);
-      if (!round.answers.some((one) => one.key === key)) round.answers.push({ key, result: { outcome: 'withdrawn' } });
+      if (!round.answers.some((one) => one.key === key))
+        round.answers.push({ key, result: { outcome: 'withdrawn' } });
     }
   }
   return round;

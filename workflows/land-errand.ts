@@ -7,7 +7,11 @@ export async function runErrand({ host, branch }: Lane, request: SyncRequest): P
   if (request.withdrawn) return { outcome: 'withdrawn' };
   const { errand } = request;
   try {
-    const plan = await host.attempt('prepareErrand', { branch, request }, `Prepare the ${errand?.type ?? 'sync'}`);
+    const plan = await host.attempt(
+      'prepareErrand',
+      { branch, request },
+      `Prepare the ${errand?.type ?? 'sync'}`,
+    );
     if (plan.outcome !== 'candidate') return plan;
 
     const { commit, summary } = plan;
@@ -16,7 +20,11 @@ export async function runErrand({ host, branch }: Lane, request: SyncRequest): P
     const red = checked.outcome === 'red' ? checked : undefined;
     if (red && errand) {
       const reason = `The result fails the checks. ${previewOf(red.report)}`;
-      return { outcome: 'held', hold: { kind: 'fault', reason, next: 'liza add-task, to have it done with care' } };
+      const next =
+        errand.type === 'revert'
+          ? `revert what builds on it first, or liza redo ${errand.task} --note "take this change out"`
+          : 'add the tasks that these need to --only, or liza land for all';
+      return { outcome: 'held', hold: { kind: 'fault', reason, next } };
     }
     if (red && !(red.check && (request.allowRedBase || request.hasFix))) {
       return { outcome: 'held', hold: redBaseHold(red, false) };

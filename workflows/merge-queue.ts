@@ -42,7 +42,8 @@ export async function mergeQueueWorkflow(input: QueueInput): Promise<never> {
   const merges = (): MergeRequest[] => state.requests.filter((request) => request.kind === 'merge');
   const withdrawals = (): MergeRequest[] => merges().filter(({ withdrawn }) => withdrawn);
   const landable = (): MergeRequest[] => merges().filter((request) => mayLand(request, state.gate));
-  const errand = (): SyncRequest | undefined => state.requests.find((request) => request.kind === 'sync');
+  const errand = (): SyncRequest | undefined =>
+    state.requests.find((request) => request.kind === 'sync');
   const remove = (done: QueueRequest): void => {
     state.requests = state.requests.filter((request) => request !== done);
   };
@@ -65,14 +66,17 @@ export async function mergeQueueWorkflow(input: QueueInput): Promise<never> {
     const wereWithdrawn = requests.every(({ withdrawn }) => withdrawn);
     const { answers, hold } = await landBatch(lane, requests);
     const answered = requests.flatMap((request) =>
-      answers.filter(({ key }) => key === keyOf(request)).map(({ result }) => ({ request, result })),
+      answers
+        .filter(({ key }) => key === keyOf(request))
+        .map(({ result }) => ({ request, result })),
     );
     for (const { request } of answered) remove(request);
 
     if (hold?.kind === 'base') {
       if (state.gate === 'open') state.gate = 'fixes-only';
       await send(projectId, messages.redBaseSignal, { hold });
-    } else if (!wereWithdrawn || !merges().length) await setHold(merges().length ? hold : undefined);
+    } else if (!wereWithdrawn || !merges().length)
+      await setHold(merges().length ? hold : undefined);
     await Promise.all(
       answered.map(({ request: { task, step }, result }) =>
         send(taskWorkflowId(project, task), messages.mergeResultSignal, { step, result }),

@@ -2,7 +2,7 @@ import { defineQuery, defineSignal, defineUpdate } from '@temporalio/workflow';
 import type { Cleanup } from '../activities/steps/clean-up.js';
 import type { Envelope } from '../domain/envelope.js';
 import type { Limits } from '../domain/limits.js';
-import type { Hold, MergeResult, QueueRequest, SyncResult } from '../domain/merge.js';
+import type { Errand, Gate, Hold, MergeResult, QueueRequest, SyncResult } from '../domain/merge.js';
 import type { ProjectAddress } from '../domain/names.js';
 import type { Brief, Grant, ProjectRecord, ProjectState } from '../domain/project/project.js';
 import type { TaskCommand } from '../domain/task/events.js';
@@ -29,13 +29,13 @@ export interface StartRequest {
   untilSettled: boolean;
   bringBase: boolean;
   allowRedBase: boolean;
+  hasFix?: boolean;
   /** A person has seen what changed outside Liza's worktrees, and takes it as it is. */
   accept: boolean;
   reason?: string;
 }
 
-/** Whether merges may land, must wait, or must also stop their checks. */
-export type Gate = 'open' | 'closed' | 'stopped';
+export type ErrandRequest = Omit<StartRequest, 'untilSettled'> & { errand?: Errand };
 
 const update = <Body, Result>(name: string) =>
   defineUpdate<Envelope<Result>, [Envelope<Body>]>(name);
@@ -44,7 +44,7 @@ const signal = <Body>(name: string) => defineSignal<[Envelope<Body>]>(name);
 // From a person to the project.
 export const addTasksUpdate = update<{ batch: Text }, { added: number }>('addTasks');
 export const startUpdate = update<StartRequest, ProjectRecord>('start');
-export const syncUpdate = update<Omit<StartRequest, 'untilSettled'>, SyncResult>('sync');
+export const syncUpdate = update<ErrandRequest, SyncResult>('sync');
 export const openTaskUpdate = update<{ id: string; limits?: Limits }, { open: boolean }>(
   'openTask',
 );
@@ -66,4 +66,5 @@ export const grantSignal = signal<Grant>('grant');
 export const enqueueSignal = signal<{ gate: Gate; requests: QueueRequest[] }>('enqueue');
 export const mergeResultSignal = signal<{ step: number; result: MergeResult }>('mergeResult');
 export const syncResultSignal = signal<{ ticket: string; result: SyncResult }>('syncResult');
+export const redBaseSignal = signal<{ hold: Hold }>('redBase');
 export const queueHoldSignal = signal<{ hold?: Hold }>('queueHold');

@@ -2,7 +2,7 @@ import { WorkflowExecutionAlreadyStartedError } from '@temporalio/common';
 import { ChildWorkflowCancellationType, ParentClosePolicy, startChild } from '@temporalio/workflow';
 import type { QueueRequest } from '../domain/merge.js';
 import { queueWorkflowId, taskWorkflowId } from '../domain/names.js';
-import { mayMerge } from '../domain/project/allot.js';
+import { gateOf } from '../domain/project/allot.js';
 import { isWorking, type Brief, type Grant, type OpenTask } from '../domain/project/project.js';
 import { mergeQueueWorkflow } from './merge-queue.js';
 import { briefWantedSignal, enqueueSignal, grantSignal } from './messages.js';
@@ -82,7 +82,7 @@ export async function feedQueue(context: ProjectContext): Promise<void> {
   const { state, surroundings } = context;
   const branch = state.limits.integrationBranch;
   const workflowId = queueWorkflowId(surroundings.project, branch);
-  const gate = mayMerge(state) ? 'open' : state.mode === 'stopped' ? 'stopped' : 'closed';
+  const gate = gateOf(state);
   const isKnown = context.queue?.branch === branch;
 
   const requests: QueueRequest[] = [];
@@ -91,10 +91,10 @@ export async function feedQueue(context: ProjectContext): Promise<void> {
     requests.push(state.sync.request);
   }
   for (const task of state.tasks) {
-    const { id, step, merge, next } = task.brief;
+    const { id, step, merge, next, fixesBase } = task.brief;
     if (next !== 'merge' || !merge || task.queued) continue;
     task.queued = true;
-    requests.push({ kind: 'merge', task: id, step, ...merge });
+    requests.push({ kind: 'merge', task: id, step, fixesBase, ...merge });
   }
   if (!requests.length && (isKnown ? context.queue?.gate === gate : !state.run)) return;
 

@@ -1,10 +1,10 @@
 import { condition, uuid4 } from '@temporalio/workflow';
 import type { Flush } from '../activities/board/board-activities.js';
-import type { SyncOptions } from '../domain/merge.js';
+import type { Gate, SyncOptions } from '../domain/merge.js';
 import { recordOf } from '../domain/project/allot.js';
 import { newProject, type ProjectRecord, type ProjectState } from '../domain/project/project.js';
 import { hostOf, type Host } from './host.js';
-import type { Gate, ProjectInput, Surroundings } from './messages.js';
+import type { ProjectInput, Surroundings } from './messages.js';
 
 /** What the project's handlers and its main loop share. Only `state` outlives a workflow run. */
 export class ProjectContext {

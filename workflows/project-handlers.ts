@@ -38,6 +38,9 @@ export function handleSignals(context: ProjectContext, answers: Map<string, Sync
   };
   receive(messages.briefSignal, (brief) => apply((state) => takeBrief(state, brief)));
   receive(messages.queueHoldSignal, ({ hold }) => apply((state) => (state.queueHold = hold)));
+  receive(messages.redBaseSignal, ({ hold }) =>
+    apply((state) => Object.assign(state, { baseHold: hold, mayHaveReady: true })),
+  );
   receive(messages.holdBackSignal, ({ mode, reason }) =>
     apply((state) => {
       if (state.mode !== 'stopped') state.mode = mode;
@@ -53,7 +56,8 @@ export function handleSignals(context: ProjectContext, answers: Map<string, Sync
       answers.set(ticket, result);
       state.queueHold = undefined;
       if (state.sync?.request.ticket !== ticket) return;
-      if (state.sync.vital) state.baseHold = result.outcome === 'held' ? result.hold : undefined;
+      if (state.sync.vital) state.baseHold = 'hold' in result ? result.hold : undefined;
+      state.mayHaveReady = true;
       state.sync = undefined;
     }),
   );
@@ -113,10 +117,12 @@ export function handleCommands(context: ProjectContext, answers: Map<string, Syn
   answer(messages.syncUpdate, async ({ limits, accept, ...options }, state) => {
     if (state.damageHold) return { outcome: 'held', hold: state.damageHold } as const;
     state.limits = limits;
-    const isVital = Boolean(state.baseHold);
+    // A revert or a check says nothing of the base, so it must not take the place of a sync.
+    if (options.errand) await condition(() => !state.sync);
+    const isVital = Boolean(state.baseHold) && !options.errand;
     const ticket = context.requestSync({ ...options, adopt: adoptionFor(state, accept) }, isVital);
     await condition(() => answers.has(ticket) || !state.sync);
-    await context.publish();
+    await context.publish(options.errand ? 'rebuild' : 'now');
     return answers.get(ticket) ?? ({ outcome: 'withdrawn' } as const);
   });
 

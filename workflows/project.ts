@@ -95,7 +95,11 @@ async function takeReadyTasks(context: ProjectContext): Promise<void> {
   state.mayHaveReady = false;
   context.isSearching = true;
   const except = state.tasks.filter(({ ready }) => ready).map(({ brief }) => brief.id);
-  const { briefs, more } = await host.insist('pickReady', { limit, except }, 'Find ready tasks');
+  const { briefs, more } = await host.insist(
+    'pickReady',
+    { limit, except, fixesOnly: Boolean(state.baseHold) },
+    'Find ready tasks',
+  );
   await Promise.all(briefs.map(async (brief) => ((await openTask(context, brief)).ready = true)));
   state.mayHaveReady ||= more;
   context.isSearching = false;

@@ -11,10 +11,14 @@ function declarationsOf(request: AgentRequest): Declaration[] {
   }
   if (request.command !== 'write-checkpoint') return [];
   const { tddNotRequired, scopeExtensions = [] } = request;
-  const extensions = scopeExtensions.map(
-    ({ file, justification }): Declaration => ({ kind: 'extension', subject: file, reason: justification }),
-  );
-  return tddNotRequired ? [...extensions, { kind: 'waiver', subject: '', reason: tddNotRequired }] : extensions;
+  const extensions = scopeExtensions.map(({ file, justification }): Declaration => ({
+    kind: 'extension',
+    subject: file,
+    reason: justification,
+  }));
+  return tddNotRequired
+    ? [...extensions, { kind: 'waiver', subject: '', reason: tddNotRequired }]
+    : extensions;
 }
 
 /** Undefined if the run declared nothing. */

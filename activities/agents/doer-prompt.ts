@@ -35,4 +35,3 @@ export function doerPrompt(step: Step, nudge?: Nudge, conversation?: Conversatio
     prodding,
   ]);
 }
-

@@ -85,7 +85,11 @@ export async function launchOf(
     LIZA_TASK: task.id,
     LIZA_ITERATION: String(task.iteration),
     LIZA_AGENT_ID: plan.agent,
-    ...(reviewCommit && { LIZA_REVIEW_COMMIT: reviewCommit, LIZA_CRITERIA: String(criteria), LIZA_DECLARED_ITEMS: String(items) }),
+    ...(reviewCommit && {
+      LIZA_REVIEW_COMMIT: reviewCommit,
+      LIZA_CRITERIA: String(criteria),
+      LIZA_DECLARED_ITEMS: String(items),
+    }),
     // If the worktree's .git goes missing, git must not find the user's repository above it.
     GIT_CEILING_DIRECTORIES: dirname(cwd),
     GIT_TRACE2_EVENT: trace,
@@ -118,7 +122,15 @@ export async function launchOf(
       idleMs: timeouts.idleMs,
       lifeSigns: [cwd, ...provider.logPaths(request)],
       mailbox: {
-        caller: { task: task.id, role: role.name, roleType, reviewCommit, criteria, items, needsCheckpoint: !task.hasCheckpoint },
+        caller: {
+          task: task.id,
+          role: role.name,
+          roleType,
+          reviewCommit,
+          criteria,
+          items,
+          needsCheckpoint: !task.hasCheckpoint,
+        },
         closingGraceMs: timeouts.closingGraceMs,
       },
     },

@@ -1,6 +1,7 @@
 import type { ClosingRequest } from '../../domain/agent-request.js';
 import type { RunOutcome } from '../../domain/task/run.js';
 import { headline } from '../../domain/text.js';
+import { verdictText } from '../../domain/verdict-rules.js';
 import { storeText } from '../board/store.js';
 import type { Project } from '../project/project.js';
 import type { JobEnding } from '../runner/job.js';
@@ -20,10 +21,12 @@ async function closedBy(project: Project, closing: ClosingRequest): Promise<RunO
   switch (closing.command) {
     case 'submit-for-review':
       return { type: 'submitted' };
-    case 'submit-verdict':
-      return closing.verdict === 'APPROVED'
-        ? { type: 'approved', commit: closing.reviewCommit }
-        : { type: 'rejected', reason: await storeText(project, closing.reason ?? '') };
+    case 'submit-verdict': {
+      const { verdict, reviewCommit: commit, accepted } = closing;
+      const text = await storeText(project, verdictText(closing));
+      if (verdict === 'REJECTED') return { type: 'rejected', reason: text };
+      return { type: 'approved', commit, accepted, evidence: text || undefined };
+    }
     case 'mark-blocked': {
       const reason = await storeText(project, closing.reason);
       return { type: 'blocked', reason, questions: closing.questions.map(clip) };

@@ -8,7 +8,14 @@ import type { Step } from '../steps/once.js';
 import { packagePath } from '../system/places.js';
 
 type Passage =
-  Note['kind'] | Nudge | 'earlier-work' | 'earlier-review' | 'doer-closing' | 'reviewer-closing' | 'items' | 'extensions';
+  | Note['kind']
+  | Nudge
+  | 'earlier-work'
+  | 'earlier-review'
+  | 'doer-closing'
+  | 'reviewer-closing'
+  | 'items'
+  | 'extensions';
 
 export const contract = (...path: string[]): string =>
   readFileSync(packagePath('contracts', ...path), 'utf8');
@@ -44,4 +51,3 @@ export function taskText({ project, task }: Step): string {
 
 export const noteText = ({ project }: Step, note: Note): string =>
   passage(note.kind, { text: fullText(project, note.text) });
-

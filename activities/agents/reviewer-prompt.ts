@@ -22,9 +22,13 @@ function fenced(text: string): string {
 }
 
 async function diffOf({ git }: Step, from: string, to: string, limit: number): Promise<string> {
-  const diff = (...flags: string[]): Promise<string> => git.run(['diff-tree', '-r', '-M', ...flags, from, to]);
+  const diff = (...flags: string[]): Promise<string> =>
+    git.run(['diff-tree', '-r', '-M', ...flags, from, to]);
   const stat = await diff('--stat=120', '--stat-count=60');
-  const lines = (stat.split('\n').at(-1)?.match(/\d+/g) ?? []).reduce((sum, n) => sum + Number(n), 0);
+  const lines = (stat.split('\n').at(-1)?.match(/\d+/g) ?? []).reduce(
+    (sum, n) => sum + Number(n),
+    0,
+  );
   const patch = lines <= MOST_LINES_TO_FETCH ? await diff('-p') : undefined;
   if (patch !== undefined && patch.length <= limit) return patch ? fenced(patch) : 'Nothing.';
   return `It is too long to show here. Read all of it with \`git diff ${from} ${to}\`.\n\n${fenced(stat)}`;
@@ -41,7 +45,8 @@ function receiptsOf(step: Step): string {
   const { setup } = step.settings;
   return joined([
     receipts.map((receipt) => receiptLine(step, receipt)).join('\n'),
-    !receipts.some(({ gate }) => gate === 'checks') && 'No check has run on this commit. Your review is its only test.',
+    !receipts.some(({ gate }) => gate === 'checks') &&
+      'No check has run on this commit. Your review is its only test.',
     setup.length > 0 && `To run anything yourself, first set up with ${commandList(setup)}.`,
   ]).trim();
 }
@@ -50,7 +55,8 @@ function declarationsOf(step: Step): (string | false)[] {
   const { project, task } = step;
   const items = task.items ? (JSON.parse(fullText(project, task.items.json)) as ReviewItem[]) : [];
   const itemLines = items.map(
-    ({ number, gate, subject, detail, reason }) => `${number}. ${gate}, ${subject}: ${detail}\n   The doer's reason: ${reason}`,
+    ({ number, gate, subject, detail, reason }) =>
+      `${number}. ${gate}, ${subject}: ${detail}\n   The doer's reason: ${reason}`,
   );
   const extensions = declaredBy(project, task)
     .filter(({ kind }) => kind === 'extension')
@@ -61,7 +67,11 @@ function declarationsOf(step: Step): (string | false)[] {
   ];
 }
 
-export async function reviewerPrompt(step: Step, nudge?: Nudge, conversation?: Conversation): Promise<string> {
+export async function reviewerPrompt(
+  step: Step,
+  nudge?: Nudge,
+  conversation?: Conversation,
+): Promise<string> {
   const { project, task } = step;
   const { id, reviewCommit: commit = '', baseCommit: base = '', rejectedCommit } = task;
   const criteria = criteriaFor(step);
@@ -70,13 +80,19 @@ export async function reviewerPrompt(step: Step, nudge?: Nudge, conversation?: C
     ...numbers(criteria.length).map((number) => ` --met "${number}: <your evidence>"`),
     task.items?.count ? ` --accept ${numbers(task.items.count).join(',')}` : '',
   ].join('');
-  const closing = [nudge === 'reminder' && passage(nudge), passage('reviewer-closing', { id, commit, answers })];
+  const closing = [
+    nudge === 'reminder' && passage(nudge),
+    passage('reviewer-closing', { id, commit, answers }),
+  ];
   if (conversation) return joined(closing);
 
   const rejection = task.notes.findLast(({ kind }) => kind === 'review');
-  const since = rejectedCommit ? await diffOf(step, rejectedCommit, commit, CHANGES_SINCE_LIMIT) : 'Unknown.';
+  const since = rejectedCommit
+    ? await diffOf(step, rejectedCommit, commit, CHANGES_SINCE_LIMIT)
+    : 'Unknown.';
   const { displayName, description = '' } = task.pair.reviewer;
-  const isWholeTask = (criterion: string): boolean => criterion === fullText(project, task.description).trim();
+  const isWholeTask = (criterion: string): boolean =>
+    criterion === fullText(project, task.description).trim();
   return joined([
     fill(contract('roles', 'reviewer.md'), {
       id,
@@ -84,13 +100,16 @@ export async function reviewerPrompt(step: Step, nudge?: Nudge, conversation?: C
       role: displayName,
       roleDescription: description,
       task: taskText(step),
-      criteria: criteria.map((one, at) => `${at + 1}. ${isWholeTask(one) ? 'The task is done.' : one}`).join('\n'),
+      criteria: criteria
+        .map((one, at) => `${at + 1}. ${isWholeTask(one) ? 'The task is done.' : one}`)
+        .join('\n'),
       receipts: receiptsOf(step),
       diff: await diffOf(step, base, commit, DIFF_LIMIT),
     }),
     ...declarationsOf(step),
     ...task.notes.filter(({ kind }) => kind === 'guidance').map((note) => noteText(step, note)),
-    rejection && passage('earlier-review', { text: fullText(project, rejection.text), diff: since }),
+    rejection &&
+      passage('earlier-review', { text: fullText(project, rejection.text), diff: since }),
     ...closing,
   ]);
 }

@@ -9,10 +9,12 @@ import { findDamage } from '../damage/find-damage.js';
 import { closingRequest, readJournal } from '../mailbox/journal.js';
 import { nameOf } from '../project/choose-agents.js';
 import { hasStarted, jobFiles, runJob } from '../runner/job.js';
+import { runHook } from '../steps/hooks.js';
 import type { Step } from '../steps/once.js';
 import { stopFileOf } from '../steps/step-folder.js';
 import { assertRoom } from '../system/disk.js';
 import { readJson, writeJson } from '../system/files.js';
+import { declaredIn, impactIn } from './declared.js';
 import { launchOf, planRun } from './launch.js';
 import { outcomeOf } from './outcome.js';
 import { agentJob, planFile, providerOf, type RunPlan } from './run-plan.js';
@@ -80,6 +82,7 @@ export async function runAgent(step: Step): Promise<StepEvent> {
     agent,
     provider: plan.provider,
     model,
+    vendor: plan.vendor,
     started,
     ended,
     outcome,
@@ -87,7 +90,15 @@ export async function runAgent(step: Step): Promise<StepEvent> {
     conversation: provider.resumes ? conversationAfter(step, plan, summary, outcome) : undefined,
     checkpoint: await stored(checkpoint && { ...checkpoint, command: undefined }),
     output: await stored(requests.findLast((r) => r.command === 'set-task-output')?.output),
+    declared: await stored(declaredIn(requests)),
+    impact: impactIn(requests),
     damage: await findDamage(step, plan),
   };
+  const variables = {
+    LIZA_ROLE: task.pair[roleType].name,
+    LIZA_ROLE_TYPE: roleType,
+    LIZA_OUTCOME: outcome.type,
+  };
+  if (didStart) await runHook(step, `after_${roleType}`, plan.cwd, variables);
   return { type: 'ran', report };
 }

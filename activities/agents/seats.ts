@@ -10,7 +10,9 @@ export type Seat = AgentChoice & { vendor: string };
 
 /** The installed agents that may fill this side of the pair, in order. */
 function seatsFor({ agents, config }: Settings, pair: RolePair, side: 'doer' | 'reviewer'): Seat[] {
-  const own = Object.entries(agents?.installed.roles ?? {}).find(([name]) => name === pair[side].name);
+  const own = Object.entries(agents?.installed.roles ?? {}).find(
+    ([name]) => name === pair[side].name,
+  );
   return (own?.[1] ?? agents?.installed[side] ?? []).map((choice) => ({
     ...choice,
     vendor: vendorOf(providerNamed(choice.provider, config.providers).vendor, choice.model),
@@ -36,7 +38,8 @@ export function chooseSeat(settings: Settings, task: Assignment, side: 'doer' | 
   const seats = seatsFor(settings, task.pair, side);
   const [first] = seats;
   if (!first) throw new LizaError('provider', 'No agents have been chosen yet. Run liza run.');
-  const seat = side === 'doer' ? first : nextReviewer(seats, panelOf(task), task.pair.policy[task.impact]);
+  const seat =
+    side === 'doer' ? first : nextReviewer(seats, panelOf(task), task.pair.policy[task.impact]);
   if (seat) return seat;
   throw lacksDiversity(task.pair, seats);
 }

@@ -33,8 +33,17 @@ async function notedCommits(git: Git): Promise<Map<string, Landed>> {
   const listing = (await git.lookUp(['notes', `--ref=${NOTES_REF}`, 'list'])) ?? '';
   const input = listing.replace(/^\w+ /gm, '');
   if (!input) return new Map();
-  const flags = ['--no-walk', '--ignore-missing', '--stdin', '-z', '--no-notes', `--notes=${NOTES_REF}`];
-  const records = await git.list(['log', ...flags, '--format=%H %T %P%n%s%n%N'], { input: `${input}\n` });
+  const flags = [
+    '--no-walk',
+    '--ignore-missing',
+    '--stdin',
+    '-z',
+    '--no-notes',
+    `--notes=${NOTES_REF}`,
+  ];
+  const records = await git.list(['log', ...flags, '--format=%H %T %P%n%s%n%N'], {
+    input: `${input}\n`,
+  });
   return new Map(
     records.map((record) => {
       const [ids = '', subject = '', ...note] = record.split('\n');
@@ -44,9 +53,16 @@ async function notedCommits(git: Git): Promise<Map<string, Landed>> {
   );
 }
 
-async function taskProblem(git: Git, commit: Landed, note: TaskNote, isLast: boolean): Promise<string | undefined> {
+async function taskProblem(
+  git: Git,
+  commit: Landed,
+  note: TaskNote,
+  isLast: boolean,
+): Promise<string | undefined> {
   const doerRuns = note.doers.map(({ run }) => run);
-  const valid = note.approvals.filter(({ commit, run }) => commit === note.approved && !doerRuns.includes(run));
+  const valid = note.approvals.filter(
+    ({ commit, run }) => commit === note.approved && !doerRuns.includes(run),
+  );
   if (new Set(valid.map(({ run }) => run)).size < Math.max(1, note.quorum)) {
     return `task ${note.task} has too few approvals of ${shortHash(note.approved)}`;
   }
@@ -59,7 +75,9 @@ async function taskProblem(git: Git, commit: Landed, note: TaskNote, isLast: boo
   // After a squash or a rebase, git may have dropped the approved commit.
   if (!isLast || !(await git.commitOf(note.approved))) return undefined;
   const merge = await mergeTrees(git, note.onto, note.approved);
-  return merge.tree === commit.tree ? undefined : `it holds more or less than task ${note.task}'s approved change`;
+  return merge.tree === commit.tree
+    ? undefined
+    : `it holds more or less than task ${note.task}'s approved change`;
 }
 
 /** Accounts for each commit on the branch's own line, from git alone, back to where Liza began. */
@@ -75,7 +93,10 @@ export async function verifyBranch(git: Git, tip: string, since?: string): Promi
   const trees = new Map<string, string>();
   let later: LandingNote | undefined;
 
-  for (let id: string | undefined = tip; id && !trees.has(id) && result.faults.length < MOST_FAULTS; ) {
+  for (
+    let id: string | undefined = tip;
+    id && !trees.has(id) && result.faults.length < MOST_FAULTS;
+  ) {
     if (since && (await git.isAncestor(id, since))) break;
     const commit: Landed | undefined = noted.get(id) ?? (await readCommits(git, '-1', id))[0];
     if (!commit) break;
@@ -91,10 +112,14 @@ export async function verifyBranch(git: Git, tip: string, since?: string): Promi
 
     const { checked } = note;
     const receipts = checked.receipts.filter(({ advisory }) => !advisory);
-    if (trees.get(checked.commit) !== checked.tree || receipts.some(({ tree }) => tree !== checked.tree)) {
+    if (
+      trees.get(checked.commit) !== checked.tree ||
+      receipts.some(({ tree }) => tree !== checked.tree)
+    ) {
       result.faults.push(remark('its receipt is for a tree that the branch never had'));
     } else if (receipts.some(({ outcome }) => outcome !== 'passed')) {
-      if (note.kind === 'sync') result.warnings.push(remark('the base was failing, and a person chose to go on'));
+      if (note.kind === 'sync')
+        result.warnings.push(remark('the base was failing, and a person chose to go on'));
       else result.faults.push(remark('its receipt is not green'));
     } else if (!receipts.length && note.kind === 'task') {
       result.warnings.push(remark('no check applied, so it was merged on review alone'));

@@ -1,10 +1,11 @@
 import { LizaError } from '../../domain/errors.js';
 import { briefOf, type Brief, type OpenTask } from '../../domain/project/project.js';
 import type { ProjectRecord, ProjectState } from '../../domain/project/project.js';
-import { readyTasks, refuseBatch } from '../../domain/schedule.js';
+import { pickApart, readyTasks, refuseBatch } from '../../domain/schedule.js';
 import {
   createTask,
   isFinished,
+  isTerminal,
   isUnclaimed,
   usageOf,
   type NewTask,
@@ -32,6 +33,7 @@ export interface BoardActivities {
   pickReady(input: {
     limit: number;
     except: string[];
+    fixesOnly: boolean;
   }): Promise<{ briefs: Brief[]; more: boolean }>;
 }
 
@@ -138,12 +140,20 @@ export function boardActivities(ledger: LedgerWriter): BoardActivities {
         return { added: tasks.length, finishedCostUsd, begun };
       }),
 
-    pickReady: ({ limit, except }) =>
+    pickReady: ({ limit, except, fixesOnly }) =>
       ledger.exclusively((open) => {
         const taken = new Set(except);
         const all = readyTasks([...open.values()], (id) => ledger.phaseOf(id));
-        const ready = all.filter(({ id }) => !taken.has(id));
-        const briefs = ready.slice(0, limit).map((task) => briefOf(task));
+        const ready = all.filter(
+          ({ id, fixesBase }) => !taken.has(id) && (!fixesOnly || fixesBase),
+        );
+        const underWay = [...open.values()].filter(
+          (task) =>
+            !isTerminal(task) &&
+            task.phase.name !== 'blocked' &&
+            (taken.has(task.id) || !isUnclaimed(task)),
+        );
+        const briefs = pickApart(ready, underWay, limit).map((task) => briefOf(task));
         return { briefs, more: ready.length > briefs.length };
       }),
   };

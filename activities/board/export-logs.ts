@@ -19,6 +19,7 @@ const ALERTS = new Map([
   ['run_failed', '⚠️ RUN FAILED'],
   ['run_killed', '⚠️ DEAD AGENT PROCESS'],
   ['provider_unavailable', '⚠️ PROVIDER UNAVAILABLE'],
+  ['hook_failed', '⚠️ HOOK FAILED'],
   ['worktree_kept', '⚠️ WORKTREE KEPT'],
 ]);
 

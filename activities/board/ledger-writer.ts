@@ -120,6 +120,20 @@ export class LedgerWriter extends Ledger {
     });
   }
 
+  /** The task stays MERGED, since it was. Tasks that have yet to start no longer build on it. */
+  markReverted(id: string, commit: string, reason?: string): Promise<void> {
+    return this.exclusively(async (open) => {
+      const task = this.task(id);
+      if (task?.phase.name !== 'merged' || task.phase.revertCommit || open.has(id)) return;
+      const entry = { time: new Date().toISOString(), event: 'reverted', commit, reason };
+      const phase = { ...task.phase, revertCommit: commit };
+      const reverted = { ...task, phase, history: [...task.history, entry] };
+      await appendEvents(this.project, eventsOf(reverted, task.history.length));
+      await writeJson(this.path('done', `${id}.json`), reverted);
+      this.finishedPhases.delete(id);
+    });
+  }
+
   saveRecord(record: ProjectRecord): Promise<void> {
     return writeJson(this.path('project.json'), record);
   }

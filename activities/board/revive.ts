@@ -3,6 +3,7 @@ import type { RolePair } from '../../domain/role-pair.js';
 import type { RunRecord } from '../../domain/task/run.js';
 import type { Phase } from '../../domain/task/task.js';
 import type { Text } from '../../domain/text.js';
+import { readNote } from '../merging/notes.js';
 import type { Workplace } from '../project/settings.js';
 import { readClaim, writeClaim } from '../steps/claims.js';
 import type { Applicant } from './board-activities.js';
@@ -31,10 +32,16 @@ async function phaseOf(place: Workplace, row: ExportedTask, landed?: string): Pr
     questions: row.blocked_questions,
     resume: { name: 'initial' },
   });
+  const merged = async (mergeCommit: string): Promise<Phase> => ({
+    name: 'merged',
+    mergeCommit,
+    onto: (await readNote(place.git, mergeCommit))?.onto ?? `${mergeCommit}^`,
+    revertCommit: row.revert_commit,
+  });
   if (row.status === 'MERGED') {
     const mergeCommit =
       (row.merge_commit && (await place.git.commitOf(row.merge_commit))) || landed;
-    if (mergeCommit) return { name: 'merged', mergeCommit };
+    if (mergeCommit) return merged(mergeCommit);
     return blocked('The export says it was merged, but this repository does not hold that commit.');
   }
   const reason = await store(row.rescope_reason ?? 'See its history.');
@@ -44,7 +51,7 @@ async function phaseOf(place: Workplace, row: ExportedTask, landed?: string): Pr
   if (landed) {
     const landedAt = await place.git.run(['show', '-s', '--format=%ct', landed]);
     const isLater = (Number(landedAt) + 1) * 1000 >= Date.parse(row.created ?? '');
-    if (isLater) return { name: 'merged', mergeCommit: landed };
+    if (isLater) return merged(landed);
   }
   return row.status === 'BLOCKED' ? blocked(row.blocked_reason ?? 'Blocked.') : { name: 'initial' };
 }
@@ -55,6 +62,7 @@ const runOf = ({ role_type, outcome, ...run }: ExportedTask['runs'][number]): Ru
   agent: run.agent,
   provider: run.provider,
   model: run.model,
+  vendor: run.vendor ?? run.provider,
   started: run.started,
   ended: run.ended,
   outcome: outcome as RunRecord['outcome'],

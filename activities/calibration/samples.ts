@@ -1,7 +1,11 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { possibleFaults, withFault, type SeededFault } from '../../domain/calibration/seed-fault.js';
+import {
+  possibleFaults,
+  withFault,
+  type SeededFault,
+} from '../../domain/calibration/seed-fault.js';
 import { LizaError } from '../../domain/errors.js';
 import { sha256 } from '../board/store.js';
 import { isTestFile } from '../gates/file-kinds.js';
@@ -34,7 +38,12 @@ const MOST_LINES = 400;
 const MOST_FILES = 15;
 
 /** `tree` with one file replaced, or without it. */
-async function treeWith({ git }: Workplace, tree: string, path: string, text?: string): Promise<string> {
+async function treeWith(
+  { git }: Workplace,
+  tree: string,
+  path: string,
+  text?: string,
+): Promise<string> {
   const folder = await mkdtemp(join(tmpdir(), 'liza-sample-'));
   try {
     const scratch = git.withIndex(join(folder, 'index'));
@@ -49,18 +58,35 @@ async function treeWith({ git }: Workplace, tree: string, path: string, text?: s
   }
 }
 
-async function faultsIn({ git, settings }: Workplace, base: string, tree: string): Promise<Fault[]> {
+async function faultsIn(
+  { git, settings }: Workplace,
+  base: string,
+  tree: string,
+): Promise<Fault[]> {
   const stats = await git.list(['diff-tree', '-r', '-z', '--numstat', '--no-renames', base, tree]);
   const files = stats.map((entry) => entry.split('\t'));
-  const size = files.reduce((sum, [added, removed]) => sum + (Number(added) + Number(removed) || 0), 0);
+  const size = files.reduce(
+    (sum, [added, removed]) => sum + (Number(added) + Number(removed) || 0),
+    0,
+  );
   if (size > MOST_LINES || files.length > MOST_FILES) return [];
 
   const faults: Fault[] = [];
   for (const [added, , path = ''] of files) {
     if (!Number(added) || !SOURCE.test(path) || isTestFile(path, settings.config)) continue;
-    const patch = await git.run(['--literal-pathspecs', 'diff-tree', '-p', '-U0', base, tree, '--', path]);
-    const lines = [...patch.matchAll(/^@@ \S+ \+(\d+)(?:,(\d+))?/gm)].flatMap(([, first, length = 1]) =>
-      Array.from({ length: Number(length) }, (_, at) => Number(first) + at),
+    const patch = await git.run([
+      '--literal-pathspecs',
+      'diff-tree',
+      '-p',
+      '-U0',
+      base,
+      tree,
+      '--',
+      path,
+    ]);
+    const lines = [...patch.matchAll(/^@@ \S+ \+(\d+)(?:,(\d+))?/gm)].flatMap(
+      ([, first, length = 1]) =>
+        Array.from({ length: Number(length) }, (_, at) => Number(first) + at),
     );
     const source = await git.run(['cat-file', 'blob', `${tree}:${path}`]);
     faults.push(...possibleFaults(source, lines).map((fault) => ({ ...fault, path })));
@@ -77,10 +103,18 @@ async function findChanges(place: Workplace, wanted: number): Promise<Change[]> 
     const faults = await faultsIn(place, change.base, change.tree);
     if (faults.length) changes.push({ ...change, faults });
   };
-  for (const commit of (await readCommits(git, '--no-merges', `-${COMMITS_SEARCHED}`, tip)).reverse()) {
+  for (const commit of (
+    await readCommits(git, '--no-merges', `-${COMMITS_SEARCHED}`, tip)
+  ).reverse()) {
     const [base] = commit.parents;
     if (changes.length >= wanted) return changes;
-    if (base) await consider({ origin: commit.id, description: commit.message.trim(), base, tree: commit.tree });
+    if (base)
+      await consider({
+        origin: commit.id,
+        description: commit.message.trim(),
+        base,
+        tree: commit.tree,
+      });
   }
   const tree = await git.treeOf(tip);
   const files = await git.list(['ls-tree', '-r', '-z', '--name-only', tree]);
@@ -93,7 +127,11 @@ async function findChanges(place: Workplace, wanted: number): Promise<Change[]> 
 }
 
 /** Half clean and half faulty, in an order that `seed` fixes. Both kinds are committed alike. */
-export async function drawSamples(place: Workplace, amount: number, seed: number): Promise<Sample[]> {
+export async function drawSamples(
+  place: Workplace,
+  amount: number,
+  seed: number,
+): Promise<Sample[]> {
   const { git } = place;
   const changes = await findChanges(place, amount);
   const draw = (key: string): number => parseInt(sha256(`${seed} ${key}`).slice(0, 8), 16);
@@ -115,8 +153,11 @@ export async function drawSamples(place: Workplace, amount: number, seed: number
     }
     const { faults, tree, ...rest } = change;
     const fault = at < amount / 2 ? faults[draw(`fault ${at}`) % faults.length] : undefined;
-    const source = fault && (await git.exactly(['cat-file', 'blob', `${tree}:${fault.path}`]));
-    const shown = fault && source ? await treeWith(place, tree, fault.path, withFault(source, fault)) : tree;
+    const source =
+      fault &&
+      (await git.run(['cat-file', 'blob', `${tree}:${fault.path}`], { keepNewline: true }));
+    const shown =
+      fault && source ? await treeWith(place, tree, fault.path, withFault(source, fault)) : tree;
     samples.push({ ...rest, fault, commit: await scratchCommit(git, shown, [change.base]) });
   }
   return shuffled(samples, 'order');

@@ -40,7 +40,13 @@ export class Bench {
       { ...draft, priority: 1, dependsOn: [], pair: { ...this.pair, policy } },
       { sequence, batch: '', created: new Date().toISOString() },
     );
-    return { ...task, iteration: 1, phase: { name: 'reviewing', commit }, baseCommit: base, reviewCommit: commit };
+    return {
+      ...task,
+      iteration: 1,
+      phase: { name: 'reviewing', commit },
+      baseCommit: base,
+      reviewCommit: commit,
+    };
   }
 
   async review(reviewer: AgentChoice, sample: Sample, slot: number): Promise<Trial | undefined> {
@@ -63,7 +69,8 @@ export class Bench {
     const said = outcome.type === 'rejected' ? fullText(project, outcome.reason) : '';
     return {
       isFaulty: fault !== undefined,
-      verdict: outcome.type === 'approved' || outcome.type === 'rejected' ? outcome.type : undefined,
+      verdict:
+        outcome.type === 'approved' || outcome.type === 'rejected' ? outcome.type : undefined,
       namesFile: fault !== undefined && said.includes(basename(fault.path)),
       usage,
     };
@@ -77,7 +84,8 @@ export class Bench {
     const { project, git } = this.place;
     await this.stop();
     for (const name of await listFolder(checkoutsFolder(project))) {
-      if (/^review-\d+$/.test(name)) await removeWorktree(git, join(checkoutsFolder(project), name));
+      if (/^review-\d+$/.test(name))
+        await removeWorktree(git, join(checkoutsFolder(project), name));
     }
     await rm(project.home, { recursive: true, force: true, maxRetries: 3 });
   }

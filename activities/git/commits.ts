@@ -41,7 +41,12 @@ export async function createCommit(git: Git, commit: NewCommit): Promise<string>
     return await git.run(['commit-tree', ...(signed ? ['-S'] : []), ...parents, commit.tree], {
       input: commit.message,
       env: author
-        ? { ...env, GIT_AUTHOR_NAME: author.name, GIT_AUTHOR_EMAIL: author.email, GIT_AUTHOR_DATE: author.date }
+        ? {
+            ...env,
+            GIT_AUTHOR_NAME: author.name,
+            GIT_AUTHOR_EMAIL: author.email,
+            GIT_AUTHOR_DATE: author.date,
+          }
         : env,
     });
   } catch (error) {

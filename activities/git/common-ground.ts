@@ -85,7 +85,7 @@ async function lastGround(git: Git, { tip, base, lastBase }: Sides): Promise<Gro
     // The caller's note is behind if it was stopped between a sync and writing that down.
     const latest = sync && synced && (await git.isAncestor(lastBase, sync.id)) ? synced : lastBase;
     // Undoing a landing must not take approved work out of integration: it can be landed again.
-    const dropped = await readCommits(git, '--merges', latest, `^${base}`);
+    const dropped = await readCommits(git, latest, `^${base}`);
     if (!dropped.some(taskOf)) last = latest;
   }
   if (!last) return undefined;

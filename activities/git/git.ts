@@ -4,6 +4,8 @@ import { LizaError } from '../../domain/errors.js';
 export interface GitOptions {
   input?: string;
   env?: Record<string, string>;
+  /** By default, the output's last newline is dropped. */
+  keepNewline?: boolean;
 }
 
 export interface GitResult {
@@ -74,7 +76,10 @@ export class Git {
   }
 
   /** For commands whose exit status is the answer. Throws only if git could not finish. */
-  async attempt(args: string[], { input = '', env }: GitOptions = {}): Promise<GitResult> {
+  async attempt(
+    args: string[],
+    { input = '', env, keepNewline }: GitOptions = {},
+  ): Promise<GitResult> {
     const subprocess = execa('git', [...SETTINGS, '-C', this.cwd, ...args], {
       input,
       env: {
@@ -86,6 +91,7 @@ export class Git {
         ...env,
       },
       extendEnv: false,
+      stripFinalNewline: !keepNewline,
       reject: false,
       // Its own group, so that the deadline also ends a filter or signer that git waits for.
       detached: true,

@@ -45,8 +45,7 @@ export const trailers = ({ message }: Commit, key: string): string[] =>
     .filter((line) => line.startsWith(`${key}: `))
     .map((line) => line.slice(key.length + 2).trim());
 
-export const taskOf = (commit: Commit): string | undefined =>
-  commit.parents.length > 1 ? trailers(commit, 'Liza-Task').at(-1) : undefined;
+export const taskOf = (commit: Commit): string | undefined => trailers(commit, 'Liza-Task').at(-1);
 
 function diffOf(git: Git, commits: Commit[], flags: string[]): Promise<string> {
   const input = commits.map(({ id, parents }) => `${[id, ...parents.slice(0, 1)].join(' ')}\n`);

@@ -60,8 +60,8 @@ async function openCheckout(anywhere: Git): Promise<{ git: Git; branch: string; 
 }
 
 async function tasksLacking(git: Git, ground: Ground, from: string, to: string) {
-  const range = ['--first-parent', '--merges', to, '--not', from, ...ground.taken];
-  const tasks = [];
+  const range = ['--first-parent', to, '--not', from, ...ground.taken];
+  const tasks: LandingPlan['tasks'] = [];
   for (const merge of await readCommits(git, ...range)) {
     const id = taskOf(merge);
     if (!id || ground.picked.includes(merge.id)) continue;
@@ -69,6 +69,8 @@ async function tasksLacking(git: Git, ground: Ground, from: string, to: string) 
       const own = await readCommits(git, '--no-merges', `${merge.id}^..${merge.id}`);
       if (own.every((commit) => ground.picked.includes(commit.id))) continue;
     }
+    // A rebased task has several commits, and is listed by its last.
+    if (tasks.at(-1)?.id === id) tasks.pop();
     tasks.push({ id, subject: merge.subject, commit: merge.id });
   }
   return tasks;

@@ -12,16 +12,20 @@ export interface ErrandMove extends SyncMove {
 }
 
 export type ErrandPlan =
-  | SyncResult
-  | { outcome: 'candidate'; commit: string; summary: string; move?: ErrandMove };
+  SyncResult | { outcome: 'candidate'; commit: string; summary: string; move?: ErrandMove };
 
 /** A commit that someone put on the branch by hand gets no note, so `liza verify` still names it. */
-async function syncCause(place: Workplace, { from, recorded, to }: SyncMove): Promise<Cause | undefined> {
+async function syncCause(
+  place: Workplace,
+  { from, recorded, to }: SyncMove,
+): Promise<Cause | undefined> {
   const { git } = place;
   const { baseBranch } = place.settings;
   if (await readNote(git, to)) return undefined;
-  if (!from || !recorded || from === recorded) return { kind: 'sync', baseBranch, onto: recorded && from };
-  if (await git.isAncestor(from, `refs/heads/${baseBranch}`)) return { kind: 'sync', baseBranch, onto: recorded };
+  if (!from || !recorded || from === recorded)
+    return { kind: 'sync', baseBranch, onto: recorded && from };
+  if (await git.isAncestor(from, `refs/heads/${baseBranch}`))
+    return { kind: 'sync', baseBranch, onto: recorded };
   return to === from ? undefined : { kind: 'sync', baseBranch, onto: from };
 }
 
@@ -32,7 +36,8 @@ export async function prepareErrand(
 ): Promise<ErrandPlan> {
   const { errand } = request;
   if (errand?.type === 'check') return { outcome: 'candidate', commit: errand.commit, summary: '' };
-  if (errand) return prepareRevert(place, { branch, task: ledger.task(errand.task), reason: errand.reason });
+  if (errand)
+    return prepareRevert(place, { branch, task: ledger.task(errand.task), reason: errand.reason });
 
   const plan = await prepareSync(place, { branch, request });
   if (plan.outcome === 'held') return plan;

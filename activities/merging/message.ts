@@ -4,8 +4,15 @@ import { headline } from '../../domain/text.js';
 
 export const APPROVED_TRAILER = 'Liza-Approved';
 
-const who = ({ agent, provider, model }: { agent: string; provider: string; model?: string }): string =>
-  `${agent} (${model ? `${provider}/${model}` : provider})`;
+const who = ({
+  agent,
+  provider,
+  model,
+}: {
+  agent: string;
+  provider: string;
+  model?: string;
+}): string => `${agent} (${model ? `${provider}/${model}` : provider})`;
 
 export function trailersOf(task: Task): string {
   const doers = task.runs.filter(({ roleType }) => roleType === 'doer');
@@ -22,7 +29,11 @@ export function trailersOf(task: Task): string {
 export const withTrailers = (message: string, trailers: string): string =>
   `${message.trim().replace(/^(?=Liza-[\w-]+:)/gim, '> ')}\n\n${trailers}`;
 
-export function messageFor(task: Task, description: string, { style, message }: MergeSettings): string {
+export function messageFor(
+  task: Task,
+  description: string,
+  { style, message }: MergeSettings,
+): string {
   const values: Record<string, string> = {
     task: task.id,
     summary: headline(description, 72),

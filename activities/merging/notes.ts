@@ -1,5 +1,11 @@
 import type { ReviewItem } from '../../domain/gates.js';
-import { NOTES_REF, type Cause, type Checked, type LandingNote, type TaskNote } from '../../domain/provenance.js';
+import {
+  NOTES_REF,
+  type Cause,
+  type Checked,
+  type LandingNote,
+  type TaskNote,
+} from '../../domain/provenance.js';
 import type { Receipt } from '../../domain/receipt.js';
 import type { Task } from '../../domain/task/task.js';
 import { headline, type Text } from '../../domain/text.js';
@@ -7,12 +13,13 @@ import { fullText } from '../board/store.js';
 import { identityFallback } from '../git/commits.js';
 import type { Git } from '../git/git.js';
 import { clearStaleLocks } from '../git/stale-locks.js';
+import type { Project } from '../project/project.js';
 import type { Workplace } from '../project/settings.js';
 
 // A note must stand without the store. A test runner's summary is at the end of its output.
 const OUTPUT_TAIL = 1000;
 
-export function taskNote({ project }: Workplace, task: Task, onto: string): TaskNote {
+export function taskNote(project: Project, task: Task, onto: string): TaskNote {
   const read = (text: Text): string => fullText(project, text);
   return {
     kind: 'task',
@@ -22,9 +29,18 @@ export function taskNote({ project }: Workplace, task: Task, onto: string): Task
     onto,
     doers: task.runs
       .filter(({ roleType }) => roleType === 'doer')
-      .map(({ agent, provider, model, vendor, step }) => ({ agent, provider, model, vendor, run: step })),
+      .map(({ agent, provider, model, vendor, step }) => ({
+        agent,
+        provider,
+        model,
+        vendor,
+        run: step,
+      })),
     quorum: task.pair.policy[task.impact].quorum,
-    approvals: task.approvals.map((one) => ({ ...one, evidence: one.evidence && read(one.evidence) })),
+    approvals: task.approvals.map((one) => ({
+      ...one,
+      evidence: one.evidence && read(one.evidence),
+    })),
     items: task.items ? (JSON.parse(read(task.items.json)) as ReviewItem[]) : [],
     cleared: task.cleared,
     gates: task.receipts,
@@ -59,7 +75,9 @@ export async function writeNotes(
 export function parseNote(text: string | undefined): LandingNote | undefined {
   try {
     const note = JSON.parse(text ?? '') as Partial<LandingNote> | null;
-    return note?.format === 1 && note.kind && Array.isArray(note.checked?.receipts) ? (note as LandingNote) : undefined;
+    return note?.format === 1 && note.kind && Array.isArray(note.checked?.receipts)
+      ? (note as LandingNote)
+      : undefined;
   } catch {
     return undefined;
   }

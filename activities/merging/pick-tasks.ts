@@ -3,6 +3,8 @@ import { statusOf, type Task } from '../../domain/task/task.js';
 import { headline, listSome } from '../../domain/text.js';
 import { createCommit, mergeFrom } from '../git/commits.js';
 import type { Git } from '../git/git.js';
+import type { LandingPlan } from '../git/land.js';
+import { overlappingEdits } from '../git/local-edits.js';
 import { trailersOf, withTrailers } from './message.js';
 
 interface Landed {
@@ -12,7 +14,11 @@ interface Landed {
 }
 
 /** The chosen tasks and all that they depend on, in the order in which they merged. */
-async function withDependencies(git: Git, ids: string[], find: (id: string) => Task): Promise<Landed[]> {
+async function withDependencies(
+  git: Git,
+  ids: string[],
+  find: (id: string) => Task,
+): Promise<Landed[]> {
   const wanted = new Set(ids);
   const landed: (Landed & { depth: number })[] = [];
   for (const id of wanted) {
@@ -33,19 +39,30 @@ async function withDependencies(git: Git, ids: string[], find: (id: string) => T
   return landed.sort((a, b) => a.depth - b.depth);
 }
 
-/** Copies those tasks' changes onto `head`, one commit each, and moves no ref. */
-export async function pickTasks(
+/** Narrows a landing to some tasks. Their changes are copied, one commit each, and no ref moves. */
+export async function planOnly(
   git: Git,
-  head: string,
+  { branch, from: head }: LandingPlan,
   ids: string[],
   find: (id: string) => Task,
-): Promise<{ commit: string; tasks: { id: string; subject: string; commit: string }[] }> {
+): Promise<LandingPlan> {
   const tasks = [];
   let commit = head;
   for (const { task, onto, mergeCommit } of await withDependencies(git, ids, find)) {
-    const copies = ['rev-list', '-1', '-F', `--grep=Liza-Approved: ${task.reviewCommit}`, head, `^${onto}`];
+    const copies = [
+      'rev-list',
+      '-1',
+      '-F',
+      `--grep=Liza-Approved: ${task.reviewCommit}`,
+      head,
+      `^${onto}`,
+    ];
     if (await git.run(copies)) continue;
-    const [base, ours, theirs] = await Promise.all([git.treeOf(onto), git.treeOf(commit), git.treeOf(mergeCommit)]);
+    const [base, ours, theirs] = await Promise.all([
+      git.treeOf(onto),
+      git.treeOf(commit),
+      git.treeOf(mergeCommit),
+    ]);
     const { tree, conflicts } = await mergeFrom(git, { base, ours, theirs });
     if (conflicts.length) {
       throw new LizaError(
@@ -57,9 +74,25 @@ export async function pickTasks(
     if (tree === ours) continue;
     const subject = headline(task.description, 72);
     // By this line, a later sync knows that the user's branch has had the work.
-    const message = withTrailers(`${subject}\n\n(cherry picked from commit ${mergeCommit})`, trailersOf(task));
+    const message = withTrailers(
+      `${subject}\n\n(cherry picked from commit ${mergeCommit})`,
+      trailersOf(task),
+    );
     commit = await createCommit(git, { tree, parents: [commit], message });
     tasks.push({ id: task.id, subject, commit });
   }
-  return { commit, tasks };
+  const stat = await git.run(['diff-tree', '-r', '-M', '--stat', head, commit]);
+  const plan = {
+    branch,
+    from: head,
+    to: commit,
+    tasks,
+    stat,
+    files: await git.changedFiles(head, commit),
+  };
+  if (!tasks.length) return { ...plan, outcome: 'nothing' };
+  const paths = await overlappingEdits(git, commit);
+  return paths.length
+    ? { ...plan, outcome: 'local-edits', paths }
+    : { ...plan, outcome: 'fast-forward' };
 }

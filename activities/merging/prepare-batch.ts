@@ -28,8 +28,18 @@ export interface BatchPlan {
 }
 
 /** An earlier try may have moved the branch and died before it could say so. */
-async function earlierLanding(git: Git, commit: string, tip: string): Promise<MergeResult | undefined> {
-  const search = ['--first-parent', '-F', `--grep=${APPROVED_TRAILER}: ${commit}`, tip, `^${commit}`];
+async function earlierLanding(
+  git: Git,
+  commit: string,
+  tip: string,
+): Promise<MergeResult | undefined> {
+  const search = [
+    '--first-parent',
+    '-F',
+    `--grep=${APPROVED_TRAILER}: ${commit}`,
+    tip,
+    `^${commit}`,
+  ];
   const landed = (await readCommits(git, ...search)).filter((one) =>
     trailers(one, APPROVED_TRAILER).includes(commit),
   );
@@ -47,7 +57,8 @@ export async function prepareBatch(
   const { batch, reruns } = place.settings.config.merge;
   const state = await branchState(place, branch);
   const from = state.recorded;
-  const obstacle = from && state.tip === from ? await checkedOutHold(place, branch) : movedHold(branch, state);
+  const obstacle =
+    from && state.tip === from ? await checkedOutHold(place, branch) : movedHold(branch, state);
   const plan: BatchPlan = { answers: [], from, chain: [], reruns };
 
   for (const request of requests) {
@@ -55,7 +66,8 @@ export async function prepareBatch(
     const key = keyOf(request);
     const { commit } = request;
     const task = ledger.task(request.task);
-    const isCurrent = task?.step === request.step && task.phase.name === 'approved' && task.phase.commit === commit;
+    const isCurrent =
+      task?.step === request.step && task.phase.name === 'approved' && task.phase.commit === commit;
     const landed = from && (await earlierLanding(git, commit, from));
     if (landed || request.withdrawn || !isCurrent) {
       plan.answers.push({ key, result: landed || { outcome: 'withdrawn' } });
@@ -67,7 +79,13 @@ export async function prepareBatch(
     const { tree, conflicts } = await mergeTrees(git, onto, commit);
     if (!conflicts.length) {
       const mayFlake = Boolean(task.cleared?.kinds.includes('flaky'));
-      plan.chain.push({ key, task: task.id, onto, mayFlake, commit: await writeLanding(place, { task, commit, onto, tree }) });
+      plan.chain.push({
+        key,
+        task: task.id,
+        onto,
+        mayFlake,
+        commit: await writeLanding(place, { task, commit, onto, tree }),
+      });
     } else if (onto === from) {
       // A conflict with a task that has not landed yet may never come about, so that one waits.
       plan.answers.push({ key, result: { outcome: 'conflict', files: conflicts.slice(0, 100) } });

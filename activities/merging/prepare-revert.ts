@@ -1,5 +1,5 @@
 import { LizaError } from '../../domain/errors.js';
-import type { Task } from '../../domain/task/task.js';
+import { isFinished, type Task } from '../../domain/task/task.js';
 import { headline, listSome, shortHash } from '../../domain/text.js';
 import { createCommit, mergeFrom } from '../git/commits.js';
 import { readCommits, trailers } from '../git/history.js';
@@ -16,20 +16,33 @@ export async function prepareRevert(
   { branch, task, reason }: { branch: string; task?: Task; reason?: string },
 ): Promise<ErrandPlan> {
   const { git } = place;
-  if (task?.phase.name !== 'merged') throw new LizaError('validation', 'Only a merged task can be reverted.');
+  if (task?.phase.name !== 'merged')
+    throw new LizaError('validation', 'Only a merged task can be reverted.');
+  if (!isFinished(task))
+    throw new LizaError('validation', `Task ${task.id} has only just merged. Try again.`);
   const { mergeCommit, onto } = task.phase;
   const state = await branchState(place, branch);
   const from = state.recorded;
   if (!from || state.tip !== from) return { outcome: 'held', hold: movedHold(branch, state) };
   const summary = `Reverted ${task.id}, which had merged as ${shortHash(mergeCommit)}.`;
 
-  const later = await readCommits(git, '-F', `--grep=${TRAILER}: ${mergeCommit}`, from, `^${mergeCommit}`);
+  const later = await readCommits(
+    git,
+    '-F',
+    `--grep=${TRAILER}: ${mergeCommit}`,
+    from,
+    `^${mergeCommit}`,
+  );
   const done = later.find((commit) => trailers(commit, TRAILER).includes(mergeCommit));
   if (done) return { outcome: 'synced', commit: done.id, summary };
   const hold = await checkedOutHold(place, branch);
   if (hold) return { outcome: 'held', hold };
 
-  const [base, ours, theirs] = await Promise.all([git.treeOf(mergeCommit), git.treeOf(from), git.treeOf(onto)]);
+  const [base, ours, theirs] = await Promise.all([
+    git.treeOf(mergeCommit),
+    git.treeOf(from),
+    git.treeOf(onto),
+  ]);
   const { tree, conflicts } = await mergeFrom(git, { base, ours, theirs });
   if (conflicts.length) {
     const why = `Later work changed the same lines of ${listSome(conflicts)}.`;
@@ -41,6 +54,17 @@ export async function prepareRevert(
     `${TRAILER}: ${mergeCommit}\n`,
   );
   const commit = await createCommit(git, { tree, parents: [from], message });
-  const cause = { kind: 'revert', task: task.id, reverts: mergeCommit, onto: from, reason } as const;
-  return { outcome: 'candidate', commit, summary, move: { branch, from, recorded: from, to: commit, cause } };
+  const cause = {
+    kind: 'revert',
+    task: task.id,
+    reverts: mergeCommit,
+    onto: from,
+    reason,
+  } as const;
+  return {
+    outcome: 'candidate',
+    commit,
+    summary,
+    move: { branch, from, recorded: from, to: commit, cause },
+  };
 }

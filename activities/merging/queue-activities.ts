@@ -26,8 +26,17 @@ export interface QueueActivities {
   checkCandidate(input: Candidate & { job: string }): Promise<CheckResult>;
   probeFlakes(input: { job: string; base: string; names: string[] }): Promise<boolean | undefined>;
   stopCandidate(input: { job: string }): Promise<void>;
-  landLinks(input: { branch: string; from: string; links: Link[]; receipts: Receipt[] }): Promise<Hold | undefined>;
-  landErrand(input: { move: ErrandMove; summary: string; receipts: Receipt[] }): Promise<Hold | undefined>;
+  landLinks(input: {
+    branch: string;
+    from: string;
+    links: Link[];
+    receipts: Receipt[];
+  }): Promise<Hold | undefined>;
+  landErrand(input: {
+    move: ErrandMove;
+    summary: string;
+    receipts: Receipt[];
+  }): Promise<Hold | undefined>;
 }
 
 const QUEUE_SLOT = 0;
@@ -45,12 +54,15 @@ export function queueActivities(ledger: LedgerWriter, signal: AbortSignal): Queu
     async prepareErrand(input) {
       const place = await workplaceOf(project);
       const plan = await prepareErrand(place, ledger, input);
-      return plan.outcome === 'candidate' ? { ...plan, reruns: place.settings.config.merge.reruns } : plan;
+      return plan.outcome === 'candidate'
+        ? { ...plan, reruns: place.settings.config.merge.reruns }
+        : plan;
     },
 
     async checkCandidate({ job, since, ...subject }) {
       const site = await siteOf(job);
-      const changed = since === undefined ? undefined : await site.git.changedFiles(since, subject.commit);
+      const changed =
+        since === undefined ? undefined : await site.git.changedFiles(since, subject.commit);
       return runChecks(site, { ...subject, changed });
     },
 
@@ -66,7 +78,7 @@ export function queueActivities(ledger: LedgerWriter, signal: AbortSignal): Queu
         const task = ledger.task(id);
         if (!task) throw new Error(`The ledger has lost task ${id}.`);
         const commits = await place.git.run(['rev-list', '--first-parent', `${onto}..${last}`]);
-        const cause = taskNote(place, task, onto);
+        const cause = taskNote(project, task, onto);
         causes.push(...commits.split('\n').map((commit) => ({ commit, cause })));
       }
       await writeNotes(place, causes, { commit: to, tree: await place.git.treeOf(to), receipts });
@@ -84,7 +96,11 @@ export function queueActivities(ledger: LedgerWriter, signal: AbortSignal): Queu
       if (move.base) await place.git.run(['update-ref', syncedRef(place, move.branch), move.base]);
       if (cause?.kind === 'revert') await ledger.markReverted(cause.task, commit, cause.reason);
       else if (summary) {
-        await noteEvent(project, { key: `synced@${move.from}..${commit}`, action: 'synced', detail: summary });
+        await noteEvent(project, {
+          key: `synced@${move.from}..${commit}`,
+          action: 'synced',
+          detail: summary,
+        });
       }
       return undefined;
     },

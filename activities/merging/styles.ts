@@ -26,13 +26,21 @@ async function replay(git: Git, { task, commit, onto, tree }: Merge): Promise<st
     const author = await git.run(['show', '-s', '--format=%an%n%ae%n%aI', step.id]);
     const [name = '', email = '', date = ''] = author.split('\n');
     const message = withTrailers(step.message, trailersOf(task));
-    tip = await createCommit(git, { tree: picked.tree, parents: [tip], message, author: { name, email, date } });
+    tip = await createCommit(git, {
+      tree: picked.tree,
+      parents: [tip],
+      message,
+      author: { name, email, date },
+    });
   }
   return tip !== onto && (await git.treeOf(tip)) === tree ? tip : undefined;
 }
 
 /** Writes the task's commits on top of `onto` in the configured style, and gives the last. */
-export async function writeLanding({ git, project, settings }: Workplace, merge: Merge): Promise<string> {
+export async function writeLanding(
+  { git, project, settings }: Workplace,
+  merge: Merge,
+): Promise<string> {
   const { task, commit, onto, tree } = merge;
   const { style } = settings.config.merge;
   const replayed = style === 'rebase' && (await replay(git, merge));

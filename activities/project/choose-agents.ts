@@ -19,13 +19,18 @@ export function assertProvidersExist({ agents, providers }: Config): void {
 export async function chooseAgents(config: Config, root: string): Promise<Agents> {
   const providerOf = ({ provider }: AgentChoice) => providerNamed(provider, config.providers);
 
-  async function firstInstalled(choices: AgentChoice[], role: string): Promise<AgentChoice> {
+  async function installedOf(
+    choices: AgentChoice[],
+    role: string,
+  ): Promise<[AgentChoice, ...AgentChoice[]]> {
+    const found: AgentChoice[] = [];
     for (const choice of choices) {
       const { executable } = providerOf(choice);
       // A relative path is relative to the agent's checkout, which is a copy of this one.
       const name = executable.includes('/') ? resolve(root, executable) : executable;
-      if (await findExecutable(name)) return choice;
+      if (await findExecutable(name)) found.push(choice);
     }
+    if (found[0]) return [found[0], ...found.slice(1)];
     const missing = choices
       .map(providerOf)
       .map(({ executable, installHint }) => `${executable} was not found on PATH. ${installHint}`);
@@ -39,21 +44,27 @@ export async function chooseAgents(config: Config, root: string): Promise<Agents
   const { agents, providers } = config;
   const custom = Object.keys(providers);
   const builtIn = BUILT_IN_PROVIDERS.map(({ name }) => name);
-  const any = [...new Set([...custom, ...builtIn])].map((provider) => ({ provider }));
+  const any = (custom.length ? custom : builtIn).map((provider) => ({ provider }));
   // Another vendor's model is less likely to share the doer's blind spots.
   const unlike = (other?: AgentChoice): AgentChoice[] => {
     const rank = (choice: AgentChoice): number =>
-      (custom.includes(choice.provider) ? 0 : 2) +
       Number(other !== undefined && providerOf(choice).vendor === providerOf(other).vendor);
     return any.toSorted((a, b) => rank(a) - rank(b));
   };
 
   assertProvidersExist(config);
-  const doer = await firstInstalled(agents.doer ?? unlike(agents.reviewer?.[0]), 'doer');
-  const reviewer = await firstInstalled(agents.reviewer ?? unlike(doer), 'reviewer');
-  const roles: Agents['roles'] = {};
+  const doer = await installedOf(agents.doer ?? unlike(agents.reviewer?.[0]), 'doer');
+  const reviewer = await installedOf(agents.reviewer ?? unlike(doer[0]), 'reviewer');
+  const chosen: Agents = {
+    doer: doer[0],
+    reviewer: reviewer[0],
+    roles: {},
+    installed: { doer, reviewer, roles: {} },
+  };
   for (const [role, choices] of Object.entries(agents.roles)) {
-    roles[role] = await firstInstalled(choices, role);
+    const installed = await installedOf(choices, role);
+    chosen.roles[role] = installed[0];
+    chosen.installed.roles[role] = installed;
   }
-  return { doer, reviewer, roles };
+  return chosen;
 }

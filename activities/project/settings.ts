@@ -9,6 +9,8 @@ export interface Agents {
   doer: AgentChoice;
   reviewer: AgentChoice;
   roles: Record<string, AgentChoice>;
+  /** All the choices that are installed, in order. Those above are the first of each. */
+  installed: { doer: AgentChoice[]; reviewer: AgentChoice[]; roles: Record<string, AgentChoice[]> };
 }
 
 /**

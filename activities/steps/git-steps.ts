@@ -1,4 +1,5 @@
-import { agentId } from '../../domain/names.js';
+import { dirname } from 'node:path';
+import { agentId, taskBranch } from '../../domain/names.js';
 import type { StepEvent } from '../../domain/task/events.js';
 import { headline } from '../../domain/text.js';
 import { declaredBy } from '../agents/declared.js';
@@ -63,7 +64,11 @@ export async function checkSubmission(step: Step): Promise<StepEvent> {
   const submission = await Submission.of(step, task, baseCommit, commit);
   const { mustRewrite, ...result } = await runGates(submission, declaredBy(project, task));
   // A sandboxed doer cannot rewrite history itself. The files stay, and the reflog has the commits.
-  if (mustRewrite) await git.at(worktreeOf(project, task.id)).run(['reset', '--quiet', baseCommit, '--']);
+  const path = worktreeOf(project, task.id);
+  const env = { GIT_CEILING_DIRECTORIES: dirname(path) };
+  if (mustRewrite && (await git.tipOf(taskBranch(task.id))) === commit) {
+    await git.at(path).run(['reset', '--quiet', baseCommit, '--'], { env });
+  }
   return { type: 'checked', commit, result };
 }
 
@@ -78,7 +83,10 @@ export async function retireTask(step: Step): Promise<StepEvent> {
   const { ref, keptWorktree } = await retireClaim(step, task.id, {
     ref: `refs/liza/saved/${task.id}/${task.sequence}.${task.step}`,
     // A squash or a rebase lands the approved commit's work, but not the commit.
-    mergedInto: task.phase.name === 'merged' ? task.reviewCommit : await trustedTip(step).catch(() => undefined),
+    mergedInto:
+      task.phase.name === 'merged'
+        ? task.reviewCommit
+        : await trustedTip(step).catch(() => undefined),
   });
   return { type: 'retired', savedRef: ref, keptWorktree };
 }

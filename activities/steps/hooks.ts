@@ -24,11 +24,21 @@ export async function runHook(
     job: `hook-${name}`,
     title: `The hook ${name}`,
     timeoutMs: timeouts.setupMs,
-    variables: { LIZA_HOOK: name, LIZA_TASK: task.id, LIZA_ITERATION: String(task.iteration), ...variables },
+    variables: {
+      LIZA_HOOK: name,
+      LIZA_TASK: task.id,
+      LIZA_ITERATION: String(task.iteration),
+      ...variables,
+    },
   });
   if (result.outcome !== 'failed') return result.outcome === 'passed';
   if (name.startsWith('before')) throw new LizaError('config', result.report);
   const key = `${task.sequence}:step-${task.step}:${name}`;
-  await noteEvent(step.project, { key, action: 'hook_failed', task: task.id, detail: result.report });
+  await noteEvent(step.project, {
+    key,
+    action: 'hook_failed',
+    task: task.id,
+    detail: result.report,
+  });
   return true;
 }

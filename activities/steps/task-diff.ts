@@ -47,7 +47,7 @@ export async function taskDiff(project: Project, task: Task, form: Form): Promis
   const git = new Git(project.root);
   const { phase, baseCommit } = task;
   if (phase.name === 'merged') {
-    return git.run([...DIFF, form, `${phase.mergeCommit}^`, phase.mergeCommit, '--']);
+    return git.run([...DIFF, form, phase.onto, phase.mergeCommit, '--']);
   }
   if (!baseCommit) return '';
   const hasWorktree = existsSync(join(treeOf(project, task.id).path, '.git'));

@@ -1,6 +1,6 @@
 import { Flags } from '@oclif/core';
 import { parseTaskDraft } from '../../domain/input/task-list.js';
-import { addTasks } from '../adding.js';
+import { addTasks, fixesBaseFlag } from '../adding.js';
 import { LizaCommand, type Outcome } from '../base.js';
 
 export default class AddTask extends LizaCommand<typeof AddTask> {
@@ -16,6 +16,7 @@ export default class AddTask extends LizaCommand<typeof AddTask> {
     depends: Flags.string({ summary: 'Ids that must merge first, with commas.', multiple: true }),
     type: Flags.string({ summary: 'The kind of task. The default is coding.' }),
     'role-pair': Flags.string({ summary: "The pipeline's pair that works on it." }),
+    'fixes-base': fixesBaseFlag,
   };
 
   protected async perform(): Promise<Outcome> {
@@ -23,6 +24,7 @@ export default class AddTask extends LizaCommand<typeof AddTask> {
     const draft = parseTaskDraft({
       ...{ id, desc, done, spec, scope, priority, type },
       depends: depends?.join(','),
+      fixes_base: this.flags['fixes-base'] || undefined,
       role_pair: this.flags['role-pair'],
     });
     return addTasks(await this.place(), [draft]);

@@ -8,7 +8,8 @@ import { changedByFlag, personAt } from '../person.js';
 import { taskNamed } from '../tasks.js';
 
 export default class Approve extends LizaCommand<typeof Approve> {
-  static override summary = 'Let a task merge that waits for you: a protected path, or a flaky check.';
+  static override summary =
+    'Let a task merge that waits for you: a protected path, or a flaky check.';
   static override args = { task: requiredArg('The task id.') };
   static override flags = {
     commit: Flags.string({ summary: 'Approve only if this is still its commit.' }),
@@ -26,9 +27,14 @@ export default class Approve extends LizaCommand<typeof Approve> {
       throw new LizaError('validation', message);
     }
     const named = this.flags.commit;
-    const commit = named === undefined ? task.reviewCommit : await new Git(place.project.root).commitOf(named);
+    const commit =
+      named === undefined ? task.reviewCommit : await new Git(place.project.root).commitOf(named);
     const by = this.flags['changed-by'] ?? (await personAt(place));
     const reason = this.flags.reason && (await reasonText(place, this.flags.reason));
-    return orderOutcome(place, await orderToGoOn(place, id, { type: 'approve', by, commit: commit ?? '', reason }), 'liza run');
+    return orderOutcome(
+      place,
+      await orderToGoOn(place, id, { type: 'approve', by, commit: commit ?? '', reason }),
+      'liza run',
+    );
   }
 }

@@ -24,11 +24,22 @@ async function isConfirmed(): Promise<boolean> {
 }
 
 export default class Calibrate extends LizaCommand<typeof Calibrate> {
-  static override summary = "Measure a reviewer on this repository's changes, half with a seeded fault.";
-  static override examples = ['liza calibrate --reviewer codex --reviewer claude/opus --samples 40 --yes'];
+  static override summary =
+    "Measure a reviewer on this repository's changes, half with a seeded fault.";
+  static override examples = [
+    'liza calibrate --reviewer codex --reviewer claude/opus --samples 40 --yes',
+  ];
   static override flags = {
-    reviewer: Flags.string({ summary: 'provider or provider/model. Repeat to compare.', multiple: true }),
-    samples: Flags.integer({ summary: 'Reviews for each reviewer.', default: 20, min: 2, max: 500 }),
+    reviewer: Flags.string({
+      summary: 'provider or provider/model. Repeat to compare.',
+      multiple: true,
+    }),
+    samples: Flags.integer({
+      summary: 'Reviews for each reviewer.',
+      default: 20,
+      min: 2,
+      max: 500,
+    }),
     seed: Flags.integer({ summary: 'The same seed draws the same samples.', default: 1 }),
     'max-usd': Flags.string({ summary: 'Start no review once this much has been reported.' }),
     yes: Flags.boolean({ char: 'y', summary: 'Spend without asking.' }),
@@ -45,7 +56,11 @@ export default class Calibrate extends LizaCommand<typeof Calibrate> {
     const pair = rolePairOf(await readPipeline(project.root));
     const reviewers = await this.reviewers(place, settings.config, pair.reviewer.name);
     const limitUsd = await this.limitUsd(place, settings.config);
-    const workplace = { project, settings, git: new Git(project.root, settings.config.timeouts.gitMs) };
+    const workplace = {
+      project,
+      settings,
+      git: new Git(project.root, settings.config.timeouts.gitMs),
+    };
     const samples = await drawSamples(workplace, flags.samples, flags.seed);
     const changes = new Set(samples.map(({ origin }) => origin)).size;
 
@@ -53,7 +68,8 @@ export default class Calibrate extends LizaCommand<typeof Calibrate> {
       `${count(samples.length, 'sample')} from ${count(changes, 'change')}, half with a seeded fault.`,
       changes < samples.length && 'Samples share changes, so the intervals will be too narrow.',
       ...reviewers.map((reviewer) => costForecast(ledger, reviewer, samples.length)),
-      Number.isFinite(limitUsd) && `No review starts past $${limitUsd.toFixed(2)} of reported cost.`,
+      Number.isFinite(limitUsd) &&
+        `No review starts past $${limitUsd.toFixed(2)} of reported cost.`,
     ].filter((line) => line !== false);
     plan.forEach(this.say);
     if (!flags.yes && !(await isConfirmed())) {
@@ -69,7 +85,10 @@ export default class Calibrate extends LizaCommand<typeof Calibrate> {
     const scores = [];
     try {
       for (const reviewer of reviewers) {
-        const trials = await this.trials(bench, reviewer, samples, { limitUsd, slots: settings.config.maxAgents });
+        const trials = await this.trials(bench, reviewer, samples, {
+          limitUsd,
+          slots: settings.config.maxAgents,
+        });
         scores.push({ reviewer, score: scoreOf(trials) });
       }
     } finally {
@@ -79,17 +98,30 @@ export default class Calibrate extends LizaCommand<typeof Calibrate> {
     const lines = scores.map(({ reviewer, score }) => scoreLines(reviewer, score));
     if (this.isCutShort) lines.push('It was cut short, by you or by the limit on cost.');
     const rows = scores.map(({ reviewer, score }) => scoreRow(reviewer, score));
-    const result = { ran: true, complete: !this.isCutShort, samples: samples.length, changes, reviewers: rows };
+    const result = {
+      ran: true,
+      complete: !this.isCutShort,
+      samples: samples.length,
+      changes,
+      reviewers: rows,
+    };
     return { result, text: lines.join('\n'), isAnswer: true, needsPerson: this.isCutShort };
   }
 
-  private async reviewers({ project }: Place, config: Config, role: string): Promise<AgentChoice[]> {
+  private async reviewers(
+    { project }: Place,
+    config: Config,
+    role: string,
+  ): Promise<AgentChoice[]> {
     const named = (this.flags.reviewer ?? []).map((name) => {
       const [provider = '', ...model] = name.split('/');
       return { provider, model: model.join('/') || undefined };
     });
     for (const choice of named) {
-      await chooseAgents({ ...config, agents: { doer: [choice], reviewer: [choice], roles: {} } }, project.root);
+      await chooseAgents(
+        { ...config, agents: { doer: [choice], reviewer: [choice], roles: {} } },
+        project.root,
+      );
     }
     if (named.length) return named;
     const { installed } = await chooseAgents(config, project.root);
@@ -99,7 +131,8 @@ export default class Calibrate extends LizaCommand<typeof Calibrate> {
 
   private async limitUsd({ ledger }: Place, { budget }: Config): Promise<number> {
     const asked = Number(this.flags['max-usd']?.replace(/^\$/, '') ?? Infinity);
-    if (!(asked > 0)) throw new LizaError('usage', '--max-usd must be an amount above 0, such as 5.');
+    if (!(asked > 0))
+      throw new LizaError('usage', '--max-usd must be an amount above 0, such as 5.');
     const left = (budget.projectUsd ?? Infinity) - (await overviewOf(ledger)).usage.costUsd;
     return Math.max(0, Math.min(asked, left));
   }
@@ -121,7 +154,9 @@ export default class Calibrate extends LizaCommand<typeof Calibrate> {
         this.say(`${nameOf(reviewer)}: ${trials.push(trial)} of ${samples.length} reviewed`);
       }
     };
-    await Promise.all(Array.from({ length: Math.min(slots, samples.length) }, (_, at) => work(at + 1)));
+    await Promise.all(
+      Array.from({ length: Math.min(slots, samples.length) }, (_, at) => work(at + 1)),
+    );
     return trials;
   }
 }

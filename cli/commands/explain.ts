@@ -12,7 +12,9 @@ function landed({ commit, note }: Origin, task?: Task): Outcome {
   const reverted = task?.phase.name === 'merged' ? task.phase.revertCommit : undefined;
   const lines = note
     ? [...explanationOf(note), `Landed as ${shortHash(commit)} at ${note.time}.`]
-    : [`It came with ${shortHash(commit)}, which Liza did not land: it has no approval and no receipt.`];
+    : [
+        `It came with ${shortHash(commit)}, which Liza did not land: it has no approval and no receipt.`,
+      ];
   if (reverted) lines.push(`Reverted by ${shortHash(reverted)}.`);
   const result = { commit, kind: 'unaccounted', ...note, reverted_by: reverted };
   return { result, text: lines.join('\n'), isAnswer: true };
@@ -31,7 +33,11 @@ export default class Explain extends LizaCommand<typeof Explain> {
 
     const task = ledger.task(subject);
     const tips = task?.phase.name === 'merged' ? [task.phase.mergeCommit] : task ? [] : [tip, head];
-    const origin = await originOfTask(git, subject, tips.flatMap((one) => one ?? []));
+    const origin = await originOfTask(
+      git,
+      subject,
+      tips.flatMap((one) => one ?? []),
+    );
     if (origin) return landed(origin, task);
     if (task) {
       const note = taskNote(project, task, task.baseCommit ?? '');
@@ -41,7 +47,8 @@ export default class Explain extends LizaCommand<typeof Explain> {
 
     const commit = await git.commitOf(subject);
     const found = commit && (await originOfCommit(git, commit, tip));
-    if (found) return landed(found, found.note?.kind === 'task' ? ledger.task(found.note.task) : undefined);
+    if (found)
+      return landed(found, found.note?.kind === 'task' ? ledger.task(found.note.task) : undefined);
     throw new LizaError(
       'not_found',
       commit

@@ -1,5 +1,6 @@
 import { Flags } from '@oclif/core';
 import type { Ledger } from '../../activities/board/ledger.js';
+import { metricsOf } from '../../domain/board/metrics.js';
 import { usageRow, type TaskRow } from '../../domain/board/row.js';
 import { LizaError } from '../../domain/errors.js';
 import { isTerminal } from '../../domain/task/task.js';
@@ -73,9 +74,11 @@ export default class Get extends LizaCommand<typeof Get> {
       if (!field) words = rows.length ? taskTable(rows) : 'No tasks.';
     } else if (section === 'agents' || section === 'metrics') {
       const { agents, counts, usage } = await overviewOf(ledger);
-      result = pick(
-        descend(section === 'agents' ? agents : { counts, usage: usageRow(usage) }, keys),
-      );
+      const whole =
+        section === 'agents'
+          ? agents
+          : { counts, usage: usageRow(usage), ...metricsOf(ledger.allTasks()) };
+      result = pick(descend(whole, keys));
     } else {
       result = pick(taskAt(ledger, section === 'tasks' ? keys.join('.') : this.args.what));
     }

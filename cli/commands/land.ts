@@ -3,10 +3,12 @@ import { Flags } from '@oclif/core';
 import { Git } from '../../activities/git/git.js';
 import { land, planLanding, type LandingPlan } from '../../activities/git/land.js';
 import { branchState, movedHold } from '../../activities/merging/integration.js';
+import { planOnly } from '../../activities/merging/pick-tasks.js';
 import { readConfig } from '../../activities/project/user-config.js';
 import { LizaError } from '../../domain/errors.js';
 import { count, listSome, shellWord, shortHash } from '../../domain/text.js';
 import { LizaCommand, type Outcome } from '../base.js';
+import { taskNamed } from '../tasks.js';
 import { indent } from '../terminal.js';
 
 function assertLandable(plan: LandingPlan, source: string): void {
@@ -26,11 +28,17 @@ export default class Land extends LizaCommand<typeof Land> {
   static override summary = 'Bring the integration branch into the branch that you are on.';
   static override flags = {
     'dry-run': Flags.boolean({ summary: 'Only show what it would bring.' }),
+    only: Flags.string({
+      summary: 'Only these tasks and their dependencies, checked again.',
+      helpValue: 'IDS',
+      multiple: true,
+    }),
     yes: Flags.boolean({ char: 'y', hidden: true }),
   };
 
   protected async perform(): Promise<Outcome> {
-    const { project, repository } = await this.place();
+    const place = await this.place();
+    const { project, repository } = place;
     if (dirname(repository.top) === join(project.root, '.worktrees')) {
       throw new LizaError('project_root', `This is a task's worktree. Land from ${project.root}.`);
     }
@@ -42,10 +50,19 @@ export default class Land extends LizaCommand<typeof Land> {
       throw new LizaError('git_operation', `Nothing was changed. ${reason}\nNext: ${next}`);
     }
 
-    const plan = await planLanding(git, source);
+    const whole = await planLanding(git, source);
+    const ids = this.flags.only
+      ?.flatMap((list) => list.split(','))
+      .map((id) => id.trim())
+      .filter(Boolean);
+    const plan = ids ? await planOnly(git, whole, ids, (id) => taskNamed(place.ledger, id)) : whole;
     const { branch, outcome, tasks, files } = plan;
     const result = { outcome, branch, tasks, files, landed: false, commit: plan.from };
-    if (outcome === 'nothing') return { result, text: `${branch} already holds all of ${source}.` };
+    if (outcome === 'nothing')
+      return {
+        result,
+        text: `${branch} already holds ${ids ? 'those tasks' : `all of ${source}`}.`,
+      };
     const preview = [
       `${source} brings ${count(tasks.length, 'task')} into ${branch}:`,
       ...tasks.map(({ commit, subject }) => indent(`${shortHash(commit)} ${subject}`)),
@@ -55,6 +72,21 @@ export default class Land extends LizaCommand<typeof Land> {
     if (this.flags['dry-run'])
       return { result, text: `${preview}\nNext: liza land`, isAnswer: true };
 
+    if (ids) {
+      // Loaded only here, since a whole landing needs no server.
+      const [{ notDone, sendErrand }, { settingsForRun }] = await Promise.all([
+        import('../errand.js'),
+        import('../starting.js'),
+      ]);
+      const errand = { type: 'check', commit: plan.to } as const;
+      const checked = await sendErrand(
+        place,
+        await settingsForRun(place, false),
+        { errand },
+        this.flags,
+      );
+      if (checked.outcome !== 'synced') return notDone(checked);
+    }
     const commit = await land(git, plan);
     const text = `${preview}\nLanded. ${branch} is at ${shortHash(commit)}.`;
     return { result: { ...result, landed: true, commit }, text };

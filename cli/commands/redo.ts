@@ -9,9 +9,12 @@ import { LizaCommand, requiredArg, type Outcome } from '../base.js';
 import { taskNamed } from '../tasks.js';
 
 export default class Redo extends LizaCommand<typeof Redo> {
-  static override summary = 'Add a follow-up to a finished task, with your note on what must differ.';
+  static override summary =
+    'Add a follow-up to a finished task, with your note on what must differ.';
   static override args = { task: requiredArg('The task id.') };
-  static override flags = { note: Flags.string({ summary: 'What must be different.', required: true }) };
+  static override flags = {
+    note: Flags.string({ summary: 'What must be different.', required: true }),
+  };
 
   protected async perform(): Promise<Outcome> {
     const place = await this.place();
@@ -22,7 +25,10 @@ export default class Redo extends LizaCommand<typeof Redo> {
     if (!note) throw new LizaError('usage', '--note is empty. Say what must be different.');
     if (!isTerminal(task)) {
       const fix = `Steer it with liza reject or liza unblock-task, or end it with liza cancel-task.`;
-      throw new LizaError('validation', `Task ${task.id} is ${statusOf(task)}, not finished. ${fix}`);
+      throw new LizaError(
+        'validation',
+        `Task ${task.id} is ${statusOf(task)}, not finished. ${fix}`,
+      );
     }
     const idOf = (number: number): string => `${task.id.slice(0, 90)}-redo-${number}`;
     let number = 1;

@@ -17,6 +17,10 @@ export default class Reject extends LizaCommand<typeof Reject> {
     const { id } = taskNamed(place.ledger, this.args.task);
     const by = this.flags['changed-by'] ?? (await personAt(place));
     const reason = await reasonText(place, this.flags.reason);
-    return orderOutcome(place, await orderToGoOn(place, id, { type: 'reject', by, reason }), 'liza run');
+    return orderOutcome(
+      place,
+      await orderToGoOn(place, id, { type: 'reject', by, reason }),
+      'liza run',
+    );
   }
 }

@@ -10,7 +10,8 @@ import { taskNamed } from '../tasks.js';
 import { indent, table } from '../terminal.js';
 
 export default class Revert extends LizaCommand<typeof Revert> {
-  static override summary = "Take a merged task's change out of the integration branch, checked first.";
+  static override summary =
+    "Take a merged task's change out of the integration branch, checked first.";
   static override args = { task: requiredArg('The task id.') };
   static override flags = { reason: reasonFlag };
 
@@ -22,10 +23,18 @@ export default class Revert extends LizaCommand<typeof Revert> {
       const message = `Task ${id} is ${statusOf(task)}, so there is nothing to revert. To end it: liza cancel-task ${id}`;
       throw new LizaError('validation', message);
     }
-    const dependants = dependantsOf(id, place.ledger.allTasks()).map((one) => ({ id: one.id, status: statusOf(one) }));
+    const dependants = dependantsOf(id, place.ledger.allTasks()).map((one) => ({
+      id: one.id,
+      status: statusOf(one),
+    }));
     const reason = this.flags.reason && headline(await reasonText(place, this.flags.reason), 300);
     const errand = { type: 'revert', task: id, reason } as const;
-    const result = await sendErrand(place, await settingsForRun(place, false), { errand }, this.flags);
+    const result = await sendErrand(
+      place,
+      await settingsForRun(place, false),
+      { errand },
+      this.flags,
+    );
 
     const outcome = result.outcome === 'synced' ? { text: result.summary } : notDone(result);
     const listing = dependants.length

@@ -1,11 +1,12 @@
 import { Flags } from '@oclif/core';
+import { assertPolicyCanBeMet } from '../../activities/agents/seats.js';
 import type { Ledger } from '../../activities/board/ledger.js';
 import { fullText } from '../../activities/board/store.js';
 import { LizaError } from '../../domain/errors.js';
 import { taskIdFrom } from '../../domain/input/task-id.js';
 import { parseTaskDraft } from '../../domain/input/task-list.js';
 import type { TaskDraft } from '../../domain/task-draft.js';
-import { sendTasks, vetTasks } from '../adding.js';
+import { fixesBaseFlag, sendTasks, vetTasks } from '../adding.js';
 import { LizaCommand, optionalArg, type Outcome } from '../base.js';
 import { pause } from '../holding.js';
 import { Progress } from '../progress.js';
@@ -45,6 +46,7 @@ export default class Run extends LizaCommand<typeof Run> {
   static override args = { task: optionalArg('A coding task to add first, in your own words.') };
   static override flags = {
     detach: Flags.boolean({ char: 'd', summary: 'Return at once, and keep working.' }),
+    'fixes-base': fixesBaseFlag,
     ...startFlags,
   };
 
@@ -53,10 +55,15 @@ export default class Run extends LizaCommand<typeof Run> {
     const place = await this.place();
     const { ledger } = place;
     const drafts = args.task === undefined ? [] : draftsFor(args.task, ledger);
+    if (flags['fixes-base']) {
+      if (!drafts[0]) throw new LizaError('usage', '--fixes-base needs the text of a new task.');
+      drafts[0].fixesBase = true;
+    }
     const outset = outsetOf(ledger);
     const hasWork = drafts.length + outset.open.length > 0;
     const settings = await settingsForRun(place, hasWork || flags.detach);
     const tasks = await vetTasks(place, drafts, settings.baseBranch);
+    for (const { pair } of tasks) assertPolicyCanBeMet(settings, pair);
     await announce(place, settings);
 
     const session = await Session.open(place, { forAgents: true });

@@ -10,9 +10,12 @@ const line = (hash: string, { subject, problem }: Remark): string =>
   `  ${hash} (${headline(subject, 60)}): ${problem}`;
 
 export default class Verify extends LizaCommand<typeof Verify> {
-  static override summary = 'Prove from git alone that all on the integration branch was approved and checked.';
+  static override summary =
+    'Prove from git alone that all on the integration branch was approved and checked.';
   static override args = { branch: optionalArg('Another branch or commit to verify.') };
-  static override flags = { since: Flags.string({ summary: 'Trust this commit and all before it.' }) };
+  static override flags = {
+    since: Flags.string({ summary: 'Trust this commit and all before it.' }),
+  };
 
   protected async perform(): Promise<Outcome> {
     const { project, repository } = await this.place();
@@ -20,7 +23,10 @@ export default class Verify extends LizaCommand<typeof Verify> {
     const resolve = async (name: string): Promise<string> => {
       const commit = (await git.tipOf(name)) ?? (await git.commitOf(name));
       if (commit) return commit;
-      throw new LizaError('not_found', `There is no branch or commit ${name}. Name one that exists.`);
+      throw new LizaError(
+        'not_found',
+        `There is no branch or commit ${name}. Name one that exists.`,
+      );
     };
     const branch = this.args.branch ?? (await readConfig(project.root)).integrationBranch;
     const since = this.flags.since && (await resolve(this.flags.since));
@@ -36,6 +42,9 @@ export default class Verify extends LizaCommand<typeof Verify> {
       throw new LizaError('validation', lines.join('\n'));
     }
     const summary = `VERIFIED: ${count(commits, 'commit')} of ${branch}, with ${count(tasks.length, 'task')}.`;
-    return { result, text: [summary, ...warnings.map((one) => line(shortHash(one.commit), one))].join('\n') };
+    return {
+      result,
+      text: [summary, ...warnings.map((one) => line(shortHash(one.commit), one))].join('\n'),
+    };
   }
 }

@@ -17,5 +17,10 @@ export function agentOf(task: Task, record?: ProjectRecord): AgentRow | undefine
   if (next !== 'doer' && next !== 'review') return undefined;
   const role = (next === 'doer' ? task.pair.doer : task.pair.reviewer).name;
   const status = next === 'doer' ? 'WORKING' : 'REVIEWING';
-  return { id: agentId(role, open.slot, task.approvals.length), role, status, current_task: task.id };
+  return {
+    id: agentId(role, open.slot, task.approvals.length),
+    role,
+    status,
+    current_task: task.id,
+  };
 }

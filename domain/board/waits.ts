@@ -63,7 +63,8 @@ export function standingOf(task: Task, { record, hasWorker, find }: Circumstance
   const hold = record.holds.find((one) =>
     step === 'merge' ? one.kind !== 'budget' : one.reason !== record.queueHold?.reason,
   );
-  if (hold) return waiting(`the project is held (${hold.kind})`, hold.next);
+  if (hold && !(hold.isFixable && task.fixesBase))
+    return waiting(`the project is held (${hold.kind})`, hold.next);
   if (record.sync) return waiting('the base is being synced and checked', 'liza stop');
   if (task.retry) {
     const reason = `its provider is unavailable until ${task.retry.at}: ${task.retry.reason}`;

@@ -42,4 +42,7 @@ export function possibleFaults(source: string, lines: readonly number[]): Seeded
 }
 
 export const withFault = (source: string, { line, now }: SeededFault): string =>
-  source.split('\n').with(line - 1, now).join('\n');
+  source
+    .split('\n')
+    .with(line - 1, now)
+    .join('\n');

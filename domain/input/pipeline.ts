@@ -51,8 +51,11 @@ export function rolePairOf(pipeline: Pipeline, name = defaultPairOf(pipeline)): 
 
 /** A level takes what it does not set from the one below. */
 function policiesOf(written: Pipeline['role-pairs'][string]['review-policy']): RolePair['policy'] {
-  const over = (lower: ReviewPolicy, level: typeof written['significant-change']): ReviewPolicy =>
-    compact({ quorum: level.quorum ?? lower.quorum, diversity: level['provider-diversity'] ?? lower.diversity });
+  const over = (lower: ReviewPolicy, level: (typeof written)['significant-change']): ReviewPolicy =>
+    compact({
+      quorum: level.quorum ?? lower.quorum,
+      diversity: level['provider-diversity'] ?? lower.diversity,
+    });
   const standard = over({ quorum: 1 }, written);
   const significant = over(standard, written['significant-change']);
   return { standard, significant, architecture: over(significant, written['architecture-impact']) };

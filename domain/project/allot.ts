@@ -1,4 +1,4 @@
-import type { Hold } from '../merge.js';
+import type { Gate, Hold } from '../merge.js';
 import { isPaid, needsGrant } from '../task/step.js';
 import { isWorking, type Brief, type OpenTask } from './project.js';
 import type { ProjectRecord, ProjectState } from './project.js';
@@ -14,18 +14,32 @@ function budgetHold({ limits, tasks, finishedCostUsd }: ProjectState): Hold | un
   };
 }
 
-export const mayMerge = (state: ProjectState): boolean =>
-  state.mode === 'running' && !state.baseHold && !state.damageHold && !state.sync;
+export function gateOf({ mode, baseHold, damageHold, sync }: ProjectState): Gate {
+  if (mode === 'stopped') return 'stopped';
+  if (mode !== 'running' || damageHold || sync) return 'closed';
+  if (!baseHold) return 'open';
+  return baseHold.isFixable ? 'fixes-only' : 'closed';
+}
+
+const isOpen = (state: ProjectState): boolean => ['open', 'fixes-only'].includes(gateOf(state));
+
+const mayGoOn = (state: ProjectState, { brief }: OpenTask): boolean =>
+  isOpen(state) && (!state.baseHold || Boolean(brief.fixesBase));
+
+/** A task that a failing base holds keeps its slot's number, but must not crowd out the fix. */
+const contenders = (state: ProjectState): OpenTask[] =>
+  state.tasks.filter((task) => mayGoOn(state, task) || isWorking(task));
 
 const wantsGrant = (task: OpenTask): boolean =>
   needsGrant(task.brief.next) && !isWorking(task) && (task.ready || !task.brief.unclaimed);
 
 /** The tasks that may start their next step now, each with its slot. */
 export function allot(state: ProjectState): { task: OpenTask; slot: number }[] {
-  if (!mayMerge(state)) return [];
+  if (!isOpen(state)) return [];
+  let busy = contenders(state).filter(({ slot }) => slot !== undefined).length;
   const overBudget = Boolean(budgetHold(state));
   const taken = new Set(state.tasks.flatMap(({ slot }) => slot ?? []));
-  const waiting = state.tasks
+  const waiting = contenders(state)
     .filter(wantsGrant)
     .filter(({ brief }) => !overBudget || (!isPaid(brief.next) && brief.next !== 'claim'))
     .sort(
@@ -34,7 +48,8 @@ export function allot(state: ProjectState): { task: OpenTask; slot: number }[] {
     );
   return waiting.flatMap((task) => {
     if (task.slot !== undefined) return { task, slot: task.slot };
-    if (taken.size >= state.limits.maxAgents) return [];
+    if (busy >= state.limits.maxAgents) return [];
+    busy += 1;
     let slot = 1;
     while (taken.has(slot)) slot += 1;
     taken.add(slot);
@@ -44,12 +59,12 @@ export function allot(state: ProjectState): { task: OpenTask; slot: number }[] {
 
 /** How many more tasks to take from the board. */
 export function vacancies(state: ProjectState): number {
-  if (!mayMerge(state) || budgetHold(state)) return 0;
+  if (!isOpen(state) || budgetHold(state)) return 0;
   const { maxAgents } = state.limits;
   // One agent means one task at a time, so that each starts from the last one's merged work.
   const isSerial = maxAgents === 1 && !state.queueHold;
   const isStarting = ({ brief, ready }: OpenTask): boolean => ready && brief.step === 0;
-  const occupied = state.tasks.filter(
+  const occupied = contenders(state).filter(
     (task) =>
       task.slot !== undefined ||
       isStarting(task) ||
@@ -70,6 +85,10 @@ export function takeBrief(state: ProjectState, brief: Brief): void {
       next: 'undo what you do not want, then liza resume --accept',
     };
   }
+  // The fix has landed on a green tree.
+  if (brief.fixesBase && brief.merged && !task.brief.merged && state.baseHold?.isFixable) {
+    state.baseHold = undefined;
+  }
   const { next } = brief;
   if (!needsGrant(next) && next !== 'commit' && next !== 'back-off') task.slot = undefined;
   if (brief.unclaimed || brief.finished || next === 'retire') state.mayHaveReady = true;
@@ -84,8 +103,8 @@ export function takeBrief(state: ProjectState, brief: Brief): void {
 function isSettled(state: ProjectState): boolean {
   const isActive = (task: OpenTask): boolean => {
     const { next, merge } = task.brief;
-    if (next === 'merge') return merge?.withdrawn || (mayMerge(state) && !state.queueHold);
-    if (next === 'back-off') return mayMerge(state);
+    if (next === 'merge') return merge?.withdrawn || (mayGoOn(state, task) && !state.queueHold);
+    if (next === 'back-off') return mayGoOn(state, task);
     return isWorking(task) || next === 'commit' || next === 'retire';
   };
   const mayTakeMore = state.mayHaveReady && vacancies(state) > 0;

@@ -9,6 +9,8 @@ export interface Brief extends StepAddress {
   priority: number;
   unclaimed: boolean;
   finished: boolean;
+  merged: boolean;
+  fixesBase?: boolean;
   costUsd: number;
   merge?: { commit: string; withdrawn: boolean };
   damage?: Task['damage'];
@@ -22,6 +24,8 @@ export const briefOf = (task: Task, withdrawn = false): Brief => ({
   priority: task.priority,
   unclaimed: isUnclaimed(task),
   finished: isFinished(task),
+  merged: task.phase.name === 'merged',
+  fixesBase: task.fixesBase,
   costUsd: usageOf(task).costUsd,
   merge: task.phase.name === 'approved' ? { commit: task.phase.commit, withdrawn } : undefined,
   damage: task.damage,

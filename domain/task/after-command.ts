@@ -66,14 +66,24 @@ function close(
   );
 }
 
-function approve(task: Task, { by, commit }: { by: string; commit: string }, time: string): Task {
+function approve(
+  task: Task,
+  { by, commit, reason }: TaskCommand & { type: 'approve' },
+  time: string,
+): Task {
   const { phase } = task;
-  if (phase.name !== 'blocked' || !phase.awaitsApproval) return refuse(task, 'be approved by a person');
+  if (phase.name !== 'blocked' || !phase.awaitsApproval)
+    return refuse(task, 'be approved by a person');
   if (commit !== task.reviewCommit) {
-    throw new IllegalTransition(`Task ${task.id} is now at another commit. See liza diff ${task.id}.`);
+    throw new IllegalTransition(
+      `Task ${task.id} is now at another commit. See liza diff ${task.id}.`,
+    );
   }
   const cleared = { kinds: [...new Set(task.concerns.map(({ kind }) => kind))], by, time };
-  return log({ ...task, phase: phase.resume, cleared }, { time, event: 'approved_by_person', agent: by, commit });
+  return log(
+    { ...task, phase: phase.resume, cleared },
+    { time, event: 'approved_by_person', agent: by, commit, reason },
+  );
 }
 
 function unblock(
@@ -85,7 +95,9 @@ function unblock(
   const { resume, awaitsApproval } = task.phase;
   if (awaitsApproval && !newIteration) {
     const { id } = task;
-    throw new IllegalTransition(`Task ${id} waits for your verdict: liza approve ${id}, or liza reject ${id} --reason "…".`);
+    throw new IllegalTransition(
+      `Task ${id} waits for your verdict: liza approve ${id}, or liza reject ${id} --reason "…".`,
+    );
   }
   const backToDoer = newIteration && resume.name !== 'integration-failed';
   const next: Task = {

@@ -47,7 +47,11 @@ export function afterRun(before: Task, report: RunReport, now: Moment): Task {
         return fail(task, report, 'It approved without accepting what the doer declared.', now);
       }
       const { provider, model, vendor, step: run } = report;
-      return afterApproval(closed, { ...entry, commit, provider, model, vendor, run, accepted, evidence }, now);
+      return afterApproval(
+        closed,
+        { ...entry, commit, provider, model, vendor, run, accepted, evidence },
+        now,
+      );
     }
     case 'rejected': {
       if (phase.name !== 'reviewing') return fail(task, report, 'It submitted nothing.', now);

@@ -11,7 +11,10 @@ export function awaitPerson(task: Task, commit: string, now: Moment): Task {
   if (!open.length) return approved;
   const reason = `It needs a person's approval. ${open.map(({ detail }) => detail).join(' ')}`;
   const { phase, ...blocked } = block(approved, reason, now);
-  return { ...blocked, phase: phase.name === 'blocked' ? { ...phase, awaitsApproval: true } : phase };
+  return {
+    ...blocked,
+    phase: phase.name === 'blocked' ? { ...phase, awaitsApproval: true } : phase,
+  };
 }
 
 export function afterApproval(before: Task, approval: Approval, now: Moment): Task {

@@ -21,7 +21,7 @@ export type TaskCommand =
   | { type: 'cancel'; reason: Text }
   | { type: 'supersede'; reason: Text; by: string[] }
   | { type: 'unblock'; guidance?: Text; newIteration: boolean }
-  | { type: 'approve'; by: string; commit: string }
+  | { type: 'approve'; by: string; commit: string; reason?: Text }
   | { type: 'reject'; by: string; reason: Text }
   | { type: 'drop-dependencies'; ids: string[] }
   | { type: 'recover'; reason: Text; fresh: boolean }

@@ -1,6 +1,13 @@
 import { count, type Text } from '../text.js';
 import { IllegalTransition, type Moment } from './events.js';
-import { statusOf, UNJUDGED, type HistoryEntry, type Note, type Task, type WorkingPhase } from './task.js';
+import {
+  statusOf,
+  UNJUDGED,
+  type HistoryEntry,
+  type Note,
+  type Task,
+  type WorkingPhase,
+} from './task.js';
 
 export const log = (task: Task, entry: HistoryEntry): Task => ({
   ...task,

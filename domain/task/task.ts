@@ -25,7 +25,7 @@ export type WorkingPhase =
 export type Phase =
   | WorkingPhase
   | { name: 'blocked'; reason: Text; questions: string[]; resume: WorkingPhase; awaitsApproval?: true }
-  | /** The task's change is the difference from `onto` to `mergeCommit`. */
+  /** The task's change is the difference from `onto` to `mergeCommit`. */
   | { name: 'merged'; mergeCommit: string; onto: string; revertCommit?: string }
   | { name: 'abandoned'; reason: Text }
   | { name: 'superseded'; reason: Text; by: string[] };

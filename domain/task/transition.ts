@@ -21,7 +21,8 @@ function apply(task: Task, event: TaskEvent, now: Moment): Task {
   switch (event.type) {
     case 'claimed': {
       if (step !== 'claim') return refuse(task, 'be claimed');
-      if (phase.name === 'partially-approved') return { ...task, phase: { ...phase, name: 'reviewing' } };
+      if (phase.name === 'partially-approved')
+        return { ...task, phase: { ...phase, name: 'reviewing' } };
       const isFix = phase.name === 'integration-failed';
       return log(
         {
@@ -59,12 +60,21 @@ function apply(task: Task, event: TaskEvent, now: Moment): Task {
       const { receipts } = result;
       if (result.outcome === 'shut') {
         const name = result.gates.includes('checks') ? 'checks_failed' : 'gates_failed';
-        const failed = log({ ...task, receipts }, { time, event: name, commit, reason: result.report });
+        const failed = log(
+          { ...task, receipts },
+          { time, event: name, commit, reason: result.report },
+        );
         return sendBack(failed, 'rejected', { kind: 'checks', text: result.report }, now);
       }
       const items = { json: result.items, count: result.itemCount };
       const { concerns } = result;
-      const reviewing: Task = { ...task, phase: { name: 'reviewing', commit }, receipts, items, concerns };
+      const reviewing: Task = {
+        ...task,
+        phase: { name: 'reviewing', commit },
+        receipts,
+        items,
+        concerns,
+      };
       const ranChecks = receipts.some(({ gate }) => gate === 'checks');
       return ranChecks ? log(reviewing, { time, event: 'checks_passed', commit }) : reviewing;
     }
@@ -85,7 +95,11 @@ function apply(task: Task, event: TaskEvent, now: Moment): Task {
   }
 }
 
-function afterMerge(task: Task, { commit, result }: { commit: string; result: MergeResult }, now: Moment): Task {
+function afterMerge(
+  task: Task,
+  { commit, result }: { commit: string; result: MergeResult },
+  now: Moment,
+): Task {
   const { time } = now;
   if (result.outcome === 'withdrawn') return task;
   if (result.outcome === 'merged') {
@@ -103,7 +117,14 @@ function afterMerge(task: Task, { commit, result }: { commit: string; result: Me
     result.outcome === 'conflict'
       ? ({ kind: 'conflict', text: `Conflict in ${listSome(result.files, 20)}` } as const)
       : ({ kind: 'merged-checks', text: result.report } as const);
-  const failed = log(task, { time, event: 'integration_failed', reason: note.text });
+  // A conflict is no fault of the commit, so only failed checks name it.
+  const blamed = result.outcome === 'red' ? commit : undefined;
+  const failed = log(task, {
+    time,
+    event: 'integration_failed',
+    commit: blamed,
+    reason: note.text,
+  });
   return sendBack(failed, 'integration-failed', note, now);
 }
 

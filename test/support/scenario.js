@@ -16,7 +16,9 @@ export const WRITE_AND_SUBMIT = 'echo "$LIZA_ITERATION" > "$LIZA_TASK.txt"; subm
 
 // What a scripted agent can say. Each run logs itself and keeps its prompt.
 const VOCABULARY = `
-submit() { liza submit-for-review "$LIZA_TASK"; }
+submit() {
+  liza write-checkpoint "$LIZA_TASK" --intent "Do it" --validation-plan "Check it" "$@"
+  liza submit-for-review "$LIZA_TASK"; }
 approve() { liza submit-verdict "$LIZA_TASK" APPROVED --review-commit "$LIZA_REVIEW_COMMIT"; }
 reject() { liza submit-verdict "$LIZA_TASK" REJECTED --review-commit "$LIZA_REVIEW_COMMIT" --reason "$1"; }
 mark() { echo $$ > "$MARKS/$1.new"; mv "$MARKS/$1.new" "$MARKS/$1"; }
