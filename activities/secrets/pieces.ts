@@ -1,4 +1,4 @@
-import type { Scanner } from './scan.js';
+import type { Scanner, Secret } from './scan.js';
 
 // What lies between two pieces of one message in Gemini's transcript.
 const SEAM = /","delta":true\}\r?\n\{"type":"message",[^\n]{0,120}?"content":"/g;
@@ -18,15 +18,18 @@ export const acrossPieces =
       [from, shift] = [index - shift, shift + seam.length];
     }
     pieces.push({ from, to: text.length - shift, shift });
-    const joined = scan(text.replace(SEAM, '')).flatMap((secret) =>
-      pieces
-        .filter(({ from, to }) => Math.max(from, secret.start) < Math.min(to, secret.end))
-        .map(({ from, to, shift }) => ({
-          ...secret,
-          start: Math.max(from, secret.start) + shift,
-          end: Math.min(to, secret.end) + shift,
-        })),
-    );
+
+    const joined: Secret[] = [];
+    let first = 0;
+    for (const secret of scan(text.replace(SEAM, '')).sort((a, b) => a.start - b.start)) {
+      while ((pieces[first]?.to ?? Infinity) <= secret.start) first++;
+      for (let at = first; at < pieces.length; at++) {
+        const piece = pieces[at];
+        if (!piece || piece.from >= secret.end) break;
+        const start = Math.max(piece.from, secret.start) + piece.shift;
+        joined.push({ ...secret, start, end: Math.min(piece.to, secret.end) + piece.shift });
+      }
+    }
     // A token that fills a piece may run into its neighbours' letters once they are joined.
     return [...scan(text), ...joined];
   };
