@@ -5,7 +5,7 @@ const GLOB = /[*?{]/;
 /** The paths that a task's scope lists. Undefined if it is prose, which only a reviewer can judge. */
 export function scopePaths(
   scope: string,
-  exists: (name: string) => boolean = () => true,
+  exists: (name: string) => boolean = (name) => !/\s/.test(name),
 ): string[] | undefined {
   const entries = scope
     .split(/[;\n]|,(?![^{]*})/)
@@ -13,12 +13,12 @@ export function scopePaths(
       entry
         .trim()
         .replace(/^[-*] +/, '')
-        .replace(/^`(.*)`$/, '$1'),
+        .replaceAll('`', ''),
     )
-    .flatMap((entry) => (exists(entry) && !/\s/.test(entry) ? entry : splitIfPaths(entry)))
+    .flatMap((entry) => (exists(entry) ? entry : splitIfPaths(entry)))
     .filter(Boolean);
   const isPath = (entry: string): boolean =>
-    /\s/.test(entry) ? false : /[/.*]/.test(entry) || exists(entry);
+    exists(entry) || (/[/.*]/.test(entry) && !/\s/.test(entry));
   if (!entries.length || !entries.every(isPath)) return undefined;
   return entries.map((entry) => entry.replace(/^\.?\/+|\/+$/g, '') || '.');
 }

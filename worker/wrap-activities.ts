@@ -1,5 +1,6 @@
 import { Context } from '@temporalio/activity';
 import { ApplicationFailure } from '@temporalio/common';
+import { redacted } from '../activities/board/store.js';
 import type { Activities } from '../activities/index.js';
 import type { Project } from '../activities/project/project.js';
 import { isDiskFull } from '../activities/system/disk.js';
@@ -28,7 +29,7 @@ export function wrapActivities(
   const failures = new Map<string, number>();
 
   async function failure(requestId: string, error: unknown): Promise<ApplicationFailure> {
-    const message = messageOf(error).slice(0, MESSAGE_LIMIT);
+    const message = (await redacted(project, messageOf(error))).slice(0, MESSAGE_LIMIT);
     if (shutdown.aborted) return ApplicationFailure.retryable('The worker stopped.', 'Shutdown');
     const tries = (failures.get(requestId) ?? 0) + 1;
     failures.set(requestId, tries);

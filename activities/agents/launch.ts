@@ -2,6 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
 import { agentId } from '../../domain/names.js';
 import { shellWord } from '../../domain/text.js';
+import { redacted } from '../board/store.js';
 import { reviewCheckout } from '../checks/checkout.js';
 import { takeSnapshot } from '../damage/snapshot.js';
 import { identityFallback } from '../git/commits.js';
@@ -95,14 +96,12 @@ export async function launchOf(
     GIT_TRACE2_EVENT: trace,
     GIT_TRACE2_EVENT_BRIEF: '1',
   };
+  const promptFor = roleType === 'doer' ? doerPrompt : reviewerPrompt;
   const request = {
     roleType,
     cwd,
     variables,
-    prompt:
-      roleType === 'doer'
-        ? doerPrompt(step, nudge, resumed)
-        : await reviewerPrompt(step, nudge, resumed),
+    prompt: await redacted(project, await promptFor(step, nudge, resumed)),
     mailbox: jobFiles(agentJob(folder)).mailbox,
     model: plan.model,
     sessionId: resumed?.id,

@@ -10,6 +10,8 @@ import { closingRequest, readJournal } from '../mailbox/journal.js';
 import { nameOf } from '../project/choose-agents.js';
 import { hasStarted, jobFiles, runJob } from '../runner/job.js';
 import { runHook } from '../steps/hooks.js';
+import { redactorFor } from '../secrets/redactor.js';
+import { scrubFiles, scrubJob } from '../secrets/scrub.js';
 import type { Step } from '../steps/once.js';
 import { stopFileOf } from '../steps/step-folder.js';
 import { assertRoom } from '../system/disk.js';
@@ -17,7 +19,7 @@ import { readJson, writeJson } from '../system/files.js';
 import { declaredIn, impactIn } from './declared.js';
 import { launchOf, planRun } from './launch.js';
 import { outcomeOf } from './outcome.js';
-import { agentJob, planFile, providerOf, type RunPlan } from './run-plan.js';
+import { agentJob, gitTraceFile, planFile, providerOf, type RunPlan } from './run-plan.js';
 import { summarizeRun, type RunSummary } from './transcript.js';
 
 /** After these the agent may never have read its prompt, so its notes are sent again. */
@@ -65,6 +67,9 @@ export async function runAgent(step: Step): Promise<StepEvent> {
   const { ending, started, ended } = await runJob(job, spec, env, step.signal);
   const didStart = await hasStarted(job);
   if (ending.type === 'stopped' && !didStart) return { type: 'passed' };
+
+  const redactor = await redactorFor(project.root);
+  await Promise.all([scrubJob(job, redactor), scrubFiles([gitTraceFile(folder)], redactor)]);
 
   const provider = providerOf(plan);
   const summary = await summarizeRun(jobFiles(job), provider, plan.resumed?.usage);

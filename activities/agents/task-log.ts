@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { StepAddress } from '../../domain/task/step.js';
 import { headline } from '../../domain/text.js';
+import { redacted } from '../board/store.js';
 import type { Project } from '../project/project.js';
 import { jobFiles, jobResult } from '../runner/job.js';
 import { jobsOf, stepFolder, stepsOf } from '../steps/step-folder.js';
@@ -44,7 +45,8 @@ export class TaskLog {
         ] as const) {
           for await (const line of this.linesOf(file, provider, final)) {
             yield* this.heading(job, title);
-            yield line;
+            // A job's files are scrubbed only once it has ended.
+            yield await redacted(this.project, line);
           }
         }
       }

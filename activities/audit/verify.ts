@@ -100,7 +100,7 @@ export async function verifyBranch(git: Git, tip: string, since?: string): Promi
     if (since && (await git.isAncestor(id, since))) break;
     const commit: Landed | undefined = noted.get(id) ?? (await readCommits(git, '-1', id))[0];
     if (!commit) break;
-    const { note, subject, parents } = commit;
+    const { note, subject, parents }: Landed = commit;
     const remark = (problem: string): Remark => ({ commit: commit.id, subject, problem });
     trees.set(id, commit.tree);
     result.commits += 1;

@@ -11,10 +11,18 @@ const HEAD_LENGTH = 400;
 export const sha256 = (content: string): string =>
   createHash('sha256').update(content).digest('hex');
 
+export async function redacted({ root }: Project, text: string): Promise<string> {
+  // Loaded on first use: commands that only read the board have no need of the rules.
+  const { redactorFor } = await import('../secrets/redactor.js');
+  return (await redactorFor(root)).redact(text);
+}
+
 const pathOf = (project: Project, ref: string): string =>
   join(project.store, 'objects', ref.slice(0, 2), ref);
 
-export async function storeText(project: Project, text: string): Promise<Text> {
+/** All text from people, agents and checks enters a workflow this way, so secrets stop here. */
+export async function storeText(project: Project, raw: string): Promise<Text> {
+  const text = await redacted(project, raw);
   if (text.length <= INLINE_LIMIT) return text;
   const ref = sha256(text);
   if (!existsSync(pathOf(project, ref))) await writeText(pathOf(project, ref), text);

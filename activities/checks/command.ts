@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { SetupStep } from '../../domain/settings.js';
 import { jobFiles, runJob, type JobEnding, type JobResult } from '../runner/job.js';
+import { redactorFor } from '../secrets/redactor.js';
+import { scrubJob } from '../secrets/scrub.js';
 import { slotVariables, unattendedEnvironment } from '../steps/environment.js';
 import type { Site } from '../steps/once.js';
 import { jobFolder, stopFileOf } from '../steps/step-folder.js';
@@ -83,6 +85,7 @@ export async function runCommand(site: Site, command: Command): Promise<CommandR
     await assertRoom([command.checkout, site.project.home]);
     await command.admit?.(job);
     const { ending, started, ended } = await runJob(job, spec, env, site.signal);
+    await scrubJob(job, await redactorFor(site.project.root));
     if (ending.type === 'stopped') return { outcome: 'stopped' };
     if (ending.type === 'killed' && tries < MAX_TRIES) continue;
 

@@ -1,7 +1,7 @@
 import { Flags } from '@oclif/core';
 import { assertPolicyCanBeMet } from '../../activities/agents/seats.js';
 import type { Ledger } from '../../activities/board/ledger.js';
-import { fullText } from '../../activities/board/store.js';
+import { fullText, redacted } from '../../activities/board/store.js';
 import { LizaError } from '../../domain/errors.js';
 import { taskIdFrom } from '../../domain/input/task-id.js';
 import { parseTaskDraft } from '../../domain/input/task-list.js';
@@ -54,7 +54,8 @@ export default class Run extends LizaCommand<typeof Run> {
     const { flags, args } = this;
     const place = await this.place();
     const { ledger } = place;
-    const drafts = args.task === undefined ? [] : draftsFor(args.task, ledger);
+    const drafts =
+      args.task === undefined ? [] : draftsFor(await redacted(place.project, args.task), ledger);
     if (flags['fixes-base']) {
       if (!drafts[0]) throw new LizaError('usage', '--fixes-base needs the text of a new task.');
       drafts[0].fixesBase = true;

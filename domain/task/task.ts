@@ -24,7 +24,13 @@ export type WorkingPhase =
 
 export type Phase =
   | WorkingPhase
-  | { name: 'blocked'; reason: Text; questions: string[]; resume: WorkingPhase; awaitsApproval?: true }
+  | {
+      name: 'blocked';
+      reason: Text;
+      questions: string[];
+      resume: WorkingPhase;
+      awaitsApproval?: true;
+    }
   /** The task's change is the difference from `onto` to `mergeCommit`. */
   | { name: 'merged'; mergeCommit: string; onto: string; revertCommit?: string }
   | { name: 'abandoned'; reason: Text }

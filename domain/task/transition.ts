@@ -53,7 +53,7 @@ function apply(task: Task, event: TaskEvent, now: Moment): Task {
     }
     case 'checked': {
       const { commit, result } = event;
-      if (phase.name !== 'submitted' || phase.commit !== commit) {
+      if (step !== 'check' || task.reviewCommit !== commit) {
         return refuse(task, `take checks of ${commit}`);
       }
       if (result.outcome === 'stopped') return task;

@@ -35,7 +35,14 @@ describe('mailbox rules', () => {
   it('expand the reviewed commit, and keep only known fields', () => {
     for (const reviewCommit of [undefined, COMMIT, COMMIT.slice(0, 7), COMMIT.toUpperCase()]) {
       const { last } = play(REVIEWER, { ...approve, verdict: 'approved', reviewCommit, extra: 1 });
-      assert.deepEqual(last.request, { ...approve, reviewCommit: COMMIT });
+      assert.deepEqual(last.request, {
+        ...approve,
+        reviewCommit: COMMIT,
+        met: [],
+        unmet: [],
+        findings: [],
+        accepted: [],
+      });
     }
   });
 

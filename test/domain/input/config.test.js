@@ -26,7 +26,10 @@ const DEFAULTS = {
     checkMs: 1_800_000,
     gitMs: 600_000,
   },
-  gates: {},
+  gates: { pairs: {}, testFiles: [], secretsAllowed: [], maxFileMb: 5 },
+  protectedPaths: [],
+  merge: { style: 'merge', batch: 64, reruns: 1 },
+  hooks: {},
   budget: {},
   sandbox: 'auto',
 };
@@ -46,16 +49,21 @@ agents:
   roles: { architect: mine }
 providers:
   mine: { command: [sleep, 10, ""] }
-  other: { command: [wrapper], format: claude }
+  other: { command: [wrapper], format: claude, vendor: acme }
 post_worktree_cmd:
   - npm ci
   - { run: uv sync, cwd: ./api/ }
 checks:
-  - { name: test, run: true, cwd: . }
+  - { name: test, run: true, cwd: ., advisory: yes }
   - { name: api, run: pytest, cwd: api, paths: api/**, timeout: 5m, exclusive: true }
 copy_worktree_env_files: true
 timeouts: { run: 1h30m, idle: 90, closing_grace: 500ms, setup: 1.5h, check: 2H, git: 1m 5s }
-gates: { tdd: off }
+gates:
+  { tdd: off, scope: Off, max_file_mb: 0.5, test_files: t/, secrets_allowed: ["*.pem"],
+    pairs: { coding-pair: { tampering: required, secrets: off } } }
+protected_paths: [./db/, LICENSE]
+merge: { style: squash, message: "{type}: {summary}", batch: 8, reruns: 0 }
+hooks: { before_doer: make prep, after_merge: git push }
 budget: { project_usd: $20, task_usd: 2.50 }
 sandbox: Required
 `;
@@ -83,11 +91,11 @@ describe('parseConfig', () => {
       },
       providers: {
         mine: { command: ['sleep', '10', ''], format: 'text' },
-        other: { command: ['wrapper'], format: 'claude' },
+        other: { command: ['wrapper'], format: 'claude', vendor: 'acme' },
       },
       setup: [{ run: 'npm ci' }, { run: 'uv sync', cwd: 'api' }],
       checks: [
-        { name: 'test', run: 'true' },
+        { name: 'test', run: 'true', advisory: true },
         {
           name: 'api',
           run: 'pytest',
@@ -106,10 +114,27 @@ describe('parseConfig', () => {
         checkMs: 7_200_000,
         gitMs: 65_000,
       },
-      gates: { tdd: 'off' },
+      gates: {
+        tdd: 'off',
+        scope: 'off',
+        maxFileMb: 0.5,
+        testFiles: ['t', 't/**'],
+        secretsAllowed: ['*.pem'],
+        pairs: { 'coding-pair': { tampering: 'required', secrets: 'off' } },
+      },
+      protectedPaths: ['db', 'db/**', 'LICENSE', 'LICENSE/**'],
+      merge: { style: 'squash', message: '{type}: {summary}', batch: 8, reruns: 0 },
+      hooks: { before_doer: 'make prep', after_merge: 'git push' },
       budget: { projectUsd: 20, taskUsd: 2.5 },
       sandbox: 'required',
     });
+  });
+
+  it('refuses a commit message template with a placeholder that it cannot fill', () => {
+    assert.match(
+      refusal('merge: { message: "{ticket}" }'),
+      /no \{ticket\} to fill in\. Use \{task\}/,
+    );
   });
 
   it('reads the example in the manual', async () => {

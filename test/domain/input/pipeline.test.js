@@ -153,6 +153,8 @@ describe('rolePairOf', () => {
       executing: 'IMPLEMENTING_CODE',
       submitted: 'CODE_TO_REVIEW',
       reviewing: 'REVIEWING_CODE',
+      'partially-approved': 'CODE_PARTIALLY_APPROVED',
+      'reviewing-2': 'REVIEWING_CODE_2',
       approved: 'CODE_APPROVED',
       rejected: 'CODE_REJECTED',
     });
@@ -180,10 +182,13 @@ describe('rolePairOf', () => {
     );
   });
 
-  it('refuses a pair in which any change can need two approvals', () => {
-    assert.match(
-      refusal(() => rolePairOf(load(), 'root')),
-      /quorum of 2/,
-    );
+  it('lets each impact take what it does not set from the one below', () => {
+    const overrides = 'provider-diversity: required\n        significant-change: { quorum: 2 }';
+    const text = builtIn.replace('# provider-diversity: required', overrides);
+    assert.deepEqual(rolePairOf(parsePipeline(text, '')).policy, {
+      standard: { quorum: 1, diversity: 'required' },
+      significant: { quorum: 2, diversity: 'required' },
+      architecture: { quorum: 2, diversity: 'required' },
+    });
   });
 });

@@ -1,0 +1,68 @@
+import { readFileSync } from 'node:fs';
+import { packagePath } from '#dist/activities/system/places.js';
+import { parseConfig } from '#dist/domain/input/config.js';
+import { parsePipeline, rolePairOf } from '#dist/domain/input/pipeline.js';
+import { limitsOf } from '#dist/domain/limits.js';
+import { createTask } from '#dist/domain/task/task.js';
+import { transition } from '#dist/domain/task/transition.js';
+import { NO_USAGE } from '#dist/domain/usage.js';
+
+export const PIPELINE = readFileSync(packagePath('pipelines/pair.yaml'), 'utf8');
+export const PAIR = rolePairOf(parsePipeline(PIPELINE, 'pair.yaml'));
+export const NOW = {
+  time: '2030-01-01T00:00:00.000Z',
+  limits: limitsOf(parseConfig('', 'config')),
+};
+
+let sequence = 0;
+
+export const newTask = (id, fields = {}) =>
+  createTask(
+    {
+      id,
+      description: `Do ${id}`,
+      doneWhen: 'Done',
+      priority: 1,
+      dependsOn: [],
+      type: 'coding',
+      pair: PAIR,
+      ...fields,
+    },
+    { sequence: ++sequence, batch: 'batch', created: NOW.time },
+  );
+
+/** The event of a run that has ended, for the task as it stands. */
+export const ran = (task, roleType, outcome, fields = {}) => ({
+  type: 'ran',
+  report: {
+    ...{ step: task.step, roleType, agent: `${roleType}-1`, provider: 'script', vendor: roleType },
+    ...{ started: NOW.time, ended: NOW.time, usage: NO_USAGE, outcome, ...fields },
+  },
+});
+
+export const OPEN_GATES = {
+  outcome: 'open',
+  receipts: [],
+  items: '[]',
+  itemCount: 0,
+  concerns: [],
+};
+
+/** Each step is an event, or a function that makes one from the task. */
+export const through = (task, steps, now = NOW) =>
+  steps.reduce(
+    (at, step) => transition(at, typeof step === 'function' ? step(at) : step, now),
+    task,
+  );
+
+export const toReview = (commit, baseCommit = 'base', result = OPEN_GATES) => [
+  { type: 'claimed', baseCommit, agent: 'coder-1' },
+  (task) => ran(task, 'doer', { type: 'submitted' }, { checkpoint: '{}' }),
+  { type: 'committed', commit, baseCommit },
+  { type: 'checked', commit, result },
+];
+
+export const approval =
+  (commit, fields, accepted = []) =>
+  (task) =>
+    ran(task, 'reviewer', { type: 'approved', commit, accepted }, fields);
