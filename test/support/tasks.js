@@ -10,7 +10,7 @@ import { NO_USAGE } from '#dist/domain/usage.js';
 export const PIPELINE = readFileSync(packagePath('pipelines/pair.yaml'), 'utf8');
 export const PAIR = rolePairOf(parsePipeline(PIPELINE, 'pair.yaml'));
 export const NOW = {
-  time: '2030-01-01T00:00:00.000Z',
+  time: '2020-01-01T00:00:00.000Z',
   limits: limitsOf(parseConfig('', 'config')),
 };
 
