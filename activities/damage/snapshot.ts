@@ -3,16 +3,20 @@ import { join } from 'node:path';
 import { sha256 } from '../board/store.js';
 import { branchState, type BranchState } from '../merging/integration.js';
 import type { Workplace } from '../project/settings.js';
-import { listFolder } from '../system/files.js';
+import { listFolder, readText } from '../system/files.js';
 
 /** A name, and something that changes when it does. */
 export type Stamps = [string, string][];
 
 /** What a run must leave as it found it. It holds no file content and no config value. */
 export interface Snapshot {
+  time: number;
   refs: Stamps;
+  /** Each entry's commit, and the branch that it was made on. */
+  stash: Stamps;
   config: Stamps;
-  /** The user's uncommitted files, and git's hooks. */
+  hooks: Stamps;
+  /** The user's uncommitted files. */
   files: Stamps;
   /** The user's index, where it differs from their HEAD. */
   staged: Stamps;
@@ -21,7 +25,9 @@ export interface Snapshot {
   integration: BranchState;
 }
 
-const WATCHED_REFS = ['refs/heads', 'refs/tags', 'refs/stash', 'refs/replace', 'refs/liza/saved'];
+const WATCHED_REFS = ['refs/heads', 'refs/tags', 'refs/replace', 'refs/liza'];
+// git-lfs puts these in place by itself, whenever its filter runs.
+const LFS_HOOK = /^#!\/bin\/sh\ncommand -v git-lfs .*\ngit lfs [\w-]+ "\$@"\n?$/;
 
 async function stampOf(path: string): Promise<string> {
   const stats = await lstat(path).catch(() => undefined);
@@ -43,15 +49,29 @@ async function readCheckout({
     paths.push(path);
     if (fields[0] === '1' && !fields[1]?.startsWith('.')) staged.push([path, fields[7] ?? '']);
   }
-  const hooks = join(project.gitDir, 'hooks');
-  const watched = [
-    ...paths.map((path) => [path, join(project.root, path)] as const),
-    ...(await listFolder(hooks)).map((name) => [`.git/hooks/${name}`, join(hooks, name)] as const),
+  const stamp = async (path: string): Promise<[string, string]> => [
+    path,
+    await stampOf(join(project.root, path)),
   ];
-  const files = await Promise.all(
-    watched.map(async ([name, path]): Promise<[string, string]> => [name, await stampOf(path)]),
+  return { files: await Promise.all(paths.map(stamp)), staged };
+}
+
+/** By content, because hook managers write the same hooks again at every install. */
+async function readHooks({ project }: Workplace): Promise<Stamps> {
+  const stamps: Stamps = [];
+  for (const name of await listFolder(join(project.gitDir, 'hooks'))) {
+    const text = await readText(join(project.gitDir, 'hooks', name)).catch(() => undefined);
+    if (text === undefined || name.endsWith('.sample') || LFS_HOOK.test(text)) continue;
+    stamps.push([name, sha256(text)]);
+  }
+  return stamps;
+}
+
+async function readStash({ git }: Workplace): Promise<Stamps> {
+  const log = await git.lookUp(['log', '--walk-reflogs', '--format=%H %s', 'refs/stash', '--']);
+  return [...(log ?? '').matchAll(/^(\w+) (?:(?:WIP on|On) ([^:\n]+):)?/gm)].map(
+    ([, commit = '', branch = '']) => [commit, branch],
   );
-  return { files, staged };
 }
 
 async function readConfig({ git, project }: Workplace): Promise<Stamps> {
@@ -73,9 +93,12 @@ async function readConfig({ git, project }: Workplace): Promise<Stamps> {
 export async function takeSnapshot(place: Workplace): Promise<Snapshot> {
   const { git } = place;
   const format = '--format=%(HEAD)%(refname) %(objectname)';
-  const [listing = '', config, checkout, integration] = await Promise.all([
+  const time = Date.now();
+  const [listing = '', stash, config, hooks, checkout, integration] = await Promise.all([
     git.lookUp(['for-each-ref', format, ...WATCHED_REFS]),
+    readStash(place),
     readConfig(place),
+    readHooks(place),
     readCheckout(place),
     branchState(place, place.settings.config.integrationBranch),
   ]);
@@ -83,13 +106,17 @@ export async function takeSnapshot(place: Workplace): Promise<Snapshot> {
   const split = (line: string): [string, string] => line.slice(1).split(' ') as [string, string];
   const current = lines.find((line) => line.startsWith('*'));
   const [branch, head] = current ? split(current) : [undefined, await git.commitOf('HEAD')];
-  return { refs: lines.map(split), config, ...checkout, branch, head, integration };
+  const refs = lines.map(split);
+  return { time, refs, stash, config, hooks, ...checkout, branch, head, integration };
 }
 
-/** The names that were added, removed or changed. */
-export function differences(before: Stamps, after: Stamps): string[] {
+/** What was added, removed or changed. */
+export function differences(
+  before: Stamps,
+  after: Stamps,
+): { name: string; from?: string; to?: string }[] {
   const [old, now] = [new Map(before), new Map(after)];
-  return [...new Set([...old.keys(), ...now.keys()])].filter(
-    (key) => old.get(key) !== now.get(key),
-  );
+  return [...new Set([...old.keys(), ...now.keys()])]
+    .map((name) => ({ name, from: old.get(name), to: now.get(name) }))
+    .filter(({ from, to }) => from !== to);
 }
