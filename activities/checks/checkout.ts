@@ -2,6 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '../board/store.js';
+import type { Git } from '../git/git.js';
+import { gitlinksIn } from '../git/submodules.js';
 import { copyEnvFiles } from '../git/task-work.js';
 import { resetCheckout } from '../git/worktrees.js';
 import type { Project } from '../project/project.js';
@@ -23,6 +25,8 @@ interface Lease {
   /** What the dependency folders were installed from. */
   installed?: { key: string; folders: string[]; isAll: boolean };
 }
+
+const ENV_FILE = /(^|\/)\.env[^/]*$|\.env$/;
 
 export const checkoutsFolder = (project: Project): string => join(project.home, 'checkouts');
 
@@ -52,6 +56,17 @@ async function installKey({ git, settings }: Site, commit: string): Promise<stri
   return sha256(JSON.stringify([settings.setup, manifests]));
 }
 
+/** What differs from the commit, ignored files and submodules included. */
+async function changesIn(git: Git): Promise<string[]> {
+  const changes = await git.list(['ls-files', '-z', '--others', '--modified', '--directory']);
+  for (const { path } of await gitlinksIn(git)) {
+    if (!existsSync(join(git.cwd, path, '.git'))) continue;
+    const inner = await changesIn(git.at(join(git.cwd, path)));
+    changes.push(...inner.map((file) => `${path}/${file}`));
+  }
+  return changes;
+}
+
 /** A clean, set-up checkout of `commit`, or why set-up did not pass. */
 export async function checkCheckout(
   site: Site,
@@ -63,11 +78,11 @@ export async function checkCheckout(
   const key = settings.setup.length ? await installKey(site, commit) : '';
   const copyEnv = async (): Promise<string[]> =>
     settings.config.copyWorktreeEnvFiles ? copyEnvFiles(git, path) : [];
-  const changes = (): Promise<string[]> =>
-    git.at(path).list(['ls-files', '-z', '--others', '--modified', '--directory']);
 
   if (!lease.round) {
     const installed = lease.installed?.key === key ? lease.installed : undefined;
+    // Forgotten first, or folders that a crash left half removed could pass for installed.
+    if (lease.installed && !installed) await writeJson(`${path}.json`, { user: lease.user });
     await resetCheckout(git, { path, commit, keep: installed ? DEPENDENCY_FOLDERS : [] });
     await copyEnv();
     const isIntact = installed?.isAll && installed.folders.every((f) => existsSync(join(path, f)));
@@ -80,7 +95,7 @@ export async function checkCheckout(
     const failure = await runSetup(site, path, `${lease.round}-`);
     if (failure) return failure;
     // Whatever else set-up makes is cleared with the build output, so then it must run every time.
-    const made = (await changes()).filter((file) => !/(^|\/)\.env[^/]*$|\.env$/.test(file));
+    const made = (await changesIn(git.at(path))).filter((file) => !ENV_FILE.test(file));
     const folders = made.filter(isDependencyFolder);
     const installed = { key, folders, isAll: folders.length === made.length };
     await writeJson(`${path}.json`, { ...lease, isSetUp: true, installed });

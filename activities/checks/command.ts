@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { SetupStep } from '../../domain/settings.js';
 import { jobFiles, runJob, type JobEnding, type JobResult } from '../runner/job.js';
-import { slotVariables, unattendedEnvironment } from '../steps/environment.js';
+import { searchPathsFor, slotVariables, unattendedEnvironment } from '../steps/environment.js';
 import type { Site } from '../steps/once.js';
 import { jobFolder, stopFileOf } from '../steps/step-folder.js';
-import { assertRoom } from '../system/disk.js';
+import { assertRoom, fullDisk } from '../system/disk.js';
 
 export interface Command extends SetupStep {
   /** Unique within the step. The same name attaches to the same job. */
@@ -27,6 +27,9 @@ export type CommandResult =
 // A command that was killed, as by a reboot, has said nothing about the code.
 const MAX_TRIES = 4;
 const OUTPUT_BYTES = 12_000;
+
+/** Jobs that failed while a disk was full. That may have kept them from saying so. */
+const starved = new Set<string>();
 
 async function outputOf(file: string): Promise<string> {
   const handle = await open(file).catch(() => undefined);
@@ -61,6 +64,7 @@ export async function runCommand(site: Site, command: Command): Promise<CommandR
   const env = {
     CI: 'true',
     ...unattendedEnvironment(cwd),
+    ...searchPathsFor(site.project, command.checkout),
     ...slotVariables(site.project, site.slot),
   };
   const spec = {
@@ -70,9 +74,10 @@ export async function runCommand(site: Site, command: Command): Promise<CommandR
     deadlineMs: command.timeoutMs,
     mergeOutput: true,
   };
+  const disks = [command.checkout, site.project.home];
   for (let tries = 1; ; tries += 1) {
     const job = jobFolder(site.folder, `${command.job}-${tries}`);
-    await assertRoom([command.checkout, site.project.home]);
+    await assertRoom(disks);
     await command.admit?.(job);
     const { ending, started, ended } = await runJob(job, spec, env, site.signal);
     if (ending.type === 'stopped') return { outcome: 'stopped' };
@@ -80,7 +85,8 @@ export async function runCommand(site: Site, command: Command): Promise<CommandR
     if (ending.type === 'killed' && tries < MAX_TRIES) continue;
 
     const output = await outputOf(jobFiles(job).stdout);
-    if (/ENOSPC|No space left on device/.test(output) && tries < MAX_TRIES) continue;
+    if (/ENOSPC|No space left on device/.test(output) || (await fullDisk(disks))) starved.add(job);
+    if (starved.has(job) && tries < MAX_TRIES) continue;
     const where = command.cwd ? ` in ${command.cwd}` : '';
     const how = describe(ending, command.timeoutMs);
     const summary = `${command.title} (${command.run}${where}) ${how}.`;

@@ -1,4 +1,4 @@
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { listFolder, readText } from '../system/files.js';
 import type { Git } from './git.js';
 
@@ -10,10 +10,13 @@ export interface Layout {
 }
 
 export async function layoutOf(git: Git): Promise<Layout> {
-  const parts = ['--show-toplevel', '--git-dir', '--git-common-dir'];
-  const answer = await git.run(['rev-parse', '--path-format=absolute', ...parts]);
-  const [root = '', gitDir = '', commonDir = ''] = answer.split('\n');
-  return { root, gitDir, commonDir };
+  const query = ['rev-parse', '--path-format=absolute', '--git-dir', '--git-common-dir'];
+  const withRoot = [...query, '--show-toplevel'];
+  const answer = (await git.lookUp(withRoot)) ?? (await git.run(query));
+  const [gitDir = '', commonDir = '', top] = answer.split('\n');
+  // With core.bare wrongly set git denies the checkout, and work must still be committed and saved.
+  const root = top ?? (basename(gitDir) === '.git' ? dirname(gitDir) : undefined);
+  return { gitDir, commonDir, root: root ?? (await git.run(['rev-parse', '--show-toplevel'])) };
 }
 
 /** The private git directories of all linked worktrees, the user's own too. */

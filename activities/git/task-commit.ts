@@ -1,4 +1,5 @@
 import { LizaError } from '../../domain/errors.js';
+import { borrowedFrom } from './borrowed-work.js';
 import { createCommit } from './commits.js';
 import type { Git } from './git.js';
 import { rescue } from './saved-refs.js';
@@ -73,6 +74,16 @@ export async function commitFiles(
 export function commitWork(git: Git, tree: TaskTree, message: string): Promise<Submission> {
   return withSite(git, tree.path, async (site) => {
     const worktree = await openTaskTree(site, tree.branch);
-    return worktree ? commitFiles(site, worktree, { tree, message }) : { refused: FOLDER_GONE };
+    if (!worktree) return { refused: FOLDER_GONE };
+    const { parent } = await startingPoint(worktree.git, tree.branch);
+    const heads = [parent, ...(await mergeHeads(worktree))];
+    const lenders = await borrowedFrom(git, { path: site.path, branch: tree.branch }, heads);
+    if (!lenders.length) return commitFiles(site, worktree, { tree, message });
+    return {
+      refused:
+        `Your branch holds commits of ${lenders.join(', ')}, which are not merged yet. Reset or ` +
+        'rebase it to hold only your own changes, then submit again. If you cannot do without ' +
+        'that work, use mark-blocked.',
+    };
   });
 }

@@ -46,6 +46,9 @@ export async function prepareSync(
     if (!mayAdopt) return { outcome: 'held', hold: movedHold(branch, state) };
     if (state.tip) said.push(`Took over ${branch} at ${shortHash(start)}, where someone put it.`);
   }
+  if (state.tip && !state.recorded) {
+    said.push(`Took over the existing branch ${branch} at ${shortHash(start)}.`);
+  }
   if (!state.tip) said.push(`Made ${branch} from ${baseBranch} at ${shortHash(base)}.`);
 
   let to = start;

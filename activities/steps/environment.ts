@@ -1,3 +1,4 @@
+import { delimiter, join, relative } from 'node:path';
 import { sha256 } from '../board/store.js';
 import { neutralEnvironment } from '../git/git.js';
 import type { Project } from '../project/project.js';
@@ -21,6 +22,26 @@ export function slotVariables(project: Project, slot: number): Record<string, st
     LIZA_PORT_END: String(firstPort + PORTS_PER_SLOT - 1),
     COMPOSE_PROJECT_NAME: `liza-${project.id}-${slot}`,
   };
+}
+
+/**
+ * Search paths that lead into the user's checkout, made to lead into `checkout`. Otherwise an
+ * activated virtual environment or a PYTHONPATH would have the checks test the user's files.
+ */
+export function searchPathsFor({ root }: Project, checkout: string): Record<string, string> {
+  const { VIRTUAL_ENV } = process.env;
+  const paths: Record<string, string> = {};
+  for (const name of ['PATH', 'NODE_PATH', 'PYTHONPATH', 'VIRTUAL_ENV']) {
+    const entries = process.env[name]?.split(delimiter).flatMap((entry) => {
+      if (!`${entry}/`.startsWith(`${root}/`)) return entry;
+      const own = join(checkout, relative(root, entry));
+      // Untracked tools, such as a compiler, exist only in the user's checkout.
+      const mayHoldTools = name === 'PATH' && entry !== `${VIRTUAL_ENV}/bin`;
+      return mayHoldTools ? [own, entry] : own;
+    });
+    if (entries) paths[name] = entries.join(delimiter);
+  }
+  return paths;
 }
 
 /** The user's environment, made fit for a program that nobody is watching. */

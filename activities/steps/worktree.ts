@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { LizaError } from '../../domain/errors.js';
+import { branchesCollide } from '../../domain/input/branch-name.js';
 import { taskBranch } from '../../domain/names.js';
+import { shellWord } from '../../domain/text.js';
 import { runSetup } from '../checks/command.js';
 import { copyEnvFiles, untrackedPaths, type TaskTree } from '../git/task-work.js';
 import { ensureWorktree } from '../git/worktrees.js';
@@ -9,6 +11,18 @@ import { ensureFolder } from '../project/folders.js';
 import { readClaim, treeOf, worktreeOf, writeClaim } from './claims.js';
 import type { Step } from './once.js';
 
+async function assertBranchIsFree({ git }: Step, branch: string): Promise<void> {
+  const listing = await git.run(['for-each-ref', '--format=%(refname:strip=2)', 'refs/heads/task']);
+  const taken = listing.split('\n').find((other) => other && branchesCollide(other, branch));
+  if (!taken) return;
+  const rename = ['git branch -m', ...[taken, `old-${taken}`].map(shellWord)].join(' ');
+  throw new LizaError(
+    'git_operation',
+    `The task needs the branch ${branch}, and ${taken}, which Liza did not make, is in the way. ` +
+      `Rename it: ${rename}`,
+  );
+}
+
 /** The task's worktree, made, repaired and set up as needed. Undefined if that was stopped. */
 export async function readyWorktree(step: Step): Promise<TaskTree | undefined> {
   const { project, git, task, settings } = step;
@@ -16,15 +30,9 @@ export async function readyWorktree(step: Step): Promise<TaskTree | undefined> {
   const branch = taskBranch(task.id);
 
   let claim = await readClaim(project, task.id);
-  if (!claim && (await git.tipOf(branch))) {
-    throw new LizaError(
-      'git_operation',
-      `The branch ${branch} exists, and Liza did not make it. ` +
-        `Rename it: git branch -m ${branch} old-${task.id}`,
-    );
-  }
+  if (!claim) await assertBranchIsFree(step, branch);
   if (!claim || !existsSync(path)) {
-    claim = { isSetUp: false, made: [], envFiles: [] };
+    claim = { isSetUp: false, made: [], envFiles: claim?.envFiles ?? [] };
     await writeClaim(project, task.id, claim);
   }
   await ensureFolder(project, '.worktrees');
