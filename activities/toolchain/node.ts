@@ -93,7 +93,8 @@ export async function nodePackages(tree: CommittedTree): Promise<Package[]> {
     packages.push({
       ecosystem: 'node',
       folder,
-      setup: hasDependencies(manifest) || members.length ? install : undefined,
+      // Tests get an install even with nothing to install yet: a task may add the first dependency.
+      setup: test || hasDependencies(manifest) || members.length ? install : undefined,
       test: test && manager.beforeTest ? `${manager.beforeTest} && ${test}` : test,
     });
   }
