@@ -3,7 +3,7 @@ import { Args, Command, Flags, type Interfaces } from '@oclif/core';
 import { Ledger } from '../activities/board/ledger.js';
 import { peekProject, type Project } from '../activities/project/project.js';
 import { findRepository, type Repository } from '../activities/project/repository.js';
-import { printable } from './terminal.js';
+import { printable, printableJson } from './terminal.js';
 
 /** What a command gives back: the value for `--json`, and the same in words. */
 export interface Outcome {
@@ -64,7 +64,7 @@ export abstract class LizaCommand<Self extends typeof Command> extends Command {
     this.common = flags;
 
     const { result, text, isAnswer, needsPerson } = await this.perform();
-    if (flags.json) console.log(JSON.stringify({ ok: true, result }));
+    if (flags.json) console.log(printableJson({ ok: true, result }));
     else if (text && (isAnswer || needsPerson || !flags.quiet)) console.log(printable(text));
     if (needsPerson) process.exitCode = 3;
   }

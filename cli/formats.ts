@@ -1,4 +1,5 @@
 import { Flags } from '@oclif/core';
+import { printableJson } from './terminal.js';
 
 const FORMATS = ['json', 'yaml', 'table', 'value'] as const;
 type Format = (typeof FORMATS)[number];
@@ -9,11 +10,11 @@ export const formatFlag = Flags.option({
 })();
 
 const plain = (value: unknown): string =>
-  typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
+  typeof value === 'string' ? value : printableJson(value);
 
 /** `words` is the form for people, where the value has one. */
 export async function formatted(value: unknown, format?: Format, words?: string): Promise<string> {
-  if (format === 'json') return JSON.stringify(value, null, 2);
+  if (format === 'json') return printableJson(value, 2);
   if (format === 'value') return Array.isArray(value) ? value.map(plain).join('\n') : plain(value);
   if (format !== 'yaml' && words !== undefined) return words;
   if (format !== 'yaml' && typeof value !== 'object') return plain(value);

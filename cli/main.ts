@@ -1,25 +1,27 @@
 import { Config, Errors, run, settings } from '@oclif/core';
-import { closest } from 'fastest-levenshtein';
 import { isDiskFull } from '../activities/system/disk.js';
 import { packagePath } from '../activities/system/places.js';
 import { hasCode, LizaError, messageOf, type ErrorCode } from '../domain/errors.js';
 import { AGENT_COMMANDS, runAgentCommand } from './agent/main.js';
-import { printable } from './terminal.js';
+import { printable, printableJson } from './terminal.js';
+import { commandFirst, hasFlag, unknownCommand } from './words.js';
 
-/** Lets the flags that every command takes stand before the command's name too. */
-function commandFirst(argv: string[]): string[] {
-  let at = 0;
-  while (/^(-C.*|--json|--verbose|-v|--quiet|-q)$/.test(argv[at] ?? ''))
-    at += argv[at] === '-C' ? 2 : 1;
-  const name = argv[at];
-  return name ? [name, ...argv.slice(0, at), ...argv.slice(at + 1)] : ['--help'];
+interface Failure {
+  code: ErrorCode;
+  message: string;
+  details?: unknown;
 }
 
-function explain(error: unknown, command: string): { code: ErrorCode; message: string } {
-  if (error instanceof LizaError) return error;
+function explain(error: unknown, command: string): Failure {
+  if (error instanceof LizaError) {
+    const details = 'details' in error ? error.details : undefined;
+    return { code: error.code, message: error.message, details };
+  }
   if (error instanceof Errors.CLIError) {
     const cause = messageOf(error).replace(/\s*See more help with --help/, '');
-    return { code: 'usage', message: `${cause}\nSee liza ${command} --help.` };
+    const isText = /^(Unexpected argument|Nonexistent flag: [^\n]* )/.test(cause);
+    const fix = isText ? 'Put text in quotes, and -- before text that starts with a dash. ' : '';
+    return { code: 'usage', message: `${cause}\n${fix}See liza ${command} --help.` };
   }
   if (isDiskFull(error)) {
     return {
@@ -34,25 +36,22 @@ function explain(error: unknown, command: string): { code: ErrorCode; message: s
   return { code: 'internal', message: `${messageOf(error)} (add --verbose for details)` };
 }
 
+const HELP = ['help', '--help', '-h'];
+
 async function dispatch(argv: string[]): Promise<void> {
-  const [name = ''] = argv;
-  if (AGENT_COMMANDS.includes(name)) {
-    process.exitCode = await runAgentCommand(argv);
+  const [first = 'help', ...rest] = argv;
+  const name = HELP.includes(first) ? rest.find((word) => !word.startsWith('-')) : first;
+  const wantsHelp = HELP.includes(first) || hasFlag(rest, '--help', '-h');
+  if (name !== undefined && AGENT_COMMANDS.includes(name)) {
+    process.exitCode = await runAgentCommand(wantsHelp ? [name, '--help'] : argv);
     return;
   }
   settings.enableAutoTranspile = false;
   const config = await Config.load(packagePath());
-  if (name === 'help' || name === '-h')
-    return void (await run([...argv.slice(1), '--help'], config));
-  if (name === '--version') return void (await run(['version', ...argv.slice(1)], config));
-  if (name !== '--help' && !config.findCommand(name)) {
-    const nearest = closest(name, config.commandIDs);
-    throw new LizaError(
-      'usage',
-      `liza has no command ${JSON.stringify(name)}. Did you mean ${nearest}? See liza --help.`,
-    );
-  }
-  await run(argv, config);
+  if (name === undefined) await run(['--help'], config);
+  else if (name === '--version') await run(['version', ...rest], config);
+  else if (config.commandIDs.includes(name)) await run(wantsHelp ? [name, '--help'] : argv, config);
+  else throw unknownCommand(name, config.commandIDs);
 }
 
 export async function main(raw: string[]): Promise<void> {
@@ -62,11 +61,11 @@ export async function main(raw: string[]): Promise<void> {
   try {
     await dispatch(argv);
   } catch (error) {
-    const { code, message } = explain(error, argv[0] ?? '');
-    if (argv.includes('--json'))
-      console.log(JSON.stringify({ ok: false, error: { code, message } }));
+    const failure = explain(error, argv[0] ?? '');
+    const { code, message } = failure;
+    if (hasFlag(argv, '--json')) console.log(printableJson({ ok: false, error: failure }));
     else console.error(printable(`Error: ${message}`));
-    if (code === 'internal' && argv.includes('--verbose')) console.error(error);
+    if (code === 'internal' && hasFlag(argv, '--verbose', '-v')) console.error(error);
     process.exitCode = code === 'usage' ? 2 : 1;
   }
   // Temporal's connections would keep the process alive, so it exits once its output is out.

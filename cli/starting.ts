@@ -1,12 +1,13 @@
 import { Flags } from '@oclif/core';
 import { Git } from '../activities/git/git.js';
 import { chooseAgents, nameOf } from '../activities/project/choose-agents.js';
+import { requireRecentGit } from '../activities/project/repository.js';
 import { resolveSettings } from '../activities/project/resolve-settings.js';
-import { saveSettings, type Settings } from '../activities/project/settings.js';
+import { saveSettings, type Agents, type Settings } from '../activities/project/settings.js';
 import { readPipeline } from '../activities/project/user-config.js';
 import { LizaError } from '../domain/errors.js';
 import { limitsOf } from '../domain/limits.js';
-import type { SetupStep } from '../domain/settings.js';
+import type { AgentChoice, Config, SetupStep } from '../domain/settings.js';
 import { startUpdate, type StartRequest } from '../workflows/messages.js';
 import type { Place } from './base.js';
 import type { Session } from './session.js';
@@ -35,17 +36,25 @@ export const startOptionsOf = (
   accept: flags.accept,
 });
 
+export function assertRunnable({ sandbox }: Config): void {
+  if (sandbox !== 'required') return;
+  throw new LizaError(
+    'config',
+    'sandbox is required, and this release cannot sandbox agents. Set sandbox: auto to run without.',
+  );
+}
+
 /** Everything that a run needs, or the reason why none can start. It writes nothing. */
-export async function settingsForRun(place: Place, needsAgents = true): Promise<Settings> {
+export async function settingsForRun(
+  place: Place,
+  needsAgents = true,
+  config?: Config,
+): Promise<Settings> {
   const { project, repository } = place;
-  const settings = await resolveSettings(project, repository.top);
+  await requireRecentGit();
+  const settings = await resolveSettings(project, repository.top, config);
   await readPipeline(project.root);
-  if (settings.config.sandbox === 'required') {
-    throw new LizaError(
-      'config',
-      'sandbox is required, and this release cannot sandbox agents. Set sandbox: auto to run without.',
-    );
-  }
+  assertRunnable(settings.config);
   const agents = await chooseAgents(settings.config, project.root).catch((error: unknown) => {
     if (needsAgents) throw error;
   });
@@ -55,24 +64,25 @@ export async function settingsForRun(place: Place, needsAgents = true): Promise<
 const commands = (steps: SetupStep[]): string =>
   steps.map(({ run, cwd }) => (cwd ? `${run} (in ${cwd})` : run)).join('; ');
 
-export function describeSettings({
-  agents,
-  setup,
-  checks,
-  baseBranch,
-  config,
-}: Settings): string[] {
-  const pair = agents && `${nameOf(agents.doer)} as doer, ${nameOf(agents.reviewer)} as reviewer`;
-  const roles = Object.entries(agents?.roles ?? {}).map(
-    ([role, by]) => `, ${nameOf(by)} as ${role}`,
-  );
-  return [
-    `Agents: ${pair ? pair + roles.join('') : 'none found'}`,
-    `Set-up: ${commands(setup) || 'none'}`,
-    `Checks: ${commands(checks) || 'none. With no test command, work is merged on review alone.'}`,
-    `Branch: ${config.integrationBranch}, based on ${baseBranch}`,
+export function describeAgents({ doer, reviewer, roles }: Agents): string {
+  const cast: [string, AgentChoice][] = [
+    ['doer', doer],
+    ['reviewer', reviewer],
+    ...Object.entries(roles),
   ];
+  return cast.map(([role, choice]) => `${nameOf(choice)} as ${role}`).join(', ');
 }
+
+export const describeWork = ({ setup, checks, baseBranch, config }: Settings): string[] => [
+  `Set-up: ${commands(setup) || 'none'}`,
+  `Checks: ${commands(checks) || 'none. With no test command, work is merged on review alone.'}`,
+  `Branch: ${config.integrationBranch}, based on ${baseBranch}`,
+];
+
+export const describeSettings = (settings: Settings): string[] => [
+  `Agents: ${settings.agents ? describeAgents(settings.agents) : 'none found; see liza doctor'}`,
+  ...describeWork(settings),
+];
 
 export async function announce(place: Place, settings: Settings): Promise<void> {
   for (const line of describeSettings(settings)) place.say(line);

@@ -2,11 +2,19 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Usage } from '../domain/usage.js';
 import { count } from '../domain/text.js';
 
+// A CR that ends a line stays, so that the diff of a CRLF file still applies.
+const UNPRINTABLE = /\r(?!\n|$)|[^\P{Cc}\r\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
+
 /** Agents' and users' text must not be able to move the cursor, retitle or recolour a terminal. */
 export const printable = (text: string): string =>
-  stripVTControlCharacters(text)
-    .replaceAll('\r\n', '\n')
-    .replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
+  stripVTControlCharacters(text).replace(UNPRINTABLE, '\ufffd');
+
+/** JSON that reads back exactly, and is as harmless on a terminal. */
+export const printableJson = (value: unknown, indentBy?: number): string =>
+  (JSON.stringify(value, null, indentBy) ?? 'null').replace(
+    UNPRINTABLE,
+    (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 
 export const indent = (text: string, by = '  '): string => text.replace(/^(?=.)/gm, by);
 
@@ -24,5 +32,7 @@ export function costLine(usage: Usage): string {
   const unpriced = usage.unpricedRuns
     ? `, and ${count(usage.unpricedRuns, 'run')} whose provider reports no price`
     : '';
-  return `$${usage.costUsd.toFixed(2)}${unpriced} (${tokens} tokens)`;
+  const { costUsd } = usage;
+  const dollars = costUsd > 0 && costUsd < 0.01 ? 'under $0.01' : `$${costUsd.toFixed(2)}`;
+  return `${dollars}${unpriced} (${tokens} tokens)`;
 }

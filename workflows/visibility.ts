@@ -1,11 +1,14 @@
 import { defineSearchAttributeKey, type SearchAttributePair } from '@temporalio/common';
 import { setCurrentDetails, upsertSearchAttributes, workflowInfo } from '@temporalio/workflow';
+import { isWorking, type OpenTask, type ProjectRecord } from '../domain/project/project.js';
 import { SEARCH_ATTRIBUTES } from '../domain/search-attributes.js';
-import { statusOf, usageOf, type Task } from '../domain/task/task.js';
-import { headline, type Text } from '../domain/text.js';
+import { needsGrant, type StepKind } from '../domain/task/step.js';
+import { statusOf, usageOf, type HistoryEntry, type Task } from '../domain/task/task.js';
+import { count, headline, shortHash, type Text } from '../domain/text.js';
 import type { Surroundings } from './messages.js';
 
-const RECENT_EVENTS = 12;
+const RECENT_EVENTS = 30;
+const MOST_TASKS = 30;
 
 /** The Web UI renders summaries and details as Markdown. */
 const plain = (text: Text, width: number): string =>
@@ -27,19 +30,60 @@ export function setAttributes(
   if (changed.length) upsertSearchAttributes(changed);
 }
 
+function storyLine({ time, event, agent, commit, reason }: HistoryEntry): string {
+  const parts = [
+    `- ${time.slice(11, 19)} UTC **${event.replaceAll('_', ' ')}**`,
+    commit && ` \`${shortHash(commit)}\``,
+    agent && ` (${plain(agent, 60)})`,
+    reason && `: ${plain(reason, 160)}`,
+  ];
+  return parts.filter(Boolean).join('');
+}
+
 export function showTask(surroundings: Surroundings, task: Task): void {
   const status = statusOf(task);
   const cost = usageOf(task).costUsd.toFixed(2);
-  const story = task.history.slice(-RECENT_EVENTS).map(({ event, agent, reason }) => {
-    const what = `${event.replaceAll('_', ' ')}${agent ? ` (${plain(agent, 60)})` : ''}`;
-    return `- ${what}${reason ? `: ${plain(reason, 160)}` : ''}`;
-  });
+  const earlier = task.history.length - RECENT_EVENTS;
+  const story = task.history.slice(-RECENT_EVENTS).map(storyLine);
+  if (earlier > 0) story.unshift(`- ${count(earlier, 'earlier event')}: \`liza get ${task.id}\``);
   setAttributes(surroundings, { status, rolePair: task.pair.name });
   setCurrentDetails(
     [
       `**${plain(status, 60)}**, iteration ${task.iteration}, $${cost} reported`,
       plain(task.description, 200),
       story.join('\n'),
+    ].join('\n\n'),
+  );
+}
+
+const DOINGS: Partial<Record<StepKind, string>> = {
+  claim: 'its worktree is being set up',
+  doer: 'its doer is at work',
+  check: 'its checks are running',
+  review: 'its reviewer is at work',
+};
+
+function doingOf(task: OpenTask): string {
+  const { next, merge } = task.brief;
+  if (merge) return 'in the merge queue';
+  if (!next) return 'needs a person';
+  if (next === 'back-off') return 'waits to try again';
+  return needsGrant(next) && !isWorking(task)
+    ? 'waits for its turn'
+    : (DOINGS[next] ?? 'under way');
+}
+
+export function showProject(surroundings: Surroundings, record: ProjectRecord): void {
+  const { mode, modeReason, tasks, holds, finishedCostUsd } = record;
+  const cost = tasks.reduce((sum, { brief }) => sum + brief.costUsd, finishedCostUsd).toFixed(2);
+  const why = modeReason ? ` (${plain(modeReason, 160)})` : '';
+  const rows = tasks.slice(0, MOST_TASKS).map((task) => `- \`${task.brief.id}\`: ${doingOf(task)}`);
+  setAttributes(surroundings, { status: mode.toUpperCase() });
+  setCurrentDetails(
+    [
+      `**${mode}**${why}, ${count(tasks.length, 'task')} under way, $${cost} reported`,
+      ...holds.map(({ reason, next }) => `**Held:** ${plain(reason, 300)} → ${plain(next, 200)}`),
+      rows.join('\n'),
     ].join('\n\n'),
   );
 }

@@ -35,3 +35,12 @@ export async function findRepository(folder: string): Promise<Repository> {
     `${cwd} is a bare repository. Run Liza in a checkout of it (git worktree add, or git clone).`,
   );
 }
+
+/** An older git would fail only at the first merge, after the agents have been paid. */
+export async function requireRecentGit(): Promise<string> {
+  const version = await new Git('/').run(['version']);
+  const [major = 0, minor = 0] = version.match(/\d+/g)?.map(Number) ?? [];
+  if (major > 2 || (major === 2 && minor >= 38)) return version;
+  const message = `${version} cannot merge without a checkout. Install git 2.38 or later.`;
+  throw new LizaError('git_operation', message);
+}

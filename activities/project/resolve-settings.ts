@@ -29,14 +29,21 @@ async function chooseBase(git: Git, config: Config, pinned?: string): Promise<st
   if (current && current !== config.integrationBranch) return current;
   throw new LizaError(
     'project_root',
-    `${current ? `You are on ${current}, which is Liza's own branch` : 'HEAD is detached'}. ` +
-      'Switch to the branch that tasks should start from, or set base_branch in .liza/config.yaml.',
+    current
+      ? `You are on ${current}, where Liza collects its work. Switch to the branch that tasks ` +
+          'should start from, or set another integration_branch in .liza/config.yaml.'
+      : 'HEAD is detached. Switch to the branch that tasks should start from, or set ' +
+          'base_branch in .liza/config.yaml.',
   );
 }
 
 /** Reads the config and detects the rest. `top` is the checkout that the person is in. */
-export async function resolveSettings(project: Project, top: string): Promise<Settings> {
-  const config = await readConfig(project.root);
+export async function resolveSettings(
+  project: Project,
+  top: string,
+  given?: Config,
+): Promise<Settings> {
+  const config = given ?? (await readConfig(project.root));
   assertProvidersExist(config);
   const git = new Git(top, config.timeouts.gitMs);
   const stored = await storedSettings(project);

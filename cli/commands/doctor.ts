@@ -1,5 +1,7 @@
 import { chooseAgents } from '../../activities/project/choose-agents.js';
-import { Git } from '../../activities/git/git.js';
+import { requireRecentGit } from '../../activities/project/repository.js';
+import { resolveSettings } from '../../activities/project/resolve-settings.js';
+import { readPipeline } from '../../activities/project/user-config.js';
 import { fullDisk } from '../../activities/system/disk.js';
 import { lizaHome } from '../../activities/system/places.js';
 import { LizaError, messageOf } from '../../domain/errors.js';
@@ -8,15 +10,8 @@ import { findTemporalBinary } from '../../worker/server/binary.js';
 import { connectClient } from '../../worker/server/connection.js';
 import { currentEndpoint } from '../../worker/server/endpoint.js';
 import { LizaCommand, type Outcome } from '../base.js';
-import { describeSettings, settingsForRun } from '../starting.js';
+import { assertRunnable, describeAgents, describeWork } from '../starting.js';
 import { table } from '../terminal.js';
-
-async function gitVersion(): Promise<string> {
-  const version = await new Git('/').run(['version']);
-  const [major = 0, minor = 0] = version.match(/\d+/g)?.map(Number) ?? [];
-  if (major > 2 || minor >= 38) return version;
-  throw new Error(`${version} cannot merge without a checkout. Install git 2.38 or later.`);
-}
 
 async function server(): Promise<string> {
   const endpoint = await currentEndpoint();
@@ -42,23 +37,21 @@ export default class Doctor extends LizaCommand<typeof Doctor> {
       return found.ok;
     }
 
-    await check('git', gitVersion);
+    await check('git', requireRecentGit);
     await check('temporal', server);
     if (await check('repository', async () => (await this.place()).project.root)) {
       const place = await this.place();
       const { root } = place.project;
-      const settings = settingsForRun(place, false);
-      if (
-        await check('config', async () =>
-          describeSettings(await settings)
-            .slice(1)
-            .join('; '),
-        )
-      ) {
-        await check('agents', async () => {
-          const agents = await chooseAgents((await settings).config, root);
-          return describeSettings({ ...(await settings), agents })[0] ?? '';
-        });
+      const settings = resolveSettings(place.project, place.repository.top);
+      const describeConfig = async (): Promise<string> => {
+        assertRunnable((await settings).config);
+        await readPipeline(root);
+        return describeWork(await settings).join('\n');
+      };
+      if (await check('config', describeConfig)) {
+        await check('agents', async () =>
+          describeAgents(await chooseAgents((await settings).config, root)),
+        );
       }
       await check('worker', async () =>
         (await liveWorker(place.project)) ? 'running' : 'not running',
@@ -69,8 +62,15 @@ export default class Doctor extends LizaCommand<typeof Doctor> {
         return 'has room';
       });
     }
-    const text = table(checks.map(({ name, ok, detail }) => [ok ? 'ok' : 'FAIL', name, detail]));
+    const text = table(
+      checks.flatMap(({ name, ok, detail }) =>
+        detail
+          .split('\n')
+          .map((line, at) => (at ? ['', '', line] : [ok ? 'ok' : 'FAIL', name, line])),
+      ),
+    );
     if (checks.every(({ ok }) => ok)) return { result: { checks }, text };
-    throw new LizaError('validation', `Liza cannot work here yet.\n${text}`);
+    const error = new LizaError('validation', `Liza cannot work here yet.\n${text}`);
+    throw Object.assign(error, { details: { checks } });
   }
 }

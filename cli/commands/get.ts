@@ -59,7 +59,6 @@ export default class Get extends LizaCommand<typeof Get> {
     const { active, field, format } = this.flags;
     const [section, ...keys] = this.args.what.split('.');
     const pick = (value: unknown): unknown => descend(value, field?.split('.') ?? []);
-    await sayIfNoWorker(place);
 
     let result: unknown;
     let words: string | undefined;
@@ -79,6 +78,7 @@ export default class Get extends LizaCommand<typeof Get> {
     } else {
       result = pick(taskAt(ledger, section === 'tasks' ? keys.join('.') : this.args.what));
     }
+    await sayIfNoWorker(place);
     return { result, text: await formatted(result, format, words), isAnswer: true };
   }
 }

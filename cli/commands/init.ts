@@ -8,15 +8,26 @@ import {
   builtInPipeline,
   CONFIG_FILE,
   PIPELINE_FILE,
+  readConfig,
 } from '../../activities/project/user-config.js';
 import { writeText } from '../../activities/system/files.js';
 import { readUserFile } from '../../activities/system/user-file.js';
-import { LizaError } from '../../domain/errors.js';
+import { LizaError, messageOf } from '../../domain/errors.js';
 import { renderConfig } from '../../domain/input/config-template.js';
 import { parseConfig } from '../../domain/input/config.js';
 import { parsePipeline } from '../../domain/input/pipeline.js';
+import type { Config } from '../../domain/settings.js';
 import { LizaCommand, optionalArg, type Outcome } from '../base.js';
 import { describeSettings, settingsForRun } from '../starting.js';
+
+/** The person wrote no file, so a fault names no line of one. */
+function configOfFlags(text: string): Config {
+  try {
+    return parseConfig(text, 'flags');
+  } catch (error) {
+    throw new LizaError('usage', messageOf(error).replace(/^flags(:\d+)*: /gm, ''));
+  }
+}
 
 export default class Init extends LizaCommand<typeof Init> {
   static override summary = 'Write .liza/config.yaml and pipeline.yaml from what Liza detects.';
@@ -31,17 +42,26 @@ export default class Init extends LizaCommand<typeof Init> {
     'default-cli': Flags.string({ summary: 'The provider for both roles.' }),
     'default-doer-cli': Flags.string({ summary: "The doer's provider." }),
     'default-reviewer-cli': Flags.string({ summary: "The reviewer's provider." }),
+    'auto-resume': Flags.boolean({ hidden: true }),
+    spec: Flags.string({ hidden: true }),
+    'entry-point': Flags.string({ hidden: true }),
   };
 
   protected async perform(): Promise<Outcome> {
-    if (this.args.goal !== undefined) {
+    const { flags } = this;
+    if ((this.args.goal ?? flags.spec ?? flags['entry-point']) !== undefined) {
       const message = 'This release does not plan from a goal. Use liza run "…" or liza add-task.';
       throw new LizaError('usage', message);
     }
     const place = await this.place();
+    const config = await readConfig(place.project.root);
+    if (flags.branch !== undefined) {
+      const asked = configOfFlags(JSON.stringify({ integration_branch: flags.branch }));
+      config.integrationBranch = asked.integrationBranch;
+    }
     // Both are made before either is written, so that a bad flag leaves nothing behind.
     const files = {
-      [CONFIG_FILE]: this.configText(await settingsForRun(place, false)),
+      [CONFIG_FILE]: this.configText(await settingsForRun(place, false, config)),
       [PIPELINE_FILE]: await this.pipelineText(),
     };
     await ensureFolder(place.project, '.liza');
@@ -54,7 +74,7 @@ export default class Init extends LizaCommand<typeof Init> {
     }
     const lines = [
       ...result.written.map((file) => `Wrote ${file}`),
-      ...result.kept.map((file) => `Kept ${file} as it is. To change a setting, edit it.`),
+      ...result.kept.map((file) => `Kept ${file} as it is. No flag changes it: edit it instead.`),
       ...describeSettings(await settingsForRun(place, false)),
       'Next: liza run "what you want done"',
     ];
@@ -72,13 +92,11 @@ export default class Init extends LizaCommand<typeof Init> {
       integrationBranch: flags.branch ?? config.integrationBranch,
       doer: chosen('doer'),
       reviewer: chosen('reviewer'),
-      setup: run ? [{ run }] : setup,
+      setup: run?.trim() ? [{ run }] : setup,
+      autoResume: flags['auto-resume'],
       copyWorktreeEnvFiles: flags['copy-worktree-env-files'],
     });
-    assertProvidersExist({
-      ...parseConfig(text, 'The flags of liza init'),
-      providers: config.providers,
-    });
+    assertProvidersExist({ ...configOfFlags(text), providers: config.providers });
     return text;
   }
 

@@ -30,7 +30,12 @@ export default class Logs extends LizaCommand<typeof Logs> {
     const events = new EventReader(project);
     const log = task && new TaskLog(project, task, verbose);
     const result: unknown[] = [];
+    let isEmpty = true;
+    // Node never marks stdout as destroyed, so only this tells that its reader has gone.
+    let isUnread = false;
+    process.stdout.once('error', () => (isUnread = true));
     const emit = async (value: unknown, line: string): Promise<void> => {
+      isEmpty = false;
       if (!json) await new Promise((done) => process.stdout.write(`${printable(line)}\n`, done));
       else if (result.push(value) > 2 * MOST_JSON_LINES) result.splice(0, MOST_JSON_LINES);
     };
@@ -46,9 +51,11 @@ export default class Logs extends LizaCommand<typeof Logs> {
       else
         for (const { key, ...event } of await events.next())
           await emit(event, eventLine({ key, ...event }, verbose));
-      if (isLast || process.stdout.destroyed) break;
+      if (isLast || isUnread) break;
       await sleep(LOOK_EVERY_MS);
     }
+    if (isEmpty)
+      this.say(task ? `Nothing has run for ${task.id} on this machine.` : 'No events yet.');
     return { result: result.slice(-MOST_JSON_LINES), text: '' };
   }
 }

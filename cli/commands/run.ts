@@ -14,6 +14,7 @@ import { Session } from '../session.js';
 import { announce, settingsForRun, start, startFlags, startOptionsOf } from '../starting.js';
 
 const WATCH_WORKER_MS = 1000;
+const ECHO_MS = 1000;
 
 /** Nothing, if the same text is on the board unfinished: repeating a command must not pay twice. */
 function draftsFor(text: string, ledger: Ledger): TaskDraft[] {
@@ -35,6 +36,16 @@ function every(ms: number, work: () => Promise<void>): () => Promise<void> {
     last = Date.now();
     await work();
   };
+}
+
+/** A second Ctrl-C ends this process at once. Under npm or npx, the first one arrives twice. */
+function watchCtrlC(): () => boolean {
+  let first: number | undefined;
+  process.on('SIGINT', () => {
+    first ??= Date.now();
+    if (Date.now() - first > ECHO_MS) process.exit(130);
+  });
+  return () => first !== undefined;
 }
 
 export default class Run extends LizaCommand<typeof Run> {
@@ -62,25 +73,26 @@ export default class Run extends LizaCommand<typeof Run> {
     const session = await Session.open(place, { forAgents: true });
     const progress = new Progress(session.ledger, this.say, flags);
     await progress.skipThePast();
-    let isInterrupted = false;
-    // Only once: a second Ctrl-C ends this process at once.
-    process.once('SIGINT', () => (isInterrupted = true));
+    const isInterrupted = watchCtrlC();
 
     const added = tasks.length ? await sendTasks(session, tasks) : [];
     if (added[0]) this.say(`Task: ${added[0]}`);
-    if (!isInterrupted) await start(session, settings, startOptionsOf(flags, !flags.detach));
-    if (flags.detach && !isInterrupted) {
+    if (!isInterrupted()) await start(session, settings, startOptionsOf(flags, !flags.detach));
+    if (flags.detach && !isInterrupted()) {
       const text = 'Liza is working in the background. Next: liza status, or liza logs -f';
       return { result: { detached: true, added }, text };
     }
 
     const watchWorker = every(WATCH_WORKER_MS, () => session.watchWorker());
     await progress.until(async () => {
-      if (isInterrupted || ledger.record()?.settled) return true;
+      if (isInterrupted() || ledger.record()?.settled) return true;
       await watchWorker();
       return false;
     });
-    if (isInterrupted) await pause(session, 'Ctrl-C');
+    if (isInterrupted()) {
+      this.say('Pausing.');
+      await pause(session, 'Ctrl-C');
+    }
     return runReport(session.ledger, outset);
   }
 }

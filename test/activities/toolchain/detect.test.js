@@ -92,7 +92,7 @@ describe('detectToolchain', () => {
       await repository.commit(go);
       await repository.write({ 'package.json': null, ...crate });
       assert.deepEqual(await detectToolchain(new Git(join(repository.root, 'src')), first), {
-        setup: [],
+        setup: [{ run: 'npm ci' }],
         checks: [{ name: 'test', run: 'npm test' }],
       });
     });

@@ -12,10 +12,20 @@ describe('Node detection', () => {
   for (const [shape, files, setup, checks] of [
     ['npm', { ...app, 'package-lock.json': '' }, ['npm ci'], ['npm test']],
     ['no lockfile', app, ['npm install --no-package-lock'], ['npm test']],
-    ['tests but no dependencies yet', manifest({ scripts: { test: 'node --test' } }), ['npm install --no-package-lock'], ['npm test']],
+    [
+      'tests but no dependencies yet',
+      manifest({ scripts: { test: 'node --test' } }),
+      ['npm install --no-package-lock'],
+      ['npm test'],
+    ],
     ['the placeholder script', manifest(PLACEHOLDER), [], []],
     ['a BOM', { 'package.json': `\uFEFF${JSON.stringify(PLACEHOLDER)}` }, [], []],
-    ['a broken manifest', { 'package.json': '{"scripts":' }, ['npm install --no-package-lock'], ['npm test']],
+    [
+      'a broken manifest',
+      { 'package.json': '{"scripts":' },
+      ['npm install --no-package-lock'],
+      ['npm test'],
+    ],
     [
       'pnpm beside a stray npm lockfile',
       { ...app, 'pnpm-lock.yaml': '', 'package-lock.json': '' },

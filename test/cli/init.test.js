@@ -1,0 +1,47 @@
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'yaml';
+import { scenario } from '#support/scenario.js';
+
+const files = { 'package.json': '{"scripts":{"test":"node test.js"}}' };
+const configOf = ({ root }) => parse(readFileSync(join(root, '.liza/config.yaml'), 'utf8'));
+
+describe('liza init', () => {
+  it('writes what it detects and what its flags say, once, and starts nothing', () =>
+    scenario({ config: null, files, branch: 'integration' }, async ({ ok, repo, processes }) => {
+      const flags = ['--branch', 'liza', '--default-cli', 'codex', '--copy-worktree-env-files'];
+      const more = ['--default-doer-cli', 'claude/opus', '--post-worktree-cmd', 'echo "a: #b"'];
+      const { written } = await ok('init', ...flags, ...more);
+      assert.deepEqual(written, ['.liza/config.yaml', '.liza/pipeline.yaml']);
+      const expected = {
+        version: 1,
+        base_branch: 'integration',
+        integration_branch: 'liza',
+        agents: { doer: 'claude/opus', reviewer: 'codex' },
+        max_agents: 4,
+        post_worktree_cmd: ['echo "a: #b"'],
+        copy_worktree_env_files: true,
+        checks: [{ name: 'test', run: 'npm test' }],
+      };
+      assert.deepEqual(configOf(repo), expected);
+
+      assert.deepEqual(await ok('init', '--branch', 'other'), { written: [], kept: written });
+      assert.deepEqual(configOf(repo), expected);
+      assert.deepEqual(await processes(), []);
+    }));
+
+  it('writes nothing when a flag is wrong', () =>
+    scenario({ config: null, files }, async ({ expect, repo }) => {
+      for (const [status, args, message] of [
+        [2, ['--branch', 'a b'], /^integration_branch is "a b"/],
+        [1, ['--default-cli', 'cluade'], /Did you mean "claude"/],
+        [1, ['--config', 'gone.yaml'], /no file gone\.yaml/],
+        [1, ['--config', 'package.json'], /^package\.json:1/],
+        [2, ['Goal', '--spec', 'vision.md'], /does not plan from a goal/],
+      ]) {
+        assert.match((await expect(status, 'init', ...args)).message, message);
+        assert.ok(!existsSync(join(repo.root, '.liza')));
+      }
+    }));
+});
