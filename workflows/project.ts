@@ -1,20 +1,13 @@
-import {
-  allHandlersFinished,
-  condition,
-  continueAsNew,
-  setCurrentDetails,
-  sleep,
-} from '@temporalio/workflow';
+import { allHandlersFinished, condition, continueAsNew, sleep } from '@temporalio/workflow';
 import type { SyncResult } from '../domain/merge.js';
 import { allot, recordOf, vacancies } from '../domain/project/allot.js';
 import { isWorking, type OpenTask } from '../domain/project/project.js';
-import { count } from '../domain/text.js';
 import { isHistoryLong } from './history-length.js';
 import type { ProjectInput } from './messages.js';
 import { adoptTask, feedQueue, openTask, reconcile, sendGrant } from './project-children.js';
 import { ProjectContext } from './project-context.js';
 import { handleCommands, handleSignals } from './project-handlers.js';
-import { setAttributes } from './visibility.js';
+import { showProject } from './visibility.js';
 
 const RECONCILE_EVERY = '15 seconds';
 
@@ -112,9 +105,8 @@ async function publish(context: ProjectContext): Promise<never> {
     if (settled && state.mode === 'running' && state.run?.untilSettled && !state.queueHold) {
       state.mode = 'idle';
     }
-    setAttributes(context.surroundings, { status: state.mode.toUpperCase() });
-    setCurrentDetails(`**${state.mode}**, ${count(state.tasks.length, 'task')} under way`);
     const record = { ...recordOf(state), settled };
+    showProject(context.surroundings, record);
     await context.host.insist('recordProject', { record, flush }, 'Write the board');
     context.published = revision;
   }
