@@ -1,8 +1,9 @@
 import { defineSearchAttributeKey, type SearchAttributePair } from '@temporalio/common';
 import { setCurrentDetails, upsertSearchAttributes, workflowInfo } from '@temporalio/workflow';
+import { DOING } from '../domain/board/waits.js';
 import { isWorking, type OpenTask, type ProjectRecord } from '../domain/project/project.js';
 import { SEARCH_ATTRIBUTES } from '../domain/search-attributes.js';
-import { needsGrant, type StepKind } from '../domain/task/step.js';
+import { needsGrant } from '../domain/task/step.js';
 import { statusOf, usageOf, type HistoryEntry, type Task } from '../domain/task/task.js';
 import { count, headline, shortHash, type Text } from '../domain/text.js';
 import type { Surroundings } from './messages.js';
@@ -56,21 +57,10 @@ export function showTask(surroundings: Surroundings, task: Task): void {
   );
 }
 
-const DOINGS: Partial<Record<StepKind, string>> = {
-  claim: 'its worktree is being set up',
-  doer: 'its doer is at work',
-  check: 'its checks are running',
-  review: 'its reviewer is at work',
-};
-
 function doingOf(task: OpenTask): string {
-  const { next, merge } = task.brief;
-  if (merge) return 'in the merge queue';
-  if (!next) return 'needs a person';
-  if (next === 'back-off') return 'waits to try again';
-  return needsGrant(next) && !isWorking(task)
-    ? 'waits for its turn'
-    : (DOINGS[next] ?? 'under way');
+  const { next } = task.brief;
+  if (!next) return 'it needs a person';
+  return needsGrant(next) && !isWorking(task) ? 'it waits for its turn' : DOING[next];
 }
 
 export function showProject(surroundings: Surroundings, record: ProjectRecord): void {

@@ -14,7 +14,7 @@ import { Session } from '../session.js';
 import { announce, settingsForRun, start, startFlags, startOptionsOf } from '../starting.js';
 
 const WATCH_WORKER_MS = 1000;
-const ECHO_MS = 1000;
+const ECHO_MS = 2000;
 
 /** Nothing, if the same text is on the board unfinished: repeating a command must not pay twice. */
 function draftsFor(text: string, ledger: Ledger): TaskDraft[] {

@@ -18,7 +18,7 @@ export interface Circumstances {
   find: FindTask;
 }
 
-const DOING: Record<StepKind, string> = {
+export const DOING: Record<StepKind, string> = {
   claim: 'its worktree is being set up',
   doer: 'the doer is at work',
   commit: 'its work is being committed',

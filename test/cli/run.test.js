@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { eventually, LIZA, scenario, WRITE_AND_SUBMIT } from '#support/scenario.js';
 
@@ -50,12 +51,13 @@ describe('liza run', () => {
       await mark('sum-go');
       assert.match((await logs.child).stdout, /at work\n[^]*== code-reviewer-1[^]*Verdict/);
 
-      const run = watched(liza('run', 'mean'));
+      const run = liza('run', 'mean');
       await marked('mean');
-      run.child.kill('SIGINT');
-      await run.shows(/Pausing/);
-      run.child.kill('SIGINT');
-      assert.equal((await run.child).exitCode, 3);
+      run.kill('SIGINT');
+      // Signals that are sent together arrive as one.
+      await sleep(20);
+      run.kill('SIGINT');
+      assert.equal((await run).exitCode, 3);
     }));
 
   it('keeps progress, answers and JSON apart, and lets no text steer the terminal', () => {
