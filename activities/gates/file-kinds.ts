@@ -1,9 +1,84 @@
+import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import type { Config } from '../../domain/settings.js';
 
-const TEST_PATH =
-  /(^|\/)(tests?|specs?|__tests__|__snapshots__|testdata)\/|(^|[/._-])(tests?|spec)\.\w+$|(^|\/)test[_-][^/]*$/;
+const anyOf = (...patterns: RegExp[]): RegExp =>
+  new RegExp(patterns.map(({ source }) => source).join('|'));
+// On some disks a name in another letter case is the same file.
+const named = (...globs: string[]): ((path: string) => boolean) =>
+  picomatch(
+    globs.flatMap((line) => line.split(' ')).map((glob) => `**/${glob}`),
+    { dot: true, nocase: true },
+  );
+
+const TEST_FOLDER = /(^|\/)(tests?|spec|e2e|__(tests|snapshots|mocks|fixtures)__|testdata)\//;
+const TEST_NAME = anyOf(
+  /[._-](test|spec|cy)(-d)?\.[cm]?[jt]sx?$/,
+  /(^|\/)(tests?|test[_-][^/]*)\.([cm]?[jt]s|py|rs|rb|sh)$/,
+  /_(tests?|spec)\.(py|go|rs|rb|exs|sh|c|cc|cpp|dart)$/,
+  /[a-z]Tests?\.(java|kt|cs|php|swift|scala)$/,
+  /(^|\/)conftest\.py$|\.(snap|snapshot|ambr|golden|bats)$/,
+);
+const FIXTURE = /(^|\/)(_*(fixtures?|snapshots?)_*|testdata|golden)\//;
+const SCRIPT = /\.(rb|sh|bash|bats|java|kt|scala|cs|php|swift|exs?|c|cc|cpp|h|hpp|dart|lua|pl|t)$/;
+const NOTES =
+  /(^|\/)(README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGE(S|LOG)|NEWS|HISTORY|CODEOWNERS)([.-][A-Z\d]+)*(\.(md|rst|txt))?$|(^|\/)\.(gitignore|gitkeep|mailmap|editorconfig)$/;
+const DOCS =
+  /\.(md|mdx|rst|adoc)$|(^|\/)(docs?|man|changelog\.d)\/.*\.(txt|html|css|png|jpe?g|gif|svg|pdf|\d)$/i;
 
 /** A test, or a file that only tests use. */
 export const isTestFile = (path: string, { gates }: Config): boolean =>
-  TEST_PATH.test(path) || picomatch.isMatch(path, gates.testFiles, { dot: true });
+  picomatch.isMatch(path, gates.testFiles, { dot: true }) ||
+  ((TEST_FOLDER.test(path) || TEST_NAME.test(path)) &&
+    !NOTES.test(path) &&
+    !/(^|\/)(spec|docs?)\/.*\.(md|rst)$|^\.github\//.test(path));
+
+/** Of test files: what tests read, whatever language it is in. */
+export const isFixture = (path: string): boolean => FIXTURE.test(path);
+
+/** Of test files: code in a language that Liza compares line by line. */
+export const isScript = (path: string): boolean => SCRIPT.test(path);
+
+export const isDocumentation = (path: string): boolean => NOTES.test(path) || DOCS.test(path);
+
+/** Test files of one family are found by the same runner, so a test may move between them. */
+export function familyOf(path: string): string {
+  const name = posix.basename(path);
+  // Go leaves out folders and files by their names, and a system's name is a build constraint.
+  const isLeftOut =
+    /(^|\/)(\.|_(?!_)|(vendor|testdata|node_modules)\/)|_(windows|darwin|plan9|js|wasm|arm|386)_test\.go$/.test(
+      path,
+    );
+  if (name.endsWith('.go')) return `go ${name.endsWith('_test.go')} ${isLeftOut}`;
+  if (name.endsWith('.rs')) return `rust ${/(^|\/)tests\/.*\//.test(path)}`;
+  const affix = /^test[_-]|[._-](test|spec)(?=\.)/.exec(name)?.[0] ?? '';
+  const root = /^(.*?\/)??(tests?|spec|e2e)\//.exec(path)?.[0] ?? '';
+  return `${root} ${affix} ${posix.extname(name)} ${isLeftOut}`;
+}
+
+/** What steers Liza, or the agents that it runs in a checkout. */
+export const isGuardrail = named(
+  '.liza/** GUARDRAILS.md CLAUDE.md CLAUDE.local.md AGENTS.md AGENTS.override.md GEMINI.md QWEN.md',
+  '.{claude,codex,gemini,opencode,cursor,qwen,agents,windsurf}/** .mcp.json opencode.{json,jsonc}',
+  '.{cursorrules,windsurfrules,clinerules,geminiignore} .aider.conf.yml copilot-instructions.md',
+);
+
+/** What sets up the test runner, or the tool that starts it. */
+export const isRunnerConfig = named(
+  '{jest,vitest,playwright,cypress,ava,karma,wdio}.{config,conf,workspace,setup}.* .mocharc* mocha.opts',
+  '.{nycrc,c8rc,taprc}* .npmrc .yarnrc* bunfig.toml {,.}pytest.{ini,toml} tox.{ini,toml} noxfile.py',
+  '.coveragerc {site,user}customize.py *.pth .cargo/config{,.toml} nextest.toml .rspec phpunit.xml*',
+);
+
+/** What sets up linters, type checkers and CI. */
+export const isCheckConfig = named(
+  'eslint.config.* .eslintrc* .eslintignore biome.json{,c} .oxlintrc* .prettierrc* .prettierignore',
+  'prettier.config.* {ts,js}config{,.*}.json {,.}ruff.toml .flake8 {,.}pylintrc {,.}mypy.ini',
+  'pyrightconfig.json .golangci.* staticcheck.conf {,.}{clippy,rustfmt}.toml .rubocop.yml',
+  '.github/{workflows,actions}/** .gitlab-ci.yml .{circleci,buildkite,ci,husky}/** .travis.yml',
+  'Jenkinsfile azure-pipelines.yml {,.}appveyor.yml .pre-commit-config.yaml {,.}codecov.yml',
+);
+
+/** A module that Python would import in place of the test runner. */
+export const shadowsRunner = (path: string): boolean =>
+  /^((src|tests?)\/)?(_?pytest|unittest|pluggy)(\.py|\/__(init|main)__\.py)$/.test(path);

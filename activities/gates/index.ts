@@ -1,9 +1,21 @@
 import { checksGate } from './checks.js';
+import { earlierTestsGate } from './earlier-tests.js';
 import type { Gate } from './gate.js';
 import { junkGate } from './junk.js';
 import { protectedGate } from './protected.js';
 import { scopeGate } from './scope.js';
 import { secretsGate } from './secrets.js';
+import { tamperingGate } from './tampering.js';
+import { tddGate } from './tdd.js';
 
 /** In the order in which they run. */
-export const GATES: Gate[] = [junkGate, secretsGate, scopeGate, protectedGate, checksGate];
+export const GATES: Gate[] = [
+  junkGate,
+  secretsGate,
+  scopeGate,
+  protectedGate,
+  tamperingGate,
+  checksGate,
+  earlierTestsGate,
+  tddGate,
+];

@@ -18,6 +18,15 @@ export type Source = { commit: string } | { text: string };
 /** A person stopped the step while a gate was waiting for a command. */
 export class Stopped extends Error {}
 
+interface Entry {
+  mode: string;
+  type: string;
+  id: string;
+  size: number;
+}
+
+const LARGEST_READ = 1_000_000;
+
 // The same mix is the same commit, so a step that is tried again finds its running jobs.
 const FIXED_IDENTITY = Object.fromEntries(
   ['AUTHOR', 'COMMITTER'].flatMap((who) => [
@@ -29,7 +38,7 @@ const FIXED_IDENTITY = Object.fromEntries(
 
 /** The change that the gates judge, and the means to look at it. */
 export class Submission {
-  private readonly listings = new Map<string, Promise<Map<string, string>>>();
+  private readonly listings = new Map<string, Promise<Map<string, Entry>>>();
 
   private constructor(
     readonly site: Site,
@@ -71,15 +80,17 @@ export class Submission {
     };
   }
 
-  /** By path, each entry's `mode type id`. */
-  private listing(commit: string): Promise<Map<string, string>> {
-    const split = (entry: string): [string, string] => {
-      const tab = entry.indexOf('\t');
-      return [entry.slice(tab + 1), entry.slice(0, tab)];
+  private listing(commit: string): Promise<Map<string, Entry>> {
+    const split = (line: string): [string, Entry] => {
+      const tab = line.indexOf('\t');
+      const [mode = '', type = '', id = '', size] = line.slice(0, tab).split(/ +/);
+      return [line.slice(tab + 1), { mode, type, id, size: Number(size) }];
     };
     const listing =
       this.listings.get(commit) ??
-      this.site.git.list(['ls-tree', '-r', '-z', commit]).then((all) => new Map(all.map(split)));
+      this.site.git
+        .list(['ls-tree', '-r', '-l', '-z', commit])
+        .then((all) => new Map(all.map(split)));
     this.listings.set(commit, listing);
     return listing;
   }
@@ -90,8 +101,16 @@ export class Submission {
 
   /** Undefined if the commit has no such file. A final newline is dropped. */
   async read(commit: string, path: string): Promise<string | undefined> {
-    const [, type, id = ''] = (await this.listing(commit)).get(path)?.split(' ') ?? [];
+    const { type, id = '' } = (await this.listing(commit)).get(path) ?? {};
     return type === 'blob' ? this.site.git.run(['cat-file', 'blob', id]) : undefined;
+  }
+
+  /** A file's text, or for a binary or huge one a stand-in that differs when the file does. */
+  async comparable(commit: string, path: string): Promise<string | undefined> {
+    const entry = (await this.listing(commit)).get(path);
+    if (!entry) return undefined;
+    const text = entry.size <= LARGEST_READ ? await this.read(commit, path) : undefined;
+    return text === undefined || text.includes('\0') ? `\0${entry.id}` : text;
   }
 
   /** A commit that is `start` with these files replaced. No ref holds it. */
@@ -105,9 +124,12 @@ export class Submission {
     for (const [path, source] of files) {
       const entry =
         'text' in source
-          ? `100644 blob ${await git.run(['hash-object', '-w', '--stdin'], { input: source.text })}`
+          ? {
+              mode: '100644',
+              id: await git.run(['hash-object', '-w', '--stdin'], { input: source.text }),
+            }
           : (await this.listing(source.commit)).get(path);
-      if (entry) placed.push(`${entry}\t${path}\0`);
+      if (entry) placed.push(`${entry.mode} ${entry.id}\t${path}\0`);
       else removed.push(`0 ${'0'.repeat(start.length)}\t${path}\0`);
     }
     await git.run(['read-tree', '--no-sparse-checkout', start]);

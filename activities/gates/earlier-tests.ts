@@ -1,0 +1,105 @@
+import type { Finding } from '../../domain/gates.js';
+import { holdsCheckSettings, withEarlierSettings } from '../../domain/proof/check-settings.js';
+import { graft, splitRust } from '../../domain/proof/rust-tests.js';
+import { isOnlyCoverage, passCounts } from '../../domain/proof/test-counts.js';
+import type { Receipt } from '../../domain/receipt.js';
+import { fullText } from '../board/store.js';
+import type { Gate, Judgement } from './gate.js';
+import type { Source, Submission } from './submission.js';
+import { changedFiles, hasTests, isTestOrFixture, mayHoldInlineTests } from './survey.js';
+import { inspectionOf } from './tampering.js';
+
+const REPORT_END = 3000;
+
+/** What must be put back for the submission to have the base's tests and check definitions. */
+async function earlierFiles(submission: Submission): Promise<Map<string, Source>> {
+  const { notes, hasMoves } = await inspectionOf(submission);
+  const sources = new Map<string, Source>();
+  for (const file of await changedFiles(submission)) {
+    const { path, kind, status, before, after } = file;
+    if (isTestOrFixture(file) || (kind === 'runner' && notes.has(file))) {
+      sources.set(path, { commit: submission.base });
+    } else if (holdsCheckSettings(path) && notes.has(file)) {
+      const text = withEarlierSettings(path, before, after);
+      sources.set(path, status === 'modified' ? { text } : { commit: submission.base });
+    } else if (mayHoldInlineTests(file) && status !== 'deleted' && !hasMoves) {
+      // Tests that moved with their private code would not compile where they were.
+      if (splitRust(before).tests !== splitRust(after).tests)
+        sources.set(path, { text: graft(after, before) });
+    }
+  }
+  return sources;
+}
+
+async function runEarlierTests(submission: Submission): Promise<Judgement> {
+  const { site, base, commit, changes } = submission;
+  const sources = await earlierFiles(submission);
+  if (!sources.size) return { findings: [], outcome: 'exempt' };
+  const { notes } = await inspectionOf(submission);
+  const mix = await submission.mix(commit, sources);
+  let result = await submission.check(mix, { purpose: 'probe' });
+  const existing = changes.filter(({ path, status }) => sources.has(path) && status !== 'added');
+  // With no edit to explain the failure, it may be a flake.
+  if (result.outcome === 'red' && !notes.size && site.settings.config.merge.reruns)
+    result = await submission.check(mix, { purpose: 'probe', rerun: 1 });
+  const evidence = result.receipts.at(-1);
+  if (result.outcome === 'green')
+    return { findings: [], evidence, note: "The base's tests pass on the new code." };
+
+  const unproven = (note: string): Judgement => ({
+    findings: [],
+    outcome: 'unproven',
+    note,
+    evidence,
+  });
+  const report = fullText(site.project, result.report);
+  if (!notes.size && isOnlyCoverage(report))
+    return unproven("The base's tests alone miss the coverage threshold on the new code.");
+  if ((await submission.check(base, { purpose: 'probe' })).outcome === 'red')
+    return unproven("The base's tests fail on the base too.");
+  const shown = report.length > REPORT_END ? `…${report.slice(-REPORT_END)}` : report;
+  const noted = [...notes.keys()].filter(({ path }) => sources.has(path));
+  const finding: Finding = {
+    subject: 'earlier-tests',
+    detail: `The tests and check definitions of the base fail on the new code. ${shown}`,
+    needs: 'declaration',
+    coveredBy: [...new Set([...existing, ...noted].map(({ path }) => path))],
+  };
+  return { findings: [finding], evidence };
+}
+
+/** Fewer tests pass than on the base, and no edit to a test or a check accounts for it. */
+async function unexplainedDrops(submission: Submission): Promise<Finding[]> {
+  const { site, base, commit } = submission;
+  const { notes } = await inspectionOf(submission);
+  if ([...notes.keys()].some(({ kind }) => kind !== 'guardrail' && kind !== 'checker')) return [];
+  const before = await submission.check(base, { purpose: 'probe' });
+  const after = await submission.check(commit, { purpose: 'probe' });
+  const outputOf = (receipt: Receipt): string => fullText(site.project, receipt.output ?? '');
+  return before.receipts.flatMap((old) => {
+    const now = after.receipts.find(({ name }) => name === old.name);
+    const counts = now && old.outcome === 'passed' && passCounts(outputOf(old), outputOf(now));
+    if (!counts || counts[1] >= counts[0]) return [];
+    const detail = `The check "${old.name}" reports ${counts[1]} passing, against ${counts[0]} on the base, though no test was removed or skipped.`;
+    return { subject: 'test-count', detail, needs: 'declaration' as const };
+  });
+}
+
+/** What passed before must still pass, and still run, however the tests were edited. */
+export const earlierTestsGate: Gate = {
+  name: 'earlier-tests',
+  runsPrograms: true,
+  async judge(submission) {
+    const { site, base, switches } = submission;
+    const applies =
+      switches.tampering !== 'off' &&
+      site.settings.checks.length > 0 &&
+      (await changedFiles(submission)).some(({ kind }) => kind !== 'docs') &&
+      (await hasTests(submission, base));
+    if (!applies) return { findings: [], outcome: 'exempt' };
+    const judgement = await runEarlierTests(submission);
+    return judgement.findings.length
+      ? judgement
+      : { ...judgement, findings: await unexplainedDrops(submission) };
+  },
+};

@@ -1,0 +1,124 @@
+import { changesMoreThanChecks } from '../../domain/proof/check-settings.js';
+import { outlineOf } from '../../domain/proof/outline.js';
+import { graft, splitRust } from '../../domain/proof/rust-tests.js';
+import { essenceOf, statementsOf } from '../../domain/proof/statements.js';
+import type { Receipt } from '../../domain/receipt.js';
+import { headline, listSome } from '../../domain/text.js';
+import { isManifest } from '../toolchain/manifests.js';
+import type { Gate, Judgement } from './gate.js';
+import type { Source, Submission } from './submission.js';
+import { changedFiles, hasTests, isTestOrFixture, mayHoldInlineTests } from './survey.js';
+import type { ChangedFile } from './survey.js';
+
+// Comments that a compiler obeys.
+const DIRECTIVE = /^\s*(\/\/go:|\/\/ \+build|#!\/).*/gm;
+
+function changesCode(file: ChangedFile): boolean {
+  const { kind, language, before, after } = file;
+  if (kind !== 'code') return false;
+  if (!language) return changesMoreThanChecks(file.path, before, after);
+  const essence = (text: string): string => {
+    const code = mayHoldInlineTests(file) ? splitRust(text).code : text;
+    return [essenceOf(statementsOf(code, language)), text.match(DIRECTIVE)].join();
+  };
+  return essence(before) !== essence(after);
+}
+
+const inlineTests = (source: string): string =>
+  outlineOf(source, 'rust', true)
+    .routines.map(({ name, body }) => `${name}{${body}}`)
+    .join();
+
+/** The submitted tests as they would lie on the base, and the files whose tests cannot. */
+function submittedTests(files: ChangedFile[], commit: string) {
+  const sources = new Map<string, Source>();
+  const stranded: string[] = [];
+  for (const file of files) {
+    const { path, status, before, after } = file;
+    if (isTestOrFixture(file)) sources.set(path, { commit });
+    if (!mayHoldInlineTests(file) || status === 'deleted') continue;
+    const [old, now] = [splitRust(before), splitRust(after)];
+    if (status === 'added' ? inlineTests(after) : inlineTests(old.code) !== inlineTests(now.code))
+      stranded.push(path);
+    if (status === 'modified' && old.tests !== now.tests)
+      sources.set(path, { text: graft(before, after) });
+  }
+  return { sources, stranded };
+}
+
+const unproven = (note: string): Judgement => ({ findings: [], outcome: 'unproven', note });
+
+const refusal = (detail: string, evidence?: Receipt): Judgement => ({
+  findings: [{ subject: 'tests', detail, needs: 'waiver' }],
+  evidence,
+});
+
+async function prove(submission: Submission, files: ChangedFile[]): Promise<Judgement> {
+  const { base, commit } = submission;
+  const { sources, stranded } = submittedTests(files, commit);
+  let failure = refusal('The code changes, but no test does. Add a test that fails without it.');
+  if (sources.size) {
+    // A missing dependency must not be why the tests fail, unless the manifest is the change.
+    const hasOtherCode = files.some((file) => !isManifest(file.path) && changesCode(file));
+    for (const { path, kind } of files)
+      if (kind === 'runner' || (hasOtherCode && isManifest(path))) sources.set(path, { commit });
+    const result = await submission.check(await submission.mix(base, sources), {
+      purpose: 'probe',
+    });
+    const evidence = result.receipts.at(-1);
+    if (result.outcome === 'red' && result.check) {
+      const note = 'The submitted tests fail on the code as it was, and pass on the submission.';
+      return { findings: [], note, evidence };
+    }
+    if (result.outcome === 'red') {
+      const why = headline(result.report, 200);
+      failure = refusal(`The submitted tests could not be run on the code as it was. ${why}`);
+    } else if (!evidence) {
+      return unproven('No check applies to the changed files.');
+    } else {
+      failure = refusal(
+        'The submitted tests pass on the code as it was, so they do not show the change. ' +
+          'Add a test that fails without it, where the checks run it.',
+        evidence,
+      );
+    }
+  }
+
+  // A base with no tests can be red for that reason alone.
+  const before =
+    (await hasTests(submission, base)) && (await submission.check(base, { purpose: 'base' }));
+  if (before && before.outcome === 'red') {
+    const note = 'The checks fail on the base, and pass on the submission.';
+    return { findings: [], note, evidence: before.receipts.at(-1) };
+  }
+  if (!stranded.length) return failure;
+  return unproven(
+    `Could not prove that the tests in ${listSome(stranded)} fail without the change: ` +
+      'they are inside a new or nested module, and cannot be run apart from it.',
+  );
+}
+
+/** Red, then green: the submitted tests must fail on the code as it was. */
+export const tddGate: Gate = {
+  name: 'tdd',
+  runsPrograms: true,
+  async judge(submission) {
+    const { site, task, base, commit, switches } = submission;
+    const { pairs } = site.settings.config.gates;
+    const isAsked = task.type === 'coding' || pairs[task.pair.name]?.tdd === 'required';
+    if (switches.tdd === 'off' || !isAsked) return { findings: [], outcome: 'exempt' };
+
+    const files = await changedFiles(submission);
+    if (!files.some(changesCode)) {
+      const note = 'Only documentation, comments, tests or their settings change.';
+      return { findings: [], outcome: 'exempt', note };
+    }
+    if (site.settings.checks.every(({ advisory }) => advisory))
+      return unproven('The project has no checks to run tests with.');
+    const applies =
+      switches.tdd === 'required' ||
+      (await hasTests(submission, commit)) ||
+      (await hasTests(submission, base));
+    return applies ? prove(submission, files) : unproven('The project has no test files.');
+  },
+};

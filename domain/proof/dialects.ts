@@ -1,0 +1,59 @@
+import type { Language } from './tokens.js';
+
+/** How one language's test runners spell things. Each pattern reads a statement's shape. */
+export interface Dialect {
+  test: RegExp;
+  suite: RegExp;
+  helper: RegExp;
+  assertion: RegExp;
+  /** What can fail a test without being an assertion. */
+  mayFail: RegExp;
+  /** What keeps a test from running or from failing. */
+  marker: RegExp;
+  /** Those markers that a new test may well carry. */
+  ordinaryMarker: RegExp;
+}
+
+export const DIALECTS: Record<Language, Dialect> = {
+  javascript: {
+    test: /(?<![.\w$])(?:t\.|Deno\.)?[xf]?(?:it|test|specify)(?:\.(?!describe|step|use|extend|before|after)\w+)*(?:\(""|(?<=each|If|for)[("]|\([\w.]+,.*(?:=>|function))/,
+    suite: /(?<![.\w$])(?:test\.)?[xf]?(?:describe|context|suite)(?:\.\w+)*\(/,
+    helper: /^(?:export )?(?:async )?(?:function\*? ?([\w$]+)|const ([\w$]+)=.*(?:=>|function))/,
+    assertion:
+      /(?<![\w$])(?:assert\w*[.(]|expect\w*[.(<]|should[.(]|t\.(?!test|skip|todo|end|diagnostic|mock|after|before|log|context|teardown|timeout)\w+\(|(?<!\.)(?:ok|equal|(?:deep|strict|not)\w*Equal|throws|rejects|match)\()/,
+    mayFail: /\bthrow\b|\bdone\b|\breject\b|\b(?:get|find)(?:All)?By|\bwaitFor/,
+    marker:
+      /(?<![.\w$])(?:(?:it|test|describe|context|suite|specify|t|this|ctx)(?:\.\w+)*?\.(?:skip|only|todo|skipIf|runIf|failing|fails|fixme|runOnly)\b|[xf](?:it|test|describe|context)(?=\(""|\.each))|(?<=(?:it|test|describe|suite)\("",\{[^{}]*)\b(?:skip|only|todo):(?!false)(?:true|"")?/g,
+    ordinaryMarker: /If$|:$/,
+  },
+  python: {
+    test: /^(?:async )?def test/,
+    suite: /^class /,
+    helper: /^(?:async )?def (\w+)/,
+    assertion:
+      /^assert\b|\b_?assert\w*\(|\b(?:raises|warns|deprecated_call)\(|\b(?:self|pytest)\.fail\w*\(|^raise AssertionError/,
+    mayFail: /^raise\b|\bself\.\w+\(|\bbenchmark\b|_match\w*\(/,
+    marker:
+      /\b(?:mark\.(?:skipif|skip|xfail)|pytest\.(?:skip|xfail|importorskip)|(?<=@|unittest\.)(?:skip(?:If|Unless)?|expectedFailure)|skipTest|SkipTest|__test__=False|(?<=@|pytest\.)fixture)\b/g,
+    ordinaryMarker: /if$|If$|Unless$|importorskip|fixture/,
+  },
+  go: {
+    test: /^func ?(?:\(.*?\)|\w+ ?\*?\w+ )?(?:Test(?!Main\()|Fuzz|Example)(?![a-z])|^\w+\.Run\(.*testing\.T|^[XFP]?It\(/,
+    suite: /^(?:var _=)?[XFP]?(?:Describe|Context)\(/,
+    helper: /^func (\w+)|^(\w+):=func/,
+    assertion:
+      /\b(?:t|tt|tb|b|f|c|s|T\(\))\.(?:Errorf?\((?!\))|Fatal|Fail|Assert|Check|Require|Equal|True|NoError)|\b(?:assert|require|is|qt)\.\w+\(|\b(?:assert\w*|Expect)\(/,
+    mayFail: /[(,]t[,)]|\bpanic\(|\bfmt\.Print|\.Fuzz\(/,
+    marker: /\b\w+(?:\(\))?\.Skip(?:f|Now)?(?=\((?:""|\)))|^[XFP](?:It|Describe|Context)\b/g,
+    ordinaryMarker: /^$/,
+  },
+  rust: {
+    test: /#\[(?:\w+::)*(?:test|rstest|test_case|quickcheck)\b/,
+    suite: /^(?:pub(?:\(\w+\))? ?)?mod /,
+    helper: /\bfn (\w+)/,
+    assertion: /\b\w*assert\w*!?\(|\b(?:panic|unreachable)!|\.(?:unwrap_err|expect_err)\(/,
+    mayFail: /\.(?:unwrap|expect)\(|\?|should_panic|(?<!print|println|vec|format|dbg)![({[]/,
+    marker: /(?<=#!?\[)(?:ignore|should_panic|cfg(?!\(test\))\(.*\)|cfg_attr\(.*ignore.*\))/g,
+    ordinaryMarker: /^(should_panic|cfg)/,
+  },
+};

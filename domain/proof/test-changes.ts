@@ -1,0 +1,120 @@
+import { headline } from '../text.js';
+import type { Claim, Outline, Routine } from './outline.js';
+
+/** One file's tests on the base and in the submission. A side without the file is empty. */
+export interface TestVersions {
+  path: string;
+  before: Outline;
+  after: Outline;
+}
+
+const quote = (text: string): string => `\`${headline(text.replace(/\s+/g, ' '), 120)}\``;
+const label = ({ isTest, name }: Routine): string => `${isTest ? 'test' : 'helper'} ${quote(name)}`;
+
+/** Pairs each of `olds` with one of `news`, by the first of the keys on which they agree. */
+function pair<T>(olds: T[], news: T[], keys: ((item: T) => string | undefined)[]): Map<T, T> {
+  const pairs = new Map<T, T>();
+  const free = new Set(news);
+  for (const keyOf of keys) {
+    const byKey = new Map<string | undefined, T[]>();
+    for (const item of free) {
+      const key = keyOf(item);
+      if (key !== undefined)
+        byKey
+          .set(key, byKey.get(key) ?? [])
+          .get(key)
+          ?.push(item);
+    }
+    for (const old of olds) {
+      const match = pairs.has(old) ? undefined : byKey.get(keyOf(old))?.shift();
+      if (!match) continue;
+      pairs.set(old, match);
+      free.delete(match);
+    }
+  }
+  return pairs;
+}
+
+function newMarks(now: Routine, old?: Routine): string[] {
+  const marks = now.marks.filter(({ isOrdinary }) => old ?? !isOrdinary);
+  const kept = new Set(pair(old?.marks ?? [], marks, [({ text }) => text]).values());
+  return [...new Set(marks.filter((mark) => !kept.has(mark)).map(({ text }) => text))];
+}
+
+const isShadowed = (routine: Routine, { routines }: Outline): boolean =>
+  routines.some((other) => other.fullName === routine.fullName && other.line > routine.line);
+
+/**
+ * By file, each way in which its tests now claim less than they did. Files are compared together,
+ * so what only moved from one to another is no change, if `family` says that the same runner
+ * finds both.
+ */
+export function weakenings(
+  files: TestVersions[],
+  family: (path: string) => string,
+): { notes: Map<string, string[]>; hasMoves: boolean } {
+  const notes = new Map(files.map(({ path }): [string, string[]] => [path, []]));
+  const homes = new Map<Routine | Claim, string>();
+  for (const { path, before, after } of files)
+    for (const item of [before, after].flatMap((one) => [...one.routines, ...one.claims]))
+      homes.set(item, path);
+  const note = (item: Routine | Claim, text: string): void =>
+    void notes.get(homes.get(item) ?? '')?.push(text);
+  const here = (item: Routine | Claim): string => homes.get(item) ?? '';
+  const near = (item: Routine | Claim): string => family(here(item));
+
+  const routines = (side: 'before' | 'after'): Routine[] => files.flatMap((f) => f[side].routines);
+  const claimed = (one: Routine): string => one.claims.map(({ key }) => key).join('\n');
+  const successors = pair(routines('before'), routines('after'), [
+    (one) => `${here(one)} ${one.isTest} ${one.fullName} ${one.body}`,
+    (one) => `${here(one)} ${one.isTest} ${one.fullName}`,
+    (one) => `${near(one)} ${one.isTest} ${one.name}`,
+    (one) => (one.body ? `${near(one)} ${one.isTest} ${one.body}` : undefined),
+    (one) => (one.claims.length ? `${near(one)} ${one.isTest} ${claimed(one)}` : undefined),
+  ]);
+  const claims = (side: 'before' | 'after'): Claim[] => files.flatMap((f) => f[side].claims);
+  const kept = pair(claims('before'), claims('after'), [
+    (one) => `${here(one)} ${one.guards} ${one.key}`,
+    (one) => `${near(one)} ${one.guards} ${one.key}`,
+    (one) => `${here(one)} ${one.key}`,
+  ]);
+
+  const keptClaims = new Set(kept.values());
+  const predecessors = new Map([...successors].map(([old, now]) => [now, old]));
+  const told = new Set<Claim>();
+  for (const old of routines('before')) {
+    if (!old.isTest || successors.has(old)) continue;
+    // Renamed and added to, or split in two.
+    const livesOn = (one: Claim): boolean => kept.get(one)?.guards === one.guards;
+    if (old.claims.length && old.claims.every(livesOn)) continue;
+    note(old, `The ${label(old)} is gone, or no longer one that the runner finds.`);
+    for (const one of old.claims) told.add(one);
+  }
+  for (const old of claims('before')) {
+    const now = kept.get(old);
+    if (told.has(old) || now?.guards === old.guards) continue;
+    const what = `The ${old.kind} ${quote(old.written)} (line ${old.line})`;
+    const fate = now
+      ? `is now under another condition, loop, handler or function, at line ${now.line}`
+      : 'was removed or changed';
+    note(old, `${what} ${fate}.`);
+  }
+  for (const { path, before, after } of files) {
+    for (const now of after.routines) {
+      const inherits = now.isTest && now.claims.some((one) => keptClaims.has(one));
+      const old = predecessors.get(now) ?? (inherits ? { ...now, marks: [] } : undefined);
+      const which = `The ${old ? '' : 'new '}${label(now)} (line ${now.line})`;
+      const marks = newMarks(now, old);
+      if (marks.length && (old ?? now.isTest)) note(now, `${which} gains ${marks.join(', ')}.`);
+      else if (now.isTest && !old && !now.canFail && !now.marks.length)
+        note(now, `${which} asserts nothing.`);
+      // Only in Python does a second definition silently replace the first.
+      const wasShadowed = before.routines.some(
+        (one) => one.fullName === now.fullName && isShadowed(one, before),
+      );
+      if (path.endsWith('.py') && now.claims.length && isShadowed(now, after) && !wasShadowed)
+        note(now, `${which} is replaced by a later one of the same name.`);
+    }
+  }
+  return { notes, hasMoves: [...successors].some(([old, now]) => here(old) !== here(now)) };
+}

@@ -1,0 +1,39 @@
+import { homedir } from 'node:os';
+import { delimiter, dirname, join } from 'node:path';
+import { execa } from 'execa';
+import { enterThrowawayHome } from '#support/throwaway-home.js';
+
+async function answerOf(need, command, ...args) {
+  const { failed, stdout } = await execa(command, args, { reject: false });
+  if (failed) throw new Error(`These tests need ${need} on PATH.`);
+  return stdout;
+}
+
+/** A throwaway HOME in which npm, pytest, go and cargo work offline and share their caches. */
+export async function enterRunnersHome() {
+  // Version managers find their programs through HOME, so look before it moves.
+  const findPython = 'import sys, pytest; print(sys.executable); print(pytest.__path__[0])';
+  const [python, pytest] = (
+    await answerOf('python3 with pytest', 'python3', '-c', findPython)
+  ).split('\n');
+  const rust = await answerOf('rustc and cargo', 'rustc', '--print', 'sysroot');
+  await answerOf('go', 'go', 'version');
+  const isInHome = pytest.startsWith(join(homedir(), '.local'));
+
+  const home = await enterThrowawayHome();
+  Object.assign(process.env, {
+    PATH: [dirname(python), join(rust, 'bin'), process.env.PATH].join(delimiter),
+    ...(isInHome && { PYTHONPATH: dirname(pytest) }),
+    PYTEST_DISABLE_PLUGIN_AUTOLOAD: '1',
+    npm_config_update_notifier: 'false',
+    npm_config_cache: home.path('npm'),
+    GOCACHE: home.path('go-cache'),
+    GOPATH: home.path('go'),
+    GOPROXY: 'off',
+    GOTOOLCHAIN: 'local',
+    CGO_ENABLED: '0',
+    CARGO_HOME: home.path('cargo'),
+    CARGO_PROFILE_DEV_DEBUG: 'false',
+  });
+  return home;
+}
