@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Project } from '../activities/project/project.js';
 import { listFolder, readJson } from '../activities/system/files.js';
@@ -37,6 +37,10 @@ export const failureFile = ({ home }: Home): string => join(home, 'worker.failed
 export const workerLog = ({ home }: Home): string => join(home, 'worker.log');
 export const troubleFile = ({ home }: Home): string => join(home, 'trouble.json');
 export const pidFile = ({ id }: Project): string => join(lizaHome(), `worker-${id}.pid`);
+
+/** A worker touches its pid file every few seconds. 0 if there is none. */
+export const lastPulse = (project: Project): number =>
+  statSync(pidFile(project), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 export const buildId = (): string => readFileSync(packagePath('dist', 'build-id'), 'utf8');
 

@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { rm } from 'node:fs/promises';
+import { rm, utimes } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DefaultLogger, NativeConnection, Runtime, Worker } from '@temporalio/worker';
 import { createActivities } from '../activities/index.js';
@@ -19,6 +19,7 @@ import { upkeep, type Ending, type WorkerOptions } from './upkeep.js';
 import { wrapActivities } from './wrap-activities.js';
 
 const DRAIN_MS = 1500;
+const PULSE_MS = 3000;
 
 async function createWorkers(
   { project, endpoint, client }: Link,
@@ -79,6 +80,8 @@ export async function runWorker(project: Project, options: WorkerOptions): Promi
     throw new LizaError('server', 'This project has a worker already. End it with liza down.');
   }
   await writeText(pidFile(project), `${process.pid}\n`);
+  const pulse = (): Promise<void> => utimes(pidFile(project), new Date(), new Date());
+  setInterval(() => void pulse().catch(() => undefined), PULSE_MS).unref();
 
   const asked = new AbortController();
   for (const signal of ['SIGTERM', 'SIGINT'] as const) process.on(signal, () => asked.abort());

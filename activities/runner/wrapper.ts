@@ -23,6 +23,9 @@ read -r liza_line <"$1" || exit
 case $liza_line in '{"command":{"pid":'$$,*) shift ;; *) exit ;; esac`;
 const BECOME_COMMAND = 'exec "$@" 2>&4 3>&- 4>&-';
 
+// How a program ends that tidies up when the machine shuts down. That is no failure of its own.
+const CAUGHT_HUP_OR_TERM = [129, 143];
+
 /** Some shells drop variables with names like `a.b`, so those cross under another name. */
 function throughShell(env: Environment): { env: Environment; script: string } {
   const carried: Environment = {};
@@ -130,5 +133,6 @@ export function recordedEnding(folder: string): JobEnding | undefined {
   // Programs exit above 128 on purpose too, but the shell remarks ("Killed") only on a signal.
   // It keeps quiet about SIGINT and SIGPIPE, which therefore read as exit 130 and 141.
   const code = Number(status);
-  return code > 128 && remark ? { type: 'killed' } : { type: 'exited', code };
+  const wasKilled = (code > 128 && remark) || CAUGHT_HUP_OR_TERM.includes(code);
+  return wasKilled ? { type: 'killed' } : { type: 'exited', code };
 }

@@ -2,7 +2,6 @@
 import { chaosRound } from './round.js';
 
 const TASKS_PER_ROUND = 20;
-const KILLS_PER_ROUND = 70;
 
 const [seed = '1', wanted = '200'] = process.argv.slice(2);
 if (!/^[1-9]\d*$/.test(wanted)) {
@@ -16,7 +15,7 @@ const rounds = [];
 const all = (name) => rounds.flatMap((round) => round[name]);
 
 while (all('kills').length < Number(wanted)) {
-  const kills = Math.min(KILLS_PER_ROUND, Number(wanted) - all('kills').length);
+  const kills = Number(wanted) - all('kills').length;
   rounds.push(await chaosRound({ seed: `${seed}.${rounds.length}`, size: TASKS_PER_ROUND, kills }));
   console.log(`Round ${rounds.length} is clean: ${all('kills').length} kills so far.`);
 }
@@ -25,8 +24,6 @@ const total = (name) => all('counts').reduce((sum, counts) => sum + counts[name]
 const byPart = [...new Set(all('kills'))]
   .sort()
   .map((part) => `${part} ${all('kills').filter((other) => other === part).length}`);
-const pickUps = all('pickUpsMs').sort((a, b) => a - b);
-const median = pickUps[Math.floor(pickUps.length / 2)];
 
 console.log(`
 Seed ${seed}: ${all('kills').length} kills in ${seconds(Date.now() - began)} (${byPart.join(', ')}).
@@ -34,7 +31,11 @@ ${total('tasks')} tasks merged once each, at the iteration that they would have 
 ${total('commits')} commits and ${total('files')} files of agents, none lost.
 ${total('runs')} agent runs, of which ${total('repeated')} replaced a killed one and none a spared one.
 No worktree was shared, and no process was left.`);
-if (median) {
-  const figures = `median ${seconds(median)}, longest ${seconds(pickUps.at(-1))}`;
-  console.log(`From a worker's death to a task's next step: ${figures}, of ${pickUps.length}.`);
+for (const part of ['worker', 'server', 'all']) {
+  const times = all('pickUps')
+    .flatMap((pickUp) => (pickUp.part === part ? pickUp.ms : []))
+    .sort((a, b) => a - b);
+  if (!times.length) continue;
+  const figures = `median ${seconds(times[times.length >> 1])}, longest ${seconds(times.at(-1))}`;
+  console.log(`From a kill (${part}) to a task's next step: ${figures}, of ${times.length}.`);
 }

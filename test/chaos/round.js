@@ -14,7 +14,7 @@ const STALL_MS = 90_000;
 
 class Round {
   kills = [];
-  pickUpsMs = [];
+  pickUps = [];
   killed = new Set();
   isOver = false;
 
@@ -52,6 +52,9 @@ class Round {
 
   /** Gives the pids that it killed: none if no such part came to life in time. */
   async strike(part, choice) {
+    const isNearLimit = this.ledger.openTasks().some(({ streaks }) => streaks.killed >= 3);
+    // An agent that keeps dying blocks its task, as it should.
+    if (isNearLimit && (part === 'agent' || part === 'all')) return [];
     if (part === 'all') return this.world.reboot();
     for (const end = Date.now() + WAIT_FOR_VICTIM_MS; Date.now() < end; await sleep(100)) {
       const living = await this.living(part);
@@ -61,10 +64,10 @@ class Round {
     return [];
   }
 
-  async timePickUp() {
+  async timePickUp(part) {
     const [began, before] = [Date.now(), this.progress()];
     while (this.progress() === before && !this.isOver) await sleep(50);
-    if (!this.isOver) this.pickUpsMs.push(Date.now() - began);
+    if (!this.isOver) this.pickUps.push({ part, ms: Date.now() - began });
   }
 
   async wreak(random, limit) {
@@ -79,7 +82,7 @@ class Round {
       if (!['worker', 'server', 'all'].includes(part)) continue;
       // Half of these are left to recover, and are timed. The rest are hit again as they do.
       calm = !calm;
-      if (calm && part === 'worker') await this.timePickUp();
+      if (calm) await this.timePickUp(part);
     }
   }
 }
@@ -97,7 +100,7 @@ export const chaosRound = ({ seed, size, kills }) =>
       round.isOver = true;
       await wreaking;
       const counts = await verify(world, tasks, round.killed);
-      return { counts, kills: round.kills, pickUpsMs: round.pickUpsMs };
+      return { counts, kills: round.kills, pickUps: round.pickUps };
     } catch (error) {
       round.isOver = true;
       await wreaking;

@@ -75,6 +75,13 @@ describe('a job', () => {
     ]);
   });
 
+  it('takes a program that catches TERM or HUP, and then leaves, for killed', async () => {
+    const scripts = ['trap "exit 143" TERM; kill $$', 'trap "exit 129" HUP; kill -HUP $$'];
+    for (const script of scripts) {
+      assert.deepEqual(await createJob(script).ending(), { type: 'killed' });
+    }
+  });
+
   it('keeps the exit code of a script that signals its own group', async () => {
     const job = createJob('trap "" TERM; kill 0; exit 4');
     assert.deepEqual(await job.ending(), { type: 'exited', code: 4 });

@@ -1,0 +1,79 @@
+import assert from 'node:assert/strict';
+import { cp, mkdir, symlink, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { assertUnharmed, crashScenario, WAITING_DOER } from '#support/crashes.js';
+import { eventually, LIZA, scenario } from '#support/scenario.js';
+
+/** A second installation, which differs from this one in its build's id. */
+async function otherBuild(folder) {
+  const [from, to] = [join(LIZA, '../..'), join(folder, 'other')];
+  await mkdir(to);
+  for (const name of ['bin', 'dist', 'package.json', 'oclif.manifest.json']) {
+    await cp(join(from, name), join(to, name), { recursive: true });
+  }
+  for (const name of ['node_modules', 'contracts', 'pipelines']) {
+    await symlink(join(from, name), join(to, name));
+  }
+  await writeFile(join(to, 'dist/build-id'), 'other');
+  return join(to, 'bin/liza.js');
+}
+
+describe('workers', () => {
+  it('replace one of another build in mid-review, and end with the server when idle', () =>
+    crashScenario(
+      {
+        env: { LIZA_IDLE_SECONDS: '2' },
+        doer: WAITING_DOER,
+        reviewer: 'mark reviewing; wait_for verdict; approve',
+      },
+      async (world) => {
+        const { ok, mark, marked, parts, repo, env, everything } = world;
+        const program = await otherBuild(world.folder);
+        const old = (...args) =>
+          execa(process.execPath, [program, ...args], { cwd: repo.root, env, extendEnv: false });
+        await mark('go');
+        await old('add-task', '--id', 'a', '--desc', 'Do a', '--done', 'It is done');
+        await old('start');
+        await marked('reviewing');
+        await old('pause');
+
+        await ok('resume');
+        const now = [...(await parts('worker')), ...(await parts('keeper'))];
+        assert.deepEqual(
+          now.map(({ command }) => command.includes(join(LIZA, '../../dist'))),
+          [true, true],
+        );
+        await mark('verdict');
+        await eventually('all to end by itself', async () => !(await everything()).length);
+        await assertUnharmed(world, 'a');
+        assert.equal(world.pids('a', 'reviewer').length, 1);
+      },
+    ));
+
+  it('run in the foreground on the server of TEMPORAL_ADDRESS, and adopt across a restart', () =>
+    scenario({}, async (host) => {
+      const { address } = await host.ok('up');
+      await crashScenario(
+        { env: { TEMPORAL_ADDRESS: address }, doer: WAITING_DOER },
+        async (world) => {
+          const { add, ok, liza, expect, mark, marked, parts, reaches } = world;
+          const first = liza('worker');
+          await eventually('the worker', async () => (await ok('status')).worker.running);
+          assert.match((await expect(1, 'worker')).message, /has a worker already/);
+          await add('a');
+          await ok('start');
+          await marked('a-1');
+          for (const part of ['server', 'keeper', 'worker'])
+            assert.deepEqual(await parts(part), []);
+          first.kill('SIGINT');
+          assert.equal((await first).exitCode, 0);
+
+          await mark('go');
+          void liza('worker');
+          await reaches('a', 'MERGED');
+          await assertUnharmed(world, 'a');
+        },
+      );
+    }));
+});
