@@ -108,7 +108,15 @@ export class Session {
     const request = envelope(workflow, definition.name, body);
     const handle = this.client.workflow.getHandle(workflow);
     const options = { args: [request] as [Envelope<Body>], updateId: request.requestId };
-    const sending = this.patiently(() => handle.executeUpdate(definition, options));
+    const send = (): Promise<Envelope<Result>> => handle.executeUpdate(definition, options);
+    const sending = this.patiently(() =>
+      send().catch(async (error: unknown) => {
+        const isProject = workflow === projectWorkflowId(this.project);
+        if (!isProject || !(error instanceof temporal.WorkflowNotFoundError)) throw error;
+        await startProject(this);
+        return send();
+      }),
+    );
     return (await this.whileWatching(sending)).body;
   }
 

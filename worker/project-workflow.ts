@@ -19,8 +19,20 @@ export interface Link {
 
 const LOOK_EVERY_MS = 3000;
 
+async function statusOf({ project, client }: Link): Promise<string | undefined> {
+  try {
+    return (await client.workflow.getHandle(projectWorkflowId(project)).describe()).status.name;
+  } catch (error) {
+    if (error instanceof WorkflowNotFoundError) return undefined;
+    throw error;
+  }
+}
+
 /** Starts the project's workflow unless it is running. */
-export async function startProject({ project, endpoint, client }: Link): Promise<void> {
+export async function startProject(link: Link): Promise<void> {
+  const status = await statusOf(link);
+  if (status === 'RUNNING') return;
+  const { project, endpoint, client } = link;
   const { id, host, root } = project;
   const config = (await storedSettings(project))?.config ?? (await readConfig(root));
   const searchable = endpoint.embedded || (await ensureSearchAttributes(client));
@@ -31,18 +43,8 @@ export async function startProject({ project, endpoint, client }: Link): Promise
     workflowIdConflictPolicy: 'USE_EXISTING',
     workflowTaskTimeout: '5 seconds',
     staticSummary: 'Decides which task may run',
-    args: [input],
+    args: [{ ...input, goesOn: status === 'FAILED' }],
   });
-}
-
-async function hasEnded({ project, client }: Link): Promise<boolean> {
-  try {
-    const { status } = await client.workflow.getHandle(projectWorkflowId(project)).describe();
-    return status.name !== 'RUNNING';
-  } catch (error) {
-    if (error instanceof WorkflowNotFoundError) return true;
-    throw error;
-  }
 }
 
 /**
@@ -53,7 +55,7 @@ export async function watchProject(link: Link, shutdown: AbortSignal): Promise<v
   const ledger = new Ledger(link.project);
   while (!shutdown.aborted) {
     try {
-      if (isBusy(ledger.record()) && (await hasEnded(link))) await startProject(link);
+      if (isBusy(ledger.record())) await startProject(link);
     } catch {
       // The server is away or the ledger is damaged, and the worker's upkeep tells of both.
     }

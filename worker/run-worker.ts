@@ -33,6 +33,8 @@ async function createWorkers(
       taskQueue: workflowQueue(project),
       workflowBundle: { codePath: packagePath('dist', 'workflows.bundle.js') },
       maxCachedWorkflows: 200,
+      // By default a workflow that cannot be replayed hangs. One that fails restarts from the ledger.
+      workflowFailureErrorTypes: { '*': ['NondeterminismError'] },
       // How long a workflow waits for a worker that has died before it tries the next one.
       stickyQueueScheduleToStartTimeout: '2 seconds',
     }),

@@ -21,6 +21,8 @@ export interface ProjectInput extends Surroundings {
   limits: Limits;
   /** Carried over from the previous run of the workflow. */
   state?: ProjectState;
+  /** The last workflow failed, and nobody asked for that: if it was running, so is this one. */
+  goesOn?: boolean;
 }
 
 export interface StartRequest {

@@ -17,7 +17,7 @@ export async function projectWorkflow(input: ProjectInput): Promise<never> {
   const syncAnswers = new Map<string, SyncResult>();
   handleCommands(context, syncAnswers);
   // Signals wait in the SDK's buffer until the state that they change is there.
-  const adopted = context.isLoaded ? [] : await load(context);
+  const adopted = context.isLoaded ? [] : await load(context, input);
   handleSignals(context, syncAnswers);
   await Promise.all(adopted.map((task) => adoptTask(context, task)));
   context.isLoaded = true;
@@ -27,9 +27,13 @@ export async function projectWorkflow(input: ProjectInput): Promise<never> {
 }
 
 /** A first run takes over whatever the ledger holds, so a lost server loses no task. */
-async function load(context: ProjectContext): Promise<OpenTask[]> {
-  const stored = await context.host.insist('loadProject', {}, 'Read the board');
+async function load(context: ProjectContext, { goesOn }: ProjectInput): Promise<OpenTask[]> {
+  const stored = await context.host.insist('loadProject', { goesOn }, 'Read the board');
   context.state = { ...context.state, ...stored };
+  const { mode, run, damageHold } = context.state;
+  // Whether the base is sound was known only to the workflow that failed.
+  if (mode === 'running' && run && !damageHold)
+    context.requestSync({ ...run, adopt: 'never' }, true);
   return [...stored.tasks];
 }
 

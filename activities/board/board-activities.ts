@@ -22,7 +22,7 @@ import { fullText } from './store.js';
 export type Applicant = NewTask & { past?: Partial<Task> };
 
 export interface BoardActivities {
-  loadProject(input: object): Promise<Partial<ProjectState> & { tasks: OpenTask[] }>;
+  loadProject(input: { goesOn?: boolean }): Promise<Partial<ProjectState> & { tasks: OpenTask[] }>;
   recordProject(input: { record: ProjectRecord; flush: Flush }): Promise<void>;
   loadTask(input: { id: string }): Promise<Task>;
   briefTask(input: { id: string }): Promise<Brief | undefined>;
@@ -68,7 +68,7 @@ function newsOf(before: ProjectRecord | undefined, record: ProjectRecord): Board
 export function boardActivities(ledger: LedgerWriter): BoardActivities {
   const exporter = new Exporter(ledger);
   return {
-    loadProject: () =>
+    loadProject: ({ goesOn }) =>
       ledger.exclusively((open) => {
         const record = ledger.record();
         const tasks = [...open.values()].flatMap((task): OpenTask[] => {
@@ -76,12 +76,13 @@ export function boardActivities(ledger: LedgerWriter): BoardActivities {
           if (!known && isUnclaimed(task)) return [];
           return [{ ready: false, ...known, queued: false, brief: briefOf(task) }];
         });
+        const halts = record?.mode === 'running' && !goesOn;
         return {
           tasks,
           finishedCostUsd: ledger.totals().usage.costUsd,
           // Nothing starts until a person says so, but what they must look at is still there.
-          mode: record?.mode === 'paused' || record?.mode === 'stopped' ? record.mode : 'idle',
-          modeReason: record?.mode === 'running' ? WORKFLOW_LOST : record?.modeReason,
+          mode: record && !halts ? record.mode : 'idle',
+          modeReason: halts ? WORKFLOW_LOST : record?.modeReason,
           run: record?.run,
           damageHold: record?.damageHold,
         };

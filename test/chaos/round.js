@@ -106,10 +106,6 @@ export const chaosRound = ({ seed, size, kills }) =>
       await wreaking;
       console.error(`Seed ${seed}, after killing: ${round.kills.join(' ')}`);
       console.error(world.file('.liza/alerts.log'));
-      if (process.env.KEEP)
-        (await import('node:child_process')).execSync(
-          `cp -a ${world.folder} /tmp/crash-keep-${Date.now()}`,
-        );
       throw error;
     }
   });

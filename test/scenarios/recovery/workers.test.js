@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { cp, mkdir, symlink, writeFile } from 'node:fs/promises';
+import { cp, mkdir, readFile, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { assertUnharmed, crashScenario, WAITING_DOER } from '#support/crashes.js';
@@ -50,6 +50,38 @@ describe('workers', () => {
         assert.equal(world.pids('a', 'reviewer').length, 1);
       },
     ));
+
+  it('go on from the ledger where the history of the project cannot be replayed', () =>
+    crashScenario({ doer: WAITING_DOER }, async (world) => {
+      const { ok, mark, marked, reaches, temporal, repo, env } = world;
+      const program = await otherBuild(world.folder);
+      const bundle = join(program, '../../dist/workflows.bundle.js');
+      const withTimer = (await readFile(bundle, 'utf8')).replace(
+        /async function projectWorkflow\(.*\{/,
+        '$& setTimeout(() => {}, 1);',
+      );
+      await writeFile(bundle, withTimer);
+      const options = { cwd: repo.root, env, extendEnv: false };
+      for (const args of [
+        ['add-task', '--id', 'a', '--desc', 'Do a', '--done', 'Done'],
+        ['start'],
+      ]) {
+        await execa(process.execPath, [program, ...args], options);
+      }
+      await marked('a-1');
+
+      // The workflow fails on this very command, which must count all the same.
+      assert.equal((await ok('pause')).mode, 'paused');
+      await ok('resume');
+      await mark('go');
+      await reaches('a', 'MERGED');
+      await assertUnharmed(world, 'a');
+      assert.doesNotMatch(world.file('.liza/log.yaml'), /project_idle/);
+      await temporal(async (client) => {
+        const failed = async () => (await client.workflow.count('ExecutionStatus="Failed"')).count;
+        assert.equal(await eventually('the failure to be listed', failed), 1);
+      });
+    }));
 
   it('run in the foreground on the server of TEMPORAL_ADDRESS, and adopt across a restart', () =>
     scenario({}, async (host) => {
