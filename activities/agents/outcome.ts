@@ -12,6 +12,8 @@ export interface Evidence {
   closing?: ClosingRequest;
   summary: RunSummary;
   provider: Provider;
+  /** Whether a disk was full during the run. */
+  wasStarved: boolean;
 }
 
 const clip = (text: string): string => headline(text.replace(/\s+/g, ' '), 600);
@@ -81,5 +83,9 @@ export async function outcomeOf(project: Project, evidence: Evidence): Promise<R
   const { ending, closing, summary } = evidence;
   const crashed = ending.type === 'exited' && ending.code !== 0 && !summary.failure;
   const closed = closing && (await closedBy(project, closing));
-  return closed && !(crashed && closed.type === 'approved') ? closed : withoutClosing(evidence);
+  if (closed && !(crashed && closed.type === 'approved')) return closed;
+  const outcome = withoutClosing(evidence);
+  // On a full disk it could neither work nor report, so it goes on as after an interruption.
+  const isExcused = evidence.wasStarved && ['failed', 'silent'].includes(outcome.type);
+  return isExcused ? { type: 'killed' } : outcome;
 }

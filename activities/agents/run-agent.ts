@@ -11,7 +11,7 @@ import { nameOf } from '../project/choose-agents.js';
 import { hasStarted, jobFiles, runJob } from '../runner/job.js';
 import type { Step } from '../steps/once.js';
 import { stopFileOf } from '../steps/step-folder.js';
-import { assertRoom } from '../system/disk.js';
+import { assertRoom, watchingRoom } from '../system/disk.js';
 import { readJson, writeJson } from '../system/files.js';
 import { launchOf, planRun } from './launch.js';
 import { outcomeOf } from './outcome.js';
@@ -42,10 +42,11 @@ function conversationAfter(
 export async function runAgent(step: Step): Promise<StepEvent> {
   const { project, task, folder } = step;
   const job = agentJob(folder);
+  const disks = [project.root, project.home];
   let plan = await readJson<RunPlan>(planFile(folder));
   if (!plan) {
     if (existsSync(stopFileOf(folder))) return { type: 'passed' };
-    await assertRoom([project.root, project.home]);
+    await assertRoom(disks);
     plan = await planRun(step);
     if (!plan) return { type: 'passed' };
     await writeJson(planFile(folder), plan);
@@ -60,7 +61,8 @@ export async function runAgent(step: Step): Promise<StepEvent> {
   });
 
   const { spec, env } = await launchOf(step, plan);
-  const { ending, started, ended } = await runJob(job, spec, env, step.signal);
+  const running = runJob(job, spec, env, step.signal);
+  const { ending, started, ended, wasStarved } = await watchingRoom(job, disks, running);
   const didStart = await hasStarted(job);
   if (ending.type === 'stopped' && !didStart) return { type: 'passed' };
 
@@ -68,7 +70,7 @@ export async function runAgent(step: Step): Promise<StepEvent> {
   const summary = await summarizeRun(jobFiles(job), provider, plan.resumed?.usage);
   const journal = await readJournal(job);
   const closing = closingRequest(journal);
-  const outcome = await outcomeOf(project, { ending, closing, summary, provider });
+  const outcome = await outcomeOf(project, { ending, closing, summary, provider, wasStarved });
   const requests = journal.map(({ request }) => request);
   const stored = (value: unknown): Promise<Text> | undefined =>
     value === undefined ? undefined : storeText(project, JSON.stringify(value));

@@ -6,7 +6,7 @@ import { jobFiles, runJob, type JobEnding, type JobResult } from '../runner/job.
 import { searchPathsFor, slotVariables, unattendedEnvironment } from '../steps/environment.js';
 import type { Site } from '../steps/once.js';
 import { jobFolder, stopFileOf } from '../steps/step-folder.js';
-import { assertRoom, fullDisk } from '../system/disk.js';
+import { assertRoom, watchingRoom } from '../system/disk.js';
 
 export interface Command extends SetupStep {
   /** Unique within the step. The same name attaches to the same job. */
@@ -27,9 +27,6 @@ export type CommandResult =
 // A command that was killed, as by a reboot, has said nothing about the code.
 const MAX_TRIES = 4;
 const OUTPUT_BYTES = 12_000;
-
-/** Jobs that failed while a disk was full. That may have kept them from saying so. */
-const starved = new Set<string>();
 
 async function outputOf(file: string): Promise<string> {
   const handle = await open(file).catch(() => undefined);
@@ -74,19 +71,20 @@ export async function runCommand(site: Site, command: Command): Promise<CommandR
     deadlineMs: command.timeoutMs,
     mergeOutput: true,
   };
-  const disks = [command.checkout, site.project.home];
+  const disks = [command.checkout, site.project.home, site.project.root];
   for (let tries = 1; ; tries += 1) {
     const job = jobFolder(site.folder, `${command.job}-${tries}`);
     await assertRoom(disks);
     await command.admit?.(job);
-    const { ending, started, ended } = await runJob(job, spec, env, site.signal);
+    const running = runJob(job, spec, env, site.signal);
+    const { ending, started, ended, wasStarved } = await watchingRoom(job, disks, running);
     if (ending.type === 'stopped') return { outcome: 'stopped' };
     if (ending.type === 'exited' && ending.code === 0) return { outcome: 'passed', started, ended };
     if (ending.type === 'killed' && tries < MAX_TRIES) continue;
 
     const output = await outputOf(jobFiles(job).stdout);
-    if (/ENOSPC|No space left on device/.test(output) || (await fullDisk(disks))) starved.add(job);
-    if (starved.has(job) && tries < MAX_TRIES) continue;
+    const lackedRoom = wasStarved || /ENOSPC|No space left on device/.test(output);
+    if (lackedRoom && tries < MAX_TRIES) continue;
     const where = command.cwd ? ` in ${command.cwd}` : '';
     const how = describe(ending, command.timeoutMs);
     const summary = `${command.title} (${command.run}${where}) ${how}.`;

@@ -21,3 +21,27 @@ export async function assertRoom(folders: string[]): Promise<void> {
   const full = await fullDisk(folders);
   if (full) throw new Error(`No space left on device: ${full}`);
 }
+
+const LOOK_MS = 1000;
+// In memory, because at that moment nothing can be written.
+const starved = new Set<string>();
+
+/**
+ * Waits for a job, and says whether a disk was full at some time during it. Its end is too late
+ * to look: a job's result is only written once there is room again.
+ */
+export async function watchingRoom<Result>(
+  job: string,
+  folders: string[],
+  work: Promise<Result>,
+): Promise<Result & { wasStarved: boolean }> {
+  const look = async (): Promise<void> => {
+    if (await fullDisk(folders)) starved.add(job);
+  };
+  const timer = setInterval(() => void look(), LOOK_MS);
+  try {
+    return { ...(await work.finally(look)), wasStarved: starved.has(job) };
+  } finally {
+    clearInterval(timer);
+  }
+}
