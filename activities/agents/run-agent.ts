@@ -14,7 +14,7 @@ import { redactorFor } from '../secrets/redactor.js';
 import { scrubFiles, scrubJob } from '../secrets/scrub.js';
 import type { Step } from '../steps/once.js';
 import { stopFileOf } from '../steps/step-folder.js';
-import { assertRoom } from '../system/disk.js';
+import { assertRoom, watchingRoom } from '../system/disk.js';
 import { readJson, writeJson } from '../system/files.js';
 import { declaredIn, impactIn } from './declared.js';
 import { launchOf, planRun } from './launch.js';
@@ -46,10 +46,11 @@ function conversationAfter(
 export async function runAgent(step: Step): Promise<StepEvent> {
   const { project, task, folder } = step;
   const job = agentJob(folder);
+  const disks = [project.root, project.home];
   let plan = await readJson<RunPlan>(planFile(folder));
   if (!plan) {
     if (existsSync(stopFileOf(folder))) return { type: 'passed' };
-    await assertRoom([project.root, project.home]);
+    await assertRoom(disks);
     plan = await planRun(step);
     if (!plan) return { type: 'passed' };
     await writeJson(planFile(folder), plan);
@@ -64,7 +65,8 @@ export async function runAgent(step: Step): Promise<StepEvent> {
   });
 
   const { spec, env } = await launchOf(step, plan);
-  const { ending, started, ended } = await runJob(job, spec, env, step.signal);
+  const running = runJob(job, spec, env, step.signal);
+  const { ending, started, ended, wasStarved } = await watchingRoom(job, disks, running);
   const didStart = await hasStarted(job);
   if (ending.type === 'stopped' && !didStart) return { type: 'passed' };
 
@@ -75,7 +77,7 @@ export async function runAgent(step: Step): Promise<StepEvent> {
   const summary = await summarizeRun(jobFiles(job), provider, plan.resumed?.usage);
   const journal = await readJournal(job);
   const closing = closingRequest(journal);
-  const outcome = await outcomeOf(project, { ending, closing, summary, provider });
+  const outcome = await outcomeOf(project, { ending, closing, summary, provider, wasStarved });
   const requests = journal.map(({ request }) => request);
   const stored = (value: unknown): Promise<Text> | undefined =>
     value === undefined ? undefined : storeText(project, JSON.stringify(value));
