@@ -1,5 +1,5 @@
-import { execa } from 'execa';
-import { LizaError } from '../../domain/errors.js';
+import { hasCode, LizaError } from '../../domain/errors.js';
+import { capture } from '../system/capture.js';
 
 export interface GitOptions {
   input?: string;
@@ -80,8 +80,9 @@ export class Git {
     args: string[],
     { input = '', env, keepNewline }: GitOptions = {},
   ): Promise<GitResult> {
-    const subprocess = execa('git', [...SETTINGS, '-C', this.cwd, ...args], {
+    const options = {
       input,
+      timeoutMs: this.timeoutMs,
       env: {
         ...neutralEnvironment(),
         LC_ALL: 'C',
@@ -90,19 +91,12 @@ export class Git {
         ...this.env,
         ...env,
       },
-      extendEnv: false,
-      stripFinalNewline: !keepNewline,
-      reject: false,
-      // Its own group, so that the deadline also ends a filter or signer that git waits for.
-      detached: true,
+    };
+    const running = capture('git', [...SETTINGS, '-C', this.cwd, ...args], options);
+    const { exitCode, stdout, stderr, timedOut } = await running.catch((error: unknown) => {
+      if (!hasCode(error, 'ENOENT')) throw error;
+      throw new LizaError('git_operation', 'git is not on PATH. Install git 2.38 or later.');
     });
-    let timedOut = false;
-    const deadline = setTimeout(() => {
-      timedOut = true;
-      if (subprocess.pid) endGroup(subprocess.pid);
-    }, this.timeoutMs);
-    const { exitCode, stdout, stderr, code, shortMessage } = await subprocess;
-    clearTimeout(deadline);
 
     if (timedOut) {
       throw new LizaError(
@@ -111,11 +105,9 @@ export class Git {
           'Look for a filter or signer that waits for input, or raise timeouts.git.',
       );
     }
-    if (code === 'ENOENT') {
-      throw new LizaError('git_operation', 'git is not on PATH. Install git 2.38 or later.');
-    }
-    if (exitCode === undefined) throw new Error(shortMessage);
-    return { exitCode, stdout, stderr };
+    if (exitCode === undefined) throw new Error(`git ${args[0]} was killed in ${this.cwd}.`);
+    const trimmed = (text: string): string => (keepNewline ? text : text.replace(/\r?\n$/, ''));
+    return { exitCode, stdout: trimmed(stdout), stderr: trimmed(stderr) };
   }
 
   async run(args: string[], options?: GitOptions): Promise<string> {
@@ -171,17 +163,4 @@ export class Git {
   changedFiles(from: string, to: string): Promise<string[]> {
     return this.list(['diff-tree', '-r', '-z', '--name-only', '--no-renames', from, to]);
   }
-}
-
-/** TERM first, because git removes its lock files on that signal. */
-function endGroup(leader: number): void {
-  const signal = (name: NodeJS.Signals): void => {
-    try {
-      process.kill(-leader, name);
-    } catch {
-      // The group is already gone.
-    }
-  };
-  signal('SIGTERM');
-  setTimeout(() => signal('SIGKILL'), 1000).unref();
 }

@@ -1,0 +1,68 @@
+import { spawn } from 'node:child_process';
+
+export interface Captured {
+  /** Absent if a signal ended the program. */
+  exitCode?: number;
+  stdout: string;
+  stderr: string;
+  timedOut: boolean;
+}
+
+interface Options {
+  input: string;
+  env: Record<string, string>;
+  timeoutMs: number;
+}
+
+const OUTPUT_LIMIT_BYTES = 256 * 1024 * 1024;
+
+/** TERM first, because git removes its lock files on that signal. */
+function endGroup(leader: number | undefined): void {
+  const signal = (name: NodeJS.Signals): void => {
+    try {
+      if (leader) process.kill(-leader, name);
+    } catch {
+      // The group is already gone.
+    }
+  };
+  signal('SIGTERM');
+  setTimeout(() => signal('SIGKILL'), 1000).unref();
+}
+
+/**
+ * Runs a program to its end. A task makes over a hundred git calls and every command at least one,
+ * and execa would double the cost of each and add its load time to every command.
+ */
+export function capture(program: string, args: string[], options: Options): Promise<Captured> {
+  return new Promise((resolve, reject) => {
+    // Its own group, so that the deadline also ends a filter or signer that it waits for.
+    const child = spawn(program, args, { env: options.env, detached: true });
+    const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
+    let [bytes, timedOut] = [0, false];
+    const deadline = setTimeout(() => {
+      timedOut = true;
+      endGroup(child.pid);
+    }, options.timeoutMs);
+
+    child.on('error', (error) => {
+      clearTimeout(deadline);
+      reject(error);
+    });
+    child.on('close', (code) => {
+      clearTimeout(deadline);
+      if (bytes > OUTPUT_LIMIT_BYTES) return reject(new Error(`${program} printed over 256 MB.`));
+      const stdout = Buffer.concat(output.stdout).toString();
+      const stderr = Buffer.concat(output.stderr).toString();
+      resolve({ exitCode: code ?? undefined, stdout, stderr, timedOut });
+    });
+    for (const name of ['stdout', 'stderr'] as const) {
+      child[name].on('data', (chunk: Buffer) => {
+        bytes += chunk.length;
+        if (bytes <= OUTPUT_LIMIT_BYTES) output[name].push(chunk);
+        else child[name].destroy();
+      });
+    }
+    // A program need not read its input.
+    child.stdin.on('error', () => undefined).end(options.input);
+  });
+}
