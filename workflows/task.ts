@@ -5,6 +5,7 @@ import {
   continueAsNew,
   setHandler,
 } from '@temporalio/workflow';
+import type { Envelope } from '../domain/envelope.js';
 import type { Limits } from '../domain/limits.js';
 import { projectWorkflowId } from '../domain/names.js';
 import { briefOf, type Grant } from '../domain/project/project.js';
@@ -77,7 +78,7 @@ export async function taskWorkflow(input: TaskInput): Promise<{ status: string }
       return replyTo(request, known);
     },
     {
-      validator: ({ body }) => {
+      validator: ({ body }: Envelope<TaskCommand>) => {
         const message = known && !waiting.length && refusalOf(known, body);
         if (message) throw refusal(message);
       },

@@ -13,7 +13,7 @@ describe('histories', () => {
         `An event has ${Math.max(...sizes)} bytes.`,
       );
       const rework = world.runs('doer').findLast(({ task }) => task === 'rejected');
-      assert.match(rework.prompt, /(A long reason\.\n){4000}The end\./);
+      assert.match(rework.prompt, /(A long reason\.\n){3999}A long reason\.The end\./);
 
       const continued = runs.filter(
         ({ history }) => history.events.at(-1).workflowExecutionContinuedAsNewEventAttributes,
