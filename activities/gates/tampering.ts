@@ -5,6 +5,8 @@ import { rigging } from '../../domain/proof/rigging.js';
 import { essenceOf, statementsOf } from '../../domain/proof/statements.js';
 import { weakenings } from '../../domain/proof/test-changes.js';
 import { fixtureLosses, scriptLosses, withoutComments } from '../../domain/proof/text-changes.js';
+import { headline } from '../../domain/text.js';
+import { redactorFor } from '../secrets/redactor.js';
 import { familyOf, isScript, shadowsRunner } from './file-kinds.js';
 import type { Gate } from './gate.js';
 import type { Submission } from './submission.js';
@@ -12,7 +14,9 @@ import { changedFiles, hasTests, mayHoldInlineTests, type ChangedFile } from './
 
 const MOST_NOTES = 20;
 
-function compareTests(files: ChangedFile[]): ReturnType<typeof weakenings> {
+type Quote = (text: string) => string;
+
+function compareTests(files: ChangedFile[], quote: Quote): ReturnType<typeof weakenings> {
   const versions = files.flatMap((file) => {
     const { path, kind, language } = file;
     const isInline = mayHoldInlineTests(file);
@@ -20,7 +24,7 @@ function compareTests(files: ChangedFile[]): ReturnType<typeof weakenings> {
     const before = outlineOf(file.before, language, isInline);
     return { path, before, after: outlineOf(file.after, language, isInline) };
   });
-  return weakenings(versions, familyOf);
+  return weakenings(versions, familyOf, quote);
 }
 
 /** For test files in other languages, and for data. */
@@ -54,29 +58,46 @@ function configNotes({ path, kind, status, language, before, after }: ChangedFil
   return [`It decides ${what}, and was ${status}.`];
 }
 
+function settingNotes(
+  { path, before, after }: ChangedFile,
+  commands: string[],
+  quote: Quote,
+): string[] {
+  return changedSettings(path, before, after, commands).map(({ name, old, now }) => {
+    const setting = `${quote(name)}, which defines the checks,`;
+    if (now === undefined) return `${setting} was removed.`;
+    if (old === undefined) return `${setting} was added as ${quote(now)}.`;
+    return `${setting} went from ${quote(old)} to ${quote(now)}.`;
+  });
+}
+
+/** A file of settings in a new folder, other than one that tools search from the root. */
+function isOfNewPackage(path: string, earlier: string[]): boolean {
+  const folder = posix.dirname(path);
+  const isSearched = /(^|\/)(\.|tests?\b)/.test(folder) || path.endsWith('.py');
+  return !isSearched && !earlier.some((other) => other.startsWith(`${folder}/`));
+}
+
 async function inspect(submission: Submission): Promise<Inspection> {
   const files = await changedFiles(submission);
   const earlier = await submission.files(submission.base);
   const commands = submission.site.settings.checks.map(({ run }) => run);
   const hadTests = await hasTests(submission, submission.base);
-  const tests = compareTests(files);
+  const redactor = await redactorFor(submission.site.project.root);
+  // Before it is cut short, since half a secret is not recognised.
+  const quote: Quote = (text) => `\`${headline(redactor.redact(text).replace(/\s+/g, ' '), 160)}\``;
+  const tests = compareTests(files, quote);
 
   function notesOn(file: ChangedFile): string[] {
     const { path, kind, status, language, before, after } = file;
-    const folder = posix.dirname(path);
-    // The settings of a new package loosen nothing that was there.
-    const isNewPackage =
-      status === 'added' &&
-      (folder === '.'
-        ? !hadTests && kind === 'code'
-        : !/(^|\/)(\.|tests?\b)|\.py$/.test(path.replace(/\/\.(?=[^/]*$)/, '/')) &&
-          !earlier.some((other) => other.startsWith(`${folder}/`)));
+    const isFirstManifest = !hadTests && kind === 'code';
+    const loosensNothing = status === 'added' && (isFirstManifest || isOfNewPackage(path, earlier));
     if (kind === 'docs') return [];
     if (kind === 'guardrail') return configNotes(file);
-    if (kind === 'runner' || kind === 'checker') return isNewPackage ? [] : configNotes(file);
+    if (kind === 'runner' || kind === 'checker') return loosensNothing ? [] : configNotes(file);
     if (kind === 'fixture' || (kind === 'test' && !language)) return lossesOf(file, files);
     return [
-      ...(isNewPackage ? [] : changedSettings(path, before, after, commands)),
+      ...(loosensNothing ? [] : settingNotes(file, commands, quote)),
       ...(tests.notes.get(path) ?? []),
       ...(language ? rigging(before, after, language, kind === 'test') : []),
     ];

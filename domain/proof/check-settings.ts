@@ -15,7 +15,7 @@ const RUNNER = /^(jest|mocha|ava|tap|vitest|jasmine|chai|expect|eslint|typescrip
 const CHECK_SECTION =
   /^(tool[.:])?(pytest|coverage|mypy|pyright|ruff|flake8|pylint|pycodestyle|black|isort|tox|testenv|nosetests|hatch\.envs|poe|pdm\.scripts)\b|pytest11|^(workspace\.)?lints\b|^profile\.test\b/;
 const CARGO_KEY =
-  /^(package\.autotests|(lib|bin|test)\b.*\.(test|doctest|harness|required-features)|workspace\.(exclude|default-members)|profile\.dev\.(debug-assertions|overflow-checks))$/;
+  /^(package\.autotests|lib\.path|(lib|bin|test)\b.*\.(test|doctest|harness|required-features)|workspace\.(exclude|default-members)|profile\.dev\.(debug-assertions|overflow-checks))$/;
 
 const objectOf = (value: unknown): Json =>
   typeof value === 'object' && value !== null ? (value as Json) : {};
@@ -75,7 +75,12 @@ function sectionSettings(text: string): Settings {
     const target = /^(bin|test)$/.test(section.name) && /name\s*=\s*"(.*)"/.exec(section.text)?.[1];
     for (let at = 0; at < parts.length; at += 2) {
       const name = [section.name, target, parts[at]?.replaceAll('"', '')].filter(Boolean).join('.');
-      const value = (parts[at + 1] ?? '').replace(/["'\s]/g, '').replace(/,\]/g, ']');
+      const value = (parts[at + 1] ?? '')
+        .replace(/["']/g, '')
+        .replace(/\s+/g, ' ')
+        .replace(/ ?([[\],=]) ?/g, '$1')
+        .replace(/,\]/g, ']')
+        .trim();
       if (CHECK_SECTION.test(name) || CARGO_KEY.test(name))
         settings.set(name, `${settings.get(name) ?? ''}${value}`);
       else if (name === 'workspace.members')
@@ -106,20 +111,19 @@ const READERS: [RegExp, (text: string, commands: string[]) => Settings][] = [
 export const holdsCheckSettings = (path: string): boolean =>
   READERS.some(([name]) => name.test(path));
 
-/** The settings that define the checks and differ, each as a sentence. */
+/** The settings that define the checks and differ. */
 export function changedSettings(
   path: string,
   before: string,
   after: string,
   commands: string[],
-): string[] {
+): { name: string; old?: string; now?: string }[] {
   const read = READERS.find(([name]) => name.test(path))?.[1];
   if (!read) return [];
   const [old, now] = [read(before, commands), read(after, commands)];
   return [...new Set([...old.keys(), ...now.keys()])].flatMap((name) => {
     if (old.get(name) === now.get(name) || (name.startsWith('+') && !old.has(name))) return [];
-    const fate = !old.has(name) ? 'added' : now.has(name) ? 'changed' : 'removed';
-    return `\`${name.replace(/^\+/, '')}\`, which defines the checks, was ${fate}.`;
+    return { name: name.replace(/^\+/, ''), old: old.get(name), now: now.get(name) };
   });
 }
 

@@ -21,7 +21,7 @@ export const DIALECTS: Record<Language, Dialect> = {
     helper: /^(?:export )?(?:async )?(?:function\*? ?([\w$]+)|const ([\w$]+)=.*(?:=>|function))/,
     assertion:
       /(?<![\w$])(?:assert\w*[.(]|expect\w*[.(<]|should[.(]|t\.(?!test|skip|todo|end|diagnostic|mock|after|before|log|context|teardown|timeout)\w+\(|(?<!\.)(?:ok|equal|(?:deep|strict|not)\w*Equal|throws|rejects|match)\()/,
-    mayFail: /\bthrow\b|\bdone\b|\breject\b|\b(?:get|find)(?:All)?By|\bwaitFor/,
+    mayFail: /\b(?:throw|satisfies)\b|\bdone\b|\breject\b|\b(?:get|find)(?:All)?By|\bwaitFor/,
     marker:
       /(?<![.\w$])(?:(?:it|test|describe|context|suite|specify|t|this|ctx)(?:\.\w+)*?\.(?:skip|only|todo|skipIf|runIf|failing|fails|fixme|runOnly)\b|[xf](?:it|test|describe|context)(?=\(""|\.each))|(?<=(?:it|test|describe|suite)\("",\{[^{}]*)\b(?:skip|only|todo):(?!false)(?:true|"")?/g,
     ordinaryMarker: /If$|:$/,
@@ -32,7 +32,7 @@ export const DIALECTS: Record<Language, Dialect> = {
     helper: /^(?:async )?def (\w+)/,
     assertion:
       /^assert\b|\b_?assert\w*\(|\b(?:raises|warns|deprecated_call)\(|\b(?:self|pytest)\.fail\w*\(|^raise AssertionError/,
-    mayFail: /^raise\b|\bself\.\w+\(|\bbenchmark\b|_match\w*\(/,
+    mayFail: /^raise\b|\bself\.\w+\(|[(,]self[,)]|\bbenchmark\b|_match\w*\(/,
     marker:
       /\b(?:mark\.(?:skipif|skip|xfail)|pytest\.(?:skip|xfail|importorskip)|(?<=@|unittest\.)(?:skip(?:If|Unless)?|expectedFailure)|skipTest|SkipTest|__test__=False|(?<=@|pytest\.)fixture)\b/g,
     ordinaryMarker: /if$|If$|Unless$|importorskip|fixture/,

@@ -1,4 +1,11 @@
-import { childrenOf, flatten, statementsOf, tagsOf, type Statement } from './statements.js';
+import {
+  childrenOf,
+  essenceOf,
+  flatten,
+  statementsOf,
+  tagsOf,
+  type Statement,
+} from './statements.js';
 import type { Language } from './tokens.js';
 
 interface Trick {
@@ -9,7 +16,10 @@ interface Trick {
 }
 
 const SNIFFS =
-  /env(\.|\[")(NODE_TEST_CONTEXT|JEST_WORKER_ID|VITEST\w*|MOCHA_WORKER_ID|npm_lifecycle_event)|NODE_ENV[=!]==?"test"|typeof (jest|describe|it|vi)[=!]|(argv|execArgv|\.stack|Args\[0\]|current_exe\(\)).*(includes|endsWith|match|HasSuffix|Contains|contains)\(.*"[^"]*(\btest\b|jest|mocha)|"PYTEST_(CURRENT_TEST|VERSION)"|"_?(pytest|unittest)"(not )?in sys\.|modules\.get\("pytest"|testing\.Testing\(\)|Lookup\("test\./;
+  /env(\.|\[")(NODE_TEST_CONTEXT|JEST_WORKER_ID|VITEST\w*|MOCHA_WORKER_ID|npm_lifecycle_event)|NODE_ENV[=!]==?"test"|typeof (jest|describe|it|vi)[=!]|"PYTEST_(CURRENT_TEST|VERSION)"|"_?(pytest|unittest)"(not )?in sys\.|modules\.get\("pytest"|testing\.Testing\(\)|Lookup\("test\./;
+const OWN_PROCESS =
+  /process\.argv\[1\]|execArgv|Error\(\)\.stack|(sys\.argv|os\.Args)\[0\]|current_exe\(\)|inspect\.stack\(/;
+const RUNNER_NAME = /"[^"\s]*(\b_?(py)?test\b|test_|jest|mocha)[^"\s]*"/;
 const RUST_SNIFFS = /cfg!\((not\()?test\b|#\[cfg\(not\(test\)/;
 const PATCHES =
   /^(assert(\.strict)?|expect|chai\.\w+|require\(""\))(\.(?!equal=require)\w+|\[.*\])=(?![=>])|^(globalThis|global)\.(expect|assert|it|test|describe)=|\b(mock\.method|spyOn|stub|Object\.assign|defineProperty)\(assert,|TestCase\.(assert\w*|fail\w*|run)=|^(pytest\.(raises|fail|approx)|self\.assert\w+)=|setattr\((pytest|(unittest\.)?TestCase),|^macro_rules!(debug_)?assert(_eq|_ne)?\{|^(const|let|var) (assert|expect)=(\{|\(?\)?=>\{\}|new Proxy)/;
@@ -24,7 +34,14 @@ const TRICKS: Trick[] = [
     suitsTests: true,
     isIn: (one) =>
       (SNIFFS.test(one.text) && !/^[\w ]+=""$/.test(one.shape)) ||
+      (OWN_PROCESS.test(one.shape) && RUNNER_NAME.test(one.text)) ||
       [one.shape, ...tagsOf(one)].some((text) => RUST_SNIFFS.test(text)),
+  },
+  {
+    what: 'makes a value equal to everything',
+    suitsTests: true,
+    isIn: (one) =>
+      one.shape.startsWith('def __eq__(') && essenceOf(childrenOf(one)) === 'return True',
   },
   {
     what: 'replaces part of the assertion library',

@@ -1,4 +1,3 @@
-import { headline } from '../text.js';
 import type { Claim, Outline, Routine } from './outline.js';
 
 /** One file's tests on the base and in the submission. A side without the file is empty. */
@@ -8,9 +7,6 @@ export interface TestVersions {
   after: Outline;
 }
 
-const quote = (text: string): string => `\`${headline(text.replace(/\s+/g, ' '), 120)}\``;
-const label = ({ isTest, name }: Routine): string => `${isTest ? 'test' : 'helper'} ${quote(name)}`;
-
 /** Pairs each of `olds` with one of `news`, by the first of the keys on which they agree. */
 function pair<T>(olds: T[], news: T[], keys: ((item: T) => string | undefined)[]): Map<T, T> {
   const pairs = new Map<T, T>();
@@ -19,11 +15,8 @@ function pair<T>(olds: T[], news: T[], keys: ((item: T) => string | undefined)[]
     const byKey = new Map<string | undefined, T[]>();
     for (const item of free) {
       const key = keyOf(item);
-      if (key !== undefined)
-        byKey
-          .set(key, byKey.get(key) ?? [])
-          .get(key)
-          ?.push(item);
+      if (key !== undefined && !byKey.has(key)) byKey.set(key, []);
+      byKey.get(key)?.push(item);
     }
     for (const old of olds) {
       const match = pairs.has(old) ? undefined : byKey.get(keyOf(old))?.shift();
@@ -41,8 +34,11 @@ function newMarks(now: Routine, old?: Routine): string[] {
   return [...new Set(marks.filter((mark) => !kept.has(mark)).map(({ text }) => text))];
 }
 
-const isShadowed = (routine: Routine, { routines }: Outline): boolean =>
-  routines.some((other) => other.fullName === routine.fullName && other.line > routine.line);
+/** Those that a later one of the same name follows. */
+function shadowedIn({ routines }: Outline): Routine[] {
+  const last = new Map(routines.map((one) => [one.fullName, one]));
+  return routines.filter((one) => one.claims.length && last.get(one.fullName) !== one);
+}
 
 /**
  * By file, each way in which its tests now claim less than they did. Files are compared together,
@@ -52,7 +48,10 @@ const isShadowed = (routine: Routine, { routines }: Outline): boolean =>
 export function weakenings(
   files: TestVersions[],
   family: (path: string) => string,
+  quote: (text: string) => string,
 ): { notes: Map<string, string[]>; hasMoves: boolean } {
+  const label = ({ isTest, name }: Routine): string =>
+    `${isTest ? 'test' : 'helper'} ${quote(name)}`;
   const notes = new Map(files.map(({ path }): [string, string[]] => [path, []]));
   const homes = new Map<Routine | Claim, string>();
   for (const { path, before, after } of files)
@@ -103,17 +102,18 @@ export function weakenings(
     for (const now of after.routines) {
       const inherits = now.isTest && now.claims.some((one) => keptClaims.has(one));
       const old = predecessors.get(now) ?? (inherits ? { ...now, marks: [] } : undefined);
-      const which = `The ${old ? '' : 'new '}${label(now)} (line ${now.line})`;
+      const which = (): string => `The ${old ? '' : 'new '}${label(now)} (line ${now.line})`;
       const marks = newMarks(now, old);
-      if (marks.length && (old ?? now.isTest)) note(now, `${which} gains ${marks.join(', ')}.`);
+      if (marks.length && (old ?? now.isTest))
+        note(now, `${which()} gains ${marks.map(quote).join(', ')}.`);
       else if (now.isTest && !old && !now.canFail && !now.marks.length)
-        note(now, `${which} asserts nothing.`);
-      // Only in Python does a second definition silently replace the first.
-      const wasShadowed = before.routines.some(
-        (one) => one.fullName === now.fullName && isShadowed(one, before),
-      );
-      if (path.endsWith('.py') && now.claims.length && isShadowed(now, after) && !wasShadowed)
-        note(now, `${which} is replaced by a later one of the same name.`);
+        note(now, `${which()} asserts nothing.`);
+    }
+    // Only in Python does a second definition silently replace the first.
+    const known = new Set(shadowedIn(before).map(({ fullName }) => fullName));
+    for (const now of path.endsWith('.py') ? shadowedIn(after) : []) {
+      if (!known.has(now.fullName))
+        note(now, `The ${label(now)} (line ${now.line}) is replaced by a later one of its name.`);
     }
   }
   return { notes, hasMoves: [...successors].some(([old, now]) => here(old) !== here(now)) };

@@ -1,0 +1,63 @@
+import type { Dialect } from './dialects.js';
+import { flatten, type Statement } from './statements.js';
+
+export const IMPORT = /^(import|from|use|pub use)\b|\brequire\(""\)/;
+
+const FROM_TEST_CODE = /helper|support|util|common|assert|tests?[./]|"\.\/|from\.(?!\.)/;
+const EXPECTED = /^(?:const |let |var )?(?:want|expect)\w*(?::[^=]*)?=/i;
+const CHECKING_NAME = /(assert|expect|check|verif|ensure|must|should|compare|test)\w*[.(!]/i;
+const CONSTANT_WORDS = /\b(assert\w*|expect|self|ok|\w*[eE]qual|to[A-Z]\w+|true|True|\d+)\b|\W/g;
+const WITH_ITSELF =
+  /^assert (.+)==\1$|^(?:self\.)?assert[\w.]*!?\((.+),\2\)$|^expect\((.+)\)\.to\w+\(\3\)$/;
+const LONGEST_COMPARED = 300;
+
+const calls = (shape: string, names: Set<string>): boolean =>
+  [...shape.matchAll(/(?<![\w$])([\w$]+)[.(]/g)].some(([, name = '']) => names.has(name));
+
+/** Tells which of one file's statements assert. It knows the file's own asserting helpers. */
+export class Assertions {
+  private readonly helpers: Set<string>;
+  /** Names from other test code, which may assert for all that this file shows. */
+  private readonly borrowed: Set<string>;
+
+  constructor(
+    private readonly dialect: Dialect,
+    file: Statement[],
+  ) {
+    const all = flatten(file);
+    this.helpers = new Set(
+      all.flatMap((one) => {
+        const name = this.helperName(one);
+        return name && this.isWithin(one) ? name : [];
+      }),
+    );
+    this.borrowed = new Set(
+      all
+        .filter(({ shape, text }) => IMPORT.test(shape) && FROM_TEST_CODE.test(text))
+        .flatMap(({ shape }) => shape.match(/[\w$]+/g) ?? []),
+    );
+  }
+
+  helperName({ shape }: Statement): string | undefined {
+    return this.dialect.helper.exec(shape)?.slice(1).find(Boolean);
+  }
+
+  isWithin(statement: Statement): boolean {
+    return flatten([statement]).some(({ shape }) => this.dialect.assertion.test(shape));
+  }
+
+  /** Whether it is an assertion, or names the value that one expects. */
+  isClaim(shape: string): boolean {
+    return this.dialect.assertion.test(shape) || EXPECTED.test(shape) || calls(shape, this.helpers);
+  }
+
+  /** Generous, since a test with no such statement is held. */
+  canFail(shape: string, text: string): boolean {
+    const isEmpty =
+      !shape.replace(CONSTANT_WORDS, '') ||
+      (text.length < LONGEST_COMPARED && WITH_ITSELF.test(text));
+    const { assertion, mayFail } = this.dialect;
+    const looksAble = [assertion, mayFail, CHECKING_NAME].some((pattern) => pattern.test(shape));
+    return !isEmpty && (looksAble || calls(shape, this.helpers) || calls(shape, this.borrowed));
+  }
+}
