@@ -14,6 +14,7 @@ import { startProject } from '../worker/project-workflow.js';
 import { connectClient } from '../worker/server/connection.js';
 import { ensureServer } from '../worker/server/embedded.js';
 import type { Endpoint } from '../worker/server/endpoint.js';
+import { knockSignal } from '../workflows/messages.js';
 import type { Place } from './base.js';
 
 interface Purpose {
@@ -108,7 +109,10 @@ export class Session {
     const request = envelope(workflow, definition.name, body);
     const handle = this.client.workflow.getHandle(workflow);
     const options = { args: [request] as [Envelope<Body>], updateId: request.requestId };
-    const send = (): Promise<Envelope<Result>> => handle.executeUpdate(definition, options);
+    const send = async (): Promise<Envelope<Result>> => {
+      await handle.signal(knockSignal, envelope(workflow, knockSignal.name, {}));
+      return handle.executeUpdate(definition, options);
+    };
     const sending = this.patiently(() =>
       send().catch(async (error: unknown) => {
         const isProject = workflow === projectWorkflowId(this.project);

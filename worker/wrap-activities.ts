@@ -1,3 +1,4 @@
+import { rm } from 'node:fs/promises';
 import { Context } from '@temporalio/activity';
 import { ApplicationFailure } from '@temporalio/common';
 import { redacted } from '../activities/board/store.js';
@@ -58,7 +59,9 @@ export function wrapActivities(
           throw ApplicationFailure.retryable('This attempt was given up.', 'Abandoned');
         });
         const body = await Promise.race([work, abandoned]);
+        const tries = failures.get(requestId) ?? 0;
         failures.delete(requestId);
+        if (tries > TRIES_BEFORE_FAULT) await rm(troubleFile(project), { force: true });
         return { workflow: workflowExecution?.workflowId ?? '', kind, requestId, body };
       } finally {
         clearInterval(heartbeat);

@@ -1,8 +1,9 @@
-import { condition, continueAsNew, setCurrentDetails, workflowInfo } from '@temporalio/workflow';
+import { condition, continueAsNew, setCurrentDetails } from '@temporalio/workflow';
 import { keyOf, mayLand, type Gate, type Hold } from '../domain/merge.js';
 import type { MergeRequest, QueueRequest, SyncRequest } from '../domain/merge.js';
 import { projectWorkflowId, taskWorkflowId } from '../domain/names.js';
 import { count } from '../domain/text.js';
+import { isHistoryLong } from './history-length.js';
 import { hostOf } from './host.js';
 import { landBatch } from './land-batch.js';
 import { runErrand } from './land-errand.js';
@@ -22,9 +23,6 @@ interface QueueState {
   requests: QueueRequest[];
   hold?: Hold;
 }
-
-// A worker that restarts replays the whole history before it can go on.
-const HISTORY_LIMIT = 1500;
 
 /** The only workflow that moves the branch. All that is waiting is checked together. */
 export async function mergeQueueWorkflow(input: QueueInput): Promise<never> {
@@ -89,7 +87,7 @@ export async function mergeQueueWorkflow(input: QueueInput): Promise<never> {
 
   setAttributes(input, {});
   for (;;) {
-    if (workflowInfo().historyLength > HISTORY_LIMIT) {
+    if (isHistoryLong()) {
       return continueAsNew<typeof mergeQueueWorkflow>({ ...input, state });
     }
     setCurrentDetails(`${count(state.requests.length, 'request')} waiting; gate ${state.gate}`);

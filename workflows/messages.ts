@@ -43,6 +43,14 @@ const update = <Body, Result>(name: string) =>
   defineUpdate<Envelope<Result>, [Envelope<Body>]>(name);
 const signal = <Body>(name: string) => defineSignal<[Envelope<Body>]>(name);
 
+/**
+ * Sent before every update, and ignored. When an update directly follows two workflow tasks that
+ * issued no command, a worker that must first replay the history joins the update to the earlier
+ * task, and later replays do not. An event in between keeps the two apart.
+ * https://github.com/temporalio/sdk-rust/issues/1606
+ */
+export const knockSignal = signal<object>('knock');
+
 // From a person to the project.
 export const addTasksUpdate = update<{ batch: Text }, { added: number }>('addTasks');
 export const startUpdate = update<StartRequest, ProjectRecord>('start');

@@ -36,6 +36,7 @@ export function handleSignals(context: ProjectContext, answers: Map<string, Sync
     change(context.state);
     context.changed();
   };
+  receive(messages.knockSignal, () => undefined);
   receive(messages.briefSignal, (brief) => apply((state) => takeBrief(state, brief)));
   receive(messages.queueHoldSignal, ({ hold }) => apply((state) => (state.queueHold = hold)));
   receive(messages.redBaseSignal, ({ hold }) =>

@@ -65,6 +65,7 @@ export async function taskWorkflow(input: TaskInput): Promise<{ status: string }
     );
 
   setHandler(messages.taskQuery, () => known);
+  receive(messages.knockSignal, () => undefined);
   receive(messages.grantSignal, (grant) => (inbox.grant = grant));
   receive(messages.mergeResultSignal, (answer) => (inbox.mergeAnswer = answer));
   receive(messages.briefWantedSignal, () => void report().catch(() => false));

@@ -3,6 +3,7 @@ import { LizaError } from '../../domain/errors.js';
 import { branchesCollide } from '../../domain/input/branch-name.js';
 import { taskBranch } from '../../domain/names.js';
 import { shellWord } from '../../domain/text.js';
+import { noteEvent } from '../board/events.js';
 import { runSetup } from '../checks/command.js';
 import { copyEnvFiles, untrackedPaths, type TaskTree } from '../git/task-work.js';
 import { ensureWorktree } from '../git/worktrees.js';
@@ -42,6 +43,11 @@ export async function readyWorktree(step: Step): Promise<TaskTree | undefined> {
   if (settings.config.copyWorktreeEnvFiles) {
     claim.envFiles = [...new Set([...claim.envFiles, ...(await copyEnvFiles(git, path))])];
     await writeClaim(project, task.id, claim);
+  }
+  if (settings.setup.length) {
+    const key = `${task.sequence}:step-${task.step}:set-up`;
+    const detail = settings.setup.map(({ run }) => run).join('; ');
+    await noteEvent(project, { key, action: 'setting_up', task: task.id, detail });
   }
   const failure = await runSetup(step, path, '');
   claim.made = settings.setup.length ? await untrackedPaths(git, path) : [];

@@ -79,9 +79,11 @@ export function takeBrief(state: ProjectState, brief: Brief): void {
   const task = state.tasks.find((open) => open.brief.sequence === brief.sequence);
   if (!task || brief.step < task.brief.step) return;
   if (brief.damage && brief.damage.step !== task.brief.damage?.step) {
-    state.damageHold ??= {
+    // One acceptance covers them all, so a person must be shown them all.
+    const reasons = new Set([...(state.damageHold?.reason.split('\n') ?? []), brief.damage.reason]);
+    state.damageHold = {
       kind: 'damage',
-      reason: brief.damage.reason,
+      reason: [...reasons].join('\n'),
       next: 'undo what you do not want, then liza resume --accept',
     };
   }

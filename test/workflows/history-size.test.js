@@ -25,5 +25,17 @@ describe('histories', () => {
       for (const id of ['left', 'right', 'rejected', 'red', 'stopped']) {
         assert.equal(await world.merges(id), 1);
       }
+
+      const knocks = (event) =>
+        event.workflowExecutionSignaledEventAttributes?.signalName === 'knock';
+      for (const id of new Set(runs.map(({ workflowId }) => workflowId))) {
+        const own = runs.filter(({ workflowId }) => workflowId === id);
+        let unanswered = 0;
+        for (const event of own.flatMap(({ history }) => history.events)) {
+          if (knocks(event)) unanswered += 1;
+          if (event.workflowExecutionUpdateAcceptedEventAttributes) unanswered -= 1;
+          assert.ok(unanswered >= 0, `an update to ${id} came without a knock`);
+        }
+      }
     }));
 });

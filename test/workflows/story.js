@@ -37,7 +37,7 @@ async function runsOf(client, workflowId, runId) {
 }
 
 /**
- * Takes a project through a rejection, a failed check, a conflict, a cancel and a stop, with every
+ * Takes a project through a rejection, a failed check, a conflict, a cancel, a stop and a revert, with every
  * workflow continuing as new on the way. Gives `look` the scenario and the history of every run.
  */
 export const tellStory = (look) =>
@@ -55,6 +55,7 @@ export const tellStory = (look) =>
       await ok('stop');
       await mark('go');
       await ok('run');
+      await ok('revert', 'red');
       const outcome = (id) => [id, id === 'cancelled' ? 'ABANDONED' : 'MERGED'];
       assert.deepEqual(await statuses(), Object.fromEntries(ids.map(outcome)));
       for (const action of ['rejected', 'checks_failed', 'integration_failed', 'run_stopped']) {

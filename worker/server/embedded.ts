@@ -2,12 +2,18 @@ import { rm } from 'node:fs/promises';
 import { endProcess, isAlive } from '../../activities/system/process-identity.js';
 import { lockHolder, withLock } from '../../activities/system/process-lock.js';
 import { hasCode, LizaError, messageOf } from '../../domain/errors.js';
-import { ensureTemporalBinary, type Say } from './binary.js';
+import type { Say } from './binary.js';
 import { currentEndpoint, embeddedEndpoint, type Endpoint, externalEndpoint } from './endpoint.js';
-import { DATABASE, launchServer } from './launch.js';
 import { logPath, readLog, trimLog } from './log.js';
 import { makeReady } from './readiness.js';
-import { pidPath, readRecord, type ServerRecord, serverPath, writeRecord } from './record.js';
+import {
+  DATABASE,
+  pidPath,
+  readRecord,
+  type ServerRecord,
+  serverPath,
+  writeRecord,
+} from './record.js';
 
 const STOP_GRACE_MS = 3000;
 const START_ATTEMPTS = 3;
@@ -46,6 +52,12 @@ function startFailure(reason: string, log: string): LizaError {
   return new LizaError('server', message.join('\n'));
 }
 
+/** Loaded only here: nearly every caller finds the server running. */
+async function launch(say: Say, earlier?: ServerRecord): Promise<ServerRecord> {
+  const [binary, launching] = await Promise.all([import('./binary.js'), import('./launch.js')]);
+  return launching.launchServer(await binary.ensureTemporalBinary(say), earlier);
+}
+
 async function startUnlessRunning(say: Say): Promise<Endpoint> {
   for (let attempt = 1; ; attempt++) {
     const earlier = await readRecord();
@@ -53,7 +65,7 @@ async function startUnlessRunning(say: Say): Promise<Endpoint> {
     if (survivor?.ready) return embeddedEndpoint(survivor.ports);
 
     // A survivor that is not ready lost its starter, whose work is finished here.
-    const server = survivor ?? (await launchServer(await ensureTemporalBinary(say), earlier));
+    const server = survivor ?? (await launch(say, earlier));
     if (attempt === 1) say('Starting the Temporal server.');
     const start = await makeReady(server);
     if (start.outcome === 'ready') {

@@ -8,9 +8,7 @@ import { identify } from '../../activities/system/process-identity.js';
 import { SEARCH_ATTRIBUTES } from '../../domain/search-attributes.js';
 import { openNewLog } from './log.js';
 import { choosePorts, LOOPBACK, type Ports } from './ports.js';
-import { pidPath, type ServerRecord, serverPath, writeRecord } from './record.js';
-
-export const DATABASE = 'temporal.db';
+import { DATABASE, pidPath, type ServerRecord, serverPath, writeRecord } from './record.js';
 
 const PRAGMAS = { journal_mode: 'WAL', synchronous: 'NORMAL' };
 

@@ -14,6 +14,8 @@ export interface ServerRecord {
   newDatabase: boolean;
 }
 
+export const DATABASE = 'temporal.db';
+
 export const serverPath = (...parts: string[]): string => join(lizaHome(), 'server', ...parts);
 export const pidPath = (): string => join(lizaHome(), 'server.pid');
 const recordPath = (): string => serverPath('server.json');

@@ -38,6 +38,14 @@ describe('slots', () => {
     assert.equal(recordOf(state).holds[0].kind, 'budget');
   });
 
+  it('go to nobody after damage, and the hold tells of all that was found', () => {
+    const tasks = [open('a'), open('b')];
+    const state = project({}, tasks);
+    for (const { brief } of tasks)
+      takeBrief(state, { ...brief, damage: { step: 1, reason: `by ${brief.id}` } });
+    assert.deepEqual([granted(state), state.damageHold.reason], [[], 'by a\nby b']);
+  });
+
   it('go only to the fix while the base is red, and to all once it has merged', () => {
     const fix = open('fix', { fixesBase: true });
     const tasks = [open('held', { next: 'doer' }, { slot: 1 }), fix];
