@@ -39,7 +39,7 @@ export default class Verify extends LizaCommand<typeof Verify> {
         ...faults.map((fault) => line(fault.commit, fault)),
         `Look at each. To trust them from now on: liza verify --since ${shortHash(faults[0].commit)}`,
       ];
-      throw new LizaError('validation', lines.join('\n'));
+      throw Object.assign(new LizaError('validation', lines.join('\n')), { details: result });
     }
     const summary = `VERIFIED: ${count(commits, 'commit')} of ${branch}, with ${count(tasks.length, 'task')}.`;
     return {

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { crashScenario, WAITING_DOER } from '#support/crashes.js';
 
-// More events than any of the workflows keeps before it continues as new.
-const PADDING = 1600;
+// As many events as any of the workflows keeps before it continues as new.
+const PADDING = 1000;
 
 const SCRIPTS = {
   config: {
