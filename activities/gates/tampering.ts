@@ -67,7 +67,8 @@ function settingNotes(
     const setting = `${quote(name)}, which defines the checks,`;
     if (now === undefined) return `${setting} was removed.`;
     if (old === undefined) return `${setting} was added as ${quote(now)}.`;
-    return `${setting} went from ${quote(old)} to ${quote(now)}.`;
+    const [from, to] = [quote(old), quote(now)];
+    return `${setting} ${from === to ? 'was changed' : `went from ${from} to ${to}`}.`;
   });
 }
 

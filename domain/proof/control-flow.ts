@@ -5,6 +5,7 @@ export const CAUGHT = 'try';
 export const DEFERRED = 'function';
 
 const CATCHES_ASSERTIONS = /^except(\{|.*\b((Base)?Exception|AssertionError)\b)/;
+const LOOP_NAMES = /^for\b[^"]*?\b(range|of|in)\b/;
 const EXIT = /^(?:if\b.*?)?\b(return|continue|break)(?: Ok\(\(\)\))?$|^(return)\b/;
 
 /** What decides whether a failure in one of a statement's blocks counts. `head` is its text. */
@@ -23,6 +24,8 @@ export function guardOf(
   if (/^(async )?with\b/.test(shape)) return /suppress|raises/i.test(shape) ? head : undefined;
   if (/^finally\b|^(unsafe)?\{\}$/.test(shape)) return undefined;
   if (!CONDITION.test(shape)) return DEFERRED;
+  // What a loop runs over matters, and what it calls each item does not.
+  if (LOOP_NAMES.test(shape)) return head.replace(LOOP_NAMES, 'for');
   // Without the branches after this one, so that a new `else` changes nothing.
   return head
     .replace(/\{\}$/, '')

@@ -57,6 +57,13 @@ describe('reading tests', () => {
     );
   });
 
+  it('tells loops apart by what they run over, and not by the names of their items', () => {
+    const loop = (head) =>
+      keysOf(`def test_a():\n    for ${head}:\n        assert ok()\n`, 'python');
+    assert.deepEqual(loop('row in rows'), loop('one in rows'));
+    assert.notDeepEqual(loop('row in rows'), loop('row in rows[:0]'));
+  });
+
   it("grafts one version's Rust tests onto another's code", () => {
     const version = (n) =>
       `fn f<'a>() -> char { '}' } // ${n}\nconst N: u8 = ${n};\n/// Tests ${n}.\n#[cfg(test)]\nmod tests { const T: &str = r#"}"${n}"#; }\n`;
