@@ -3,6 +3,7 @@ import { holdsCheckSettings, withEarlierSettings } from '../../domain/proof/chec
 import { graft, splitRust } from '../../domain/proof/rust-tests.js';
 import { isOnlyCoverage, passCounts } from '../../domain/proof/test-counts.js';
 import type { Receipt } from '../../domain/receipt.js';
+import { headline } from '../../domain/text.js';
 import { fullText } from '../board/store.js';
 import type { Gate, Judgement } from './gate.js';
 import type { Source, Submission } from './submission.js';
@@ -57,7 +58,8 @@ async function runEarlierTests(submission: Submission): Promise<Judgement> {
     return unproven("The base's tests alone miss the coverage threshold on the new code.");
   if ((await submission.check(base, { purpose: 'probe' })).outcome === 'red')
     return unproven("The base's tests fail on the base too.");
-  const shown = report.length > REPORT_END ? `…${report.slice(-REPORT_END)}` : report;
+  const shown =
+    report.length > REPORT_END ? `${headline(report, 200)}\n…${report.slice(-REPORT_END)}` : report;
   const noted = [...notes.keys()].filter(({ path }) => sources.has(path));
   const finding: Finding = {
     subject: 'earlier-tests',
