@@ -23,7 +23,7 @@ export const DIALECTS: Record<Language, Dialect> = {
       /(?<![\w$])(?:assert\w*[.(]|expect\w*[.(<]|should[.(]|t\.(?!test|skip|todo|end|diagnostic|mock|after|before|log|context|teardown|timeout)\w+\(|(?<!\.)(?:ok|equal|(?:deep|strict|not)\w*Equal|throws|rejects|match)\()/,
     mayFail: /\b(?:throw|satisfies)\b|\bdone\b|\breject\b|\b(?:get|find)(?:All)?By|\bwaitFor/,
     marker:
-      /(?<![.\w$])(?:(?:it|test|describe|context|suite|specify|t|this|ctx)(?:\.\w+)*?\.(?:skip|only|todo|skipIf|runIf|failing|fails|fixme|runOnly)\b|[xf](?:it|test|describe|context)(?=\(""|\.each))|(?<=(?:it|test|describe|suite)\("",\{[^{}]*)\b(?:skip|only|todo):(?!false)(?:true|"")?/g,
+      /(?<![.\w$])(?:(?:it|test|describe|context|suite|specify|t|this|ctx)(?:\.\w+)*?\.(?:skip|only|todo|skipIf|runIf|failing|fails|fixme|runOnly)\b|[xf](?:it|test|describe|context)(?=\(""|\.each))|\b(?=(?:skip|only|todo):)(?<=(?:it|test|describe|suite)\("",\{[^{}]{0,200})(?:skip|only|todo):(?!false)(?:true|"")?/g,
     ordinaryMarker: /If$|:$/,
   },
   python: {

@@ -22,6 +22,8 @@ interface Block {
 
 const CONTROL = /^(if|for|while|switch|select|match|loop|impl|class)$/;
 const PYTHON_COMPOUND = /^(if|elif|else|for|while|try|except|finally|with|def|class|async)$/;
+// In tokens. Without a bound, a table of many rows would take quadratic time.
+const LONGEST_HEAD = 60;
 const CARRIES_ON = /^([.?:,+*/&|<>={-]|=>|[=!]==?|else|catch|finally)$/;
 
 function isBlock(tokens: Token[], at: number, language: Language): boolean {
@@ -30,22 +32,20 @@ function isBlock(tokens: Token[], at: number, language: Language): boolean {
   if (language === 'python') return tokens[at]?.line === 0;
   const isLast = !after || after.text === 'else';
   if (isLast && CONTROL.test(tokens[0]?.text ?? '')) return true;
-  if (language === 'rust') {
-    return !/^[A-Z]/.test(before?.text ?? '') || tokens.some(({ text }) => text === 'fn');
-  }
+  const head = tokens.slice(Math.max(0, at - LONGEST_HEAD), at).map(({ text }) => text);
+  if (language === 'rust') return !/^[A-Z]/.test(before?.text ?? '') || head.includes('fn');
   if (language === 'javascript') {
     const isTyped = isOperand(before) || before?.text === '>';
     return (
       /^(\(|=>|else|try|catch|finally|do)$/.test(before?.text ?? '') ||
-      (isTyped && tokens.some(({ text }) => text === 'function' || text === 'class'))
+      (isTyped && (head.includes('function') || head.includes('class')))
     );
   }
-  const isType = (index: number): boolean =>
-    /^(struct|interface)$/.test(tokens[index - 1]?.text ?? '');
-  const opener = tokens.findLastIndex(
-    ({ text }, index) => index < at && (text === 'func' || (text === '{' && !isType(index))),
+  const isType = (index: number): boolean => /^(struct|interface)$/.test(head[index - 1] ?? '');
+  const opener = head.findLast(
+    (text, index) => text === 'func' || (text === '{' && !isType(index)),
   );
-  return !isType(at) && tokens[opener]?.text === 'func';
+  return !isType(head.length) && opener === 'func';
 }
 
 function blocksIn(tokens: Token[], language: Language): Block[] {

@@ -32,7 +32,11 @@ const lexer = (comment: RegExp, ...strings: RegExp[]): RegExp =>
   );
 
 const LEXERS: Record<Language, RegExp> = {
-  javascript: lexer(SLASHED, QUOTED, /`(?:\\[^]|\$\{(?:[^`{}]|`[^`]*`)*\}|[^`\\])*`/),
+  javascript: lexer(
+    SLASHED,
+    QUOTED,
+    /`(?:\\[^]|\$\{(?:[^`{}]|`[^`]*`)*\}|\$(?!\{(?:[^`{}]|`[^`]*`)*\})|[^`\\$])*`/,
+  ),
   python: lexer(/#.*|\\\r?\n\s*/, /"""(?:\\[^]|[^\\])*?"""|'''(?:\\[^]|[^\\])*?'''/, QUOTED),
   go: lexer(SLASHED, QUOTED, /`[^`]*`/),
   rust: lexer(

@@ -31,6 +31,11 @@ describe('reading tests', () => {
     for (const language of LANGUAGES) assert.ok(reads('('.repeat(20_000), language));
   });
 
+  it('comes to the end of an unclosed template and of a very long table', () => {
+    assert.deepEqual(keysOf(`\`${'${a}'.repeat(60)}`, 'javascript'), []);
+    assert.equal(keysOf(`var rows = []Row{${'{1, 2},\n'.repeat(20_000)}}`, 'go').length, 20_000);
+  });
+
   it('takes no string, comment or regular expression for code', () => {
     const source =
       "it('a', () => {\n  const x = /[/']\\)/; // assert.ok(a)\n  run(`${'}'} assert.ok(b)`);\n  assert.ok(c);\n});";
