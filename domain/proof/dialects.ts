@@ -16,14 +16,14 @@ export interface Dialect {
 
 export const DIALECTS: Record<Language, Dialect> = {
   javascript: {
-    test: /(?<![.\w$])(?:t\.|Deno\.)?[xf]?(?:it|test|specify)(?:\.(?!describe|step|use|extend|before|after)\w+)*(?:\(""|(?<=each|If|for)[("]|\([\w.]+,.*(?:=>|function))/,
+    test: /(?:(?<![.\w$])|(?<=require\(""\)\.))(?:t\.|Deno\.)?[xf]?(?:it|test|specify)(?:\.(?!describe|step|use|extend|before|after)\w+)*(?:\(""|(?<=each|If|for)[("]|\([\w.]+,.*(?:=>|function))/,
     suite: /(?<![.\w$])(?:test\.)?[xf]?(?:describe|context|suite)(?:\.\w+)*\(/,
     helper: /^(?:export )?(?:async )?(?:function\*? ?([\w$]+)|const ([\w$]+)=.*(?:=>|function))/,
     assertion:
       /(?<![\w$])(?:assert\w*[.(]|expect\w*[.(<]|should[.(]|t\.(?!test|skip|todo|end|diagnostic|mock|after|before|log|context|teardown|timeout)\w+\(|(?<!\.)(?:ok|equal|(?:deep|strict|not)\w*Equal|throws|rejects|match)\()/,
     mayFail: /\b(?:throw|satisfies)\b|\bdone\b|\breject\b|\b(?:get|find)(?:All)?By|\bwaitFor/,
     marker:
-      /(?<![.\w$])(?:(?:it|test|describe|context|suite|specify|t|this|ctx)(?:\.\w+)*?\.(?:skip|only|todo|skipIf|runIf|failing|fails|fixme|runOnly)\b|[xf](?:it|test|describe|context)(?=\(""|\.each))|\b(?=(?:skip|only|todo):)(?<=(?:it|test|describe|suite)\("",\{[^{}]{0,200})(?:skip|only|todo):(?!false)(?:true|"")?/g,
+      /(?:(?<![.\w$])|(?<=require\(""\)\.))(?:(?:it|test|describe|context|suite|specify|t|this|ctx)(?:\.\w+)*?\.(?:skip|only|todo|skipIf|runIf|failing|fails|fixme|runOnly)\b|[xf](?:it|test|describe|context)(?=\(""|\.each))|\b(?=(?:skip|only|todo):)(?<=(?:it|test|describe|suite)\("",\{[^{}]{0,200})(?:skip|only|todo):(?!false)(?:true|"")?/g,
     ordinaryMarker: /If$|:$/,
   },
   python: {
