@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { rm, utimes } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DefaultLogger, NativeConnection, Runtime, Worker } from '@temporalio/worker';
+import { startGitFromShells } from '../activities/git/git.js';
 import { createActivities } from '../activities/index.js';
 import type { Project } from '../activities/project/project.js';
 import { writeText } from '../activities/system/files.js';
@@ -85,6 +86,7 @@ export async function runWorker(project: Project, options: WorkerOptions): Promi
   const pulse = (): Promise<void> => utimes(pidFile(project), new Date(), new Date());
   setInterval(() => void pulse().catch(() => undefined), PULSE_MS).unref();
 
+  startGitFromShells();
   const asked = new AbortController();
   for (const signal of ['SIGTERM', 'SIGINT'] as const) process.on(signal, () => asked.abort());
   Runtime.install({

@@ -24,7 +24,7 @@ const SCRIPT = /\.(rb|sh|bash|bats|java|kt|scala|cs|php|swift|exs?|c|cc|cpp|h|hp
 const NOTES =
   /(^|\/)(README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGE(S|LOG)|NEWS|HISTORY|CODEOWNERS)([.-][A-Z\d]+)*(\.(md|rst|txt))?$|(^|\/)\.(gitignore|gitkeep|mailmap|editorconfig)$/;
 const DOCS =
-  /\.(md|mdx|rst|adoc)$|(^|\/)(docs?|man|changelog\.d)\/.*\.(txt|html|css|png|jpe?g|gif|svg|pdf|\d)$/i;
+  /\.(md|mdx|rst|adoc)$|^(?!.*(requirements|constraints|CMakeLists)).*\.txt$|(^|\/)(docs?|man|changelog\.d)\/.*\.(txt|html|css|png|jpe?g|gif|svg|pdf|\d)$/i;
 
 /** A test, or a file that only tests use. */
 export const isTestFile = (path: string, { gates }: Config): boolean =>

@@ -1,5 +1,6 @@
 import { hasCode, LizaError } from '../../domain/errors.js';
 import { capture } from '../system/capture.js';
+import { ShellPool } from '../system/shell-pool.js';
 
 export interface GitOptions {
   input?: string;
@@ -54,6 +55,13 @@ export const neutralEnvironment = (): Record<string, string> =>
     ),
   );
 
+let shells: ShellPool | undefined;
+
+/** For a large, long-lived process whose environment does not change. The shells end with it. */
+export function startGitFromShells(): void {
+  shells ??= new ShellPool(neutralEnvironment());
+}
+
 /** Git in one folder, with a deadline and no way to prompt. */
 export class Git {
   constructor(
@@ -80,19 +88,19 @@ export class Git {
     args: string[],
     { input = '', env, keepNewline }: GitOptions = {},
   ): Promise<GitResult> {
-    const options = {
-      input,
-      timeoutMs: this.timeoutMs,
-      env: {
-        ...neutralEnvironment(),
-        LC_ALL: 'C',
-        GIT_TERMINAL_PROMPT: '0',
-        GIT_OPTIONAL_LOCKS: '0',
-        ...this.env,
-        ...env,
-      },
+    const { timeoutMs } = this;
+    const words = [...SETTINGS, '-C', this.cwd, ...args];
+    const own = {
+      LC_ALL: 'C',
+      GIT_TERMINAL_PROMPT: '0',
+      GIT_OPTIONAL_LOCKS: '0',
+      ...this.env,
+      ...env,
     };
-    const running = capture('git', [...SETTINGS, '-C', this.cwd, ...args], options);
+    const running =
+      shells && !input
+        ? shells.capture(['git', ...words], own, timeoutMs)
+        : capture('git', words, { input, timeoutMs, env: { ...neutralEnvironment(), ...own } });
     const { exitCode, stdout, stderr, timedOut } = await running.catch((error: unknown) => {
       if (!hasCode(error, 'ENOENT')) throw error;
       throw new LizaError('git_operation', 'git is not on PATH. Install git 2.38 or later.');

@@ -14,10 +14,10 @@ interface Options {
   timeoutMs: number;
 }
 
-const OUTPUT_LIMIT_BYTES = 256 * 1024 * 1024;
+export const OUTPUT_LIMIT_BYTES = 256 * 1024 * 1024;
 
 /** TERM first, because git removes its lock files on that signal. */
-function endGroup(leader: number | undefined): void {
+export function endGroup(leader: number | undefined): void {
   const signal = (name: NodeJS.Signals): void => {
     try {
       if (leader) process.kill(-leader, name);

@@ -9,7 +9,10 @@ const eventsIn = (tasks: Task[], name: string): number =>
 
 /** Whether work that a review had passed then failed the merged checks, or was taken out again. */
 const failedAfter = ({ history }: Task, time: string): boolean => {
-  const later = history.filter((entry) => entry.time >= time);
+  const approval = history.findIndex(
+    (entry) => entry.time >= time && /approved$/.test(entry.event),
+  );
+  const later = approval < 0 ? [] : history.slice(approval);
   const rework = later.findIndex(({ event }) => event.startsWith('claimed'));
   return (rework < 0 ? later : later.slice(0, rework)).some(
     ({ event, commit }) => event === 'reverted' || (event === 'integration_failed' && commit),

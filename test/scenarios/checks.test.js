@@ -109,7 +109,9 @@ describe('checks', () => {
       assert.match(await failureOf(world, 'slow'), /"docs".*timed out after 3 s.\n\nbegun/);
       assert.match(await failureOf(world, 'hung'), /^Set-up[^]*timed out after 4 s/);
       assert.deepEqual(
-        (await task('sound')).receipts.map(({ name }) => name),
+        (await task('sound')).receipts
+          .filter(({ gate }) => gate === 'checks')
+          .map(({ name }) => name),
         ['fresh', 'imports'],
       );
       assert.deepEqual(linesOf(world, 'installs'), ['1', '2']);

@@ -20,8 +20,7 @@ describe('agents that misuse git', () => {
       reset: 'keep draft; git reset -q --hard HEAD~; work final; git stash -qu; git stash pop -q',
       unlinked: 'work final; rm .git; git add -A; git commit -qm Astray',
       nested: 'work final; if again; then rm -rf inner; else git init -q inner; touch inner/x; fi',
-      junk: `if again; then git rm -rq --cached node_modules; git commit -qm Mend
-        else mkdir node_modules; touch node_modules/x.js; keep final; fi`,
+      junk: `again || { mkdir node_modules; touch node_modules/x.js; keep final; }`,
     };
     const doer = `${HELPERS}${byTask(doers)}\nsubmit`;
     const reviewer = 'grep -qx final "$LIZA_TASK.txt" && echo spoilt > README.md && approve';
@@ -37,11 +36,12 @@ describe('agents that misuse git', () => {
       const refusals = {
         borrower: /holds commits of task\/lender/,
         nested: /"inner" is a nested git repository/,
-        junk: /Dependency folders are committed/,
       };
       for (const [id, refusal] of Object.entries(refusals)) {
         assert.match(reasonsOf(await task(id), 'submission_refused').join(), refusal);
       }
+      assert.match(reasonsOf(await task('junk'), 'gates_failed').join(), /Dependency folders are/);
+      assert.doesNotMatch(await repo.git('rev-list', '--objects', 'integration'), /node_modules/);
       const rescued = await repo.git(
         'for-each-ref',
         '--format=%(refname)',

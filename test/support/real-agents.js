@@ -2,7 +2,8 @@ import { realCliEnvironment } from './real-clis.js';
 import { scenario } from './scenario.js';
 import { startScriptedModel } from './scripted-model.js';
 
-export const SUBMIT = 'liza submit-for-review "$LIZA_TASK"';
+export const SUBMIT = `liza write-checkpoint "$LIZA_TASK" --intent Do --validation-plan Test &&
+  liza submit-for-review "$LIZA_TASK"`;
 export const verdict = (words) =>
   `liza submit-verdict "$LIZA_TASK" ${words} --review-commit "$LIZA_REVIEW_COMMIT"`;
 

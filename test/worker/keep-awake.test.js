@@ -5,7 +5,8 @@ import { identify } from '#dist/activities/system/process-identity.js';
 import { eventually, scenario, WRITE_AND_SUBMIT } from '#support/scenario.js';
 
 // It stands in for the system's program: it notes its arguments, and runs the last as its command.
-const INHIBITOR = '#!/bin/sh\n. "$SAY"\nmark "asked $1"; mark inhibitor\nfor last; do :; done\nexec "$last"\n';
+const INHIBITOR =
+  '#!/bin/sh\n. "$SAY"\nmark "asked $1"; mark inhibitor\nfor last; do :; done\nexec "$last"\n';
 
 describe('idle sleep', () => {
   it('is held off while work is pending, and no longer', () =>

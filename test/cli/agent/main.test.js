@@ -87,7 +87,16 @@ describe("an agent's commands", () => {
     }
     for (const { exitCode, stderr } of outcomes) assert.deepEqual([exitCode, stderr], [0, '']);
     assert.deepEqual(await requests(), [
-      { command: 'submit-verdict', verdict: 'REJECTED', reviewCommit: COMMIT, reason: 'Né\nsum', met: [], unmet: [], findings: [], accepted: [] },
+      {
+        command: 'submit-verdict',
+        verdict: 'REJECTED',
+        reviewCommit: COMMIT,
+        reason: 'Né\nsum',
+        met: [],
+        unmet: [],
+        findings: [],
+        accepted: [],
+      },
     ]);
   });
 

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { assertUnharmed, crashScenario, WAITING_DOER } from '#support/crashes.js';
 import { realCliEnvironment } from '#support/real-clis.js';
+import { SUBMIT } from '#support/real-agents.js';
 import { eventually } from '#support/scenario.js';
 import { startScriptedModel } from '#support/scripted-model.js';
 
@@ -94,7 +95,7 @@ describe('recovery by restart', () => {
     const secondTurn = new Promise((resolve) => (onSecondTurn = resolve));
     const model = await startScriptedModel(({ step }) => {
       if (isKilled) {
-        return step ? { text: 'Done.' } : { shell: 'liza submit-for-review "$LIZA_TASK"' };
+        return step ? { text: 'Done.' } : { shell: SUBMIT };
       }
       if (step === 0) return { shell: 'echo half > half.txt; echo "I wrote $((6 * 7))"' };
       onSecondTurn();

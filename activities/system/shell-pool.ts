@@ -1,0 +1,88 @@
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import type { Readable } from 'node:stream';
+import { shellWord } from '../../domain/text.js';
+import { endGroup, OUTPUT_LIMIT_BYTES, type Captured } from './capture.js';
+
+const MOST_IDLE = 4;
+const NOT_FOUND = 127;
+// Git's own statuses end at 129, so a higher one is the shell's report of a signal.
+const LAST_OWN_STATUS = 129;
+
+/** What comes before `end` and a three-digit status. Without a status if the stream ends first. */
+function readUntil(stream: Readable, end: string): Promise<{ text: string; status?: number }> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    const length = end.length + 3;
+    let [tail, bytes] = ['', 0];
+    const finish = (status?: number): void => {
+      stream.off('data', take).off('close', finish);
+      const all = Buffer.concat(chunks);
+      if (typeof status !== 'number') resolve({ text: all.toString() });
+      else resolve({ text: all.subarray(0, -length).toString(), status });
+    };
+    const take = (chunk: Buffer): void => {
+      bytes += chunk.length;
+      if (bytes > OUTPUT_LIMIT_BYTES) return reject(new Error('A program printed over 256 MB.'));
+      chunks.push(chunk);
+      tail = (tail + chunk.subarray(-length).toString('latin1')).slice(-length);
+      if (tail.startsWith(end)) finish(Number(tail.slice(end.length)));
+    };
+    stream.on('data', take).once('close', finish);
+  });
+}
+
+/**
+ * Starts programs from small, long-lived shells. The cost of a fork grows with the process that
+ * forks, and for the worker it is several times that of the git call itself.
+ */
+export class ShellPool {
+  private idle: ChildProcessWithoutNullStreams[] = [];
+
+  constructor(private readonly env: Record<string, string>) {}
+
+  private take(): ChildProcessWithoutNullStreams {
+    const ready = this.idle.pop();
+    if (ready) return ready;
+    // Its own group, so that a deadline also ends a filter or signer that git waits for.
+    const shell = spawn('/bin/sh', [], { env: this.env, detached: true });
+    shell.on('error', () => undefined).stdin.on('error', () => undefined);
+    return shell.once('exit', () => (this.idle = this.idle.filter((other) => other !== shell)));
+  }
+
+  /** Like `capture`, with no input. `env` adds to the pool's own. */
+  async capture(
+    words: string[],
+    env: Record<string, string>,
+    timeoutMs: number,
+  ): Promise<Captured> {
+    if (words.some((word) => word.includes('\0'))) throw new Error('An argument holds a NUL.');
+    const shell = this.take();
+    const end = randomUUID();
+    const assignments = Object.entries(env).map(([name, value]) => `${name}=${shellWord(value)}`);
+    const command = [...assignments, ...words.map(shellWord)].join(' ');
+    const mark = `printf '${end}%03d' $s`;
+    let timedOut = false;
+    let status: number | undefined;
+    const deadline = setTimeout(() => {
+      timedOut = true;
+      endGroup(shell.pid);
+    }, timeoutMs);
+    try {
+      shell.stdin.write(`${command} </dev/null; s=$?; ${mark}; ${mark} >&2\n`);
+      const [out, err] = await Promise.all([
+        readUntil(shell.stdout, end),
+        readUntil(shell.stderr, end),
+      ]);
+      status = out.status;
+      if (status === NOT_FOUND) throw Object.assign(new Error(err.text), { code: 'ENOENT' });
+      const exitCode = status !== undefined && status <= LAST_OWN_STATUS ? status : undefined;
+      return { exitCode, stdout: out.text, stderr: err.text, timedOut };
+    } finally {
+      clearTimeout(deadline);
+      if (status === undefined || timedOut) endGroup(shell.pid);
+      else if (this.idle.length < MOST_IDLE) this.idle.push(shell);
+      else shell.stdin.end();
+    }
+  }
+}

@@ -1,0 +1,38 @@
+import assert from 'node:assert/strict';
+import { ShellPool } from '#dist/activities/system/shell-pool.js';
+
+describe('a pool of shells', () => {
+  const pool = new ShellPool({ PATH: '/usr/bin:/bin' });
+  const sh = (script, ...args) => pool.capture(['sh', '-c', script, 'sh', ...args], {}, 60_000);
+  // An idle shell would keep the test's process alive.
+  after(() => pool.idle.forEach((shell) => shell.stdin.end()));
+
+  it('keeps arguments and variables as text, and each call to itself', async () => {
+    const hostile = `a'b "c" $(exit 9) \`x\` \\ ; * ~ é\n`;
+    const words = ['sh', '-c', 'printf %s "$1$V"; printf no >&2; exit 3', 'sh', hostile];
+    assert.deepEqual(await pool.capture(words, { V: hostile }, 60_000), {
+      exitCode: 3,
+      stdout: hostile + hostile,
+      stderr: 'no',
+      timedOut: false,
+    });
+    assert.equal((await sh('cat; printf "[$V]"')).stdout, '[]');
+  });
+
+  it('gives long outputs whole to calls that run side by side', async () => {
+    const sizes = [0, 1, 65_500, 65_536, 3_000_000, 7];
+    const results = await Promise.all(sizes.map((size) => sh('head -c $1 /dev/zero', `${size}`)));
+    assert.deepEqual(
+      results.map(({ stdout }) => stdout.length),
+      sizes,
+    );
+  });
+
+  it('tells a deadline, a kill and a missing program apart, and goes on after each', async () => {
+    assert.ok((await pool.capture(['sleep', '600'], {}, 50)).timedOut);
+    for (const victim of ['$$', '$PPID'])
+      assert.equal((await sh(`kill -9 ${victim}`)).exitCode, undefined);
+    await assert.rejects(pool.capture(['no-such-program'], {}, 60_000), { code: 'ENOENT' });
+    assert.equal((await sh('echo on')).stdout, 'on\n');
+  });
+});
