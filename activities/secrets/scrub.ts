@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { constants, type Stats } from 'node:fs';
-import { lstat, open, readdir, rename, rm, type FileHandle } from 'node:fs/promises';
+import { lstat, mkdir, open, readdir, rename, rm, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
 import { removePath } from '../git/paths.js';
 import { pathOf } from '../runner/job-record.js';
@@ -89,6 +89,8 @@ async function filesUnder(folder: string): Promise<string[]> {
 export async function scrubJob(folder: string, redactor: Redactor): Promise<void> {
   // The agent could write there, even files that cannot be read. What counts is in the journal.
   await removePath(pathOf(folder, 'mailbox'));
+  // A resumed codex mounts the mailboxes of its earlier runs, and fails if one is missing.
+  await mkdir(pathOf(folder, 'mailbox'), { recursive: true });
   const files = await filesUnder(folder);
   for (const draft of files.filter((path) => DRAFT.test(path))) await rm(draft, { force: true });
   await scrubFiles(files, redactor);
