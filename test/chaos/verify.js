@@ -21,9 +21,11 @@ async function eachMergedOnce({ ok, merges, lines, file, repo }, tasks) {
       assert.ok(lines(`saw-${id}`).includes(`work/${other}`), `${id} started after ${other}`);
     }
   }
-  const trees = await repo.git('log', '--first-parent', '--format=%T', 'main..integration');
+  // A batch moves the branch over several commits at once, and the reflog has each move.
+  const trees = await repo.git('log', '--walk-reflogs', '--format=%T', 'integration');
   const unchecked = trees.split('\n').filter((tree) => !lines('green').includes(tree));
-  assert.deepEqual(unchecked, [], 'every tree of the branch passed the check');
+  assert.deepEqual(unchecked, [], 'the branch moved only to trees that passed the check');
+  assert.equal((await ok('verify')).tasks.length, tasks.length, 'git alone accounts for them');
   assert.deepEqual(
     parse(file('.liza/state.yaml')).tasks.map(({ status }) => status),
     tasks.map(() => 'MERGED'),
