@@ -1,17 +1,8 @@
+import { agentLabel } from '../domain/names.js';
 import type { Cause, Checked, TaskNote } from '../domain/provenance.js';
 import type { Receipt } from '../domain/receipt.js';
 import { previewOf, shortHash } from '../domain/text.js';
 import { indent } from './terminal.js';
-
-const by = ({
-  agent,
-  provider,
-  model,
-}: {
-  agent: string;
-  provider: string;
-  model?: string;
-}): string => `${agent} (${model ? `${provider}/${model}` : provider})`;
 
 const section = (title: string, lines: string[]): string[] =>
   lines.length ? [`${title}:`, indent(lines.join('\n'))] : [];
@@ -25,7 +16,7 @@ function receiptLine({ name, outcome, advisory, run, exitCode, note, ended }: Re
 function taskLines(note: TaskNote): string[] {
   const { cleared } = note;
   const approvals = note.approvals.map(({ evidence, ...approval }) => {
-    const line = `${by(approval)} approved ${shortHash(approval.commit)} at ${approval.time}`;
+    const line = `${agentLabel(approval)} approved ${shortHash(approval.commit)} at ${approval.time}`;
     return evidence ? `${line}\n${indent(previewOf(evidence))}` : line;
   });
   if (cleared)
@@ -34,7 +25,7 @@ function taskLines(note: TaskNote): string[] {
     );
   return [
     `Task ${note.task}: ${note.summary}`,
-    ...section('Written by', [...new Set(note.doers.map(by))]),
+    ...section('Written by', [...new Set(note.doers.map(agentLabel))]),
     ...section('Approvals', approvals),
     ...section(
       'Declared',

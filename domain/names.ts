@@ -23,3 +23,7 @@ export const taskWorktree = (task: string): string => `.worktrees/${task}`;
 /** The later reviewers of a quorum are other agents than the first, in the same slot. */
 export const agentId = (role: string, slot: number, approvals = 0): string =>
   `${role}-${slot}${approvals ? `.${approvals + 1}` : ''}`;
+
+export function agentLabel(run: { agent: string; provider: string; model?: string }): string {
+  return `${run.agent} (${[run.provider, run.model].filter(Boolean).join('/')})`;
+}

@@ -74,6 +74,20 @@ export async function mergeFrom(
   return mergeTrees(git, ...(await Promise.all([side(ours), side(theirs)])));
 }
 
+/** Applies the change between two commits to a third, as a cherry-pick or a revert does. */
+export async function applyChange(
+  git: Git,
+  change: { from: string; to: string },
+  onto: string,
+): Promise<TreeMerge> {
+  const [base, ours, theirs] = await Promise.all([
+    git.treeOf(change.from),
+    git.treeOf(onto),
+    git.treeOf(change.to),
+  ]);
+  return mergeFrom(git, { base, ours, theirs });
+}
+
 /** Merges two commits in the object database alone: no checkout, index or ref changes. */
 export async function mergeTrees(git: Git, ours: string, theirs: string): Promise<TreeMerge> {
   const { tree, conflicts } = await mergeWithStages(git, ours, theirs);

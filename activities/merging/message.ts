@@ -1,25 +1,16 @@
+import { agentLabel } from '../../domain/names.js';
 import type { MergeSettings } from '../../domain/settings.js';
 import type { Task } from '../../domain/task/task.js';
 import { headline } from '../../domain/text.js';
 
 export const APPROVED_TRAILER = 'Liza-Approved';
 
-const who = ({
-  agent,
-  provider,
-  model,
-}: {
-  agent: string;
-  provider: string;
-  model?: string;
-}): string => `${agent} (${model ? `${provider}/${model}` : provider})`;
-
 export function trailersOf(task: Task): string {
   const doers = task.runs.filter(({ roleType }) => roleType === 'doer');
   const lines = [
     `Liza-Task: ${task.id}`,
-    ...new Set(doers.map((run) => `Liza-Doer: ${who(run)}`)),
-    ...task.approvals.map((approval) => `Liza-Reviewer: ${who(approval)}`),
+    ...new Set(doers.map((run) => `Liza-Doer: ${agentLabel(run)}`)),
+    ...task.approvals.map((approval) => `Liza-Reviewer: ${agentLabel(approval)}`),
     `${APPROVED_TRAILER}: ${task.reviewCommit}`,
   ];
   return `${lines.join('\n')}\n`;

@@ -1,7 +1,7 @@
 import { LizaError } from '../../domain/errors.js';
 import { statusOf, type Task } from '../../domain/task/task.js';
 import { headline, listSome } from '../../domain/text.js';
-import { createCommit, mergeFrom } from '../git/commits.js';
+import { applyChange, createCommit } from '../git/commits.js';
 import type { Git } from '../git/git.js';
 import type { LandingPlan } from '../git/land.js';
 import { overlappingEdits } from '../git/local-edits.js';
@@ -58,12 +58,7 @@ export async function planOnly(
       `^${onto}`,
     ];
     if (await git.run(copies)) continue;
-    const [base, ours, theirs] = await Promise.all([
-      git.treeOf(onto),
-      git.treeOf(commit),
-      git.treeOf(mergeCommit),
-    ]);
-    const { tree, conflicts } = await mergeFrom(git, { base, ours, theirs });
+    const { tree, conflicts } = await applyChange(git, { from: onto, to: mergeCommit }, commit);
     if (conflicts.length) {
       throw new LizaError(
         'git_operation',
@@ -71,7 +66,7 @@ export async function planOnly(
           'Next: add the tasks that it builds on to --only, or liza land for all.',
       );
     }
-    if (tree === ours) continue;
+    if (tree === (await git.treeOf(commit))) continue;
     const subject = headline(task.description, 72);
     // By this line, a later sync knows that the user's branch has had the work.
     const message = withTrailers(

@@ -1,7 +1,7 @@
 import { LizaError } from '../../domain/errors.js';
 import { isFinished, type Task } from '../../domain/task/task.js';
 import { headline, listSome, shortHash } from '../../domain/text.js';
-import { createCommit, mergeFrom } from '../git/commits.js';
+import { applyChange, createCommit } from '../git/commits.js';
 import { readCommits, trailers } from '../git/history.js';
 import type { Workplace } from '../project/settings.js';
 import type { ErrandPlan } from './errand.js';
@@ -38,12 +38,7 @@ export async function prepareRevert(
   const hold = await checkedOutHold(place, branch);
   if (hold) return { outcome: 'held', hold };
 
-  const [base, ours, theirs] = await Promise.all([
-    git.treeOf(mergeCommit),
-    git.treeOf(from),
-    git.treeOf(onto),
-  ]);
-  const { tree, conflicts } = await mergeFrom(git, { base, ours, theirs });
+  const { tree, conflicts } = await applyChange(git, { from: mergeCommit, to: onto }, from);
   if (conflicts.length) {
     const why = `Later work changed the same lines of ${listSome(conflicts)}.`;
     const next = `revert that work first, or liza redo ${task.id} --note "take this change out"`;

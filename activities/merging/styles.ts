@@ -1,6 +1,6 @@
 import type { Task } from '../../domain/task/task.js';
 import { fullText } from '../board/store.js';
-import { createCommit, mergeFrom } from '../git/commits.js';
+import { applyChange, createCommit } from '../git/commits.js';
 import type { Git } from '../git/git.js';
 import { readCommits } from '../git/history.js';
 import type { Workplace } from '../project/settings.js';
@@ -20,8 +20,7 @@ async function replay(git: Git, { task, commit, onto, tree }: Merge): Promise<st
   for (const step of await readCommits(git, commit, `^${onto}`)) {
     const [parent, second] = step.parents;
     if (!parent || second) return undefined;
-    const [base, ours] = await Promise.all([git.treeOf(parent), git.treeOf(tip)]);
-    const picked = await mergeFrom(git, { base, ours, theirs: step.tree });
+    const picked = await applyChange(git, { from: parent, to: step.id }, tip);
     if (picked.conflicts.length) return undefined;
     const author = await git.run(['show', '-s', '--format=%an%n%ae%n%aI', step.id]);
     const [name = '', email = '', date = ''] = author.split('\n');
