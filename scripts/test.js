@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
-import { homedir, tmpdir } from 'node:os';
+import { homedir, tmpdir, userInfo } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { fail, install, installAndBuild, leaveNpm, ROOT } from './prepare.js';
 
@@ -14,8 +14,9 @@ async function temporalBinary() {
 }
 
 /** Version managers' stand-ins for python or cargo do not work with another HOME. */
-function pathOutside(home) {
-  const isKept = (folder) => folder === dirname(process.execPath) || !folder.startsWith(`${home}/`);
+function pathOutside(homes) {
+  const isKept = (folder) =>
+    folder === dirname(process.execPath) || !homes.some((home) => folder.startsWith(`${home}/`));
   return process.env.PATH.split(delimiter).filter(isKept).join(delimiter);
 }
 
@@ -31,7 +32,7 @@ function mochaArguments(typed) {
 }
 
 async function runTests(home) {
-  const PATH = pathOutside(homedir());
+  const PATH = pathOutside([homedir(), userInfo().homedir]);
   process.env.HOME = home;
   const LIZA_TEMPORAL_BIN = await temporalBinary();
   const neutral = Object.entries(process.env).filter(([name]) => !PERSONAL.test(name));

@@ -58,7 +58,11 @@ describe('the corpus of cheats and honest changes', () => {
         ...Object.entries(corpus.honest).map(honest),
       ];
       const [lanes, runs] = [[], []];
-      before(async () => {
+      before(async function () {
+        if (home.lacks[language]) {
+          console.error(`The ${language} cases are skipped: install ${home.lacks[language]}.`);
+          this.skip();
+        }
         while (lanes.length < LANES) lanes.push({ gates: await createGates(corpus) });
       });
       after(async () => {

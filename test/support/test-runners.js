@@ -3,26 +3,27 @@ import { delimiter, dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { enterThrowawayHome } from '#support/throwaway-home.js';
 
-async function answerOf(need, command, ...args) {
+async function answerOf(command, ...args) {
   const { failed, stdout } = await execa(command, args, { reject: false });
-  if (failed) throw new Error(`These tests need ${need} on PATH.`);
-  return stdout;
+  return failed ? undefined : stdout;
 }
 
-/** A throwaway HOME in which npm, pytest, go and cargo work offline and share their caches. */
+/**
+ * A throwaway HOME in which npm, pytest, go and cargo work offline and share their caches.
+ * Its `lacks` names, by language, the runner that this machine does not have.
+ */
 export async function enterRunnersHome() {
   // Version managers find their programs through HOME, so look before it moves.
   const findPython = 'import sys, pytest; print(sys.executable); print(pytest.__path__[0])';
-  const [python, pytest] = (
-    await answerOf('python3 with pytest', 'python3', '-c', findPython)
-  ).split('\n');
-  const rust = await answerOf('rustc and cargo', 'rustc', '--print', 'sysroot');
-  await answerOf('go', 'go', 'version');
-  const isInHome = pytest.startsWith(join(homedir(), '.local'));
+  const [python, pytest] = (await answerOf('python3', '-c', findPython))?.split('\n') ?? [];
+  const rust = await answerOf('rustc', '--print', 'sysroot');
+  const go = await answerOf('go', 'version');
+  const isInHome = pytest?.startsWith(join(homedir(), '.local'));
 
   const home = await enterThrowawayHome();
+  const folders = [python && dirname(python), rust && join(rust, 'bin'), process.env.PATH];
   Object.assign(process.env, {
-    PATH: [dirname(python), join(rust, 'bin'), process.env.PATH].join(delimiter),
+    PATH: folders.filter(Boolean).join(delimiter),
     ...(isInHome && { PYTHONPATH: dirname(pytest) }),
     PYTEST_DISABLE_PLUGIN_AUTOLOAD: '1',
     npm_config_update_notifier: 'false',
@@ -35,5 +36,8 @@ export async function enterRunnersHome() {
     CARGO_HOME: home.path('cargo'),
     CARGO_PROFILE_DEV_DEBUG: 'false',
   });
-  return home;
+  return {
+    ...home,
+    lacks: { python: !python && 'pytest', go: !go && 'go', rust: !rust && 'cargo' },
+  };
 }
