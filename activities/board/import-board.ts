@@ -41,10 +41,10 @@ const ExportedRun = z.object({
 
 const ExportedTask = z.object({
   id: z.string(),
-  status: z.string(),
+  status: z.string().trim().toUpperCase(),
   description: z.string(),
   done_when: Text,
-  type: Text,
+  type: Text.transform((type) => type?.trim().toLowerCase()),
   role_pair: Text,
   priority: z.number().int().default(1),
   created: Text,

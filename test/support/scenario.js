@@ -140,7 +140,9 @@ class World {
   /** The living processes that this scenario started, found by a variable that they inherit. */
   processes = async () => {
     // The server inherits HOME, and not MARKS.
-    const found = await Promise.all([`MARKS=${this.marks}`, `HOME=${this.home}`].map(processesOf));
+    const found = await Promise.all(
+      [`MARKS=${this.marks}`, `HOME=${this.env.HOME}`].map(processesOf),
+    );
     return [...new Map(found.flat().map((one) => [one.pid, one])).values()];
   };
 }
