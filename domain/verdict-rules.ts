@@ -1,7 +1,9 @@
 import type { Answer, Caller, ReviewFinding, Verdict } from './agent-request.js';
 import { invalid, optionalText, optionalTexts, quoted, type Fields } from './request-fields.js';
 
-const numbersTo = (last: number): number[] => Array.from({ length: last }, (_, at) => at + 1);
+/** The numbers by which a reviewer names this many criteria or declared items. */
+export const numbersTo = (last: number): number[] =>
+  Array.from({ length: last }, (_, at) => at + 1);
 
 function answersIn(value: unknown, flag: string, criteria: number): Answer[] {
   return (optionalTexts(value, flag) ?? []).map((text) => {

@@ -3,6 +3,7 @@ import type { ReviewItem } from '../../domain/gates.js';
 import type { Receipt } from '../../domain/receipt.js';
 import type { Conversation } from '../../domain/task/run.js';
 import type { Nudge } from '../../domain/task/task.js';
+import { numbersTo } from '../../domain/verdict-rules.js';
 import { fullText } from '../board/store.js';
 import type { Step } from '../steps/once.js';
 import { declaredBy } from './declared.js';
@@ -75,10 +76,9 @@ export async function reviewerPrompt(
   const { project, task } = step;
   const { id, reviewCommit: commit = '', baseCommit: base = '', rejectedCommit } = task;
   const criteria = criteriaFor(step);
-  const numbers = (last: number): number[] => Array.from({ length: last }, (_, at) => at + 1);
   const answers = [
-    ...numbers(criteria.length).map((number) => ` --met "${number}: <your evidence>"`),
-    task.items?.count ? ` --accept ${numbers(task.items.count).join(',')}` : '',
+    ...numbersTo(criteria.length).map((number) => ` --met "${number}: <your evidence>"`),
+    task.items?.count ? ` --accept ${numbersTo(task.items.count).join(',')}` : '',
   ].join('');
   const closing = [
     nudge === 'reminder' && passage(nudge),

@@ -76,6 +76,13 @@ function concernsOf(rulings: Ruling[]): Concern[] {
   return concerns;
 }
 
+function whoDecides(rulings: Ruling[]): Pick<Receipt, 'outcome' | 'note'> {
+  const subjects = listSome(rulings.map(({ subject }) => subject));
+  return rulings.every(isOpen)
+    ? { outcome: 'unproven', note: `Left to judgement: ${subjects}.` }
+    : { outcome: 'failed', note: `Left to the doer: ${subjects}.` };
+}
+
 async function passGate(gate: Gate, submission: Submission, declared: Declaration[], tree: string) {
   const started = new Date().toISOString();
   const { findings, outcome, note, evidence, receipts } = await gate.judge(submission);
@@ -84,20 +91,12 @@ async function passGate(gate: Gate, submission: Submission, declared: Declaratio
     gate: gate.name,
     reason: reasonFor(f, declared),
   }));
-  const subjects = listSome(findings.map(({ subject }) => subject));
   const own: Receipt = {
     ...{ commit: submission.commit, tree, started, ended: new Date().toISOString() },
     ...evidence,
     gate: gate.name,
     name: gate.name,
-    outcome: rulings.every(isOpen)
-      ? findings.length
-        ? 'unproven'
-        : (outcome ?? 'passed')
-      : 'failed',
-    note: findings.length
-      ? `Left to ${rulings.every(isOpen) ? 'judgement' : 'the doer'}: ${subjects}.`
-      : note,
+    ...(findings.length ? whoDecides(rulings) : { outcome: outcome ?? 'passed', note }),
   };
   return { rulings, receipts: receipts ?? (outcome === 'exempt' && !note ? [] : [own]) };
 }

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
+import { shellWord } from '../../domain/text.js';
 import { isInside, relativeTo, type CommittedTree } from './committed-tree.js';
-import { shellWord, type Package } from './package.js';
+import { type Package } from './package.js';
 
 /** The folders that a go.work file uses, as written in it. */
 function usedModules(work: string): string[] {

@@ -1,9 +1,10 @@
 import { parseDocument } from 'yaml';
 import { z } from 'zod';
+import { shellWord } from '../../domain/text.js';
 import { isInside, relativeTo, type CommittedTree } from './committed-tree.js';
 import { isDependencyFolder } from './manifests.js';
 import { hasLockfile, managerOf, type Manager } from './node-managers.js';
-import { shellWord, workspaceMembers, type Package } from './package.js';
+import { workspaceMembers, type Package } from './package.js';
 
 const lenient = <T>(schema: z.ZodType<T>): z.ZodType<T | undefined> =>
   schema.optional().catch(undefined);

@@ -9,10 +9,6 @@ export interface Package {
   test?: string;
 }
 
-/** A name from the repository as one word of a shell command. */
-export const shellWord = (text: string): string =>
-  /^[\w./=-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
-
 /** Those of `folders` that the globs of the workspace at `root` take in. "!" leaves out. */
 export function workspaceMembers(root: string, globs: string[], folders: string[]): string[] {
   const matcher = (patterns: string[]): picomatch.Matcher =>

@@ -1,5 +1,5 @@
+import { shellWord } from '../../domain/text.js';
 import type { CommittedTree } from './committed-tree.js';
-import { shellWord } from './package.js';
 import { entriesOf, stringsOf, tablesOf } from './toml.js';
 
 // Every command here fills the package's own .venv, whatever environment the user has active, and

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
+import { shellWord } from '../../domain/text.js';
 import { isInside, relativeTo, type CommittedTree } from './committed-tree.js';
-import { shellWord, type Package } from './package.js';
+import { type Package } from './package.js';
 import { hasCompiledCode, isInstallable, pythonSetup } from './python-setup.js';
 import { tablesOf } from './toml.js';
 

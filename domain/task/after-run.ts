@@ -1,5 +1,6 @@
 import { higherImpact } from '../review-policy.js';
 import { count } from '../text.js';
+import { numbersTo } from '../verdict-rules.js';
 import { afterApproval, afterRejection } from './after-verdict.js';
 import type { Moment } from './events.js';
 import { block, log, refuse, sendBack, tell } from './moves.js';
@@ -42,8 +43,7 @@ export function afterRun(before: Task, report: RunReport, now: Moment): Task {
         return fail(task, report, 'It approved a commit that it was not asked to review.', now);
       }
       const { commit, accepted, evidence } = outcome;
-      const numbers = Array.from({ length: task.items?.count ?? 0 }, (_, at) => at + 1);
-      if (!numbers.every((number) => accepted.includes(number))) {
+      if (!numbersTo(task.items?.count ?? 0).every((number) => accepted.includes(number))) {
         return fail(task, report, 'It approved without accepting what the doer declared.', now);
       }
       const { provider, model, vendor, step: run } = report;
