@@ -31,6 +31,10 @@ handoff: |
   # An earlier run handed this task over
 
   {{text}}
+spec-changed: |
+  # The specification has changed
+
+  Read {{text}} again, and bring your work in line with it.
 failed: |
   # The last run failed
 

@@ -2,7 +2,16 @@ import type { Text } from './text.js';
 
 /** Why Liza is waiting, and the command that ends the wait. */
 export interface Hold {
-  kind: 'base' | 'sync' | 'checked-out' | 'moved' | 'fault' | 'damage' | 'budget';
+  kind:
+    | 'base'
+    | 'sync'
+    | 'checked-out'
+    | 'moved'
+    | 'fault'
+    | 'damage'
+    | 'budget'
+    | 'checkpoint'
+    | 'breaker';
   reason: string;
   next: string;
   /** Tasks that are meant to fix the base may go on under this hold. */

@@ -1,23 +1,21 @@
 import { overlaps, scopePaths } from './scope.js';
-import { isUnclaimed, type Assignment, type Phase } from './task/task.js';
+import { isDelivered, isUnclaimed, type Assignment, type Phase } from './task/task.js';
 import { listSome } from './text.js';
 
 /** Finds any task on the board, finished ones too. */
 export type FindTask = (id: string) => { phase: Phase } | undefined;
 
 /** What `id` stands for now: itself, or whatever superseded it. */
-function successors(id: string, find: FindTask, seen = new Set<string>()): string[] {
+export function successors(id: string, find: FindTask, seen = new Set<string>()): string[] {
   const phase = find(id)?.phase;
   if (phase?.name !== 'superseded' || !phase.by.length || seen.has(id)) return [id];
   return phase.by.flatMap((next) => successors(next, find, new Set(seen).add(id)));
 }
 
-const hasLanded = (phase?: Phase): boolean => phase?.name === 'merged' && !phase.revertCommit;
-
 export function unmetDependencies(task: Assignment, find: FindTask): string[] {
   const current = new Set(task.dependsOn.flatMap((id) => successors(id, find)));
   // A replacement may name the very task that it replaces.
-  return [...current].filter((id) => id !== task.id && !hasLanded(find(id)?.phase));
+  return [...current].filter((id) => id !== task.id && !isDelivered(find(id)?.phase));
 }
 
 /** The task's own dependencies that can never be met. */
@@ -26,7 +24,8 @@ export const deadDependencies = (task: Assignment, find: FindTask): string[] =>
     successors(dependency, find).some((id) => {
       const phase = find(id)?.phase;
       return (
-        !phase || (['abandoned', 'superseded', 'merged'].includes(phase.name) && !hasLanded(phase))
+        !phase ||
+        (['abandoned', 'superseded', 'merged'].includes(phase.name) && !isDelivered(phase))
       );
     }),
   );

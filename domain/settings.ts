@@ -60,6 +60,20 @@ export interface MergeSettings {
   reruns: number;
 }
 
+export interface BreakerSettings {
+  /** With `warn`, every pattern only raises an alert. */
+  mode: 'halt' | 'warn';
+  /** Paid runs, and dollars, since a task was last delivered. */
+  runsWithoutMerge?: number;
+  usdWithoutMerge?: number;
+}
+
+export interface HandoffSettings {
+  max: number;
+  /** The size of a conversation at which its doer is asked to hand over. */
+  contextTokens?: number;
+}
+
 export type HookName = `${'before' | 'after'}_${'doer' | 'reviewer'}` | 'after_merge';
 
 /** `.liza/config.yaml` with its defaults filled in. What is left undefined is detected. */
@@ -71,6 +85,12 @@ export interface Config {
   maxReviewCycles: number;
   maxFailedRuns: number;
   autoResume: boolean;
+  /** Whether transitions into another sub-pipeline are left unfired. */
+  noFollowUp: boolean;
+  sprintDeadlineMs?: number;
+  maxIntegrationRounds: number;
+  breaker: BreakerSettings;
+  handoff: HandoffSettings;
   /** Each list is in fallback order. */
   agents: { doer?: AgentChoice[]; reviewer?: AgentChoice[]; roles: Record<string, AgentChoice[]> };
   providers: Record<string, CommandProviderSettings>;

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { newCourse, type Course } from '../../domain/course/course.js';
 import { hasCode, LizaError } from '../../domain/errors.js';
 import type { ProjectRecord } from '../../domain/project/project.js';
 import type { Task } from '../../domain/task/task.js';
@@ -81,6 +82,10 @@ export class Ledger {
 
   totals(): Totals {
     return this.read<Totals>('totals.json') ?? NO_TOTALS;
+  }
+
+  course(): Course {
+    return { ...newCourse(), ...this.read<Course>('course.json') };
   }
 
   record(): ProjectRecord | undefined {

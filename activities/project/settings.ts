@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { LizaError } from '../../domain/errors.js';
+import type { Pipeline } from '../../domain/input/pipeline.js';
 import type { AgentChoice, Check, Config, SetupStep } from '../../domain/settings.js';
 import { Git } from '../git/git.js';
 import { readJson, writeJson } from '../system/files.js';
@@ -24,12 +25,25 @@ export interface Settings {
   checks: Check[];
   /** Absent until a command that starts agents has chosen them. */
   agents?: Agents;
+  pipeline?: Pipeline;
+  /** By role, the text of its `prompt-file`. */
+  prompts?: Record<string, string>;
 }
 
 const fileOf = (project: Project): string => join(project.store, 'settings.json');
 
-export const storedSettings = (project: Project): Promise<Settings | undefined> =>
-  readJson<Settings>(fileOf(project));
+/** For settings that were stored before these keys existed. */
+const LATER_KEYS = {
+  noFollowUp: false,
+  maxIntegrationRounds: 3,
+  breaker: { mode: 'halt' },
+  handoff: { max: 3 },
+} satisfies Partial<Config>;
+
+export async function storedSettings(project: Project): Promise<Settings | undefined> {
+  const stored = await readJson<Settings>(fileOf(project));
+  return stored && { ...stored, config: { ...LATER_KEYS, ...stored.config } };
+}
 
 export const saveSettings = (project: Project, settings: Settings): Promise<void> =>
   writeJson(fileOf(project), settings);

@@ -29,6 +29,18 @@ const ConfigFile = section({
   max_review_cycles: wholeNumber(1).default(5),
   max_failed_runs: wholeNumber(1).default(3),
   auto_resume: yesOrNo.default(false),
+  no_follow_up: yesOrNo.default(false),
+  sprint_deadline: duration.optional(),
+  max_global_integration_generations: wholeNumber(1).default(3),
+  breaker: section({
+    mode: oneOf('halt', 'warn').default('halt'),
+    runs_without_merge: wholeNumber(1).optional(),
+    usd_without_merge: dollars.optional(),
+  }),
+  handoff: section({
+    max: wholeNumber(0).default(3),
+    context_tokens: wholeNumber(1000, 100_000_000).optional(),
+  }),
   agents,
   providers: providers.optional(),
   post_worktree_cmd: setupSteps.optional(),
@@ -53,7 +65,7 @@ const ConfigFile = section({
 export function parseConfig(text: string, file: string): Config {
   const document = new YamlDocument(text, file, 'config');
   assertKnownVersion(document);
-  const { timeouts, budget, ...written } = document.read(ConfigFile);
+  const { timeouts, budget, breaker, handoff, ...written } = document.read(ConfigFile);
   assertSeparateBranches(document, written.integration_branch, written.base_branch);
   return compact({
     integrationBranch: written.integration_branch,
@@ -63,6 +75,15 @@ export function parseConfig(text: string, file: string): Config {
     maxReviewCycles: written.max_review_cycles,
     maxFailedRuns: written.max_failed_runs,
     autoResume: written.auto_resume,
+    noFollowUp: written.no_follow_up,
+    sprintDeadlineMs: written.sprint_deadline,
+    maxIntegrationRounds: written.max_global_integration_generations,
+    breaker: compact({
+      mode: breaker.mode,
+      runsWithoutMerge: breaker.runs_without_merge,
+      usdWithoutMerge: breaker.usd_without_merge,
+    }),
+    handoff: compact({ max: handoff.max, contextTokens: handoff.context_tokens }),
     agents: written.agents,
     providers: written.providers ?? {},
     setup: written.post_worktree_cmd,

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { duration } from './duration.js';
 import { list, matching, name, named, oneOf, section, text } from './fields.js';
-import { exactText, wholeNumber, yesOrNo } from './fields.js';
+import { exactText, scalar, wholeNumber, yesOrNo } from './fields.js';
 
 const slug = matching(/^[a-z0-9]+(-[a-z0-9]+)*$/, 'a kebab-case slug, such as code-fix');
 const names = list(text).optional();
@@ -20,6 +20,7 @@ const role = section({
   'context-sections': names,
   skills: names,
   'mandatory-docs': names,
+  'prompt-file': text.optional(),
 });
 
 const policy = {
@@ -51,6 +52,13 @@ const rolePair = section({
   }),
 });
 
+const join = scalar('all, any, or a number for at least that many', (value) => {
+  const word = value.toLowerCase();
+  if (word === 'all') return word;
+  const least = word === 'any' ? '1' : /^(?:at[ -]least[ -])?([1-9]\d{0,3})$/.exec(word)?.[1];
+  return least === undefined ? undefined : Number(least);
+});
+
 const transition = section({
   name,
   from: text,
@@ -59,6 +67,8 @@ const transition = section({
   cardinality: oneOf('per-subtask', 'one-to-one', 'many-to-one'),
   'task-slug': slug.optional(),
   when: oneOf('scope-decomposition', 'coding-allocation').optional(),
+  join: join.optional(),
+  'on-abandoned': oneOf('skip', 'ask', 'cancel').optional(),
 });
 
 const pipeline = section({

@@ -4,6 +4,7 @@ import { compact } from './fields.js';
 import { pairProblems } from './pipeline-pairs.js';
 import { routeProblems } from './pipeline-routes.js';
 import { PipelineFile, type Pipeline } from './pipeline-schema.js';
+import { routesFrom } from './pipeline-graph.js';
 import { quoted, suggestion } from './wording.js';
 import { pathName, YamlDocument } from './yaml-document.js';
 
@@ -36,7 +37,9 @@ export function rolePairOf(pipeline: Pipeline, name = defaultPairOf(pipeline)): 
     );
   }
   const { initial, executing, submitted, reviewing, approved, rejected } = pair.states;
-  return {
+  const routes = routesFrom(pipeline, name);
+  const isRoot = pair['decomposition-root'];
+  return compact({
     name,
     doer: roleOf(pipeline, pair.doer),
     reviewer: roleOf(pipeline, pair.reviewer),
@@ -46,7 +49,10 @@ export function rolePairOf(pipeline: Pipeline, name = defaultPairOf(pipeline)): 
       'reviewing-2': pair.states['reviewing-2'] ?? reviewing,
     },
     policy: policiesOf(pair['review-policy']),
-  };
+    routes: routes.length ? routes : undefined,
+    cleanState: pair.states.clean,
+    outputRef: isRoot ? (pair['decomposition-output-ref'] ?? 'plan_ref') : undefined,
+  });
 }
 
 /** A level takes what it does not set from the one below. */
@@ -72,12 +78,14 @@ function defaultPairOf(pipeline: Pipeline): string {
   );
 }
 
-function roleOf({ roles }: Pipeline, name: string): Role {
+export function roleOf({ roles }: Pipeline, name: string): Role {
   const role = roles[name];
   return compact({
     name,
     displayName: role?.['display-name']?.trim() || name,
     description: role?.description?.trim() || undefined,
     executionMs: role?.timeouts.execution,
+    maxInstances: role?.['max-instances'] || undefined,
+    operations: role?.['allowed-operations'],
   });
 }

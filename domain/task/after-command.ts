@@ -4,7 +4,7 @@ import { IllegalTransition } from './events.js';
 import type { Moment, TaskCommand } from './events.js';
 import { block, log, refuse, tell } from './moves.js';
 import { FRESH_ATTEMPT, isTerminal, isUnclaimed, NO_STREAKS, UNJUDGED } from './task.js';
-import { type Phase, type Task } from './task.js';
+import type { Phase, SpecVersion, Task } from './task.js';
 
 export function afterCommand(task: Task, command: TaskCommand, now: Moment): Task {
   const { phase } = task;
@@ -16,6 +16,11 @@ export function afterCommand(task: Task, command: TaskCommand, now: Moment): Tas
       return close(task, { name: 'superseded', reason: command.reason, by: command.by }, time);
     case 'unblock':
       return unblock(task, command, time);
+    case 'hold-for-spec':
+      return holdForSpec(task, command.spec, now);
+    case 'restore-spec':
+      if (phase.name !== 'blocked' || !phase.spec) return refuse(task, 'be released');
+      return log({ ...task, phase: phase.resume }, { time, event: 'spec_restored' });
     case 'approve':
       return approve(task, command, time);
     case 'reject': {
@@ -86,20 +91,34 @@ function approve(
   );
 }
 
+/** A task that is blocked for another cause is held once that is mended. */
+function holdForSpec(task: Task, spec: SpecVersion, now: Moment): Task {
+  if (task.phase.name === 'blocked' && !task.phase.spec) return refuse(task, 'be held');
+  const reason = `Its spec, ${task.specRef}, has changed since it was planned.`;
+  return block(task, reason, now, { cause: 'spec', spec });
+}
+
+/** What was done or approved under the old spec must be looked at again. */
+function withSpec(task: Task, { hash, text }: SpecVersion): Task {
+  const next = { ...task, specHash: hash, specText: text };
+  return task.iteration ? tell(next, { kind: 'spec-changed', text: task.specRef ?? '' }) : next;
+}
+
 function unblock(
-  task: Task,
-  { guidance, newIteration }: { guidance?: Text; newIteration: boolean },
+  before: Task,
+  { guidance, newIteration, by }: { guidance?: Text; newIteration: boolean; by?: string },
   time: string,
 ): Task {
-  if (task.phase.name !== 'blocked') return refuse(task, 'be unblocked');
-  const { resume, awaitsApproval } = task.phase;
+  if (before.phase.name !== 'blocked') return refuse(before, 'be unblocked');
+  const { resume, awaitsApproval, spec } = before.phase;
+  const task = spec ? withSpec(before, spec) : before;
   if (awaitsApproval && !newIteration) {
     const { id } = task;
     throw new IllegalTransition(
       `Task ${id} waits for your verdict: liza approve ${id}, or liza reject ${id} --reason "…".`,
     );
   }
-  const backToDoer = newIteration && resume.name !== 'integration-failed';
+  const backToDoer = (newIteration || Boolean(spec)) && resume.name !== 'integration-failed';
   const next: Task = {
     ...task,
     phase: backToDoer ? { name: 'initial' } : resume,
@@ -111,6 +130,7 @@ function unblock(
   return log(guidance ? tell(next, { kind: 'guidance', text: guidance }) : next, {
     time,
     event: 'unblocked',
+    agent: by,
     reason: guidance,
   });
 }

@@ -3,7 +3,7 @@ import { count } from '../text.js';
 import { numbersTo } from '../verdict-rules.js';
 import { afterApproval, afterRejection } from './after-verdict.js';
 import type { Moment } from './events.js';
-import { block, log, refuse, sendBack, tell } from './moves.js';
+import { block, conclude, log, refuse, sendBack, tell } from './moves.js';
 import type { RunReport } from './run.js';
 import { NO_STREAKS, type Nudge, type Phase, type Task } from './task.js';
 
@@ -59,7 +59,10 @@ export function afterRun(before: Task, report: RunReport, now: Moment): Task {
       return afterRejection(counted, { agent, reason: outcome.reason }, now);
     }
     case 'blocked':
-      return block(startOver(closed), outcome.reason, now, outcome.questions);
+      return block(startOver(closed), outcome.reason, now, {
+        questions: outcome.questions,
+        cause: 'asked',
+      });
     case 'handoff': {
       if (phase.name !== 'executing') return fail(task, report, 'It gave no verdict.', now);
       const handed = log(
@@ -69,6 +72,7 @@ export function afterRun(before: Task, report: RunReport, now: Moment): Task {
       return sendBack(handed, 'initial', { kind: 'handoff', text: outcome.note }, now);
     }
     case 'silent':
+      if (task.duty) return conclude(closed, 'DONE', now);
       return phase.nudge === 'reminder'
         ? fail(task, report, 'It ended without its closing command, even after a reminder.', now)
         : log(again('reminder'), { ...entry, event: 'reminded' });
@@ -102,7 +106,7 @@ export function afterRun(before: Task, report: RunReport, now: Moment): Task {
 }
 
 function recordRun(task: Task, report: RunReport): Task {
-  const { conversation, checkpoint, output, declared, impact, damage, ...run } = report;
+  const { conversation, checkpoint, output, declared, reported, impact, damage, ...run } = report;
   const entry = { time: report.ended, agent: report.agent };
   let next: Task = { ...task, runs: [...task.runs, { ...run, outcome: run.outcome.type }] };
   next = { ...next, impact: higherImpact(task.impact, impact) };
@@ -117,6 +121,10 @@ function recordRun(task: Task, report: RunReport): Task {
   }
   if (checkpoint) next = log(next, { ...entry, event: 'pre_execution_checkpoint', checkpoint });
   if (output) next = log({ ...next, output }, { ...entry, event: 'task_output_set' });
+  if (reported) {
+    const reports = [...(task.reports ?? []), { ...entry, requests: reported }];
+    next = { ...next, reports };
+  }
   if (damage) {
     next = log(
       { ...next, damage: { step: report.step, reason: damage } },

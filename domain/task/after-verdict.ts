@@ -1,7 +1,7 @@
 import { isQuorate } from '../review-policy.js';
 import type { Text } from '../text.js';
 import type { Moment } from './events.js';
-import { block, log, sendBack } from './moves.js';
+import { block, conclude, log, sendBack } from './moves.js';
 import { panelOf, type Approval, type Task } from './task.js';
 
 /** The commit may merge once its concerns have been before a person. */
@@ -10,11 +10,12 @@ export function awaitPerson(task: Task, commit: string, now: Moment): Task {
   const open = task.concerns.filter(({ kind }) => !task.cleared?.kinds.includes(kind));
   if (!open.length) return approved;
   const reason = `It needs a person's approval. ${open.map(({ detail }) => detail).join(' ')}`;
-  const { phase, ...blocked } = block(approved, reason, now);
-  return {
-    ...blocked,
-    phase: phase.name === 'blocked' ? { ...phase, awaitsApproval: true } : phase,
-  };
+  return block(approved, reason, now, { awaitsApproval: true });
+}
+
+function statusUnmerged({ pair, output }: Task): string {
+  if (!pair.cleanState) return 'MERGED';
+  return output && output !== '[]' ? pair.states.approved : pair.cleanState;
 }
 
 export function afterApproval(before: Task, approval: Approval, now: Moment): Task {
@@ -22,7 +23,10 @@ export function afterApproval(before: Task, approval: Approval, now: Moment): Ta
   const task: Task = { ...before, approvals: [...before.approvals, approval] };
   const entry = { time: now.time, agent, commit, reason };
   if (isQuorate(panelOf(task), task.pair.policy[task.impact])) {
-    return awaitPerson(log(task, { ...entry, event: 'approved' }), commit, now);
+    const approved = log(task, { ...entry, event: 'approved' });
+    return task.mergesNothing
+      ? conclude(approved, statusUnmerged(task), now)
+      : awaitPerson(approved, commit, now);
   }
   const partly: Task = { ...task, phase: { name: 'partially-approved', commit } };
   return log(partly, { ...entry, event: 'review_verdict_approved' });

@@ -3,11 +3,15 @@ import type { Limits } from '../limits.js';
 import type { MergeResult } from '../merge.js';
 import type { Text } from '../text.js';
 import type { RunReport } from './run.js';
+import type { SpecVersion, Task } from './task.js';
 
 export type StepEvent =
   | { type: 'claimed'; baseCommit: string; agent: string }
   | { type: 'ran'; report: RunReport }
-  | { type: 'committed'; commit: string; baseCommit: string }
+  | ({ type: 'committed'; commit: string; baseCommit: string; diff?: string } & Pick<
+      Task,
+      'mergesNothing' | 'documents' | 'ownSpecHash'
+    >)
   | { type: 'refused'; reason: Text }
   | { type: 'checked'; commit: string; result: GateResult }
   | { type: 'merge-answered'; commit: string; result: MergeResult }
@@ -20,7 +24,10 @@ export type StepEvent =
 export type TaskCommand =
   | { type: 'cancel'; reason: Text }
   | { type: 'supersede'; reason: Text; by: string[] }
-  | { type: 'unblock'; guidance?: Text; newIteration: boolean }
+  | { type: 'unblock'; guidance?: Text; newIteration: boolean; by?: string }
+  | { type: 'hold-for-spec'; spec: SpecVersion }
+  /** The spec reads as it did when the task was planned. */
+  | { type: 'restore-spec' }
   | { type: 'approve'; by: string; commit: string; reason?: Text }
   | { type: 'reject'; by: string; reason: Text }
   | { type: 'drop-dependencies'; ids: string[] }

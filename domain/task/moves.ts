@@ -3,6 +3,7 @@ import { IllegalTransition, type Moment } from './events.js';
 import {
   statusOf,
   UNJUDGED,
+  type Phase,
   type HistoryEntry,
   type Note,
   type Task,
@@ -26,6 +27,7 @@ function workingPhaseOf(task: Task): WorkingPhase {
     case 'blocked':
       return phase.resume;
     case 'merged':
+    case 'concluded':
     case 'abandoned':
     case 'superseded':
       return refuse(task, 'be blocked');
@@ -34,11 +36,28 @@ function workingPhaseOf(task: Task): WorkingPhase {
   }
 }
 
+type BlockDetails = Partial<
+  Omit<Extract<Phase, { name: 'blocked' }>, 'name' | 'reason' | 'resume'>
+>;
+
 /** Once unblocked, the task goes on from the phase that it has now. */
-export const block = (task: Task, reason: Text, now: Moment, questions: string[] = []): Task =>
+export const block = (task: Task, reason: Text, now: Moment, details: BlockDetails = {}): Task =>
   log(
-    { ...task, phase: { name: 'blocked', reason, questions, resume: workingPhaseOf(task) } },
+    {
+      ...task,
+      phase: { name: 'blocked', reason, questions: [], ...details, resume: workingPhaseOf(task) },
+    },
     { time: now.time, event: 'blocked', reason },
+  );
+
+export const conclude = (task: Task, status: string, { time }: Moment): Task =>
+  log(
+    {
+      ...task,
+      phase: { name: 'concluded', status },
+      worktree: task.worktree === 'none' ? 'none' : 'to-retire',
+    },
+    { time, event: 'concluded' },
   );
 
 /** Hands the task to its doer for another iteration, if the limits allow one. */
@@ -51,11 +70,13 @@ export function sendBack(
   const next: Task = { ...tell(task, note), ...UNJUDGED, phase: { name } };
   const iterations = task.iteration - task.forgivenIterations;
   if (task.reviewCycles >= now.limits.maxReviewCycles) {
-    return block(next, `Rejected ${count(task.reviewCycles, 'time')} (max_review_cycles).`, now);
+    return block(next, `Rejected ${count(task.reviewCycles, 'time')} (max_review_cycles).`, now, {
+      cause: 'exhausted',
+    });
   }
   if (iterations >= now.limits.maxCoderIterations) {
     const reason = `Not merged after ${count(iterations, 'iteration')} (max_coder_iterations).`;
-    return block(next, reason, now);
+    return block(next, reason, now, { cause: 'exhausted' });
   }
   return next;
 }

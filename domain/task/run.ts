@@ -49,6 +49,8 @@ export interface RunReport extends Omit<RunRecord, 'outcome'> {
   checkpoint?: Text;
   output?: Text;
   declared?: Text;
+  /** The JSON of its discoveries, anomalies, lessons and orders. */
+  reported?: Text;
   impact?: Impact;
   /** What changed outside the run's checkout. */
   damage?: string;

@@ -1,4 +1,5 @@
 import type { Impact } from '../agent-request.js';
+import type { DocumentRefs } from '../course/subtask.js';
 import type { Concern } from '../gates.js';
 import type { Receipt } from '../receipt.js';
 import type { Panel } from '../review-policy.js';
@@ -6,6 +7,7 @@ import type { RolePair } from '../role-pair.js';
 import type { TaskDraft } from '../task-draft.js';
 import type { Text } from '../text.js';
 import { sumUsage, type Usage } from '../usage.js';
+import type { Matter, Report } from './duty.js';
 import type { Conversation, RunRecord } from './run.js';
 
 /** Why a run continues an earlier one that ended without its closing command. */
@@ -22,6 +24,15 @@ export type WorkingPhase =
   | { name: 'rejected' }
   | { name: 'integration-failed' };
 
+/** The causes that the orchestrator may judge. Any other is for a person to mend. */
+export type BlockCause = 'asked' | 'exhausted' | 'spec';
+
+export interface SpecVersion {
+  hash: string;
+  /** Present if the integration branch does not hold this version. */
+  text?: Text;
+}
+
 export type Phase =
   | WorkingPhase
   | {
@@ -30,9 +41,14 @@ export type Phase =
       questions: string[];
       resume: WorkingPhase;
       awaitsApproval?: true;
+      cause?: BlockCause;
+      /** The spec as it now reads, if that is the cause. */
+      spec?: SpecVersion;
     }
   /** The task's change is the difference from `onto` to `mergeCommit`. */
   | { name: 'merged'; mergeCommit: string; onto: string; revertCommit?: string }
+  /** Finished with nothing to merge: an analysis, a plan that is only output, or a duty. */
+  | { name: 'concluded'; status: string }
   | { name: 'abandoned'; reason: Text }
   | { name: 'superseded'; reason: Text; by: string[] };
 
@@ -46,6 +62,7 @@ export interface Note {
     | 'merged-checks'
     | 'guidance'
     | 'handoff'
+    | 'spec-changed'
     | 'failed';
   text: Text;
 }
@@ -58,6 +75,8 @@ export interface HistoryEntry {
   commit?: string;
   /** The JSON of a doer's checkpoint. */
   checkpoint?: Text;
+  /** Of a submission: the same change gives the same hash. */
+  diff?: string;
 }
 
 export interface Approval {
@@ -80,10 +99,23 @@ export interface Clearance {
   time: string;
 }
 
-export interface NewTask extends Omit<
-  TaskDraft,
-  'description' | 'doneWhen' | 'scope' | 'rolePair'
-> {
+/** Where a task came from, if not from a person. */
+export interface Lineage {
+  goal?: string;
+  parents?: string[];
+  /** The firing that made it. */
+  origin?: string;
+  refs?: DocumentRefs;
+  /** Commands that its planner suggests. Liza runs only the project's checks. */
+  validation?: string[];
+  /** Makes it a run of the orchestrator or the sprint analyzer, on these matters. */
+  duty?: Matter[];
+  /** Of the spec's section as it was when the task was planned. */
+  specHash?: string;
+}
+
+export interface NewTask
+  extends Lineage, Omit<TaskDraft, 'description' | 'doneWhen' | 'scope' | 'rolePair'> {
   description: Text;
   doneWhen: Text;
   scope?: Text;
@@ -133,6 +165,15 @@ export interface Task extends NewTask {
   notes: Note[];
   /** The JSON that the doer gave to `set-task-output`. */
   output?: Text;
+  /** Whether `reviewCommit` changes no file, or is an analysis. */
+  mergesNothing?: boolean;
+  /** The first files that a task other than coding changed. */
+  documents?: string[];
+  /** The hash of its spec's section, if its own submission rewrites that. */
+  ownSpecHash?: string;
+  reports?: Report[];
+  /** The ids of the orders that it has been given. */
+  obeyed?: string[];
   damage?: { step: number; reason: string };
   runs: RunRecord[];
   history: HistoryEntry[];
@@ -188,7 +229,11 @@ export const createTask = (
 });
 
 export const isTerminal = ({ phase }: Assignment): boolean =>
-  phase.name === 'merged' || phase.name === 'abandoned' || phase.name === 'superseded';
+  ['merged', 'concluded', 'abandoned', 'superseded'].includes(phase.name);
+
+/** Whether others can build on it. */
+export const isDelivered = (phase?: Phase): boolean =>
+  phase?.name === 'concluded' || (phase?.name === 'merged' && !phase.revertCommit);
 
 export const isFinished = (task: Assignment): boolean =>
   isTerminal(task) && task.worktree === 'none';
@@ -207,6 +252,8 @@ export function statusOf({ phase, pair, approvals }: Assignment): string {
     case 'abandoned':
     case 'superseded':
       return phase.name.toUpperCase();
+    case 'concluded':
+      return phase.status;
     case 'integration-failed':
       return 'INTEGRATION_FAILED';
     case 'reviewing':

@@ -28,7 +28,7 @@ function apply(task: Task, event: TaskEvent, now: Moment): Task {
         {
           ...task,
           phase: { name: 'executing' },
-          worktree: 'in-use',
+          worktree: task.duty ? 'none' : 'in-use',
           iteration: task.iteration + 1,
           baseCommit: event.baseCommit,
         },
@@ -39,11 +39,19 @@ function apply(task: Task, event: TaskEvent, now: Moment): Task {
       return afterRun(task, event.report, now);
     case 'committed': {
       if (step !== 'commit') return refuse(task, 'take a commit');
-      const { commit, baseCommit } = event;
-      const phase = { name: 'submitted', commit } as const;
+      const { commit, baseCommit, diff, mergesNothing, documents, ownSpecHash } = event;
+      // The gates guard what merges.
+      const phase = { name: mergesNothing ? 'reviewing' : 'submitted', commit } as const;
+      const submission = {
+        baseCommit,
+        reviewCommit: commit,
+        mergesNothing,
+        documents,
+        ownSpecHash,
+      };
       return log(
-        { ...task, phase, baseCommit, reviewCommit: commit, receipts: [] },
-        { time, event: 'submitted_for_review', agent: task.runs.at(-1)?.agent, commit },
+        { ...task, ...submission, phase, receipts: [] },
+        { time, event: 'submitted_for_review', agent: task.runs.at(-1)?.agent, commit, diff },
       );
     }
     case 'refused': {

@@ -16,6 +16,10 @@ const DEFAULTS = {
   maxReviewCycles: 5,
   maxFailedRuns: 3,
   autoResume: false,
+  noFollowUp: false,
+  maxIntegrationRounds: 3,
+  breaker: { mode: 'halt' },
+  handoff: { max: 3 },
   agents: { roles: {} },
   providers: {},
   copyWorktreeEnvFiles: false,
@@ -43,6 +47,11 @@ max_coder_iterations: 3
 max_review_cycles: 4
 max_failed_runs: 5
 auto_resume: Yes
+no_follow_up: true
+sprint_deadline: 8h
+max_global_integration_generations: 2
+breaker: { mode: warn, runs_without_merge: 12, usd_without_merge: $4 }
+handoff: { max: 1, context_tokens: 90000 }
 agents:
   doer: opencode/openrouter/vendor/model:free
   reviewer: [codex, claude/opus]
@@ -84,6 +93,11 @@ describe('parseConfig', () => {
       maxReviewCycles: 4,
       maxFailedRuns: 5,
       autoResume: true,
+      noFollowUp: true,
+      sprintDeadlineMs: 28_800_000,
+      maxIntegrationRounds: 2,
+      breaker: { mode: 'warn', runsWithoutMerge: 12, usdWithoutMerge: 4 },
+      handoff: { max: 1, contextTokens: 90_000 },
       agents: {
         doer: [{ provider: 'opencode', model: 'openrouter/vendor/model:free' }],
         reviewer: [{ provider: 'codex' }, { provider: 'claude', model: 'opus' }],
