@@ -1,0 +1,45 @@
+import { outputOf, type Role, type RolePair, type RoleType } from './role-pair.js';
+import { SPRINT_ANALYZER } from './task/duty.js';
+
+const REPORTING = ['mark-blocked', 'record-discovery', 'record-anomaly'] as const;
+
+/** A role has what is `needed` whatever its `allowed-operations` say: it could not finish without. */
+const OPERATIONS = {
+  doer: {
+    needed: ['write-checkpoint', 'declare', 'submit-for-review'],
+    optional: ['set-task-output', 'handoff'],
+  },
+  reviewer: { needed: ['submit-verdict'], optional: [] },
+  orchestrator: {
+    needed: ['assess-blocked'],
+    optional: [
+      'add-tasks',
+      'supersede-task',
+      'cancel-task',
+      'unblock-task',
+      'accept-spec-change',
+      'set-discovery-disposition',
+      'sprint-checkpoint',
+    ],
+  },
+} as const;
+
+type Listed = (typeof OPERATIONS)[RoleType]['needed' | 'optional'][number];
+export type Operation = Listed | (typeof REPORTING)[number] | 'record-lesson';
+
+/** The commands that an agent in this role may run. */
+export function operationsOf(
+  { name, operations }: Pick<Role, 'name' | 'operations'>,
+  type: RoleType,
+  pair?: RolePair,
+): Operation[] {
+  if (type === 'orchestrator' && name === SPRINT_ANALYZER) return ['record-lesson', 'mark-blocked'];
+  const isAllowed = (operation: Operation): boolean =>
+    !operations ||
+    operations.includes(operation) ||
+    (operation === 'set-task-output' && Boolean(pair && outputOf(pair))) ||
+    // Upstream's pipelines do not know this one, which unblocks several tasks at once.
+    (operation === 'accept-spec-change' && operations.includes('unblock-task'));
+  const { needed, optional } = OPERATIONS[type];
+  return [...needed, ...optional.filter(isAllowed), ...REPORTING];
+}
