@@ -1,4 +1,4 @@
-import { Config, Errors, run, settings } from '@oclif/core';
+import { Config, Errors, run, settings, type Command } from '@oclif/core';
 import { isDiskFull } from '../activities/system/disk.js';
 import { packagePath } from '../activities/system/places.js';
 import { hasCode, LizaError, messageOf, type ErrorCode } from '../domain/errors.js';
@@ -38,6 +38,12 @@ function explain(error: unknown, command: string): Failure {
 
 const HELP = ['help', '--help', '-h'];
 
+/** Imported here and not by oclif, so that the command comes from the same bundle as this file. */
+async function runCommand(id: string, argv: string[], config: Config): Promise<void> {
+  const loaded = (await import(`./commands/${id}.js`)) as { default: Command.Class };
+  await Object.assign(loaded.default, { id }).run(argv, config);
+}
+
 async function dispatch(argv: string[]): Promise<void> {
   const [first = 'help', ...rest] = argv;
   const name = HELP.includes(first) ? rest.find((word) => !word.startsWith('-')) : first;
@@ -49,9 +55,10 @@ async function dispatch(argv: string[]): Promise<void> {
   settings.enableAutoTranspile = false;
   const config = await Config.load(packagePath());
   if (name === undefined) await run(['--help'], config);
-  else if (name === '--version') await run(['version', ...rest], config);
-  else if (config.commandIDs.includes(name)) await run(wantsHelp ? [name, '--help'] : argv, config);
-  else throw unknownCommand(name, config.commandIDs);
+  else if (name === '--version') await dispatch(['version', ...rest]);
+  else if (!config.commandIDs.includes(name)) throw unknownCommand(name, config.commandIDs);
+  else if (wantsHelp) await run([name, '--help'], config);
+  else await runCommand(name, rest, config);
 }
 
 export async function main(raw: string[]): Promise<void> {

@@ -13,7 +13,10 @@ const sources = ['domain', 'workflows', 'activities', 'worker', 'cli']
   .sort();
 
 const hash = createHash('sha256');
-for (const file of [...sources, 'package.json']) hash.update(file).update(readFileSync(file));
+const recipe = ['package.json', 'package-lock.json', 'scripts/build.js', 'scripts/bundle.js'];
+for (const file of [...sources, ...recipe.filter(existsSync)]) {
+  hash.update(file).update(readFileSync(file));
+}
 const buildId = hash.digest('hex').slice(0, 16);
 
 if (![STAMP, MANIFEST].every(existsSync) || readFileSync(STAMP, 'utf8') !== buildId) {
@@ -28,7 +31,10 @@ if (![STAMP, MANIFEST].every(existsSync) || readFileSync(STAMP, 'utf8') !== buil
   });
   writeFileSync('dist/workflows.bundle.js', code);
 
-  // With a manifest, oclif loads only the command that was asked for.
+  const { bundlePrograms } = await import('./bundle.js');
+  await bundlePrograms();
+
+  // With a manifest, oclif loads no command to list them or to show their help.
   const { Plugin, settings } = await import('@oclif/core');
   settings.enableAutoTranspile = false;
   const plugin = new Plugin({

@@ -5,6 +5,7 @@ import { lizaHome, packagePath } from '../activities/system/places.js';
 import { workerLog } from './presence.js';
 
 const LOG_LIMIT_BYTES = 5 * 1024 * 1024;
+const SCRIPTS = { keeper: 'dist/worker/keeper-main.js', worker: 'bin/worker-main.js' };
 
 /** Starts `keeper-main` or `worker-main` in a session of its own, out of any terminal's reach. */
 export function startInBackground(program: 'keeper' | 'worker', project: Project): ChildProcess {
@@ -15,7 +16,7 @@ export function startInBackground(program: 'keeper' | 'worker', project: Project
   }
   const log = openSync(path, 'a');
   try {
-    const script = packagePath('dist', 'worker', `${program}-main.js`);
+    const script = packagePath(SCRIPTS[program]);
     const child = spawn(process.execPath, [script, JSON.stringify(project)], {
       cwd: '/',
       env: { ...process.env, LIZA_HOME: lizaHome() },

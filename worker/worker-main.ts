@@ -4,12 +4,14 @@ import { runWorker } from './run-worker.js';
 
 const say = (line: string): void => console.error(`${new Date().toISOString()} ${line}`);
 
-// A log that cannot be written, as on a full disk, must not end the worker.
-process.stderr.on('error', () => undefined);
-try {
-  await runWorker(projectFromArguments(), { foreground: false, say });
-  process.exit(0);
-} catch (error) {
-  say(messageOf(error));
-  process.exit(1);
+export async function main(): Promise<void> {
+  // A log that cannot be written, as on a full disk, must not end the worker.
+  process.stderr.on('error', () => undefined);
+  try {
+    await runWorker(projectFromArguments(), { foreground: false, say });
+    process.exit(0);
+  } catch (error) {
+    say(messageOf(error));
+    process.exit(1);
+  }
 }

@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
 import { LizaError } from '../../domain/errors.js';
+import { packagePath } from '../system/places.js';
 import { lockHolder } from '../system/process-lock.js';
 import { Alarm } from './alarm.js';
 import { jobResult, MARKER_PREFIX, pathOf, type JobResult } from './job-record.js';
 
-const RUNNER = fileURLToPath(new URL('runner.js', import.meta.url));
+const RUNNER = packagePath('dist', 'bundles', 'runner.cjs');
 const POLL_MS = 500;
 const SENT_FROM_OUTSIDE = ['SIGKILL', 'SIGTERM', 'SIGINT', 'SIGHUP'];
 

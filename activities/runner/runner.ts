@@ -1,4 +1,4 @@
-// The detached process that sees one job to its result: `node runner.js FOLDER`, with the
+// The detached process that sees one job to its result: `node runner.cjs FOLDER`, with the
 // command's environment as JSON on stdin. It may be killed at any line; the next one goes on
 // from the files. It starts for every run and check, so it imports no library.
 import { existsSync } from 'node:fs';

@@ -14,7 +14,7 @@ const COMMAND_OF = {
   keeper: (command) => command.includes('keeper-main.js'),
   worker: (command) => command.includes('worker-main.js'),
   server: (command) => command.includes('server start-dev'),
-  runner: (command) => command.includes('runner/runner.js'),
+  runner: (command) => command.includes('bundles/runner.cjs'),
 };
 
 function equip(world, tag) {

@@ -41,7 +41,7 @@ describe('workers', () => {
         await ok('resume');
         const now = [...(await parts('worker')), ...(await parts('keeper'))];
         assert.deepEqual(
-          now.map(({ command }) => command.includes(join(LIZA, '../../dist'))),
+          now.map(({ command }) => command.includes(join(LIZA, '../../'))),
           [true, true],
         );
         await mark('verdict');

@@ -1,0 +1,31 @@
+// Runs a bundle of `scripts/bundle.js` from the bytecode that the build saved beside it.
+// Under another Node than the build's there is none, and the source is compiled as usual.
+const { existsSync, readFileSync } = require('node:fs');
+const { createRequire } = require('node:module');
+const { dirname, join } = require('node:path');
+const { Script } = require('node:vm');
+
+const pathOf = (file) => join(__dirname, '../dist/bundles', file);
+const bytecodeOf = (name) =>
+  pathOf(`${name}.${process.version}-${process.platform}-${process.arch}.bytecode`);
+const loaded = new Map();
+
+function run(name, cachedData) {
+  const filename = pathOf(`${name}.cjs`);
+  const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
+  // The SDK finds its native library and its own files from where it was installed.
+  const origin = name === 'temporal' ? require.resolve('@temporalio/worker') : filename;
+  const module = { exports: {} };
+  script.runInThisContext()(module, createRequire(origin), filename, dirname(filename), load);
+  loaded.set(name, module.exports);
+  return script;
+}
+
+/** A bundle's parts by name. Each is a function that loads the part and gives its exports. */
+function load(name) {
+  const bytecode = bytecodeOf(name);
+  if (!loaded.has(name)) run(name, existsSync(bytecode) ? readFileSync(bytecode) : undefined);
+  return loaded.get(name);
+}
+
+module.exports = { bytecodeOf, load, run };

@@ -1,0 +1,1 @@
+require('./load.js').load('liza').worker().main();

@@ -1,0 +1,131 @@
+// Liza starts many short processes, and finding and compiling a thousand modules would be most of
+// their work. So each program is one file in dist/bundles, and the two large ones have bytecode.
+import { execFileSync } from 'node:child_process';
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { build } from 'esbuild';
+
+const FOLDER = 'dist/bundles';
+const SDK = ['activity', 'client', 'common', 'worker', 'workflow'].map(
+  (name) => `@temporalio/${name}`,
+);
+const NATIVE_LOADER = '@temporalio/core-bridge/common.js';
+const SDK_THREAD = './node_modules/@temporalio/worker/lib/workflow/workflow-worker-thread.js';
+
+const plugin = (setup) => ({ name: 'liza', setup });
+
+const rewriting = (filter, change) =>
+  plugin(({ onLoad }) =>
+    onLoad({ filter }, ({ path }) => ({ contents: change(readFileSync(path, 'utf8'), path) })),
+  );
+
+/** An upgrade of the SDK that moves one of these lines fails the build. */
+const replacing = (filter, old, replacement) =>
+  rewriting(filter, (text, path) => {
+    if (!text.includes(old)) throw new Error(`${path} no longer holds ${old}`);
+    return text.replace(old, () => replacement);
+  });
+
+const keepModuleUrls = rewriting(/\/dist\/.*\.js$/, (text, path) => {
+  const file = `__dirname + ${JSON.stringify(`/${relative(FOLDER, path)}`)}`;
+  return text.replaceAll(
+    'import.meta.url',
+    () => `require('node:url').pathToFileURL(${file}).href`,
+  );
+});
+
+// Apart, so that a command that only reads never opens it.
+const sdkFromItsBundle = plugin(({ onResolve, onLoad }) => {
+  onResolve({ filter: new RegExp(`^(${SDK.join('|')})$`) }, ({ path }) => ({
+    path,
+    namespace: 'sdk',
+  }));
+  onLoad({ filter: /./, namespace: 'sdk' }, ({ path }) => ({
+    contents: `module.exports = loadBundle('temporal')['${path}']();`,
+  }));
+});
+
+const sdkChanges = [
+  replacing(
+    /@temporalio\/worker\/lib\/workflow\/threaded-vm\.js$/,
+    "require.resolve('./workflow-worker-thread')",
+    "__dirname + '/../../bin/workflow-thread.js'",
+  ),
+  replacing(
+    /@temporalio\/core-bridge\/index\.js$/,
+    "require('./common')",
+    `require('${NATIVE_LOADER}')`,
+  ),
+];
+
+async function bundle(name, options) {
+  const { metafile } = await build({
+    bundle: true,
+    platform: 'node',
+    target: 'node20',
+    supported: { 'dynamic-import': false },
+    outfile: join(FOLDER, `${name}.cjs`),
+    metafile: true,
+    logLevel: 'error',
+    plugins: [keepModuleUrls],
+    ...options,
+  });
+  return Object.keys(metafile.inputs);
+}
+
+/** The form that `bin/load.js` runs. */
+const inParts = (parts) => ({
+  stdin: {
+    resolveDir: '.',
+    contents: Object.entries(parts)
+      .map(([name, path]) => `module.exports['${name}'] = () => require('${path}');`)
+      .join('\n'),
+  },
+  banner: { js: '(function (module, require, __filename, __dirname, loadBundle) {' },
+  footer: { js: '})' },
+});
+
+function writeLicences(files) {
+  const packages = new Set(
+    files.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []),
+  );
+  const texts = [...packages].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json')));
+    const own = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
+    const bodies = own.map((file) => readFileSync(join(folder, file), 'utf8'));
+    return [`== ${name} ${version} (${license})`, ...bodies].join('\n\n');
+  });
+  writeFileSync(join(FOLDER, 'LICENSES.txt'), texts.join('\n\n'));
+}
+
+export async function bundlePrograms() {
+  const commands = readdirSync('dist/cli/commands').map((file) => [
+    `commands/${file}`,
+    `./dist/cli/commands/${file}`,
+  ]);
+  const files = await Promise.all([
+    bundle('agent', { entryPoints: ['dist/cli/agent/main.js'] }),
+    bundle('runner', { entryPoints: ['dist/activities/runner/runner.js'] }),
+    bundle('liza', {
+      ...inParts({
+        cli: './dist/cli/main.js',
+        worker: './dist/worker/worker-main.js',
+        ...Object.fromEntries(commands),
+      }),
+      // oclif would use it to run commands from their source, which Liza turns off.
+      external: ['typescript'],
+      plugins: [keepModuleUrls, sdkFromItsBundle],
+    }),
+    bundle('temporal', {
+      ...inParts({ ...Object.fromEntries(SDK.map((name) => [name, name])), thread: SDK_THREAD }),
+      // Workflows are bundled already, so the SDK never asks for its bundler, and webpack.
+      external: [NATIVE_LOADER, '*/bundler.js'],
+      plugins: sdkChanges,
+    }),
+  ]);
+  // The SDK's source-map library reads this from beside its own code.
+  const reader = files.flat().find((file) => file.endsWith('source-map/lib/read-wasm.js'));
+  copyFileSync(join(reader, '../mappings.wasm'), join(FOLDER, 'mappings.wasm'));
+  writeLicences(files.flat());
+  execFileSync(process.execPath, ['scripts/save-bytecode.js'], { stdio: 'inherit' });
+}
