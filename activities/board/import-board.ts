@@ -1,8 +1,11 @@
 import { dirname, join } from 'node:path';
 import { parse } from 'yaml';
 import { z } from 'zod';
+import type { BoardFile } from '../../domain/board/board-file.js';
+import { list, Mapping, optional, Text, Time } from '../../domain/board/cells.js';
+import { courseIn, CourseSections } from '../../domain/board/exported-course.js';
+import { ExportedTask } from '../../domain/board/exported-task.js';
 import { LizaError, messageOf } from '../../domain/errors.js';
-import { assertTaskId } from '../../domain/input/task-id.js';
 import { readText } from '../system/files.js';
 import { readUserFile } from '../system/user-file.js';
 import { archivePath, EXPORT_FORMAT } from './export-state.js';
@@ -11,69 +14,23 @@ import { sha256 } from './store.js';
 
 const EXPORT_LIMIT_BYTES = 200 * 1024 * 1024;
 
-const Text = z
-  .string()
-  .nullish()
-  .transform((text) => text ?? undefined);
-const list = <Item extends z.ZodType>(item: Item) =>
-  z
-    .array(item)
-    .nullish()
-    .transform((items) => items ?? []);
-const Count = z.number().nonnegative().default(0);
-
-const ExportedRun = z.object({
-  step: Count,
-  role_type: z.enum(['doer', 'reviewer']),
-  agent: z.string(),
-  provider: z.string(),
-  model: Text,
-  vendor: Text,
-  started: z.string(),
-  ended: z.string(),
-  outcome: z.string(),
-  input_tokens: Count,
-  cached_tokens: Count,
-  output_tokens: Count,
-  cost_usd: Count,
-  unpriced_runs: Count,
-});
-
-const ExportedTask = z.object({
-  id: z.string(),
-  status: z.string().trim().toUpperCase(),
-  description: z.string(),
-  done_when: Text,
-  type: Text.transform((type) => type?.trim().toLowerCase()),
-  role_pair: Text,
-  priority: z.number().int().default(1),
-  created: Text,
-  spec_ref: Text,
-  scope: Text,
-  depends_on: list(z.string()),
-  iteration: Count,
-  review_cycles_total: Count,
-  base_commit: Text,
-  review_commit: Text,
-  merge_commit: Text,
-  revert_commit: Text,
-  rejection_reason: Text,
-  blocked_reason: Text,
-  blocked_questions: list(z.string()),
-  superseded_by: list(z.string()),
-  rescope_reason: Text,
-  saved_refs: list(z.string()),
-  runs: list(ExportedRun),
-  history: list(
-    z.object({ time: z.string(), event: z.string(), agent: Text, reason: Text, commit: Text }),
-  ),
-});
-export type ExportedTask = z.infer<typeof ExportedTask>;
-
 const Stub = z.object({
   terminal_archive: z.object({ sha256: z.string().regex(/^[0-9a-f]{64}$/) }),
 });
-const Board = z.object({ version: z.number().default(1), tasks: list(z.unknown()) });
+const Agent = z.object({
+  role: Text,
+  status: Text.transform((status) => status?.trim().toUpperCase()),
+  current_task: Text,
+  lease_expires: Time,
+  pid: z.number().int().positive().optional().catch(undefined),
+});
+const Version = z.object({ version: z.number().default(1) });
+const Board = CourseSections.extend({
+  project: Text,
+  tasks: list(z.unknown()),
+  agents: optional(z.record(z.string(), Agent)),
+  config: optional(Mapping),
+});
 
 export const exportFile = ({ project }: Ledger): string =>
   join(project.root, '.liza', 'state.yaml');
@@ -89,23 +46,28 @@ async function unarchived(file: string, row: unknown): Promise<unknown> {
   return parse(z.object({ value_yaml: z.string() }).parse(JSON.parse(object)).value_yaml);
 }
 
-/** The tasks of an export, archived ones too. Undefined if there is no such file. */
-export async function readExport(file: string): Promise<ExportedTask[] | undefined> {
+/** Reads Liza's own export or upstream's board. Undefined if there is no such file. */
+export async function readBoardFile(file: string): Promise<BoardFile | undefined> {
   const text = await readUserFile(file, EXPORT_LIMIT_BYTES);
   if (text === undefined) return undefined;
   let where = '';
   try {
-    const board = Board.parse(parse(text));
-    if (board.version > EXPORT_FORMAT) {
-      throw new LizaError('state_schema', `${file} has format ${board.version}. Upgrade Liza.`);
+    const written: unknown = parse(text);
+    const { version } = Version.parse(written);
+    if (version > EXPORT_FORMAT) {
+      throw new LizaError('state_schema', `${file} has format ${version}. Upgrade Liza.`);
     }
+    if (!Object.hasOwn(written as object, 'tasks')) throw new Error('it has no key "tasks"');
+    const board = Board.parse(written);
     const tasks: ExportedTask[] = [];
     for (const row of board.tasks) {
       where = `task ${tasks.length + 1}: `;
       tasks.push(ExportedTask.parse(await unarchived(file, row)));
     }
-    for (const { id } of tasks) assertTaskId(id);
-    return tasks;
+    const isUpstream = !board.project;
+    if (isUpstream && board.goal) board.goal.isPlanned ||= tasks.length > 0;
+    const agents = Object.entries(board.agents ?? {}).map(([id, agent]) => ({ id, ...agent }));
+    return { isUpstream, tasks, course: courseIn(board, tasks), agents, config: board.config };
   } catch (error) {
     if (error instanceof LizaError) throw error;
     const issue = error instanceof z.ZodError ? error.issues[0] : undefined;
@@ -122,7 +84,7 @@ export async function readExport(file: string): Promise<ExportedTask[] | undefin
 /** An export without a ledger is the only record of its board, so nothing may write over it. */
 export async function assertNoStrayExport(ledger: Ledger): Promise<void> {
   if (ledger.record() || ledger.ids().length) return;
-  if (!(await readExport(exportFile(ledger)))?.length) return;
+  if (!(await readBoardFile(exportFile(ledger)))?.tasks.length) return;
   throw new LizaError(
     'state_schema',
     '.liza/state.yaml holds a board that this repository does not know. ' +

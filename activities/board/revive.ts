@@ -1,13 +1,12 @@
+import type { ExportedTask } from '../../domain/board/exported-task.js';
 import { taskBranch } from '../../domain/names.js';
 import type { RolePair } from '../../domain/role-pair.js';
-import type { RunRecord } from '../../domain/task/run.js';
 import type { Phase } from '../../domain/task/task.js';
 import type { Text } from '../../domain/text.js';
 import { readNote } from '../merging/notes.js';
 import type { Workplace } from '../project/settings.js';
 import { readClaim, writeClaim } from '../steps/claims.js';
 import type { Applicant } from './board-activities.js';
-import type { ExportedTask } from './import-board.js';
 import { storeText } from './store.js';
 
 /** By task id, the newest commit of the integration or base branch that says it merged it. */
@@ -56,25 +55,6 @@ async function phaseOf(place: Workplace, row: ExportedTask, landed?: string): Pr
   return row.status === 'BLOCKED' ? blocked(row.blocked_reason ?? 'Blocked.') : { name: 'initial' };
 }
 
-const runOf = ({ role_type, outcome, ...run }: ExportedTask['runs'][number]): RunRecord => ({
-  step: run.step,
-  roleType: role_type,
-  agent: run.agent,
-  provider: run.provider,
-  model: run.model,
-  vendor: run.vendor ?? run.provider,
-  started: run.started,
-  ended: run.ended,
-  outcome: outcome as RunRecord['outcome'],
-  usage: {
-    inputTokens: run.input_tokens,
-    cachedTokens: run.cached_tokens,
-    outputTokens: run.output_tokens,
-    costUsd: run.cost_usd,
-    unpricedRuns: run.unpriced_runs,
-  },
-});
-
 /** Turns a row of an export back into a task. An unfinished one goes on from its branch. */
 export async function revive(
   place: Workplace,
@@ -83,6 +63,7 @@ export async function revive(
 ): Promise<Applicant> {
   const { project, git } = place;
   const store = (text: string): Promise<Text> => storeText(project, text);
+  const description = row.description ?? row.id;
   const phase = await phaseOf(place, row, landing);
   const isOpen = phase.name === 'initial' || phase.name === 'blocked';
   const hasWork = row.iteration > 0 && Boolean(await git.tipOf(taskBranch(row.id)));
@@ -101,8 +82,8 @@ export async function revive(
     priority: row.priority,
     dependsOn: row.depends_on,
     specRef: row.spec_ref,
-    description: await store(row.description),
-    doneWhen: await store(row.done_when ?? row.description),
+    description: await store(description),
+    doneWhen: await store(row.done_when ?? description),
     scope: row.scope && (await store(row.scope)),
     past: {
       ...(row.created && { created: row.created }),
@@ -115,7 +96,7 @@ export async function revive(
       reviewCommit: row.review_commit && (await git.commitOf(row.review_commit)),
       savedRefs: row.saved_refs,
       notes: rejection ? [{ kind: 'review', text: await store(rejection) }] : [],
-      runs: row.runs.map(runOf),
+      runs: row.runs,
       history: [...history, { time: new Date().toISOString(), event: 'imported' }],
     },
   };

@@ -1,12 +1,13 @@
 import { cp } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { exportFile, readExport } from '../../activities/board/import-board.js';
+import { exportFile, readBoardFile } from '../../activities/board/import-board.js';
 import { landingsIn, revive } from '../../activities/board/revive.js';
 import { Git } from '../../activities/git/git.js';
 import { resolveSettings } from '../../activities/project/resolve-settings.js';
 import { readPipeline } from '../../activities/project/user-config.js';
 import { LizaError } from '../../domain/errors.js';
 import { rolePairOf } from '../../domain/input/pipeline.js';
+import { assertTaskId } from '../../domain/input/task-id.js';
 import { refuseBatch } from '../../domain/schedule.js';
 import { count } from '../../domain/text.js';
 import { exportUpdate } from '../../workflows/messages.js';
@@ -24,7 +25,8 @@ export default class Import extends LizaCommand<typeof Import> {
     const place = await this.place();
     const { ledger, repository } = place;
     const file = this.args.file === undefined ? exportFile(ledger) : this.pathOf(this.args.file);
-    const all = await readExport(file);
+    const all = (await readBoardFile(file))?.tasks;
+    for (const { id } of all ?? []) assertTaskId(id);
     if (!all && (this.args.file !== undefined || !ledger.record())) {
       throw new LizaError('not_found', `There is no export at ${file}. Give the path of one.`);
     }

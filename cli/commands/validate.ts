@@ -1,4 +1,4 @@
-import { readExport } from '../../activities/board/import-board.js';
+import { readBoardFile } from '../../activities/board/import-board.js';
 import type { Ledger } from '../../activities/board/ledger.js';
 import { Git } from '../../activities/git/git.js';
 import { resolveSettings } from '../../activities/project/resolve-settings.js';
@@ -48,7 +48,7 @@ export default class Validate extends LizaCommand<typeof Validate> {
   }
 
   private async exportFaults(file: string): Promise<string[]> {
-    const rows = await readExport(this.pathOf(file));
+    const rows = (await readBoardFile(this.pathOf(file)))?.tasks;
     if (!rows) throw new LizaError('not_found', `There is no file ${file}. Check the path.`);
     const fault = refuseBatch(
       rows.map(({ id, depends_on }) => ({ id, dependsOn: depends_on })),

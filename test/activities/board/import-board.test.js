@@ -2,7 +2,13 @@ import assert from 'node:assert/strict';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { readExport } from '#dist/activities/board/import-board.js';
+import { toYaml } from '#dist/activities/board/export-state.js';
+import { readBoardFile } from '#dist/activities/board/import-board.js';
+import { courseRows } from '#dist/domain/board/course-rows.js';
+import { newCourse } from '#dist/domain/course/course.js';
+import { fullCourse } from '../../support/full-course.js';
+
+const plain = (value) => JSON.parse(JSON.stringify(value));
 
 describe('reading an export', () => {
   let folder;
@@ -10,17 +16,72 @@ describe('reading an export', () => {
   after(() => rm(folder, { recursive: true }));
   const read = async (text) => {
     await writeFile(join(folder, 'state.yaml'), text);
-    return readExport(join(folder, 'state.yaml'));
+    return readBoardFile(join(folder, 'state.yaml'));
   };
 
   it('takes a BOM, CRLF and keywords in any letter case', async () => {
     const text = '\uFEFFtasks:\r\n  - { id: a, description: A, status: merged, type: Coding }\r\n';
-    const [{ status, type }] = await read(text);
+    const [{ status, type }] = (await read(text)).tasks;
     assert.deepEqual([status, type], ['MERGED', 'coding']);
   });
 
   it('refuses a newer format, and names a task that lacks a field', async () => {
     await assert.rejects(read('version: 2\n'), /format 2\. Upgrade Liza/);
-    await assert.rejects(read('tasks: [{ id: a, status: MERGED }]'), /task 1: description/);
+    await assert.rejects(read('tasks: [{ id: a, description: A }]'), /task 1: status/);
+  });
+
+  it('gives back the course that was exported', async () => {
+    for (const course of [newCourse(), fullCourse]) {
+      const board = await read(toYaml({ project: 'p', tasks: [], ...courseRows(course) }));
+      assert.equal(board.isUpstream, false);
+      assert.deepEqual({ ...newCourse(), ...plain(board.course) }, course);
+    }
+  });
+
+  it('does not export a transition as fired while its children are on their way', () => {
+    const course = { ...fullCourse, planned: [{ id: 'plan-code-0' }] };
+    assert.equal(courseRows(course).transitions[0].children, undefined);
+  });
+
+  it("reads upstream's records, with their times in UTC and the year 1 as unset", async () => {
+    const { isUpstream, course, agents } = await read(`
+goal: { id: g, spec_ref: s.md, created: "2026-03-01T10:00:00.123456+02:00", status: IN_PROGRESS }
+tasks:
+  - { id: plan, status: MERGED, transitions_executed: { to-code: true, other: false } }
+  - { id: kid, status: DRAFT_CODE, parent_task: plan }
+agents: { coder-1: { role: coder, pid: none } }
+sprint:
+  { number: 2, status: CHECKPOINT, checkpoint_trigger: SPRINT_COMPLETE,
+    timeline: { started: 2026-03-02T00:00:00-05:00, ended: 0001-01-01T00:00:00Z } }
+sprint_history: [{ number: 1, status: COMPLETED, ended: 2026-03-02T00:00:00Z }]
+anomalies: [{ timestamp: 2026-03-02T06:00:00Z, task: kid, reporter: coder-1, type: workaround }]
+spec_changes: [{ timestamp: 2026-03-02T06:00:00Z, spec: s.md, change: Clearer, triggered_by: kid }]
+circuit_breaker:
+  status: TRIGGERED
+  current_trigger: { timestamp: 2026-03-03T00:00:00Z, pattern: retry_cluster, severity: FLAW }
+  history: [{ timestamp: 2026-03-02T07:00:00Z, pattern: x, resolved_at: 2026-03-02T09:00:00+01:00 }]
+`);
+    assert.deepEqual([isUpstream, course.goal.isPlanned, agents[0].pid], [true, true, undefined]);
+    assert.equal(course.goal.created, '2026-03-01T08:00:00.123Z');
+    assert.deepEqual(course.firings, { 'plan/to-code': { children: ['kid'] } });
+    const started = '2026-03-02T05:00:00.000Z';
+    const checkpoint = { trigger: 'REQUESTED', time: started };
+    assert.deepEqual(plain(course.sprint), {
+      number: 2,
+      status: 'CHECKPOINT',
+      started,
+      checkpoint,
+    });
+    assert.equal(course.pastSprints[0].ended, '2026-03-02T00:00:00.000Z');
+    assert.deepEqual([course.anomalies[0].id, course.anomalies[0].agent], ['anomaly-1', 'coder-1']);
+    assert.equal(course.specChanges[0].decision.reason, 'Clearer');
+    assert.equal(course.breaker.tripped.patterns[0].name, 'retry_cluster');
+    assert.equal(course.breaker.mutedUntil, '2026-03-02T08:00:00.000Z');
+  });
+
+  it('refuses a time that has no zone, and a file that is no board', async () => {
+    const task = 'tasks: [{ id: a, status: DRAFT, created: 01/02/2026 }]';
+    await assert.rejects(read(task), /task 1: created is not a time with its zone/);
+    await assert.rejects(read('pipeline: {}'), /no key "tasks"/);
   });
 });

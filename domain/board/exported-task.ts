@@ -1,0 +1,92 @@
+import { z } from 'zod';
+import type { RunRecord } from '../task/run.js';
+import { Count, Keyword, list, Mapping, Moment, optional, Text, Time, Word } from './cells.js';
+import { UsageCells, usageIn } from './cells.js';
+
+const Run = UsageCells.extend({
+  step: Count,
+  role_type: z.enum(['doer', 'reviewer']),
+  agent: z.string(),
+  provider: z.string(),
+  model: Text,
+  vendor: Text,
+  started: z.string(),
+  ended: z.string(),
+  outcome: z.string(),
+}).transform((run): RunRecord => ({
+  step: run.step,
+  roleType: run.role_type,
+  agent: run.agent,
+  provider: run.provider,
+  model: run.model,
+  vendor: run.vendor ?? run.provider,
+  started: run.started,
+  ended: run.ended,
+  outcome: run.outcome as RunRecord['outcome'],
+  usage: usageIn(run),
+}));
+
+const HistoryRow = z.object({
+  time: Moment,
+  event: z.string().trim().toLowerCase(),
+  agent: Text,
+  reason: Text,
+  commit: Text,
+  diff: Text,
+});
+
+/** A task as upstream or Liza writes it. What a sound board must have is for board-rules.ts. */
+export const ExportedTask = z
+  .object({
+    id: Word,
+    status: Keyword,
+    description: Text,
+    done_when: Text,
+    type: Text.transform((type) => type?.trim().toLowerCase()),
+    role_pair: Text,
+    priority: z.number().int().default(1),
+    created: Time,
+    spec_ref: Text,
+    spec_hash: Text,
+    epic_ref: Text,
+    plan_ref: Text,
+    arch_ref: Text,
+    scope: Text,
+    validation: list(Word),
+    documents: list(Word),
+    depends_on: list(Word),
+    goal: Text,
+    origin: Text,
+    parent_task: Text,
+    parent_tasks: list(Word),
+    output: z.unknown().optional(),
+    transitions_executed: optional(z.record(z.string(), z.boolean())),
+    assigned_to: Text,
+    lease_expires: Time,
+    worktree: Text,
+    reviewing_by: Text,
+    review_lease_expires: Time,
+    iteration: Count,
+    review_cycles_total: Count,
+    base_commit: Text,
+    review_commit: Text,
+    merge_commit: Text,
+    revert_commit: Text,
+    rejection_reason: Text,
+    blocked_reason: Text,
+    blocked_questions: list(Word),
+    failed_by: list(Word),
+    integration_fix: optional(z.boolean()),
+    handoff_events: list(Mapping),
+    superseded_by: list(Word),
+    rescope_reason: Text,
+    saved_refs: list(Word),
+    runs: list(Run),
+    history: list(HistoryRow),
+  })
+  .transform(({ parent_task: parent, parent_tasks: parents, ...task }) => ({
+    ...task,
+    parents: parents.length || !parent ? parents : [parent],
+  }));
+
+export type ExportedTask = z.output<typeof ExportedTask>;
