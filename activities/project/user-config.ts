@@ -1,7 +1,10 @@
-import { join } from 'node:path';
-import { LizaError } from '../../domain/errors.js';
+import { realpath } from 'node:fs/promises';
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { isMap, isNode, parseDocument, type YAMLMap } from 'yaml';
+import { LizaError, messageOf } from '../../domain/errors.js';
 import { parseConfig } from '../../domain/input/config.js';
-import { parsePipeline } from '../../domain/input/pipeline.js';
+import { parsePipeline, type Pipeline } from '../../domain/input/pipeline.js';
+import { quoted, suggestion } from '../../domain/input/wording.js';
 import type { Config } from '../../domain/settings.js';
 import { listFolder } from '../system/files.js';
 import { packagePath } from '../system/places.js';
@@ -9,6 +12,10 @@ import { readUserFile } from '../system/user-file.js';
 
 export const CONFIG_FILE = '.liza/config.yaml';
 export const PIPELINE_FILE = '.liza/pipeline.yaml';
+export const BUILT_IN_PIPELINES = ['pair', 'plan-and-code', 'full'];
+export const PIPELINE_ADDITIONS = ['security-audit', 'sprint-analyzer'];
+
+const MAX_PROMPT_BYTES = 8 * 1024;
 
 /** Ignoring `config.yml` would run the project on defaults that the user believes they changed. */
 async function readOwnFile(root: string, file: string): Promise<string | undefined> {
@@ -24,11 +31,83 @@ async function readOwnFile(root: string, file: string): Promise<string | undefin
 export const readConfig = async (root: string): Promise<Config> =>
   parseConfig((await readOwnFile(root, CONFIG_FILE)) ?? '', CONFIG_FILE);
 
-export const builtInPipeline = async (): Promise<string> =>
-  (await readUserFile(packagePath('pipelines', 'pair.yaml'))) ?? '';
+async function shipped(name: string, known: string[], kind: string, folder = ''): Promise<string> {
+  if (!known.includes(name)) {
+    const message = `There is no ${kind} ${quoted(name)}. ${suggestion(name, known)}`;
+    throw new LizaError('pipeline_config', message);
+  }
+  return (await readUserFile(packagePath('pipelines', folder, `${name}.yaml`))) ?? '';
+}
 
-export const readPipeline = async (root: string): Promise<ReturnType<typeof parsePipeline>> =>
-  parsePipeline(
-    (await readOwnFile(root, PIPELINE_FILE)) ?? (await builtInPipeline()),
-    PIPELINE_FILE,
-  );
+function graft(stock: YAMLMap, addition: YAMLMap): void {
+  for (const entry of addition.items) {
+    const there = stock.get(entry.key);
+    // The parser gives the comment above a mapping's first key to the mapping.
+    if (entry === addition.items[0] && isNode(entry.key)) {
+      entry.key.commentBefore ??= addition.commentBefore;
+    }
+    if (isMap(there) && isMap(entry.value)) graft(there, entry.value);
+    else stock.add(entry);
+  }
+}
+
+/** The text of a pipeline that Liza ships, with the additions merged in. */
+export async function builtInPipeline(name = 'pair', additions: string[] = []): Promise<string> {
+  const text = await shipped(name, BUILT_IN_PIPELINES, 'built-in pipeline');
+  if (!additions.length) return text;
+  const document = parseDocument(text);
+  for (const addition of new Set(additions)) {
+    const more = await shipped(addition, PIPELINE_ADDITIONS, 'pipeline addition', 'additions');
+    graft(document.contents as YAMLMap, parseDocument(more).contents as YAMLMap);
+  }
+  return document.toString({ lineWidth: 0, flowCollectionPadding: false });
+}
+
+/** Undefined if the project has no pipeline of its own. */
+export const readPipelineText = (root: string): Promise<string | undefined> =>
+  readOwnFile(root, PIPELINE_FILE);
+
+export const readPipeline = async (root: string): Promise<Pipeline> =>
+  parsePipeline((await readPipelineText(root)) ?? (await builtInPipeline()), PIPELINE_FILE);
+
+/** The text of a `prompt-file`, or the problem with it, in words that go on from the key's name. */
+export async function readPrompt(
+  root: string,
+  file: string,
+): Promise<{ text: string } | { problem: string }> {
+  const refused = (why: string): { problem: string } => ({ problem: `is ${quoted(file)}, ${why}` });
+  const top = await realpath(root);
+  const written = resolve(top, file.replaceAll('\\', '/'));
+  const path = await realpath(written).catch(() => written);
+  if (isAbsolute(file) || relative(top, path).split(sep)[0] === '..') {
+    return refused(
+      "which is not a path inside the repository. Write it from the repository's root.",
+    );
+  }
+  try {
+    const text = (await readUserFile(path, MAX_PROMPT_BYTES))?.trim();
+    if (text === undefined)
+      return refused("but there is no such file. Paths start at the repository's root.");
+    return text ? { text } : refused("which is empty. Write the role's instructions in it.");
+  } catch (error) {
+    return refused(`but ${messageOf(error)}`);
+  }
+}
+
+/** By role, the text of its `prompt-file`. */
+export async function readPrompts(
+  root: string,
+  pipeline: Pipeline,
+): Promise<Record<string, string>> {
+  const prompts: Record<string, string> = {};
+  for (const [role, { 'prompt-file': file }] of Object.entries(pipeline.roles)) {
+    if (file === undefined) continue;
+    const prompt = await readPrompt(root, file);
+    if ('problem' in prompt) {
+      const message = `The prompt-file of the pipeline's role ${role} ${prompt.problem}`;
+      throw new LizaError('pipeline_config', message);
+    }
+    prompts[role] = prompt.text;
+  }
+  return prompts;
+}
