@@ -1,5 +1,13 @@
 /** Short text travels as itself. Long text stays in the store, and workflows hold its address. */
-export type Text = string | { ref: string; head: string; bytes: number };
+export type Text =
+  | string
+  | {
+      ref: string;
+      head: string;
+      bytes: number;
+      /** A hash of its gist, so that reports can be compared without the store. */
+      signature?: string;
+    };
 
 export const previewOf = (text: Text): string =>
   typeof text === 'string' ? text : `${text.head}… (${text.bytes} bytes in all)`;

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gistOf } from '../../domain/course/patterns/gist.js';
 import { previewOf, type Text } from '../../domain/text.js';
 import type { Project } from '../project/project.js';
 import { writeText } from '../system/files.js';
@@ -28,7 +29,12 @@ export async function storeText(project: Project, raw: string): Promise<Text> {
   if (!existsSync(pathOf(project, ref))) await writeText(pathOf(project, ref), text);
   // Cut by code point: half a surrogate pair is not valid in a payload.
   const head = [...text.slice(0, HEAD_LENGTH * 2)].slice(0, HEAD_LENGTH - 1).join('');
-  return { ref, head, bytes: Buffer.byteLength(text) };
+  return {
+    ref,
+    head,
+    bytes: Buffer.byteLength(text),
+    signature: sha256(gistOf(text)).slice(0, 12),
+  };
 }
 
 export function fullText(project: Project, text: Text): string {

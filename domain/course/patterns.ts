@@ -1,14 +1,17 @@
-import type { BreakerSettings } from '../settings.js';
-import type { Task } from '../task/task.js';
-import type { Anomaly, Pattern } from './course.js';
+import type { Pattern } from './course.js';
+import type { Evidence } from './patterns/evidence.js';
+import { loops } from './patterns/loops.js';
+import { reportedPatterns } from './patterns/reported.js';
+import { planningChurn, sameFailures, spendWithoutMerge } from './patterns/setbacks.js';
 
-export interface Evidence {
-  anomalies: Anomaly[];
-  /** Finished ones and duties too. */
-  tasks: Pick<Task, 'id' | 'type' | 'history' | 'runs' | 'goal'>[];
-  /** What happened up to this time does not count. */
-  mutedUntil?: string;
-  settings: BreakerSettings & { maxAgents: number };
+export type { Evidence };
+
+const FINDERS = [reportedPatterns, planningChurn, sameFailures, loops, spendWithoutMerge];
+
+/** What suggests that more runs will not help. It runs after all news, so it reads no store. */
+export function findPatterns(evidence: Evidence): Pattern[] {
+  const patterns = FINDERS.flatMap((find) => find(evidence));
+  return evidence.settings.mode === 'warn'
+    ? patterns.map((pattern) => ({ ...pattern, response: 'WARNING' }))
+    : patterns;
 }
-
-export type FindPatterns = (evidence: Evidence) => Pattern[];

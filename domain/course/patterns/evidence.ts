@@ -1,0 +1,57 @@
+import type { BreakerSettings } from '../../settings.js';
+import type { HistoryEntry, Task } from '../../task/task.js';
+import { headline, type Text } from '../../text.js';
+import type { Anomaly } from '../course.js';
+
+/** An imported task may have finished with no word of it in its history, so its phase counts too. */
+export type Witness = Pick<Task, 'id' | 'type' | 'history' | 'runs' | 'goal'> &
+  Partial<Pick<Task, 'phase'>>;
+
+export interface Evidence {
+  anomalies: Anomaly[];
+  /** Finished ones and duties too. */
+  tasks: Witness[];
+  /** What happened up to this time does not count. */
+  mutedUntil?: string;
+  settings: BreakerSettings & { maxAgents: number };
+}
+
+const MOST_LINES = 10;
+
+export const DELIVERIES = ['merged', 'concluded'];
+
+const SETTLED = [...DELIVERIES, 'abandoned'];
+
+/** A superseded task stays in: the same trouble in its replacements is the very thing to notice. */
+export const unsettled = (tasks: Witness[]): Witness[] =>
+  tasks.filter(({ phase, history }) =>
+    phase ? !SETTLED.includes(phase.name) : !history.some(({ event }) => SETTLED.includes(event)),
+  );
+
+export const isNews = (time: string, { mutedUntil }: Evidence): boolean =>
+  mutedUntil === undefined || Date.parse(time) > Date.parse(mutedUntil);
+
+/** A conflict names no commit. It is no fault, and is common where many tasks edit one file. */
+export const isConflict = ({ event, commit }: HistoryEntry): boolean =>
+  event === 'integration_failed' && commit === undefined;
+
+export const oneLine = (text: Text, width = 240): string =>
+  headline((typeof text === 'string' ? text : text.head).replace(/\s+/g, ' '), width);
+
+export const lineOf = (task: string, { time, event, reason }: HistoryEntry): string =>
+  `${time} ${task} ${event}${reason ? `: ${oneLine(reason)}` : ''}`;
+
+/** Patterns are stored with the course, so their evidence is kept short. */
+export const lastLines = (lines: string[]): string[] => lines.slice(-MOST_LINES);
+
+export function groupBy<T>(items: T[], keyOf: (item: T) => string | undefined): [string, T[]][] {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (key === undefined) continue;
+    const group = groups.get(key) ?? [];
+    group.push(item);
+    groups.set(key, group);
+  }
+  return [...groups];
+}
