@@ -1,4 +1,4 @@
-# What an agent is told when it is not starting from nothing. {{text}} is the note's own text.
+# The passages that only some prompts hold. {{text}} is the passage's own subject.
 review: |
   # The reviewer rejected your change
 
@@ -34,7 +34,7 @@ handoff: |
 spec-changed: |
   # The specification has changed
 
-  Read {{text}} again, and bring your work in line with it.
+  Bring your work in line with {{text}} as it now reads.
 failed: |
   # The last run failed
 
@@ -50,7 +50,7 @@ doer-closing: |
 reviewer-closing: |
   # Your verdict
 
-  Approve only if the change meets every criterion, breaks nothing and holds nothing that does not belong. Do not reject over taste. Run one of these, then end your turn. A verdict in your reply is no verdict.
+  Approve only if the work meets every criterion, breaks nothing and holds nothing that does not belong. Do not reject over taste. Run one of these, then end your turn. A verdict in your reply is no verdict.
 
   - `liza submit-verdict {{id}} APPROVED --review-commit {{commit}}{{answers}}`
   - `liza submit-verdict {{id}} REJECTED --review-commit {{commit}} --finding "<file>:<line>: <the fault, and what would mend it>"`, with one `--finding` for each fault, `--not-met "<number>: <why>"` for each criterion that fails, and `--reason "<text>"` for the rest
@@ -76,3 +76,69 @@ earlier-review: |
   What has changed since:
 
   {{diff}}
+proof-by-tests: |
+  Make the change with tests. Liza runs your tests on the old code, where they must fail. If no test can show the change, as for a refactoring, add `--tdd-not-required "<why>"` to the checkpoint, and the reviewer decides.
+
+  Do not weaken, skip or delete a test, or loosen the checks, to get a pass. If the task truly needs an existing test or test, lint or CI config changed, declare each such file.
+checks-to-run: |
+  Run the checks before you submit. Liza will run them again on a clean checkout: {{text}}
+no-checks: |
+  Try your change. This project has no checks for Liza to run.
+proof-by-reading: |
+  Do not implement anything: other agents build from what you hand over, and cannot ask you what you meant. Where the repository already has a place for your kind of document, use that place.
+proof-by-findings: |
+  Nothing that you change in the worktree is merged, so experiment freely and mend nothing. Your findings are the whole result.
+output-format: |
+  The output is a JSON array of at most 200 entries such as:
+
+  `{"desc": "<what to do and why>", "done_when": "<what can be observed once it is done>", "scope": "<paths or globs>", "spec_ref": "<path#heading>"}`
+
+  An entry is all that its agent is told, with the section that `spec_ref` names. An edit to that section holds the task, so name the narrowest one. Optional keys: `depends_on` (places in this array, from "0"), `task_depends_on` (ids of existing tasks), `validation` (commands that show it works), and `epic_ref`, `arch_ref` and `plan_ref` (`path#heading`). Every file and heading must exist in your worktree.
+subtasks: |
+  # Your output
+
+  Set your output before you submit. Once it is approved, {{text}}. Entries that do not depend on each other run at the same time.
+findings: |
+  # Your output
+
+  Set one entry for each finding, or `[]` if there is none: that is a clean result, and a good one. Once it is approved, {{text}}.
+output-ref: |
+  You split work among other planners. Write one document with a section for each part, which says what that part alone owns and what it may expect of the others. Each entry must name its section in `{{text}}`.
+coding-allocation: |
+  If the design leaves nothing to plan and each entry is one small change, put `"coding_allocation": true` in every entry: they then go straight to the {{text}}. An output cannot mix the two kinds.
+earlier-output: |
+  # The output that is set
+
+  It stands until you set another.
+
+  {{text}}
+judge-subtasks: |
+  # The output
+
+  Judge it as part of the work. If you approve, {{leads}}. Whoever takes up an entry knows only that entry and the sections that it names.
+
+  {{text}}
+judge-findings: |
+  # The findings
+
+  If you approve, {{leads}}.
+
+  {{text}}
+judge-clean: |
+  # The findings
+
+  There are none. If you approve, you too vouch that there is nothing to find.
+range: |
+  # What to look at
+
+  The work in `{{text}}`. Start with `git log --oneline {{text}}` and `git diff --stat {{text}}`.
+person-note: |
+  # A note from the person who runs this project
+
+  {{text}}
+hand-over: |
+  Your context is nearly full. Do no more work on the task. A fresh run will go on in this worktree, and will know only the task, the files and what you tell it now. Run this, then end your turn:
+
+  `liza handoff "$LIZA_TASK" "<what is done>" "<the next step>" --succeeded "<what worked>" --failed "<what did not, and why>" --hypothesis "<what you now believe>" --key-files <a,b> --dead-ends "<what not to try again>"`
+
+  Repeat a flag for each further item, and leave out one that you have nothing for.

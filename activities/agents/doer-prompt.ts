@@ -1,37 +1,84 @@
+import { operationsOf } from '../../domain/operations.js';
+import { outputOf } from '../../domain/role-pair.js';
+import { handoffsLeft } from '../../domain/task/handoff.js';
 import type { Conversation } from '../../domain/task/run.js';
-import type { Nudge } from '../../domain/task/task.js';
+import type { Note, Nudge } from '../../domain/task/task.js';
+import { Ledger } from '../board/ledger.js';
 import type { Step } from '../steps/once.js';
-import { commandList, contract, fill, joined, noteText, passage, taskText } from './prompt.js';
+import { dutyPrompt } from './duty-prompt.js';
+import { outputRules, outputText } from './output-prompt.js';
+import { clipped, commandList, joined, noteText, paragraphs, passage } from './prompt.js';
+import { lessonsFor, roleText } from './role-prompt.js';
+import { peoplesNotes, rangeText, surroundingsOf } from './surroundings.js';
+import { specOf, taskText } from './task-prompt.js';
 
 const NOTES_FOR_A_NEWCOMER = 3;
+const CHECKS_BYTES = 800;
+
+function proofOf({ task, settings: { checks, config } }: Step): string {
+  const output = outputOf(task.pair);
+  if (output === 'findings') return passage('proof-by-findings');
+  const isDocument = task.type !== 'coding' && task.pair.routes;
+  if (output || isDocument) return passage('proof-by-reading');
+  return paragraphs([
+    (task.type === 'coding' || config.gates.pairs[task.pair.name]?.tdd === 'required') &&
+      passage('proof-by-tests'),
+    checks.length
+      ? passage('checks-to-run', { text: clipped(commandList(checks), CHECKS_BYTES) })
+      : passage('no-checks'),
+  ]);
+}
+
+/** Hand-offs are counted apart, so that they cannot push out the rejection being worked on. */
+function notesForNewcomer(notes: Note[]): Note[] {
+  const latest = (isWanted: (note: Note) => boolean): Note[] =>
+    notes.filter(isWanted).slice(-NOTES_FOR_A_NEWCOMER);
+  const kept = [
+    ...latest(({ kind }) => kind === 'handoff'),
+    ...latest(({ kind }) => kind !== 'handoff'),
+  ];
+  return notes.filter((note) => note.kind === 'guidance' || kept.includes(note));
+}
 
 /** A resumed conversation is told only what is new. */
-export function doerPrompt(step: Step, nudge?: Nudge, conversation?: Conversation): string {
-  const { task, settings } = step;
-  const { id, notes } = task;
+export async function doerPrompt(
+  step: Step,
+  nudge?: Nudge,
+  conversation?: Conversation,
+): Promise<string> {
+  const { project, task, settings } = step;
+  const course = new Ledger(project).course();
+  if (task.duty) return dutyPrompt(step, course, task.duty);
+
+  const { id, notes, pair } = task;
   const prodding = nudge && passage(nudge);
-  const closing = passage('doer-closing', { id });
   if (conversation) {
-    const news = notes.slice(conversation.heard).map((note) => noteText(step, note));
-    return joined([...news, prodding, closing]);
+    const news = notes.slice(conversation.heard);
+    return joined([
+      ...news.map((note) => noteText(step, note)),
+      news.some(({ kind }) => kind === 'spec-changed') && (await specOf(step)),
+      ...peoplesNotes(step, course, 'doer'),
+      prodding,
+      passage('doer-closing', { id }),
+    ]);
   }
 
-  const recent = notes.filter(
-    (note, index) => note.kind === 'guidance' || index >= notes.length - NOTES_FOR_A_NEWCOMER,
+  const operations = operationsOf(pair.doer, 'doer', pair).filter(
+    (operation) =>
+      (operation !== 'set-task-output' || outputOf(pair)) &&
+      (operation !== 'handoff' || handoffsLeft(task, settings.config.handoff.max)),
   );
-  const { displayName, description = '' } = task.pair.doer;
   return joined([
-    fill(contract('roles', 'doer.md'), {
-      id,
-      role: displayName,
-      roleDescription: description,
-      task: taskText(step),
-      checks: settings.checks.length
-        ? `Run the checks. Liza will run them again on a clean checkout: ${commandList(settings.checks)}`
-        : 'Try your change. This project has no checks for Liza to run.',
-    }),
+    roleText(step, pair.doer, { frame: 'doer', operations, proof: proofOf(step) }),
+    outputRules(step),
+    lessonsFor(course, pair.doer),
+    ...surroundingsOf(step, course),
+    await taskText(step),
+    rangeText(step, course),
     (task.iteration > 1 || nudge) && passage('earlier-work'),
-    ...recent.map((note) => noteText(step, note)),
+    task.output && passage('earlier-output', { text: outputText(step) }),
+    ...notesForNewcomer(notes).map((note) => noteText(step, note)),
+    ...peoplesNotes(step, course),
     prodding,
   ]);
 }

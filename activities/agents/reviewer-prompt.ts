@@ -1,13 +1,20 @@
 import { criteriaOf } from '../../domain/criteria.js';
 import type { ReviewItem } from '../../domain/gates.js';
+import { operationsOf } from '../../domain/operations.js';
 import type { Receipt } from '../../domain/receipt.js';
 import type { Conversation } from '../../domain/task/run.js';
 import type { Nudge } from '../../domain/task/task.js';
 import { numbersTo } from '../../domain/verdict-rules.js';
+import { Ledger } from '../board/ledger.js';
 import { fullText } from '../board/store.js';
 import type { Step } from '../steps/once.js';
 import { declaredBy } from './declared.js';
-import { commandList, contract, fill, joined, noteText, passage, taskText } from './prompt.js';
+import { outputToJudge } from './output-prompt.js';
+import { commandList, fenced, joined, noteText, paragraphs, passage } from './prompt.js';
+import { titled, type Part } from './prompt.js';
+import { lessonsFor, roleText } from './role-prompt.js';
+import { peoplesNotes, rangeText, surroundingsOf } from './surroundings.js';
+import { taskText } from './task-prompt.js';
 
 const DIFF_LIMIT = 24_000;
 const CHANGES_SINCE_LIMIT = 8_000;
@@ -15,12 +22,6 @@ const MOST_LINES_TO_FETCH = 5000;
 
 export const criteriaFor = ({ project, task }: Step): string[] =>
   criteriaOf(fullText(project, task.description), fullText(project, task.doneWhen));
-
-/** A fence that nothing inside it can close. */
-function fenced(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  return `${'`'.repeat(longest + 1)}\n${text}\n${'`'.repeat(longest + 1)}`;
-}
 
 async function diffOf({ git }: Step, from: string, to: string, limit: number): Promise<string> {
   const diff = (...flags: string[]): Promise<string> =>
@@ -43,16 +44,14 @@ function receiptLine(step: Step, { name, outcome, run, note, advisory, output }:
 
 function receiptsOf(step: Step): string {
   const { receipts } = step.task;
-  const { setup } = step.settings;
-  return joined([
+  return paragraphs([
     receipts.map((receipt) => receiptLine(step, receipt)).join('\n'),
     !receipts.some(({ gate }) => gate === 'checks') &&
       'No check has run on this commit. Your review is its only test.',
-    setup.length > 0 && `To run anything yourself, first set up with ${commandList(setup)}.`,
-  ]).trim();
+  ]);
 }
 
-function declarationsOf(step: Step): (string | false)[] {
+function declarationsOf(step: Step): Part[] {
   const { project, task } = step;
   const items = task.items ? (JSON.parse(fullText(project, task.items.json)) as ReviewItem[]) : [];
   const itemLines = items.map(
@@ -73,7 +72,7 @@ export async function reviewerPrompt(
   nudge?: Nudge,
   conversation?: Conversation,
 ): Promise<string> {
-  const { project, task } = step;
+  const { project, task, settings } = step;
   const { id, reviewCommit: commit = '', baseCommit: base = '', rejectedCommit } = task;
   const criteria = criteriaFor(step);
   const answers = [
@@ -84,32 +83,37 @@ export async function reviewerPrompt(
     nudge === 'reminder' && passage(nudge),
     passage('reviewer-closing', { id, commit, answers }),
   ];
-  if (conversation) return joined(closing);
+  const course = new Ledger(project).course();
+  if (conversation) return joined([...peoplesNotes(step, course, 'reviewer'), ...closing]);
 
   const rejection = task.notes.findLast(({ kind }) => kind === 'review');
-  const since = rejectedCommit
-    ? await diffOf(step, rejectedCommit, commit, CHANGES_SINCE_LIMIT)
-    : 'Unknown.';
-  const { displayName, description = '' } = task.pair.reviewer;
+  const since = async (): Promise<string> => {
+    if (task.mergesNothing) return 'See the output above.';
+    return rejectedCommit ? diffOf(step, rejectedCommit, commit, CHANGES_SINCE_LIMIT) : 'Unknown.';
+  };
+  const role = task.pair.reviewer;
   const isWholeTask = (criterion: string): boolean =>
     criterion === fullText(project, task.description).trim();
+  const numbered = criteria.map(
+    (one, at) => `${at + 1}. ${isWholeTask(one) ? 'The task is done.' : one}`,
+  );
   return joined([
-    fill(contract('roles', 'reviewer.md'), {
-      id,
-      commit,
-      role: displayName,
-      roleDescription: description,
-      task: taskText(step),
-      criteria: criteria
-        .map((one, at) => `${at + 1}. ${isWholeTask(one) ? 'The task is done.' : one}`)
-        .join('\n'),
-      receipts: receiptsOf(step),
-      diff: await diffOf(step, base, commit, DIFF_LIMIT),
-    }),
+    roleText(step, role, { frame: 'reviewer', operations: operationsOf(role, 'reviewer') }),
+    lessonsFor(course, role),
+    ...surroundingsOf(step, course),
+    await taskText(step),
+    rangeText(step, course),
+    titled('# Criteria', numbered.join('\n')),
+    !task.mergesNothing && titled('# What Liza ran', receiptsOf(step)),
+    settings.setup.length > 0 &&
+      `To run anything yourself, first set up with ${commandList(settings.setup)}.`,
+    !task.mergesNothing && titled('# The change', await diffOf(step, base, commit, DIFF_LIMIT)),
+    outputToJudge(step),
     ...declarationsOf(step),
     ...task.notes.filter(({ kind }) => kind === 'guidance').map((note) => noteText(step, note)),
+    ...peoplesNotes(step, course),
     rejection &&
-      passage('earlier-review', { text: fullText(project, rejection.text), diff: since }),
+      passage('earlier-review', { text: fullText(project, rejection.text), diff: await since() }),
     ...closing,
   ]);
 }

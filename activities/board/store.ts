@@ -37,6 +37,10 @@ export async function storeText(project: Project, raw: string): Promise<Text> {
   };
 }
 
+/** Where a long text can be read. A short one has no file. */
+export const storedFile = (project: Project, text: Text): string | undefined =>
+  typeof text === 'string' ? undefined : pathOf(project, text.ref);
+
 export function fullText(project: Project, text: Text): string {
   if (typeof text === 'string') return text;
   const path = pathOf(project, text.ref);

@@ -23,9 +23,12 @@ export const scopeGate: Gate = {
     const folders = changes
       .filter(({ path }) => isInScope(path))
       .map(({ path }) => posix.dirname(path));
+    // A planner's scope is that of the work which it plans, and its document lies elsewhere.
+    const isPlanner = task.type !== 'coding' && task.pair.routes !== undefined;
     // Tests are asked of every task, and a lockfile follows the manifest beside it.
     const isImplied = (path: string): boolean =>
       isTestFile(path, site.settings.config) ||
+      (isPlanner && /\.md$/i.test(path)) ||
       (LOCKFILE.test(path) && folders.includes(posix.dirname(path)));
     const findings = changes
       .filter(({ path }) => !isInScope(path) && !isImplied(path))

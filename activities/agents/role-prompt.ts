@@ -1,0 +1,53 @@
+import { readdirSync } from 'node:fs';
+import type { Course } from '../../domain/course/course.js';
+import type { Operation } from '../../domain/operations.js';
+import type { Role } from '../../domain/role-pair.js';
+import type { Step } from '../steps/once.js';
+import { packagePath } from '../system/places.js';
+import { bullets, clipped, contract, contractTable, fill, oneLine } from './prompt.js';
+import { paragraphs, titled, type Part } from './prompt.js';
+
+const DESCRIPTION_BYTES = 500;
+const NAMES_BYTES = 300;
+const LESSON_BYTES = 400;
+const LESSONS_BYTES = 1400;
+
+const commands = contractTable<Record<Operation, string>>('commands.yaml');
+
+function craftOf({ settings }: Step, { name, description = '' }: Role): string {
+  const { prompts = {} } = settings;
+  if (Object.hasOwn(prompts, name)) return prompts[name]?.trim() ?? '';
+  const isBuiltIn = readdirSync(packagePath('contracts', 'roles')).includes(`${name}.md`);
+  return paragraphs([
+    clipped(description, DESCRIPTION_BYTES),
+    isBuiltIn && contract('roles', `${name}.md`).trim(),
+  ]);
+}
+
+function readingOf({ settings }: Step, { name }: Role): Part[] {
+  const { skills = [], 'mandatory-docs': docs = [] } = settings.pipeline?.roles[name] ?? {};
+  return [
+    titled('Read these before you start:', bullets(docs, NAMES_BYTES)),
+    titled('Use these skills, if you have them:', bullets(skills, NAMES_BYTES)),
+  ];
+}
+
+/** How every prompt of a role begins. It names no task, so a provider can cache it. */
+export function roleText(
+  step: Step,
+  role: Role,
+  { frame, operations, proof = '' }: { frame: string; operations: Operation[]; proof?: string },
+): string {
+  return fill(contract('frames', `${frame}.md`), {
+    role: oneLine(role.displayName, 100),
+    craft: paragraphs([craftOf(step, role), ...readingOf(step, role)]),
+    commands: operations.map((operation) => `- ${commands()[operation].trim()}`).join('\n'),
+    proof,
+  });
+}
+
+export function lessonsFor({ lessons }: Course, { name }: Role): Part {
+  const newestFirst = lessons.filter(({ role = name }) => role === name).reverse();
+  const lines = newestFirst.map(({ text }) => oneLine(text, LESSON_BYTES));
+  return titled('# Lessons from earlier sprints', bullets(lines, LESSONS_BYTES));
+}
