@@ -1,9 +1,15 @@
+import { SPRINT_ANALYZER } from '../task/duty.js';
 import { highestQuorum, type PairDefinition, type Pipeline } from './pipeline-schema.js';
 import { quoted, suggestion } from './wording.js';
 import type { Path } from './yaml-document.js';
 
 /** `path` starts below the root key, and `message` goes on from its name. */
-export type Problems = Generator<{ path: Path; message: string }>;
+export interface Problem {
+  path: Path;
+  message: string;
+}
+
+export type Problems = Generator<Problem>;
 
 const SHARED_STATES = [
   'DRAFT',
@@ -17,6 +23,7 @@ const SHARED_STATES = [
 export function* pairProblems(pipeline: Pipeline): Problems {
   const pairs = Object.entries(pipeline['role-pairs']);
   if (!pairs.length) yield { path: ['role-pairs'], message: 'is empty. Define at least one pair.' };
+  yield* orchestratorProblems(pipeline);
 
   const owners = new Map(SHARED_STATES.map((state) => [state, 'Liza itself']));
   for (const [name, pair] of pairs) {
@@ -33,6 +40,15 @@ export function* pairProblems(pipeline: Pipeline): Problems {
       owners.set(state.toUpperCase(), `${name}.${phase}`);
     }
   }
+}
+
+function* orchestratorProblems({ roles }: Pipeline): Problems {
+  const [first, second] = Object.keys(roles).filter(
+    (name) => roles[name]?.type === 'orchestrator' && name !== SPRINT_ANALYZER,
+  );
+  if (!second) return;
+  const message = `is orchestrator, as is that of ${first}. Keep one, beside ${SPRINT_ANALYZER}.`;
+  yield { path: ['roles', second, 'type'], message };
 }
 
 function* roleProblems({ roles }: Pipeline, pair: PairDefinition, path: Path): Problems {

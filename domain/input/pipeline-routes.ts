@@ -1,3 +1,4 @@
+import { findCycle } from '../schedule.js';
 import type { Problems } from './pipeline-pairs.js';
 import type { Pipeline, Transition } from './pipeline-schema.js';
 import { quoted, suggestion } from './wording.js';
@@ -32,6 +33,9 @@ export function* routeProblems(pipeline: Pipeline): Problems {
   yield* transitionProblems(routes);
   yield* rootProblems(pipeline, routes);
   yield* conditionProblems(pipeline, routes);
+  for (const route of routes) yield* shapeProblems(route);
+  yield* childIdProblems(routes);
+  yield* cycleProblems(routes);
 
   const steps = subs.flatMap(([sub, { steps }]) => steps.map((step) => `${sub}.${step}`));
   for (const [name, step] of Object.entries(pipeline['entry-points'])) {
@@ -130,4 +134,55 @@ function* conditionProblems(pipeline: Pipeline, routes: Route[]): Problems {
     }
     taken.add(`${pair} ${when}`);
   }
+}
+
+function* shapeProblems({ transition, path, ends }: Route): Problems {
+  const { from, to, cardinality } = transition;
+  if (!['approved', 'clean'].includes(ends.get(from)?.phase ?? '')) {
+    const message = `is ${quoted(from)}, where a task is not finished. End it in .approved or .clean.`;
+    yield { path: [...path, 'from'], message };
+  }
+  if (ends.get(to)?.phase !== 'initial') {
+    const message = `is ${quoted(to)}, where no new task can start. End it in .initial.`;
+    yield { path: [...path, 'to'], message };
+  }
+  for (const key of ['join', 'on-abandoned'] as const) {
+    if (transition[key] === undefined || cardinality === 'many-to-one') continue;
+    yield { path: [...path, key], message: 'fits only a many-to-one transition. Remove it.' };
+  }
+}
+
+/** A child's id is its source's, then the slug, then its place if there are several. */
+function* childIdProblems(routes: Route[]): Problems {
+  const earlier = new Map<string, Transition[]>();
+  for (const route of routes) {
+    const { transition, path } = route;
+    const { name, when, cardinality, 'task-slug': slug = name } = transition;
+    if (/\.\.|\.(lock)?$/.test(slug)) {
+      const message = `is ${quoted(name)}, which cannot be part of a task's id. Add a task-slug.`;
+      yield { path: [...path, 'name'], message };
+    }
+    const source = sourceOf(route);
+    const key = `${source?.pair} ${source?.phase} ${cardinality} ${slug.toLowerCase()}`;
+    const alike = earlier.get(key) ?? [];
+    // An output takes only one of two routes that each have a condition.
+    const twin = alike.find((other) => !when || !other.when);
+    if (twin) {
+      const message = `would give its tasks the same ids as ${twin.name}. Give it another task-slug.`;
+      yield { path, message };
+    }
+    earlier.set(key, [...alike, transition]);
+  }
+}
+
+function* cycleProblems(routes: Route[]): Problems {
+  const leaving = (pair?: string): Route[] => routes.filter((one) => sourceOf(one)?.pair === pair);
+  const targetOf = ({ transition, ends }: Route): string => ends.get(transition.to)?.pair ?? '';
+  const cycle = findCycle(routes.map(targetOf), (pair) => leaving(pair).map(targetOf));
+  const closing = cycle && leaving(cycle.at(-2)).find((route) => targetOf(route) === cycle.at(-1));
+  if (!closing) return;
+  yield {
+    path: closing.path,
+    message: `closes a circle, in which work would never end: ${cycle.join(' > ')}. Remove one of its transitions.`,
+  };
 }

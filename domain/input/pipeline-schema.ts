@@ -1,7 +1,8 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { duration } from './duration.js';
 import { list, matching, name, named, oneOf, section, text } from './fields.js';
 import { exactText, scalar, wholeNumber, yesOrNo } from './fields.js';
+import { isMapping } from './yaml-values.js';
 
 const slug = matching(/^[a-z0-9]+(-[a-z0-9]+)*$/, 'a kebab-case slug, such as code-fix');
 const names = list(text).optional();
@@ -81,7 +82,22 @@ const pipeline = section({
   'entry-points': named(text).default({}),
 });
 
-export const PipelineFile = section({ pipeline });
+/** Early files give a role only its display name. Its place in a pair then tells its type. */
+function withWholeRoles(written: unknown): unknown {
+  if (!isMapping(written) || !isMapping(written.roles)) return written;
+  const pairs = isMapping(written['role-pairs']) ? Object.values(written['role-pairs']) : [];
+  const typeOf = (role: string): string | undefined =>
+    ['doer', 'reviewer'].find((type) =>
+      pairs.some((pair) => isMapping(pair) && pair[type] === role),
+    ) ?? (role === 'orchestrator' ? role : undefined);
+  const roles = Object.entries(written.roles).map(([role, value]): [string, unknown] => [
+    role,
+    typeof value === 'string' ? { type: typeOf(role), 'display-name': value } : value,
+  ]);
+  return { ...written, roles: Object.fromEntries(roles) };
+}
+
+export const PipelineFile = section({ pipeline: z.preprocess(withWholeRoles, pipeline) });
 
 /** A pipeline under the file's own key names, with durations in milliseconds. */
 export type Pipeline = z.output<typeof pipeline>;

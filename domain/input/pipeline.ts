@@ -1,7 +1,7 @@
 import { LizaError } from '../errors.js';
 import type { ReviewPolicy, Role, RolePair } from '../role-pair.js';
 import { compact } from './fields.js';
-import { pairProblems } from './pipeline-pairs.js';
+import { pairProblems, type Problem } from './pipeline-pairs.js';
 import { routeProblems } from './pipeline-routes.js';
 import { PipelineFile, type Pipeline } from './pipeline-schema.js';
 import { routesFrom } from './pipeline-graph.js';
@@ -12,19 +12,30 @@ export type { Pipeline };
 
 const DEFAULT_PAIR = 'coding-pair';
 
-export function parsePipeline(text: string, file: string): Pipeline {
+export interface PipelineSource {
+  pipeline: Pipeline;
+  /** The problem as `file:line: cause. fix`. */
+  locate: (problem: Problem) => string;
+}
+
+export const parsePipeline = (text: string, file: string): Pipeline =>
+  loadPipeline(text, file).pipeline;
+
+export function loadPipeline(text: string, file: string): PipelineSource {
   const document = new YamlDocument(text, file, 'pipeline_config');
   if (document.value === null) {
     throw document.fault([], 'the file is empty. Remove it to use the built-in pipeline.');
   }
   const { pipeline } = document.read(PipelineFile);
-  for (const problems of [pairProblems(pipeline), routeProblems(pipeline)]) {
-    const [problem] = problems;
-    if (!problem) continue;
-    const path = ['pipeline', ...problem.path];
-    throw document.fault(path, `${pathName(path)} ${problem.message}`);
+  const faultOf = ({ path: below, message }: Problem): LizaError => {
+    const path = ['pipeline', ...below];
+    return document.fault(path, `${pathName(path)} ${message}`);
+  };
+  for (const problemsOf of [pairProblems, routeProblems]) {
+    const [problem] = problemsOf(pipeline);
+    if (problem) throw faultOf(problem);
   }
-  return pipeline;
+  return { pipeline, locate: (problem) => faultOf(problem).message };
 }
 
 export function rolePairOf(pipeline: Pipeline, name = defaultPairOf(pipeline)): RolePair {
@@ -39,6 +50,7 @@ export function rolePairOf(pipeline: Pipeline, name = defaultPairOf(pipeline)): 
   const { initial, executing, submitted, reviewing, approved, rejected } = pair.states;
   const routes = routesFrom(pipeline, name);
   const isRoot = pair['decomposition-root'];
+  const usualRef = pair.doer === 'architect' ? 'arch_ref' : 'plan_ref';
   return compact({
     name,
     doer: roleOf(pipeline, pair.doer),
@@ -51,7 +63,7 @@ export function rolePairOf(pipeline: Pipeline, name = defaultPairOf(pipeline)): 
     policy: policiesOf(pair['review-policy']),
     routes: routes.length ? routes : undefined,
     cleanState: pair.states.clean,
-    outputRef: isRoot ? (pair['decomposition-output-ref'] ?? 'plan_ref') : undefined,
+    outputRef: isRoot ? (pair['decomposition-output-ref'] ?? usualRef) : undefined,
   });
 }
 

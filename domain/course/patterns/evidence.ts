@@ -3,9 +3,11 @@ import type { HistoryEntry, Task } from '../../task/task.js';
 import { headline, type Text } from '../../text.js';
 import type { Anomaly } from '../course.js';
 
-/** An imported task may have finished with no word of it in its history, so its phase counts too. */
-export type Witness = Pick<Task, 'id' | 'type' | 'history' | 'runs' | 'goal'> &
-  Partial<Pick<Task, 'phase'>>;
+export interface Witness extends Pick<Task, 'id' | 'history' | 'runs' | 'goal'> {
+  type: string;
+  /** An imported task may have finished with no word of it in its history. */
+  phase?: { name: string };
+}
 
 export interface Evidence {
   anomalies: Anomaly[];
@@ -24,8 +26,9 @@ const SETTLED = [...DELIVERIES, 'abandoned'];
 
 /** A superseded task stays in: the same trouble in its replacements is the very thing to notice. */
 export const unsettled = (tasks: Witness[]): Witness[] =>
-  tasks.filter(({ phase, history }) =>
-    phase ? !SETTLED.includes(phase.name) : !history.some(({ event }) => SETTLED.includes(event)),
+  tasks.filter(
+    ({ phase, history }) =>
+      !SETTLED.includes(phase?.name ?? '') && !history.some(({ event }) => SETTLED.includes(event)),
   );
 
 export const isNews = (time: string, { mutedUntil }: Evidence): boolean =>

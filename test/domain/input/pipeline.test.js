@@ -95,6 +95,19 @@ describe('parsePipeline', () => {
     );
   });
 
+  it('takes the type of a role that has only a display name from its pair', () => {
+    const { coder, judge } = load({ 'roles.coder': 'The Coder', 'roles.judge': 'Judge' }).roles;
+    assert.deepEqual(
+      [coder.type, coder['display-name'], judge.type],
+      ['doer', 'The Coder', 'reviewer'],
+    );
+  });
+
+  it('lets two routes share a slug if no output can take both', () => {
+    const other = route('go', 'design.part', 'build.code', { when: 'scope-decomposition' });
+    assert.equal(load({ 'pipeline-transitions.1': other })['pipeline-transitions'].length, 2);
+  });
+
   it('refuses an empty file', () =>
     assert.match(
       refusal(() => parsePipeline('', 'p')),
@@ -133,6 +146,20 @@ describe('parsePipeline', () => {
       /second transition/,
     ],
     ['entry-points.idea', 'build.root', /no sub-pipeline.pair/],
+    [`${across}.from`, 'design.part.rejected', /End it in .approved or .clean/],
+    [`${across}.to`, 'build.code.executing', /End it in .initial/],
+    [`${across}.join`, 'any', /join fits only a many-to-one/],
+    [`${across}.on-abandoned`, 'ask', /on-abandoned fits only a many-to-one/],
+    ['roles.second', { type: 'orchestrator' }, /as is that of lead. Keep one/],
+    ['roles.idle', 'In no pair', /roles.idle.type is missing/],
+    [
+      'pipeline-transitions.1',
+      route('back', 'build.code', 'design.root'),
+      /closes a circle.* part > code > root > part\./,
+    ],
+    ['sub-pipelines.build.transitions', [route('again', 'code', 'code')], /code > code\./],
+    ['pipeline-transitions.1', route('go', 'design.part', 'build.code'), /same ids as start/],
+    ['pipeline-transitions.1', route('a..b', 'design.part', 'build.code'), /Add a task-slug/],
   ]) {
     it(`refuses ${path} = ${JSON.stringify(value)}`, () => {
       assert.match(
@@ -168,6 +195,11 @@ describe('rolePairOf', () => {
       refusal(() => rolePairOf(load())),
       /role_pair: root, part, code\./,
     );
+  });
+
+  it("has an architect's root name its document arch_ref", () => {
+    const pipeline = load({ 'role-pairs.root.decomposition-output-ref': undefined });
+    assert.equal(rolePairOf(pipeline, 'root').outputRef, 'arch_ref');
   });
 
   it('finds a pair by name, and suggests the nearest', () => {

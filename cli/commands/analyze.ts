@@ -1,0 +1,75 @@
+import { exportFile, readBoardFile } from '../../activities/board/import-board.js';
+import { storedSettings } from '../../activities/project/settings.js';
+import { readConfig } from '../../activities/project/user-config.js';
+import type { BoardFile } from '../../domain/board/board-file.js';
+import type { Course, Pattern } from '../../domain/course/course.js';
+import { findPatterns, type Evidence } from '../../domain/course/patterns.js';
+import { LizaError } from '../../domain/errors.js';
+import { parseConfig } from '../../domain/input/config.js';
+import type { Config } from '../../domain/settings.js';
+import { LizaCommand, optionalArg, type Outcome } from '../base.js';
+
+const halts = ({ response }: Pattern): boolean => response !== 'WARNING';
+
+function patternsOf(tasks: Evidence['tasks'], course: Partial<Course>, config: Config): Pattern[] {
+  const { anomalies = [], breaker } = course;
+  const settings = { ...config.breaker, maxAgents: config.maxAgents };
+  const found = findPatterns({ tasks, anomalies, mutedUntil: breaker?.mutedUntil, settings });
+  // What tripped the breaker stands until a person resumes, even if its tasks have gone since.
+  const standing = breaker?.tripped?.patterns.filter(halts) ?? [];
+  return found.some(halts) ? found : [...standing, ...found];
+}
+
+function patternsIn({ tasks, course }: BoardFile, config: Config): Pattern[] {
+  const witnesses = tasks.map(({ id, type = 'coding', status, history, runs }) => ({
+    ...{ id, type, history, runs },
+    phase: { name: status.toLowerCase() },
+  }));
+  return patternsOf(witnesses, course, config);
+}
+
+function outcomeOf(patterns: Pattern[], next?: string): Outcome {
+  const triggered = patterns.some(halts);
+  const blocks = patterns.map(({ name, severity, response, summary, evidence }) =>
+    [`${response} ${name} (${severity}): ${summary}`, ...evidence].join('\n  '),
+  );
+  const rows = patterns.map(({ name, severity, response, summary, tasks, evidence }) => ({
+    pattern: name,
+    severity,
+    response,
+    summary,
+    tasks,
+    evidence,
+  }));
+  return {
+    result: { triggered, patterns: rows },
+    text: [...blocks, ...(next ? [next] : [])].join('\n\n') || 'No pattern was found.',
+    isAnswer: patterns.length > 0,
+    needsPerson: triggered,
+  };
+}
+
+export default class Analyze extends LizaCommand<typeof Analyze> {
+  static override summary = 'Look for the patterns that trip the circuit breaker.';
+  static override args = { file: optionalArg('A state.yaml to read instead. Nothing is tripped.') };
+
+  protected async perform(): Promise<Outcome> {
+    const { file } = this.args;
+    if (file !== undefined) {
+      const board = await readBoardFile(this.pathOf(file));
+      if (!board) throw new LizaError('not_found', `There is no file ${file}. Check the path.`);
+      return outcomeOf(patternsIn(board, parseConfig('', 'config.yaml')));
+    }
+
+    const place = await this.place();
+    const { project, ledger } = place;
+    const config = (await storedSettings(project))?.config ?? (await readConfig(project.root));
+    if (!ledger.record() && !ledger.ids().length) {
+      const board = await readBoardFile(exportFile(ledger));
+      return outcomeOf(board ? patternsIn(board, config) : []);
+    }
+    const course = ledger.course();
+    const patterns = patternsOf(ledger.allTasks(), course, config);
+    return outcomeOf(patterns);
+  }
+}

@@ -1,0 +1,153 @@
+import { Args, Flags } from '@oclif/core';
+import {
+  BUILT_IN_PIPELINES,
+  builtInPipeline,
+  PIPELINE_ADDITIONS,
+  PIPELINE_FILE,
+  readPipelineText,
+  readPrompt,
+} from '../../activities/project/user-config.js';
+import { readUserFile } from '../../activities/system/user-file.js';
+import { LizaError } from '../../domain/errors.js';
+import { drawMermaid, drawText } from '../../domain/input/pipeline-drawing.js';
+import { edgesOf, entryPointsOf } from '../../domain/input/pipeline-graph.js';
+import { pipelineWarnings } from '../../domain/input/pipeline-warnings.js';
+import { loadPipeline, parsePipeline, rolePairOf } from '../../domain/input/pipeline.js';
+import type { PipelineSource } from '../../domain/input/pipeline.js';
+import { count } from '../../domain/text.js';
+import { LizaCommand, optionalArg, type Outcome } from '../base.js';
+import { schemaOutcome } from '../schemas.js';
+
+const SUMMARIES: Record<string, string> = {
+  pair: 'A coder and a reviewer. The default.',
+  'plan-and-code': 'A planner cuts a spec into tasks, and coders do them.',
+  full: 'Epics, stories, architecture, plans, code and integration analysis.',
+  'security-audit': "An audit of a goal's merged work, whose findings become fix tasks.",
+  'sprint-analyzer': 'Lessons for later runs, at the end of each sprint.',
+};
+
+function list(): Outcome {
+  const rows = (names: string[]): { name: string; summary?: string }[] =>
+    names.map((name) => ({ name, summary: SUMMARIES[name] }));
+  const lines = (names: string[]): string[] =>
+    names.map((name) => `  ${name.padEnd(17)}${SUMMARIES[name]}`);
+  const text = [
+    ...['Pipelines (liza init --pipeline NAME)', ...lines(BUILT_IN_PIPELINES), ''],
+    ...['Additions (--with NAME)', ...lines(PIPELINE_ADDITIONS)],
+  ].join('\n');
+  const result = { pipelines: rows(BUILT_IN_PIPELINES), additions: rows(PIPELINE_ADDITIONS) };
+  return { result, text, isAnswer: true };
+}
+
+export default class PipelineCommand extends LizaCommand<typeof PipelineCommand> {
+  static override summary =
+    'Draw or check a pipeline, list the built-in ones, or print the schema.';
+  static override examples = [
+    'liza pipeline show full --format mermaid',
+    'liza pipeline show plan-and-code --with security-audit --format yaml',
+    'liza pipeline check',
+  ];
+  static override args = {
+    action: Args.string({
+      options: ['show', 'check', 'list', 'schema'],
+      required: true,
+      ignoreStdin: true,
+    }),
+    pipeline: optionalArg("A file, or a built-in pipeline's name. By default the project's."),
+  };
+  static override flags = {
+    format: Flags.option({
+      options: ['text', 'mermaid', 'yaml'] as const,
+      summary: 'How to show it.',
+      default: 'text',
+    })(),
+    with: Flags.string({
+      summary: 'An addition to merge into a built-in pipeline.',
+      multiple: true,
+      multipleNonGreedy: true,
+      delimiter: ',',
+    }),
+  };
+
+  protected async perform(): Promise<Outcome> {
+    const { action } = this.args;
+    if (action === 'list') return list();
+    if (action === 'schema') return schemaOutcome('pipeline');
+    const { text, file } = await this.read();
+    const source = loadPipeline(text, file);
+    if (action === 'check') return this.check(source, file);
+
+    const { pipeline } = source;
+    const draw = { text: drawText, mermaid: drawMermaid, yaml: () => text.trimEnd() };
+    const drawing = draw[this.flags.format](pipeline);
+    const pairs = Object.keys(pipeline['role-pairs']).map((name) => {
+      const { doer, reviewer, states } = rolePairOf(pipeline, name);
+      return { name, doer: doer.name, reviewer: reviewer.name, states };
+    });
+    const transitions = edgesOf(pipeline).map(
+      ({ name, source, to, trigger, cardinality, when }) => ({
+        name,
+        from: source,
+        to,
+        trigger,
+        cardinality,
+        when,
+      }),
+    );
+    const entry_points = Object.fromEntries(entryPointsOf(pipeline));
+    return { result: { pairs, transitions, entry_points, drawing }, text: drawing, isAnswer: true };
+  }
+
+  private async read(): Promise<{ text: string; file: string }> {
+    const { pipeline: file } = this.args;
+    if (file !== undefined && BUILT_IN_PIPELINES.includes(file)) {
+      return { text: await builtInPipeline(file, this.flags.with), file };
+    }
+    const builtIns = BUILT_IN_PIPELINES.join(', ');
+    if (this.flags.with) {
+      throw new LizaError('usage', `--with goes with a built-in pipeline. Name one: ${builtIns}.`);
+    }
+    if (file === undefined) {
+      const text = await readPipelineText((await this.place()).project.root);
+      if (text !== undefined) return { text, file: PIPELINE_FILE };
+      return { text: await builtInPipeline(), file: 'pair' };
+    }
+    const text = await readUserFile(this.pathOf(file));
+    if (text !== undefined) return { text, file };
+    const message = `There is no file ${file}. Check the path, or name a built-in: ${builtIns}.`;
+    throw new LizaError('not_found', message);
+  }
+
+  /** A file can be checked outside any repository. Its prompt files are then sought from here. */
+  private async root(): Promise<string> {
+    try {
+      return (await this.place()).project.root;
+    } catch (error) {
+      if (error instanceof LizaError && error.code === 'project_root') return this.pathOf('.');
+      throw error;
+    }
+  }
+
+  private async check({ pipeline, locate }: PipelineSource, file: string): Promise<Outcome> {
+    const root = await this.root();
+    for (const [name, { 'prompt-file': promptFile }] of Object.entries(pipeline.roles)) {
+      const prompt = promptFile && (await readPrompt(root, promptFile));
+      if (!prompt || 'text' in prompt) continue;
+      const path = ['roles', name, 'prompt-file'];
+      throw new LizaError('pipeline_config', locate({ path, message: prompt.problem }));
+    }
+    const { roles } = parsePipeline(await builtInPipeline('full', PIPELINE_ADDITIONS), 'full');
+    const warnings = [...pipelineWarnings(pipeline, Object.keys(roles))].map(locate);
+    const sizes = [
+      count(Object.keys(pipeline.roles).length, 'role'),
+      count(Object.keys(pipeline['role-pairs']).length, 'pair'),
+      count(edgesOf(pipeline).length, 'transition'),
+    ];
+    const lines = warnings.map((warning) => `Warning: ${warning}`);
+    return {
+      result: { valid: true, warnings },
+      text: [...lines, `${file} is valid: ${sizes.join(', ')}.`].join('\n'),
+      isAnswer: warnings.length > 0,
+    };
+  }
+}
