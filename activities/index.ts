@@ -3,6 +3,7 @@ import type { StepAddress } from '../domain/task/step.js';
 import { runAgent } from './agents/run-agent.js';
 import { boardActivities, type BoardActivities } from './board/board-activities.js';
 import { LedgerWriter } from './board/ledger-writer.js';
+import { courseActivities, type CourseActivities } from './course/course-activities.js';
 import { queueActivities, type QueueActivities } from './merging/queue-activities.js';
 import type { Project } from './project/project.js';
 import { cleanUp, type Cleanup } from './steps/clean-up.js';
@@ -13,7 +14,7 @@ import { stepFolder, stopStep } from './steps/step-folder.js';
 type Step = ReturnType<typeof once>;
 
 /** Their names are in every stored history: add to them, and rename none. */
-export interface Activities extends BoardActivities, QueueActivities {
+export interface Activities extends BoardActivities, CourseActivities, QueueActivities {
   claimTask: Step;
   runAgent: Step;
   commitSubmission: Step;
@@ -42,6 +43,7 @@ export function createActivities(
   const ledger = new LedgerWriter(project);
   return {
     ...boardActivities(ledger),
+    ...courseActivities(ledger),
     ...queueActivities(ledger, shutdown),
     claimTask: once(project, shutdown, claimTask),
     runAgent: once(project, shutdown, runAgent),

@@ -12,6 +12,9 @@ export const taskWorkflowId = (project: ProjectAddress, task: string): string =>
 export const queueWorkflowId = (project: ProjectAddress, branch: string): string =>
   `${project.id}/merge-queue/${branch}`;
 
+export const transitionWorkflowId = (project: ProjectAddress, firing: string): string =>
+  `${project.id}/transition/${firing}`;
+
 export const workflowQueue = (project: ProjectAddress): string => project.id;
 
 export const hostQueue = (project: ProjectAddress): string => `${project.id}@${project.host}`;

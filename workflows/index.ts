@@ -1,3 +1,4 @@
 export { mergeQueueWorkflow } from './merge-queue.js';
 export { projectWorkflow } from './project.js';
 export { taskWorkflow } from './task.js';
+export { transitionWorkflow } from './transition.js';

@@ -1,5 +1,7 @@
 import { defineQuery, defineSignal, defineUpdate } from '@temporalio/workflow';
 import type { Cleanup } from '../activities/steps/clean-up.js';
+import type { Order } from '../domain/course/course.js';
+import type { Tally } from '../domain/course/join.js';
 import type { Envelope } from '../domain/envelope.js';
 import type { Limits } from '../domain/limits.js';
 import type { Errand, Gate, Hold, MergeResult, QueueRequest, SyncResult } from '../domain/merge.js';
@@ -61,6 +63,8 @@ export const openTaskUpdate = update<{ id: string; limits?: Limits }, { open: bo
 export const deleteTaskUpdate = update<{ id: string }, ProjectRecord>('deleteTask');
 export const cleanUpUpdate = update<object, Cleanup>('cleanUp');
 export const exportUpdate = update<{ rebuild: boolean }, ProjectRecord>('export');
+/** `command` is the JSON of a CourseCommand. */
+export const steerUpdate = update<{ command: Text }, { made?: string }>('steer');
 /** A signal, so that it is in line before a worker that was down can start anything. */
 export const holdBackSignal = signal<{ mode: 'paused' | 'stopped'; reason?: string }>('holdBack');
 export const projectQuery = defineQuery<ProjectRecord>('project');
@@ -73,6 +77,9 @@ export const taskQuery = defineQuery<Task | undefined>('task');
 export const briefSignal = signal<Brief>('brief');
 export const briefWantedSignal = signal<object>('briefWanted');
 export const grantSignal = signal<Grant>('grant');
+export const orderSignal = signal<Order>('order');
+export const tallySignal = signal<{ tally?: Tally }>('tally');
+export const firedSignal = signal<{ key: string; fault?: string }>('fired');
 export const enqueueSignal = signal<{ gate: Gate; requests: QueueRequest[] }>('enqueue');
 export const mergeResultSignal = signal<{ step: number; result: MergeResult }>('mergeResult');
 export const syncResultSignal = signal<{ ticket: string; result: SyncResult }>('syncResult');

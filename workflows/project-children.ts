@@ -10,7 +10,7 @@ import { send } from './post.js';
 import type { ProjectContext } from './project-context.js';
 import { taskWorkflow } from './task.js';
 
-const CHILD = {
+export const CHILD = {
   // The project continues as new or is cancelled, and its children must outlive that.
   parentClosePolicy: ParentClosePolicy.ABANDON,
   cancellationType: ChildWorkflowCancellationType.ABANDON,
@@ -19,7 +19,7 @@ const CHILD = {
 } as const;
 
 /** Answers false if the workflow was running already. */
-async function started(start: Promise<unknown>): Promise<boolean> {
+export async function started(start: Promise<unknown>): Promise<boolean> {
   try {
     await start;
     return true;
@@ -48,7 +48,7 @@ async function startTask(
 
 const grantOf = ({ state }: ProjectContext, task: OpenTask): Grant | undefined =>
   isWorking(task) && task.slot
-    ? { step: task.brief.step, slot: task.slot, limits: state.limits }
+    ? { step: task.brief.step, slot: task.slot, limits: state.limits, guest: task.guest }
     : undefined;
 
 export async function sendGrant(context: ProjectContext, task: OpenTask): Promise<void> {
@@ -93,6 +93,7 @@ export async function feedQueue(context: ProjectContext): Promise<void> {
   for (const task of state.tasks) {
     const { id, step, merge, next, fixesBase } = task.brief;
     if (next !== 'merge' || !merge || task.queued) continue;
+    if (task.isOrdered && !merge.withdrawn) continue;
     task.queued = true;
     requests.push({ kind: 'merge', task: id, step, fixesBase, ...merge });
   }

@@ -2,7 +2,7 @@ import { condition, uuid4 } from '@temporalio/workflow';
 import type { Flush } from '../activities/board/board-activities.js';
 import type { Gate, SyncOptions } from '../domain/merge.js';
 import { recordOf } from '../domain/project/allot.js';
-import { newProject, type ProjectRecord, type ProjectState } from '../domain/project/project.js';
+import { newProject, type ProjectRecord, type ProjectState, type Steering } from '../domain/project/project.js';
 import { hostOf, type Host } from './host.js';
 import type { ProjectInput, Surroundings } from './messages.js';
 
@@ -44,6 +44,15 @@ export class ProjectContext {
     const revision = ++this.revision;
     await condition(() => this.published >= revision);
     return recordOf(this.state);
+  }
+
+  /** A person's command is also their word that a fault has been mended. */
+  beginSteering(): Steering {
+    const steering = (this.state.steering ??= { isDue: true, isBusy: false, parks: false, guests: [], told: {} });
+    if (steering.hold?.kind === 'fault') steering.hold = undefined;
+    steering.isDue = true;
+    this.changed();
+    return steering;
   }
 
   requestSync(options: SyncOptions, vital: boolean): string {

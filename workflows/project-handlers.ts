@@ -1,15 +1,16 @@
 import type { UpdateDefinition } from '@temporalio/common';
-import { ApplicationFailure, condition, setHandler } from '@temporalio/workflow';
+import { ApplicationFailure, condition, patched, setHandler } from '@temporalio/workflow';
 import type { Envelope } from '../domain/envelope.js';
 import type { Limits } from '../domain/limits.js';
 import type { SyncOptions, SyncResult } from '../domain/merge.js';
 import { recordOf, takeBrief } from '../domain/project/allot.js';
-import { isWorking, type ProjectState } from '../domain/project/project.js';
+import { callForSurvey, isWorking, type ProjectState } from '../domain/project/project.js';
 import { faultOf } from './host.js';
 import * as messages from './messages.js';
 import { receive, replyTo } from './post.js';
 import { openTask, reconcile } from './project-children.js';
 import type { ProjectContext } from './project-context.js';
+import { holdForFault } from './project-steering.js';
 
 function refuse(message: string): never {
   throw ApplicationFailure.nonRetryable(message, 'validation');
@@ -31,6 +32,14 @@ function adoptionFor(state: ProjectState, accept: boolean): SyncOptions['adopt']
   return state.damageHold || state.tasks.some(isWorking) ? 'never' : 'if-nothing-lost';
 }
 
+/** The base may have moved on since the project last had work. */
+function syncIfSettled(context: ProjectContext): void {
+  const { state } = context;
+    if (state.mode === 'running' && state.run && !state.damageHold && recordOf(state).settled) {
+      context.requestSync({ ...state.run, adopt: adoptionFor(state, false) }, true);
+    }
+}
+
 export function handleSignals(context: ProjectContext, answers: Map<string, SyncResult>): void {
   const apply = (change: (state: ProjectState) => void): void => {
     change(context.state);
@@ -38,6 +47,13 @@ export function handleSignals(context: ProjectContext, answers: Map<string, Sync
   };
   receive(messages.knockSignal, () => undefined);
   receive(messages.briefSignal, (brief) => apply((state) => takeBrief(state, brief)));
+  receive(messages.firedSignal, ({ key, fault }) =>
+    apply((state) => {
+      callForSurvey(state);
+      delete state.steering?.told[key];
+      if (fault && state.steering) holdForFault(state.steering, fault);
+    }),
+  );
   receive(messages.queueHoldSignal, ({ hold }) => apply((state) => (state.queueHold = hold)));
   receive(messages.redBaseSignal, ({ hold }) =>
     apply((state) => Object.assign(state, { baseHold: hold, mayHaveReady: true })),
@@ -60,6 +76,7 @@ export function handleSignals(context: ProjectContext, answers: Map<string, Sync
       if (state.sync.vital) state.baseHold = 'hold' in result ? result.hold : undefined;
       state.mayHaveReady = true;
       state.sync = undefined;
+      callForSurvey(state);
     }),
   );
 }
@@ -86,14 +103,12 @@ export function handleCommands(context: ProjectContext, answers: Map<string, Syn
   setHandler(messages.projectQuery, () => recordOf(context.state));
 
   answer(messages.addTasksUpdate, async ({ batch }, state, requestId) => {
-    // The base may have moved on since the project last had work.
-    if (state.mode === 'running' && state.run && !state.damageHold && recordOf(state).settled) {
-      context.requestSync({ ...state.run, adopt: adoptionFor(state, false) }, true);
-    }
+    syncIfSettled(context);
     const admitted = await host.insist('admitBatch', { batch, requestId }, 'Add tasks');
     if ('refused' in admitted) refuse(admitted.refused);
     await Promise.all(admitted.begun.map((brief) => openTask(context, brief)));
     state.mayHaveReady = true;
+    callForSurvey(state);
     state.finishedCostUsd += admitted.finishedCostUsd;
     await context.publish();
     return { added: admitted.added };
@@ -112,7 +127,22 @@ export function handleCommands(context: ProjectContext, answers: Map<string, Syn
       context.requestSync({ ...options, adopt: adoptionFor(state, accept) }, true);
     }
     context.mustReconcile = true;
+    if (patched('steering')) context.beginSteering();
     return context.publish();
+  });
+
+  answer(messages.steerUpdate, async ({ command }, _, requestId) => {
+    // The command must meet the course as the latest news leaves it.
+    const steering = context.beginSteering();
+    const isSteady = (): boolean => !steering.isDue && !steering.isBusy;
+    await condition(isSteady);
+    syncIfSettled(context);
+    const changed = await host.insist('changeCourse', { command, requestId }, 'Change the course');
+    if ('refused' in changed) refuse(changed.refused);
+    context.beginSteering();
+    await condition(isSteady);
+    await context.publish();
+    return changed;
   });
 
   answer(messages.syncUpdate, async ({ limits, accept, ...options }, state) => {

@@ -1,12 +1,13 @@
 import { allHandlersFinished, condition, continueAsNew, sleep } from '@temporalio/workflow';
 import type { SyncResult } from '../domain/merge.js';
 import { allot, recordOf, vacancies } from '../domain/project/allot.js';
-import { isWorking, type OpenTask } from '../domain/project/project.js';
+import { callForSurvey, isWorking, type OpenTask } from '../domain/project/project.js';
 import { isHistoryLong } from './history-length.js';
 import type { ProjectInput } from './messages.js';
 import { adoptTask, feedQueue, openTask, reconcile, sendGrant } from './project-children.js';
 import { ProjectContext } from './project-context.js';
 import { handleCommands, handleSignals } from './project-handlers.js';
+import { steer } from './project-steering.js';
 import { showProject } from './visibility.js';
 
 const RECONCILE_EVERY = '15 seconds';
@@ -55,6 +56,7 @@ async function schedule(context: ProjectContext): Promise<void> {
       context.mustReconcile = false;
       await reconcile(context, context.state.tasks);
     }
+    if (context.state.steering?.isDue) await steer(context);
     await Promise.all([
       grant(context),
       feedQueue(context),
@@ -65,8 +67,8 @@ async function schedule(context: ProjectContext): Promise<void> {
 }
 
 async function grant(context: ProjectContext): Promise<void> {
-  const deliveries = allot(context.state).map(async ({ task, slot }) => {
-    Object.assign(task, { slot, granted: task.brief.step });
+  const deliveries = allot(context.state).map(async ({ task, slot, guest }) => {
+    Object.assign(task, { slot, guest, granted: task.brief.step });
     context.changed();
     await sendGrant(context, task);
   });
@@ -126,6 +128,7 @@ async function tick(context: ProjectContext): Promise<never> {
     await condition(() => !recordOf(context.state).settled);
     await sleep(RECONCILE_EVERY);
     context.mustReconcile = true;
+    callForSurvey(context.state);
     context.changed();
   }
 }

@@ -36,7 +36,7 @@ export async function performStep(task: Task, around: Surround): Promise<StepEve
   }
 
   const { runs, history, ...assignment } = task;
-  if (!needsGrant(kind)) return runActivity(host, kind, assignment, 0);
+  if (!needsGrant(kind)) return runActivity(host, kind, assignment, { slot: 0 });
 
   await condition(() => inbox.grant?.step === task.step || interrupted());
   const { grant } = inbox;
@@ -49,7 +49,7 @@ export async function performStep(task: Task, around: Surround): Promise<StepEve
   // The step is run even when stopped: it may have begun earlier, and its cost must be collected.
   if (interrupted()) await stop();
   let isDone = false;
-  const work = runActivity(host, kind, assignment, grant.slot).finally(() => (isDone = true));
+  const work = runActivity(host, kind, assignment, grant).finally(() => (isDone = true));
   await Promise.race([work, condition(() => isDone || interrupted())]);
   if (!isDone) await stop();
   return work;
@@ -70,9 +70,9 @@ async function runActivity(
   { attempt }: Host,
   kind: StepKind,
   task: Assignment,
-  slot: number,
+  { slot, guest }: Pick<Grant, 'slot' | 'guest'>,
 ): Promise<StepEvent> {
-  const input = { task, slot };
+  const input = { task, slot, guest };
   const { doer, reviewer } = task.pair;
   const commit = shortHash(task.reviewCommit ?? '');
   try {

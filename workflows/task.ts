@@ -5,11 +5,13 @@ import {
   continueAsNew,
   setHandler,
 } from '@temporalio/workflow';
+import type { Order } from '../domain/course/course.js';
 import type { Envelope } from '../domain/envelope.js';
 import type { Limits } from '../domain/limits.js';
 import { projectWorkflowId } from '../domain/names.js';
 import { briefOf, type Grant } from '../domain/project/project.js';
-import { IllegalTransition, type TaskCommand, type TaskEvent } from '../domain/task/events.js';
+import { IllegalTransition, type Moment, type TaskCommand, type TaskEvent } from '../domain/task/events.js';
+import { obey } from '../domain/task/obey.js';
 import { nextStep } from '../domain/task/step.js';
 import { isFinished, statusOf, type Task } from '../domain/task/task.js';
 import { transition } from '../domain/task/transition.js';
@@ -29,7 +31,7 @@ export interface TaskInput extends messages.Surroundings {
   ended?: { grant?: Grant };
 }
 
-interface Order {
+interface Request {
   command: TaskCommand;
   refusal?: string;
   isAnswered?: boolean;
@@ -40,14 +42,17 @@ const refusal = (message: string): ApplicationFailure =>
 
 export async function taskWorkflow(input: TaskInput): Promise<{ status: string }> {
   const host = hostOf(input.project);
-  const waiting: Order[] = input.ended ? [{ command: { type: 'halt' } }] : [];
-  const applied: Order[] = [];
-  const inbox: Inbox = { grant: input.ended?.grant, isInterrupted: () => waiting.length > 0 };
+  const waiting: Request[] = input.ended ? [{ command: { type: 'halt' } }] : [];
+  const applied: Request[] = [];
+  const orders: Order[] = [];
+  const inbox: Inbox = { grant: input.ended?.grant, isInterrupted: () => waiting.length + orders.length > 0 };
   let known = input.task;
+  // Ahead of `known` while it is being recorded.
+  let latest = input.task;
 
   const limits = (): Limits => inbox.grant?.limits ?? input.limits;
-  const after = (task: Task, event: TaskEvent): Task =>
-    transition(task, event, { time: new Date().toISOString(), limits: limits() });
+  const now = (): Moment => ({ time: new Date().toISOString(), limits: limits() });
+  const after = (task: Task, event: TaskEvent): Task => transition(task, event, now());
   const refusalOf = (task: Task, command: TaskCommand): string | undefined => {
     try {
       return void after(task, command);
@@ -67,12 +72,15 @@ export async function taskWorkflow(input: TaskInput): Promise<{ status: string }
   setHandler(messages.taskQuery, () => known);
   receive(messages.knockSignal, () => undefined);
   receive(messages.grantSignal, (grant) => (inbox.grant = grant));
+  receive(messages.orderSignal, (order) => {
+    if (!latest?.obeyed?.includes(order.id)) orders.push(order);
+  });
   receive(messages.mergeResultSignal, (answer) => (inbox.mergeAnswer = answer));
   receive(messages.briefWantedSignal, () => void report().catch(() => false));
   setHandler(
     messages.commandUpdate,
     async (request) => {
-      const order: Order = { command: request.body };
+      const order: Request = { command: request.body };
       waiting.push(order);
       await condition(() => Boolean(order.isAnswered));
       if (order.refusal || !known) throw refusal(order.refusal ?? 'The task is gone.');
@@ -88,10 +96,11 @@ export async function taskWorkflow(input: TaskInput): Promise<{ status: string }
 
   let task = input.task ?? (await host.insist('loadTask', { id: input.id }, 'Read the task'));
   for (;;) {
-    if (isHistoryLong() && allHandlersFinished() && !waiting.length) {
+    if (isHistoryLong() && allHandlersFinished() && !inbox.isInterrupted()) {
       const { ended, ...rest } = input;
       return continueAsNew<typeof taskWorkflow>({ ...rest, limits: limits(), task });
     }
+    latest = task;
     showTask(input, task);
     await host.insist('recordTask', task, `Record: ${statusOf(task)}`);
     known = task;
@@ -108,6 +117,7 @@ export async function taskWorkflow(input: TaskInput): Promise<{ status: string }
       if (!order.refusal) task = after(task, order.command);
       applied.push(order);
     }
+    for (const order of orders.splice(0)) task = obey(task, order, now());
   }
   await condition(allHandlersFinished);
   return { status: statusOf(task) };

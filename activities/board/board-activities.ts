@@ -1,7 +1,9 @@
+import { activeGoal } from '../../domain/course/course.js';
 import { LizaError } from '../../domain/errors.js';
 import { briefOf, type Brief, type OpenTask } from '../../domain/project/project.js';
 import type { ProjectRecord, ProjectState } from '../../domain/project/project.js';
 import { pickApart, readyTasks, refuseBatch } from '../../domain/schedule.js';
+import { SPRINT_ANALYZER } from '../../domain/task/duty.js';
 import {
   createTask,
   isFinished,
@@ -13,7 +15,6 @@ import {
 } from '../../domain/task/task.js';
 import type { Text } from '../../domain/text.js';
 import { sumUsage } from '../../domain/usage.js';
-import { highestSequence } from '../steps/step-folder.js';
 import { appendEvents, type BoardEvent } from './events.js';
 import { Exporter } from './exporter.js';
 import type { LedgerWriter } from './ledger-writer.js';
@@ -87,6 +88,7 @@ export function boardActivities(ledger: LedgerWriter): BoardActivities {
           modeReason: halts ? WORKFLOW_LOST : record?.modeReason,
           run: record?.run,
           damageHold: record?.damageHold,
+          steering: record?.steering && { ...record.steering, isDue: true, told: {} },
         };
       }),
 
@@ -118,14 +120,11 @@ export function boardActivities(ledger: LedgerWriter): BoardActivities {
     admitBatch: ({ batch, requestId }) =>
       ledger.exclusively(async (open) => {
         const applicants = JSON.parse(fullText(ledger.project, batch)) as Applicant[];
-        // A ledger that was rebuilt must not number a task like one whose steps are still on disk.
-        const nextSequence = Math.max(
-          ledger.totals().nextSequence,
-          (await highestSequence(ledger.project)) + 1,
-        );
+        const nextSequence = await ledger.nextSequence();
+        const goal = activeGoal(ledger.course())?.id;
         const origin = { batch: requestId, created: new Date().toISOString() };
         const tasks = applicants.map(({ past, ...task }, index) => ({
-          ...createTask(task, { ...origin, sequence: nextSequence + index }),
+          ...createTask(past ? task : { goal, ...task }, { ...origin, sequence: nextSequence + index }),
           ...past,
         }));
         if (tasks[0] && ledger.task(tasks[0].id)?.batch !== requestId) {
@@ -145,9 +144,14 @@ export function boardActivities(ledger: LedgerWriter): BoardActivities {
       ledger.exclusively((open) => {
         const taken = new Set(except);
         const all = readyTasks([...open.values()], (id) => ledger.phaseOf(id));
-        const ready = all.filter(
-          ({ id, fixesBase }) => !taken.has(id) && (!fixesOnly || fixesBase),
+        const ordered = new Set(ledger.course().orders.map(({ task }) => task));
+        // The last sprint's lessons are for the tasks of the next.
+        const awaitsLessons = [...open.values()].some(
+          ({ duty, pair, phase }) => duty && pair.name === SPRINT_ANALYZER && phase.name !== 'blocked',
         );
+        const ready = all
+          .filter(({ id, fixesBase }) => !taken.has(id) && (!fixesOnly || fixesBase))
+          .filter(({ id, duty, fixesBase }) => !ordered.has(id) && (!awaitsLessons || duty || fixesBase));
         const underWay = [...open.values()].filter(
           (task) =>
             !isTerminal(task) &&

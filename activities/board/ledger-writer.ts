@@ -1,8 +1,11 @@
 import { rm } from 'node:fs/promises';
 import pLimit from 'p-limit';
+import type { Course } from '../../domain/course/course.js';
 import type { ProjectRecord } from '../../domain/project/project.js';
-import { isFinished, statusOf, usageOf, type Phase, type Task } from '../../domain/task/task.js';
+import { createTask, isFinished, statusOf, usageOf } from '../../domain/task/task.js';
+import type { NewTask, Phase, Task } from '../../domain/task/task.js';
 import { sumUsage } from '../../domain/usage.js';
+import { highestSequence } from '../steps/step-folder.js';
 import { writeJson } from '../system/files.js';
 import { appendEvents, eventsOf } from './events.js';
 import { Ledger } from './ledger.js';
@@ -14,7 +17,8 @@ const BATCH_FILE = 'batch.json';
 export class LedgerWriter extends Ledger {
   private readonly inTurn = pLimit(1);
   private open?: Map<string, Task>;
-  private readonly finishedPhases = new Map<string, Phase>();
+  /** Without their receipts. Absent until something asks for them. */
+  private finished?: Map<string, Task>;
 
   /** Runs `work` alone, with the unfinished tasks in hand. */
   exclusively<T>(work: (open: Map<string, Task>) => T | Promise<T>): Promise<T> {
@@ -31,17 +35,48 @@ export class LedgerWriter extends Ledger {
       } catch (error) {
         // After a failed write, as on a full disk, only the files know what was done.
         this.open = undefined;
+        this.finished = undefined;
         throw error;
       }
     });
   }
 
+  private finishedTasks(): Map<string, Task> {
+    this.finished ??= new Map(
+      this.idsIn('done')
+        .flatMap((id) => this.read<Task>('done', `${id}.json`) ?? [])
+        .map((task) => [task.id, { ...task, receipts: [] }]),
+    );
+    return this.finished;
+  }
+
+  private async writeFinished(task: Task): Promise<void> {
+    await writeJson(this.path('done', `${task.id}.json`), task);
+    this.finished?.set(task.id, { ...task, receipts: [] });
+  }
+
   phaseOf(id: string): { phase: Phase } | undefined {
-    const known = this.open?.get(id)?.phase ?? this.finishedPhases.get(id);
-    if (known) return { phase: known };
-    const task = this.task(id);
-    if (task && isFinished(task)) this.finishedPhases.set(id, task.phase);
-    return task;
+    return this.open?.get(id) ?? this.finishedTasks().get(id);
+  }
+
+  everyTask(): Promise<Map<string, Task>> {
+    return this.exclusively((open) => new Map([...this.finishedTasks(), ...open]));
+  }
+
+  /** A ledger that was rebuilt must not number a task like one whose steps are still on disk. */
+  async nextSequence(): Promise<number> {
+    return Math.max(this.totals().nextSequence, (await highestSequence(this.project)) + 1);
+  }
+
+  /** Adds those that an earlier try did not. */
+  addMissing(planned: NewTask[]): Promise<void> {
+    return this.exclusively(async (open) => {
+      const [first, created] = [await this.nextSequence(), new Date().toISOString()];
+      const tasks = planned
+        .filter(({ id }) => !this.task(id))
+        .map((task, at) => createTask(task, { batch: `planned-${first}`, created, sequence: first + at }));
+      if (tasks.length) await this.add(open, tasks);
+    });
   }
 
   /** Call it within `exclusively`. The one write of the batch file is what admits them all. */
@@ -89,12 +124,13 @@ export class LedgerWriter extends Ledger {
   private async finish(task: Task): Promise<void> {
     const { id, sequence } = task;
     const totals = this.totals();
-    await writeJson(this.path('done', `${id}.json`), task);
+    await this.writeFinished(task);
     if (!totals.recent.some((recent) => recent.sequence === sequence)) {
       const status = statusOf(task);
+      const counted = task.duty ? {} : { [status]: (totals.statuses[status] ?? 0) + 1 };
       await writeJson(this.path('totals.json'), {
         ...totals,
-        statuses: { ...totals.statuses, [status]: (totals.statuses[status] ?? 0) + 1 },
+        statuses: { ...totals.statuses, ...counted },
         usage: sumUsage([totals.usage, usageOf(task)]),
         recent: [...totals.recent, { id, sequence }].slice(-RECENT_TASKS),
       });
@@ -108,7 +144,7 @@ export class LedgerWriter extends Ledger {
       const task = this.read<Task>('done', `${id}.json`);
       if (task) await writeJson(this.path('deleted', `${id}@${task.sequence}.json`), task);
       await rm(this.path('done', `${id}.json`), { force: true });
-      this.finishedPhases.delete(id);
+      this.finished?.delete(id);
 
       const totals = this.totals();
       const statuses: Record<string, number> = {};
@@ -129,9 +165,12 @@ export class LedgerWriter extends Ledger {
       const phase = { ...task.phase, revertCommit: commit };
       const reverted = { ...task, phase, history: [...task.history, entry] };
       await appendEvents(this.project, eventsOf(reverted, task.history.length));
-      await writeJson(this.path('done', `${id}.json`), reverted);
-      this.finishedPhases.delete(id);
+      await this.writeFinished(reverted);
     });
+  }
+
+  saveCourse(course: Course): Promise<void> {
+    return writeJson(this.path('course.json'), course);
   }
 
   saveRecord(record: ProjectRecord): Promise<void> {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { newCourse, type Course } from '../../domain/course/course.js';
 import { hasCode, LizaError } from '../../domain/errors.js';
 import type { ProjectRecord } from '../../domain/project/project.js';
+import { isDutyId } from '../../domain/task/duty.js';
 import type { Task } from '../../domain/task/task.js';
 import { NO_USAGE, type Usage } from '../../domain/usage.js';
 import type { Project } from '../project/project.js';
@@ -50,8 +51,17 @@ export class Ledger {
     }
   }
 
-  ids(): string[] {
+  private everyId(): string[] {
     return [...new Set([...this.idsIn('open'), ...this.idsIn('done')])];
+  }
+
+  /** The board's tasks, of which duties are not part. */
+  ids(): string[] {
+    return this.everyId().filter((id) => !isDutyId(id));
+  }
+
+  duties(): Task[] {
+    return this.tasks(this.everyId().filter(isDutyId));
   }
 
   wasDeleted(id: string): boolean {
@@ -71,7 +81,7 @@ export class Ledger {
     return ids.flatMap((id) => this.task(id) ?? []).sort((a, b) => a.sequence - b.sequence);
   }
 
-  /** It may include a task that finished a moment ago. */
+  /** Duties too. It may include a task that finished a moment ago. */
   openTasks(): Task[] {
     return this.tasks(this.idsIn('open'));
   }

@@ -28,6 +28,7 @@ async function withDependencies(
       phase.by.forEach((other) => wanted.add(other));
       continue;
     }
+    if (phase.name === 'concluded' && !ids.includes(id)) continue;
     if (phase.name !== 'merged' || phase.revertCommit) {
       const state = phase.name === 'merged' ? 'was reverted' : `is ${statusOf(task)}`;
       throw new LizaError('validation', `Task ${id} ${state}. Only merged work can be landed.`);

@@ -1,9 +1,12 @@
 import { dirname } from 'node:path';
 import { agentId, taskBranch } from '../../domain/names.js';
 import type { StepEvent } from '../../domain/task/events.js';
+import { outputOf } from '../../domain/role-pair.js';
+import { splitRef } from '../../domain/spec-section.js';
 import { headline } from '../../domain/text.js';
 import { declaredBy } from '../agents/declared.js';
-import { storeText } from '../board/store.js';
+import { sha256, storeText } from '../board/store.js';
+import { specHashAt } from '../course/specs.js';
 import { runGates } from '../gates/run-gates.js';
 import { Submission } from '../gates/submission.js';
 import { commitWork, startMerge } from '../git/task-work.js';
@@ -13,11 +16,17 @@ import { runHook } from './hooks.js';
 import type { Step } from './once.js';
 import { readyWorktree } from './worktree.js';
 
+const MOST_DOCUMENTS = 20;
+
 export async function claimTask(step: Step): Promise<StepEvent> {
   const { git, task, slot } = step;
   if (task.phase.name === 'partially-approved') {
     const agent = agentId(task.pair.reviewer.name, slot, task.approvals.length);
     return { type: 'claimed', baseCommit: task.baseCommit ?? '', agent };
+  }
+  if (task.duty) {
+    const agent = agentId(task.pair.doer.name, slot);
+    return { type: 'claimed', baseCommit: await trustedTip(step), agent };
   }
   const tree = await readyWorktree(step);
   if (!tree) return { type: 'passed' };
@@ -48,13 +57,24 @@ export async function commitSubmission(step: Step): Promise<StepEvent> {
     const branch = settings.config.integrationBranch;
     return refused(`Your branch shares no history with ${branch}. Put your changes on top of it.`);
   }
-  const changed = await git.changedFiles(baseCommit, commit);
-  if (!changed.length) {
+  // In turn, a file's modes and contents before and after, and its path.
+  const entries = await git.list(['diff-tree', '-r', '-z', '--no-renames', baseCommit, commit]);
+  const changed = entries.filter((_, index) => index % 2 === 1);
+  if (!changed.length && !outputOf(task.pair)) {
     return refused(
       'The submission changes no file. Do the work, or use mark-blocked if there is none to do.',
     );
   }
-  return { type: 'committed', commit, baseCommit };
+  const { specRef = '' } = task;
+  const mergesNothing = !changed.length || Boolean(task.pair.cleanState);
+  const rewritesSpec = !mergesNothing && changed.includes(splitRef(specRef).file ?? '');
+  return {
+    ...{ type: 'committed', commit, baseCommit },
+    diff: sha256(JSON.stringify([entries, task.output])).slice(0, 16),
+    mergesNothing: mergesNothing || undefined,
+    documents: task.type === 'coding' || mergesNothing ? undefined : changed.slice(0, MOST_DOCUMENTS),
+    ownSpecHash: rewritesSpec ? await specHashAt(git, commit, specRef) : undefined,
+  };
 }
 
 export async function checkSubmission(step: Step): Promise<StepEvent> {

@@ -10,6 +10,7 @@ import { endJobsOf, stepFolder, stepsOf } from './step-folder.js';
 export interface StepInput {
   task: Assignment;
   slot: number;
+  guest?: string;
 }
 
 /** Where some commands run, and under whose slot. */

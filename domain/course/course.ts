@@ -74,6 +74,8 @@ export interface HumanNote {
   /** A task's id, or `all`. */
   for: string;
   message: string;
+  /** It came with an imported board, so it wakes nobody. */
+  isHandled?: boolean;
 }
 
 export interface SpecChange {
@@ -132,6 +134,17 @@ export interface FiringRecord {
   children?: string[];
 }
 
+/** A firing that a checkpoint has put before a person. */
+export interface WaitingFiring {
+  key: string;
+  task: string;
+  transition: string;
+  to: string;
+  /** Its join cannot be met: `lost` of its tasks were not merged. */
+  isShort: boolean;
+  lost: number;
+}
+
 export interface Course {
   goal?: Goal;
   pastGoals: Goal[];
@@ -139,6 +152,7 @@ export interface Course {
   pastSprints: Sprint[];
   /** By `<source>/<transition>`. */
   firings: Record<string, FiringRecord>;
+  waiting: WaitingFiring[];
   /** By a plan's id, the task that plans it anew. */
   replanned: Record<string, string>;
   discoveries: Discovery[];
@@ -159,8 +173,9 @@ export interface Course {
   /** The matters that the orchestrator and the sprint analyzer have been given. */
   raised: string[];
   duties: number;
+  specChangeCount: number;
   /** The last requests applied, so that a repeat of one changes nothing. */
-  requests: string[];
+  requests: { id: string; made?: string }[];
 }
 
 export const newCourse = (): Course => ({
@@ -168,6 +183,7 @@ export const newCourse = (): Course => ({
   sprint: { number: 1, status: 'IN_PROGRESS' },
   pastSprints: [],
   firings: {},
+  waiting: [],
   replanned: {},
   discoveries: [],
   anomalies: [],
@@ -181,6 +197,7 @@ export const newCourse = (): Course => ({
   heard: {},
   raised: [],
   duties: 0,
+  specChangeCount: 0,
   requests: [],
 });
 

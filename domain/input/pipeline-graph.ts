@@ -1,3 +1,5 @@
+import { LizaError } from '../errors.js';
+import type { TaskDraft } from '../task-draft.js';
 import type { Route } from '../role-pair.js';
 import { SPRINT_ANALYZER } from '../task/duty.js';
 import type { Pipeline, Transition } from './pipeline-schema.js';
@@ -7,6 +9,8 @@ import type { Pipeline, Transition } from './pipeline-schema.js';
 export interface Edge extends Route {
   source: string;
 }
+
+const DEFAULT_PAIR = 'coding-pair';
 
 const TYPES: Record<string, string> = {
   coder: 'coding',
@@ -104,4 +108,25 @@ export function taskTypeOf(pipeline: Pipeline, name: string): string {
   return routesFrom(pipeline, name).some(({ cardinality }) => cardinality === 'per-subtask')
     ? 'planning'
     : 'coding';
+}
+
+export function defaultPairOf(pipeline: Pipeline): string {
+  const names = Object.keys(pipeline['role-pairs']);
+  if (names.includes(DEFAULT_PAIR)) return DEFAULT_PAIR;
+  if (names.length === 1 && names[0]) return names[0];
+  throw new LizaError(
+    'pipeline_config',
+    `The pipeline has no ${DEFAULT_PAIR} to use by default. ` +
+      `Give the task a role_pair: ${names.join(', ')}.`,
+  );
+}
+
+/** Fills in a task's pair from its type, and its type from its pair. */
+export function placeDraft(pipeline: Pipeline, draft: TaskDraft, usual?: string): TaskDraft {
+  const ofType = Object.entries(pipeline['role-pairs']).findLast(
+    ([name, pair]) => !pair['decomposition-root'] && taskTypeOf(pipeline, name) === draft.type,
+  )?.[0];
+  const isCoding = draft.type === 'coding';
+  const rolePair = draft.rolePair ?? (isCoding ? undefined : ofType) ?? usual ?? defaultPairOf(pipeline);
+  return { ...draft, rolePair, type: isCoding ? taskTypeOf(pipeline, rolePair) : draft.type };
 }

@@ -4,13 +4,11 @@ import { compact } from './fields.js';
 import { pairProblems, type Problem } from './pipeline-pairs.js';
 import { routeProblems } from './pipeline-routes.js';
 import { PipelineFile, type Pipeline } from './pipeline-schema.js';
-import { routesFrom } from './pipeline-graph.js';
+import { defaultPairOf, routesFrom } from './pipeline-graph.js';
 import { quoted, suggestion } from './wording.js';
 import { pathName, YamlDocument } from './yaml-document.js';
 
 export type { Pipeline };
-
-const DEFAULT_PAIR = 'coding-pair';
 
 export interface PipelineSource {
   pipeline: Pipeline;
@@ -67,6 +65,20 @@ export function rolePairOf(pipeline: Pipeline, name = defaultPairOf(pipeline)): 
   });
 }
 
+/** A duty has one role, and none of a pair's later states. */
+export function dutyPairOf(pipeline: Pipeline, name: string): RolePair {
+  const role = roleOf(pipeline, name);
+  const [policy, state] = [{ quorum: 1 }, 'JUDGING'];
+  return {
+    ...{ name, doer: role, reviewer: role },
+    states: {
+      ...{ initial: 'DUE', executing: state, submitted: state, reviewing: state },
+      ...{ approved: state, rejected: state, 'partially-approved': state, 'reviewing-2': state },
+    },
+    policy: { standard: policy, significant: policy, architecture: policy },
+  };
+}
+
 /** A level takes what it does not set from the one below. */
 function policiesOf(written: Pipeline['role-pairs'][string]['review-policy']): RolePair['policy'] {
   const over = (lower: ReviewPolicy, level: (typeof written)['significant-change']): ReviewPolicy =>
@@ -79,18 +91,7 @@ function policiesOf(written: Pipeline['role-pairs'][string]['review-policy']): R
   return { standard, significant, architecture: over(significant, written['architecture-impact']) };
 }
 
-function defaultPairOf(pipeline: Pipeline): string {
-  const names = Object.keys(pipeline['role-pairs']);
-  if (names.includes(DEFAULT_PAIR)) return DEFAULT_PAIR;
-  if (names.length === 1 && names[0]) return names[0];
-  throw new LizaError(
-    'pipeline_config',
-    `The pipeline has no ${DEFAULT_PAIR} to use by default. ` +
-      `Give the task a role_pair: ${names.join(', ')}.`,
-  );
-}
-
-export function roleOf({ roles }: Pipeline, name: string): Role {
+function roleOf({ roles }: Pipeline, name: string): Role {
   const role = roles[name];
   return compact({
     name,

@@ -2,6 +2,7 @@ import { LizaError } from '../errors.js';
 import { quoted } from './wording.js';
 
 const MAX_SLUG_LENGTH = 40;
+export const MAX_ID_LENGTH = 100;
 
 /** An id names a git branch and a folder. */
 const FAULTS: [RegExp, string][] = [
@@ -55,6 +56,13 @@ export function taskIdFrom(text: string): string {
   // Words in another script leave nothing behind to tell two texts apart.
   const losesWords = /(?![a-z])\p{L}/u.test(opening);
   return slug && !losesWords ? slug : `${slug || 'task'}-${digestOf(text)}`;
+}
+
+/** Keeps the end, which tells a task from its siblings. */
+export function shortenedId(id: string, most: number): string {
+  if (id.length <= most) return id;
+  const digest = digestOf(id);
+  return `${digest}-${id.slice(digest.length + 1 - most)}`;
 }
 
 function digestOf(text: string): string {

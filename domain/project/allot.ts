@@ -1,7 +1,7 @@
 import type { Gate, Hold } from '../merge.js';
 import { isPaid, needsGrant } from '../task/step.js';
-import { isWorking, type Brief, type OpenTask } from './project.js';
-import type { ProjectRecord, ProjectState } from './project.js';
+import { callForSurvey, isWorking, type Brief, type OpenTask } from './project.js';
+import type { Guest, ProjectRecord, ProjectState } from './project.js';
 
 function budgetHold({ limits, tasks, finishedCostUsd }: ProjectState): Hold | undefined {
   const { projectUsd } = limits.budget;
@@ -14,9 +14,9 @@ function budgetHold({ limits, tasks, finishedCostUsd }: ProjectState): Hold | un
   };
 }
 
-export function gateOf({ mode, baseHold, damageHold, sync }: ProjectState): Gate {
+export function gateOf({ mode, baseHold, damageHold, sync, steering }: ProjectState): Gate {
   if (mode === 'stopped') return 'stopped';
-  if (mode !== 'running' || damageHold || sync) return 'closed';
+  if (mode !== 'running' || damageHold || sync || steering?.parks) return 'closed';
   if (!baseHold) return 'open';
   return baseHold.isFixable ? 'fixes-only' : 'closed';
 }
@@ -31,12 +31,17 @@ const contenders = (state: ProjectState): OpenTask[] =>
   state.tasks.filter((task) => mayGoOn(state, task) || isWorking(task));
 
 const wantsGrant = (task: OpenTask): boolean =>
-  needsGrant(task.brief.next) && !isWorking(task) && (task.ready || !task.brief.unclaimed);
+  needsGrant(task.brief.next) && !isWorking(task) && !task.isOrdered && (task.ready || !task.brief.unclaimed);
+
+const idleGuests = ({ steering, tasks }: ProjectState): Guest[] =>
+  (steering?.guests ?? []).filter(({ id }) => !tasks.some(({ guest }) => guest === id));
 
 /** The tasks that may start their next step now, each with its slot. */
-export function allot(state: ProjectState): { task: OpenTask; slot: number }[] {
+export function allot(state: ProjectState): { task: OpenTask; slot: number; guest?: string }[] {
   if (!isOpen(state)) return [];
-  let busy = contenders(state).filter(({ slot }) => slot !== undefined).length;
+  let busy = contenders(state).filter(({ slot, guest }) => slot !== undefined && !guest).length;
+  let guests = idleGuests(state);
+  const runs = state.tasks.filter((task) => isWorking(task) && isPaid(task.brief.next));
   const overBudget = Boolean(budgetHold(state));
   const taken = new Set(state.tasks.flatMap(({ slot }) => slot ?? []));
   const waiting = contenders(state)
@@ -47,20 +52,24 @@ export function allot(state: ProjectState): { task: OpenTask; slot: number }[] {
         a.priority - b.priority || Number(a.unclaimed) - Number(b.unclaimed),
     );
   return waiting.flatMap((task) => {
-    if (task.slot !== undefined) return { task, slot: task.slot };
-    if (busy >= state.limits.maxAgents) return [];
-    busy += 1;
-    let slot = 1;
-    while (taken.has(slot)) slot += 1;
+    const { role, next } = task.brief;
+    const peers = runs.filter(({ brief }) => brief.role?.name === role?.name);
+    if (isPaid(next) && peers.length >= (role?.most ?? Infinity)) return [];
+    const guest = task.guest ?? guests.find((idle) => idle.role === role?.name)?.id;
+    if (task.slot === undefined && !guest && busy++ >= state.limits.maxAgents) return [];
+    guests = guests.filter(({ id }) => id !== guest);
+    if (isPaid(next)) runs.push(task);
+    let slot = task.slot ?? 1;
+    while (task.slot === undefined && taken.has(slot)) slot += 1;
     taken.add(slot);
-    return { task, slot };
+    return { task, slot, ...(guest && { guest }) };
   });
 }
 
 /** How many more tasks to take from the board. */
 export function vacancies(state: ProjectState): number {
   if (!isOpen(state) || budgetHold(state)) return 0;
-  const { maxAgents } = state.limits;
+  const maxAgents = state.limits.maxAgents + (state.steering?.guests.length ?? 0);
   // One agent means one task at a time, so that each starts from the last one's merged work.
   const isSerial = maxAgents === 1 && !state.queueHold;
   const isStarting = ({ brief, ready }: OpenTask): boolean => ready && brief.step === 0;
@@ -92,7 +101,11 @@ export function takeBrief(state: ProjectState, brief: Brief): void {
     state.baseHold = undefined;
   }
   const { next } = brief;
-  if (!needsGrant(next) && next !== 'commit' && next !== 'back-off') task.slot = undefined;
+  const keepsSlot = needsGrant(next) || next === 'commit' || next === 'back-off';
+  if (!keepsSlot || (task.guest && brief.role?.name !== task.brief.role?.name)) {
+    Object.assign(task, { slot: undefined, guest: undefined });
+  }
+  if (brief.finished || brief.news !== task.brief.news) callForSurvey(state);
   if (brief.unclaimed || brief.finished || next === 'retire') state.mayHaveReady = true;
   task.brief = brief;
   task.queued = false;
@@ -110,13 +123,14 @@ function isSettled(state: ProjectState): boolean {
     return isWorking(task) || next === 'commit' || next === 'retire';
   };
   const mayTakeMore = state.mayHaveReady && vacancies(state) > 0;
+  if (state.steering?.isDue || state.steering?.isBusy) return false;
   return !state.sync && !mayTakeMore && !state.tasks.some(isActive) && !allot(state).length;
 }
 
 export const recordOf = (state: ProjectState): ProjectRecord => ({
   ...state,
   settled: isSettled(state),
-  holds: [state.damageHold, state.baseHold, state.queueHold, budgetHold(state)].flatMap(
+  holds: [state.damageHold, state.baseHold, state.queueHold, budgetHold(state), state.steering?.hold].flatMap(
     (hold) => hold ?? [],
   ),
 });

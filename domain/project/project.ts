@@ -14,6 +14,24 @@ export interface Brief extends StepAddress {
   costUsd: number;
   merge?: { commit: string; withdrawn: boolean };
   damage?: Task['damage'];
+  /** The role whose turn it is, and the most tasks that it may work on at once. */
+  role?: { name: string; most?: number };
+  /** Rises whenever something happens that the course may have to act on. */
+  news?: number;
+}
+
+const NEWS = /^(rejected|blocked|unblocked|\w+_failed)$/;
+
+function newsOf({ history, reports = [], obeyed = [], specHash }: Task): number {
+  // An approval is the last moment at which a changed spec can stop the merge.
+  const isNews = (event: string): boolean => NEWS.test(event) || (Boolean(specHash) && event.startsWith('approved'));
+  return history.filter(({ event }) => isNews(event)).length + reports.length + obeyed.length;
+}
+
+function roleOf({ phase, pair }: Task): Brief['role'] {
+  const isReview = phase.name === 'reviewing' || phase.name === 'partially-approved';
+  const { name, maxInstances } = isReview ? pair.reviewer : pair.doer;
+  return { name, most: maxInstances };
 }
 
 export const briefOf = (task: Task, withdrawn = false): Brief => ({
@@ -29,6 +47,8 @@ export const briefOf = (task: Task, withdrawn = false): Brief => ({
   costUsd: usageOf(task).costUsd,
   merge: task.phase.name === 'approved' ? { commit: task.phase.commit, withdrawn } : undefined,
   damage: task.damage,
+  role: roleOf(task),
+  news: newsOf(task),
 });
 
 /** Leave to perform one step. */
@@ -36,6 +56,27 @@ export interface Grant {
   step: number;
   slot: number;
   limits: Limits;
+  guest?: string;
+}
+
+/** A slot beyond `max_agents` for one role, which a running `liza agent` offers. */
+export interface Guest {
+  id: string;
+  role: string;
+}
+
+/** What the project knows of the course. */
+export interface Steering {
+  /** There is news that no survey has seen. */
+  isDue: boolean;
+  /** A survey, an order or a transition is under way. */
+  isBusy: boolean;
+  hold?: Hold;
+  /** Whether the hold stops agents and merges. */
+  parks: boolean;
+  guests: Guest[];
+  /** By firing, the tally that its workflow was last told. */
+  told: Record<string, string>;
 }
 
 /** A task whose workflow has been started and has not finished. */
@@ -49,6 +90,10 @@ export interface OpenTask {
   granted?: number;
   /** Whether the merge queue has its request as it now stands. */
   queued?: boolean;
+  /** The guest whose slot it has. */
+  guest?: string;
+  /** An order is on its way to it, so it is given nothing new. */
+  isOrdered?: boolean;
 }
 
 export type Mode = 'idle' | 'running' | 'paused' | 'stopped';
@@ -69,6 +114,8 @@ export interface ProjectState {
   damageHold?: Hold;
   /** Stops merges only. The queue lifts it by itself once the cause is gone. */
   queueHold?: Hold;
+  /** Absent until the project is first started or steered. */
+  steering?: Steering;
 }
 
 /** The project as it is stored for commands to read. */
@@ -85,6 +132,11 @@ export const newProject = (limits: Limits): ProjectState => ({
   finishedCostUsd: 0,
   mayHaveReady: true,
 });
+
+/** Has the course looked at before anything more is started. */
+export function callForSurvey({ steering }: ProjectState): void {
+  if (steering) steering.isDue = true;
+}
 
 export const isWorking = ({ brief, granted }: OpenTask): boolean => granted === brief.step;
 

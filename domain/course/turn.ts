@@ -1,0 +1,94 @@
+import type { Pipeline } from '../input/pipeline-schema.js';
+import { MAX_ID_LENGTH, shortenedId } from '../input/task-id.js';
+import { readyTasks } from '../schedule.js';
+import type { Config } from '../settings.js';
+import type { TaskCommand } from '../task/events.js';
+import { nextStep } from '../task/step.js';
+import { isFinished, isUnclaimed, type SpecVersion, type Task } from '../task/task.js';
+import type { Text } from '../text.js';
+import type { Course, Planned } from './course.js';
+
+/** All that the rules of the course may look at. */
+export interface Scene {
+  time: string;
+  pipeline: Pipeline;
+  config: Config;
+  /** Every task on the board, finished ones and duties too. */
+  tasks: ReadonlyMap<string, Task>;
+  /** Whether agents may start, as far as anything but the course goes. */
+  isRunning: boolean;
+  /** Where the integration branch stands, if the project is running and has a goal. */
+  tip?: string;
+  /** By reference, each tracked spec as it now reads. */
+  specs: ReadonlyMap<string, SpecVersion>;
+  read(text: Text): string;
+}
+
+export interface News {
+  action: string;
+  /** Tells it from other news of its kind. */
+  subject: string;
+  detail: string;
+  task?: string;
+}
+
+/** One application of the rules. They change `course`, which is the caller's own copy. */
+export class Turn {
+  readonly news: News[] = [];
+  readonly tasks: Task[];
+  readonly open: Task[];
+
+  constructor(
+    readonly course: Course,
+    readonly scene: Scene,
+  ) {
+    this.tasks = [...scene.tasks.values()].sort((a, b) => a.sequence - b.sequence);
+    this.open = this.tasks.filter((task) => !isFinished(task));
+  }
+
+  /** A plan that is being made anew counts as superseded. */
+  find = (id: string): Task | undefined => {
+    const task = this.scene.tasks.get(id);
+    const { replanned } = this.course;
+    const next = Object.hasOwn(replanned, id) ? replanned[id] : undefined;
+    return task && next ? { ...task, phase: { name: 'superseded', reason: '', by: [next] } } : task;
+  };
+
+  tell(action: string, subject: string | number, detail: string, task?: string): void {
+    this.news.push({ action, subject: String(subject), detail, task });
+  }
+
+  /** The ids as wanted, except where one is too long or a person's task has it already. */
+  freeIds(wanted: string[]): string[] {
+    const known = [...this.scene.tasks.keys(), ...this.course.planned.map(({ id }) => id)];
+    const taken = new Set(known.map((id) => id.toLowerCase()));
+    return wanted.map((whole) => {
+      const stem = shortenedId(whole, MAX_ID_LENGTH - 4);
+      let id = stem;
+      for (let number = 2; taken.has(id.toLowerCase()); number += 1) id = `${stem}.${number}`;
+      taken.add(id.toLowerCase());
+      return id;
+    });
+  }
+
+  plan(task: Omit<Planned, 'priority' | 'dependsOn'> & Partial<Planned>): string {
+    const [id = task.id] = this.freeIds([task.id]);
+    this.course.planned.push({ priority: 1, dependsOn: [], ...task, id });
+    return id;
+  }
+
+  order(task: string, command: TaskCommand): void {
+    const id = `${this.scene.time}#${this.course.orders.length}`;
+    this.course.orders.push({ id, task, command });
+  }
+
+  /** The tasks that would go on by themselves in a running project. */
+  movingTasks(): Task[] {
+    const begun = this.open.filter((task) => !isUnclaimed(task) && nextStep(task));
+    return [...begun, ...readyTasks(this.open, (id) => this.scene.tasks.get(id))];
+  }
+
+  get hasWorkOnTheWay(): boolean {
+    return this.course.planned.length + this.course.orders.length > 0;
+  }
+}
