@@ -4,7 +4,8 @@ import { usageRow, type Row } from '../domain/board/row.js';
 import type { Rate, Score } from '../domain/calibration/score.js';
 import type { AgentChoice } from '../domain/settings.js';
 import { count } from '../domain/text.js';
-import { costLine, indent } from './terminal.js';
+import { costLine } from '../domain/usage.js';
+import { indent } from './terminal.js';
 
 /** Goes by this project's own reviews, since Liza keeps no price list. */
 export function costForecast(ledger: Ledger, reviewer: AgentChoice, reviews: number): string {

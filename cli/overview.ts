@@ -51,8 +51,10 @@ export async function overviewOf(ledger: Ledger): Promise<Overview> {
     return known.get(id);
   };
 
+  const assessments = new Map(Object.entries(ledger.course().assessments));
   const counts = { ...totals.statuses };
-  for (const status of open.map(statusOf)) counts[status] = (counts[status] ?? 0) + 1;
+  for (const status of open.filter(({ duty }) => !duty).map(statusOf))
+    counts[status] = (counts[status] ?? 0) + 1;
   const holds = (record?.holds ?? []).filter(({ kind }) => kind !== 'budget' || open.length);
   return {
     mode: record?.mode ?? 'idle',
@@ -67,7 +69,12 @@ export async function overviewOf(ledger: Ledger): Promise<Overview> {
       status: statusOf(task),
       iteration: task.iteration,
       summary: headline(task.description),
-      ...standingOf(task, { record, hasWorker: Boolean(worker), find }),
+      ...standingOf(task, {
+        record,
+        hasWorker: Boolean(worker),
+        find,
+        assessment: assessments.get(task.id),
+      }),
     })),
   };
 }

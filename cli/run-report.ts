@@ -2,10 +2,11 @@ import type { Ledger } from '../activities/board/ledger.js';
 import { usageRow } from '../domain/board/row.js';
 import type { Task } from '../domain/task/task.js';
 import { count, headline, shortHash } from '../domain/text.js';
-import { sumUsage } from '../domain/usage.js';
+import { costLine, sumUsage } from '../domain/usage.js';
 import type { Outcome } from './base.js';
+import { checkpointReport, courseLines, courseResult } from './course-words.js';
 import { needsYou, overviewOf, type Overview } from './overview.js';
-import { costLine, indent, table } from './terminal.js';
+import { indent, table } from './terminal.js';
 
 /** What was on the board when a run began, so that its report tells only of its own time. */
 export interface Outset {
@@ -15,7 +16,7 @@ export interface Outset {
 
 export const outsetOf = (ledger: Ledger): Outset => ({
   open: ledger.openTasks(),
-  ids: new Set(ledger.ids()),
+  ids: new Set([...ledger.ids(), ...ledger.duties().map(({ id }) => id)]),
 });
 
 function nextCommand({ mode, holds, tasks }: Overview, mergedAny: boolean): string {
@@ -28,8 +29,7 @@ function nextCommand({ mode, holds, tasks }: Overview, mergedAny: boolean): stri
 export async function runReport(ledger: Ledger, outset: Outset): Promise<Outcome> {
   const overview = await overviewOf(ledger);
   const runsBefore = new Map(outset.open.map((task) => [task.id, task.runs.length]));
-  const touched = ledger
-    .ids()
+  const touched = [...ledger.ids(), ...ledger.duties().map(({ id }) => id)]
     .filter((id) => runsBefore.has(id) || !outset.ids.has(id))
     .flatMap((id) => ledger.task(id) ?? [])
     .sort((a, b) => a.sequence - b.sequence);
@@ -47,11 +47,14 @@ export async function runReport(ledger: Ledger, outset: Outset): Promise<Outcome
   const next = nextCommand(overview, merged.length > 0);
   const branch = ledger.record()?.limits.integrationBranch;
   const rows = merged.map((task) => [task.id, shortHash(task.merge_commit), task.summary]);
+  const course = ledger.course();
   const lines = [
-    merged.length
-      ? `Merged ${count(merged.length, 'task')} into ${branch}:\n${indent(table(rows))}`
-      : 'Nothing was merged.',
-    `Cost: ${costLine(usage)}`,
+    checkpointReport(ledger) ||
+      (merged.length
+        ? `Merged ${count(merged.length, 'task')} into ${branch}:\n${indent(table(rows))}`
+        : 'Nothing was merged.'),
+    `Cost${course.sprint.checkpoint ? ' of this run' : ''}: ${costLine(usage)}`,
+    ...courseLines(course),
     ...needsYou(overview),
     waiting.length > 0 && `${count(waiting.length, 'task')} unfinished; liza status says why.`,
     (mode === 'paused' || mode === 'stopped') && `The project is ${mode}. All work is kept.`,
@@ -61,7 +64,15 @@ export async function runReport(ledger: Ledger, outset: Outset): Promise<Outcome
     `Next: ${next}`,
   ];
   return {
-    result: { mode, merged, usage: usageRow(usage), holds, unfinished: tasks, next },
+    result: {
+      mode,
+      merged,
+      usage: usageRow(usage),
+      holds,
+      unfinished: tasks,
+      next,
+      ...courseResult(course),
+    },
     text: lines.filter(Boolean).join('\n'),
     needsPerson: tasks.length > 0 || holds.length > 0,
   };

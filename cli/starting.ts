@@ -5,8 +5,10 @@ import { chooseAgents, nameOf } from '../activities/project/choose-agents.js';
 import { requireRecentGit } from '../activities/project/repository.js';
 import { resolveSettings } from '../activities/project/resolve-settings.js';
 import { saveSettings, type Agents, type Settings } from '../activities/project/settings.js';
-import { readPipeline } from '../activities/project/user-config.js';
+import { readPipeline, readPrompts } from '../activities/project/user-config.js';
+import { activeGoal } from '../domain/course/course.js';
 import { LizaError } from '../domain/errors.js';
+import { rolePairOf } from '../domain/input/pipeline.js';
 import { limitsOf } from '../domain/limits.js';
 import type { AgentChoice, Config, SetupStep } from '../domain/settings.js';
 import { startUpdate, type StartRequest } from '../workflows/messages.js';
@@ -59,7 +61,8 @@ export async function settingsForRun(
   const agents = await chooseAgents(settings.config, project.root).catch((error: unknown) => {
     if (needsAgents) throw error;
   });
-  const whole = { ...settings, agents: agents ?? settings.agents };
+  const prompts = await readPrompts(project.root, pipeline);
+  const whole = { ...settings, agents: agents ?? settings.agents, pipeline, prompts };
   const unknown = Object.keys(settings.config.gates.pairs).find(
     (name) => !Object.hasOwn(pipeline['role-pairs'], name),
   );
@@ -67,8 +70,12 @@ export async function settingsForRun(
     const message = `gates.pairs in .liza/config.yaml names ${unknown}, which is no role pair of the pipeline.`;
     throw new LizaError('config', `${message} Mend the name.`);
   }
-  if (needsAgents)
-    for (const { pair } of place.ledger.openTasks()) assertPolicyCanBeMet(whole, pair);
+  const planned = activeGoal(place.ledger.course()) ? Object.keys(pipeline['role-pairs']) : [];
+  const pairs = [
+    ...place.ledger.openTasks().map(({ pair }) => pair),
+    ...planned.map((name) => rolePairOf(pipeline, name)),
+  ];
+  if (needsAgents) for (const pair of pairs) assertPolicyCanBeMet(whole, pair);
   return whole;
 }
 

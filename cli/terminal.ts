@@ -1,6 +1,4 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Usage } from '../domain/usage.js';
-import { count } from '../domain/text.js';
 
 // A CR that ends a line stays, so that the diff of a CRLF file still applies.
 const UNPRINTABLE = /\r(?!\n|$)|[^\P{Cc}\r\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
@@ -25,14 +23,4 @@ export function table(rows: string[][]): string {
   const line = (row: string[]): string =>
     row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join('  ');
   return rows.map((row) => line(row).trimEnd()).join('\n');
-}
-
-export function costLine(usage: Usage): string {
-  const tokens = (usage.inputTokens + usage.cachedTokens + usage.outputTokens).toLocaleString('en');
-  const unpriced = usage.unpricedRuns
-    ? `, and ${count(usage.unpricedRuns, 'run')} whose provider reports no price`
-    : '';
-  const { costUsd } = usage;
-  const dollars = costUsd > 0 && costUsd < 0.01 ? 'under $0.01' : `$${costUsd.toFixed(2)}`;
-  return `${dollars}${unpriced} (${tokens} tokens)`;
 }

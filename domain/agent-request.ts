@@ -1,3 +1,8 @@
+import type { Discovery, Provenance } from './course/course.js';
+import type { Operation } from './operations.js';
+import type { RoleType } from './role-pair.js';
+import type { TaskDraft } from './task-draft.js';
+
 export interface Checkpoint {
   intent: string;
   validationPlan: string;
@@ -40,8 +45,28 @@ export type ClosingRequest =
   | { command: 'mark-blocked'; reason: string; questions: string[] }
   | { command: 'handoff'; summary: string; nextStep: string };
 
+export type Observation =
+  | ({ command: 'record-discovery' } & Omit<Discovery, keyof Provenance | 'disposition'>)
+  | { command: 'record-anomaly'; type: string; details: Record<string, unknown> }
+  | { command: 'record-lesson'; text: string; role?: string };
+
+/** A command of the orchestrator's. */
+export type Directive =
+  | { command: 'add-tasks'; tasks: TaskDraft[] }
+  | { command: 'supersede-task'; id: string; by: string[]; reason: string }
+  | { command: 'cancel-task'; id: string; reason: string }
+  | { command: 'unblock-task'; id: string; reason: string; newIteration: boolean }
+  | { command: 'assess-blocked'; id: string; note: string; awaits: string[] }
+  | { command: 'set-discovery-disposition'; id: string; disposition: string }
+  | { command: 'accept-spec-change'; id: string; reason?: string }
+  | { command: 'sprint-checkpoint'; reason?: string };
+
+/** A request that is for the course, and not about the run's own work. */
+export type Reported = Observation | Directive;
+
 export type AgentRequest =
   | ClosingRequest
+  | Reported
   | ({ command: 'write-checkpoint' } & Checkpoint)
   | { command: 'declare'; subject: string; reason: string }
   | { command: 'set-task-output'; output: unknown[] };
@@ -50,7 +75,12 @@ export type AgentRequest =
 export interface Caller {
   task: string;
   role: string;
-  roleType: 'doer' | 'reviewer';
+  roleType: RoleType;
+  /** Absent means all that its type has. */
+  operations?: Operation[];
+  /** Present if tasks will be made from its output, for the pair `to` or `allocatesTo`. */
+  output?: { isMissing: boolean; to?: string; allocatesTo?: string; givenSpec?: string };
+  boardFile?: string;
   reviewCommit?: string;
   /** No earlier run of this attempt has written a checkpoint. */
   needsCheckpoint?: boolean;
@@ -66,6 +96,10 @@ export interface JournalEntry {
 }
 
 export const isClosing = (request: AgentRequest): request is ClosingRequest =>
+  ['submit-for-review', 'submit-verdict', 'mark-blocked', 'handoff'].includes(request.command);
+
+export const isReported = (request: AgentRequest): request is Reported =>
+  !isClosing(request) &&
   !['write-checkpoint', 'declare', 'set-task-output'].includes(request.command);
 
 /** The last one, because a reviewer may follow its approval with a rejection. */

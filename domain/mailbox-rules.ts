@@ -5,10 +5,17 @@ import type {
   ClosingRequest,
   Impact,
   JournalEntry,
+  Reported,
 } from './agent-request.js';
 import { LizaError, type ErrorCode } from './errors.js';
 import { invalid, isFields, objects, oneOf, quoted, type Fields } from './request-fields.js';
 import { optionalText, optionalTexts, requiredText } from './request-fields.js';
+import { operationsOf } from './operations.js';
+import type { Subtask } from './course/subtask.js';
+import type { Lookups } from './requests/board-brief.js';
+import { boardAfter, DIRECTIVE_READERS } from './requests/directives.js';
+import { OBSERVATION_READERS } from './requests/observations.js';
+import { assertDocuments, readSubtasks } from './requests/subtasks.js';
 import { readVerdict } from './verdict-rules.js';
 
 export interface Refusal {
@@ -20,21 +27,9 @@ export interface Refusal {
 /** A repeated request is as good as accepted, but is already in the journal. */
 export type Ruling = { outcome: 'accepted' | 'repeated'; request: AgentRequest } | Refusal;
 
-type Command = AgentRequest['command'];
+type Command = Exclude<AgentRequest, Reported>['command'];
 
 const MAX_NOTES = 100;
-
-const COMMANDS_OF: Record<Caller['roleType'], Command[]> = {
-  doer: [
-    'write-checkpoint',
-    'declare',
-    'set-task-output',
-    'submit-for-review',
-    'mark-blocked',
-    'handoff',
-  ],
-  reviewer: ['submit-verdict', 'mark-blocked'],
-};
 
 const impactOf = ({ impact }: Fields): Impact | undefined =>
   impact === undefined
@@ -55,76 +50,87 @@ function reviewedCommit(given: unknown, { reviewCommit }: Caller): string {
   );
 }
 
-const READERS: Record<Command, (fields: Fields, caller: Caller) => AgentRequest> = {
-  'write-checkpoint': (fields) => ({
-    command: 'write-checkpoint',
-    intent: requiredText(fields.intent, '--intent', 'what you are about to do'),
-    validationPlan: requiredText(fields.validationPlan, '--validation-plan', 'how you will test'),
-    filesToModify: optionalTexts(fields.filesToModify, '--files-to-modify'),
-    assumptions: optionalTexts(fields.assumptions, '--assumptions'),
-    risks: optionalText(fields.risks, '--risks'),
-    tddNotRequired: optionalText(fields.tddNotRequired, '--tdd-not-required'),
-    impact: impactOf(fields),
-    scopeExtensions:
-      fields.scopeExtensions === undefined
-        ? undefined
-        : objects(
-            fields.scopeExtensions,
-            '--scope-extensions',
-            '[{"file":"…","justification":"…"}]',
-          ).map(({ file, justification }) => ({
-            file: requiredText(file, '"file" in --scope-extensions', 'the path'),
-            justification: requiredText(
-              justification,
-              '"justification" in --scope-extensions',
-              'why the task needs that file',
-            ),
-          })),
-  }),
-  declare: ({ subject, reason }) => ({
-    command: 'declare',
-    subject: requiredText(subject, 'The path', 'the file that you had to change'),
-    reason: requiredText(reason, '--reason', 'why the task needs that change'),
-  }),
-  'set-task-output': ({ output }) => ({
-    command: 'set-task-output',
-    output: objects(output, '--output', '[{"desc":"…","done_when":"…","scope":"…"}]'),
-  }),
-  'submit-for-review': ({ ref }) => {
-    if (/^(HEAD|[0-9a-f]{7,64})$/i.test(optionalText(ref, 'The commit') ?? 'HEAD')) {
-      return { command: 'submit-for-review' };
-    }
-    throw invalid(
-      `Liza submits your checkout as it stands, not ${quoted(ref)}. ` +
-        'Bring the work into your checkout, then submit with no commit named.',
-    );
-  },
-  'submit-verdict': (fields, caller) => {
-    const verdict = oneOf(fields.verdict, 'The verdict', ['APPROVED', 'REJECTED']);
-    return {
-      command: 'submit-verdict',
-      reviewCommit: reviewedCommit(fields.reviewCommit, caller),
+const READERS: Record<Command, (fields: Fields, caller: Caller, lookups: Lookups) => AgentRequest> =
+  {
+    'write-checkpoint': (fields) => ({
+      command: 'write-checkpoint',
+      intent: requiredText(fields.intent, '--intent', 'what you are about to do'),
+      validationPlan: requiredText(fields.validationPlan, '--validation-plan', 'how you will test'),
+      filesToModify: optionalTexts(fields.filesToModify, '--files-to-modify'),
+      assumptions: optionalTexts(fields.assumptions, '--assumptions'),
+      risks: optionalText(fields.risks, '--risks'),
+      tddNotRequired: optionalText(fields.tddNotRequired, '--tdd-not-required'),
       impact: impactOf(fields),
-      ...readVerdict(fields, verdict, caller),
-    };
-  },
-  'mark-blocked': ({ reason, questions }) => ({
-    command: 'mark-blocked',
-    reason: requiredText(reason, '--reason', 'what stops you'),
-    questions: optionalTexts(questions, '--questions') ?? [],
-  }),
-  handoff: ({ summary, nextStep }) => ({
-    command: 'handoff',
-    summary: requiredText(summary, 'The summary', 'what is done so far'),
-    nextStep: requiredText(nextStep, 'The next step', 'what the next agent should do first'),
-  }),
-};
+      scopeExtensions:
+        fields.scopeExtensions === undefined
+          ? undefined
+          : objects(
+              fields.scopeExtensions,
+              '--scope-extensions',
+              '[{"file":"…","justification":"…"}]',
+            ).map(({ file, justification }) => ({
+              file: requiredText(file, '"file" in --scope-extensions', 'the path'),
+              justification: requiredText(
+                justification,
+                '"justification" in --scope-extensions',
+                'why the task needs that file',
+              ),
+            })),
+    }),
+    declare: ({ subject, reason }) => ({
+      command: 'declare',
+      subject: requiredText(subject, 'The path', 'the file that you had to change'),
+      reason: requiredText(reason, '--reason', 'why the task needs that change'),
+    }),
+    'set-task-output': ({ output }, caller, lookups) => ({
+      command: 'set-task-output',
+      output: caller.output
+        ? readSubtasks(output, caller, lookups)
+        : objects(output, '--output', '[{"desc":"…","done_when":"…","scope":"…"}]'),
+    }),
+    'submit-for-review': ({ ref }) => {
+      if (/^(HEAD|[0-9a-f]{7,64})$/i.test(optionalText(ref, 'The commit') ?? 'HEAD')) {
+        return { command: 'submit-for-review' };
+      }
+      throw invalid(
+        `Liza submits your checkout as it stands, not ${quoted(ref)}. ` +
+          'Bring the work into your checkout, then submit with no commit named.',
+      );
+    },
+    'submit-verdict': (fields, caller) => {
+      const verdict = oneOf(fields.verdict, 'The verdict', ['APPROVED', 'REJECTED']);
+      return {
+        command: 'submit-verdict',
+        reviewCommit: reviewedCommit(fields.reviewCommit, caller),
+        impact: impactOf(fields),
+        ...readVerdict(fields, verdict, caller),
+      };
+    },
+    'mark-blocked': ({ reason, questions }) => ({
+      command: 'mark-blocked',
+      reason: requiredText(reason, '--reason', 'what stops you'),
+      questions: optionalTexts(questions, '--questions') ?? [],
+    }),
+    handoff: ({ summary, nextStep }) => ({
+      command: 'handoff',
+      summary: requiredText(summary, 'The summary', 'what is done so far'),
+      nextStep: requiredText(nextStep, 'The next step', 'what the next agent should do first'),
+    }),
+  };
 
-function readRequest(fields: unknown, caller: Caller): AgentRequest {
+const isIn = <Table extends object>(table: Table, name: string): name is keyof Table & string =>
+  Object.hasOwn(table, name);
+
+function readRequest(
+  fields: unknown,
+  caller: Caller,
+  earlier: AgentRequest[],
+  lookups: Lookups,
+): AgentRequest {
   if (!isFields(fields)) {
     throw invalid('The request is not a JSON object. Send it with a liza command.');
   }
-  const allowed = COMMANDS_OF[caller.roleType];
+  const allowed = caller.operations ?? operationsOf({ name: caller.role }, caller.roleType);
   const command = allowed.find((each) => each === fields.command);
   if (!command) {
     throw new LizaError(
@@ -133,15 +139,18 @@ function readRequest(fields: unknown, caller: Caller): AgentRequest {
         `Use one of: ${allowed.join(', ')}.`,
     );
   }
-  if (fields.task !== caller.task) {
+  if (isIn(DIRECTIVE_READERS, command)) {
+    return DIRECTIVE_READERS[command](fields, boardAfter(lookups.board(), earlier), lookups);
+  }
+  if (fields.task !== caller.task && command !== 'record-lesson') {
     throw new LizaError(
       'permission_denied',
       `This run is for task ${caller.task}, not ${quoted(fields.task ?? '')}. ` +
         `Run it as: liza ${command} ${caller.task} …`,
     );
   }
-  // Through JSON, so that the request equals its copy in the journal: absent fields are dropped.
-  return JSON.parse(JSON.stringify(READERS[command](fields, caller))) as AgentRequest;
+  if (isIn(OBSERVATION_READERS, command)) return OBSERVATION_READERS[command](fields);
+  return READERS[command](fields, caller, lookups);
 }
 
 const nameOf = (request: ClosingRequest): string =>
@@ -178,10 +187,33 @@ function assertCheckpoint({ needsCheckpoint, task }: Caller, journal: JournalEnt
   );
 }
 
-export function judgeRequest(untrusted: unknown, caller: Caller, journal: JournalEntry[]): Ruling {
+function assertOutput(caller: Caller, earlier: AgentRequest[], lookups: Lookups): void {
+  const set = earlier.findLast((request) => request.command === 'set-task-output');
+  // A document may have been moved since.
+  if (set && caller.output) assertDocuments(set.output as Subtask[], caller, lookups);
+  if (set || !caller.output?.isMissing) return;
+  throw invalid(
+    `The next tasks are made from your output, and there is none. First run: liza set-task-output ${caller.task} ` +
+      `--output '[{"desc":"…","done_when":"…","scope":"…"}]'. Then submit again.`,
+  );
+}
+
+export function judgeRequest(
+  untrusted: unknown,
+  caller: Caller,
+  journal: JournalEntry[],
+  lookups: Lookups,
+): Ruling {
   try {
-    const request = readRequest(untrusted, caller);
-    if (request.command === 'submit-for-review') assertCheckpoint(caller, journal);
+    const earlier = journal.map(({ request }) => request);
+    // Through JSON, so that the request equals its copy in the journal: absent fields are dropped.
+    const request = JSON.parse(
+      JSON.stringify(readRequest(untrusted, caller, earlier, lookups)),
+    ) as AgentRequest;
+    if (request.command === 'submit-for-review') {
+      assertCheckpoint(caller, journal);
+      assertOutput(caller, earlier, lookups);
+    }
     return { outcome: placeInJournal(request, journal), request };
   } catch (error) {
     if (!(error instanceof LizaError)) throw error;

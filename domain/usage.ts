@@ -1,3 +1,5 @@
+import { count } from './text.js';
+
 export interface Usage {
   /** Input that was not read from the provider's cache. */
   inputTokens: number;
@@ -28,3 +30,13 @@ export const sumUsage = (usages: readonly Usage[]): Usage =>
     }),
     NO_USAGE,
   );
+
+export function costLine(usage: Usage): string {
+  const tokens = (usage.inputTokens + usage.cachedTokens + usage.outputTokens).toLocaleString('en');
+  const unpriced = usage.unpricedRuns
+    ? `, and ${count(usage.unpricedRuns, 'run')} whose provider reports no price`
+    : '';
+  const { costUsd } = usage;
+  const dollars = costUsd > 0 && costUsd < 0.01 ? 'under $0.01' : `$${costUsd.toFixed(2)}`;
+  return `${dollars}${unpriced} (${tokens} tokens)`;
+}

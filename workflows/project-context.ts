@@ -2,7 +2,12 @@ import { condition, uuid4 } from '@temporalio/workflow';
 import type { Flush } from '../activities/board/board-activities.js';
 import type { Gate, SyncOptions } from '../domain/merge.js';
 import { recordOf } from '../domain/project/allot.js';
-import { newProject, type ProjectRecord, type ProjectState, type Steering } from '../domain/project/project.js';
+import {
+  newProject,
+  type ProjectRecord,
+  type ProjectState,
+  type Steering,
+} from '../domain/project/project.js';
 import { hostOf, type Host } from './host.js';
 import type { ProjectInput, Surroundings } from './messages.js';
 
@@ -48,7 +53,13 @@ export class ProjectContext {
 
   /** A person's command is also their word that a fault has been mended. */
   beginSteering(): Steering {
-    const steering = (this.state.steering ??= { isDue: true, isBusy: false, parks: false, guests: [], told: {} });
+    const steering = (this.state.steering ??= {
+      isDue: true,
+      isBusy: false,
+      parks: false,
+      guests: [],
+      told: {},
+    });
     if (steering.hold?.kind === 'fault') steering.hold = undefined;
     steering.isDue = true;
     this.changed();

@@ -35,9 +35,9 @@ function adoptionFor(state: ProjectState, accept: boolean): SyncOptions['adopt']
 /** The base may have moved on since the project last had work. */
 function syncIfSettled(context: ProjectContext): void {
   const { state } = context;
-    if (state.mode === 'running' && state.run && !state.damageHold && recordOf(state).settled) {
-      context.requestSync({ ...state.run, adopt: adoptionFor(state, false) }, true);
-    }
+  if (state.mode === 'running' && state.run && !state.damageHold && recordOf(state).settled) {
+    context.requestSync({ ...state.run, adopt: adoptionFor(state, false) }, true);
+  }
 }
 
 export function handleSignals(context: ProjectContext, answers: Map<string, SyncResult>): void {

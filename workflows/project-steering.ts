@@ -20,21 +20,29 @@ const hasFault = ({ hold }: Steering): boolean => hold?.kind === 'fault';
 const isDue = ({ route, tally }: FiringState): boolean => stageOf(route, tally) === 'due';
 
 /** A firing that is due is told at every survey, in case its workflow was ended from outside. */
-async function tellFirings(context: ProjectContext, steering: Steering, firings: FiringState[]): Promise<void> {
+async function tellFirings(
+  context: ProjectContext,
+  steering: Steering,
+  firings: FiringState[],
+): Promise<void> {
   const { surroundings } = context;
   const idOf = (key: string): string => transitionWorkflowId(surroundings.project, key);
   const { told } = steering;
   const live = firings.filter(({ route, tally }) => stageOf(route, tally) !== 'void');
   steering.told = Object.fromEntries(live.map(({ key, tally }) => [key, JSON.stringify(tally)]));
 
-  const news = live.filter((firing) => isDue(firing) || told[firing.key] !== steering.told[firing.key]);
+  const news = live.filter(
+    (firing) => isDue(firing) || told[firing.key] !== steering.told[firing.key],
+  );
   const gone = Object.keys(told).filter((key) => !(key in steering.told));
   await Promise.all([
     ...news.map(async (firing) => {
       const workflowId = idOf(firing.key);
       const staticSummary = `Transition \`${firing.route.name}\``;
       const args: Parameters<typeof transitionWorkflow> = [{ ...surroundings, ...firing }];
-      const isNew = await started(startChild(transitionWorkflow, { ...CHILD, workflowId, staticSummary, args }));
+      const isNew = await started(
+        startChild(transitionWorkflow, { ...CHILD, workflowId, staticSummary, args }),
+      );
       if (!isNew) await send(workflowId, tallySignal, { tally: firing.tally });
     }),
     ...gone.map((key) => send(idOf(key), tallySignal, {})),
@@ -45,7 +53,11 @@ async function survey(context: ProjectContext, steering: Steering): Promise<void
   const { state, host, surroundings } = context;
   const isRunning = state.mode === 'running' && !state.sync && !state.baseHold && !state.damageHold;
   const wereOpen = new Set(state.tasks.map(({ brief }) => brief.id));
-  const { hold, parks, guests, orders, firings } = await host.attempt('surveyCourse', { isRunning }, 'Look over the goal and the sprint');
+  const { hold, parks, guests, orders, firings } = await host.attempt(
+    'surveyCourse',
+    { isRunning },
+    'Look over the goal and the sprint',
+  );
   if (hasFault(steering)) return;
   Object.assign(steering, { hold, parks, guests });
 
@@ -55,7 +67,8 @@ async function survey(context: ProjectContext, steering: Steering): Promise<void
     await openTask(context, brief);
     await send(taskWorkflowId(surroundings.project, brief.id), orderSignal, order);
   }
-  for (const task of state.tasks) task.isOrdered = orders.some(({ brief }) => brief.id === task.brief.id) || undefined;
+  for (const task of state.tasks)
+    task.isOrdered = orders.some(({ brief }) => brief.id === task.brief.id) || undefined;
   await tellFirings(context, steering, firings);
   steering.isBusy = !hasFault(steering) && (orders.length > 0 || firings.some(isDue));
   state.mayHaveReady = true;
@@ -68,7 +81,9 @@ export async function steer(context: ProjectContext): Promise<void> {
     steering.isDue = false;
     if (!hasFault(steering)) {
       steering.isBusy = true;
-      await survey(context, steering).catch((error: unknown) => holdForFault(steering, faultOf(error)));
+      await survey(context, steering).catch((error: unknown) =>
+        holdForFault(steering, faultOf(error)),
+      );
     }
     context.changed();
   }

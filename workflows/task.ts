@@ -10,7 +10,12 @@ import type { Envelope } from '../domain/envelope.js';
 import type { Limits } from '../domain/limits.js';
 import { projectWorkflowId } from '../domain/names.js';
 import { briefOf, type Grant } from '../domain/project/project.js';
-import { IllegalTransition, type Moment, type TaskCommand, type TaskEvent } from '../domain/task/events.js';
+import {
+  IllegalTransition,
+  type Moment,
+  type TaskCommand,
+  type TaskEvent,
+} from '../domain/task/events.js';
 import { obey } from '../domain/task/obey.js';
 import { nextStep } from '../domain/task/step.js';
 import { isFinished, statusOf, type Task } from '../domain/task/task.js';
@@ -45,7 +50,10 @@ export async function taskWorkflow(input: TaskInput): Promise<{ status: string }
   const waiting: Request[] = input.ended ? [{ command: { type: 'halt' } }] : [];
   const applied: Request[] = [];
   const orders: Order[] = [];
-  const inbox: Inbox = { grant: input.ended?.grant, isInterrupted: () => waiting.length + orders.length > 0 };
+  const inbox: Inbox = {
+    grant: input.ended?.grant,
+    isInterrupted: () => waiting.length + orders.length > 0,
+  };
   let known = input.task;
   // Ahead of `known` while it is being recorded.
   let latest = input.task;

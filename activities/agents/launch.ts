@@ -4,6 +4,7 @@ import { agentId } from '../../domain/names.js';
 import { shellWord } from '../../domain/text.js';
 import { redacted } from '../board/store.js';
 import { reviewCheckout } from '../checks/checkout.js';
+import { seatOf } from '../course/guests.js';
 import { takeSnapshot } from '../damage/snapshot.js';
 import { identityFallback } from '../git/commits.js';
 import type { Project } from '../project/project.js';
@@ -15,9 +16,10 @@ import { stopFileOf } from '../steps/step-folder.js';
 import { readyWorktree } from '../steps/worktree.js';
 import { readText, writeText } from '../system/files.js';
 import { packagePath } from '../system/places.js';
+import { callerOf } from './caller.js';
 import { doerPrompt } from './doer-prompt.js';
 import { providerNamed } from './providers/index.js';
-import { criteriaFor, reviewerPrompt } from './reviewer-prompt.js';
+import { reviewerPrompt } from './reviewer-prompt.js';
 import { chooseSeat } from './seats.js';
 import { agentJob, gitTraceFile, providerOf, type RunPlan } from './run-plan.js';
 
@@ -30,14 +32,14 @@ export async function planRun(step: Step): Promise<RunPlan | undefined> {
   const roleType = phase.name === 'reviewing' ? 'reviewer' : 'doer';
   const role = task.pair[roleType].name;
   const { config } = settings;
-  const { provider, model, vendor } = chooseSeat(settings, task, roleType);
+  const guest = step.guest ? await seatOf(step.project, step.guest) : undefined;
+  const { provider, model, vendor } = chooseSeat(settings, task, roleType, guest?.choice);
 
-  const cwd =
-    phase.name === 'reviewing'
-      ? await reviewCheckout(step, phase.commit)
-      : (await readyWorktree(step))?.path;
+  const judged = phase.name === 'reviewing' ? phase.commit : task.duty && task.baseCommit;
+  const cwd = judged ? await reviewCheckout(step, judged) : (await readyWorktree(step))?.path;
   const variables = { LIZA_ROLE: role, LIZA_ROLE_TYPE: roleType };
-  if (!cwd || !(await runHook(step, `before_${roleType}`, cwd, variables))) return undefined;
+  if (!cwd) return undefined;
+  if (!task.duty && !(await runHook(step, `before_${roleType}`, cwd, variables))) return undefined;
   const conversation = phase.name === 'reviewing' ? phase.conversation : task.conversation;
   const resumes =
     conversation?.provider === provider && providerNamed(provider, config.providers).resumes;
@@ -73,8 +75,8 @@ export async function launchOf(
   const { timeouts } = step.settings.config;
   const role = task.pair[roleType];
   const nudge = 'nudge' in task.phase ? task.phase.nudge : undefined;
-  const reviewCommit = task.phase.name === 'reviewing' ? task.phase.commit : undefined;
-  const [criteria, items] = [criteriaFor(step).length, task.items?.count ?? 0];
+  const caller = await callerOf(step, roleType);
+  const { reviewCommit, criteria, items, boardFile } = caller;
   const trace = gitTraceFile(folder);
   await mkdir(dirname(trace), { recursive: true });
 
@@ -82,7 +84,12 @@ export async function launchOf(
     ...slotVariables(project, step.slot),
     ...(await identityFallback(step.git)),
     LIZA_ROLE: role.name,
-    LIZA_ROLE_TYPE: roleType,
+    LIZA_ROLE_TYPE: caller.roleType,
+    LIZA_ROLE_PAIR: task.pair.name,
+    ...(boardFile && { LIZA_BOARD: boardFile }),
+    ...(task.duty && {
+      LIZA_WAKE: task.duty.map(({ wake, subject }) => `${wake} ${subject}`).join('\n'),
+    }),
     LIZA_TASK: task.id,
     LIZA_ITERATION: String(task.iteration),
     LIZA_AGENT_ID: plan.agent,
@@ -120,18 +127,7 @@ export async function launchOf(
       deadlineMs: timeouts.runMs ?? role.executionMs ?? DEFAULT_RUN_MS,
       idleMs: timeouts.idleMs,
       lifeSigns: [cwd, ...provider.logPaths(request)],
-      mailbox: {
-        caller: {
-          task: task.id,
-          role: role.name,
-          roleType,
-          reviewCommit,
-          criteria,
-          items,
-          needsCheckpoint: !task.hasCheckpoint,
-        },
-        closingGraceMs: timeouts.closingGraceMs,
-      },
+      mailbox: { caller, closingGraceMs: timeouts.closingGraceMs },
     },
   };
 }

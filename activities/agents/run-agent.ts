@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { isReported } from '../../domain/agent-request.js';
 import type { StepEvent } from '../../domain/task/events.js';
 import type { Conversation, RunOutcome } from '../../domain/task/run.js';
 import type { Text } from '../../domain/text.js';
@@ -81,6 +82,9 @@ export async function runAgent(step: Step): Promise<StepEvent> {
   const requests = journal.map(({ request }) => request);
   const stored = (value: unknown): Promise<Text> | undefined =>
     value === undefined ? undefined : storeText(project, JSON.stringify(value));
+  // A duty that did not end by itself runs again from nothing, so its commands must not count twice.
+  const isVoid = task.duty && outcome.type !== 'silent' && outcome.type !== 'blocked';
+  const reported = isVoid ? [] : requests.filter(isReported);
   const checkpoint = requests.findLast((request) => request.command === 'write-checkpoint');
 
   const report = {
@@ -94,10 +98,12 @@ export async function runAgent(step: Step): Promise<StepEvent> {
     ended,
     outcome,
     usage: didStart ? summary.usage : NO_USAGE,
-    conversation: provider.resumes ? conversationAfter(step, plan, summary, outcome) : undefined,
+    conversation:
+      provider.resumes && !task.duty ? conversationAfter(step, plan, summary, outcome) : undefined,
     checkpoint: await stored(checkpoint && { ...checkpoint, command: undefined }),
     output: await stored(requests.findLast((r) => r.command === 'set-task-output')?.output),
     declared: await stored(declaredIn(requests)),
+    reported: await stored(reported.length ? reported : undefined),
     impact: impactIn(requests),
     damage: await findDamage(step, plan),
   };
@@ -106,6 +112,6 @@ export async function runAgent(step: Step): Promise<StepEvent> {
     LIZA_ROLE_TYPE: roleType,
     LIZA_OUTCOME: outcome.type,
   };
-  if (didStart) await runHook(step, `after_${roleType}`, plan.cwd, variables);
+  if (didStart && !task.duty) await runHook(step, `after_${roleType}`, plan.cwd, variables);
   return { type: 'ran', report };
 }

@@ -9,11 +9,16 @@ import { providerNamed } from './providers/index.js';
 export type Seat = AgentChoice & { vendor: string };
 
 /** The installed agents that may fill this side of the pair, in order. */
-function seatsFor({ agents, config }: Settings, pair: RolePair, side: 'doer' | 'reviewer'): Seat[] {
+function seatsFor(
+  { agents, config }: Settings,
+  pair: RolePair,
+  side: 'doer' | 'reviewer',
+  only?: AgentChoice,
+): Seat[] {
   const own = Object.entries(agents?.installed.roles ?? {}).find(
     ([name]) => name === pair[side].name,
   );
-  return (own?.[1] ?? agents?.installed[side] ?? []).map((choice) => ({
+  return ((only && [only]) ?? own?.[1] ?? agents?.installed[side] ?? []).map((choice) => ({
     ...choice,
     vendor: vendorOf(providerNamed(choice.provider, config.providers).vendor, choice.model),
   }));
@@ -34,12 +39,19 @@ export function assertPolicyCanBeMet(settings: Settings, pair: RolePair): void {
   if (doer && !canMeetPolicy(pair, doer.vendor, reviewers)) throw lacksDiversity(pair, reviewers);
 }
 
-export function chooseSeat(settings: Settings, task: Assignment, side: 'doer' | 'reviewer'): Seat {
-  const seats = seatsFor(settings, task.pair, side);
+/** A guest's agent takes the seat, unless the review policy forbids that. */
+export function chooseSeat(
+  settings: Settings,
+  task: Assignment,
+  side: 'doer' | 'reviewer',
+  guest?: AgentChoice,
+): Seat {
+  const seats = seatsFor(settings, task.pair, side, guest);
   const [first] = seats;
   if (!first) throw new LizaError('provider', 'No agents have been chosen yet. Run liza run.');
   const seat =
     side === 'doer' ? first : nextReviewer(seats, panelOf(task), task.pair.policy[task.impact]);
   if (seat) return seat;
+  if (guest) return chooseSeat(settings, task, side);
   throw lacksDiversity(task.pair, seats);
 }

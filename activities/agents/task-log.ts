@@ -23,10 +23,12 @@ export class TaskLog {
     private readonly project: Project,
     private readonly task: Omit<StepAddress, 'step'>,
     private readonly isVerbose: boolean,
+    private readonly firstStep = 0,
   ) {}
 
   async *news(): AsyncGenerator<string> {
     for (const step of await stepsOf(this.project, this.task)) {
+      if (step < this.firstStep) continue;
       const folder = stepFolder(this.project, { ...this.task, step });
       for (const job of await jobsOf(folder)) {
         const plan =

@@ -2,7 +2,8 @@ import { activeGoal } from '../../domain/course/course.js';
 import { LizaError } from '../../domain/errors.js';
 import { briefOf, type Brief, type OpenTask } from '../../domain/project/project.js';
 import type { ProjectRecord, ProjectState } from '../../domain/project/project.js';
-import { pickApart, readyTasks, refuseBatch } from '../../domain/schedule.js';
+import { refuseBatch } from '../../domain/dependencies.js';
+import { pickApart, readyTasks } from '../../domain/schedule.js';
 import { SPRINT_ANALYZER } from '../../domain/task/duty.js';
 import {
   createTask,
@@ -124,7 +125,10 @@ export function boardActivities(ledger: LedgerWriter): BoardActivities {
         const goal = activeGoal(ledger.course())?.id;
         const origin = { batch: requestId, created: new Date().toISOString() };
         const tasks = applicants.map(({ past, ...task }, index) => ({
-          ...createTask(past ? task : { goal, ...task }, { ...origin, sequence: nextSequence + index }),
+          ...createTask(past ? task : { goal, ...task }, {
+            ...origin,
+            sequence: nextSequence + index,
+          }),
           ...past,
         }));
         if (tasks[0] && ledger.task(tasks[0].id)?.batch !== requestId) {
@@ -147,11 +151,14 @@ export function boardActivities(ledger: LedgerWriter): BoardActivities {
         const ordered = new Set(ledger.course().orders.map(({ task }) => task));
         // The last sprint's lessons are for the tasks of the next.
         const awaitsLessons = [...open.values()].some(
-          ({ duty, pair, phase }) => duty && pair.name === SPRINT_ANALYZER && phase.name !== 'blocked',
+          ({ duty, pair, phase }) =>
+            duty && pair.name === SPRINT_ANALYZER && phase.name !== 'blocked',
         );
         const ready = all
           .filter(({ id, fixesBase }) => !taken.has(id) && (!fixesOnly || fixesBase))
-          .filter(({ id, duty, fixesBase }) => !ordered.has(id) && (!awaitsLessons || duty || fixesBase));
+          .filter(
+            ({ id, duty, fixesBase }) => !ordered.has(id) && (!awaitsLessons || duty || fixesBase),
+          );
         const underWay = [...open.values()].filter(
           (task) =>
             !isTerminal(task) &&

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { agentOf } from '../../domain/board/agents.js';
+import { courseRows } from '../../domain/board/course-rows.js';
 import { taskRow, usageRow } from '../../domain/board/row.js';
 import type { ProjectRecord } from '../../domain/project/project.js';
 import { isFinished, statusOf, usageOf, type Task } from '../../domain/task/task.js';
@@ -40,7 +41,7 @@ export class StateExport {
     const recent = new Set(totals.recent.map(({ id }) => id));
     const openById = new Map(open.map((task) => [task.id, task]));
     // Someone removed the archive, so what was written there before must be written again.
-    const hasArchive = (await listFolder(join(folder, 'archive'))).length > 0;
+    const hasArchive = (await listFolder(join(folder, 'archive', 'objects'))).length > 0;
 
     const rows: Rendered[] = [];
     for (const id of this.ledger.ids()) {
@@ -56,12 +57,11 @@ export class StateExport {
 
     const agents = open.flatMap((task) => agentOf(task, record) ?? []);
     const { limits } = record;
+    const course = this.ledger.course();
+    const mode = record.mode === 'idle' ? 'STOPPED' : record.mode.toUpperCase();
     const rest = {
       agents: Object.fromEntries(agents.map(({ id, ...agent }) => [id, agent])),
-      discovered: [],
-      human_notes: [],
-      spec_changes: [],
-      anomalies: [],
+      ...courseRows(course),
       holds: record.holds,
       usage: usageRow(sumUsage([totals.usage, ...open.map(usageOf)])),
       config: {
@@ -69,7 +69,7 @@ export class StateExport {
         max_review_cycles: limits.maxReviewCycles,
         max_agents: limits.maxAgents,
         integration_branch: limits.integrationBranch,
-        mode: record.mode === 'idle' ? 'STOPPED' : record.mode.toUpperCase(),
+        mode: course.breaker.tripped ? 'CIRCUIT_BREAKER_TRIPPED' : mode,
       },
     };
     const tasks = rows.length ? `tasks:\n${rows.map(({ yaml }) => yaml).join('')}` : 'tasks: []\n';

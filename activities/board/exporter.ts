@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import { messageOf } from '../../domain/errors.js';
 import type { ProjectRecord } from '../../domain/project/project.js';
 import { ensureFolder } from '../project/folders.js';
+import { exportCourse } from './export-course.js';
 import { LogExport } from './export-logs.js';
 import { StateExport } from './export-state.js';
 import type { LedgerWriter } from './ledger-writer.js';
@@ -43,6 +44,7 @@ export class Exporter {
       const folder = await ensureFolder(this.ledger.project, '.liza');
       const open = await this.ledger.exclusively((tasks) => [...tasks.values()]);
       await Promise.all([this.state.write(folder, open, record), this.logs.write(folder)]);
+      await exportCourse(folder, this.ledger.course(), record.limits.integrationBranch);
       this.gapMs = Math.max(SHORTEST_GAP_MS, (performance.now() - began) * GAP_PER_WRITE_TIME);
     });
   }

@@ -74,7 +74,9 @@ export class LedgerWriter extends Ledger {
       const [first, created] = [await this.nextSequence(), new Date().toISOString()];
       const tasks = planned
         .filter(({ id }) => !this.task(id))
-        .map((task, at) => createTask(task, { batch: `planned-${first}`, created, sequence: first + at }));
+        .map((task, at) =>
+          createTask(task, { batch: `planned-${first}`, created, sequence: first + at }),
+        );
       if (tasks.length) await this.add(open, tasks);
     });
   }

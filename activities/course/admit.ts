@@ -1,20 +1,21 @@
 import type { Course, Planned } from '../../domain/course/course.js';
 import { dutyPairOf, rolePairOf, type Pipeline } from '../../domain/input/pipeline.js';
-import type { SpecVersion, NewTask } from '../../domain/task/task.js';
+import type { NewTask } from '../../domain/task/task.js';
 import { storeText } from '../board/store.js';
 import type { Workplace } from '../project/settings.js';
-import { currentSpecs, isThere, specHashAt } from './specs.js';
+import { currentSpecs, isThere, specHashAt, type CurrentSpec } from './specs.js';
 
 /** A planned task as the board holds it, with the version of the spec that it was planned from. */
 async function taskOf(
   place: Workplace,
   pipeline: Pipeline,
   { rolePair = '', plannedAt, description, doneWhen, scope, ...plain }: Planned,
-  now?: SpecVersion & { isAccepted: boolean },
+  now?: CurrentSpec & { isAccepted: boolean },
 ): Promise<NewTask> {
   const store = storeText.bind(undefined, place.project);
   const { specRef = '' } = plain;
-  const planned = plain.specHash ?? (plannedAt && (await specHashAt(place.git, plannedAt, specRef)));
+  const planned =
+    plain.specHash ?? (plannedAt && (await specHashAt(place.git, plannedAt, specRef)));
   const specHash = isThere(now) ? (!now.isAccepted && planned) || now.hash : undefined;
   return {
     ...plain,
@@ -23,12 +24,19 @@ async function taskOf(
     doneWhen: await store(doneWhen),
     scope: scope && (await store(scope)),
     specHash,
-    specText: specHash === now?.hash ? now?.text : undefined,
+    specText: now?.text && specHash === now.hash ? await store(now.text) : undefined,
   };
 }
 
-export async function plannedTasks(place: Workplace, pipeline: Pipeline, course: Course): Promise<NewTask[]> {
-  const specs = await currentSpecs(place, course.planned.flatMap(({ specRef }) => specRef ?? []));
+export async function plannedTasks(
+  place: Workplace,
+  pipeline: Pipeline,
+  course: Course,
+): Promise<NewTask[]> {
+  const specs = await currentSpecs(
+    place,
+    course.planned.flatMap(({ specRef }) => specRef ?? []),
+  );
   const tasks = [];
   for (const planned of course.planned) {
     const spec = specs.get(planned.specRef ?? '');

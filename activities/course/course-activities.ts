@@ -10,10 +10,11 @@ import { Turn } from '../../domain/course/turn.js';
 import { LizaError } from '../../domain/errors.js';
 import type { Hold } from '../../domain/merge.js';
 import { briefOf, type Brief, type Guest } from '../../domain/project/project.js';
+import type { SpecVersion } from '../../domain/task/task.js';
 import type { Text } from '../../domain/text.js';
 import { appendEvents } from '../board/events.js';
 import type { LedgerWriter } from '../board/ledger-writer.js';
-import { fullText } from '../board/store.js';
+import { fullText, storeText } from '../board/store.js';
 import { workplaceOf } from '../project/settings.js';
 import { readPipeline } from '../project/user-config.js';
 import { plannedTasks } from './admit.js';
@@ -31,7 +32,10 @@ export interface Survey {
 
 export interface CourseActivities {
   surveyCourse(input: { isRunning: boolean }): Promise<Survey>;
-  changeCourse(input: { command: Text; requestId: string }): Promise<{ made?: string } | { refused: string }>;
+  changeCourse(input: {
+    command: Text;
+    requestId: string;
+  }): Promise<{ made?: string } | { refused: string }>;
   makeChildren(input: { key: string }): Promise<string[]>;
 }
 
@@ -60,15 +64,26 @@ export function courseActivities(ledger: LedgerWriter): CourseActivities {
       const before = JSON.stringify(course);
       const tasks = await ledger.everyTask();
       const refs = watchedTasks(tasks.values(), course).flatMap(({ specRef }) => specRef ?? []);
+      const specs = new Map<string, SpecVersion>();
+      for (const [ref, { hash, text }] of await currentSpecs(place, refs)) {
+        specs.set(ref, { hash, text: text && (await storeText(project, text)) });
+      }
       const turn = new Turn(course, {
         ...{ config, pipeline, tasks, isRunning, time: new Date().toISOString() },
-        tip: isRunning && activeGoal(course) ? await place.git.tipOf(config.integrationBranch) : undefined,
-        specs: await currentSpecs(place, refs),
+        tip:
+          isRunning && activeGoal(course)
+            ? await place.git.tipOf(config.integrationBranch)
+            : undefined,
+        specs,
         read: (text) => fullText(project, text),
       });
       const result = rules(turn);
       const { time } = turn.scene;
-      const events = turn.news.map(({ subject, ...news }) => ({ ...news, time, key: `${news.action}:${subject}` }));
+      const events = turn.news.map(({ subject, ...news }) => ({
+        ...news,
+        time,
+        key: `${news.action}:${subject}`,
+      }));
       await appendEvents(project, events);
       if (JSON.stringify(course) !== before) await ledger.saveCourse(course);
       await admit();
@@ -86,7 +101,11 @@ export function courseActivities(ledger: LedgerWriter): CourseActivities {
     const firings = firingsOf(turn)
       .sort((a, b) => Number(b.stage === 'due') - Number(a.stage === 'due'))
       .map(({ key, route, tally }) => ({ key, route, tally }));
-    return { ...holdOf(turn), orders: orders.slice(0, MOST_AT_ONCE), firings: firings.slice(0, MOST_AT_ONCE) };
+    return {
+      ...holdOf(turn),
+      orders: orders.slice(0, MOST_AT_ONCE),
+      firings: firings.slice(0, MOST_AT_ONCE),
+    };
   }
 
   return {
@@ -102,7 +121,8 @@ export function courseActivities(ledger: LedgerWriter): CourseActivities {
         const { course } = turn;
         const known = course.requests.find(({ id }) => id === requestId);
         if (known) return { made: known.made };
-        const made = applyCommand(turn, JSON.parse(fullText(project, command)) as CourseCommand) ?? undefined;
+        const made =
+          applyCommand(turn, JSON.parse(fullText(project, command)) as CourseCommand) ?? undefined;
         course.requests = [...course.requests, { id: requestId, made }].slice(-REQUESTS_KEPT);
         return { made };
       }).catch((error: unknown) => {

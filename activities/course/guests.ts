@@ -15,11 +15,14 @@ export interface GuestSeat extends Guest {
 const folderOf = (project: Project): string => join(project.home, 'guests');
 const fileOf = (project: Project, id: string): string => join(folderOf(project), `${id}.json`);
 
-export const offerSeat = (project: Project, seat: GuestSeat): Promise<void> => writeJson(fileOf(project, seat.id), seat);
+export const offerSeat = (project: Project, seat: GuestSeat): Promise<void> =>
+  writeJson(fileOf(project, seat.id), seat);
 
-export const withdrawSeat = (project: Project, id: string): Promise<void> => rm(fileOf(project, id), { force: true });
+export const withdrawSeat = (project: Project, id: string): Promise<void> =>
+  rm(fileOf(project, id), { force: true });
 
-export const seatOf = (project: Project, id: string): Promise<GuestSeat | undefined> => readJson<GuestSeat>(fileOf(project, id));
+export const seatOf = (project: Project, id: string): Promise<GuestSeat | undefined> =>
+  readJson<GuestSeat>(fileOf(project, id));
 
 export async function livingGuests(project: Project): Promise<Guest[]> {
   const guests: Guest[] = [];

@@ -1,21 +1,28 @@
 import { isAbsolute, join } from 'node:path';
 import { partOf, splitRef, wordingOf } from '../../domain/spec-section.js';
-import type { SpecVersion } from '../../domain/task/task.js';
-import { sha256, storeText } from '../board/store.js';
+import { sha256 } from '../board/store.js';
 import type { Git } from '../git/git.js';
 import type { Workplace } from '../project/settings.js';
 import { readUserFile } from '../system/user-file.js';
 
-export const SPEC_LIMIT_BYTES = 1024 * 1024;
+/** Agents see only what is merged, so `text` is there if the integration branch lacks this version. */
+export interface CurrentSpec {
+  hash: string;
+  text?: string;
+}
+
+const SPEC_LIMIT_BYTES = 1024 * 1024;
 const MOST_CACHED = 500;
 const GONE = 'gone';
 
 // What a commit holds never changes, and every turn of the course asks again.
 const texts = new Map<string, string | undefined>();
 
-const hashOf = (text: string, ref: string): string => sha256(wordingOf(partOf(text, ref))).slice(0, 16);
+const hashOf = (text: string, ref: string): string =>
+  sha256(wordingOf(partOf(text, ref))).slice(0, 16);
 
-const isInRepository = (file: string): boolean => !isAbsolute(file) && !/(^|\/)\.\.(\/|$)|\n/.test(file);
+const isInRepository = (file: string): boolean =>
+  !isAbsolute(file) && !/(^|\/)\.\.(\/|$)|\n/.test(file);
 
 /** The files' texts at a commit, by one listing and one read of each version not seen before. */
 async function filesAt(git: Git, commit: string, all: string[]): Promise<Map<string, string>> {
@@ -27,7 +34,16 @@ async function filesAt(git: Git, commit: string, all: string[]): Promise<Map<str
     if (!texts.has(key)) texts.set(key, await git.lookUp(args));
     return texts.get(key);
   };
-  const list = ['--literal-pathspecs', 'ls-tree', '-l', '-z', '--full-tree', commit, '--', ...files];
+  const list = [
+    '--literal-pathspecs',
+    'ls-tree',
+    '-l',
+    '-z',
+    '--full-tree',
+    commit,
+    '--',
+    ...files,
+  ];
   for (const entry of (await remembered(list.join('\0'), list))?.split('\0') ?? []) {
     const [, blob, size, file] = /^100\d+ blob (\w+) +(\d+)\t(.*)$/s.exec(entry) ?? [];
     if (!blob || !file || Number(size) > SPEC_LIMIT_BYTES) continue;
@@ -36,13 +52,18 @@ async function filesAt(git: Git, commit: string, all: string[]): Promise<Map<str
   return found;
 }
 
-export async function specHashAt(git: Git, commit: string, ref: string): Promise<string | undefined> {
+export async function specHashAt(
+  git: Git,
+  commit: string,
+  ref: string,
+): Promise<string | undefined> {
   const { file } = splitRef(ref);
   const text = file ? (await filesAt(git, commit, [file])).get(file) : undefined;
   return text === undefined ? undefined : hashOf(text, ref);
 }
 
-export const isThere = (spec?: SpecVersion): spec is SpecVersion => Boolean(spec) && spec?.hash !== GONE;
+export const isThere = (spec?: CurrentSpec): spec is CurrentSpec =>
+  Boolean(spec) && spec?.hash !== GONE;
 
 /**
  * Each spec as it now reads: the person's version where they have changed that section, committed
@@ -51,9 +72,11 @@ export const isThere = (spec?: SpecVersion): spec is SpecVersion => Boolean(spec
 export async function currentSpecs(
   { project, git, settings }: Workplace,
   refs: Iterable<string>,
-): Promise<Map<string, SpecVersion>> {
-  const wanted = [...new Set(refs)].flatMap((ref) => ({ ref, file: splitRef(ref).file ?? '' })).filter(({ file }) => file);
-  const specs = new Map<string, SpecVersion>();
+): Promise<Map<string, CurrentSpec>> {
+  const wanted = [...new Set(refs)]
+    .flatMap((ref) => ({ ref, file: splitRef(ref).file ?? '' }))
+    .filter(({ file }) => file);
+  const specs = new Map<string, CurrentSpec>();
   if (!wanted.length) return specs;
   const files = [...new Set(wanted.map(({ file }) => file))].sort();
   const [base = 'HEAD', integration, current] = await Promise.all([
@@ -62,7 +85,10 @@ export async function currentSpecs(
     git.currentBranch(),
   ]);
   const common = (integration && (await git.lookUp(['merge-base', base, integration]))) || base;
-  const [merged, shared] = [await filesAt(git, integration ?? base, files), await filesAt(git, common, files)];
+  const [merged, shared] = [
+    await filesAt(git, integration ?? base, files),
+    await filesAt(git, common, files),
+  ];
   const own = await filesAt(git, base, files);
   for (const file of files) {
     if (current !== settings.baseBranch && own.has(file)) continue;
@@ -79,7 +105,7 @@ export async function currentSpecs(
     const text = mine !== before && mine !== theirs ? own.get(file) : undefined;
     specs.set(ref, {
       hash: mine === before ? theirs : mine,
-      text: text && (await storeText(project, partOf(text, ref))),
+      text: text && partOf(text, ref),
     });
   }
   return specs;

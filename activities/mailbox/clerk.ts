@@ -3,6 +3,8 @@ import { openSync, readdirSync, readSync, rmSync } from 'node:fs';
 import { closingRequest, MAX_REQUEST_BYTES } from '../../domain/agent-request.js';
 import type { Caller, JournalEntry } from '../../domain/agent-request.js';
 import { judgeRequest, type Refusal, type Ruling } from '../../domain/mailbox-rules.js';
+import type { Lookups } from '../../domain/requests/board-brief.js';
+import { lookupsIn } from './lookups.js';
 import { addToJournal, readJournal } from './journal.js';
 import { post, replyPath, requestIdOf, requestPath, TOO_LARGE, type Reply } from './letters.js';
 
@@ -33,10 +35,17 @@ export class Clerk {
     private readonly mailbox: string,
     private readonly caller: Caller,
     private readonly journal: JournalEntry[],
+    private readonly lookups: Lookups,
   ) {}
 
-  static async open(folder: string, mailbox: string, caller: Caller): Promise<Clerk> {
-    return new Clerk(folder, mailbox, caller, await readJournal(folder));
+  static async open(
+    folder: string,
+    mailbox: string,
+    caller: Caller,
+    checkout: string,
+  ): Promise<Clerk> {
+    const lookups = lookupsIn(checkout, caller.boardFile);
+    return new Clerk(folder, mailbox, caller, await readJournal(folder), lookups);
   }
 
   get isClosed(): boolean {
@@ -70,7 +79,9 @@ export class Clerk {
     if (this.journal.some((entry) => entry.id === id)) return { outcome: 'accepted' };
     const letter = readLetter(requestPath(this.mailbox, id));
     const ruling: Ruling =
-      'content' in letter ? judgeRequest(letter.content, this.caller, this.journal) : letter;
+      'content' in letter
+        ? judgeRequest(letter.content, this.caller, this.journal, this.lookups)
+        : letter;
     if (ruling.outcome === 'refused') return ruling;
     if (ruling.outcome === 'accepted') {
       const entry = { id, time: new Date().toISOString(), request: ruling.request };

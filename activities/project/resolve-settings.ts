@@ -65,5 +65,7 @@ export async function resolveSettings(
     setup: config.setup ?? detected?.setup ?? [],
     checks: config.checks ?? detected?.checks ?? [],
     agents: stored?.agents,
+    pipeline: stored?.pipeline,
+    prompts: stored?.prompts,
   };
 }

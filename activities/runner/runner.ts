@@ -46,7 +46,8 @@ async function run(folder: string): Promise<void> {
   if (!launch && isToldToStop(folder, spec)) return finish({ type: 'stopped' });
   const progress = new Progress(pathOf(folder, 'progress'), launch ? 'resume' : 'begin');
   const clerk =
-    spec.mailbox && (await Clerk.open(folder, pathOf(folder, 'mailbox'), spec.mailbox.caller));
+    spec.mailbox &&
+    (await Clerk.open(folder, pathOf(folder, 'mailbox'), spec.mailbox.caller, spec.cwd));
   const isOwnLaunch = !launch;
   if (!launch) {
     if (!env) return;

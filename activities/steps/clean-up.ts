@@ -52,7 +52,9 @@ export async function cleanUp(ledger: Ledger, isQuiet: boolean): Promise<Cleanup
       cleanup.removed.push(path);
     } else await rm(path, { recursive: true, force: true });
   }
-  const onBoard = new Set([...ledger.allTasks(), ...ledger.duties()].map((task) => basename(taskFolder(project, task))));
+  const onBoard = new Set(
+    [...ledger.allTasks(), ...ledger.duties()].map((task) => basename(taskFolder(project, task))),
+  );
   for (const name of await listFolder(runsFolder(project))) {
     if (!onBoard.has(name)) await rm(join(runsFolder(project), name), { recursive: true });
   }

@@ -72,7 +72,8 @@ export async function commitSubmission(step: Step): Promise<StepEvent> {
     ...{ type: 'committed', commit, baseCommit },
     diff: sha256(JSON.stringify([entries, task.output])).slice(0, 16),
     mergesNothing: mergesNothing || undefined,
-    documents: task.type === 'coding' || mergesNothing ? undefined : changed.slice(0, MOST_DOCUMENTS),
+    documents:
+      task.type === 'coding' || mergesNothing ? undefined : changed.slice(0, MOST_DOCUMENTS),
     ownSpecHash: rewritesSpec ? await specHashAt(git, commit, specRef) : undefined,
   };
 }

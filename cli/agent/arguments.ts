@@ -1,7 +1,8 @@
 import { parseArgs } from 'node:util';
 import { LizaError } from '../../domain/errors.js';
 
-const SWITCHES = ['json', 'verbose', 'quiet', 'help'];
+const COMMON_SWITCHES = ['json', 'verbose', 'quiet', 'help'];
+const SWITCHES = [...COMMON_SWITCHES, 'new-iteration'];
 const COMMON_FLAGS = ['project-root', 'agent-id'];
 const SHORT: Record<string, string> = { 'project-root': 'C', verbose: 'v', quiet: 'q', help: 'h' };
 
@@ -21,7 +22,7 @@ const mask = (word: string): string => (LOOKS_LIKE_FLAG.test(word) ? word : `\0$
 const unmask = (word: string): string => word.replace(/^\0/, '');
 
 export function readArguments(argv: string[], ownFlags: string[]): Arguments {
-  const names = [...SWITCHES, ...COMMON_FLAGS, ...ownFlags];
+  const names = [...COMMON_SWITCHES, ...COMMON_FLAGS, ...ownFlags];
   const options = Object.fromEntries(
     names.map((name) => [
       name,

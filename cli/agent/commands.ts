@@ -1,4 +1,5 @@
 import { usageError } from './arguments.js';
+import { ORCHESTRATOR_COMMANDS, REPORTING_COMMANDS } from './course-commands.js';
 import type { Input } from './input.js';
 
 export interface AgentCommand {
@@ -9,7 +10,9 @@ export interface AgentCommand {
   positionals: [number, number];
   required?: string[];
   /** The fields to send. The runner judges them; a command without them sends nothing. */
-  request?(input: Input, rest: string[]): object;
+  request?(input: Input, rest: string[], first?: string): object;
+  /** The request's name, if it is not the command's. */
+  sends?: string;
   done: string;
 }
 
@@ -113,6 +116,8 @@ export const COMMANDS = new Map<string, AgentCommand>(
     },
     'await-verdict': awaiting('the work needs changes', 'submit-for-review'),
     'await-resubmission': awaiting('there is more to review', 'submit-verdict'),
+    ...REPORTING_COMMANDS,
+    ...ORCHESTRATOR_COMMANDS,
   }),
 );
 

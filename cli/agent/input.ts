@@ -33,6 +33,10 @@ export class Input {
     throw usageError(`--${flag} was given more than once. Join the values into one.`);
   }
 
+  some(...flags: string[]): Record<string, string | undefined> {
+    return Object.fromEntries(flags.map((flag) => [flag, this.one(flag)]));
+  }
+
   /** The text of the file that `flag` names; `-` is stdin. */
   file(flag: string): string | undefined {
     const name = this.one(flag);

@@ -3,9 +3,18 @@ import { sendRequest } from '../../activities/mailbox/send.js';
 import { LizaError, messageOf } from '../../domain/errors.js';
 import { readArguments, usageError, type Arguments } from './arguments.js';
 import { COMMANDS, flagsOf, type AgentCommand } from './commands.js';
+import { ORCHESTRATOR_COMMANDS, REPORTING_COMMANDS } from './course-commands.js';
 import { Input } from './input.js';
 
-export const AGENT_COMMANDS: readonly string[] = [...COMMANDS.keys()];
+export const AGENT_COMMANDS = [...COMMANDS.keys()].filter(
+  (name) => !(name in ORCHESTRATOR_COMMANDS),
+);
+
+/** This only shortens messages: the runner decides by the run's record. */
+const ownCommands = (): string[] =>
+  process.env.LIZA_ROLE_TYPE === 'orchestrator'
+    ? [...Object.keys(ORCHESTRATOR_COMMANDS), ...Object.keys(REPORTING_COMMANDS), 'mark-blocked']
+    : AGENT_COMMANDS;
 
 const ANSWER_WAIT_MS = 15_000;
 const COMMON = 'Every command takes -C DIR, --json, --verbose, --quiet and --help.';
@@ -19,9 +28,9 @@ interface Outcome {
 function help(name = ''): string {
   const command = COMMANDS.get(name);
   if (command) return `${command.summary}\n\nUsage: liza ${name} ${command.usage}\n\n${COMMON}`;
-  const entries = [...COMMANDS].map(
-    ([each, { usage, summary }]) => `  liza ${each} ${usage}\n      ${summary}`,
-  );
+  const entries = [...COMMANDS]
+    .filter(([each]) => ownCommands().includes(each))
+    .map(([each, { usage, summary }]) => `  liza ${each} ${usage}\n      ${summary}`);
   return ["An agent's commands. TASK is the id in $LIZA_TASK.", '', ...entries, '', COMMON].join(
     '\n',
   );
@@ -40,11 +49,11 @@ function usageFault(command: AgentCommand, parsed: Arguments): string | undefine
 async function perform(name: string, parsed: Arguments): Promise<Outcome> {
   const mailbox = process.env.LIZA_MAILBOX;
   const command = COMMANDS.get(name);
-  if (!command) {
+  if (!command || (name in ORCHESTRATOR_COMMANDS && !ownCommands().includes(name))) {
     throw new LizaError(
       'permission_denied',
       `An agent cannot run ${JSON.stringify(`liza ${name}`)}. ` +
-        `You may run: ${AGENT_COMMANDS.join(', ')}. See liza --help.`,
+        `You may run: ${ownCommands().join(', ')}. See liza --help.`,
     );
   }
   if (!mailbox) {
@@ -58,10 +67,10 @@ async function perform(name: string, parsed: Arguments): Promise<Outcome> {
   if (fault) throw usageError(`${fault} Usage: liza ${name} ${command.usage}`);
 
   const [, task, ...rest] = parsed.positionals;
-  const fields = command.request?.(new Input(parsed), rest);
+  const fields = command.request?.(new Input(parsed), rest, task);
   if (fields) {
     if (parsed.flags.has('verbose')) console.error(`Sending ${name} to ${mailbox}`);
-    await sendRequest(mailbox, { command: name, task, ...fields }, ANSWER_WAIT_MS);
+    await sendRequest(mailbox, { command: command.sends ?? name, task, ...fields }, ANSWER_WAIT_MS);
   }
   return { command: name, task_id: task, message: command.done };
 }

@@ -1,5 +1,6 @@
 import { Flags } from '@oclif/core';
 import type { Ledger } from '../../activities/board/ledger.js';
+import { courseRows } from '../../domain/board/course-rows.js';
 import { metricsOf } from '../../domain/board/metrics.js';
 import { usageRow, type TaskRow } from '../../domain/board/row.js';
 import { LizaError } from '../../domain/errors.js';
@@ -45,7 +46,9 @@ export default class Get extends LizaCommand<typeof Get> {
   static override summary = 'Read the board: tasks, agents, metrics, one task, or one field.';
   static override examples = ['liza get tasks --json', 'liza get sum', 'liza get sum.status'];
   static override args = {
-    what: requiredArg('tasks, agents, metrics, a task id or a dotted path'),
+    what: requiredArg(
+      'tasks, agents, metrics, goal, sprint, discovered, anomalies, duties, a task id or a dotted path',
+    ),
   };
   static override flags = {
     format: formatFlag,
@@ -61,12 +64,13 @@ export default class Get extends LizaCommand<typeof Get> {
     const [section, ...keys] = this.args.what.split('.');
     const pick = (value: unknown): unknown => descend(value, field?.split('.') ?? []);
 
+    const course = courseRows(ledger.course());
     let result: unknown;
     let words: string | undefined;
     if (this.args.what === 'tasks') {
       const record = ledger.record();
       const tasks = active
-        ? ledger.openTasks().filter((task) => !isTerminal(task))
+        ? ledger.openTasks().filter((task) => !isTerminal(task) && !task.duty)
         : ledger.allTasks();
       const rows = tasks.map((task) => rowOf(ledger, task, record));
       result = rows.map(pick);
@@ -78,6 +82,12 @@ export default class Get extends LizaCommand<typeof Get> {
           ? agents
           : { counts, usage: usageRow(usage), ...metricsOf(ledger.allTasks()) };
       result = pick(descend(whole, keys));
+    } else if (section && Object.hasOwn(course, section) && !ledger.task(section)) {
+      result = pick(descend(course, [section, ...keys]));
+    } else if (this.args.what === 'duties' && !ledger.task('duties')) {
+      const rows = ledger.duties().map((task) => rowOf(ledger, task, ledger.record()));
+      result = rows.map(pick);
+      if (!field) words = taskTable(rows);
     } else {
       result = pick(taskAt(ledger, section === 'tasks' ? keys.join('.') : this.args.what));
     }

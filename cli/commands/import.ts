@@ -8,7 +8,7 @@ import { readPipeline } from '../../activities/project/user-config.js';
 import { LizaError } from '../../domain/errors.js';
 import { rolePairOf } from '../../domain/input/pipeline.js';
 import { assertTaskId } from '../../domain/input/task-id.js';
-import { refuseBatch } from '../../domain/schedule.js';
+import { refuseBatch } from '../../domain/dependencies.js';
 import { count } from '../../domain/text.js';
 import { exportUpdate } from '../../workflows/messages.js';
 import { sendApplicants } from '../adding.js';

@@ -5,7 +5,10 @@ import { assertProvidersExist, nameOf } from '../../activities/project/choose-ag
 import { ensureFolder } from '../../activities/project/folders.js';
 import type { Settings } from '../../activities/project/settings.js';
 import {
+  BUILT_IN_PIPELINES,
   builtInPipeline,
+  PIPELINE_ADDITIONS,
+  readPipelineText,
   CONFIG_FILE,
   PIPELINE_FILE,
   readConfig,
@@ -18,7 +21,10 @@ import { parseConfig } from '../../domain/input/config.js';
 import { parsePipeline } from '../../domain/input/pipeline.js';
 import type { Config } from '../../domain/settings.js';
 import { LizaCommand, optionalArg, type Outcome } from '../base.js';
+import { setGoal, vetGoal } from '../goal-setting.js';
 import { describeSettings, settingsForRun } from '../starting.js';
+
+const DEFAULT_SPEC = 'specs/vision.md';
 
 /** The person wrote no file, so a fault names no line of one. */
 function configOfFlags(text: string): Config {
@@ -30,27 +36,45 @@ function configOfFlags(text: string): Config {
 }
 
 export default class Init extends LizaCommand<typeof Init> {
-  static override summary = 'Write .liza/config.yaml and pipeline.yaml from what Liza detects.';
+  static override summary =
+    'Write .liza/config.yaml and pipeline.yaml, and set a goal if you give one.';
   static override description = 'Files that exist are kept. liza run works without this step.';
-  static override args = { goal: optionalArg('Reserved for a goal to plan from.') };
+  static override examples = ['liza init --yes', 'liza init "A to-do CLI" --spec specs/vision.md'];
+  static override args = { goal: optionalArg('A goal to plan from, in a sentence.') };
   static override flags = {
     yes: Flags.boolean({ char: 'y', summary: 'Ask nothing.' }),
     config: Flags.string({ summary: 'A pipeline file to use.', helpValue: 'FILE' }),
+    pipeline: Flags.string({
+      summary: 'A built-in pipeline. The default is full with a goal, else pair.',
+      options: BUILT_IN_PIPELINES,
+      exclusive: ['config'],
+    }),
+    with: Flags.string({
+      summary: 'Add this to the built-in pipeline.',
+      options: PIPELINE_ADDITIONS,
+      multiple: true,
+      multipleNonGreedy: true,
+      exclusive: ['config'],
+    }),
     branch: Flags.string({ summary: 'The integration branch.' }),
     'post-worktree-cmd': Flags.string({ summary: 'The command that sets up a checkout.' }),
     'copy-worktree-env-files': Flags.boolean({ summary: 'Copy .env files to checkouts.' }),
     'default-cli': Flags.string({ summary: 'The provider for both roles.' }),
     'default-doer-cli': Flags.string({ summary: "The doer's provider." }),
     'default-reviewer-cli': Flags.string({ summary: "The reviewer's provider." }),
-    'auto-resume': Flags.boolean({ hidden: true }),
-    spec: Flags.string({ hidden: true }),
-    'entry-point': Flags.string({ hidden: true }),
+    'auto-resume': Flags.boolean({ summary: 'Pass checkpoints without you.' }),
+    'no-follow-up': Flags.boolean({ summary: "Stop at the end of the goal's first sub-pipeline." }),
+    spec: Flags.string({
+      summary: `The goal's committed document. The default is ${DEFAULT_SPEC}.`,
+    }),
+    'entry-point': Flags.string({ summary: 'Where in the pipeline the goal starts.' }),
   };
 
   protected async perform(): Promise<Outcome> {
     const { flags } = this;
-    if ((this.args.goal ?? flags.spec ?? flags['entry-point']) !== undefined) {
-      const message = 'This release does not plan from a goal. Use liza run "…" or liza add-task.';
+    const { goal: description } = this.args;
+    if (description === undefined && (flags.spec ?? flags['entry-point']) !== undefined) {
+      const message = '--spec and --entry-point go with a goal: liza init "your goal" --spec FILE';
       throw new LizaError('usage', message);
     }
     const place = await this.place();
@@ -60,23 +84,42 @@ export default class Init extends LizaCommand<typeof Init> {
       config.integrationBranch = asked.integrationBranch;
     }
     // Both are made before either is written, so that a bad flag leaves nothing behind.
-    const files = {
-      [CONFIG_FILE]: this.configText(await settingsForRun(place, false, config)),
-      [PIPELINE_FILE]: await this.pipelineText(),
-    };
+    const settings = await settingsForRun(place, false, config);
+    const own = await readPipelineText(place.project.root);
+    const asked = await this.pipelineText();
+    const isAsked = (description ?? flags.pipeline ?? flags.config ?? flags.with) !== undefined;
+    // The single pair as an earlier init wrote it holds nothing of the person's.
+    const replaces = isAsked && own !== asked && own === (await builtInPipeline());
+    const pipeline = replaces ? asked : (own ?? asked);
+    const files = { [CONFIG_FILE]: this.configText(settings), [PIPELINE_FILE]: pipeline };
+    const goal =
+      description === undefined
+        ? undefined
+        : await vetGoal(
+            place,
+            { description, specRef: flags.spec ?? DEFAULT_SPEC, entryPoint: flags['entry-point'] },
+            parsePipeline(pipeline, PIPELINE_FILE),
+            settings.baseBranch,
+          );
     await ensureFolder(place.project, '.liza');
     const result = { written: [] as string[], kept: [] as string[] };
     for (const [file, text] of Object.entries(files)) {
       const path = join(place.project.root, file);
-      const isThere = existsSync(path);
+      const isThere = existsSync(path) && !(replaces && file === PIPELINE_FILE);
       if (!isThere) await writeText(path, text);
       result[isThere ? 'kept' : 'written'].push(file);
     }
+    if (goal)
+      await setGoal(place, {
+        ...goal,
+        autoResume: flags['auto-resume'],
+        noFollowUp: flags['no-follow-up'],
+      });
     const lines = [
       ...result.written.map((file) => `Wrote ${file}`),
       ...result.kept.map((file) => `Kept ${file} as it is. No flag changes it: edit it instead.`),
       ...describeSettings(await settingsForRun(place, false)),
-      'Next: liza run "what you want done"',
+      goal ? `Goal: ${goal.description}\nNext: liza run` : 'Next: liza run "what you want done"',
     ];
     return { result, text: lines.join('\n') };
   }
@@ -102,7 +145,8 @@ export default class Init extends LizaCommand<typeof Init> {
 
   private async pipelineText(): Promise<string> {
     const file = this.flags.config;
-    if (file === undefined) return builtInPipeline();
+    const usual = this.args.goal === undefined ? 'pair' : 'full';
+    if (file === undefined) return builtInPipeline(this.flags.pipeline ?? usual, this.flags.with);
     const text = await readUserFile(this.pathOf(file));
     if (text === undefined)
       throw new LizaError('not_found', `There is no file ${file}. Check --config.`);

@@ -1,20 +1,29 @@
+import { saveSettings } from '../../activities/project/settings.js';
 import { LizaCommand, type Outcome } from '../base.js';
 import { needsYou, overviewOf } from '../overview.js';
 import { Session } from '../session.js';
 import { baseFlags, settingsForRun, start } from '../starting.js';
+import { steer } from '../steering.js';
 
 export default class Resume extends LizaCommand<typeof Resume> {
-  static override summary = 'Go on in the background after a pause, a stop or a hold.';
+  static override summary =
+    'Go on in the background after a pause, a stop, a checkpoint or a hold.';
   static override flags = baseFlags;
 
   protected async perform(): Promise<Outcome> {
     const place = await this.place();
     const { mode = 'idle', run: last } = place.ledger.record() ?? {};
-    if (mode === 'idle' && !last) {
+    const { sprint, breaker, waiting } = place.ledger.course();
+    const isHeld = Boolean(sprint.checkpoint ?? breaker.tripped ?? waiting[0]);
+    if (mode === 'idle' && !last && !isHeld) {
       return { result: { mode: 'idle' }, text: 'Nothing is paused. Next: liza run' };
     }
     const settings = await settingsForRun(place);
     const session = await Session.open(place, { forAgents: true });
+    if (isHeld) {
+      await saveSettings(session.project, settings);
+      await steer(session, { type: 'resume', afterPause: mode === 'paused' || mode === 'stopped' });
+    }
     await start(session, settings, {
       untilSettled: last?.untilSettled ?? true,
       bringBase: last?.bringBase ?? true,

@@ -2,6 +2,7 @@ import { Flags } from '@oclif/core';
 import { assertPolicyCanBeMet } from '../../activities/agents/seats.js';
 import type { Ledger } from '../../activities/board/ledger.js';
 import { fullText, redacted } from '../../activities/board/store.js';
+import { activeGoal } from '../../domain/course/course.js';
 import { LizaError } from '../../domain/errors.js';
 import { taskIdFrom } from '../../domain/input/task-id.js';
 import { parseTaskDraft } from '../../domain/input/task-list.js';
@@ -72,9 +73,9 @@ export default class Run extends LizaCommand<typeof Run> {
       drafts[0].fixesBase = true;
     }
     const outset = outsetOf(ledger);
-    const hasWork = drafts.length + outset.open.length > 0;
+    const hasWork = drafts.length + outset.open.length > 0 || Boolean(activeGoal(ledger.course()));
     const settings = await settingsForRun(place, hasWork || flags.detach);
-    const tasks = await vetTasks(place, drafts, settings.baseBranch);
+    const tasks = await vetTasks(place, drafts, settings);
     for (const { pair } of tasks) assertPolicyCanBeMet(settings, pair);
     await announce(place, settings);
 

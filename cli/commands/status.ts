@@ -2,11 +2,13 @@ import { Flags } from '@oclif/core';
 import { storedSettings } from '../../activities/project/settings.js';
 import { usageRow } from '../../domain/board/row.js';
 import { headline } from '../../domain/text.js';
+import { costLine } from '../../domain/usage.js';
 import { LizaCommand, type Outcome } from '../base.js';
+import { checkpointReport, courseLines, courseResult } from '../course-words.js';
 import { formatFlag, formatted } from '../formats.js';
 import { needsYou, overviewOf, type OpenRow } from '../overview.js';
 import { NO_WORKER } from '../tasks.js';
-import { costLine, indent, table } from '../terminal.js';
+import { indent, table } from '../terminal.js';
 
 const MOST_ROWS = 30;
 const ORDER: OpenRow['state'][] = ['working', 'needs-person', 'waiting'];
@@ -35,6 +37,7 @@ export default class Status extends LizaCommand<typeof Status> {
     const [overview, settings] = await Promise.all([overviewOf(ledger), storedSettings(project)]);
     const { mode, modeReason, workerPid, counts, usage, holds, agents, tasks } = overview;
     const isUsed = ledger.record() !== undefined;
+    const course = ledger.course();
     const result = {
       project: isUsed ? project.id : null,
       mode,
@@ -44,6 +47,7 @@ export default class Status extends LizaCommand<typeof Status> {
       base_branch: settings?.baseBranch,
       integration_branch: settings?.config.integrationBranch,
       ...{ counts, usage: usageRow(usage), holds, agents, tasks },
+      ...courseResult(course),
     };
     const tally = Object.entries(counts).map(([status, amount]) => `${amount} ${status}`);
     const lines = [
@@ -53,6 +57,8 @@ export default class Status extends LizaCommand<typeof Status> {
       `Tasks: ${tally.join(', ') || 'none'}`,
       tasks.length > 0 && taskTable(tasks, this.flags.detailed),
       `Cost: ${costLine(usage)}`,
+      ...courseLines(course),
+      checkpointReport(ledger),
       ...needsYou(overview),
     ];
     const words = isUsed

@@ -1,5 +1,5 @@
 import { LizaError } from '../../domain/errors.js';
-import { findCycle } from '../../domain/schedule.js';
+import { findCycle } from '../../domain/dependencies.js';
 import { LizaCommand, optionalArg, reasonFlag, requiredArg, type Outcome } from '../base.js';
 import { order, orderOutcome, reasonText } from '../ordering.js';
 import { Session } from '../session.js';

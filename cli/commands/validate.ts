@@ -4,7 +4,7 @@ import { Git } from '../../activities/git/git.js';
 import { resolveSettings } from '../../activities/project/resolve-settings.js';
 import { readPipeline } from '../../activities/project/user-config.js';
 import { LizaError } from '../../domain/errors.js';
-import { refuseBatch } from '../../domain/schedule.js';
+import { refuseBatch } from '../../domain/dependencies.js';
 import { shortHash } from '../../domain/text.js';
 import { LizaCommand, optionalArg, type Outcome } from '../base.js';
 

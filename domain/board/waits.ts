@@ -1,6 +1,8 @@
+import type { Hold } from '../merge.js';
 import { isWorking, type ProjectRecord } from '../project/project.js';
 import { deadDependencies, unmetDependencies, type FindTask } from '../schedule.js';
-import { nextStep, type StepKind } from '../task/step.js';
+import { SPRINT_ANALYZER } from '../task/duty.js';
+import { isPaid, nextStep, type StepKind } from '../task/step.js';
 import { isUnclaimed, type Task } from '../task/task.js';
 import { listSome, previewOf } from '../text.js';
 
@@ -16,6 +18,8 @@ export interface Circumstances {
   record?: ProjectRecord;
   hasWorker: boolean;
   find: FindTask;
+  /** What the orchestrator made of the task's being blocked. */
+  assessment?: { time: string; note: string };
 }
 
 export const DOING: Record<StepKind, string> = {
@@ -31,13 +35,19 @@ export const DOING: Record<StepKind, string> = {
 
 const waiting = (reason: string, next: string): Standing => ({ state: 'waiting', reason, next });
 
-export function standingOf(task: Task, { record, hasWorker, find }: Circumstances): Standing {
+export function standingOf(
+  task: Task,
+  { record, hasWorker, find, assessment }: Circumstances,
+): Standing {
   const { id, phase } = task;
   if (phase.name === 'blocked') {
-    const reason = [previewOf(phase.reason), ...phase.questions].join('\n');
+    const since = task.history.findLast(({ event }) => event === 'blocked')?.time ?? '';
+    const advice =
+      assessment && assessment.time > since ? [`The orchestrator: ${assessment.note}`] : [];
+    const reason = [previewOf(phase.reason), ...phase.questions, ...advice].join('\n');
     const next = phase.awaitsApproval
       ? `liza diff ${id}, then liza approve ${id} or liza reject ${id} --reason "…"`
-      : `liza unblock-task ${id} --reason "…"`;
+      : `liza unblock-task ${id} --reason "…"${phase.spec ? ', or liza accept-spec-change for all' : ''}`;
     return { state: 'needs-person', reason, next };
   }
   const dead = isUnclaimed(task) ? deadDependencies(task, find) : [];
@@ -60,9 +70,12 @@ export function standingOf(task: Task, { record, hasWorker, find }: Circumstance
   if ((open && isWorking(open)) || step === 'commit' || step === 'retire') return working;
   if (record.mode !== 'running') return waiting(`the project is ${record.mode}`, 'liza resume');
 
-  const hold = record.holds.find((one) =>
-    step === 'merge' ? one.kind !== 'budget' : one.reason !== record.queueHold?.reason,
-  );
+  const isIdle = (one: Hold): boolean => one.kind === 'checkpoint' && !record.steering?.parks;
+  const hold = record.holds
+    .filter((one) => !isIdle(one))
+    .find((one) =>
+      step === 'merge' ? one.kind !== 'budget' : one.reason !== record.queueHold?.reason,
+    );
   if (hold && !(hold.isFixable && task.fixesBase))
     return waiting(`the project is held (${hold.kind})`, hold.next);
   if (record.sync) return waiting('the base is being synced and checked', 'liza stop');
@@ -70,6 +83,17 @@ export function standingOf(task: Task, { record, hasWorker, find }: Circumstance
     const reason = `its provider is unavailable until ${task.retry.at}: ${task.retry.reason}`;
     return waiting(reason, `liza recover-task ${id}`);
   }
+  const analyzer = record.tasks.find(
+    ({ brief }) => brief.role?.name === SPRINT_ANALYZER && brief.next,
+  );
+  if (analyzer && !open)
+    return waiting(
+      "it waits for the last sprint's lessons",
+      `liza cancel-task ${analyzer.brief.id}`,
+    );
+  const { name, most } = open?.brief.role ?? {};
+  if (most && isPaid(step))
+    return waiting(`${name} has max-instances ${most}`, 'raise that in .liza/pipeline.yaml');
   if (step === 'merge' || open?.slot) return working;
   const reason = `it needs one of the ${record.limits.maxAgents} agent slots`;
   return waiting(reason, 'raise max_agents in .liza/config.yaml, then liza resume');

@@ -12,8 +12,14 @@ function watchBreaker(turn: Turn): void {
   const { breaker, anomalies } = course;
   if (breaker.tripped) return;
   const settings = { ...scene.config.breaker, maxAgents: scene.config.maxAgents };
-  const patterns = findPatterns({ anomalies, tasks: turn.tasks, mutedUntil: breaker.mutedUntil, settings });
-  if (patterns.some(({ response }) => response !== 'WARNING')) breaker.tripped = { time: scene.time, patterns };
+  const patterns = findPatterns({
+    anomalies,
+    tasks: turn.tasks,
+    mutedUntil: breaker.mutedUntil,
+    settings,
+  });
+  if (patterns.some(({ response }) => response !== 'WARNING'))
+    breaker.tripped = { time: scene.time, patterns };
   for (const { key, name, summary, response } of patterns) {
     if (response !== 'WARNING' || breaker.warned.includes(key)) continue;
     breaker.warned.push(key);

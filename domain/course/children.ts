@@ -88,7 +88,9 @@ export function fire(turn: Turn, key: string): string[] {
     ...{ priority: first.priority, goal: first.goal, origin: key },
     parents: [first, ...rest].map(({ id }) => id),
   };
-  course.planned.push(...children.map((child, at) => ({ ...child, ...shared, id: ids[at] ?? stem })));
+  course.planned.push(
+    ...children.map((child, at) => ({ ...child, ...shared, id: ids[at] ?? stem })),
+  );
   course.firings[key] = { ...course.firings[key], children: ids };
   turn.tell('transition_executed', key, `${route.name} made ${listSome(ids)}`, source);
   return ids;

@@ -6,12 +6,20 @@ import { acceptChanges } from './drift.js';
 import { firingsOf } from './firings.js';
 import { endGoal } from './goal.js';
 import { awaitsPerson, STAGE_WORDS } from './join.js';
-import { closeSprint, enterCheckpoint, leaveCheckpoint, onlyHoldsTransitions, release } from './sprints.js';
+import {
+  closeSprint,
+  enterCheckpoint,
+  leaveCheckpoint,
+  onlyHoldsTransitions,
+  release,
+} from './sprints.js';
 import type { Turn } from './turn.js';
+
+type NewGoal = Pick<Goal, 'description' | 'specRef' | 'entryPoint' | 'autoResume' | 'noFollowUp'>;
 
 /** What a person asks of the course. */
 export type CourseCommand =
-  | ({ type: 'set-goal' } & Pick<Goal, 'description' | 'specRef' | 'entryPoint'>)
+  | ({ type: 'set-goal' } & NewGoal)
   | { type: 'close-goal'; abort: boolean }
   | { type: 'checkpoint'; reason?: string }
   /** After a pause, the person has not been shown the transitions that wait. */
@@ -33,11 +41,16 @@ function refuse(message: string): never {
 const taskOf = (turn: Turn, id: string): Task =>
   turn.scene.tasks.get(id) ?? refuse(`There is no task ${id}. liza get tasks lists them.`);
 
-function setGoal(turn: Turn, wanted: Pick<Goal, 'description' | 'specRef' | 'entryPoint'>): void {
+function setGoal(turn: Turn, wanted: NewGoal): void {
   const { course, scene } = turn;
-  const { description, specRef, entryPoint } = wanted;
+  const { description, specRef, entryPoint, autoResume, noFollowUp } = wanted;
   const active = activeGoal(course);
-  if (active?.description === description && active.specRef === specRef && active.entryPoint === entryPoint) return;
+  if (
+    active?.description === description &&
+    active.specRef === specRef &&
+    active.entryPoint === entryPoint
+  )
+    return;
   if (active) {
     refuse(
       `The goal "${headline(active.description)}" is not finished. ` +
@@ -48,7 +61,7 @@ function setGoal(turn: Turn, wanted: Pick<Goal, 'description' | 'specRef' | 'ent
   const id = `goal-${course.pastGoals.length + 1}`;
   course.goal = {
     ...{ id, description, specRef, entryPoint, created: scene.time, status: 'IN_PROGRESS' },
-    ...{ isPlanned: false, rounds: [], extraRounds: 0 },
+    ...{ autoResume, noFollowUp, isPlanned: false, rounds: [], extraRounds: 0 },
   };
   if (course.sprint.started) closeSprint(turn);
   course.sprint.goal = id;
@@ -56,11 +69,15 @@ function setGoal(turn: Turn, wanted: Pick<Goal, 'description' | 'specRef' | 'ent
 }
 
 function closeGoal(turn: Turn, abort: boolean): void {
-  const goal = activeGoal(turn.course) ?? refuse('No goal is under way. Set one with liza init "…" --spec FILE.');
+  const goal =
+    activeGoal(turn.course) ??
+    refuse('No goal is under way. Set one with liza init "…" --spec FILE.');
   const open = turn.open.filter((task) => task.goal === goal.id);
   const work = open.filter(({ duty }) => !duty).map(({ id }) => id);
   if (work.length && !abort) {
-    refuse(`The goal has unfinished tasks: ${listSome(work)}. Add --abort to cancel them; their work is saved.`);
+    refuse(
+      `The goal has unfinished tasks: ${listSome(work)}. Add --abort to cancel them; their work is saved.`,
+    );
   }
   for (const { id } of open) turn.order(id, { type: 'cancel', reason: 'Its goal was closed.' });
   endGoal(turn, goal, abort ? 'ABORTED' : 'COMPLETED');
@@ -75,7 +92,11 @@ function resume(turn: Turn, afterPause: boolean): void {
   }
   if (afterPause && !sprint.checkpoint) return;
   const shown = new Set(course.waiting.map(({ key }) => key));
-  release(turn, firingsOf(turn).filter(({ key, stage }) => shown.has(key) && awaitsPerson(stage)), 'resume');
+  release(
+    turn,
+    firingsOf(turn).filter(({ key, stage }) => shown.has(key) && awaitsPerson(stage)),
+    'resume',
+  );
   if (sprint.checkpoint) leaveCheckpoint(turn);
 }
 
@@ -83,20 +104,25 @@ function proceed(turn: Turn, id: string, name?: string): string {
   const task = taskOf(turn, id);
   const names = (task.pair.routes ?? []).map((route) => route.name);
   if (!names.length) refuse(`No transition leads on from ${id}, a task of ${task.pair.name}.`);
-  if (name && !names.includes(name)) refuse(`${name} does not lead on from ${id}. Use ${names.join(' or ')}.`);
+  if (name && !names.includes(name))
+    refuse(`${name} does not lead on from ${id}. Use ${names.join(' or ')}.`);
   const pending = firingsOf(turn).filter(
-    ({ members, route }) => members.some((member) => member.id === id) && (!name || route.name === name),
+    ({ members, route }) =>
+      members.some((member) => member.id === id) && (!name || route.name === name),
   );
   const [firing, another] = pending;
   if (another) refuse(`Several transitions lead on from ${id}. Name one: ${names.join(', ')}.`);
   if (firing) {
     const { stage, route } = firing;
-    if (stage === 'joining' || stage === 'void') refuse(`${route.name} cannot fire: ${STAGE_WORDS[stage]}. See liza status.`);
+    if (stage === 'joining' || stage === 'void')
+      refuse(`${route.name} cannot fire: ${STAGE_WORDS[stage]}. See liza status.`);
     release(turn, [firing], 'proceed');
     return firing.key;
   }
 
-  const keys = [id, ...(task.parents ?? [])].flatMap((source) => (name ? [name] : names).map((each) => firingKey(source, each)));
+  const keys = [id, ...(task.parents ?? [])].flatMap((source) =>
+    (name ? [name] : names).map((each) => firingKey(source, each)),
+  );
   const key = keys.find((each) => turn.course.firings[each]?.children);
   const fired = key && turn.course.firings[key];
   // Upstream's order is resume, then proceed. Here the resume has done it already.
@@ -104,18 +130,26 @@ function proceed(turn: Turn, id: string, name?: string): string {
     fired.released = 'proceed';
     return key;
   }
-  if (fired) refuse(`That transition has fired already, and made ${listSome(fired.children ?? [])}.`);
-  if (!isDelivered(task.phase)) refuse(`Task ${id} is ${statusOf(task)}. A transition fires once it is merged.`);
-  return refuse(`Task ${id} has no output for that transition, or was planned anew. See liza get ${id}.`);
+  if (fired)
+    refuse(`That transition has fired already, and made ${listSome(fired.children ?? [])}.`);
+  if (!isDelivered(task.phase))
+    refuse(`Task ${id} is ${statusOf(task)}. A transition fires once it is merged.`);
+  return refuse(
+    `Task ${id} has no output for that transition, or was planned anew. See liza get ${id}.`,
+  );
 }
 
 function replan(turn: Turn, id?: string, reason?: string): string {
   const plans = firingsOf(turn)
     .filter(({ stage }) => stage !== 'due')
-    .flatMap(({ members }) => members.filter(({ phase }) => isDelivered(phase)).map((task) => task.id));
+    .flatMap(({ members }) =>
+      members.filter(({ phase }) => isDelivered(phase)).map((task) => task.id),
+    );
   const chosen = id ?? (new Set(plans).size === 1 ? plans[0] : undefined);
   if (!chosen || !plans.includes(chosen)) {
-    const choices = plans.length ? `Name one of: ${listSome([...new Set(plans)], 20)}.` : 'There is none now.';
+    const choices = plans.length
+      ? `Name one of: ${listSome([...new Set(plans)], 20)}.`
+      : 'There is none now.';
     refuse(`Only a merged plan whose transition has not fired can be planned anew. ${choices}`);
   }
   const task = taskOf(turn, chosen);
@@ -136,16 +170,24 @@ function replan(turn: Turn, id?: string, reason?: string): string {
   return next;
 }
 
-export function assess(turn: Turn, { id, note, awaits }: { id: string; note: string; awaits: string[] }): void {
+export function assess(
+  turn: Turn,
+  { id, note, awaits }: { id: string; note: string; awaits: string[] },
+): void {
   const task = taskOf(turn, id);
   if (task.phase.name !== 'blocked') refuse(`Task ${id} is ${statusOf(task)}, not blocked.`);
   turn.course.assessments[id] = { time: turn.scene.time, note, awaits };
   turn.tell('orchestrator_assessment', `${id} ${turn.scene.time}`, note, id);
 }
 
-export function dispose(turn: Turn, { id, disposition }: { id: string; disposition: string }): void {
+export function dispose(
+  turn: Turn,
+  { id, disposition }: { id: string; disposition: string },
+): void {
   const { discoveries, planned } = turn.course;
-  const discovery = discoveries.find((one) => one.id === id) ?? refuse(`There is no discovery ${id}. liza get discovered lists them.`);
+  const discovery =
+    discoveries.find((one) => one.id === id) ??
+    refuse(`There is no discovery ${id}. liza get discovered lists them.`);
   const isWord = disposition === 'deferred' || disposition === 'dismissed';
   if (!isWord && !planned.some((task) => task.id === disposition)) taskOf(turn, disposition);
   discovery.disposition = disposition;
@@ -161,7 +203,7 @@ export function applyCommand(turn: Turn, command: CourseCommand): string | void 
       return closeGoal(turn, command.abort);
     case 'checkpoint': {
       const isHeld = course.sprint.checkpoint && !course.sprint.checkpoint.byAgent;
-      const isIdle = !turn.movingTasks().length && !scene.config.autoResume;
+      const isIdle = !turn.movingTasks().length && !turn.isOn('autoResume');
       if (isHeld && (isIdle || !onlyHoldsTransitions(course.sprint))) return;
       return enterCheckpoint(turn, 'REQUESTED', { reason: command.reason });
     }

@@ -10,6 +10,9 @@ export interface Goal {
   description: string;
   specRef: string;
   entryPoint?: string;
+  /** Flags of `liza init`. They hold for this goal even where the config was kept. */
+  autoResume?: boolean;
+  noFollowUp?: boolean;
   created: string;
   ended?: string;
   status: 'IN_PROGRESS' | 'COMPLETED' | 'ABORTED';

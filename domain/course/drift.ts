@@ -30,7 +30,10 @@ function record(turn: Turn, ref: string, hash: string, affected: Task[]): void {
   course.specChangeCount += 1;
   const id = `spec-${course.specChangeCount}`;
   course.specChanges.push({ id, time: scene.time, ref, hash, held, merged });
-  const lists = [held.length && `held: ${listSome(held)}`, merged.length && `merged before: ${listSome(merged)}`];
+  const lists = [
+    held.length && `held: ${listSome(held)}`,
+    merged.length && `merged before: ${listSome(merged)}`,
+  ];
   turn.tell('spec_changed', id, `${ref}; ${lists.filter(Boolean).join('; ')}`);
 }
 
@@ -50,7 +53,8 @@ export function watchSpecs(turn: Turn): void {
   }
   // A change that was undone or overtaken, or whose tasks were each seen to, needs no decision.
   course.specChanges = course.specChanges.filter(
-    ({ ref, hash, decision }) => decision || (affected.has(ref) && scene.specs.get(ref)?.hash === hash),
+    ({ ref, hash, decision }) =>
+      decision || (affected.has(ref) && scene.specs.get(ref)?.hash === hash),
   );
   for (const [ref, tasks] of affected) record(turn, ref, scene.specs.get(ref)?.hash ?? '', tasks);
   course.specChanges = course.specChanges.filter(({ held, merged }) => held.length + merged.length);
@@ -64,7 +68,9 @@ export function acceptChanges(turn: Turn, by: string, name?: string, reason?: st
   const open = openChanges(turn.course);
   const chosen = open.filter(({ id, ref }) => !name || name === id || name === ref);
   if (!chosen.length) {
-    const others = open.length ? `Open ones: ${listSome(open.map(({ id }) => id))}.` : 'None is open.';
+    const others = open.length
+      ? `Open ones: ${listSome(open.map(({ id }) => id))}.`
+      : 'None is open.';
     throw new LizaError('not_found', `There is no such change of a spec to accept. ${others}`);
   }
   for (const change of chosen) {

@@ -57,7 +57,7 @@ function candidatesOf(turn: Turn): Pick<Firing, 'source' | 'route' | 'members'>[
   const joins = new Map<string, { route: Route; tasks: Task[] }>();
   for (const task of turn.tasks.flatMap(({ id, pair }) => (pair.routes && turn.find(id)) ?? [])) {
     for (const route of task.pair.routes ?? []) {
-      if (isClosed(task) || (route.crosses && turn.scene.config.noFollowUp)) continue;
+      if (isClosed(task) || (route.crosses && turn.isOn('noFollowUp'))) continue;
       if (route.cardinality === 'many-to-one') {
         const tasks = [...(joins.get(route.name)?.tasks ?? []), task];
         joins.set(route.name, { route, tasks });

@@ -1,3 +1,4 @@
+import { LizaError } from '../errors.js';
 import { analysisPairsOf, defaultPairOf, entryPointsOf } from '../input/pipeline-graph.js';
 import { slugOf, taskTypeOf } from '../input/pipeline-graph.js';
 import type { Pipeline } from '../input/pipeline-schema.js';
@@ -8,12 +9,29 @@ import { firingsOf } from './firings.js';
 import { closeSprint, enterCheckpoint } from './sprints.js';
 import type { Turn } from './turn.js';
 
-export function entryPairOf(pipeline: Pipeline, { entryPoint = '' }: Goal): string {
+function entryPairOf(pipeline: Pipeline, { entryPoint = '' }: Goal): string {
   const entries = entryPointsOf(pipeline);
   return entries.get(entryPoint) ?? [...entries.values()][0] ?? defaultPairOf(pipeline);
 }
 
-function planFor(turn: Turn, goal: Goal, pair: string, suffix: string, description: string, doneWhen: string): string {
+/** The pair of an orchestrator's task that names none. */
+export function usualPairOf(pipeline: Pipeline, goal?: Goal): string | undefined {
+  try {
+    return goal && !goal.isPlanned ? entryPairOf(pipeline, goal) : defaultPairOf(pipeline);
+  } catch (error) {
+    if (error instanceof LizaError) return undefined;
+    throw error;
+  }
+}
+
+function planFor(
+  turn: Turn,
+  goal: Goal,
+  pair: string,
+  suffix: string,
+  description: string,
+  doneWhen: string,
+): string {
   const { pipeline } = turn.scene;
   return turn.plan({
     ...{ description, doneWhen, goal: goal.id, specRef: goal.specRef },
@@ -39,13 +57,19 @@ const FINDINGS = 'Each fault that was found is an entry of the output, and no fa
 /** With two plans or more, each that led to several tasks is first looked at by itself. */
 function planSlices(turn: Turn, goal: Goal, coded: Task[]): boolean {
   const { slices } = analysisPairsOf(turn.scene.pipeline);
-  if (turn.tasks.some((task) => task.goal === goal.id && slices.includes(task.pair.name))) return false;
-  const plans = [...new Set(coded.flatMap(({ parents }) => parents?.[0] ?? []))]
-    .map((id) => ({ id, tasks: coded.filter(({ parents }) => parents?.[0] === id) }));
+  if (turn.tasks.some((task) => task.goal === goal.id && slices.includes(task.pair.name)))
+    return false;
+  const plans = [...new Set(coded.flatMap(({ parents }) => parents?.[0] ?? []))].map((id) => ({
+    id,
+    tasks: coded.filter(({ parents }) => parents?.[0] === id),
+  }));
   const large = plans.length > 1 ? plans.filter(({ tasks }) => tasks.length > 1) : [];
   for (const pair of slices) {
     for (const [index, { id, tasks }] of large.entries()) {
-      const names = listSome(tasks.map((task) => task.id), 30);
+      const names = listSome(
+        tasks.map((task) => task.id),
+        30,
+      );
       const description = `Check that the tasks of plan ${id} work together\n\nThey are ${names}.`;
       planFor(turn, goal, pair, `-${index}`, description, FINDINGS);
     }
@@ -62,7 +86,9 @@ export function integrate(turn: Turn): void {
   const isPending = firingsOf(turn).some(({ stage }) => stage !== 'void');
   if (turn.open.length || turn.hasWorkOnTheWay || isPending) return;
 
-  const delivered = turn.tasks.filter((task) => task.goal === goal.id && !task.duty && isDelivered(task.phase));
+  const delivered = turn.tasks.filter(
+    (task) => task.goal === goal.id && !task.duty && isDelivered(task.phase),
+  );
   const coded = delivered.filter(({ type }) => type === 'coding');
   const { wholes } = analysisPairsOf(pipeline);
   if (!goal.rounds.length && planSlices(turn, goal, coded)) return;

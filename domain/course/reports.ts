@@ -1,14 +1,14 @@
 import type { Reported } from '../agent-request.js';
 import { LizaError } from '../errors.js';
 import { placeDraft } from '../input/pipeline-graph.js';
-import { refuseBatch } from '../schedule.js';
+import { refuseBatch } from '../dependencies.js';
 import type { TaskDraft } from '../task-draft.js';
 import type { Task } from '../task/task.js';
 import { headline } from '../text.js';
 import { assess, dispose } from './commands.js';
 import { activeGoal, type Provenance } from './course.js';
 import { acceptChanges } from './drift.js';
-import { entryPairOf } from './goal.js';
+import { usualPairOf } from './goal.js';
 import { enterCheckpoint } from './sprints.js';
 import type { Turn } from './turn.js';
 
@@ -18,11 +18,11 @@ function addTasks(turn: Turn, drafts: TaskDraft[]): void {
   const refused = refuseBatch(drafts, known);
   if (refused) throw new LizaError('validation', refused);
   const goal = activeGoal(course);
-  const entry = goal && !goal.isPlanned ? entryPairOf(scene.pipeline, goal) : undefined;
+  const usual = usualPairOf(scene.pipeline, goal);
   course.planned.push(
     ...drafts.map((draft) => ({
-      ...placeDraft(scene.pipeline, draft, entry),
-      specRef: draft.specRef ?? (entry && goal?.specRef),
+      ...placeDraft(scene.pipeline, draft, usual),
+      specRef: draft.specRef ?? (goal?.isPlanned ? undefined : goal?.specRef),
       goal: goal?.id,
     })),
   );
@@ -49,7 +49,8 @@ function take(turn: Turn, request: Reported, from: Provenance): void {
     case 'supersede-task': {
       const isKnown = (id: string): boolean =>
         turn.scene.tasks.has(id) || course.planned.some((task) => task.id === id);
-      if (!request.by.every(isKnown)) throw new LizaError('not_found', 'A replacement was not added.');
+      if (!request.by.every(isKnown))
+        throw new LizaError('not_found', 'A replacement was not added.');
       return turn.order(request.id, { type: 'supersede', reason: request.reason, by: request.by });
     }
     case 'cancel-task':
@@ -67,7 +68,8 @@ function take(turn: Turn, request: Reported, from: Provenance): void {
     case 'accept-spec-change':
       return acceptChanges(turn, by, request.id, request.reason);
     case 'sprint-checkpoint':
-      if (!course.sprint.checkpoint) enterCheckpoint(turn, 'REQUESTED', { reason: request.reason, byAgent: true });
+      if (!course.sprint.checkpoint)
+        enterCheckpoint(turn, 'REQUESTED', { reason: request.reason, byAgent: true });
   }
 }
 

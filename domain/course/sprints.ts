@@ -18,7 +18,8 @@ function summaryOf({ course, tasks }: Turn): SprintSummary {
   const isWithin = (time: string): boolean => Date.parse(time) >= since;
   const work = tasks.filter(({ duty }) => !duty);
   const events = work.flatMap(({ history }) => history).filter(({ time }) => isWithin(time));
-  const times = (...names: string[]): number => events.filter(({ event }) => names.includes(event)).length;
+  const times = (...names: string[]): number =>
+    events.filter(({ event }) => names.includes(event)).length;
   const made = work.filter(
     ({ phase, history }) =>
       isDelivered(phase) &&
@@ -44,7 +45,9 @@ function summaryOf({ course, tasks }: Turn): SprintSummary {
       review_verdict_approvals: approvals,
       review_verdict_rejections: rejections,
       review_verdict_count: verdicts,
-      review_verdict_approval_rate_percent: verdicts ? Math.round((100 * approvals) / verdicts) : null,
+      review_verdict_approval_rate_percent: verdicts
+        ? Math.round((100 * approvals) / verdicts)
+        : null,
       task_submitted_for_review_count: times('submitted_for_review'),
     },
   };
@@ -55,7 +58,11 @@ export function closeSprint(turn: Turn, status: 'COMPLETED' | 'ABORTED' = 'COMPL
   const { sprint } = course;
   const summary = summaryOf(turn);
   course.pastSprints.push({ ...sprint, status, ended: scene.time, summary });
-  course.sprint = { number: sprint.number + 1, goal: activeGoal(course)?.id, status: 'IN_PROGRESS' };
+  course.sprint = {
+    number: sprint.number + 1,
+    goal: activeGoal(course)?.id,
+    status: 'IN_PROGRESS',
+  };
   const done = count(summary.metrics.tasks_done ?? 0, 'task');
   turn.tell('sprint_closed', sprint.number, `Sprint ${sprint.number} delivered ${done}.`);
 }
@@ -70,7 +77,8 @@ export function enterCheckpoint(
 }
 
 export function release(turn: Turn, firings: Firing[], released: 'proceed' | 'resume'): void {
-  for (const { key } of firings) turn.course.firings[key] = { ...turn.course.firings[key], released };
+  for (const { key } of firings)
+    turn.course.firings[key] = { ...turn.course.firings[key], released };
 }
 
 /** A checkpoint that was asked for in the middle of a sprint does not end it. */
@@ -84,7 +92,11 @@ export function leaveCheckpoint(turn: Turn): void {
   else closeSprint(turn);
 }
 
-function dueCheckpoint(turn: Turn, firings: Firing[], isQuiet: boolean): CheckpointTrigger | undefined {
+function dueCheckpoint(
+  turn: Turn,
+  firings: Firing[],
+  isQuiet: boolean,
+): CheckpointTrigger | undefined {
   const { config, time, isRunning } = turn.scene;
   const waiting = firings.filter(({ stage }) => awaitsPerson(stage));
   if (isQuiet && waiting.length) {
@@ -92,7 +104,9 @@ function dueCheckpoint(turn: Turn, firings: Firing[], isQuiet: boolean): Checkpo
     return isJoin ? 'MANY_TO_ONE_READY' : 'PLANNING_COMPLETE';
   }
   const age = Date.parse(time) - Date.parse(turn.course.sprint.started ?? time);
-  return isRunning && !isQuiet && age >= (config.sprintDeadlineMs ?? Infinity) ? 'DEADLINE' : undefined;
+  return isRunning && !isQuiet && age >= (config.sprintDeadlineMs ?? Infinity)
+    ? 'DEADLINE'
+    : undefined;
 }
 
 export function keepSprint(turn: Turn): void {
@@ -113,13 +127,19 @@ export function keepSprint(turn: Turn): void {
   const passes = onlyHoldsTransitions(course.sprint)
     ? gated.length > 0
     : checkpoint?.byAgent || checkpoint?.trigger === 'DEADLINE';
-  if (scene.isRunning && scene.config.autoResume && passes) {
+  if (scene.isRunning && turn.isOn('autoResume') && passes) {
     release(turn, gated, 'resume');
     leaveCheckpoint(turn);
   } else if (checkpoint) {
     course.sprint.summary = summaryOf(turn);
     course.waiting = waiting.map(({ key, route, members, stage, tally }) => ({
-      ...{ key, transition: route.name, to: route.to, isShort: stage === 'short', lost: tally.lost },
+      ...{
+        key,
+        transition: route.name,
+        to: route.to,
+        isShort: stage === 'short',
+        lost: tally.lost,
+      },
       task: members.find(({ phase }) => isDelivered(phase))?.id ?? '',
     }));
   }
@@ -129,7 +149,8 @@ export function keepSprint(turn: Turn): void {
 
 export function checkpointHold({ course }: Turn): Hold | undefined {
   const { checkpoint, number } = course.sprint;
-  if (!checkpoint || (onlyHoldsTransitions(course.sprint) && !course.waiting.length)) return undefined;
+  if (!checkpoint || (onlyHoldsTransitions(course.sprint) && !course.waiting.length))
+    return undefined;
   const names = listSome([...new Set(course.waiting.map(({ transition }) => transition))]);
   const why: Record<CheckpointTrigger, string> = {
     PLANNING_COMPLETE: `its plans wait for your reading (${names})`,
@@ -141,7 +162,8 @@ export function checkpointHold({ course }: Turn): Hold | undefined {
   const isExhausted = checkpoint.trigger === 'INTEGRATION_EXHAUSTED';
   return {
     kind: 'checkpoint',
-    reason: `Sprint ${number} is at a checkpoint: ${why[checkpoint.trigger]}. ${checkpoint.reason ?? ''}`.trim(),
+    reason:
+      `Sprint ${number} is at a checkpoint: ${why[checkpoint.trigger]}. ${checkpoint.reason ?? ''}`.trim(),
     next: isExhausted ? 'liza resume for one more round, or liza close-goal' : 'liza resume',
   };
 }

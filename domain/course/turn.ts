@@ -1,12 +1,13 @@
 import type { Pipeline } from '../input/pipeline-schema.js';
-import { MAX_ID_LENGTH, shortenedId } from '../input/task-id.js';
+import { shortenedId } from '../input/task-id.js';
+import { MAX_ID_LENGTH } from '../task-id-rules.js';
 import { readyTasks } from '../schedule.js';
 import type { Config } from '../settings.js';
 import type { TaskCommand } from '../task/events.js';
 import { nextStep } from '../task/step.js';
 import { isFinished, isUnclaimed, type SpecVersion, type Task } from '../task/task.js';
 import type { Text } from '../text.js';
-import type { Course, Planned } from './course.js';
+import { activeGoal, type Course, type Planned } from './course.js';
 
 /** All that the rules of the course may look at. */
 export interface Scene {
@@ -53,6 +54,10 @@ export class Turn {
     const next = Object.hasOwn(replanned, id) ? replanned[id] : undefined;
     return task && next ? { ...task, phase: { name: 'superseded', reason: '', by: [next] } } : task;
   };
+
+  isOn(setting: 'autoResume' | 'noFollowUp'): boolean {
+    return this.scene.config[setting] || Boolean(activeGoal(this.course)?.[setting]);
+  }
 
   tell(action: string, subject: string | number, detail: string, task?: string): void {
     this.news.push({ action, subject: String(subject), detail, task });

@@ -21,7 +21,8 @@ function blockOf(turn: Turn, task: Task): Cause[] {
   const prefix = `task ${sequence} `;
   if (raised.filter((key) => key.startsWith(prefix)).length >= WAKES_PER_TASK) return [];
   const awaits = (Object.hasOwn(assessments, id) && assessments[id]?.awaits) || [];
-  const hasNews = awaits.length > 0 && !unmetDependencies({ ...task, dependsOn: awaits }, turn.find).length;
+  const hasNews =
+    awaits.length > 0 && !unmetDependencies({ ...task, dependsOn: awaits }, turn.find).length;
   const blocks = history.filter(({ event }) => event === 'blocked').length;
   const wake = phase.cause === 'asked' ? 'BLOCKED_TASKS' : 'HYPOTHESIS_EXHAUSTED';
   return [{ wake, subject: id, key: `${prefix}${blocks}${hasNews ? ' again' : ''}` }];
@@ -32,14 +33,21 @@ function causesOf(turn: Turn): Cause[] {
   const goal = activeGoal(course);
   const all = (wake: Matter['wake'], items: { id: string }[]): Cause[] =>
     items.map(({ id }) => ({ wake, subject: id, key: `${wake} ${id}` }));
-  const changes = course.specChanges.filter(({ decision, held }) => !decision && (goal || held.length));
-  const urgent = course.discoveries.filter((one) => one.urgency === 'immediate' && !one.disposition);
+  const changes = course.specChanges.filter(
+    ({ decision, held }) => !decision && (goal || held.length),
+  );
+  const urgent = course.discoveries.filter(
+    (one) => one.urgency === 'immediate' && !one.disposition,
+  );
   return [
     ...all('INITIAL_PLANNING', goal && !goal.isPlanned ? [goal] : []),
     ...turn.open.flatMap((task) => blockOf(turn, task)),
     ...all('SPEC_CHANGED', changes),
     ...all('IMMEDIATE_DISCOVERY', urgent),
-    ...all('HUMAN_NOTE', course.notes.filter(({ isHandled }) => !isHandled)),
+    ...all(
+      'HUMAN_NOTE',
+      course.notes.filter(({ isHandled }) => !isHandled),
+    ),
   ].filter(({ key }) => !course.raised.includes(key));
 }
 
@@ -64,7 +72,8 @@ export function wakeOrchestrator(turn: Turn): void {
   const role = orchestratorOf(scene.pipeline);
   const goal = activeGoal(course);
   if (goal) {
-    const isOurs = (task: { goal?: string; duty?: unknown }): boolean => task.goal === goal.id && !task.duty;
+    const isOurs = (task: { goal?: string; duty?: unknown }): boolean =>
+      task.goal === goal.id && !task.duty;
     goal.isPlanned ||= turn.tasks.some(isOurs) || course.planned.some(isOurs);
     goal.baseCommit ??= scene.tip;
   }
@@ -79,7 +88,8 @@ export function wakeAnalyzer(turn: Turn): void {
   const { course, scene } = turn;
   const last = course.pastSprints.at(-1);
   const key = `sprint ${last?.number}`;
-  if (!scene.isRunning || !last?.summary?.metrics.iterations_total || course.raised.includes(key)) return;
+  if (!scene.isRunning || !last?.summary?.metrics.iterations_total || course.raised.includes(key))
+    return;
   if (scene.pipeline.roles[SPRINT_ANALYZER]?.type !== 'orchestrator') return;
   assign(turn, SPRINT_ANALYZER, [{ wake: 'SPRINT_COMPLETE', subject: String(last.number), key }]);
 }

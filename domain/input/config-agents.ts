@@ -5,13 +5,12 @@ import { scalar, section, unless } from './fields.js';
 // A model becomes an argument of the provider's CLI, so it must not read as a flag.
 const CHOICE = /^([A-Za-z0-9][\w.-]*)(?:\/([^-\s\p{Cc}]\P{Cc}*))?$/u;
 
-const choice = scalar(
-  'a provider, as in claude, claude/opus or [claude, codex]',
-  (text): AgentChoice | undefined => {
-    const [, provider, model] = CHOICE.exec(text) ?? [];
-    return provider && !model?.includes(', ') ? compact({ provider, model }) : undefined;
-  },
-);
+export function agentChoiceOf(text: string): AgentChoice | undefined {
+  const [, provider, model] = CHOICE.exec(text) ?? [];
+  return provider && !model?.includes(', ') ? compact({ provider, model }) : undefined;
+}
+
+const choice = scalar('a provider, as in claude, claude/opus or [claude, codex]', agentChoiceOf);
 
 const choices = unless(oneOrMore(choice), (all) =>
   all.length ? undefined : 'is an empty list. Name a provider, or remove the key.',

@@ -127,6 +127,7 @@ export function placeDraft(pipeline: Pipeline, draft: TaskDraft, usual?: string)
     ([name, pair]) => !pair['decomposition-root'] && taskTypeOf(pipeline, name) === draft.type,
   )?.[0];
   const isCoding = draft.type === 'coding';
-  const rolePair = draft.rolePair ?? (isCoding ? undefined : ofType) ?? usual ?? defaultPairOf(pipeline);
+  const rolePair =
+    draft.rolePair ?? (isCoding ? undefined : ofType) ?? usual ?? defaultPairOf(pipeline);
   return { ...draft, rolePair, type: isCoding ? taskTypeOf(pipeline, rolePair) : draft.type };
 }

@@ -1,22 +1,12 @@
 import { LizaError } from '../errors.js';
+import { taskIdFault } from '../task-id-rules.js';
 import { quoted } from './wording.js';
 
 const MAX_SLUG_LENGTH = 40;
-export const MAX_ID_LENGTH = 100;
-
-/** An id names a git branch and a folder. */
-const FAULTS: [RegExp, string][] = [
-  [/^$/, 'is empty'],
-  [/^.{101}/s, 'is longer than 100 characters'],
-  [/[^\w.-]/, 'holds other characters than A-Z, a-z, 0-9, ".", "_" and "-"'],
-  [/^[._-]/, 'does not start with a letter or digit'],
-  [/\.\./, 'holds ".."'],
-  [/\.(lock)?$/i, 'ends in "." or ".lock"'],
-];
 
 /** Cause and fix, going on from the id as their subject. Undefined for a valid id. */
 export function taskIdProblem(id: string): string | undefined {
-  const fault = FAULTS.find(([pattern]) => pattern.test(id))?.[1];
+  const fault = taskIdFault(id);
   return fault && `${fault}. Use an id such as ${taskIdFrom(id)}.`;
 }
 

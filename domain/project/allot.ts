@@ -31,7 +31,10 @@ const contenders = (state: ProjectState): OpenTask[] =>
   state.tasks.filter((task) => mayGoOn(state, task) || isWorking(task));
 
 const wantsGrant = (task: OpenTask): boolean =>
-  needsGrant(task.brief.next) && !isWorking(task) && !task.isOrdered && (task.ready || !task.brief.unclaimed);
+  needsGrant(task.brief.next) &&
+  !isWorking(task) &&
+  !task.isOrdered &&
+  (task.ready || !task.brief.unclaimed);
 
 const idleGuests = ({ steering, tasks }: ProjectState): Guest[] =>
   (steering?.guests ?? []).filter(({ id }) => !tasks.some(({ guest }) => guest === id));
@@ -130,7 +133,11 @@ function isSettled(state: ProjectState): boolean {
 export const recordOf = (state: ProjectState): ProjectRecord => ({
   ...state,
   settled: isSettled(state),
-  holds: [state.damageHold, state.baseHold, state.queueHold, budgetHold(state), state.steering?.hold].flatMap(
-    (hold) => hold ?? [],
-  ),
+  holds: [
+    state.damageHold,
+    state.baseHold,
+    state.queueHold,
+    budgetHold(state),
+    state.steering?.hold,
+  ].flatMap((hold) => hold ?? []),
 });

@@ -24,7 +24,8 @@ const NEWS = /^(rejected|blocked|unblocked|\w+_failed)$/;
 
 function newsOf({ history, reports = [], obeyed = [], specHash }: Task): number {
   // An approval is the last moment at which a changed spec can stop the merge.
-  const isNews = (event: string): boolean => NEWS.test(event) || (Boolean(specHash) && event.startsWith('approved'));
+  const isNews = (event: string): boolean =>
+    NEWS.test(event) || (Boolean(specHash) && event.startsWith('approved'));
   return history.filter(({ event }) => isNews(event)).length + reports.length + obeyed.length;
 }
 

@@ -4,7 +4,8 @@ import { possibleFaults } from '#dist/domain/calibration/seed-fault.js';
 import { criteriaOf } from '#dist/domain/criteria.js';
 import { judgeRequest } from '#dist/domain/mailbox-rules.js';
 import { canMeetPolicy, vendorOf } from '#dist/domain/review-policy.js';
-import { deadDependencies, pickApart, readyTasks, refuseBatch } from '#dist/domain/schedule.js';
+import { refuseBatch } from '#dist/domain/dependencies.js';
+import { deadDependencies, pickApart, readyTasks } from '#dist/domain/schedule.js';
 import { covers, scopePaths } from '#dist/domain/scope.js';
 import { newTask } from '#support/tasks.js';
 

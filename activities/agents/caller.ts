@@ -1,0 +1,78 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Caller } from '../../domain/agent-request.js';
+import { activeGoal } from '../../domain/course/course.js';
+import { openChanges } from '../../domain/course/drift.js';
+import { usualPairOf } from '../../domain/course/goal.js';
+import { downstreamOf } from '../../domain/input/pipeline-graph.js';
+import { operationsOf } from '../../domain/operations.js';
+import type { BoardBrief, TaskBrief } from '../../domain/requests/board-brief.js';
+import { outputOf } from '../../domain/role-pair.js';
+import { splitRef } from '../../domain/spec-section.js';
+import { isDelivered, isTerminal, statusOf, type Task } from '../../domain/task/task.js';
+import { headline, previewOf } from '../../domain/text.js';
+import { Ledger } from '../board/ledger.js';
+import { readPipeline } from '../project/user-config.js';
+import type { Step } from '../steps/once.js';
+import { writeJson } from '../system/files.js';
+import { criteriaFor } from './reviewer-prompt.js';
+
+function stateOf(task: Task): TaskBrief['state'] {
+  const { phase } = task;
+  if (phase.name === 'blocked') return phase.cause ? 'judged' : 'blocked';
+  if (isDelivered(phase) || (phase.name === 'superseded' && phase.by.length)) return 'delivered';
+  return isTerminal(task) ? 'lost' : 'open';
+}
+
+async function boardBrief({ project, settings }: Step): Promise<BoardBrief> {
+  const ledger = new Ledger(project);
+  const course = ledger.course();
+  const goal = activeGoal(course);
+  const pipeline = settings.pipeline ?? (await readPipeline(project.root));
+  const pairs = Object.keys(pipeline['role-pairs']);
+  return {
+    goal: goal && { id: goal.id, description: goal.description, spec_ref: goal.specRef },
+    tasks: ledger.allTasks().map((task) => ({
+      ...{ id: task.id, status: statusOf(task), state: stateOf(task), role_pair: task.pair.name },
+      summary: headline(task.description, 160),
+      depends_on: task.dependsOn,
+      superseded_by: task.phase.name === 'superseded' ? task.phase.by : undefined,
+      blocked_reason: task.phase.name === 'blocked' ? previewOf(task.phase.reason) : undefined,
+    })),
+    role_pairs: Object.fromEntries(pairs.map((pair) => [pair, [...downstreamOf(pipeline, pair)]])),
+    default_role_pair: usualPairOf(pipeline, goal),
+    discoveries: course.discoveries.map(({ id }) => id),
+    spec_changes: openChanges(course).map(({ id }) => id),
+  };
+}
+
+function expectedOutput({ task }: Step): Caller['output'] {
+  const kind = outputOf(task.pair);
+  const splits = task.pair.routes?.filter(({ cardinality }) => cardinality === 'per-subtask') ?? [];
+  return (
+    kind && {
+      isMissing: kind === 'subtasks' && !task.output,
+      to: splits.find(({ when }) => when !== 'coding-allocation')?.to,
+      allocatesTo: splits.find(({ when }) => when === 'coding-allocation')?.to,
+      givenSpec: task.specText ? splitRef(task.specRef ?? '').file : undefined,
+    }
+  );
+}
+
+/** Who the run is to its mailbox. A run whose requests can name other tasks gets the board too. */
+export async function callerOf(step: Step, side: 'doer' | 'reviewer'): Promise<Caller> {
+  const { task, folder } = step;
+  const role = task.pair[side];
+  const roleType = task.duty ? 'orchestrator' : side;
+  const output = side === 'doer' ? expectedOutput(step) : undefined;
+  const boardFile = task.duty || output ? join(folder, 'board.json') : undefined;
+  if (boardFile && !existsSync(boardFile)) await writeJson(boardFile, await boardBrief(step));
+  return {
+    ...{ task: task.id, role: role.name, roleType, output, boardFile },
+    operations: operationsOf(role, roleType, task.pair),
+    reviewCommit: task.phase.name === 'reviewing' ? task.phase.commit : undefined,
+    criteria: criteriaFor(step).length,
+    items: task.items?.count ?? 0,
+    needsCheckpoint: !task.hasCheckpoint,
+  };
+}

@@ -1,0 +1,38 @@
+import { join } from 'node:path';
+import { sprintRow } from '../../domain/board/course-rows.js';
+import { breakerReport } from '../../domain/course/breaker-report.js';
+import type { Course } from '../../domain/course/course.js';
+import { sprintReport } from '../../domain/course/sprint-report.js';
+import { readText, writeText } from '../system/files.js';
+import { EXPORT_HEADER, toYaml } from './export-state.js';
+
+function filesOf(course: Course, branch: string): Record<string, string | undefined> {
+  const { sprint, pastSprints, breaker, lessons, waiting } = course;
+  const reported = sprint.checkpoint ? sprint : pastSprints.at(-1);
+  const trip = breaker.tripped ?? breaker.history.at(-1);
+  const lessonRows = lessons.map(({ role, text }) => `- ${role ? `${role}: ` : ''}${text}\n`);
+  return {
+    // An imported sprint has no summary, and upstream's own file of it is left alone.
+    ...Object.fromEntries(
+      pastSprints
+        .filter(({ summary }) => summary)
+        .map((past) => [
+          `archive/sprint-${past.number}.yaml`,
+          EXPORT_HEADER + toYaml(sprintRow(past)),
+        ]),
+    ),
+    'sprint_summary.md':
+      reported?.summary &&
+      `# Sprint ${reported.number}\n\n${sprintReport(reported, waiting, branch)}\n`,
+    'circuit_breaker_report.md': trip && breakerReport(trip.patterns, trip.time),
+    'lessons.md': lessons.length ? `# Lessons\n\n${lessonRows.join('')}` : undefined,
+  };
+}
+
+/** Writes the sprints' archives and the reports for people. */
+export async function exportCourse(folder: string, course: Course, branch: string): Promise<void> {
+  for (const [name, text] of Object.entries(filesOf(course, branch))) {
+    const path = join(folder, name);
+    if (text && (await readText(path)) !== text) await writeText(path, text);
+  }
+}

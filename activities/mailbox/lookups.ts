@@ -1,0 +1,22 @@
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { BoardBrief, Lookups } from '../../domain/requests/board-brief.js';
+
+const LARGEST_SPEC_BYTES = 1024 * 1024;
+
+export function lookupsIn(checkout: string, boardFile = ''): Lookups {
+  let board: BoardBrief | undefined;
+  return {
+    board: () => (board ??= JSON.parse(readFileSync(boardFile, 'utf8')) as BoardBrief),
+    file(path) {
+      try {
+        const stats = statSync(join(checkout, path));
+        // Reading a pipe would hang the runner.
+        const isReadable = stats.isFile() && stats.size <= LARGEST_SPEC_BYTES;
+        return isReadable ? readFileSync(join(checkout, path), 'utf8') : '';
+      } catch {
+        return undefined;
+      }
+    },
+  };
+}

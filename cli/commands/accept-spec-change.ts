@@ -1,0 +1,40 @@
+import { Flags } from '@oclif/core';
+import { openChanges } from '../../domain/course/drift.js';
+import { count } from '../../domain/text.js';
+import { LizaCommand, optionalArg, type Outcome } from '../base.js';
+import { changedByFlag, personAt } from '../person.js';
+import { Session } from '../session.js';
+import { nextAfterSteering, steer } from '../steering.js';
+
+export default class AcceptSpecChange extends LizaCommand<typeof AcceptSpecChange> {
+  static override summary = 'Let the tasks that a changed spec holds go on under its new text.';
+  static override description = 'Merged tasks stand. To do one again, use liza redo.';
+  static override args = {
+    change: optionalArg("The change's id or the spec's reference. The default is all."),
+  };
+  static override flags = {
+    reason: Flags.string({ summary: 'What their agents should know.' }),
+    'changed-by': changedByFlag,
+  };
+
+  protected async perform(): Promise<Outcome> {
+    const place = await this.place();
+    const session = await Session.open(place);
+    await steer(session, { type: 'analyze' });
+    const before = openChanges(session.ledger.course());
+    const by = this.flags['changed-by'] ?? (await personAt(place));
+    await steer(session, {
+      type: 'accept-spec',
+      by,
+      change: this.args.change,
+      reason: this.flags.reason,
+    });
+    const left = new Set(openChanges(session.ledger.course()).map(({ id }) => id));
+    const accepted = before.filter(({ id }) => !left.has(id));
+    const released = accepted.flatMap(({ held }) => held);
+    return {
+      result: { accepted: accepted.map(({ id }) => id), released },
+      text: `Accepted, and released ${count(released.length, 'task')}. Next: ${nextAfterSteering(place)}`,
+    };
+  }
+}

@@ -1,0 +1,110 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Flags } from '@oclif/core';
+import { TaskLog } from '../../activities/agents/task-log.js';
+import type { Ledger } from '../../activities/board/ledger.js';
+import { offerSeat, withdrawSeat } from '../../activities/course/guests.js';
+import { chooseAgents, nameOf } from '../../activities/project/choose-agents.js';
+import type { Settings } from '../../activities/project/settings.js';
+import { identify } from '../../activities/system/process-identity.js';
+import { LizaError } from '../../domain/errors.js';
+import { agentChoiceOf } from '../../domain/input/config-agents.js';
+import { suggestion } from '../../domain/input/wording.js';
+import type { AgentChoice } from '../../domain/settings.js';
+import { LizaCommand, requiredArg, type Outcome } from '../base.js';
+import { Session } from '../session.js';
+import { settingsForRun, start } from '../starting.js';
+import { steer } from '../steering.js';
+import { printable } from '../terminal.js';
+
+const LOOK_EVERY_MS = 200;
+
+/** Gives the output of the steps that run in a guest's slot, from the step at which each task got it. */
+class GuestLog {
+  readonly logs = new Map<string, TaskLog>();
+  private current?: TaskLog;
+
+  constructor(
+    private readonly ledger: Ledger,
+    private readonly guest: string,
+    private readonly isVerbose: boolean,
+  ) {}
+
+  async *news(): AsyncGenerator<string> {
+    const brief = this.ledger.record()?.tasks.find(({ guest }) => guest === this.guest)?.brief;
+    if (this.current) yield* this.current.news();
+    if (brief && !this.logs.has(brief.id)) {
+      this.logs.set(brief.id, new TaskLog(this.ledger.project, brief, this.isVerbose, brief.step));
+    }
+    const log = brief && this.logs.get(brief.id);
+    if (brief && log !== this.current) yield `=== ${brief.id}`;
+    this.current = log;
+  }
+}
+
+export default class Agent extends LizaCommand<typeof Agent> {
+  static override summary = 'Add a slot for one role while this command runs, and stream its work.';
+  static override description =
+    'It starts the project if need be. Ctrl-C takes the slot away; a run under way is finished.';
+  static override examples = ['liza agent coder --cli codex'];
+  static override args = { role: requiredArg('A role of the pipeline.') };
+  static override flags = {
+    cli: Flags.string({ summary: "Its provider, or provider/model. The default is the role's." }),
+    'agent-id': Flags.string({ hidden: true }),
+    'no-log': Flags.boolean({ hidden: true }),
+  };
+
+  protected async perform(): Promise<Outcome> {
+    const { role } = this.args;
+    const place = await this.place();
+    const settings = await settingsForRun(place);
+    const roles = Object.keys(settings.pipeline?.roles ?? {});
+    if (!roles.includes(role)) {
+      throw new LizaError(
+        'not_found',
+        `The pipeline has no role ${JSON.stringify(role)}. ${suggestion(role, roles)}`,
+      );
+    }
+    const choice = await this.choice(settings, place.project.root);
+    const self = identify(process.pid) ?? { pid: process.pid, started: '' };
+    const id = `${role}-${process.pid}`;
+    let isEnded = false;
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+      process.on(signal, () => (isEnded = true));
+
+    const session = await Session.open(place, { forAgents: true });
+    const { project, ledger } = session;
+    await offerSeat(project, { id, role, choice, process: self });
+    const { mode = 'idle', run } = ledger.record() ?? {};
+    const options = { bringBase: true, allowRedBase: false, ...run, accept: false };
+    if (mode === 'idle') await start(session, settings, { ...options, untilSettled: true });
+    await steer(session, { type: 'analyze' });
+    this.say(
+      `This is a slot for ${role}${choice ? `, on ${nameOf(choice)}` : ''}. Ctrl-C ends it.`,
+    );
+
+    const log = new GuestLog(ledger, id, this.flags.verbose);
+    const print = this.flags.json ? this.say : (line: string) => console.log(printable(line));
+    while (!isEnded) {
+      for await (const line of log.news()) print(line);
+      await session.whileWatching(sleep(LOOK_EVERY_MS));
+    }
+    await withdrawSeat(project, id);
+    await steer(session, { type: 'analyze' });
+    return {
+      result: { role, tasks: [...log.logs.keys()] },
+      text: 'The slot is gone. liza status shows what goes on.',
+    };
+  }
+
+  private async choice({ config }: Settings, root: string): Promise<AgentChoice | undefined> {
+    if (this.flags.cli === undefined) return undefined;
+    const choice = agentChoiceOf(this.flags.cli);
+    if (!choice)
+      throw new LizaError('usage', '--cli takes a provider, as in claude or claude/opus.');
+    await chooseAgents(
+      { ...config, agents: { ...config.agents, roles: { [this.args.role]: [choice] } } },
+      root,
+    );
+    return choice;
+  }
+}

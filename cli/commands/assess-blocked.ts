@@ -1,0 +1,22 @@
+import { Flags } from '@oclif/core';
+import { LizaCommand, requiredArg, type Outcome } from '../base.js';
+import { steerAt } from '../steering.js';
+import { taskNamed } from '../tasks.js';
+
+export default class AssessBlocked extends LizaCommand<typeof AssessBlocked> {
+  static override summary = 'Record what a blocked task waits for. It stays blocked.';
+  static override args = { task: requiredArg('The task id.') };
+  static override flags = {
+    note: Flags.string({ summary: 'The assessment.', required: true }),
+    awaits: Flags.string({ summary: 'Tasks whose merging wakes the orchestrator, with commas.' }),
+  };
+
+  protected async perform(): Promise<Outcome> {
+    const place = await this.place();
+    const idOf = (name: string): string => taskNamed(place.ledger, name.trim()).id;
+    const awaits = (this.flags.awaits ?? '').split(',').filter(Boolean).map(idOf);
+    const assessment = { id: idOf(this.args.task), note: this.flags.note, awaits };
+    await steerAt(place, { type: 'assess', ...assessment });
+    return { result: assessment, text: 'Recorded.' };
+  }
+}

@@ -1,0 +1,35 @@
+import { count, listSome } from '../../domain/text.js';
+import { LizaCommand, optionalArg, requiredArg, type Outcome } from '../base.js';
+import { nextAfterSteering, steerAt } from '../steering.js';
+import { taskNamed } from '../tasks.js';
+
+export default class Proceed extends LizaCommand<typeof Proceed> {
+  static override summary = 'Fire one transition that waits for you, and so make its tasks.';
+  static override examples = ['liza proceed goal-1-cp code-plan-to-coding'];
+  static override args = {
+    task: requiredArg('The merged task. For a join, any of the siblings.'),
+    transition: optionalArg('Needed only if several lead on from the task.'),
+  };
+
+  protected async perform(): Promise<Outcome> {
+    const place = await this.place();
+    const { id } = taskNamed(place.ledger, this.args.task);
+    const key = await steerAt(place, {
+      type: 'proceed',
+      task: id,
+      transition: this.args.transition,
+    });
+    const { firings, waiting } = place.ledger.course();
+    const children = firings[key ?? '']?.children;
+    const made = children
+      ? `Made ${count(children.length, 'task')}: ${listSome(children, 10)}.`
+      : 'Its tasks are made once the plan that it depends on has proceeded too.';
+    const others = waiting.length
+      ? `, or liza resume to fire the ${waiting.length} still waiting too`
+      : '';
+    return {
+      result: { task_id: id, transition: key?.split('/')[1], children: children ?? [] },
+      text: `${made}\nNext: ${nextAfterSteering(place)}${others}`,
+    };
+  }
+}

@@ -1,0 +1,19 @@
+import { Flags } from '@oclif/core';
+import { LizaCommand, optionalArg, type Outcome } from '../base.js';
+import { nextAfterSteering, steerAt } from '../steering.js';
+
+export default class Replan extends LizaCommand<typeof Replan> {
+  static override summary = 'Have a merged plan made anew, before tasks are made from it.';
+  static override args = { task: optionalArg('The plan. Needed only if several wait.') };
+  static override flags = { reason: Flags.string({ summary: 'What the planner should change.' }) };
+
+  protected async perform(): Promise<Outcome> {
+    const place = await this.place();
+    const id = await steerAt(place, {
+      type: 'replan',
+      task: this.args.task,
+      reason: this.flags.reason,
+    });
+    return { result: { added: [id] }, text: `Added ${id}. Next: ${nextAfterSteering(place)}` };
+  }
+}

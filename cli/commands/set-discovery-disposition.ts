@@ -1,0 +1,16 @@
+import { LizaCommand, requiredArg, type Outcome } from '../base.js';
+import { steerAt } from '../steering.js';
+
+export default class SetDiscoveryDisposition extends LizaCommand<typeof SetDiscoveryDisposition> {
+  static override summary = 'Say what becomes of something that an agent discovered.';
+  static override args = {
+    id: requiredArg("The discovery's id, from liza get discovered."),
+    disposition: requiredArg('The task that deals with it, deferred or dismissed.'),
+  };
+
+  protected async perform(): Promise<Outcome> {
+    const { id, disposition } = this.args;
+    await steerAt(await this.place(), { type: 'dispose', id, disposition });
+    return { result: { id, disposition }, text: 'Recorded.' };
+  }
+}

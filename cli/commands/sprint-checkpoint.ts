@@ -1,0 +1,16 @@
+import { LizaCommand, reasonFlag, type Outcome } from '../base.js';
+import { checkpointReport, courseResult } from '../course-words.js';
+import { steerAt } from '../steering.js';
+
+export default class SprintCheckpoint extends LizaCommand<typeof SprintCheckpoint> {
+  static override summary = 'Hold the sprint for you to look at, and show what it made and cost.';
+  static override description = 'Agents finish their current turn. liza resume goes on.';
+  static override flags = { reason: reasonFlag };
+
+  protected async perform(): Promise<Outcome> {
+    const place = await this.place();
+    await steerAt(place, { type: 'checkpoint', reason: this.flags.reason });
+    const text = `${checkpointReport(place.ledger)}\nNext: liza resume`;
+    return { result: courseResult(place.ledger.course()), text, isAnswer: true };
+  }
+}
