@@ -1,4 +1,4 @@
-import { findCycle } from '../schedule.js';
+import { findCycle } from '../dependencies.js';
 import type { Problems } from './pipeline-pairs.js';
 import type { Pipeline, Transition } from './pipeline-schema.js';
 import { quoted, suggestion } from './wording.js';
