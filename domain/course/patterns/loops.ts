@@ -40,6 +40,7 @@ function returns(rounds: HistoryEntry[]): HistoryEntry[] {
 /** The rejections in runs of four whose reasons read A, B, A, B. */
 function alternations(rounds: HistoryEntry[], id: string): HistoryEntry[] {
   const rejections = rounds.filter(({ event }) => event === 'rejected');
+  if (rejections.length < 4) return [];
   const reasons = rejections.map(({ reason }) => signatureOf(reason, id));
   const found = rejections.flatMap((_, at) => {
     const [a, b, c, d] = reasons.slice(at, at + 4);

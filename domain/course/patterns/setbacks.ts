@@ -53,6 +53,7 @@ export function sameFailures(evidence: Evidence): Pattern[] {
       .filter(({ time }) => isNews(time, evidence))
       .map((entry) => ({ id: task.id, entry })),
   );
+  if (new Set(failures.map(({ id }) => id)).size < SAME_FAILURE_TASKS) return [];
   return groupBy(failures, ({ id, entry }) => signatureOf(entry.reason, id)).flatMap(
     ([signature, group]): Pattern[] => {
       const latest = new Map(group.map(({ id, entry }) => [id, entry]));
