@@ -3,7 +3,15 @@
 const { existsSync, readFileSync } = require('node:fs');
 const { createRequire } = require('node:module');
 const { dirname, join } = require('node:path');
+const { setFlagsFromString } = require('node:v8');
 const { Script } = require('node:vm');
+
+const OPTIMISE_AFTER_MS = 120_000;
+
+// Optimising code that runs only at the start costs more than it saves, and a small heap is
+// collected more cheaply by one thread than by several.
+setFlagsFromString('--no-opt --no-parallel-scavenge');
+setTimeout(() => setFlagsFromString('--opt'), OPTIMISE_AFTER_MS).unref();
 
 const pathOf = (file) => join(__dirname, '../dist/bundles', file);
 const bytecodeOf = (name) =>

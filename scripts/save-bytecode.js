@@ -1,5 +1,5 @@
 // V8 compiles a function when it is first called, so every part is loaded before the saving.
-// It is a process of its own, with no V8 flags: bytecode fits only the flags that it was made under.
+// It is a process of its own, because bytecode fits only the V8 flags that it was made under.
 import { writeFileSync } from 'node:fs';
 import { bytecodeOf, load, run } from '../bin/load.js';
 

@@ -26,7 +26,10 @@ async function createWorkers(
   { project, endpoint, client }: Link,
   shutdown: AbortSignal,
 ): Promise<Worker[]> {
-  const connection = await NativeConnection.connect(connectionOptions(endpoint));
+  const connection = await NativeConnection.connect({
+    ...connectionOptions(endpoint),
+    ...(endpoint.embedded && { grpcCompression: { codec: 'none' } }),
+  });
   const shared = { connection, namespace: endpoint.namespace };
   return Promise.all([
     Worker.create({

@@ -16,6 +16,7 @@ export interface GitResult {
 }
 
 const DEFAULT_TIMEOUT_MS = 10 * 60_000;
+const LONGEST_SHELL_INPUT = 8192;
 
 // Liza's own calls are bookkeeping: a hook must not veto a rescue, nor a daemon outlive the call.
 const SETTINGS = [
@@ -98,8 +99,8 @@ export class Git {
       ...env,
     };
     const running =
-      shells && !input
-        ? shells.capture(['git', ...words], own, timeoutMs)
+      shells && input.length <= LONGEST_SHELL_INPUT
+        ? shells.capture(['git', ...words], own, timeoutMs, input)
         : capture('git', words, { input, timeoutMs, env: { ...neutralEnvironment(), ...own } });
     const { exitCode, stdout, stderr, timedOut } = await running.catch((error: unknown) => {
       if (!hasCode(error, 'ENOENT')) throw error;

@@ -1,6 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { link, mkdir, open, readdir, readFile, rename, rm } from 'node:fs/promises';
+import { closeSync, constants, fdatasync, mkdirSync, openSync, readdirSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { link, rename } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { hasCode } from '../../domain/errors.js';
 
 export async function unlessMissing<T>(reading: Promise<T>): Promise<T | undefined> {
@@ -12,11 +16,25 @@ export async function unlessMissing<T>(reading: Promise<T>): Promise<T | undefin
   }
 }
 
+// These files are small, and a trip through Node's thread pool costs several times the call itself.
+// The event loop still gets a turn, or a caller that polls would starve it.
+const soon = <T>(call: () => T): Promise<T> => setImmediate().then(call);
+
+function readWhole(path: string): string {
+  // A named pipe in the file's place must not stop the whole process.
+  const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  try {
+    return readFileSync(file, 'utf8');
+  } finally {
+    closeSync(file);
+  }
+}
+
 export const readText = (path: string): Promise<string | undefined> =>
-  unlessMissing(readFile(path, 'utf8'));
+  unlessMissing(soon(() => readWhole(path)));
 
 export const listFolder = async (path: string): Promise<string[]> =>
-  (await unlessMissing(readdir(path))) ?? [];
+  (await unlessMissing(soon(() => readdirSync(path)))) ?? [];
 
 /** For files that Liza wrote whole itself, so their shape is taken on trust. */
 export async function readJson<T>(path: string): Promise<T | undefined> {
@@ -30,19 +48,19 @@ async function publish(
   place: (draft: string, path: string) => Promise<void>,
   mode?: number,
 ): Promise<void> {
-  await mkdir(dirname(path), { recursive: true });
+  mkdirSync(dirname(path), { recursive: true });
   const draft = `${path}.${randomUUID().slice(0, 8)}.tmp`;
   try {
-    const file = await open(draft, 'wx', mode);
+    const file = openSync(draft, 'wx', mode);
     try {
-      await file.writeFile(content);
-      await file.datasync();
+      writeFileSync(file, content);
+      await promisify(fdatasync)(file);
     } finally {
-      await file.close();
+      closeSync(file);
     }
     await place(draft, path);
   } finally {
-    await rm(draft, { force: true });
+    rmSync(draft, { force: true });
   }
 }
 

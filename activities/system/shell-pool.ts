@@ -9,6 +9,12 @@ const NOT_FOUND = 127;
 // Git's own statuses end at 129, so a higher one is the shell's report of a signal.
 const LAST_OWN_STATUS = 129;
 
+function withInput(command: string, input: string): string {
+  if (!input) return `${command} </dev/null`;
+  const escaped = input.replaceAll('\\', '\\\\').replaceAll('\0', '\\0000');
+  return `printf %b ${shellWord(escaped)} | ${command}`;
+}
+
 /** What comes before `end` and a three-digit status. Without a status if the stream ends first. */
 function readUntil(stream: Readable, end: string): Promise<{ text: string; status?: number }> {
   return new Promise((resolve, reject) => {
@@ -50,11 +56,12 @@ export class ShellPool {
     return shell.once('exit', () => (this.idle = this.idle.filter((other) => other !== shell)));
   }
 
-  /** Like `capture`, with no input. `env` adds to the pool's own. */
+  /** Like `capture`, for short input. `env` adds to the pool's own. */
   async capture(
     words: string[],
     env: Record<string, string>,
     timeoutMs: number,
+    input = '',
   ): Promise<Captured> {
     if (words.some((word) => word.includes('\0'))) throw new Error('An argument holds a NUL.');
     const shell = this.take();
@@ -69,7 +76,7 @@ export class ShellPool {
       endGroup(shell.pid);
     }, timeoutMs);
     try {
-      shell.stdin.write(`${command} </dev/null; s=$?; ${mark}; ${mark} >&2\n`);
+      shell.stdin.write(`${withInput(command, input)}; s=$?; ${mark}; ${mark} >&2\n`);
       const [out, err] = await Promise.all([
         readUntil(shell.stdout, end),
         readUntil(shell.stderr, end),

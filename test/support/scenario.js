@@ -9,6 +9,7 @@ import { execa } from 'execa';
 import { stringify } from 'yaml';
 import { processesOf } from './processes.js';
 import { createRepository } from './repository.js';
+import { temporalIn } from './temporal-binary.js';
 
 export const LIZA = fileURLToPath(new URL('../../bin/liza.js', import.meta.url));
 
@@ -32,9 +33,12 @@ echo "$LIZA_TASK $LIZA_ROLE_TYPE $LIZA_ITERATION $$" >> "$MARKS/runs"
 `;
 
 export async function eventually(what, look, patienceMs = 90_000) {
-  for (const deadline = Date.now() + patienceMs; Date.now() < deadline; await sleep(50)) {
+  for (const deadline = Date.now() + patienceMs; Date.now() < deadline;) {
+    const began = Date.now();
     const found = await look();
     if (found) return found;
+    // A look that runs the CLI must leave the cores to the work that it waits for.
+    await sleep(Math.min(50 + 3 * (Date.now() - began), 1000));
   }
   assert.fail(`Gave up waiting for ${what}.`);
 }
@@ -167,7 +171,7 @@ async function createWorld({ files, branch, name, config = {}, env, ...scripts }
       HOME: home,
       PATH: `${bin}:/usr/bin:/bin`,
       GIT_CONFIG_NOSYSTEM: '1',
-      LIZA_TEMPORAL_BIN: process.env.LIZA_TEMPORAL_BIN,
+      LIZA_TEMPORAL_BIN: await temporalIn(folder),
       MARKS: marks,
       SAY: join(folder, 'vocabulary.sh'),
       npm_config_update_notifier: 'false',

@@ -51,6 +51,9 @@ const serverEnvironment = (): NodeJS.ProcessEnv => ({
   PATH: process.env.PATH,
   HOME: process.env.HOME,
   TMPDIR: process.env.TMPDIR,
+  // Its heap is small, so collecting it less often trades a little memory for much time.
+  GOGC: '300',
+  GODEBUG: 'gcshrinkstackoff=1',
 });
 
 /** Newer Web UIs fetch a news feed. Older ones have none, and refuse the flag. */

@@ -1,3 +1,5 @@
+import { request, type IncomingMessage } from 'node:http';
+import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isAlive } from '../../activities/system/process-identity.js';
 import { messageOf } from '../../domain/errors.js';
@@ -9,15 +11,21 @@ const START_DEADLINE_S = 90;
 /** Ten years, where the server's own default is a day: history is the audit trail. */
 const RETENTION = `${3650 * 24 * 3600}s`;
 
+/** Not by `fetch`, whose first use costs a fifth of a second. */
 async function callNamespace(ports: Ports, path: string, body?: object): Promise<void> {
   const url = `http://${LOOPBACK}:${ports.http}/api/v1/namespaces/${DEFAULT_NAMESPACE}${path}`;
-  const response = await fetch(url, {
+  const options = {
     method: body ? 'POST' : 'GET',
-    body: body && JSON.stringify(body),
+    agent: false,
     signal: AbortSignal.timeout(10_000),
+  };
+  const response = await new Promise<IncomingMessage>((resolve, reject) => {
+    request(url, options, resolve)
+      .on('error', reject)
+      .end(body && JSON.stringify(body));
   });
-  const answer = await response.text();
-  if (!response.ok) throw new Error(`HTTP ${response.status} ${answer}`);
+  const answer = await text(response);
+  if (response.statusCode !== 200) throw new Error(`HTTP ${response.statusCode} ${answer}`);
 }
 
 type Start = { outcome: 'ready' } | { outcome: 'ended' | 'stalled'; reason: string };
@@ -42,7 +50,7 @@ export async function makeReady(server: ServerRecord): Promise<Start> {
     } catch (error) {
       obstacle = messageOf(error instanceof Error && error.cause ? error.cause : error);
     }
-    await sleep(20);
+    await sleep(40);
   }
   return { outcome: 'ended', reason: 'ended as it started' };
 }

@@ -19,6 +19,12 @@ describe('a pool of shells', () => {
     assert.equal((await sh('cat; printf "[$V]"')).stdout, '[]');
   });
 
+  it('passes input on as it is, with its NULs and backslashes', async () => {
+    for (const input of ['-n', `a\x0012\0\\c \\0101 %s 'b' $(exit 9) é\r\n\n`]) {
+      assert.equal((await pool.capture(['cat'], {}, 60_000, input)).stdout, input);
+    }
+  });
+
   it('gives long outputs whole to calls that run side by side', async () => {
     const sizes = [0, 1, 65_500, 65_536, 3_000_000, 7];
     const results = await Promise.all(sizes.map((size) => sh('head -c $1 /dev/zero', `${size}`)));
