@@ -37,13 +37,23 @@ export interface Verdict {
   accepted: number[];
 }
 
+export interface Handoff {
+  summary: string;
+  nextStep: string;
+  succeeded?: string[];
+  failed?: string[];
+  hypothesis?: string;
+  keyFiles?: string[];
+  deadEnds?: string[];
+}
+
 /** A request that ends the agent's turn. A run has at most one. */
 export type ClosingRequest =
   | { command: 'submit-for-review' }
   /** `reviewCommit` is the full hash, equal to the commit that the run was given. */
   | ({ command: 'submit-verdict'; reviewCommit: string; impact?: Impact } & Verdict)
   | { command: 'mark-blocked'; reason: string; questions: string[] }
-  | { command: 'handoff'; summary: string; nextStep: string };
+  | ({ command: 'handoff' } & Handoff);
 
 export type Observation =
   | ({ command: 'record-discovery' } & Omit<Discovery, keyof Provenance | 'disposition'>)
@@ -84,6 +94,7 @@ export interface Caller {
   reviewCommit?: string;
   /** No earlier run of this attempt has written a checkpoint. */
   needsCheckpoint?: boolean;
+  handoffsLeft?: number;
   /** How many criteria and declared items a reviewer has to answer. */
   criteria?: number;
   items?: number;

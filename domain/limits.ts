@@ -9,7 +9,10 @@ export type Limits = Pick<
   | 'maxReviewCycles'
   | 'maxFailedRuns'
   | 'budget'
->;
+> & {
+  /** Absent from the histories of earlier releases, which had no cap. */
+  maxHandoffs?: number;
+};
 
 export const limitsOf = (config: Config): Limits => ({
   integrationBranch: config.integrationBranch,
@@ -18,4 +21,5 @@ export const limitsOf = (config: Config): Limits => ({
   maxReviewCycles: config.maxReviewCycles,
   maxFailedRuns: config.maxFailedRuns,
   budget: config.budget,
+  maxHandoffs: config.handoff.max,
 });

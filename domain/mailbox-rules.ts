@@ -50,7 +50,9 @@ function reviewedCommit(given: unknown, { reviewCommit }: Caller): string {
   );
 }
 
-const READERS: Record<Command, (fields: Fields, caller: Caller, lookups: Lookups) => AgentRequest> =
+type Reader = (fields: Fields, caller: Caller, lookups: Lookups) => AgentRequest;
+
+const READERS: Record<Command, Reader> =
   {
     'write-checkpoint': (fields) => ({
       command: 'write-checkpoint',
@@ -111,11 +113,24 @@ const READERS: Record<Command, (fields: Fields, caller: Caller, lookups: Lookups
       reason: requiredText(reason, '--reason', 'what stops you'),
       questions: optionalTexts(questions, '--questions') ?? [],
     }),
-    handoff: ({ summary, nextStep }) => ({
+  handoff: (fields, { handoffsLeft, task }) => {
+    if (handoffsLeft === 0) {
+      throw invalid(
+        'This task has had all the hand-offs that handoff.max allows. Finish it and submit, ' +
+          `or run: liza mark-blocked ${task} --reason "…"`,
+      );
+    }
+    return {
       command: 'handoff',
-      summary: requiredText(summary, 'The summary', 'what is done so far'),
-      nextStep: requiredText(nextStep, 'The next step', 'what the next agent should do first'),
-    }),
+      summary: requiredText(fields.summary, 'The summary', 'what is done so far'),
+      nextStep: requiredText(fields.nextStep, 'The next step', 'what the next agent should do first'),
+      succeeded: optionalTexts(fields.succeeded, '--succeeded'),
+      failed: optionalTexts(fields.failed, '--failed'),
+      hypothesis: optionalText(fields.hypothesis, '--hypothesis'),
+      keyFiles: optionalTexts(fields.keyFiles, '--key-files'),
+      deadEnds: optionalTexts(fields.deadEnds, '--dead-ends'),
+    };
+  },
   };
 
 const isIn = <Table extends object>(table: Table, name: string): name is keyof Table & string =>

@@ -9,6 +9,7 @@ import { operationsOf } from '../../domain/operations.js';
 import type { BoardBrief, TaskBrief } from '../../domain/requests/board-brief.js';
 import { outputOf } from '../../domain/role-pair.js';
 import { splitRef } from '../../domain/spec-section.js';
+import { handoffsLeft } from '../../domain/task/handoff.js';
 import { isDelivered, isTerminal, statusOf, type Task } from '../../domain/task/task.js';
 import { headline, previewOf } from '../../domain/text.js';
 import { Ledger } from '../board/ledger.js';
@@ -74,5 +75,6 @@ export async function callerOf(step: Step, side: 'doer' | 'reviewer'): Promise<C
     criteria: criteriaFor(step).length,
     items: task.items?.count ?? 0,
     needsCheckpoint: !task.hasCheckpoint,
+    handoffsLeft: handoffsLeft(task, step.settings.config.handoff.max),
   };
 }

@@ -18,6 +18,7 @@ import { readText, writeText } from '../system/files.js';
 import { packagePath } from '../system/places.js';
 import { callerOf } from './caller.js';
 import { doerPrompt } from './doer-prompt.js';
+import { passage } from './prompt.js';
 import { providerNamed } from './providers/index.js';
 import { reviewerPrompt } from './reviewer-prompt.js';
 import { chooseSeat } from './seats.js';
@@ -108,7 +109,7 @@ export async function launchOf(
     roleType,
     cwd,
     variables,
-    prompt: await redacted(project, await promptFor(step, nudge, resumed)),
+    prompt: await redacted(project, plan.asksHandoff ? passage('hand-over') : await promptFor(step, nudge, resumed)),
     mailbox: jobFiles(agentJob(folder)).mailbox,
     model: plan.model,
     sessionId: resumed?.id,

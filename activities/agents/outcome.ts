@@ -1,4 +1,5 @@
 import type { ClosingRequest } from '../../domain/agent-request.js';
+import { handoffText } from '../../domain/task/handoff.js';
 import type { RunOutcome } from '../../domain/task/run.js';
 import { headline } from '../../domain/text.js';
 import { verdictText } from '../../domain/verdict-rules.js';
@@ -15,6 +16,8 @@ export interface Evidence {
   provider: Provider;
   /** Whether a disk was full during the run. */
   wasStarved: boolean;
+  /** Whether a stop was for a hand-off. */
+  isCrowded: boolean;
 }
 
 const clip = (text: string): string => headline(text.replace(/\s+/g, ' '), 600);
@@ -34,15 +37,16 @@ async function closedBy(project: Project, closing: ClosingRequest): Promise<RunO
       return { type: 'blocked', reason, questions: closing.questions.map(clip) };
     }
     case 'handoff': {
-      const note = `${closing.summary}\n\nNext: ${closing.nextStep}`;
-      return { type: 'handoff', note: await storeText(project, note) };
+      const { command, ...notes } = closing;
+      const note = await storeText(project, handoffText(notes));
+      return { type: 'handoff', note, fields: await storeText(project, JSON.stringify(notes)) };
     }
   }
 }
 
-function withoutClosing({ ending, summary, provider }: Evidence): RunOutcome {
+function withoutClosing({ ending, summary, provider, isCrowded }: Evidence): RunOutcome {
   const { failure } = summary;
-  if (ending.type === 'stopped') return { type: 'stopped' };
+  if (ending.type === 'stopped') return { type: isCrowded ? 'crowded' : 'stopped' };
   if (ending.type === 'not-started') {
     const reason = `${provider.name} could not start: ${ending.reason} ${provider.installHint}`;
     return { type: 'unusable', reason };

@@ -17,27 +17,29 @@ import type { Step } from '../steps/once.js';
 import { stopFileOf } from '../steps/step-folder.js';
 import { assertRoom, watchingRoom } from '../system/disk.js';
 import { readJson, writeJson } from '../system/files.js';
+import { wasCrowded, watchingContext, withHandoff } from './context-watch.js';
 import { declaredIn, impactIn } from './declared.js';
 import { launchOf, planRun } from './launch.js';
 import { outcomeOf } from './outcome.js';
 import { agentJob, gitTraceFile, planFile, providerOf, type RunPlan } from './run-plan.js';
+import { UNHEARD } from './surroundings.js';
 import { summarizeRun, type RunSummary } from './transcript.js';
-
-/** After these the agent may never have read its prompt, so its notes are sent again. */
-const UNHEARD: RunOutcome['type'][] = ['stopped', 'killed', 'unavailable', 'unusable', 'failed'];
 
 function conversationAfter(
   { task }: Step,
-  { provider, resumed }: RunPlan,
-  { sessionId, usage, failure }: RunSummary,
+  { provider, resumed, asksHandoff }: RunPlan,
+  { sessionId, usage, failure, contextTokens }: RunSummary,
   outcome: RunOutcome,
 ): Conversation | undefined {
   const id = sessionId ?? resumed?.id;
   if (!id || outcome.type === 'forgotten' || failure?.kind === 'overflow') return undefined;
   const wasHeard = !UNHEARD.includes(outcome.type);
+  // One that was asked to hand over and did not is too full to be of more use.
+  if (asksHandoff && (wasHeard || outcome.type === 'failed')) return undefined;
   return {
     provider,
     id,
+    contextTokens: contextTokens ?? resumed?.contextTokens,
     usage: sumUsage([resumed?.usage ?? NO_USAGE, usage]),
     heard: wasHeard ? task.notes.length : (resumed?.heard ?? 0),
   };
@@ -54,6 +56,7 @@ export async function runAgent(step: Step): Promise<StepEvent> {
     await assertRoom(disks);
     plan = await planRun(step);
     if (!plan) return { type: 'passed' };
+    plan = withHandoff(step, plan);
     await writeJson(planFile(folder), plan);
   }
   const { roleType, agent, model } = plan;
@@ -66,7 +69,7 @@ export async function runAgent(step: Step): Promise<StepEvent> {
   });
 
   const { spec, env } = await launchOf(step, plan);
-  const running = runJob(job, spec, env, step.signal);
+  const running = watchingContext(step, plan, runJob(job, spec, env, step.signal));
   const { ending, started, ended, wasStarved } = await watchingRoom(job, disks, running);
   const didStart = await hasStarted(job);
   if (ending.type === 'stopped' && !didStart) return { type: 'passed' };
@@ -78,7 +81,9 @@ export async function runAgent(step: Step): Promise<StepEvent> {
   const summary = await summarizeRun(jobFiles(job), provider, plan.resumed?.usage);
   const journal = await readJournal(job);
   const closing = closingRequest(journal);
-  const outcome = await outcomeOf(project, { ending, closing, summary, provider, wasStarved });
+  const isCrowded = wasCrowded(step, plan, summary);
+  const evidence = { ending, closing, summary, provider, wasStarved, isCrowded };
+  const outcome = await outcomeOf(project, evidence);
   const requests = journal.map(({ request }) => request);
   const stored = (value: unknown): Promise<Text> | undefined =>
     value === undefined ? undefined : storeText(project, JSON.stringify(value));

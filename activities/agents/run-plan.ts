@@ -17,6 +17,10 @@ export interface RunPlan {
   iteration: number;
   cwd: string;
   resumed?: Conversation;
+  /** The size of conversation at which the run is ended, for the next to ask for a hand-off. */
+  contextLimit?: number;
+  /** The run is asked for a hand-off, and for nothing else. */
+  asksHandoff?: true;
   before: Snapshot;
 }
 

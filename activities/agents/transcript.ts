@@ -3,11 +3,12 @@ import { hasCode } from '../../domain/errors.js';
 import type { ProviderFailure } from '../../domain/provider-failure.js';
 import { NO_USAGE, type Usage } from '../../domain/usage.js';
 import type { AgentEvent, Provider } from './providers/provider.js';
-import { UsageTally } from './usage-tally.js';
+import { contextTokensOf, UsageTally } from './usage-tally.js';
 
 export interface RunSummary {
   sessionId?: string;
   usage: Usage;
+  contextTokens?: number;
   failure?: ProviderFailure;
   lastWords: string;
 }
@@ -89,6 +90,7 @@ export async function summarizeRun(
   const tally = new UsageTally();
   let sessionId: string | undefined;
   let failure: ProviderFailure | undefined;
+  let contextTokens: number | undefined;
   let words = '';
   let inPieces = false;
 
@@ -99,6 +101,7 @@ export async function summarizeRun(
     for (const event of events) {
       if (event.type === 'session') sessionId = event.id;
       if (event.type === 'usage') tally.add(event);
+      contextTokens = contextTokensOf(event) ?? contextTokens;
       if (event.type === 'text') words = inPieces ? endOf(words + event.text) : event.text;
       if (event.type === 'failure') failure = event.failure;
       // The model has answered since, so the CLI got past the failure.
@@ -112,6 +115,7 @@ export async function summarizeRun(
   return {
     ...(sessionId !== undefined && { sessionId }),
     usage: tally.since(provider.resumes ? earlier : NO_USAGE),
+    ...(contextTokens !== undefined && { contextTokens }),
     ...(failure && {
       failure: { ...failure, message: failure.message.slice(0, LAST_WORDS_LENGTH) },
     }),

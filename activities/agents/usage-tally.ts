@@ -1,5 +1,5 @@
 import { NO_USAGE, sumUsage, type Usage } from '../../domain/usage.js';
-import type { Tokens, UsageEvent } from './providers/provider.js';
+import type { AgentEvent, Tokens, UsageEvent } from './providers/provider.js';
 
 const plus = (usage: Usage, tokens?: Tokens): Usage =>
   sumUsage([usage, { ...NO_USAGE, ...tokens }]);
@@ -18,6 +18,13 @@ function tokensSince(total: Tokens, earlier: Tokens): Tokens {
 const ROUNDING_USD = 1e-9;
 const costSince = (total: number, earlier: number): number =>
   total < earlier - ROUNDING_USD ? total : Math.max(0, total - earlier);
+
+/** An answer's input is the whole conversation before it. Sums over answers tell nothing. */
+export function contextTokensOf(event: AgentEvent): number | undefined {
+  if (event.type !== 'usage' || event.covers !== 'step' || !event.tokens) return undefined;
+  const { inputTokens, cachedTokens, outputTokens } = event.tokens;
+  return inputTokens + cachedTokens + outputTokens || undefined;
+}
 
 /** Turns the overlapping reports of one run into what that run alone used. */
 export class UsageTally {

@@ -109,9 +109,19 @@ export const COMMANDS = new Map<string, AgentCommand>(
     },
     handoff: {
       summary: 'Doer: pass unfinished work to a fresh conversation. Closes your run.',
-      usage: 'TASK SUMMARY NEXT-STEP',
+      usage:
+        'TASK SUMMARY NEXT-STEP [--succeeded TEXT]... [--failed TEXT]... [--hypothesis TEXT] ' +
+        '[--key-files A,B]... [--dead-ends TEXT]...',
       positionals: [3, 3],
-      request: (_input, [summary, nextStep]) => ({ summary, nextStep }),
+      request: (input, [summary, nextStep]) => ({
+        summary,
+        nextStep,
+        succeeded: input.all('succeeded'),
+        failed: input.all('failed'),
+        hypothesis: input.one('hypothesis'),
+        keyFiles: input.all('key-files')?.flatMap((list) => list.split(',')),
+        deadEnds: input.all('dead-ends'),
+      }),
       done: `Handoff recorded; your work is kept. ${END_TURN}.`,
     },
     'await-verdict': awaiting('the work needs changes', 'submit-for-review'),

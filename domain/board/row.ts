@@ -3,6 +3,7 @@ import { taskWorktree } from '../names.js';
 import { statusOf, usageOf, type HistoryEntry, type Task } from '../task/task.js';
 import type { Text } from '../text.js';
 import type { Usage } from '../usage.js';
+import { handoffEvents } from './handoff-events.js';
 
 /** A record in the public shape of `state.yaml` and `--json`: upstream's keys, and some more. */
 export type Row = Record<string, unknown>;
@@ -30,7 +31,7 @@ export const usageRow = (usage: Usage): Row => ({
 
 const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (c) => `_${c.toLowerCase()}`);
 
-function historyRow({ reason, checkpoint, ...entry }: HistoryEntry, read: ReadText): Row {
+function historyRow({ reason, checkpoint, handoff, ...entry }: HistoryEntry, read: ReadText): Row {
   const extras = Object.entries(checkpoint ? (JSON.parse(read(checkpoint)) as Checkpoint) : {});
   return {
     ...entry,
@@ -111,6 +112,7 @@ export function taskRow(task: Task, read: ReadText, agent?: string): TaskRow {
       role_type: roleType,
       ...usageRow(usage),
     })),
+    handoff_events: handoffEvents(task.history, read),
     history: task.history.map((entry) => historyRow(entry, read)),
   };
 }

@@ -3,9 +3,10 @@ import { count } from '../text.js';
 import { numbersTo } from '../verdict-rules.js';
 import { afterApproval, afterRejection } from './after-verdict.js';
 import type { Moment } from './events.js';
+import { handoffsLeft } from './handoff.js';
 import { block, conclude, log, refuse, sendBack, tell } from './moves.js';
 import type { RunReport } from './run.js';
-import { NO_STREAKS, type Nudge, type Phase, type Task } from './task.js';
+import { NO_STREAKS, type Note, type Nudge, type Phase, type Task } from './task.js';
 
 type RunPhase = Extract<Phase, { name: 'executing' | 'reviewing' }>;
 
@@ -67,10 +68,12 @@ export function afterRun(before: Task, report: RunReport, now: Moment): Task {
       if (phase.name !== 'executing') return fail(task, report, 'It gave no verdict.', now);
       const handed = log(
         { ...closed, conversation: undefined },
-        { ...entry, event: 'handoff_initiated', reason: outcome.note },
+        { ...entry, event: 'handoff_initiated', reason: outcome.note, handoff: outcome.fields },
       );
-      return sendBack(handed, 'initial', { kind: 'handoff', text: outcome.note }, now);
+      return afterHandoff(handed, { kind: 'handoff', text: outcome.note }, now);
     }
+    case 'crowded':
+      return log(again('interrupted'), { ...entry, event: 'handoff_requested' });
     case 'silent':
       if (task.duty) return conclude(closed, 'DONE', now);
       return phase.nudge === 'reminder'
@@ -103,6 +106,18 @@ export function afterRun(before: Task, report: RunReport, now: Moment): Task {
     case 'unusable':
       return block(task, outcome.reason, now);
   }
+}
+
+function afterHandoff(task: Task, note: Note, now: Moment): Task {
+  const { maxHandoffs } = now.limits;
+  if (maxHandoffs === undefined) return sendBack(task, 'initial', note, now);
+  if (!handoffsLeft(task, maxHandoffs)) {
+    const reason = `Not finished after ${count(maxHandoffs, 'hand-off')} (handoff.max).`;
+    return block(startOver(tell(task, note)), reason, now, { cause: 'exhausted' });
+  }
+  // Hand-offs have a limit of their own, and leave the iterations for rework.
+  const forgiven = { ...task, forgivenIterations: task.forgivenIterations + 1 };
+  return sendBack(forgiven, 'initial', note, now);
 }
 
 function recordRun(task: Task, report: RunReport): Task {

@@ -9,6 +9,8 @@ export interface Conversation {
   usage: Usage;
   /** How many of the task's notes it has been told. */
   heard: number;
+  /** Its size at the model's last answer, if the CLI tells. */
+  contextTokens?: number;
 }
 
 export type RunOutcome =
@@ -16,7 +18,10 @@ export type RunOutcome =
   | { type: 'approved'; commit: string; accepted: number[]; evidence?: Text }
   | { type: 'rejected'; reason: Text }
   | { type: 'blocked'; reason: Text; questions: string[] }
-  | { type: 'handoff'; note: Text }
+  /** `fields` is the JSON of what `note` puts in words. */
+  | { type: 'handoff'; note: Text; fields?: Text }
+  /** Liza ended it, to ask for a hand-off before its context overflows. */
+  | { type: 'crowded' }
   /** It exited cleanly without a closing command. */
   | { type: 'silent' }
   | { type: 'failed'; reason: string }

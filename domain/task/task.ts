@@ -75,6 +75,8 @@ export interface HistoryEntry {
   commit?: string;
   /** The JSON of a doer's checkpoint. */
   checkpoint?: Text;
+  /** The JSON of a hand-off's notes. */
+  handoff?: Text;
   /** Of a submission: the same change gives the same hash. */
   diff?: string;
 }

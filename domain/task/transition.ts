@@ -96,8 +96,14 @@ function apply(task: Task, event: TaskEvent, now: Moment): Task {
       return afterRetiring(task, event, now);
     case 'passed':
       return task;
-    case 'faulted':
-      return block(task, event.reason, now);
+    case 'faulted': {
+      // A fault must not let an unblock stand in for a person's approval, or skip a changed spec.
+      const { awaitsApproval, spec } = phase.name === 'blocked' ? phase : {};
+      return block(task, event.reason, now, {
+        ...(awaitsApproval && { awaitsApproval }),
+        ...(spec && { spec }),
+      });
+    }
     default:
       return afterCommand(task, event, now);
   }

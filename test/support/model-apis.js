@@ -30,7 +30,7 @@ const anthropic = {
         return block.type === 'text' && !CLAUDES_OWN.test(block.text) ? { prompt: block.text } : [];
       }),
 
-  events({ shell, text }, { id, body }) {
+  events({ shell, text, inputTokens = input }, { id, body }) {
     const [block, delta] =
       shell === undefined
         ? [
@@ -41,7 +41,7 @@ const anthropic = {
             { type: 'tool_use', id: `toolu_${id}`, name: 'Bash', input: {} },
             { type: 'input_json_delta', partial_json: JSON.stringify({ command: shell }) },
           ];
-    const usage = { input_tokens: input, cache_read_input_tokens: cached, output_tokens: 1 };
+    const usage = { input_tokens: inputTokens, cache_read_input_tokens: cached, output_tokens: 1 };
     const message = { id: `msg_${id}`, type: 'message', role: 'assistant', model: body.model };
     return [
       { type: 'message_start', message: { ...message, content: [], usage } },

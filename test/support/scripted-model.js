@@ -25,6 +25,7 @@ function send(response, { status = 200, headers, body, events }) {
  * A model on loopback for the real claude and codex. `respond` is given
  * `{api, prompt, prompts, step, toolResults}`, the last two counted from the latest prompt, and
  * answers `{shell}`, `{text}` or `{error: {status, headers?, message?, type?, code?}}`.
+ * For claude, `inputTokens` beside them sets the size of the conversation.
  *
  * `requests` holds what `respond` was given, each with its raw `body`. If `respond` throws, so
  * does `close()`.

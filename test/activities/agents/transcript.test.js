@@ -93,6 +93,7 @@ describe('transcripts', () => {
       assert.deepEqual(summary, {
         sessionId: session_id,
         usage: { inputTokens: 300, cachedTokens: 90, outputTokens: 60, costUsd, unpricedRuns: 0 },
+        contextTokens: 131,
         lastWords: 'Done.',
       });
       const saved = `\ufeff${output.replaceAll('\n', '\r\n\r\n')}`;

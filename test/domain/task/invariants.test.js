@@ -25,6 +25,7 @@ const outcome = fc.oneof(
       'rejected',
       'blocked',
       'handoff',
+      'crowded',
       'silent',
       'failed',
       'stopped',
