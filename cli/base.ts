@@ -20,6 +20,8 @@ export interface Place {
   repository: Repository;
   project: Project;
   ledger: Ledger;
+  /** Who the caller says that they are. */
+  changedBy?: string;
   /** Progress. It goes to stderr, and `--quiet` drops it. */
   say: (line: string) => void;
 }
@@ -34,6 +36,8 @@ const baseFlags = {
   json: Flags.boolean({ summary: 'Print one JSON object.', helpGroup: 'GLOBAL' }),
   verbose: Flags.boolean({ char: 'v', summary: 'Say more.', helpGroup: 'GLOBAL' }),
   quiet: Flags.boolean({ char: 'q', summary: 'Print no progress.', helpGroup: 'GLOBAL' }),
+  // Upstream's scripts say on any command who is calling.
+  'changed-by': Flags.string({ hidden: true, aliases: ['agent-id'] }),
 };
 
 // Without ignoreStdin, oclif would take a missing argument from a pipe.
@@ -86,6 +90,7 @@ export abstract class LizaCommand<Self extends typeof Command> extends Command {
   protected async place(): Promise<Place> {
     const repository = await findRepository(this.pathOf('.'));
     const project = await peekProject(repository);
-    return { repository, project, ledger: new Ledger(project), say: this.say };
+    const changedBy = this.common['changed-by'];
+    return { repository, project, ledger: new Ledger(project), changedBy, say: this.say };
   }
 }

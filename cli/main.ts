@@ -4,6 +4,7 @@ import { packagePath } from '../activities/system/places.js';
 import { hasCode, LizaError, messageOf, type ErrorCode } from '../domain/errors.js';
 import { AGENT_COMMANDS, runAgentCommand } from './agent/main.js';
 import { printable, printableJson } from './terminal.js';
+import { adviceOn, withoutAlias } from './upstream-commands.js';
 import { commandFirst, hasFlag, unknownCommand } from './words.js';
 
 interface Failure {
@@ -52,6 +53,11 @@ async function dispatch(argv: string[]): Promise<void> {
     process.exitCode = await runAgentCommand(wantsHelp ? [name, '--help'] : argv);
     return;
   }
+  const advice = name === undefined ? undefined : adviceOn(name, wantsHelp);
+  if (advice) {
+    const json = printableJson({ ok: true, result: { message: advice } });
+    return console.log(hasFlag(argv, '--json') ? json : advice);
+  }
   settings.enableAutoTranspile = false;
   const config = await Config.load(packagePath());
   if (name === undefined) await run(['--help'], config);
@@ -64,7 +70,7 @@ async function dispatch(argv: string[]): Promise<void> {
 export async function main(raw: string[]): Promise<void> {
   // A closed pipe or terminal ends the output, and nothing else.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
-  const argv = commandFirst(raw);
+  const argv = withoutAlias(commandFirst(raw));
   try {
     await dispatch(argv);
   } catch (error) {

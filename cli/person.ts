@@ -6,5 +6,5 @@ export const changedByFlag = Flags.string({
   summary: "Who decided, for the record. The default is git's user.name.",
 });
 
-export const personAt = async ({ project }: Place): Promise<string> =>
-  (await new Git(project.root).lookUp(['config', 'user.name'])) || 'a person';
+export const personAt = async ({ project, changedBy }: Place): Promise<string> =>
+  changedBy || (await new Git(project.root).lookUp(['config', 'user.name'])) || 'a person';

@@ -1,12 +1,15 @@
 import type { ExportedTask } from '../../domain/board/exported-task.js';
+import { compact } from '../../domain/input/fields.js';
 import { taskBranch } from '../../domain/names.js';
 import type { RolePair } from '../../domain/role-pair.js';
-import type { Phase } from '../../domain/task/task.js';
+import type { Lineage, Note, Phase } from '../../domain/task/task.js';
 import type { Text } from '../../domain/text.js';
+import { takeOverWorktree } from '../git/foreign-worktree.js';
 import { readNote } from '../merging/notes.js';
 import type { Workplace } from '../project/settings.js';
-import { readClaim, writeClaim } from '../steps/claims.js';
+import { readClaim, worktreeOf, writeClaim } from '../steps/claims.js';
 import type { Applicant } from './board-activities.js';
+import { toYaml } from './export-state.js';
 import { storeText } from './store.js';
 
 /** By task id, the newest commit of the integration or base branch that says it merged it. */
@@ -22,8 +25,33 @@ export async function landingsIn({ git, settings }: Workplace): Promise<Map<stri
   return landings;
 }
 
+/** Upstream puts this folder into each worktree. It is not the doer's work. */
+const UPSTREAM_HOOKS = '.liza-hooks/';
+
+interface Circumstances {
+  pair: RolePair;
+  /** The commit that says it merged this task. */
+  landing?: string;
+  isUpstream: boolean;
+}
+
+/** An analysis, and a plan that is only output, end with nothing to merge. */
+function isConcluded(
+  { status, merge_commit, output, type }: ExportedTask,
+  pair: RolePair,
+): boolean {
+  if (merge_commit) return false;
+  if (status === 'MERGED') return output !== undefined || (type ?? 'coding') !== 'coding';
+  const ends = pair.cleanState ? [pair.cleanState, pair.states.approved] : [];
+  return ends.some((name) => name.toUpperCase() === status);
+}
+
 /** An export can be edited, so no approval in it counts: only git can say that a task merged. */
-async function phaseOf(place: Workplace, row: ExportedTask, landed?: string): Promise<Phase> {
+async function phaseOf(
+  place: Workplace,
+  row: ExportedTask,
+  { pair, landing: landed }: Circumstances,
+): Promise<Phase> {
   const store = (text: string): Promise<Text> => storeText(place.project, text);
   const blocked = async (reason: string): Promise<Phase> => ({
     name: 'blocked',
@@ -31,12 +59,17 @@ async function phaseOf(place: Workplace, row: ExportedTask, landed?: string): Pr
     questions: row.blocked_questions,
     resume: { name: 'initial' },
   });
+  // Upstream fast-forwards where it can, and the task is then more than its last commit.
+  const isForward = row.merge_commit !== undefined && row.merge_commit === row.review_commit;
+  const forwardedFrom =
+    isForward && row.base_commit ? await place.git.commitOf(row.base_commit) : undefined;
   const merged = async (mergeCommit: string): Promise<Phase> => ({
     name: 'merged',
     mergeCommit,
-    onto: (await readNote(place.git, mergeCommit))?.onto ?? `${mergeCommit}^`,
+    onto: (await readNote(place.git, mergeCommit))?.onto ?? forwardedFrom ?? `${mergeCommit}^`,
     revertCommit: row.revert_commit,
   });
+  if (!landed && isConcluded(row, pair)) return { name: 'concluded', status: row.status };
   if (row.status === 'MERGED') {
     const mergeCommit =
       (row.merge_commit && (await place.git.commitOf(row.merge_commit))) || landed;
@@ -52,32 +85,72 @@ async function phaseOf(place: Workplace, row: ExportedTask, landed?: string): Pr
     const isLater = (Number(landedAt) + 1) * 1000 >= Date.parse(row.created ?? '');
     if (isLater) return merged(landed);
   }
+  if (row.status === 'DRAFT' && !row.done_when) {
+    return blocked('It was a draft, with no done_when. Say in your guidance when it is done.');
+  }
   return row.status === 'BLOCKED' ? blocked(row.blocked_reason ?? 'Blocked.') : { name: 'initial' };
+}
+
+function lineageOf(row: ExportedTask): Lineage {
+  const refs = compact({ epic_ref: row.epic_ref, plan_ref: row.plan_ref, arch_ref: row.arch_ref });
+  return {
+    goal: row.goal,
+    origin: row.origin,
+    parents: row.parents.length ? row.parents : undefined,
+    refs: Object.keys(refs).length ? refs : undefined,
+    validation: row.validation.length ? row.validation : undefined,
+    specHash: row.spec_hash,
+  };
+}
+
+/** What the doer must know to go on. */
+function notesOf({ rejection_reason, handoff_events }: ExportedTask): [Note['kind'], string][] {
+  const notes: [Note['kind'], string][] = [];
+  const { trigger, timestamp, agent, ...handoff } = handoff_events.at(-1) ?? {};
+  if (rejection_reason) notes.push(['review', rejection_reason]);
+  if (trigger === 'context_exhaustion') notes.push(['handoff', toYaml(handoff)]);
+  return notes;
+}
+
+/** Makes the task's branch and worktree Liza's, if the board says that they are the task's. */
+async function claimWork(
+  { project, git }: Workplace,
+  row: ExportedTask,
+  isUpstream: boolean,
+): Promise<boolean> {
+  const wasClaimed = row.iteration > 0 || row.worktree || row.assigned_to || row.base_commit;
+  if (!wasClaimed || !(await git.tipOf(taskBranch(row.id)))) return false;
+  if (isUpstream) await takeOverWorktree(git, worktreeOf(project, row.id));
+  const made = isUpstream ? [UPSTREAM_HOOKS] : [];
+  if (!(await readClaim(project, row.id))) {
+    await writeClaim(project, row.id, { isSetUp: true, made, envFiles: [] });
+  }
+  return true;
 }
 
 /** Turns a row of an export back into a task. An unfinished one goes on from its branch. */
 export async function revive(
   place: Workplace,
   row: ExportedTask,
-  { pair, landing }: { pair: RolePair; landing?: string },
+  circumstances: Circumstances,
 ): Promise<Applicant> {
   const { project, git } = place;
   const store = (text: string): Promise<Text> => storeText(project, text);
   const description = row.description ?? row.id;
-  const phase = await phaseOf(place, row, landing);
+  const phase = await phaseOf(place, row, circumstances);
   const isOpen = phase.name === 'initial' || phase.name === 'blocked';
-  const hasWork = row.iteration > 0 && Boolean(await git.tipOf(taskBranch(row.id)));
-  if (hasWork && !(await readClaim(project, row.id))) {
-    await writeClaim(project, row.id, { isSetUp: true, made: [], envFiles: [] });
-  }
+  const hasWork = await claimWork(place, row, circumstances.isUpstream);
   const history = [];
   for (const { reason, ...entry } of row.history) {
     history.push({ ...entry, reason: reason && (await store(reason)) });
   }
-  const rejection = isOpen && row.rejection_reason;
+  const notes = [];
+  for (const [kind, text] of isOpen ? notesOf(row) : [])
+    notes.push({ kind, text: await store(text) });
   return {
+    ...lineageOf(row),
     id: row.id,
-    pair,
+    pair: circumstances.pair,
     type: row.type ?? 'coding',
     priority: row.priority,
     dependsOn: row.depends_on,
@@ -95,7 +168,9 @@ export async function revive(
       baseCommit: row.base_commit && (await git.commitOf(row.base_commit)),
       reviewCommit: row.review_commit && (await git.commitOf(row.review_commit)),
       savedRefs: row.saved_refs,
-      notes: rejection ? [{ kind: 'review', text: await store(rejection) }] : [],
+      output: !isOpen && row.output ? await store(JSON.stringify(row.output)) : undefined,
+      documents: row.documents.length ? row.documents : undefined,
+      notes,
       runs: row.runs,
       history: [...history, { time: new Date().toISOString(), event: 'imported' }],
     },

@@ -103,7 +103,11 @@ export async function findWorktree(site: Site): Promise<Worktree | undefined> {
   return found && worktreeAt(site, found.gitDir, found.stage);
 }
 
-export function markStage(site: Site, { gitDir }: Worktree, stage: Stage): Promise<void> {
+export function markStage(
+  site: Site,
+  { gitDir }: Pick<Worktree, 'gitDir'>,
+  stage: Stage,
+): Promise<void> {
   const inside = site.path.startsWith(site.root + sep);
   const relativePath = inside ? relative(site.commonDir, site.path) : undefined;
   return writeJson(join(gitDir, MARKER), { stage, relativePath } satisfies Marker);

@@ -1,6 +1,7 @@
 // Agents run these commands all the time, so nothing here loads oclif, zod or Temporal.
 import { sendRequest } from '../../activities/mailbox/send.js';
 import { LizaError, messageOf } from '../../domain/errors.js';
+import { adviceOn } from '../upstream-commands.js';
 import { readArguments, usageError, type Arguments } from './arguments.js';
 import { COMMANDS, flagsOf, type AgentCommand } from './commands.js';
 import { ORCHESTRATOR_COMMANDS, REPORTING_COMMANDS } from './course-commands.js';
@@ -50,6 +51,8 @@ async function perform(name: string, parsed: Arguments): Promise<Outcome> {
   const mailbox = process.env.LIZA_MAILBOX;
   const command = COMMANDS.get(name);
   if (!command || (name in ORCHESTRATOR_COMMANDS && !ownCommands().includes(name))) {
+    const advice = adviceOn(name);
+    if (advice) return { message: advice };
     throw new LizaError(
       'permission_denied',
       `An agent cannot run ${JSON.stringify(`liza ${name}`)}. ` +

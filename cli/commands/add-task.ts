@@ -1,5 +1,8 @@
 import { Flags } from '@oclif/core';
-import { parseTaskDraft } from '../../domain/input/task-list.js';
+import { readUserFile } from '../../activities/system/user-file.js';
+import { LizaError } from '../../domain/errors.js';
+import { compact } from '../../domain/input/fields.js';
+import { parseTaskDraft, parseTaskFields } from '../../domain/input/task-list.js';
 import { addTasks, fixesBaseFlag } from '../adding.js';
 import { LizaCommand, type Outcome } from '../base.js';
 
@@ -7,26 +10,42 @@ export default class AddTask extends LizaCommand<typeof AddTask> {
   static override summary = 'Add one task to the board.';
   static override examples = ['liza add-task --id sum --desc "Add sum()" --done "sum(1,2) is 3"'];
   static override flags = {
-    id: Flags.string({ summary: 'Letters, digits, dots, dashes and underscores.', required: true }),
-    desc: Flags.string({ summary: 'What to do.', required: true }),
-    done: Flags.string({ summary: 'How to tell that it is done.', required: true }),
+    id: Flags.string({ summary: 'Letters, digits, dots, dashes and underscores.' }),
+    desc: Flags.string({ summary: 'What to do.' }),
+    done: Flags.string({ summary: 'How to tell that it is done.' }),
     spec: Flags.string({ summary: 'A specification, as path or path#heading.' }),
     scope: Flags.string({ summary: 'The files that it should touch.' }),
     priority: Flags.integer({ summary: 'Lower runs first. The default is 1.' }),
     depends: Flags.string({ summary: 'Ids that must merge first, with commas.', multiple: true }),
     type: Flags.string({ summary: 'The kind of task. The default is coding.' }),
     'role-pair': Flags.string({ summary: "The pipeline's pair that works on it." }),
+    file: Flags.string({ summary: 'A YAML or JSON file with the task. Flags override it.' }),
     'fixes-base': fixesBaseFlag,
   };
 
   protected async perform(): Promise<Outcome> {
     const { id, desc, done, spec, scope, priority, depends, type } = this.flags;
-    const draft = parseTaskDraft({
+    const { file } = this.flags;
+    const missing = Object.entries({ id, desc, done }).filter(([, value]) => value === undefined);
+    if (file === undefined && missing.length) {
+      const flags = missing.map(([name]) => `--${name}`).join(', ');
+      throw new LizaError('usage', `Missing required flag ${flags}. See liza add-task --help.`);
+    }
+    const fields = {
       ...{ id, desc, done, spec, scope, priority, type },
       depends: depends?.join(','),
       fixes_base: this.flags['fixes-base'] || undefined,
       role_pair: this.flags['role-pair'],
-    });
-    return addTasks(await this.place(), [draft]);
+    };
+    const filed = file === undefined ? {} : await this.fieldsIn(file);
+    return addTasks(await this.place(), [parseTaskDraft({ ...filed, ...compact(fields) })]);
+  }
+
+  private async fieldsIn(file: string): Promise<Record<string, unknown>> {
+    const text = await readUserFile(this.pathOf(file));
+    if (text === undefined) {
+      throw new LizaError('not_found', `There is no file ${this.pathOf(file)}. Check --file.`);
+    }
+    return parseTaskFields(text, file);
   }
 }

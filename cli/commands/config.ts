@@ -1,27 +1,60 @@
+import { realpath } from 'node:fs/promises';
+import { join } from 'node:path';
 import { Args, Flags } from '@oclif/core';
+import { assertProvidersExist } from '../../activities/project/choose-agents.js';
+import { ensureFolder } from '../../activities/project/folders.js';
+import { CONFIG_FILE, readConfig } from '../../activities/project/user-config.js';
+import { unlessMissing, writeText } from '../../activities/system/files.js';
+import { readUserFile } from '../../activities/system/user-file.js';
 import { LizaError } from '../../domain/errors.js';
-import { LizaCommand, type Outcome } from '../base.js';
+import { parseConfig } from '../../domain/input/config.js';
+import { settingIn, withSetting } from '../../domain/input/config-edit.js';
+import { LizaCommand, optionalArg, type Outcome } from '../base.js';
+import { formatted } from '../formats.js';
 import { schemaOutcome } from '../schemas.js';
 
 export default class Config extends LizaCommand<typeof Config> {
-  static override summary = 'Print the JSON Schema of .liza/config.yaml, for editors.';
-  static override examples = ['liza config schema'];
-  // Upstream's get and set, with whatever follows them, get an answer and not a parser's error.
-  static override strict = false;
+  static override summary = 'Read or change .liza/config.yaml, or print its JSON Schema.';
+  static override examples = [
+    'liza config get max_agents',
+    'liza config set budget.task_usd 3',
+    'liza config schema',
+  ];
   static override flags = {
     replace: Flags.boolean({ hidden: true }),
     reason: Flags.string({ hidden: true }),
   };
   static override args = {
-    action: Args.string({ description: 'schema', required: true, ignoreStdin: true }),
+    action: Args.string({ options: ['get', 'set', 'schema'], required: true, ignoreStdin: true }),
+    key: optionalArg('A key, with dots between its levels.'),
+    value: optionalArg('Text, a number, or a list such as [claude, codex].'),
   };
 
-  protected perform(): Promise<Outcome> {
-    if (this.args.action === 'schema') return schemaOutcome('config');
-    throw new LizaError(
-      'usage',
-      'liza config has one action, schema. To read or change a setting, open .liza/config.yaml; ' +
-        'liza validate checks it.',
-    );
+  protected async perform(): Promise<Outcome> {
+    const { action, key, value } = this.args;
+    if (action === 'schema') return schemaOutcome('config');
+    if ((action === 'set') === (value === undefined)) {
+      throw new LizaError('usage', 'Write liza config get [KEY], or liza config set KEY VALUE.');
+    }
+    const { project } = await this.place();
+    await readConfig(project.root);
+    const file = join(project.root, CONFIG_FILE);
+    const text = (await readUserFile(file)) ?? '';
+    if (key === undefined || value === undefined) {
+      const found = settingIn(text, key);
+      if (found === null) this.say(`${key} is not set, so its default applies.`);
+      const words = found === null ? '' : await formatted(found);
+      return { result: { key, value: found }, text: words, isAnswer: true };
+    }
+
+    const changed = withSetting(text, key, value);
+    assertProvidersExist(parseConfig(changed, CONFIG_FILE));
+    await ensureFolder(project, '.liza');
+    // The file may be a link to settings that several repositories share.
+    await writeText((await unlessMissing(realpath(file))) ?? file, changed);
+    return {
+      result: { key, value: settingIn(changed, key) },
+      text: `Set ${key}. It holds from the next liza run or liza resume.`,
+    };
   }
 }

@@ -3,65 +3,92 @@ import { dirname, join } from 'node:path';
 import { exportFile, readBoardFile } from '../../activities/board/import-board.js';
 import { landingsIn, revive } from '../../activities/board/revive.js';
 import { Git } from '../../activities/git/git.js';
+import { openProject } from '../../activities/project/project.js';
 import { resolveSettings } from '../../activities/project/resolve-settings.js';
 import { readPipeline } from '../../activities/project/user-config.js';
+import type { BoardFile } from '../../domain/board/board-file.js';
+import { stillWaits, structureFaults } from '../../domain/board/board-rules.js';
+import type { ExportedTask } from '../../domain/board/exported-task.js';
+import { takeOver } from '../../domain/board/takeover.js';
+import { unknownStatuses } from '../../domain/board/upstream-rules.js';
 import { LizaError } from '../../domain/errors.js';
-import { rolePairOf } from '../../domain/input/pipeline.js';
-import { assertTaskId } from '../../domain/input/task-id.js';
+import { rolePairOf, type Pipeline } from '../../domain/input/pipeline.js';
 import { refuseBatch } from '../../domain/dependencies.js';
 import { count } from '../../domain/text.js';
 import { exportUpdate } from '../../workflows/messages.js';
 import { sendApplicants } from '../adding.js';
-import { LizaCommand, optionalArg, type Outcome } from '../base.js';
+import { LizaCommand, optionalArg, type Outcome, type Place } from '../base.js';
 import { forgetLostTasks } from '../lost-tasks.js';
 import { Session } from '../session.js';
+import { takeOverFolder } from '../takeover.js';
+
+/** The tasks that the ledger lacks. It throws, before anything is written, if they cannot join it. */
+function missingTasks(
+  { ledger }: Place,
+  file: string,
+  board: BoardFile,
+  pipeline: Pipeline,
+): ExportedTask[] {
+  const rows = board.tasks.filter(({ id }) => !ledger.task(id) && !ledger.wasDeleted(id));
+  const known = new Set([...ledger.ids(), ...rows.map(({ id }) => id)]);
+  // A task that was deleted after it merged leaves its name behind.
+  const missing = rows.map((row) => ({
+    ...row,
+    depends_on: row.depends_on.filter((id) => known.has(id) || stillWaits(row, pipeline)),
+  }));
+  const faults = [
+    ...structureFaults(missing, { pipeline, known: ledger.ids() }),
+    ...(board.isUpstream ? unknownStatuses(missing, pipeline) : []),
+  ];
+  const edges = missing.map(({ id, depends_on }) => ({ id, dependsOn: depends_on }));
+  const refused =
+    faults.map(({ message }) => message).join('\n') || refuseBatch(edges, ledger.ids());
+  if (refused) throw new LizaError('validation', `${file} cannot be imported.\n${refused}`);
+  return missing;
+}
 
 export default class Import extends LizaCommand<typeof Import> {
-  static override summary =
-    "Rebuild the board from its export and git, after the server's data is lost.";
+  static override summary = "Rebuild a lost board from its export, or take over the Go Liza's.";
   static override args = { file: optionalArg('The export. The default is .liza/state.yaml.') };
 
   protected async perform(): Promise<Outcome> {
     const place = await this.place();
     const { ledger, repository } = place;
     const file = this.args.file === undefined ? exportFile(ledger) : this.pathOf(this.args.file);
-    const all = (await readBoardFile(file))?.tasks;
-    for (const { id } of all ?? []) assertTaskId(id);
-    if (!all && (this.args.file !== undefined || !ledger.record())) {
+    const read = await readBoardFile(file);
+    if (!read && (this.args.file !== undefined || !ledger.record())) {
       throw new LizaError('not_found', `There is no export at ${file}. Give the path of one.`);
     }
-    const settings = await resolveSettings(place.project, repository.top);
     const pipeline = await readPipeline(place.project.root);
-    const known = new Set([...ledger.ids(), ...(all ?? []).map(({ id }) => id)]);
-    const missing = (all ?? [])
-      .filter(({ id }) => !ledger.task(id) && !ledger.wasDeleted(id))
-      // A task that was deleted after it merged leaves its name behind.
-      .map((row) => ({
-        ...row,
-        depends_on: row.depends_on.filter((id) => known.has(id) || !row.iteration),
-      }))
-      .map((row) => ({ row, pair: rolePairOf(pipeline, row.role_pair) }));
-    const edges = missing.map(({ row }) => ({ id: row.id, dependsOn: row.depends_on }));
-    const refused = refuseBatch(edges, ledger.ids());
-    if (refused) throw new LizaError('validation', `${file} cannot be imported. ${refused}`);
+    const board = read?.isUpstream ? takeOver(read, pipeline) : read;
+    const missing = (board ? missingTasks(place, file, board, pipeline) : []).map((row) => ({
+      row,
+      pair: rolePairOf(pipeline, row.role_pair),
+    }));
+    const isUpstream = board?.isUpstream ?? false;
+    const takeover = board?.isUpstream ? await takeOverFolder(place, file, board) : undefined;
+    const settings = await resolveSettings(place.project, repository.top);
 
     // The project writes a new export as soon as it starts, and this one may be all there is.
-    if (missing.length && file === exportFile(ledger)) {
+    if (!isUpstream && missing.length && file === exportFile(ledger)) {
       await cp(file, join(dirname(file), `state.before-import.${Date.now()}.yaml`));
     }
     if (missing.length) await forgetLostTasks(place, new Set(missing.map(({ row }) => row.id)));
-    const session = await Session.open(place, { isImport: true });
-    const workplace = { project: session.project, settings, git: new Git(session.project.root) };
+    const project = await openProject(repository);
+    const workplace = { project, settings, git: new Git(project.root) };
     const landings = await landingsIn(workplace);
     const applicants = [];
     for (const { row, pair } of missing) {
-      applicants.push(await revive(workplace, row, { pair, landing: landings.get(row.id) }));
+      applicants.push(
+        await revive(workplace, row, { pair, isUpstream, landing: landings.get(row.id) }),
+      );
     }
+    const session = await Session.open(place, { isImport: true });
     const imported = applicants.length ? await sendApplicants(session, applicants) : [];
     await session.update(exportUpdate, { rebuild: true });
     const tasks = session.ledger.ids().length;
     return {
-      result: { tasks, imported },
+      result: { tasks, imported, ...takeover },
       text: `The board has ${count(tasks, 'task')}. Next: liza run`,
     };
   }

@@ -7,7 +7,7 @@ export default class ReleaseClaim extends LizaCommand<typeof ReleaseClaim> {
   static override summary =
     "End a task's agent. A new one takes over its files, in a new conversation.";
   static override args = { task: requiredArg('The task id.') };
-  static override flags = { reason: reasonFlag, force: forceFlag };
+  static override flags = { reason: reasonFlag, force: forceFlag, full: forceFlag };
 
   protected async perform(): Promise<Outcome> {
     const place = await this.place();

@@ -1,59 +1,52 @@
-import { readBoardFile } from '../../activities/board/import-board.js';
-import type { Ledger } from '../../activities/board/ledger.js';
-import { Git } from '../../activities/git/git.js';
+import { Flags } from '@oclif/core';
+import { fileFaults, liveFaults } from '../../activities/board/check-board.js';
+import { exportFile, readBoardFile } from '../../activities/board/import-board.js';
 import { resolveSettings } from '../../activities/project/resolve-settings.js';
 import { readPipeline } from '../../activities/project/user-config.js';
 import { LizaError } from '../../domain/errors.js';
-import { refuseBatch } from '../../domain/dependencies.js';
-import { shortHash } from '../../domain/text.js';
+import { exportUpdate } from '../../workflows/messages.js';
 import { LizaCommand, optionalArg, type Outcome } from '../base.js';
+import { Session } from '../session.js';
 
-/** Where the board and git disagree. */
-async function boardFaults(ledger: Ledger, branches: string[]): Promise<string[]> {
-  const git = new Git(ledger.project.root);
-  const tips = (await Promise.all(branches.map((name) => git.tipOf(name)))).flatMap((t) => t ?? []);
-  const former = '--glob=refs/liza/former';
-  const held = new Set((await git.run(['rev-list', '--merges', former, ...tips])).split('\n'));
-  const faults: string[] = [];
-  for (const { id, phase, savedRefs } of ledger.allTasks()) {
-    const commit = phase.name === 'merged' ? phase.mergeCommit : undefined;
-    if (commit && !held.has(commit) && !(await git.isAncestor(commit, tips[0] ?? commit))) {
-      faults.push(
-        `Task ${id} merged as ${shortHash(commit)}, which ${branches[0]} no longer holds.`,
-      );
-    }
-    for (const ref of savedRefs) {
-      if (!(await git.commitOf(ref))) faults.push(`The saved work of task ${id}, ${ref}, is gone.`);
-    }
-  }
-  return faults;
-}
+type Faults = Promise<{ message: string }[] | undefined>;
 
 export default class Validate extends LizaCommand<typeof Validate> {
-  static override summary = 'Check the config, the pipeline, and the board against git.';
-  static override args = { file: optionalArg('An exported board to check instead.') };
+  static override summary = "Check the config, the pipeline, and the board's rules.";
+  static override args = { file: optionalArg("An export, or upstream's board, to check instead.") };
+  static override flags = {
+    'skip-spec-check': Flags.boolean({ summary: "Do not look for an upstream board's specs." }),
+    repair: Flags.boolean({ summary: "First write the live board's exports again." }),
+  };
 
   protected async perform(): Promise<Outcome> {
     const { file } = this.args;
-    const faults = await (file === undefined ? this.projectFaults() : this.exportFaults(file));
-    if (faults.length) throw new LizaError('validation', faults.join('\n'));
-    return { result: { valid: true }, text: 'VALID' };
+    const faults = await (file === undefined ? this.ofProject() : this.ofFile(this.pathOf(file)));
+    if (!faults) throw new LizaError('not_found', `There is no file ${file}. Check the path.`);
+    if (!faults.length) return { result: { valid: true }, text: 'VALID' };
+    const error = new LizaError('validation', faults.map(({ message }) => message).join('\n'));
+    throw Object.assign(error, { details: { faults } });
   }
 
-  private async projectFaults(): Promise<string[]> {
-    const { project, repository, ledger } = await this.place();
+  private async ofProject(): Faults {
+    const place = await this.place();
+    const { project, repository, ledger } = place;
     const { config, baseBranch } = await resolveSettings(project, repository.top);
-    await readPipeline(project.root);
-    return boardFaults(ledger, [config.integrationBranch, baseBranch]);
+    const pipeline = await readPipeline(project.root);
+    // A board that has not been imported yet is the only one there is.
+    if (!ledger.record() && !ledger.ids().length)
+      return (await this.ofFile(exportFile(ledger))) ?? [];
+    if (this.flags.repair)
+      await (await Session.open(place)).update(exportUpdate, { rebuild: true });
+    return liveFaults(ledger, pipeline, [config.integrationBranch, baseBranch]);
   }
 
-  private async exportFaults(file: string): Promise<string[]> {
-    const rows = (await readBoardFile(this.pathOf(file)))?.tasks;
-    if (!rows) throw new LizaError('not_found', `There is no file ${file}. Check the path.`);
-    const fault = refuseBatch(
-      rows.map(({ id, depends_on }) => ({ id, dependsOn: depends_on })),
-      [],
-    );
-    return fault ? [fault] : [];
+  private async ofFile(file: string): Faults {
+    const board = await readBoardFile(file);
+    if (!board) return undefined;
+    if (this.flags.repair) {
+      this.say('--repair changes no file. liza import drops all claims and leases by itself.');
+    }
+    const checksSpecs = !this.flags['skip-spec-check'];
+    return fileFaults(board, { file, folder: this.pathOf('.'), checksSpecs });
   }
 }

@@ -121,15 +121,36 @@ export function parseTaskList(text: string, file: string): TaskDraft[] {
   }
 
   const tasks = document.read(list(Task), nameOf);
-  // YAML reads `desc: Fix #12 in the parser` as "Fix", and an agent would be paid to do that.
-  for (const path of tasks.flatMap((_, index) => PROSE_KEYS.map((key) => [index, key]))) {
+  const prose = tasks.flatMap((_, index) => PROSE_KEYS.map((key) => [index, key]));
+  assertUncut(document, prose, nameOf);
+  return tasks;
+}
+
+/** YAML reads `desc: Fix #12 in the parser` as "Fix", and an agent would be paid to do that. */
+function assertUncut(document: YamlDocument, paths: Path[], nameOf = pathName): void {
+  for (const path of paths) {
     if (!/^[^\s#]/.test(document.commentAfter(path) ?? '')) continue;
     throw document.fault(
       path,
       `${nameOf(path)} is cut short by "#", which starts a comment. Put the text in quotes.`,
     );
   }
-  return tasks;
+}
+
+/** The file of `add-task --file`, under the names of the flags, which may complete it. */
+export function parseTaskFields(text: string, file: string): Record<string, unknown> {
+  const document = new YamlDocument(text, file, 'validation');
+  if (!isMapping(document.value)) {
+    throw document.fault([], 'the file is not one task. For a list, use liza add-tasks.');
+  }
+  assertUncut(
+    document,
+    PROSE_KEYS.map((key) => [key]),
+  );
+  const flagOf = (key: string): string => SYNONYMS.find(([, long]) => long === key)?.[0] ?? key;
+  return Object.fromEntries(
+    Object.entries(document.value).map(([key, value]) => [flagOf(key), value]),
+  );
 }
 
 /** One task from the flags of `add-task`, which have the keys of a task list. */
