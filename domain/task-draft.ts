@@ -13,3 +13,12 @@ export interface TaskDraft {
   /** It may run while a failing base holds every other task. */
   fixesBase?: boolean;
 }
+
+export const TASK_TYPES = [
+  'coding',
+  'planning',
+  'epic-planning',
+  'us-writing',
+  'architecture',
+  'integration',
+] as const;

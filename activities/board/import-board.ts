@@ -52,7 +52,7 @@ export async function readBoardFile(file: string): Promise<BoardFile | undefined
   if (text === undefined) return undefined;
   let where = '';
   try {
-    const written: unknown = parse(text);
+    const written: unknown = parse(text) ?? {};
     const { version } = Version.parse(written);
     if (version > EXPORT_FORMAT) {
       throw new LizaError('state_schema', `${file} has format ${version}. Upgrade Liza.`);

@@ -1,7 +1,8 @@
 import { taskIdProblem } from '../input/task-id.js';
 import type { Pipeline } from '../input/pipeline-schema.js';
-import { shown } from '../input/wording.js';
+import { quoted, shown, suggestion } from '../input/wording.js';
 import { findCycle } from '../schedule.js';
+import { TASK_TYPES } from '../task-draft.js';
 import type { ExportedTask } from './exported-task.js';
 import { isOver, stageOf } from './stages.js';
 
@@ -40,6 +41,11 @@ export function structureFaults(
     if (seen.has(task.id.toLowerCase())) fault(1, 'is a duplicate. Rename one of the two.');
     seen.add(task.id.toLowerCase());
     if (!task.description) fault(2, 'has no description. Add one.');
+    // A misspelt `coding` would let the task past the gates that only code must pass.
+    const { type = 'coding' } = task;
+    if (!TASK_TYPES.some((known) => known === type)) {
+      fault(2, `has the unknown type ${quoted(type)}. ${suggestion(type, TASK_TYPES)}`);
+    }
     for (const id of stillWaits(task, pipeline) ? task.depends_on : []) {
       if (ids.has(id)) continue;
       fault(7, `depends on ${shown(id)}, which is not a task. Add it, or drop the dependency.`);

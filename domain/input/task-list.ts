@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LizaError } from '../errors.js';
-import type { TaskDraft } from '../task-draft.js';
+import { TASK_TYPES, type TaskDraft } from '../task-draft.js';
 import { compact, list, name, oneOf, oneOrMore, refuse, section, text } from './fields.js';
 import { exactText, unless, wholeNumber, yesOrNo } from './fields.js';
 import { taskIdProblem } from './task-id.js';
@@ -55,9 +55,7 @@ const Task = section({
   priority: optional(wholeNumber(0)),
   depends: optional(dependencies),
   depends_on: optional(dependencies),
-  type: optional(
-    oneOf('coding', 'planning', 'epic-planning', 'us-writing', 'architecture', 'integration'),
-  ),
+  type: optional(oneOf(...TASK_TYPES)),
   role_pair: optional(name),
   fixes_base: optional(yesOrNo),
 }).transform((task, context): TaskDraft => {

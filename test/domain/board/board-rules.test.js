@@ -57,6 +57,12 @@ describe("the board's rules", () => {
       [/^1 Task A is a duplicate/, /^1 Task b\.\.c .*holds "\.\."/],
     ));
 
+  it('want a description, and a type that is known', () =>
+    assertFaults(
+      [row('a', 'DRAFT', { description: '', type: 'coding.' })],
+      [/^2 Task a has no description/, /^2 .*unknown type "coding\."\. Did you mean "coding"/],
+    ));
+
   it('want done_when and a spec that exists, past DRAFT', () =>
     assertFaults(
       [row('a', 'DRAFT_CODE', { done_when: '' }), row('b', 'DRAFT_CODE', { spec_ref: 'no.md#x' })],
