@@ -52,67 +52,66 @@ function reviewedCommit(given: unknown, { reviewCommit }: Caller): string {
 
 type Reader = (fields: Fields, caller: Caller, lookups: Lookups) => AgentRequest;
 
-const READERS: Record<Command, Reader> =
-  {
-    'write-checkpoint': (fields) => ({
-      command: 'write-checkpoint',
-      intent: requiredText(fields.intent, '--intent', 'what you are about to do'),
-      validationPlan: requiredText(fields.validationPlan, '--validation-plan', 'how you will test'),
-      filesToModify: optionalTexts(fields.filesToModify, '--files-to-modify'),
-      assumptions: optionalTexts(fields.assumptions, '--assumptions'),
-      risks: optionalText(fields.risks, '--risks'),
-      tddNotRequired: optionalText(fields.tddNotRequired, '--tdd-not-required'),
+const READERS: Record<Command, Reader> = {
+  'write-checkpoint': (fields) => ({
+    command: 'write-checkpoint',
+    intent: requiredText(fields.intent, '--intent', 'what you are about to do'),
+    validationPlan: requiredText(fields.validationPlan, '--validation-plan', 'how you will test'),
+    filesToModify: optionalTexts(fields.filesToModify, '--files-to-modify'),
+    assumptions: optionalTexts(fields.assumptions, '--assumptions'),
+    risks: optionalText(fields.risks, '--risks'),
+    tddNotRequired: optionalText(fields.tddNotRequired, '--tdd-not-required'),
+    impact: impactOf(fields),
+    scopeExtensions:
+      fields.scopeExtensions === undefined
+        ? undefined
+        : objects(
+            fields.scopeExtensions,
+            '--scope-extensions',
+            '[{"file":"…","justification":"…"}]',
+          ).map(({ file, justification }) => ({
+            file: requiredText(file, '"file" in --scope-extensions', 'the path'),
+            justification: requiredText(
+              justification,
+              '"justification" in --scope-extensions',
+              'why the task needs that file',
+            ),
+          })),
+  }),
+  declare: ({ subject, reason }) => ({
+    command: 'declare',
+    subject: requiredText(subject, 'The path', 'the file that you had to change'),
+    reason: requiredText(reason, '--reason', 'why the task needs that change'),
+  }),
+  'set-task-output': ({ output }, caller, lookups) => ({
+    command: 'set-task-output',
+    output: caller.output
+      ? readSubtasks(output, caller, lookups)
+      : objects(output, '--output', '[{"desc":"…","done_when":"…","scope":"…"}]'),
+  }),
+  'submit-for-review': ({ ref }) => {
+    if (/^(HEAD|[0-9a-f]{7,64})$/i.test(optionalText(ref, 'The commit') ?? 'HEAD')) {
+      return { command: 'submit-for-review' };
+    }
+    throw invalid(
+      `Liza submits your checkout as it stands, not ${quoted(ref)}. ` +
+        'Bring the work into your checkout, then submit with no commit named.',
+    );
+  },
+  'submit-verdict': (fields, caller) => {
+    const verdict = oneOf(fields.verdict, 'The verdict', ['APPROVED', 'REJECTED']);
+    return {
+      command: 'submit-verdict',
+      reviewCommit: reviewedCommit(fields.reviewCommit, caller),
       impact: impactOf(fields),
-      scopeExtensions:
-        fields.scopeExtensions === undefined
-          ? undefined
-          : objects(
-              fields.scopeExtensions,
-              '--scope-extensions',
-              '[{"file":"…","justification":"…"}]',
-            ).map(({ file, justification }) => ({
-              file: requiredText(file, '"file" in --scope-extensions', 'the path'),
-              justification: requiredText(
-                justification,
-                '"justification" in --scope-extensions',
-                'why the task needs that file',
-              ),
-            })),
-    }),
-    declare: ({ subject, reason }) => ({
-      command: 'declare',
-      subject: requiredText(subject, 'The path', 'the file that you had to change'),
-      reason: requiredText(reason, '--reason', 'why the task needs that change'),
-    }),
-    'set-task-output': ({ output }, caller, lookups) => ({
-      command: 'set-task-output',
-      output: caller.output
-        ? readSubtasks(output, caller, lookups)
-        : objects(output, '--output', '[{"desc":"…","done_when":"…","scope":"…"}]'),
-    }),
-    'submit-for-review': ({ ref }) => {
-      if (/^(HEAD|[0-9a-f]{7,64})$/i.test(optionalText(ref, 'The commit') ?? 'HEAD')) {
-        return { command: 'submit-for-review' };
-      }
-      throw invalid(
-        `Liza submits your checkout as it stands, not ${quoted(ref)}. ` +
-          'Bring the work into your checkout, then submit with no commit named.',
-      );
-    },
-    'submit-verdict': (fields, caller) => {
-      const verdict = oneOf(fields.verdict, 'The verdict', ['APPROVED', 'REJECTED']);
-      return {
-        command: 'submit-verdict',
-        reviewCommit: reviewedCommit(fields.reviewCommit, caller),
-        impact: impactOf(fields),
-        ...readVerdict(fields, verdict, caller),
-      };
-    },
-    'mark-blocked': ({ reason, questions }) => ({
-      command: 'mark-blocked',
-      reason: requiredText(reason, '--reason', 'what stops you'),
-      questions: optionalTexts(questions, '--questions') ?? [],
-    }),
+      ...readVerdict(fields, verdict, caller),
+    };
+  },
+  'mark-blocked': ({ reason, questions }) => ({
+    command: 'mark-blocked',
+    reason: requiredText(reason, '--reason', 'what stops you'),
+    questions: optionalTexts(questions, '--questions') ?? [],
+  }),
   handoff: (fields, { handoffsLeft, task }) => {
     if (handoffsLeft === 0) {
       throw invalid(
@@ -123,7 +122,11 @@ const READERS: Record<Command, Reader> =
     return {
       command: 'handoff',
       summary: requiredText(fields.summary, 'The summary', 'what is done so far'),
-      nextStep: requiredText(fields.nextStep, 'The next step', 'what the next agent should do first'),
+      nextStep: requiredText(
+        fields.nextStep,
+        'The next step',
+        'what the next agent should do first',
+      ),
       succeeded: optionalTexts(fields.succeeded, '--succeeded'),
       failed: optionalTexts(fields.failed, '--failed'),
       hypothesis: optionalText(fields.hypothesis, '--hypothesis'),
@@ -131,7 +134,7 @@ const READERS: Record<Command, Reader> =
       deadEnds: optionalTexts(fields.deadEnds, '--dead-ends'),
     };
   },
-  };
+};
 
 const isIn = <Table extends object>(table: Table, name: string): name is keyof Table & string =>
   Object.hasOwn(table, name);

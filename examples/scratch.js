@@ -29,7 +29,10 @@ export class Scratch {
       providers: { scripted: { command: [process.execPath, fileURLToPath(agent)] } },
       post_worktree_cmd: [],
     };
-    const all = { ...files, '.liza/config.yaml': stringify(config) + (files['.liza/config.yaml'] ?? '') };
+    const all = {
+      ...files,
+      '.liza/config.yaml': stringify(config) + (files['.liza/config.yaml'] ?? ''),
+    };
     for (const [name, text] of Object.entries(all)) {
       mkdirSync(dirname(join(this.path, name)), { recursive: true });
       writeFileSync(join(this.path, name), text);

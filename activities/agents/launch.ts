@@ -109,7 +109,10 @@ export async function launchOf(
     roleType,
     cwd,
     variables,
-    prompt: await redacted(project, plan.asksHandoff ? passage('hand-over') : await promptFor(step, nudge, resumed)),
+    prompt: await redacted(
+      project,
+      plan.asksHandoff ? passage('hand-over') : await promptFor(step, nudge, resumed),
+    ),
     mailbox: jobFiles(agentJob(folder)).mailbox,
     model: plan.model,
     sessionId: resumed?.id,

@@ -1,7 +1,7 @@
 import { taskIdProblem } from '../input/task-id.js';
 import type { Pipeline } from '../input/pipeline-schema.js';
 import { quoted, shown, suggestion } from '../input/wording.js';
-import { findCycle } from '../schedule.js';
+import { findCycle } from '../dependencies.js';
 import { TASK_TYPES } from '../task-draft.js';
 import type { ExportedTask } from './exported-task.js';
 import { isOver, stageOf } from './stages.js';

@@ -15,7 +15,12 @@ For a whole goal, from its document to merged code: npm start -- example goal
 `);
 
 await scratch.show(async () => {
-  await scratch.create({ 'package.json': `${JSON.stringify(manifest, null, 2)}\n` }, here('agent.js'));
-  await scratch.liza(['add-tasks', '--tasks-file', fileURLToPath(here('tasks.yaml'))], { stdout: 'ignore' });
+  await scratch.create(
+    { 'package.json': `${JSON.stringify(manifest, null, 2)}\n` },
+    here('agent.js'),
+  );
+  await scratch.liza(['add-tasks', '--tasks-file', fileURLToPath(here('tasks.yaml'))], {
+    stdout: 'ignore',
+  });
   await scratch.liza(['run']);
 }, 'logs median');

@@ -27,7 +27,10 @@ const testOf = (name, from, claim) =>
 const WORK = {
   'epic-planning-pair'() {
     const topics = [...NAMES, 'Entry point'];
-    write('specs/epics/units.md', `# Units\n\n${topics.map((t) => `## ${t}\n\nOne story.`).join('\n\n')}`);
+    write(
+      'specs/epics/units.md',
+      `# Units\n\n${topics.map((t) => `## ${t}\n\nOne story.`).join('\n\n')}`,
+    );
     return topics.map((topic, at) =>
       subtask(`Write the story for ${topic}`, `specs/stories/${at}.md`, {
         spec_ref: `specs/vision.md#${topic}`,
@@ -43,7 +46,10 @@ const WORK = {
   },
 
   'architecture-main-pair'() {
-    write('specs/architecture/main.md', 'One folder for each quantity, and one file for each unit.');
+    write(
+      'specs/architecture/main.md',
+      'One folder for each quantity, and one file for each unit.',
+    );
     return NAMES.map((name) =>
       subtask(`Design the ${name} folder`, `specs/architecture/${name}.md`, {
         spec_ref: `specs/vision.md#${name}`,
@@ -61,7 +67,10 @@ const WORK = {
   'code-planning-pair'() {
     const name = NAMES[placeAfter('ar')];
     const units = Object.keys(QUANTITIES[name]);
-    write(`specs/plans/${name}.md`, units.map((unit) => `## ${unit}\n\nOne file, one test.`).join('\n\n'));
+    write(
+      `specs/plans/${name}.md`,
+      units.map((unit) => `## ${unit}\n\nOne file, one test.`).join('\n\n'),
+    );
     return units.map((unit, at) =>
       subtask(`Add the ${unit}`, `${name}/${unit}.js`, {
         plan_ref: `specs/plans/${name}.md#${unit}`,
@@ -73,16 +82,27 @@ const WORK = {
   'coding-pair'() {
     if (task.includes('-fix-')) {
       const lines = NAMES.flatMap((name) =>
-        Object.keys(QUANTITIES[name]).map((unit) => `export * as ${unit} from './${name}/${unit}.js';`),
+        Object.keys(QUANTITIES[name]).map(
+          (unit) => `export * as ${unit} from './${name}/${unit}.js';`,
+        ),
       );
       write('index.js', lines.join('\n'));
-      write('test/index.test.js', testOf('units', 'index.js', `assert.equal(Object.keys(units).length, ${UNITS.length});`));
+      write(
+        'test/index.test.js',
+        testOf('units', 'index.js', `assert.equal(Object.keys(units).length, ${UNITS.length});`),
+      );
       return;
     }
     const name = NAMES[placeAfter('ar')];
     const [unit, size] = Object.entries(QUANTITIES[name])[placeAfter('code')];
-    write(`${name}/${unit}.js`, `export const toBase = (n) => n * ${size};\nexport const fromBase = (n) => n / ${size};`);
-    write(`test/${unit}.test.js`, testOf(unit, `${name}/${unit}.js`, `assert.equal(${unit}.fromBase(${unit}.toBase(2)), 2);`));
+    write(
+      `${name}/${unit}.js`,
+      `export const toBase = (n) => n * ${size};\nexport const fromBase = (n) => n / ${size};`,
+    );
+    write(
+      `test/${unit}.test.js`,
+      testOf(unit, `${name}/${unit}.js`, `assert.equal(${unit}.fromBase(${unit}.toBase(2)), 2);`),
+    );
   },
 
   'slice-integration-pair': () => [],
@@ -91,18 +111,33 @@ const WORK = {
   'integration-pair': () =>
     existsSync('index.js')
       ? []
-      : [subtask('Export every unit from index.js', 'index.js', { spec_ref: 'specs/vision.md#Entry point' })],
+      : [
+          subtask('Export every unit from index.js', 'index.js', {
+            spec_ref: 'specs/vision.md#Entry point',
+          }),
+        ],
 };
 
 if (type === 'orchestrator') {
   if (process.env.LIZA_WAKE.startsWith('INITIAL_PLANNING')) {
-    const first = { id: 'units', desc: `Plan the epic: ${GOAL}`, done: 'Each section has a story.' };
+    const first = {
+      id: 'units',
+      desc: `Plan the epic: ${GOAL}`,
+      done: 'Each section has a story.',
+    };
     liza('add-tasks', '--tasks-file', JSON.stringify([first]));
   }
 } else if (type === 'reviewer') {
   liza('submit-verdict', task, 'APPROVED');
 } else {
-  liza('write-checkpoint', task, '--intent', `Do the work of ${pair}`, '--validation-plan', 'Review');
+  liza(
+    'write-checkpoint',
+    task,
+    '--intent',
+    `Do the work of ${pair}`,
+    '--validation-plan',
+    'Review',
+  );
   const output = WORK[pair]();
   if (output) liza('set-task-output', task, '--output', JSON.stringify(output));
   liza('submit-for-review', task);

@@ -6,7 +6,8 @@ import { CHECKS, FILES, GOAL } from './project.js';
 const NEEDS_PERSON = 3;
 const scratch = new Scratch('units');
 const { liza } = scratch;
-const status = async () => JSON.parse((await liza(['status', '--json'], { stdout: 'pipe' })).stdout).result;
+const status = async () =>
+  JSON.parse((await liza(['status', '--json'], { stdout: 'pipe' })).stdout).result;
 
 async function asPerson(...args) {
   console.log(`\n$ liza ${args.join(' ')}`);
