@@ -38,7 +38,8 @@ describe('liza init', () => {
         [1, ['--default-cli', 'cluade'], /Did you mean "claude"/],
         [1, ['--config', 'gone.yaml'], /no file gone\.yaml/],
         [1, ['--config', 'package.json'], /^package\.json:1/],
-        [2, ['Goal', '--spec', 'vision.md'], /does not plan from a goal/],
+        [1, ['Goal', '--spec', 'vision.md'], /^vision\.md is not a committed file/],
+        [2, ['--spec', 'vision.md'], /go with a goal/],
       ]) {
         assert.match((await expect(status, 'init', ...args)).message, message);
         assert.ok(!existsSync(join(repo.root, '.liza')));

@@ -215,6 +215,14 @@ describe('spend_without_merge', () => {
       assert.equal(of(runs(40, outcome)), 0);
   });
 
+  it('leaves out the runs of approved work while it waits for the queue or a person', () => {
+    const inPhase = (phase) => of([], {}, task('other', [], { runs: runs(40), phase }));
+    assert.equal(inPhase({ name: 'approved' }), 0);
+    assert.equal(inPhase({ name: 'blocked', awaitsApproval: true }), 0);
+    assert.equal(inPhase({ name: 'blocked' }), 1);
+    assert.equal(inPhase({ name: 'integration-failed' }), 1);
+  });
+
   it("starts again at a delivery or a resume, but not at a duty's end", () => {
     const done = (id, event) => task(id, [{ event, time: at(31) }]);
     assert.equal(of(runs(40), {}, done('other', 'merged')), 0);

@@ -13,6 +13,8 @@ describe('review', () => {
     scenario(
       {
         config: {
+          // Three of these fail alike, which would halt the rest before their end.
+          breaker: { mode: 'warn' },
           max_coder_iterations: 2,
           max_failed_runs: 1,
           checks: [{ name: 'test', run: 'test ! -e boaster.txt' }],

@@ -7,10 +7,10 @@ import { Git } from '#dist/activities/git/git.js';
 import { writeJson } from '#dist/activities/system/files.js';
 import { packagePath } from '#dist/activities/system/places.js';
 import { taskTypeOf } from '#dist/domain/input/pipeline-graph.js';
-import { parsePipeline, roleOf, rolePairOf } from '#dist/domain/input/pipeline.js';
+import { dutyPairOf, parsePipeline, rolePairOf } from '#dist/domain/input/pipeline.js';
 import { gatesAt } from './gates.js';
 import { createRepository } from './repository.js';
-import { newTask, PAIR } from './tasks.js';
+import { newTask } from './tasks.js';
 
 /** A repository of `files` under the full pipeline, with a ledger to fill and prompts to ask for. */
 export async function createBoard(files) {
@@ -36,8 +36,6 @@ export async function createBoard(files) {
     doer: (task, conversation) => doerPrompt(stepOf(task), undefined, conversation),
     reviewer: (task) => reviewerPrompt(stepOf(task)),
     duty: (role, ...duty) =>
-      doerPrompt(
-        stepOf(newTask(`_${role}-1`, { duty, pair: { ...PAIR, doer: roleOf(pipeline, role) } })),
-      ),
+      doerPrompt(stepOf(newTask(`_${role}-1`, { duty, pair: dutyPairOf(pipeline, role) }))),
   };
 }

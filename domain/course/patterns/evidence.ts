@@ -6,7 +6,7 @@ import type { Anomaly } from '../course.js';
 export interface Witness extends Pick<Task, 'id' | 'history' | 'runs' | 'goal'> {
   type: string;
   /** An imported task may have finished with no word of it in its history. */
-  phase?: { name: string };
+  phase?: { name: string; awaitsApproval?: true };
 }
 
 export interface Evidence {

@@ -74,6 +74,10 @@ export function sameFailures(evidence: Evidence): Pattern[] {
   );
 }
 
+/** Its runs have done their work. They count again if the task is sent back. */
+const waitsToMerge = ({ phase }: Witness): boolean =>
+  phase?.name === 'approved' || Boolean(phase?.awaitsApproval);
+
 export function spendWithoutMerge(evidence: Evidence): Pattern[] {
   const { tasks, settings, mutedUntil } = evidence;
   const { runsWithoutMerge = Math.max(40, 10 * settings.maxAgents), usdWithoutMerge } = settings;
@@ -84,7 +88,8 @@ export function spendWithoutMerge(evidence: Evidence): Pattern[] {
       since = Date.parse(delivery.time);
     }
   }
-  const spenders = tasks.flatMap(({ id, runs: all }) => {
+  const working = tasks.filter((task) => !waitsToMerge(task));
+  const spenders = working.flatMap(({ id, runs: all }) => {
     const paid = all.filter(
       (run) => !UNPAID.includes(run.outcome) && Date.parse(run.ended) > since,
     );
