@@ -1,7 +1,9 @@
 import { WorkflowNotFoundError } from '@temporalio/client';
 import { projectsOnceIn } from '../activities/project/project.js';
+import { tasksOnDisk } from '../activities/steps/step-folder.js';
 import { stopLostTasks } from '../activities/steps/stop-everything.js';
 import { projectWorkflowId, taskWorkflowId } from '../domain/names.js';
+import { isDutyId } from '../domain/task/duty.js';
 import { stopWorker } from '../worker/control.js';
 import { connectClient } from '../worker/server/connection.js';
 import { ensureServer } from '../worker/server/embedded.js';
@@ -11,7 +13,13 @@ import type { Place } from './base.js';
  * Ends all that remembers tasks which the ledger has lost: the worker, their agents and their
  * workflows, and the project's. Otherwise an imported task would share its worktree with its past.
  */
-export async function forgetLostTasks({ project, say }: Place, ids: Set<string>): Promise<void> {
+export async function forgetLostTasks(
+  { project, ledger, say }: Place,
+  tasks: string[],
+): Promise<void> {
+  const duties = (await tasksOnDisk(project)).filter(({ id }) => isDutyId(id) && !ledger.task(id));
+  const ids = new Set([...tasks, ...duties.map(({ id }) => id)]);
+  if (!tasks.length && (!duties.length || ledger.record())) return;
   const projects = await projectsOnceIn(project);
   for (const one of projects) {
     await stopWorker(one);

@@ -9,6 +9,7 @@ import { resolveSettings } from '../activities/project/resolve-settings.js';
 import { CONFIG_FILE, readConfig } from '../activities/project/user-config.js';
 import { writeText } from '../activities/system/files.js';
 import type { BoardFile } from '../domain/board/board-file.js';
+import { LizaError } from '../domain/errors.js';
 import type { Place } from './base.js';
 
 interface Takeover {
@@ -29,18 +30,20 @@ export async function takeOverFolder(
   const carried = existsSync(join(root, CONFIG_FILE))
     ? undefined
     : await carriedConfig(file, board);
+  const branch = board.config?.integration_branch;
+  const isElsewhere = !carried && typeof branch === 'string' && branch !== own.integrationBranch;
+  if (isElsewhere && board.tasks.some((task) => task.merge_commit)) {
+    throw new LizaError(
+      'validation',
+      `The board's merged work is on ${branch}. Make that the integration_branch in ${CONFIG_FILE}, and import again.`,
+    );
+  }
   await resolveSettings(project, repository.top, carried?.config ?? own);
 
   const backup = existsSync(join(root, '.liza')) ? await backUpFolder(project) : undefined;
   if (backup) say(`Copied .liza/ to ${backup}`);
   if (!carried) {
     say(`Kept ${CONFIG_FILE}, and left out the board's own config.`);
-    const branch = board.config?.integration_branch;
-    if (typeof branch === 'string' && branch !== own.integrationBranch) {
-      say(
-        `The board's merged work is on ${branch}. Make that the integration_branch before liza run.`,
-      );
-    }
     return { backup };
   }
   await writeText(join(root, CONFIG_FILE), carried.text);

@@ -37,6 +37,8 @@ export class StateExport {
   constructor(private readonly ledger: Ledger) {}
 
   async write(folder: string, open: Task[], record: ProjectRecord): Promise<void> {
+    // Read before the tasks, so that no transition is written as fired without its children.
+    const course = this.ledger.course();
     const totals = this.ledger.totals();
     const recent = new Set(totals.recent.map(({ id }) => id));
     const openById = new Map(open.map((task) => [task.id, task]));
@@ -57,11 +59,10 @@ export class StateExport {
 
     const agents = open.flatMap((task) => agentOf(task, record) ?? []);
     const { limits } = record;
-    const course = this.ledger.course();
     const mode = record.mode === 'idle' ? 'STOPPED' : record.mode.toUpperCase();
     const rest = {
       agents: Object.fromEntries(agents.map(({ id, ...agent }) => [id, agent])),
-      ...courseRows(course),
+      ...courseRows(course, open),
       holds: record.holds,
       usage: usageRow(sumUsage([totals.usage, ...open.map(usageOf)])),
       config: {

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { newCourse, type Course } from '../../domain/course/course.js';
 import { hasCode, LizaError } from '../../domain/errors.js';
@@ -96,6 +96,10 @@ export class Ledger {
 
   course(): Course {
     return { ...newCourse(), ...this.read<Course>('course.json') };
+  }
+
+  hasCourse(): boolean {
+    return existsSync(this.path('course.json'));
   }
 
   record(): ProjectRecord | undefined {

@@ -12,10 +12,15 @@ import type { Applicant } from './board-activities.js';
 import { toYaml } from './export-state.js';
 import { storeText } from './store.js';
 
-/** By task id, the newest commit of the integration or base branch that says it merged it. */
-export async function landingsIn({ git, settings }: Workplace): Promise<Map<string, string>> {
+async function tipsOf({ git, settings }: Workplace): Promise<string[]> {
   const branches = [settings.config.integrationBranch, settings.baseBranch];
-  const tips = (await Promise.all(branches.map((name) => git.tipOf(name)))).flatMap((t) => t ?? []);
+  return (await Promise.all(branches.map((name) => git.tipOf(name)))).flatMap((tip) => tip ?? []);
+}
+
+/** By task id, the newest commit of the integration or base branch that says it merged it. */
+export async function landingsIn(place: Workplace): Promise<Map<string, string>> {
+  const { git } = place;
+  const tips = await tipsOf(place);
   const format = '--format=%H %(trailers:key=Liza-Task,valueonly,separator=%x20)';
   const landings = new Map<string, string>();
   for (const line of (await git.run(['log', '--grep=^Liza-Task: ', format, ...tips])).split('\n')) {
@@ -46,6 +51,28 @@ function isConcluded(
   return ends.some((name) => name.toUpperCase() === status);
 }
 
+/** A commit that merely exists is no merge: `land --only` and `revert` would carry its change. */
+async function provenMerge(place: Workplace, row: ExportedTask): Promise<string | undefined> {
+  const { git } = place;
+  const commit = row.merge_commit && (await git.commitOf(row.merge_commit));
+  if (!commit) return undefined;
+  for (const tip of await tipsOf(place)) if (await git.isAncestor(commit, tip)) return commit;
+  // After the user squashed it, only its note tells.
+  const note = await readNote(git, commit);
+  return note?.kind === 'task' && note.task === row.id ? commit : undefined;
+}
+
+/** Upstream fast-forwards where it can, and the task is then more than its last commit. */
+async function forwardedFrom(
+  { git }: Workplace,
+  row: ExportedTask,
+  merge: string,
+): Promise<string | undefined> {
+  if (!row.merge_commit || row.merge_commit !== row.review_commit) return undefined;
+  const base = row.base_commit && (await git.commitOf(row.base_commit));
+  return base && (await git.isAncestor(base, merge)) ? base : undefined;
+}
+
 /** An export can be edited, so no approval in it counts: only git can say that a task merged. */
 async function phaseOf(
   place: Workplace,
@@ -59,22 +86,22 @@ async function phaseOf(
     questions: row.blocked_questions,
     resume: { name: 'initial' },
   });
-  // Upstream fast-forwards where it can, and the task is then more than its last commit.
-  const isForward = row.merge_commit !== undefined && row.merge_commit === row.review_commit;
-  const forwardedFrom =
-    isForward && row.base_commit ? await place.git.commitOf(row.base_commit) : undefined;
   const merged = async (mergeCommit: string): Promise<Phase> => ({
     name: 'merged',
     mergeCommit,
-    onto: (await readNote(place.git, mergeCommit))?.onto ?? forwardedFrom ?? `${mergeCommit}^`,
+    onto:
+      (await readNote(place.git, mergeCommit))?.onto ??
+      (await forwardedFrom(place, row, mergeCommit)) ??
+      `${mergeCommit}^`,
     revertCommit: row.revert_commit,
   });
   if (!landed && isConcluded(row, pair)) return { name: 'concluded', status: row.status };
   if (row.status === 'MERGED') {
-    const mergeCommit =
-      (row.merge_commit && (await place.git.commitOf(row.merge_commit))) || landed;
+    const mergeCommit = (await provenMerge(place, row)) ?? landed;
     if (mergeCommit) return merged(mergeCommit);
-    return blocked('The export says it was merged, but this repository does not hold that commit.');
+    return blocked(
+      'The export says it was merged, but neither the integration branch nor the base holds that commit.',
+    );
   }
   const reason = await store(row.rescope_reason ?? 'See its history.');
   if (row.status === 'ABANDONED') return { name: 'abandoned', reason };

@@ -63,6 +63,10 @@ export function courseActivities(ledger: LedgerWriter): CourseActivities {
 
       const before = JSON.stringify(course);
       const tasks = await ledger.everyTask();
+      // A course is stored before any agent runs. If it was lost, old reports must not act again.
+      for (const { sequence, reports } of ledger.hasCourse() ? [] : tasks.values()) {
+        if (reports) course.heard[sequence] = reports.length;
+      }
       const refs = watchedTasks(tasks.values(), course).flatMap(({ specRef }) => specRef ?? []);
       const specs = new Map<string, SpecVersion>();
       for (const [ref, { hash, text }] of await currentSpecs(place, refs)) {

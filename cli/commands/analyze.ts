@@ -70,6 +70,13 @@ export default class Analyze extends LizaCommand<typeof Analyze> {
     }
     const course = ledger.course();
     const patterns = patternsOf(ledger.allTasks(), course, config);
-    return outcomeOf(patterns);
+    if (!patterns.some(halts)) return outcomeOf(patterns);
+    if (!course.breaker.tripped) {
+      // Loaded only here, since reading needs no server.
+      const { steerAt } = await import('../steering.js');
+      await steerAt(place, { type: 'analyze' });
+    }
+    const next = 'The circuit breaker has tripped.\nNext: mend the cause, then liza resume';
+    return outcomeOf(patterns, ledger.course().breaker.tripped && next);
   }
 }

@@ -7,7 +7,7 @@ import { openProject } from '../../activities/project/project.js';
 import { resolveSettings } from '../../activities/project/resolve-settings.js';
 import { readPipeline } from '../../activities/project/user-config.js';
 import type { BoardFile } from '../../domain/board/board-file.js';
-import { stillWaits, structureFaults } from '../../domain/board/board-rules.js';
+import { outputFaults, stillWaits, structureFaults } from '../../domain/board/board-rules.js';
 import type { ExportedTask } from '../../domain/board/exported-task.js';
 import { takeOver } from '../../domain/board/takeover.js';
 import { unknownStatuses } from '../../domain/board/upstream-rules.js';
@@ -20,6 +20,7 @@ import { sendApplicants } from '../adding.js';
 import { LizaCommand, optionalArg, type Outcome, type Place } from '../base.js';
 import { forgetLostTasks } from '../lost-tasks.js';
 import { Session } from '../session.js';
+import { nextAfterSteering, steer } from '../steering.js';
 import { takeOverFolder } from '../takeover.js';
 
 /** The tasks that the ledger lacks. It throws, before anything is written, if they cannot join it. */
@@ -38,6 +39,7 @@ function missingTasks(
   }));
   const faults = [
     ...structureFaults(missing, { pipeline, known: ledger.ids() }),
+    ...outputFaults(missing, pipeline),
     ...(board.isUpstream ? unknownStatuses(missing, pipeline) : []),
   ];
   const edges = missing.map(({ id, depends_on }) => ({ id, dependsOn: depends_on }));
@@ -45,6 +47,15 @@ function missingTasks(
     faults.map(({ message }) => message).join('\n') || refuseBatch(edges, ledger.ids());
   if (refused) throw new LizaError('validation', `${file} cannot be imported.\n${refused}`);
   return missing;
+}
+
+/** A running project would find the goal without its tasks, and end it. */
+function assertMayAdopt({ ledger }: Place, { course }: BoardFile): void {
+  if (ledger.record()?.mode !== 'running' || !course.goal || ledger.course().goal) return;
+  throw new LizaError(
+    'validation',
+    'A goal cannot be imported while the project runs. Run liza pause first.',
+  );
 }
 
 export default class Import extends LizaCommand<typeof Import> {
@@ -65,15 +76,24 @@ export default class Import extends LizaCommand<typeof Import> {
       row,
       pair: rolePairOf(pipeline, row.role_pair),
     }));
+    if (board && missing.length) assertMayAdopt(place, board);
     const isUpstream = board?.isUpstream ?? false;
     const takeover = board?.isUpstream ? await takeOverFolder(place, file, board) : undefined;
     const settings = await resolveSettings(place.project, repository.top);
 
     // The project writes a new export as soon as it starts, and this one may be all there is.
-    if (!isUpstream && missing.length && file === exportFile(ledger)) {
+    if (
+      board &&
+      !isUpstream &&
+      (missing.length || !ledger.hasCourse()) &&
+      file === exportFile(ledger)
+    ) {
       await cp(file, join(dirname(file), `state.before-import.${Date.now()}.yaml`));
     }
-    if (missing.length) await forgetLostTasks(place, new Set(missing.map(({ row }) => row.id)));
+    await forgetLostTasks(
+      place,
+      missing.map(({ row }) => row.id),
+    );
     const project = await openProject(repository);
     const workplace = { project, settings, git: new Git(project.root) };
     const landings = await landingsIn(workplace);
@@ -84,12 +104,21 @@ export default class Import extends LizaCommand<typeof Import> {
       );
     }
     const session = await Session.open(place, { isImport: true });
+    // Before the tasks, so that no transition of theirs fires again.
+    if (board) await steer(session, { type: 'adopt', course: board.course });
     const imported = applicants.length ? await sendApplicants(session, applicants) : [];
+    const { goal, waiting = [] } = board?.course ?? {};
+    // A transition can be known to wait only once its task is there.
+    if (imported.length && waiting.length)
+      await steer(session, { type: 'adopt', course: { waiting } });
+    if (goal && imported.length && goal.id !== ledger.course().goal?.id) {
+      place.say("Kept this project's goal and sprint, and left out the board's.");
+    }
     await session.update(exportUpdate, { rebuild: true });
     const tasks = session.ledger.ids().length;
     return {
       result: { tasks, imported, ...takeover },
-      text: `The board has ${count(tasks, 'task')}. Next: liza run`,
+      text: `The board has ${count(tasks, 'task')}. Next: ${nextAfterSteering(place)}`,
     };
   }
 }

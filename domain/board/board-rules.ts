@@ -2,6 +2,9 @@ import { taskIdProblem } from '../input/task-id.js';
 import type { Pipeline } from '../input/pipeline-schema.js';
 import { quoted, shown, suggestion } from '../input/wording.js';
 import { findCycle } from '../dependencies.js';
+import { LizaError } from '../errors.js';
+import { rolePairOf } from '../input/pipeline.js';
+import { soundSubtasks } from '../requests/subtasks.js';
 import { TASK_TYPES } from '../task-draft.js';
 import type { ExportedTask } from './exported-task.js';
 import { isOver, stageOf } from './stages.js';
@@ -58,4 +61,21 @@ export function structureFaults(
     faults.push({ rule: 7, task: cycle[0], message });
     for (const id of cycle) edges.delete(id);
   }
+}
+
+/** Output that a transition has yet to make tasks from must be as sound as an agent's. */
+export function outputFaults(tasks: ExportedTask[], pipeline: Pipeline): Fault[] {
+  const parents = new Set(tasks.flatMap((task) => task.parents));
+  return tasks.flatMap((task) => {
+    if (!task.output || parents.has(task.id)) return [];
+    const { routes = [] } = rolePairOf(pipeline, task.role_pair);
+    if (!routes.some(({ cardinality }) => cardinality === 'per-subtask')) return [];
+    try {
+      soundSubtasks(task.output, 'output');
+      return [];
+    } catch (error) {
+      if (!(error instanceof LizaError)) throw error;
+      return taskFault(2, task, `has output that no task can be made from: ${error.message}`);
+    }
+  });
 }

@@ -1,4 +1,5 @@
 import type { Breaker, Course, Goal, Pattern, Sprint } from '../course/course.js';
+import type { Task } from '../task/task.js';
 import { usageRow, type Row } from './row.js';
 
 // The course under upstream's section names and keys. exported-course.ts reads it back.
@@ -12,6 +13,8 @@ const goalRow = (goal: Goal): Row => ({
   created: goal.created,
   ended: goal.ended,
   status: goal.status,
+  auto_resume: goal.autoResume,
+  no_follow_up: goal.noFollowUp,
   is_planned: goal.isPlanned,
   integration_rounds: goal.rounds,
   extra_rounds: goal.extraRounds,
@@ -68,12 +71,25 @@ const stamped = <T extends { time: string }>({ time, ...rest }: T): Row => ({
   timestamp: time,
 });
 
-export const courseRows = (course: Course): Row => ({
+/** A board that is rebuilt has no duties, so the matters of an unfinished one must come up again. */
+function settled({ raised, planned }: Course, open: Pick<Task, 'duty'>[]): string[] {
+  const matters = [...open, ...planned].flatMap(({ duty = [] }) => duty);
+  const keys = matters.map(
+    ({ wake, subject }) => `${wake === 'SPRINT_COMPLETE' ? 'sprint' : wake} ${subject}`,
+  );
+  return raised.filter((key) => !keys.includes(key));
+}
+
+export const courseRows = (course: Course, open: Pick<Task, 'duty'>[] = []): Row => ({
   goal: course.goal && goalRow(course.goal),
   past_goals: course.pastGoals.map(goalRow),
   sprint: sprintRow(course.sprint),
   sprint_history: course.pastSprints.map(sprintRow),
   transitions: transitionRows(course),
+  waiting_transitions: course.waiting.map(({ isShort, ...waiting }) => ({
+    ...waiting,
+    is_short: isShort,
+  })),
   discovered: course.discoveries.map(({ time, task, agent, disposition, ...discovery }) => ({
     ...discovery,
     by: agent,
@@ -81,7 +97,10 @@ export const courseRows = (course: Course): Row => ({
     created: time,
     converted_to_task: disposition,
   })),
-  human_notes: course.notes.map(stamped),
+  human_notes: course.notes.map(({ isHandled, ...note }) => ({
+    ...stamped(note),
+    is_handled: isHandled,
+  })),
   spec_changes: course.specChanges.map(({ ref, decision, ...change }) => ({
     ...stamped(change),
     spec: ref,
@@ -92,7 +111,7 @@ export const courseRows = (course: Course): Row => ({
   circuit_breaker: breakerRow(course.breaker),
   orchestration: {
     runs: course.duties,
-    raised: course.raised,
+    raised: settled(course, open),
     replanned: course.replanned,
     assessments: Object.entries(course.assessments).map(([task, assessment]) => ({
       task,

@@ -38,6 +38,10 @@ const TransitionRow = z.object({
   children: optional(z.array(Word)),
 });
 
+const WaitingRow = z
+  .object({ key: Word, task: Word, transition: Word, to: Word, is_short: z.boolean(), lost: Count })
+  .transform(({ is_short: isShort, ...waiting }) => ({ ...waiting, isShort }));
+
 const Orchestration = z.object({
   runs: Count,
   raised: list(Word),
@@ -51,8 +55,11 @@ export const CourseSections = z.object({
   sprint: optional(SprintRow),
   sprint_history: list(SprintRow),
   transitions: list(TransitionRow),
+  waiting_transitions: list(WaitingRow),
   discovered: list(DiscoveryRow),
-  human_notes: list(Stamped.extend({ for: Text, message: Words })),
+  human_notes: list(
+    Stamped.extend({ for: Text, message: Words, is_handled: optional(z.boolean()) }),
+  ),
   spec_changes: list(SpecChangeRow),
   anomalies: list(
     Stamped.extend({ task: Words, reporter: Words, type: Lower, details: optional(Mapping) }),
@@ -101,6 +108,7 @@ export function courseIn(
     sprint: board.sprint,
     pastSprints: board.sprint_history,
     firings,
+    waiting: board.waiting_transitions,
     discoveries: numbered('discovery', board.discovered).map(
       ({ by: agent, during: task, created: time, converted_to_task: disposition, ...rest }) => ({
         ...rest,
@@ -112,8 +120,9 @@ export function courseIn(
       agent: reporter,
       details,
     })),
-    notes: numbered('note', board.human_notes).map((row) => ({
+    notes: numbered('note', board.human_notes).map(({ is_handled: isHandled, ...row }) => ({
       ...dated(row),
+      isHandled,
       for: row.for ?? 'all',
     })),
     specChanges: numbered('spec-change', board.spec_changes).map((row) => {

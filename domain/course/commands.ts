@@ -1,6 +1,7 @@
 import { LizaError } from '../errors.js';
 import { isDelivered, statusOf, type Task } from '../task/task.js';
 import { headline, listSome } from '../text.js';
+import { adopt } from './adopt.js';
 import { activeGoal, firingKey, type Course, type Goal } from './course.js';
 import { acceptChanges } from './drift.js';
 import { firingsOf } from './firings.js';
@@ -226,10 +227,7 @@ export function applyCommand(turn: Turn, command: CourseCommand): string | void 
     case 'dispose':
       return dispose(turn, command);
     case 'adopt':
-      Object.assign(course, command.course);
-      course.notes = course.notes.map((note) => ({ ...note, isHandled: true }));
-      course.specChangeCount = Math.max(course.specChangeCount, course.specChanges.length);
-      return;
+      return adopt(turn, command.course);
     case 'analyze':
   }
 }

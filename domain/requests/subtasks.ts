@@ -58,6 +58,21 @@ function readSubtask(written: Fields, index: number, length: number): Subtask {
   };
 }
 
+/** Checks all that needs neither the board nor the repository. */
+export function soundSubtasks(value: unknown, name: string): Subtask[] {
+  const entries = objects(value, name, '[{"desc":"…","done_when":"…","scope":"…"}]');
+  const subtasks = entries.map((entry, index) => readSubtask(entry, index, entries.length));
+  const cycle = findCycle(
+    Object.keys(subtasks),
+    (place) => subtasks[Number(place)]?.depends_on ?? [],
+  );
+  if (cycle)
+    throw invalid(
+      `"depends_on" forms a cycle among the entries: ${cycle.join(' → ')}. Remove one link.`,
+    );
+  return subtasks;
+}
+
 export function assertDocuments(subtasks: Subtask[], { output }: Caller, lookups: Lookups): void {
   for (const [index, subtask] of subtasks.entries()) {
     for (const key of REFS) {
@@ -75,16 +90,7 @@ export function readSubtasks(value: unknown, caller: Caller, lookups: Lookups): 
         'Join related ones, or use mark-blocked to have the task split.',
     );
   }
-  const entries = objects(value, '--output', '[{"desc":"…","done_when":"…","scope":"…"}]');
-  const subtasks = entries.map((entry, index) => readSubtask(entry, index, entries.length));
-  const cycle = findCycle(
-    Object.keys(subtasks),
-    (place) => subtasks[Number(place)]?.depends_on ?? [],
-  );
-  if (cycle)
-    throw invalid(
-      `"depends_on" forms a cycle among the entries: ${cycle.join(' → ')}. Remove one link.`,
-    );
+  const subtasks = soundSubtasks(value, '--output');
   const allocated = subtasks.filter((subtask) => subtask.coding_allocation).length;
   if (caller.output?.allocatesTo && allocated && allocated < subtasks.length) {
     throw invalid('"coding_allocation" is set on some entries only. Set it on all, or on none.');

@@ -7,6 +7,7 @@ const goal = {
   ...{ id: 'goal-2', description: 'Ship', specRef: 'a.md#b', entryPoint: 'technical-spec' },
   ...{ created: time, status: 'IN_PROGRESS', baseCommit: '1234567', isPlanned: true },
   ...{ rounds: [{ commit: '1e10', tasks: ['ia-1'] }], extraRounds: 1 },
+  ...{ autoResume: true, noFollowUp: false },
 };
 const sprint = {
   ...{ number: 2, goal: 'goal-2', status: 'CHECKPOINT', started: time },
@@ -36,6 +37,7 @@ export const fullCourse = {
     'empty/to-code': { children: [] },
     'next/to-code': { released: 'resume' },
   },
+  waiting: [{ key: 'a/join', task: 'b', transition: 'join', to: 'p', isShort: true, lost: 1 }],
   replanned: { old: 'old-replan-1' },
   discoveries: [
     {
@@ -44,7 +46,7 @@ export const fullCourse = {
     },
   ],
   anomalies: [{ ...from('a-1'), type: 'retry_loop', details: { count: 3, error_pattern: 'no' } }],
-  notes: [{ id: 'n-1', time, for: 'all', message: 'Two\nlines' }],
+  notes: [{ id: 'n-1', time, for: 'all', message: 'Two\nlines', isHandled: true }],
   specChanges: [
     { id: 's-1', ...change },
     { id: 's-2', ...change, decision: { by: 'you', time: later, reason: 'Fine' } },
