@@ -5,6 +5,15 @@ import type { Usage } from '../usage.js';
 
 // The course is all that spans tasks: the goal, its sprints, and what people and agents reported.
 
+/** One round of integration analysis. */
+export interface Round {
+  /** The commit that it looked at. */
+  commit: string;
+  tasks: string[];
+  /** A person has asked for another round after it. */
+  isPassedOver?: boolean;
+}
+
 export interface Goal {
   id: string;
   description: string;
@@ -20,8 +29,7 @@ export interface Goal {
   baseCommit?: string;
   /** Whether it has had its first task. */
   isPlanned: boolean;
-  /** Each round of integration analysis, with the commit that it looked at. */
-  rounds: { commit: string; tasks: string[] }[];
+  rounds: Round[];
   /** Rounds that a person allowed beyond the limit. */
   extraRounds: number;
 }

@@ -2,9 +2,9 @@ import { LizaError } from '../errors.js';
 import { analysisPairsOf, defaultPairOf, entryPointsOf } from '../input/pipeline-graph.js';
 import { slugOf, taskTypeOf } from '../input/pipeline-graph.js';
 import type { Pipeline } from '../input/pipeline-schema.js';
-import { isDelivered, type Task } from '../task/task.js';
+import { isDelivered, statusOf, type Task } from '../task/task.js';
 import { headline, listSome } from '../text.js';
-import { activeGoal, type Goal } from './course.js';
+import { activeGoal, type Goal, type Round } from './course.js';
 import { firingsOf } from './firings.js';
 import { closeSprint, enterCheckpoint } from './sprints.js';
 import type { Turn } from './turn.js';
@@ -77,7 +77,13 @@ function planSlices(turn: Turn, goal: Goal, coded: Task[]): boolean {
   return slices.length > 0 && large.length > 0;
 }
 
-/** Once nothing of the goal is left to do, it is analysed until a round leaves the branch as it is. */
+const isClean = (turn: Turn, round: Round): boolean =>
+  round.tasks.every((id) => {
+    const task = turn.find(id);
+    return task && statusOf(task) === task.pair.cleanState;
+  });
+
+/** Once nothing of the goal is left to do, it is analysed until a round finds the branch clean. */
 export function integrate(turn: Turn): void {
   const { course, scene } = turn;
   const { tip, config, pipeline } = scene;
@@ -92,10 +98,14 @@ export function integrate(turn: Turn): void {
   const coded = delivered.filter(({ type }) => type === 'coding');
   const { wholes } = analysisPairsOf(pipeline);
   if (!goal.rounds.length && planSlices(turn, goal, coded)) return;
-  if (!coded.length || !wholes.length || goal.rounds.at(-1)?.commit === tip) {
+  const last = goal.rounds.at(-1);
+  const isUnchanged = last?.commit === tip;
+  if (!coded.length || !wholes.length || (isUnchanged && isClean(turn, last))) {
     return endGoal(turn, goal, delivered.length ? 'COMPLETED' : 'ABORTED');
   }
-  if (goal.rounds.length >= config.maxIntegrationRounds + goal.extraRounds) {
+  // The analysis or its fixes were dropped, and another round would only find the same.
+  const isFruitless = isUnchanged && !last.isPassedOver;
+  if (isFruitless || goal.rounds.length >= config.maxIntegrationRounds + goal.extraRounds) {
     return enterCheckpoint(turn, 'INTEGRATION_EXHAUSTED');
   }
   const round = goal.rounds.length + 1;

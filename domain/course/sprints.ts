@@ -86,7 +86,10 @@ export function leaveCheckpoint(turn: Turn): void {
   const { course } = turn;
   const trigger = course.sprint.checkpoint?.trigger;
   const goal = activeGoal(course);
-  if (goal && trigger === 'INTEGRATION_EXHAUSTED') goal.extraRounds += 1;
+  if (goal && trigger === 'INTEGRATION_EXHAUSTED') {
+    goal.extraRounds += 1;
+    goal.rounds = goal.rounds.map((round) => ({ ...round, isPassedOver: true }));
+  }
   const goesOn = trigger === 'REQUESTED' && (turn.open.length > 0 || !course.sprint.started);
   if (goesOn) course.sprint = { ...course.sprint, status: 'IN_PROGRESS', checkpoint: undefined };
   else closeSprint(turn);

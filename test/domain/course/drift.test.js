@@ -1,0 +1,51 @@
+import assert from 'node:assert/strict';
+import { Board } from '#support/course.js';
+import { approval, toReview } from '#support/tasks.js';
+
+const accept = { type: 'accept-spec', by: 'you' };
+
+function planned() {
+  const board = new Board();
+  board.specs.set('s.md#A', { hash: 'a1' }).set('s.md#B', { hash: 'b1' });
+  for (const id of ['done', 'approved', 'new']) board.add(id, 'coding-pair', { specRef: 's.md#A' });
+  board.add('other', 'coding-pair', { specRef: 's.md#B' }).deliver('done');
+  board.play('approved', [...toReview('c'), approval('c')]);
+  return board;
+}
+
+function edit(board, hash) {
+  board.specs.set('s.md#A', { hash });
+  return board.settle();
+}
+
+const statuses = (board) => ['approved', 'new', 'other'].map(board.status);
+
+describe('a changed spec', () => {
+  it('holds the unmerged tasks of its section, and lists the merged ones', () => {
+    const board = edit(planned(), 'a2');
+    assert.deepEqual(statuses(board), ['BLOCKED', 'BLOCKED', 'DRAFT_CODE']);
+    const [{ held, merged }, another] = board.course.specChanges;
+    assert.deepEqual([held, merged, another], [['approved', 'new'], ['done'], undefined]);
+    assert.deepEqual(board.wakes, ['SPEC_CHANGED spec-1']);
+  });
+
+  it('voids an approval under the old text once it is accepted, and is not raised again', () => {
+    const board = edit(planned(), 'a2').command(accept);
+    assert.deepEqual(statuses(board), ['DRAFT_CODE', 'DRAFT_CODE', 'DRAFT_CODE']);
+    const { approvals, notes } = board.tasks.get('approved');
+    assert.deepEqual([approvals, notes.at(-1).kind], [[], 'spec-changed']);
+    assert.throws(() => board.command(accept), /None is open/);
+  });
+
+  it('lets go by itself when the edit is undone', () => {
+    const board = edit(edit(planned(), 'a2'), 'a1');
+    assert.deepEqual(statuses(board), ['CODE_APPROVED', 'DRAFT_CODE', 'DRAFT_CODE']);
+    assert.deepEqual(board.course.specChanges, []);
+  });
+
+  it('takes no decision on one version for a decision on the next', () => {
+    const board = edit(edit(planned(), 'a2'), 'a3');
+    assert.throws(() => board.command({ ...accept, change: 'spec-1' }), /Open ones: spec-2/);
+    assert.equal(board.status('new'), 'BLOCKED');
+  });
+});

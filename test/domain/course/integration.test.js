@@ -1,0 +1,85 @@
+import assert from 'node:assert/strict';
+import { Board, subtask } from '#support/course.js';
+
+const plan = (id) => ({
+  id,
+  description: id,
+  doneWhen: 'Done',
+  priority: 1,
+  dependsOn: [],
+  type: 'coding',
+});
+const finding = [subtask('Mend the seam')];
+
+/** A goal whose plans, of these sizes, are all coded. */
+function coded(sizes, config) {
+  const board = new Board({ config: { auto_resume: true, ...config } }).goal({
+    entryPoint: 'technical-spec',
+  });
+  board.judge({ command: 'add-tasks', tasks: Object.keys(sizes).map(plan) });
+  for (const [id, length] of Object.entries(sizes))
+    board.deliver(
+      id,
+      Array.from({ length }, () => subtask('Code')),
+    );
+  for (const id of board.open) {
+    assert.ok(
+      board.open.every((other) => other.includes('-code-')),
+      'Analysis began early.',
+    );
+    board.deliver(id);
+  }
+  return board;
+}
+
+describe('integration', () => {
+  it('looks at each large plan by itself, and then at the whole', () => {
+    const board = coded({ p: 2, q: 1 });
+    assert.deepEqual(board.open, ['goal-1-sia-0']);
+    assert.deepEqual(board.deliver('goal-1-sia-0', []).open, ['goal-1-ia-1']);
+    assert.equal(board.deliver('goal-1-ia-1', []).course.goal.status, 'COMPLETED');
+  });
+
+  it('makes fix tasks of findings, for a bounded number of rounds', () => {
+    const board = coded({ p: 2 }, { max_global_integration_generations: 2 });
+    for (const id of ['goal-1-ia-1', 'goal-1-ia-2']) {
+      assert.deepEqual(board.deliver(id, finding).open, [`${id}-fix-0`]);
+      board.deliver(`${id}-fix-0`);
+    }
+    assert.deepEqual([board.open, board.course.goal.status], [[], 'IN_PROGRESS']);
+    assert.match(board.hold.next, /one more round, or liza close-goal/);
+    assert.deepEqual(board.resume().open, ['goal-1-ia-3']);
+  });
+
+  it('is not done if the branch has moved since the clean analysis began', () => {
+    const board = coded({ p: 1 }).add('late', 'coding-pair').deliver('late');
+    assert.deepEqual(board.deliver('goal-1-ia-1', []).open, ['goal-1-ia-2']);
+  });
+
+  it('takes no abandoned analysis, or abandoned fix, for a clean result', () => {
+    const unread = coded({ p: 1 }).cancel('goal-1-ia-1');
+    const unmended = coded({ p: 1 }).deliver('goal-1-ia-1', finding).cancel('goal-1-ia-1-fix-0');
+    for (const board of [unread, unmended]) {
+      assert.deepEqual([board.course.goal.status, board.open], ['IN_PROGRESS', []]);
+      assert.match(board.hold.next, /one more round, or liza close-goal/);
+      assert.deepEqual(board.resume().open, ['goal-1-ia-2']);
+    }
+  });
+});
+
+describe('a goal', () => {
+  it('can follow another only once that has ended', () => {
+    const board = coded({ p: 1 });
+    assert.throws(() => board.goal({ description: 'Next' }), /"Ship" is not finished/);
+    assert.throws(
+      () => board.command({ type: 'close-goal', abort: false }),
+      /unfinished tasks: goal-1-ia-1/,
+    );
+    board.command({ type: 'close-goal', abort: true }).goal({ description: 'Next' });
+    assert.deepEqual(
+      [board.status('goal-1-ia-1'), board.course.pastGoals[0].status],
+      ['ABANDONED', 'ABORTED'],
+    );
+    assert.deepEqual(board.wakes, ['INITIAL_PLANNING goal-2']);
+  });
+});

@@ -1,0 +1,79 @@
+import assert from 'node:assert/strict';
+import { Board, subtask } from '#support/course.js';
+
+const PLAN = 'code-planning-pair';
+const one = [subtask('One')];
+
+describe('a sprint', () => {
+  it('comes to a checkpoint only when nothing else can go on, and says what it made', () => {
+    const board = new Board().add('p', PLAN).add('c', 'coding-pair').deliver('p', one);
+    assert.equal(board.hold, undefined);
+    board.deliver('c');
+    assert.match(
+      board.hold.reason,
+      /Sprint 1 is at a checkpoint: its plans wait.*code-plan-to-coding/,
+    );
+    assert.equal(board.hold.parks, false);
+    const { made, metrics } = board.course.sprint.summary;
+    assert.deepEqual([made.map(({ id }) => id), metrics.tasks_done], [['p', 'c'], 2]);
+  });
+
+  it('is archived by resume, which fires what was shown, so that one proceed more is no error', () => {
+    const board = new Board()
+      .add('p', PLAN)
+      .add('q', PLAN)
+      .deliver('p', one)
+      .deliver('q', one)
+      .resume();
+    assert.deepEqual(board.open, ['p-code-0', 'q-code-0']);
+    assert.deepEqual(
+      [board.course.sprint.number, board.course.pastSprints[0].status],
+      [2, 'COMPLETED'],
+    );
+    board.command({ type: 'proceed', task: 'p' });
+    assert.throws(() => board.command({ type: 'proceed', task: 'p' }), /fired already/);
+  });
+
+  it('lets no resume fire a plan that the person has not been shown', () => {
+    const board = new Board().add('p', PLAN).add('c', 'coding-pair').deliver('p', one);
+    assert.deepEqual(board.command({ type: 'resume', afterPause: true }).open, ['c']);
+    assert.deepEqual(board.resume().open, ['c']);
+  });
+
+  it("parks agents at a person's checkpoint, which auto_resume does not pass, and then goes on", () => {
+    const board = new Board({ config: { auto_resume: true } }).add('c', 'coding-pair');
+    assert.equal(board.command({ type: 'checkpoint' }).hold.parks, true);
+    assert.deepEqual([board.resume().hold, board.course.sprint.number], [undefined, 1]);
+  });
+
+  it('ends at its deadline', () => {
+    for (const auto_resume of [false, true]) {
+      const board = new Board({ config: { sprint_deadline: '1h', auto_resume } }).add(
+        'c',
+        'coding-pair',
+      );
+      assert.equal(board.hold, undefined);
+      board.clock += 3_600_000;
+      board.settle();
+      if (auto_resume) assert.deepEqual([board.hold, board.course.sprint.number], [undefined, 2]);
+      else assert.match(board.hold.reason, /passed sprint_deadline/);
+    }
+  });
+});
+
+describe('the breaker', () => {
+  const loop = {
+    command: 'record-anomaly',
+    type: 'retry_loop',
+    details: { count: 3, error_pattern: 'ETIMEDOUT' },
+  };
+
+  it('parks everything, auto_resume or not, and after a resume needs new evidence', () => {
+    const board = new Board({ config: { auto_resume: true } });
+    for (const id of ['a', 'b', 'c']) board.add(id, 'coding-pair').block(id, loop);
+    assert.deepEqual([board.hold.kind, board.hold.parks], ['breaker', true]);
+    assert.match(board.hold.reason, /retry_cluster/);
+    assert.equal(board.resume().hold, undefined);
+    assert.equal(board.course.breaker.history.length, 1);
+  });
+});

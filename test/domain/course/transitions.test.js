@@ -1,0 +1,140 @@
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import { fire } from '#dist/domain/course/children.js';
+import { Board, subtask } from '#support/course.js';
+
+const PLAN = 'code-planning-pair';
+const two = [subtask('One'), subtask('Two', { depends_on: ['0'] })];
+const automatic = (more) => new Board({ config: { auto_resume: true }, ...more });
+const proceed = (task, transition) => ({ type: 'proceed', task, transition });
+
+/** Three stories of one epic, whose join has these settings. */
+function stories(settings) {
+  const edit = (pipeline) => Object.assign(pipeline['pipeline-transitions'][0], settings);
+  const board = automatic({ edit }).add('e', 'epic-planning-pair');
+  return board.deliver(
+    'e',
+    ['A', 'B', 'C'].map((name) => subtask(name)),
+  );
+}
+
+describe('a transition', () => {
+  it('waits for a person, then makes its children once, with their dependencies', () => {
+    const board = new Board().add('p', PLAN, { priority: 3 }).deliver('p', two);
+    assert.deepEqual(board.open, []);
+    board.command(proceed('p', 'code-plan-to-coding'));
+    assert.deepEqual(board.open, ['p-code-0', 'p-code-1']);
+    const { dependsOn, parents, priority, description } = board.tasks.get('p-code-1');
+    assert.deepEqual([dependsOn, parents, priority, description], [['p-code-0'], ['p'], 3, 'Two']);
+
+    assert.deepEqual(
+      board.turn((turn) => fire(turn, 'p/code-plan-to-coding')),
+      board.open,
+    );
+    assert.throws(() => board.command(proceed('p')), /fired already, and made p-code-0, p-code-1/);
+    assert.equal(board.tasks.size, 3);
+  });
+
+  it('is not fired for a task that is unmerged, or by a name that leads elsewhere', () => {
+    const board = new Board().add('p', PLAN).add('c', 'coding-pair');
+    assert.throws(
+      () => board.command(proceed('p')),
+      /is DRAFT_CODING_PLAN\. A transition fires once/,
+    );
+    assert.throws(() => board.command(proceed('p', 'epic-to-us')), /Use code-plan-to-coding/);
+    assert.throws(() => board.command(proceed('c')), /No transition leads on from c/);
+  });
+
+  it('needs no person if it is automatic', () => {
+    const board = new Board().add('m', 'code-planning-main-pair').deliver('m', two);
+    assert.deepEqual(board.open, ['m-cp-0', 'm-cp-1']);
+  });
+
+  it('takes the route whose "when" the output meets', () => {
+    const made = (more) =>
+      automatic()
+        .add('a', 'architecture-pair')
+        .deliver('a', [subtask('One', more)]).open;
+    assert.deepEqual(made({}), ['a-cp-0']);
+    assert.deepEqual(made({ coding_allocation: true }), ['a-code-0']);
+  });
+
+  it('makes one task of the whole, if it is one-to-one', () => {
+    const edit = (pipeline) =>
+      (pipeline['sub-pipelines']['coding-subpipeline'].transitions[1].cardinality = 'one-to-one');
+    assert.deepEqual(automatic({ edit }).add('p', PLAN).deliver('p').open, ['p-code']);
+  });
+
+  it("has children wait for those of their parent's dependencies, unless they opt out", () => {
+    const board = new Board().add('p', PLAN).add('q', PLAN, { dependsOn: ['p'] });
+    board
+      .deliver('p', two)
+      .deliver('q', [subtask('A'), subtask('B', { inherit_inputs: { mode: 'none' } })]);
+    assert.deepEqual(board.command(proceed('q')).open, []);
+    board.command(proceed('p'));
+    assert.deepEqual(board.tasks.get('q-code-0').dependsOn, ['p-code-0', 'p-code-1']);
+    assert.deepEqual(board.tasks.get('q-code-1').dependsOn, []);
+  });
+
+  it("takes another id where a person's task has the usual one", () => {
+    const board = automatic().add('P-code-0', 'coding-pair').deliver('P-code-0');
+    board.add('p', PLAN).deliver('p', two);
+    assert.deepEqual(board.tasks.get('p-code-1').dependsOn, ['p-code-0.2']);
+  });
+
+  it('stays inside the sub-pipeline with no_follow_up', () => {
+    const board = new Board({ config: { auto_resume: true, no_follow_up: true } });
+    assert.deepEqual(board.add('a', 'architecture-pair').deliver('a', two).open, []);
+    assert.equal(board.hold, undefined);
+  });
+
+  it('is void for a plan that is made anew, whose successor takes its place', () => {
+    const board = new Board().add('p', PLAN).deliver('p', two);
+    board.command({ type: 'replan', reason: 'Too coarse' });
+    assert.match(board.tasks.get('p-replan-1').description, /replaces the plan of p.*Too coarse/);
+    board.deliver('p-replan-1', [subtask('Only')]).resume();
+    assert.deepEqual(board.open, ['p-replan-1-code-0']);
+    assert.throws(() => board.command({ type: 'replan', task: 'p' }), /Only a merged plan whose/);
+  });
+});
+
+describe('a join', () => {
+  it('fires once, when as many siblings are merged as its policy asks, in any order', () => {
+    const ids = ['e-uw-0', 'e-uw-1', 'e-uw-2'];
+    const policies = fc.constantFrom(['all', 3], ['any', 1], [2, 2]);
+    const property = fc.property(
+      policies,
+      fc.shuffledSubarray(ids, { minLength: 3 }),
+      ([join, needed], order) => {
+        const board = stories({ join, trigger: 'auto' });
+        const fired = order.map((id) => board.deliver(id).tasks.has('e-arm'));
+        assert.equal(fired.indexOf(true), needed - 1);
+        assert.deepEqual(board.open, ['e-arm']);
+        assert.deepEqual(board.tasks.get('e-arm').parents, order.slice(0, needed).sort());
+      },
+    );
+    fc.assert(property, { seed: 1, numRuns: 12 });
+  });
+
+  const afterLoss = (policy) =>
+    stories({ 'on-abandoned': policy }).cancel('e-uw-0').deliver('e-uw-1').deliver('e-uw-2');
+
+  it('skips an abandoned sibling, or is cancelled by it', () => {
+    assert.deepEqual(afterLoss('skip').tasks.get('e-arm').parents, ['e-uw-1', 'e-uw-2']);
+    const cancelled = afterLoss('cancel');
+    assert.deepEqual([cancelled.open, cancelled.hold], [[], undefined]);
+  });
+
+  it('asks a person about an abandoned sibling, even with auto_resume', () => {
+    const board = afterLoss('ask');
+    assert.deepEqual([board.open, board.hold.kind], [[], 'checkpoint']);
+    assert.deepEqual(board.resume().open, ['e-arm']);
+  });
+
+  it("waits for a superseded sibling's replacement", () => {
+    const board = stories({}).add('other', 'us-writing-pair');
+    board.play('e-uw-0', [{ type: 'supersede', reason: 'Anew', by: ['other'] }]);
+    assert.deepEqual(board.deliver('e-uw-1').deliver('e-uw-2').open, ['other']);
+    assert.deepEqual(board.deliver('other').open, ['e-arm']);
+  });
+});

@@ -1,0 +1,154 @@
+import { readFileSync } from 'node:fs';
+import { parse, stringify } from 'yaml';
+import { packagePath } from '#dist/activities/system/places.js';
+import { advance, holdOf } from '#dist/domain/course/advance.js';
+import { fire } from '#dist/domain/course/children.js';
+import { applyCommand } from '#dist/domain/course/commands.js';
+import { newCourse } from '#dist/domain/course/course.js';
+import { firingsOf } from '#dist/domain/course/firings.js';
+import { Turn } from '#dist/domain/course/turn.js';
+import { parseConfig } from '#dist/domain/input/config.js';
+import { dutyPairOf, parsePipeline, rolePairOf } from '#dist/domain/input/pipeline.js';
+import { limitsOf } from '#dist/domain/limits.js';
+import { obey } from '#dist/domain/task/obey.js';
+import { nextStep } from '#dist/domain/task/step.js';
+import { isFinished, statusOf } from '#dist/domain/task/task.js';
+import { approval, newTask, OPEN_GATES, ran, through } from './tasks.js';
+
+export const subtask = (desc, more) => ({ desc, done_when: 'Done', scope: 'Any', ...more });
+
+/** The course's rules and real tasks, with no workflows or files between them. */
+export class Board {
+  course = newCourse();
+  tasks = new Map();
+  specs = new Map();
+  news = [];
+  tip = 'tip-0';
+  clock = Date.parse('2020-01-01');
+
+  /** `edit` changes the full pipeline before it is loaded. */
+  constructor({ config = {}, edit } = {}) {
+    const written = parse(readFileSync(packagePath('pipelines/full.yaml'), 'utf8'));
+    edit?.(written.pipeline);
+    this.pipeline = parsePipeline(stringify(written), 'full.yaml');
+    this.config = parseConfig(stringify(config), 'config.yaml');
+  }
+
+  now = () => ({
+    time: new Date((this.clock += 1000)).toISOString(),
+    limits: limitsOf(this.config),
+  });
+
+  turn(rules) {
+    const { config, pipeline, tasks, specs, tip } = this;
+    const scene = { config, pipeline, tasks, specs, tip, isRunning: true, read: (text) => text };
+    const turn = new Turn(this.course, { ...scene, time: this.now().time });
+    const result = rules(turn);
+    this.news.push(...turn.news);
+    for (const { id, rolePair, ...fields } of this.course.planned.splice(0))
+      this.put(id, rolePair, fields);
+    return result;
+  }
+
+  put(id, pair, fields = {}) {
+    const pairOf = fields.duty ? dutyPairOf : rolePairOf;
+    const specHash = fields.specHash ?? this.specs.get(fields.specRef)?.hash;
+    this.tasks.set(id, newTask(id, { ...fields, specHash, pair: pairOf(this.pipeline, pair) }));
+  }
+
+  add(id, pair, fields) {
+    this.put(id, pair, fields);
+    return this.settle();
+  }
+
+  /** Does what the project would, until nothing more follows. */
+  settle() {
+    for (let before; before !== JSON.stringify(this.course);) {
+      before = JSON.stringify(this.course);
+      this.turn(advance);
+      for (const order of this.course.orders) {
+        this.tasks.set(order.task, obey(this.tasks.get(order.task), order, this.now()));
+        this.play(order.task, []);
+      }
+      for (const { key, stage } of this.turn(firingsOf))
+        if (stage === 'due') this.turn((turn) => fire(turn, key));
+    }
+    return this;
+  }
+
+  command(command) {
+    this.turn((turn) => applyCommand(turn, command));
+    return this.settle();
+  }
+
+  resume = () => this.command({ type: 'resume', afterPause: false });
+
+  goal = (more) =>
+    this.command({ type: 'set-goal', description: 'Ship', specRef: 'v.md', ...more });
+
+  play(id, events) {
+    const task = through(this.tasks.get(id), events, this.now());
+    const isRetiring = nextStep(task) === 'retire';
+    this.tasks.set(id, isRetiring ? through(task, [{ type: 'retired' }], this.now()) : task);
+  }
+
+  /** One run of the doer. */
+  run(id, outcome, fields) {
+    const claim = { type: 'claimed', baseCommit: this.tip, agent: 'agent-1' };
+    this.play(id, [claim, (task) => ran(task, 'doer', outcome, { checkpoint: '{}', ...fields })]);
+  }
+
+  deliver(id, output) {
+    const commit = `commit-${id}`;
+    const mergesNothing = Boolean(this.tasks.get(id).pair.cleanState);
+    this.run(id, { type: 'submitted' }, { output: output && JSON.stringify(output) });
+    this.play(id, [{ type: 'committed', commit, baseCommit: this.tip, mergesNothing }]);
+    if (!mergesNothing) this.play(id, [{ type: 'checked', commit, result: OPEN_GATES }]);
+    const { quorum } = this.tasks.get(id).pair.policy.standard;
+    const second = [{ type: 'claimed' }, approval(commit, { vendor: 'other' })];
+    this.play(id, [approval(commit), ...(quorum > 1 ? second : [])]);
+    if (mergesNothing) return this.settle();
+    const result = { outcome: 'merged', mergeCommit: `tip-${id}`, onto: this.tip };
+    this.play(id, [{ type: 'merge-answered', commit, result }]);
+    this.tip = result.mergeCommit;
+    return this.settle();
+  }
+
+  block(id, ...requests) {
+    const reported = requests.length ? JSON.stringify(requests) : undefined;
+    this.run(id, { type: 'blocked', reason: 'Stuck', questions: [] }, { reported });
+    return this.settle();
+  }
+
+  cancel(id) {
+    this.play(id, [{ type: 'cancel', reason: 'Not needed' }]);
+    return this.settle();
+  }
+
+  /** Ends the open duty with these commands. */
+  judge(...requests) {
+    this.run(this.duty.id, { type: 'silent' }, { reported: JSON.stringify(requests) });
+    return this.settle();
+  }
+
+  status = (id) => statusOf(this.tasks.get(id));
+
+  get open() {
+    return [...this.tasks.values()]
+      .filter((task) => !isFinished(task) && !task.duty)
+      .map(({ id }) => id);
+  }
+
+  get duty() {
+    return [...this.tasks.values()].find((task) => task.duty && !isFinished(task));
+  }
+
+  get wakes() {
+    return this.duty?.duty.map(({ wake, subject }) => `${wake} ${subject}`) ?? [];
+  }
+
+  get hold() {
+    const { hold, parks } = this.turn(holdOf);
+    return hold && { ...hold, parks };
+  }
+}
