@@ -20,7 +20,8 @@ const loaded = new Map();
 
 function run(name, cachedData) {
   const filename = pathOf(`${name}.cjs`);
-  const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
+  // The build leaves only ASCII, which needs no decoding.
+  const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
   // The SDK finds its native library and its own files from where it was installed.
   const origin = name === 'temporal' ? require.resolve('@temporalio/worker') : filename;
   const module = { exports: {} };

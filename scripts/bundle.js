@@ -83,7 +83,18 @@ const inParts = (parts) => ({
   },
   banner: { js: '(function (module, require, __filename, __dirname, loadBundle) {' },
   footer: { js: '})' },
+  // The whole source is read at every start. Names stay, for the sake of stack traces.
+  minifyWhitespace: true,
+  lineLimit: 200,
+  legalComments: 'none',
 });
+
+/** One wide character, as in a regular expression, would double the source's size in memory. */
+function escapeWideCharacters(name) {
+  const path = join(FOLDER, `${name}.cjs`);
+  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  writeFileSync(path, readFileSync(path, 'utf8').replace(/[\u0080-\uffff]/g, escaped));
+}
 
 function writeLicences(files) {
   const packages = new Set(
@@ -127,5 +138,6 @@ export async function bundlePrograms() {
   const reader = files.flat().find((file) => file.endsWith('source-map/lib/read-wasm.js'));
   copyFileSync(join(reader, '../mappings.wasm'), join(FOLDER, 'mappings.wasm'));
   writeLicences(files.flat());
+  ['liza', 'temporal'].forEach(escapeWideCharacters);
   execFileSync(process.execPath, ['scripts/save-bytecode.js'], { stdio: 'inherit' });
 }

@@ -1,11 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { homedir, tmpdir, userInfo } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { fail, install, installAndBuild, leaveNpm, ROOT } from './prepare.js';
 
-const PERSONAL = /^(LIZA_|TEMPORAL_|XDG_|npm_|NODE_ENV$|(CARGO|RUSTUP)_HOME$)/;
+// Given extra certificates, every Node process spends longer on reading them than on starting.
+const PERSONAL = /^(LIZA_|TEMPORAL_|XDG_|npm_|NODE_(ENV|EXTRA_CA_CERTS)$|(CARGO|RUSTUP)_HOME$)/;
+// So that the run ends on short files, and no core waits for a last long one.
+const LONGEST_FIRST = ['corpus', 'chaos', 'scenarios', 'scripts', 'workflows', 'worker', 'cli'];
 
 async function temporalBinary() {
   process.env.LIZA_HOME = join(ROOT, '.cache/liza');
@@ -20,13 +23,20 @@ function pathOutside(homes) {
   return process.env.PATH.split(delimiter).filter(isKept).join(delimiter);
 }
 
+function allTests() {
+  const entries = readdirSync(join(ROOT, 'test'), { withFileTypes: true })
+    .filter((entry) => entry.isDirectory() || entry.name.endsWith('.test.js'))
+    .map(({ name }) => name);
+  return [...new Set([...LONGEST_FIRST, ...entries])].map((name) => join('test', name));
+}
+
 function mochaArguments(typed) {
   const isTestPath = (word) => /\/|\.js$/.test(word) && existsSync(word);
   return [
     ...['--recursive', '--extension', '.test.js', '--ignore', '**/node_modules/**'],
     ...(typed.some((word) => /^(-j|--jobs)/.test(word)) ? [] : ['--jobs', '2']),
     ...(typed.includes('--no-parallel') ? [] : ['--parallel']),
-    ...(typed.some((word) => isTestPath(word) || word.includes('*.test.js')) ? [] : ['test']),
+    ...(typed.some((word) => isTestPath(word) || word.includes('*.test.js')) ? [] : allTests()),
     ...typed.map((word) => (isTestPath(word) ? resolve(word) : word)),
   ];
 }
