@@ -7,8 +7,9 @@ import { fail, install, installAndBuild, leaveNpm, ROOT } from './prepare.js';
 
 // Given extra certificates, every Node process spends longer on reading them than on starting.
 const PERSONAL = /^(LIZA_|TEMPORAL_|XDG_|npm_|NODE_(ENV|EXTRA_CA_CERTS)$|(CARGO|RUSTUP)_HOME$)/;
-// So that the run ends on short files, and no core waits for a last long one.
-const LONGEST_FIRST = ['corpus', 'chaos', 'scenarios', 'scripts', 'workflows', 'worker', 'cli'];
+// The first two fork the most, which is cheap while mocha's processes are still small. Then the
+// long files, so that no core waits for a last one.
+const FIRST = ['corpus', 'activities', 'chaos', 'scenarios', 'scripts', 'workflows', 'worker'];
 
 async function temporalBinary() {
   process.env.LIZA_HOME = join(ROOT, '.cache/liza');
@@ -27,7 +28,7 @@ function allTests() {
   const entries = readdirSync(join(ROOT, 'test'), { withFileTypes: true })
     .filter((entry) => entry.isDirectory() || entry.name.endsWith('.test.js'))
     .map(({ name }) => name);
-  return [...new Set([...LONGEST_FIRST, ...entries])].map((name) => join('test', name));
+  return [...new Set([...FIRST, ...entries])].map((name) => join('test', name));
 }
 
 function mochaArguments(typed) {

@@ -22,7 +22,7 @@ export interface Scene {
   tip?: string;
   /** By reference, each tracked spec as it now reads. */
   specs: ReadonlyMap<string, SpecVersion>;
-  read(text: Text): string;
+  read: (text: Text) => string;
 }
 
 export interface News {
