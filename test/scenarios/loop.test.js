@@ -115,6 +115,7 @@ describe('the core loop', () => {
             },
           ],
         },
+        doer: 'echo $LIZA_ITERATION | tee a.txt >> rounds.txt; submit',
         reviewer: 'if [ $LIZA_ITERATION = 2 ]; then reject "- two is no better"; else approve; fi',
       },
       async ({ add, ok, runs, repo, marks }) => {
@@ -127,6 +128,7 @@ describe('the core loop', () => {
         assert.match(runs('doer')[1].prompt, /one is wrong/);
         assert.match(runs('doer')[2].prompt, /- two is no better/);
         assert.equal(await repo.read('integration', 'a.txt'), '3\n');
+        assert.equal(await repo.read('integration', 'rounds.txt'), '1\n2\n3\n');
         // The base and three submissions. The merged tree is the third one's.
         assert.equal(readFileSync(join(marks, 'checks'), 'utf8'), 'x\n'.repeat(4));
       },

@@ -37,6 +37,7 @@ async function leaveUpstreamFolder({ repo }, pid) {
         ...{ parent_task: 'fired', iteration: 1, plan_ref: 'README.md', approved_by: 'nobody' },
         review_commit: unreviewed,
       }),
+      row('unfit', 'DRAFT_CODE'),
       plan('waits'),
       plan('childless', { transitions_executed: { 'code-plan-to-coding': true } }),
       row('look', 'SLICE_INTEGRATION_ANALYSIS_CLEAN'),
@@ -95,10 +96,18 @@ describe("the Go Liza's folder", () => {
       assert.equal((await liza('config', 'get', 'max_review_cycles')).stdout, '7');
       assert.deepEqual(await statuses(), {
         ...{ fired: 'MERGED', 'fired-0': 'DRAFT_CODE', waits: 'MERGED', childless: 'MERGED' },
-        ...{ look: 'SLICE_INTEGRATION_ANALYSIS_CLEAN', claimed: 'BLOCKED', forged: 'BLOCKED' },
+        ...{
+          look: 'SLICE_INTEGRATION_ANALYSIS_CLEAN',
+          claimed: 'BLOCKED',
+          forged: 'BLOCKED',
+          unfit: 'DRAFT_CODE',
+        },
       });
 
-      await world.configure({ gates: { tdd: 'off' } });
+      await world.configure({
+        gates: { tdd: 'off' },
+        post_worktree_cmd: 'case "$PWD" in */unfit) echo No tools; exit 1;; esac',
+      });
       assert.equal((await expect(3, 'analyze')).patterns[0].pattern, 'retry_cluster');
       assert.equal((await ok('get', 'circuit_breaker')).status, 'TRIGGERED');
       assert.deepEqual((await ok('proceed', 'waits')).children, ['waits-code-0']);
@@ -107,6 +116,8 @@ describe("the Go Liza's folder", () => {
       await ok('resume');
       await ok('add-human-note', 'all', 'Fresh news');
       await expect(3, 'run');
+      assert.match((await task('unfit')).blocked_reason, /No tools/);
+      assert.ok(!world.runs().some((run) => run.task === 'unfit'));
       assert.equal((await task('waits-code-0')).status, 'MERGED');
       assert.equal((await task('fired-0')).status, 'MERGED');
       assert.equal(world.runs('reviewer').filter((run) => run.task === 'fired-0').length, 1);
