@@ -26,7 +26,7 @@ export const runExampleGoal = (env, look) =>
       assert.deepEqual([id, iteration, await world.merges(id)], [id, 1, commit ? 1 : 0]);
     }
     assert.match(await repo.read('integration', 'index.js'), /export \* as mile/);
-    assert.equal((await ok('verify')).tasks, 27);
+    assert.equal((await ok('verify')).tasks.length, 27);
     assert.equal((await ok('get', 'duties')).length, 1);
     await look?.(world);
   });

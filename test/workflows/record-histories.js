@@ -5,7 +5,7 @@ import { join, relative } from 'node:path';
 import { historyToJSON } from '@temporalio/common/lib/proto-utils';
 import { LIZA } from '#support/scenario.js';
 import { saveSet } from './histories.js';
-import { tellStory } from './story.js';
+import { tellGoalStory, tellStory } from './story.js';
 
 const ROOT = join(LIZA, '../..');
 
@@ -22,17 +22,18 @@ function scrub(value, clean) {
   return value;
 }
 
-const file = await tellStory((world, runs) => {
+let format;
+
+function fitToKeep(world, runs) {
   const clean = (text) =>
     text
       .replaceAll(world.folder, '/scenario')
       .replaceAll(ROOT, '/liza')
       .replace(new RegExp(`(\\d)@${hostname()}`, 'g'), '$1@machine');
-  const { format } = JSON.parse(world.file('.git/liza/project.json'));
-  const { version } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
-  return saveSet(
-    { format, release: version },
-    runs.map((run) => ({ ...run, history: JSON.parse(historyToJSON(scrub(run.history, clean))) })),
-  );
-});
-console.log(`Recorded ${relative(process.cwd(), file)}`);
+  ({ format } = JSON.parse(world.file('.git/liza/project.json')));
+  return runs.map((run) => ({ ...run, history: JSON.parse(historyToJSON(scrub(run.history, clean))) }));
+}
+
+const runs = [...(await tellStory(fitToKeep)), ...(await tellGoalStory(fitToKeep))];
+const { version } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+console.log(`Recorded ${relative(process.cwd(), await saveSet({ format, release: version }, runs))}`);

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { builtInPipeline } from '#dist/activities/project/user-config.js';
 import { crashScenario, WAITING_DOER } from '#support/crashes.js';
 
 // As many events as any of the workflows keeps before it continues as new.
@@ -67,3 +68,33 @@ export const tellStory = (look) =>
       return look(world, runs);
     });
   });
+
+const GOAL_SCRIPTS = {
+  doer: `case $LIZA_ROLE/$LIZA_ITERATION in
+    code-planner/*) liza set-task-output $LIZA_TASK --output '[{"desc":"A","done_when":"B","scope":"Any"}]' ;;
+    coder/1) liza mark-blocked $LIZA_TASK --reason Stuck; exit ;;
+  esac; echo $LIZA_TASK > $LIZA_TASK; submit`,
+  reviewer: `case $LIZA_WAKE in
+    BLOCKED_TASKS*) liza unblock-task \${LIZA_WAKE#* } --reason "Go on" ;;
+    '') approve ;;
+  esac`,
+};
+
+/** The same for a goal: a plan made anew, a checkpoint, a transition and an orchestrator's order. */
+export async function tellGoalStory(look) {
+  const files = { 'specs/vision.md': '# Goal\n', '.liza/pipeline.yaml': await builtInPipeline('full') };
+  return crashScenario({ ...GOAL_SCRIPTS, files }, async (world) => {
+    const { ok, expect, temporal } = world;
+    await ok('init', 'Goal', '--entry-point', 'technical-spec', '--yes');
+    await expect(3, 'run');
+    await ok('replan');
+    await expect(3, 'run');
+    await ok('resume');
+    assert.equal((await ok('run')).goal.status, 'COMPLETED');
+    return temporal(async (client) => {
+      const ids = new Set();
+      for await (const { workflowId } of client.workflow.list()) ids.add(workflowId);
+      return look(world, (await Promise.all([...ids].map((id) => runsOf(client, id)))).flat());
+    });
+  });
+}
