@@ -10,6 +10,8 @@ export interface CommandProviderSettings {
 export interface AgentChoice {
   provider: string;
   model?: string;
+  effort?: string;
+  options?: Record<string, string>;
 }
 
 export interface SetupStep {

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { LizaError } from '../../domain/errors.js';
 import type { AgentChoice, Config } from '../../domain/settings.js';
+import { checkChoice } from '../agents/providers/check-choice.js';
 import { BUILT_IN_PROVIDERS, providerNamed } from '../agents/providers/index.js';
 import { findExecutable } from '../system/executables.js';
 import type { Agents } from './settings.js';
@@ -8,10 +9,17 @@ import type { Agents } from './settings.js';
 export const nameOf = ({ provider, model }: AgentChoice): string =>
   model ? `${provider}/${model}` : provider;
 
-/** Throws for a name in the config that is no provider. */
+/** Throws for a name in the config that is no provider, and for what a provider lacks. */
 export function assertProvidersExist({ agents, providers }: Config): void {
-  for (const list of [agents.doer, agents.reviewer, ...Object.values(agents.roles)]) {
-    for (const { provider } of list ?? []) providerNamed(provider, providers);
+  const lists = [
+    ['agents.doer', agents.doer],
+    ['agents.reviewer', agents.reviewer],
+    ...Object.entries(agents.roles).map(([role, list]) => [`agents.roles.${role}`, list] as const),
+  ] as const;
+  for (const [key, list = []] of lists) {
+    for (const choice of list) {
+      checkChoice(choice, providerNamed(choice.provider, providers), `${key} in .liza/config.yaml`);
+    }
   }
 }
 

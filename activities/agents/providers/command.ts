@@ -23,6 +23,7 @@ export const commandProvider = (
   vendor: vendor ?? name,
   executable: command[0] ?? '',
   installHint: `Install it, or correct providers.${name}.command in .liza/config.yaml.`,
+  isCustom: true,
   resumes: false,
   showsTools: format !== 'text',
   parse: PARSERS[format],

@@ -58,6 +58,14 @@ export interface Provider {
   vendor: string;
   executable: string;
   installHint: string;
+  /** The version of the real CLI that the adapter was run against. Without it, it is from docs. */
+  provenWith?: string;
+  /** The efforts that a choice may name, least first. */
+  efforts?: string[];
+  /** The options that a choice may set. One without `values` takes any text. */
+  options?: Record<string, { about: string; values?: string[] }>;
+  /** A program from the config. It is passed any effort and options. */
+  isCustom?: true;
   resumes: boolean;
   showsTools: boolean;
   launch(request: LaunchRequest): Launch;
