@@ -31,9 +31,14 @@ function fitToKeep(world, runs) {
       .replaceAll(ROOT, '/liza')
       .replace(new RegExp(`(\\d)@${hostname()}`, 'g'), '$1@machine');
   ({ format } = JSON.parse(world.file('.git/liza/project.json')));
-  return runs.map((run) => ({ ...run, history: JSON.parse(historyToJSON(scrub(run.history, clean))) }));
+  return runs.map((run) => ({
+    ...run,
+    history: JSON.parse(historyToJSON(scrub(run.history, clean))),
+  }));
 }
 
 const runs = [...(await tellStory(fitToKeep)), ...(await tellGoalStory(fitToKeep))];
 const { version } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
-console.log(`Recorded ${relative(process.cwd(), await saveSet({ format, release: version }, runs))}`);
+console.log(
+  `Recorded ${relative(process.cwd(), await saveSet({ format, release: version }, runs))}`,
+);

@@ -82,7 +82,10 @@ const GOAL_SCRIPTS = {
 
 /** The same for a goal: a plan made anew, a checkpoint, a transition and an orchestrator's order. */
 export async function tellGoalStory(look) {
-  const files = { 'specs/vision.md': '# Goal\n', '.liza/pipeline.yaml': await builtInPipeline('full') };
+  const files = {
+    'specs/vision.md': '# Goal\n',
+    '.liza/pipeline.yaml': await builtInPipeline('full'),
+  };
   return crashScenario({ ...GOAL_SCRIPTS, files }, async (world) => {
     const { ok, expect, temporal } = world;
     await ok('init', 'Goal', '--entry-point', 'technical-spec', '--yes');
