@@ -91,7 +91,7 @@ proof-by-findings: |
 output-format: |
   The output is a JSON array of at most 200 entries such as:
 
-  `{"desc": "<what to do and why>", "done_when": "<what can be observed once it is done>", "scope": "<paths or globs>", "spec_ref": "<path#heading>"}`
+  `{"desc": "<what to do and why>", "done_when": "<what can be observed once it is done>", "scope": "<paths or globs>", "spec_ref": "<path#heading>", "size": "small|medium|large"}`
 
   An entry is all that its agent is told, with the section that `spec_ref` names. An edit to that section holds the task, so name the narrowest one. Optional keys: `depends_on` (places in this array, from "0"), `task_depends_on` (ids of existing tasks), `validation` (commands that show it works), and `epic_ref`, `arch_ref` and `plan_ref` (`path#heading`). Every file and heading must exist in your worktree.
 subtasks: |

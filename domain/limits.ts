@@ -1,3 +1,4 @@
+import { withDefaultCap } from './budget/budget.js';
 import type { Config } from './settings.js';
 
 /** The part of the config that workflows decide by. Commands never enter a workflow. */
@@ -12,6 +13,8 @@ export type Limits = Pick<
 > & {
   /** Absent from the histories of earlier releases, which had no cap. */
   maxHandoffs?: number;
+  /** Of the person's clock, by which a day's budget begins anew. */
+  utcOffsetMinutes?: number;
 };
 
 export const limitsOf = (config: Config): Limits => ({
@@ -20,6 +23,7 @@ export const limitsOf = (config: Config): Limits => ({
   maxCoderIterations: config.maxCoderIterations,
   maxReviewCycles: config.maxReviewCycles,
   maxFailedRuns: config.maxFailedRuns,
-  budget: config.budget,
+  budget: withDefaultCap(config.budget),
+  utcOffsetMinutes: 0 - new Date().getTimezoneOffset(),
   maxHandoffs: config.handoff.max,
 });

@@ -10,6 +10,7 @@ export interface Hold {
     | 'fault'
     | 'damage'
     | 'budget'
+    | 'login'
     | 'checkpoint'
     | 'breaker';
   reason: string;

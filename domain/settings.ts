@@ -1,3 +1,7 @@
+import type { Budget } from './budget/budget.js';
+import type { Rates } from './budget/price.js';
+import type { RoutingRule } from './routing.js';
+
 export type OutputFormat = 'text' | 'claude' | 'codex' | 'gemini' | 'opencode';
 
 export interface CommandProviderSettings {
@@ -104,6 +108,10 @@ export interface Config {
   protectedPaths: string[];
   merge: MergeSettings;
   hooks: Partial<Record<HookName, string>>;
-  budget: { projectUsd?: number; taskUsd?: number };
+  budget: Budget;
+  /** By model, in place of the data set's. */
+  prices?: Record<string, Rates>;
+  routing?: RoutingRule[];
+  maxForkDepth: number;
   sandbox: 'auto' | 'required' | 'off';
 }

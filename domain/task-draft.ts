@@ -1,3 +1,5 @@
+import type { Size } from './routing.js';
+
 /** A task as a person wrote it, checked for shape but not yet against the board. */
 export interface TaskDraft {
   id: string;
@@ -10,6 +12,8 @@ export interface TaskDraft {
   dependsOn: string[];
   type: string;
   rolePair?: string;
+  /** A planner's estimate, for routing. */
+  size?: Size;
   /** It may run while a failing base holds every other task. */
   fixesBase?: boolean;
 }

@@ -31,6 +31,8 @@ export interface StartRequest {
   limits: Limits;
   /** Whether the project goes back to idle once nothing is left to do. */
   untilSettled: boolean;
+  /** When all runs must have ended, as an ISO time. */
+  until?: string;
   bringBase: boolean;
   allowRedBase: boolean;
   hasFix?: boolean;

@@ -40,13 +40,15 @@ export class ProjectContext {
   }
 
   changed(): void {
+    this.state.now = Date.now();
     this.revision += 1;
   }
 
   /** Returns once anyone who reads the board sees the state as it is now, or a later one. */
   async publish(flush: Exclude<Flush, 'when-due'> = 'now'): Promise<ProjectRecord> {
     if (this.flush !== 'rebuild') this.flush = flush;
-    const revision = ++this.revision;
+    this.changed();
+    const { revision } = this;
     await condition(() => this.published >= revision);
     return recordOf(this.state);
   }

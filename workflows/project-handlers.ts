@@ -3,6 +3,7 @@ import { ApplicationFailure, condition, patched, setHandler } from '@temporalio/
 import type { Envelope } from '../domain/envelope.js';
 import type { Limits } from '../domain/limits.js';
 import type { SyncOptions, SyncResult } from '../domain/merge.js';
+import { addFinished } from '../domain/project/account.js';
 import { recordOf, takeBrief } from '../domain/project/allot.js';
 import { callForSurvey, isWorking, type ProjectState } from '../domain/project/project.js';
 import { faultOf } from './host.js';
@@ -109,18 +110,19 @@ export function handleCommands(context: ProjectContext, answers: Map<string, Syn
     await Promise.all(admitted.begun.map((brief) => openTask(context, brief)));
     state.mayHaveReady = true;
     callForSurvey(state);
-    state.finishedCostUsd += admitted.finishedCostUsd;
+    addFinished(state, { costUsd: admitted.finishedCostUsd, spending: admitted.finished });
     await context.publish();
     return { added: admitted.added };
   });
 
-  answer(messages.startUpdate, ({ limits, accept, untilSettled, reason, ...options }, state) => {
+  answer(messages.startUpdate, ({ limits, accept, untilSettled, until, reason, ...options }, state) => {
     const staysOn = state.mode === 'running' && state.run?.untilSettled === false;
     state.limits = limits;
-    state.run = { ...options, untilSettled: untilSettled && !staysOn };
+    state.run = { ...options, until, untilSettled: untilSettled && !staysOn };
     state.mode = 'running';
     state.modeReason = reason;
     state.baseHold = undefined;
+    state.loginHold = undefined;
     state.mayHaveReady = true;
     if (accept) state.damageHold = undefined;
     if (!state.damageHold) {

@@ -53,13 +53,13 @@ async function survey(context: ProjectContext, steering: Steering): Promise<void
   const { state, host, surroundings } = context;
   const isRunning = state.mode === 'running' && !state.sync && !state.baseHold && !state.damageHold;
   const wereOpen = new Set(state.tasks.map(({ brief }) => brief.id));
-  const { hold, parks, guests, orders, firings } = await host.attempt(
+  const { hold, parks, guests, sprint, orders, firings } = await host.attempt(
     'surveyCourse',
     { isRunning },
     'Look over the goal and the sprint',
   );
   if (hasFault(steering)) return;
-  Object.assign(steering, { hold, parks, guests });
+  Object.assign(steering, { hold, parks, guests, sprint });
 
   for (const { order, brief } of orders) {
     // It has finished since the survey, and must not be started again.

@@ -30,7 +30,7 @@ export async function projectWorkflow(input: ProjectInput): Promise<never> {
 /** A first run takes over whatever the ledger holds, so a lost server loses no task. */
 async function load(context: ProjectContext, { goesOn }: ProjectInput): Promise<OpenTask[]> {
   const stored = await context.host.insist('loadProject', { goesOn }, 'Read the board');
-  context.state = { ...context.state, ...stored };
+  context.state = { ...context.state, ...stored, now: Date.now() };
   const { mode, run, damageHold } = context.state;
   // Whether the base is sound was known only to the workflow that failed.
   if (mode === 'running' && run && !damageHold)
@@ -67,8 +67,8 @@ async function schedule(context: ProjectContext): Promise<void> {
 }
 
 async function grant(context: ProjectContext): Promise<void> {
-  const deliveries = allot(context.state).map(async ({ task, slot, guest }) => {
-    Object.assign(task, { slot, guest, granted: task.brief.step });
+  const deliveries = allot(context.state).map(async ({ task, ...grant }) => {
+    Object.assign(task, { ...grant, granted: task.brief.step });
     context.changed();
     await sendGrant(context, task);
   });

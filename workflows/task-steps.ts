@@ -1,11 +1,15 @@
 import { condition } from '@temporalio/workflow';
+import { overBudget, withinTask } from '../domain/budget/task-budget.js';
 import type { MergeResult } from '../domain/merge.js';
 import type { Grant } from '../domain/project/project.js';
 import type { StepEvent } from '../domain/task/events.js';
-import { isPaid, needsGrant, nextStep, overBudget, type StepKind } from '../domain/task/step.js';
+import { isPaid, needsGrant, nextStep, type StepKind } from '../domain/task/step.js';
 import type { Assignment, Task } from '../domain/task/task.js';
 import { shortHash } from '../domain/text.js';
 import { faultOf, type Host } from './host.js';
+
+// A person may have ended the provider's parking meanwhile. Looking costs no run.
+const LONGEST_NAP_MS = 5 * 60_000;
 
 /** What the task's signal and update handlers have collected. */
 export interface Inbox {
@@ -31,7 +35,8 @@ export async function performStep(task: Task, around: Surround): Promise<StepEve
     return awaitMerge(task, task.phase.commit, around);
   }
   if (task.retry && kind === 'back-off') {
-    await condition(interrupted, Math.max(1, Date.parse(task.retry.at) - Date.now()));
+    const wait = Math.min(Date.parse(task.retry.at) - Date.now(), LONGEST_NAP_MS);
+    await condition(interrupted, Math.max(1, wait));
     return { type: 'passed' };
   }
 
@@ -41,15 +46,17 @@ export async function performStep(task: Task, around: Surround): Promise<StepEve
   await condition(() => inbox.grant?.step === task.step || interrupted());
   const { grant } = inbox;
   if (grant?.step !== task.step) return undefined;
-  const overspent = isPaid(kind) && overBudget(task, grant.limits);
-  if (overspent) return { type: 'faulted', reason: overspent };
+  const { budget } = grant.limits;
+  const overspent = isPaid(kind) && overBudget(task, budget);
+  if (overspent) return { type: 'faulted', reason: overspent, isOverBudget: true };
+  const funds = grant.funds && withinTask(grant.funds, task, budget);
 
   const address = { id: task.id, sequence: task.sequence, step: task.step };
   const stop = (): Promise<void> => host.insist('stopStep', address, 'Stop for a command');
   // The step is run even when stopped: it may have begun earlier, and its cost must be collected.
   if (interrupted()) await stop();
   let isDone = false;
-  const work = runActivity(host, kind, assignment, grant).finally(() => (isDone = true));
+  const work = runActivity(host, kind, assignment, { ...grant, funds }).finally(() => (isDone = true));
   await Promise.race([work, condition(() => isDone || interrupted())]);
   if (!isDone) await stop();
   return work;
@@ -70,9 +77,9 @@ async function runActivity(
   { attempt }: Host,
   kind: StepKind,
   task: Assignment,
-  { slot, guest }: Pick<Grant, 'slot' | 'guest'>,
+  { slot, guest, funds }: Pick<Grant, 'slot' | 'guest' | 'funds'>,
 ): Promise<StepEvent> {
-  const input = { task, slot, guest };
+  const input = { task, slot, guest, funds };
   const { doer, reviewer } = task.pair;
   const commit = shortHash(task.reviewCommit ?? '');
   try {

@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
 import { agentId } from '../../domain/names.js';
+import type { StepEvent } from '../../domain/task/events.js';
 import { shellWord } from '../../domain/text.js';
 import { redacted } from '../board/store.js';
 import { reviewCheckout } from '../checks/checkout.js';
@@ -18,39 +20,45 @@ import { readText, writeText } from '../system/files.js';
 import { packagePath } from '../system/places.js';
 import { callerOf } from './caller.js';
 import { doerPrompt } from './doer-prompt.js';
+import { isMetered, meterSpecOf } from './metering/bill.js';
+import { parkedProviders } from './parking.js';
 import { passage } from './prompt.js';
 import { providerNamed } from './providers/index.js';
 import { reviewerPrompt } from './reviewer-prompt.js';
 import { chooseSeat } from './seats.js';
-import { agentJob, gitTraceFile, providerOf, type RunPlan } from './run-plan.js';
+import { agentJob, gitTraceFile, promptFile, providerOf, type RunPlan } from './run-plan.js';
 
 const DEFAULT_RUN_MS = 2 * 60 * 60_000;
 
-/** Gets the agent's checkout ready. Undefined if that was stopped. */
-export async function planRun(step: Step): Promise<RunPlan | undefined> {
-  const { task, settings } = step;
+/** Chooses the agent and gets its checkout ready. An event says why there is no run after all. */
+export async function planRun(step: Step): Promise<RunPlan | StepEvent> {
+  const { task, settings, funds } = step;
   const { phase } = task;
   const roleType = phase.name === 'reviewing' ? 'reviewer' : 'doer';
   const role = task.pair[roleType].name;
   const { config } = settings;
   const guest = step.guest ? await seatOf(step.project, step.guest) : undefined;
-  const { provider, model, vendor } = chooseSeat(settings, task, roleType, guest?.choice);
+  const parked = await parkedProviders(step.project);
+  const chosen = chooseSeat(settings, task, roleType, { guest: guest?.choice, left: funds?.left ?? 1, parked });
+  if ('wait' in chosen) return { type: 'deferred', until: chosen.wait.until, reason: chosen.wait.reason };
+  const { provider } = chosen.seat;
 
   const judged = phase.name === 'reviewing' ? phase.commit : task.duty && task.baseCommit;
   const cwd = judged ? await reviewCheckout(step, judged) : (await readyWorktree(step))?.path;
   const variables = { LIZA_ROLE: role, LIZA_ROLE_TYPE: roleType };
-  if (!cwd) return undefined;
-  if (!task.duty && !(await runHook(step, `before_${roleType}`, cwd, variables))) return undefined;
+  if (!cwd) return { type: 'passed' };
+  if (!task.duty && !(await runHook(step, `before_${roleType}`, cwd, variables))) return { type: 'passed' };
   const conversation = phase.name === 'reviewing' ? phase.conversation : task.conversation;
-  const resumes =
-    conversation?.provider === provider && providerNamed(provider, config.providers).resumes;
+  const adapter = providerNamed(provider, config.providers);
+  const resumes = conversation?.provider === provider && adapter.resumes;
   return {
     roleType,
     agent: agentId(role, step.slot, task.approvals.length),
-    provider,
+    ...chosen.seat,
+    choice: chosen.reason,
+    billing: (await adapter.billing?.(process.env))?.kind,
+    funds,
     custom: Object.hasOwn(config.providers, provider) ? config.providers[provider] : undefined,
-    model,
-    vendor,
     iteration: task.iteration,
     cwd,
     resumed: resumes ? conversation : undefined,
@@ -115,10 +123,14 @@ export async function launchOf(
     ),
     mailbox: jobFiles(agentJob(folder)).mailbox,
     model: plan.model,
+    effort: plan.effort,
+    options: plan.options,
+    capUsd: plan.funds?.allowance.usd,
     sessionId: resumed?.id,
     writablePaths: [dirname(trace)],
     path: [await commandFolder(project), process.env.PATH].filter(Boolean).join(delimiter),
   };
+  if (!existsSync(promptFile(folder))) await writeText(promptFile(folder), request.prompt);
   const provider = providerOf(plan);
   const { command, stdin, env } = provider.launch(request);
   return {
@@ -130,6 +142,11 @@ export async function launchOf(
       stopFile: stopFileOf(folder),
       deadlineMs: timeouts.runMs ?? role.executionMs ?? DEFAULT_RUN_MS,
       idleMs: timeouts.idleMs,
+      budget: {
+        timeMs: plan.funds?.allowance.timeMs,
+        until: plan.funds?.until,
+        meter: isMetered(plan) ? meterSpecOf(plan, step.settings.config) : undefined,
+      },
       lifeSigns: [cwd, ...provider.logPaths(request)],
       mailbox: { caller, closingGraceMs: timeouts.closingGraceMs },
     },

@@ -1,19 +1,23 @@
 import type { ClosingRequest } from '../../domain/agent-request.js';
+import { amountOf, type Budget } from '../../domain/budget/budget.js';
+import type { Measure } from '../../domain/budget/spend.js';
 import { handoffText } from '../../domain/task/handoff.js';
-import type { RunOutcome } from '../../domain/task/run.js';
+import type { RunOutcome, RunRecord } from '../../domain/task/run.js';
 import { headline } from '../../domain/text.js';
 import { verdictText } from '../../domain/verdict-rules.js';
 import { storeText } from '../board/store.js';
 import type { Project } from '../project/project.js';
 import type { JobEnding } from '../runner/job.js';
-import type { Provider } from './providers/provider.js';
+import { runLimitMet } from './metering/bill.js';
+import { providerOf, type RunPlan } from './run-plan.js';
 import type { RunSummary } from './transcript.js';
 
 export interface Evidence {
   ending: JobEnding;
   closing?: ClosingRequest;
   summary: RunSummary;
-  provider: Provider;
+  plan: RunPlan;
+  budget: Budget;
   /** Whether a disk was full during the run. */
   wasStarved: boolean;
   /** Whether a stop was for a hand-off. */
@@ -44,9 +48,20 @@ async function closedBy(project: Project, closing: ClosingRequest): Promise<RunO
   }
 }
 
-function withoutClosing({ ending, summary, provider, isCrowded }: Evidence): RunOutcome {
+function spent({ plan, budget }: Evidence, measure?: Measure): RunOutcome {
+  if (!measure) return { type: 'spent', reason: 'The time given with --until has come.' };
+  const limit = runLimitMet(plan, measure, budget);
+  const amount = amountOf(measure, plan.funds?.allowance[measure] ?? 0);
+  const source = limit ? `budget.${limit} allows` : 'was reserved for it';
+  return { type: 'spent', limit, reason: `A run used the ${amount} that ${source}.` };
+}
+
+function withoutClosing(evidence: Evidence): RunOutcome {
+  const { ending, summary, isCrowded } = evidence;
+  const provider = providerOf(evidence.plan);
   const { failure } = summary;
   if (ending.type === 'stopped') return { type: isCrowded ? 'crowded' : 'stopped' };
+  if (ending.type === 'spent') return spent(evidence, ending.measure);
   if (ending.type === 'not-started') {
     const reason = `${provider.name} could not start: ${ending.reason} ${provider.installHint}`;
     return { type: 'unusable', reason };
@@ -55,16 +70,18 @@ function withoutClosing({ ending, summary, provider, isCrowded }: Evidence): Run
     const reason = `${provider.name}: ${clip(failure.message)}`;
     switch (failure.kind) {
       case 'login':
-        return { type: 'unusable', reason: `${reason} Log in to ${provider.executable} again.` };
+        return { type: 'logged-out', reason: `${reason} Log in to ${provider.executable} again.` };
       case 'quota':
-        return { type: 'unusable', reason: `${reason} Add credit, or wait for the quota.` };
       case 'rate_limit':
       case 'server':
       case 'network':
-        return { type: 'unavailable', reason };
+        return { type: 'unavailable', reason, isParked: true };
       case 'unknown_session':
         return { type: 'forgotten' };
+      case 'budget':
+        return spent(evidence, 'usd');
       case 'overflow':
+        return { type: 'overflowed', reason };
       case 'other':
         return { type: 'failed', reason };
     }
@@ -83,6 +100,13 @@ function withoutClosing({ ending, summary, provider, isCrowded }: Evidence): Run
       if (ending.code === 0) return { type: 'silent' };
       return { type: 'failed', reason: `It exited with status ${ending.code}.${words}` };
   }
+}
+
+export function failureOf({ ending, summary }: Evidence): RunRecord['failure'] {
+  if (ending.type === 'stopped' || ending.type === 'spent') return undefined;
+  if (summary.failure) return summary.failure.kind;
+  if (ending.type === 'idle' || ending.type === 'deadline') return 'stall';
+  return ending.type === 'killed' || (ending.type === 'exited' && ending.code) ? 'crash' : undefined;
 }
 
 /** A closing command stands however the run then ended, except the approval of one that crashed. */

@@ -20,7 +20,9 @@ import { readJson, writeJson } from '../system/files.js';
 import { wasCrowded, watchingContext, withHandoff } from './context-watch.js';
 import { declaredIn, impactIn } from './declared.js';
 import { launchOf, planRun } from './launch.js';
-import { outcomeOf } from './outcome.js';
+import { billOf, type Bill } from './metering/bill.js';
+import { failureOf, outcomeOf } from './outcome.js';
+import { noteService } from './parking.js';
 import { agentJob, gitTraceFile, planFile, providerOf, type RunPlan } from './run-plan.js';
 import { UNHEARD } from './surroundings.js';
 import { summarizeRun, type RunSummary } from './transcript.js';
@@ -28,11 +30,14 @@ import { summarizeRun, type RunSummary } from './transcript.js';
 function conversationAfter(
   { task }: Step,
   { provider, resumed, asksHandoff }: RunPlan,
-  { sessionId, usage, failure, contextTokens }: RunSummary,
+  { sessionId, usage: reported, failure, contextTokens }: RunSummary,
   outcome: RunOutcome,
+  bill: Bill,
 ): Conversation | undefined {
   const id = sessionId ?? resumed?.id;
   if (!id || outcome.type === 'forgotten' || failure?.kind === 'overflow') return undefined;
+  // A CLI that was stopped reports that run's cost with the next, and it must not count twice.
+  const usage = bill.costSource === 'estimated' ? bill.usage : reported;
   const wasHeard = !UNHEARD.includes(outcome.type);
   // One that was asked to hand over and did not is too full to be of more use.
   if (asksHandoff && (wasHeard || outcome.type === 'failed')) return undefined;
@@ -54,9 +59,9 @@ export async function runAgent(step: Step): Promise<StepEvent> {
   if (!plan) {
     if (existsSync(stopFileOf(folder))) return { type: 'passed' };
     await assertRoom(disks);
-    plan = await planRun(step);
-    if (!plan) return { type: 'passed' };
-    plan = withHandoff(step, plan);
+    const planned = await planRun(step);
+    if ('type' in planned) return planned;
+    plan = withHandoff(step, planned);
     await writeJson(planFile(folder), plan);
   }
   const { roleType, agent, model } = plan;
@@ -70,7 +75,8 @@ export async function runAgent(step: Step): Promise<StepEvent> {
 
   const { spec, env } = await launchOf(step, plan);
   const running = watchingContext(step, plan, runJob(job, spec, env, step.signal));
-  const { ending, started, ended, wasStarved } = await watchingRoom(job, disks, running);
+  const result = await watchingRoom(job, disks, running);
+  const { ending, started, ended, wasStarved } = result;
   const didStart = await hasStarted(job);
   if (ending.type === 'stopped' && !didStart) return { type: 'passed' };
 
@@ -82,8 +88,11 @@ export async function runAgent(step: Step): Promise<StepEvent> {
   const journal = await readJournal(job);
   const closing = closingRequest(journal);
   const isCrowded = wasCrowded(step, plan, summary);
-  const evidence = { ending, closing, summary, provider, wasStarved, isCrowded };
+  const { config } = step.settings;
+  const evidence = { ending, closing, summary, plan, wasStarved, isCrowded, budget: config.budget };
   const outcome = await outcomeOf(project, evidence);
+  const bill = await billOf(plan, config, summary, didStart ? result : undefined);
+  if (summary.failure || summary.hasTotal || closing) await noteService(step, plan.provider, started, summary.failure);
   const requests = journal.map(({ request }) => request);
   const stored = (value: unknown): Promise<Text> | undefined =>
     value === undefined ? undefined : storeText(project, JSON.stringify(value));
@@ -97,14 +106,18 @@ export async function runAgent(step: Step): Promise<StepEvent> {
     roleType,
     agent,
     provider: plan.provider,
-    model,
+    model: model ?? summary.model,
+    effort: plan.effort,
+    choice: plan.choice,
+    billing: plan.billing,
+    failure: failureOf(evidence),
     vendor: plan.vendor,
     started,
     ended,
     outcome,
-    usage: didStart ? summary.usage : NO_USAGE,
+    ...bill,
     conversation:
-      provider.resumes && !task.duty ? conversationAfter(step, plan, summary, outcome) : undefined,
+      provider.resumes && !task.duty ? conversationAfter(step, plan, summary, outcome, bill) : undefined,
     checkpoint: await stored(checkpoint && { ...checkpoint, command: undefined }),
     output: await stored(requests.findLast((r) => r.command === 'set-task-output')?.output),
     declared: await stored(declaredIn(requests)),

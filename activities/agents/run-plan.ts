@@ -1,6 +1,7 @@
 import { join } from 'node:path';
+import type { Funds } from '../../domain/budget/reserve.js';
 import type { CommandProviderSettings } from '../../domain/settings.js';
-import type { Conversation } from '../../domain/task/run.js';
+import type { Billing, Conversation } from '../../domain/task/run.js';
 import type { Snapshot } from '../damage/snapshot.js';
 import { jobFolder } from '../steps/step-folder.js';
 import { providerNamed } from './providers/index.js';
@@ -13,6 +14,12 @@ export interface RunPlan {
   provider: string;
   custom?: CommandProviderSettings;
   model?: string;
+  effort?: string;
+  options?: Record<string, string>;
+  /** Why it goes to this provider and model. */
+  choice?: string;
+  billing?: Billing;
+  funds?: Funds;
   vendor: string;
   iteration: number;
   cwd: string;
@@ -25,8 +32,9 @@ export interface RunPlan {
 }
 
 export const planFile = (folder: string): string => join(folder, 'run.json');
+export const promptFile = (folder: string): string => join(folder, 'prompt.md');
 export const agentJob = (folder: string): string => jobFolder(folder, 'agent');
 export const gitTraceFile = (folder: string): string => join(folder, 'trace', 'git.jsonl');
 
-export const providerOf = (plan: RunPlan): Provider =>
+export const providerOf = (plan: Pick<RunPlan, 'provider' | 'custom'>): Provider =>
   providerNamed(plan.provider, plan.custom ? { [plan.provider]: plan.custom } : {});

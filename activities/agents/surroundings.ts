@@ -19,6 +19,7 @@ export const UNHEARD: RunRecord['outcome'][] = [
   'killed',
   'unavailable',
   'unusable',
+  'logged-out',
   'failed',
 ];
 

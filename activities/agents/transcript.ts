@@ -1,5 +1,6 @@
 import { open, stat } from 'node:fs/promises';
 import { hasCode } from '../../domain/errors.js';
+import { compact } from '../../domain/input/fields.js';
 import type { ProviderFailure } from '../../domain/provider-failure.js';
 import { NO_USAGE, type Usage } from '../../domain/usage.js';
 import type { AgentEvent, Provider } from './providers/provider.js';
@@ -8,6 +9,10 @@ import { contextTokensOf, UsageTally } from './usage-tally.js';
 export interface RunSummary {
   sessionId?: string;
   usage: Usage;
+  /** Whether the CLI got as far as summing up its usage. */
+  hasTotal?: boolean;
+  model?: string;
+  toolCalls: number;
   contextTokens?: number;
   failure?: ProviderFailure;
   lastWords: string;
@@ -81,44 +86,67 @@ async function tailOf(file: string): Promise<string> {
   return (await readBytes(file, Math.max(0, (await sizeOf(file)) - length), length)).toString();
 }
 
-/** `earlier` is what the earlier runs of a resumed conversation summed to. */
+/** Sums up a run's output, also while it grows. `earlier`: the sum of a resumed conversation's runs. */
+export class RunReader {
+  private readonly tally = new UsageTally();
+  private readonly found: Omit<RunSummary, 'usage'> = { toolCalls: 0, lastWords: '' };
+  private from = 0;
+  private inPieces = false;
+
+  constructor(
+    private readonly stdout: string,
+    private readonly provider: Provider,
+    private readonly earlier: Usage = NO_USAGE,
+  ) {}
+
+  /** Takes in what is new, and says whether there was any. */
+  async readOn(final = false): Promise<boolean> {
+    const [start, end] = [this.from, await sizeOf(this.stdout)];
+    // Only so far, or a run that prints without pause would keep its watcher here.
+    while (this.from < end) {
+      const { events, next } = await readEvents(this.stdout, this.provider, this.from, { final });
+      if (next === this.from) break;
+      this.from = next;
+      for (const event of events) this.take(event);
+    }
+    return this.from > start;
+  }
+
+  private take(event: AgentEvent): void {
+    const { found } = this;
+    if (event.type === 'session') found.sessionId = event.id;
+    if (event.type === 'tool') found.toolCalls += 1;
+    if (event.type === 'usage') {
+      this.tally.add(event);
+      found.model = event.model ?? found.model;
+      found.hasTotal ||= event.covers !== 'step';
+    }
+    found.contextTokens = contextTokensOf(event) ?? found.contextTokens;
+    if (event.type === 'text') found.lastWords = this.inPieces ? endOf(found.lastWords + event.text) : event.text;
+    if (event.type === 'failure') found.failure = event.failure;
+    // The model has answered since, so the CLI got past the failure.
+    if (event.type === 'tool' || event.type === 'finished') found.failure = undefined;
+    this.inPieces = event.type === 'text' && event.piece === true;
+  }
+
+  summary(): RunSummary {
+    return { ...this.found, usage: this.tally.since(this.provider.resumes ? this.earlier : NO_USAGE) };
+  }
+}
+
 export async function summarizeRun(
   files: { stdout: string; stderr: string },
   provider: Provider,
-  earlier: Usage = NO_USAGE,
+  earlier?: Usage,
 ): Promise<RunSummary> {
-  const tally = new UsageTally();
-  let sessionId: string | undefined;
-  let failure: ProviderFailure | undefined;
-  let contextTokens: number | undefined;
-  let words = '';
-  let inPieces = false;
-
-  for (let from = 0; ;) {
-    const { events, next } = await readEvents(files.stdout, provider, from, { final: true });
-    if (next === from) break;
-    from = next;
-    for (const event of events) {
-      if (event.type === 'session') sessionId = event.id;
-      if (event.type === 'usage') tally.add(event);
-      contextTokens = contextTokensOf(event) ?? contextTokens;
-      if (event.type === 'text') words = inPieces ? endOf(words + event.text) : event.text;
-      if (event.type === 'failure') failure = event.failure;
-      // The model has answered since, so the CLI got past the failure.
-      if (event.type === 'tool' || event.type === 'finished') failure = undefined;
-      inPieces = event.type === 'text' && event.piece === true;
-    }
-  }
-
+  const reader = new RunReader(files.stdout, provider, earlier);
+  await reader.readOn(true);
+  const summary = reader.summary();
   const stderr = await tailOf(files.stderr);
-  if (sessionId === undefined) failure ??= provider.startupFailure?.(stderr);
-  return {
-    ...(sessionId !== undefined && { sessionId }),
-    usage: tally.since(provider.resumes ? earlier : NO_USAGE),
-    ...(contextTokens !== undefined && { contextTokens }),
-    ...(failure && {
-      failure: { ...failure, message: failure.message.slice(0, LAST_WORDS_LENGTH) },
-    }),
-    lastWords: endOf(words.trim() || stderr.trim()),
-  };
+  const failure = summary.failure ?? (summary.sessionId === undefined ? provider.startupFailure?.(stderr) : undefined);
+  return compact({
+    ...summary,
+    failure: failure && { ...failure, message: failure.message.slice(0, LAST_WORDS_LENGTH) },
+    lastWords: endOf(summary.lastWords.trim() || stderr.trim()),
+  });
 }

@@ -1,3 +1,4 @@
+import { spendingOf, type Spending } from '../../domain/budget/spend.js';
 import { activeGoal } from '../../domain/course/course.js';
 import { LizaError } from '../../domain/errors.js';
 import { briefOf, type Brief, type OpenTask } from '../../domain/project/project.js';
@@ -45,6 +46,7 @@ export type Flush = 'when-due' | 'now' | 'rebuild';
 interface Admission {
   added: number;
   finishedCostUsd: number;
+  finished?: Spending;
   /** Imported tasks that were under way. No search for ready tasks would find them. */
   begun: Brief[];
 }
@@ -84,6 +86,7 @@ export function boardActivities(ledger: LedgerWriter): BoardActivities {
         return {
           tasks,
           finishedCostUsd: ledger.totals().usage.costUsd,
+          finished: ledger.totals().spending,
           // Nothing starts until a person says so, but what they must look at is still there.
           mode: record && !halts ? record.mode : 'idle',
           modeReason: halts ? WORKFLOW_LOST : record?.modeReason,
@@ -141,7 +144,8 @@ export function boardActivities(ledger: LedgerWriter): BoardActivities {
           .flatMap(({ id }) => open.get(id) ?? [])
           .filter((task) => !isUnclaimed(task))
           .map((task) => briefOf(task));
-        return { added: tasks.length, finishedCostUsd, begun };
+        const finished = spendingOf(tasks.filter(isFinished).flatMap(({ runs }) => runs));
+        return { added: tasks.length, finishedCostUsd, finished, begun };
       }),
 
     pickReady: ({ limit, except, fixesOnly }) =>

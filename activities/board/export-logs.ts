@@ -15,6 +15,7 @@ const ALERTS = new Map([
   ['held_checked-out', '⚠️ INTEGRATION CHECKED OUT'],
   ['held_fault', '🚨 MERGE FAULT'],
   ['held_budget', '🚨 BUDGET'],
+  ['held_login', '🚨 LOGIN'],
   ['held_breaker', '🚨 CIRCUIT BREAKER'],
   ['held_checkpoint', '⚠️ AWAITING HUMAN'],
   ['pattern_warning', '⚠️ PATTERN'],

@@ -1,5 +1,6 @@
 import { rm } from 'node:fs/promises';
 import pLimit from 'p-limit';
+import { spendingOf, spendingOfCost, sumSpending } from '../../domain/budget/spend.js';
 import type { Course } from '../../domain/course/course.js';
 import type { ProjectRecord } from '../../domain/project/project.js';
 import { createTask, isFinished, statusOf, usageOf } from '../../domain/task/task.js';
@@ -134,6 +135,7 @@ export class LedgerWriter extends Ledger {
         ...totals,
         statuses: { ...totals.statuses, ...counted },
         usage: sumUsage([totals.usage, usageOf(task)]),
+        spending: sumSpending([totals.spending ?? spendingOfCost(totals.usage.costUsd), spendingOf(task.runs)]),
         recent: [...totals.recent, { id, sequence }].slice(-RECENT_TASKS),
       });
     }

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Spending } from '../../domain/budget/spend.js';
 import { newCourse, type Course } from '../../domain/course/course.js';
 import { hasCode, LizaError } from '../../domain/errors.js';
 import type { ProjectRecord } from '../../domain/project/project.js';
@@ -13,6 +14,7 @@ export interface Totals {
   nextSequence: number;
   statuses: Record<string, number>;
   usage: Usage;
+  spending?: Spending;
   /** The tasks that finished last, newest last. */
   recent: { id: string; sequence: number }[];
 }
@@ -88,6 +90,12 @@ export class Ledger {
 
   allTasks(): Task[] {
     return this.tasks(this.ids());
+  }
+
+  /** All that ever ran: duties and deleted tasks too. */
+  payers(): Task[] {
+    const deleted = this.idsIn('deleted').flatMap((name) => this.read<Task>('deleted', `${name}.json`) ?? []);
+    return [...new Map([...deleted, ...this.tasks(this.everyId())].map((task) => [task.sequence, task])).values()];
   }
 
   totals(): Totals {

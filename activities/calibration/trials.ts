@@ -61,10 +61,11 @@ export class Bench {
     this.running.add(folder);
     const event = await runAgent({ ...this.place, settings: own, task, slot, folder, signal });
     this.running.delete(folder);
+    if (event.type === 'deferred') throw new LizaError('provider', event.reason);
     if (event.type !== 'ran' || event.report.outcome.type === 'stopped') return undefined;
 
     const { outcome, usage } = event.report;
-    if (outcome.type === 'unusable') throw new LizaError('provider', outcome.reason);
+    if (outcome.type === 'unusable' || outcome.type === 'logged-out' || outcome.type === 'unavailable') throw new LizaError('provider', outcome.reason);
     const { fault } = sample;
     const said = outcome.type === 'rejected' ? fullText(project, outcome.reason) : '';
     return {

@@ -28,6 +28,7 @@ export interface Survey {
   orders: { order: Order; brief: Brief }[];
   firings: FiringState[];
   guests: Guest[];
+  sprint: number;
 }
 
 export interface CourseActivities {
@@ -107,6 +108,7 @@ export function courseActivities(ledger: LedgerWriter): CourseActivities {
       .map(({ key, route, tally }) => ({ key, route, tally }));
     return {
       ...holdOf(turn),
+      sprint: turn.course.sprint.number,
       orders: orders.slice(0, MOST_AT_ONCE),
       firings: firings.slice(0, MOST_AT_ONCE),
     };

@@ -10,11 +10,12 @@ export const nameOf = ({ provider, model }: AgentChoice): string =>
   model ? `${provider}/${model}` : provider;
 
 /** Throws for a name in the config that is no provider, and for what a provider lacks. */
-export function assertProvidersExist({ agents, providers }: Config): void {
+export function assertProvidersExist({ agents, providers, routing = [] }: Config): void {
   const lists = [
     ['agents.doer', agents.doer],
     ['agents.reviewer', agents.reviewer],
     ...Object.entries(agents.roles).map(([role, list]) => [`agents.roles.${role}`, list] as const),
+    ...routing.map(({ use }, index) => [`routing rule ${index + 1}`, use] as const),
   ] as const;
   for (const [key, list = []] of lists) {
     for (const choice of list) {
@@ -73,6 +74,10 @@ export async function chooseAgents(config: Config, root: string): Promise<Agents
     const installed = await installedOf(choices, role);
     chosen.roles[role] = installed[0];
     chosen.installed.roles[role] = installed;
+  }
+  for (const [index, rule] of (config.routing ?? []).entries()) {
+    const use = await installedOf(rule.use, `routing rule ${index + 1}`);
+    chosen.routing = [...(chosen.routing ?? []), { ...rule, use }];
   }
   return chosen;
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { LizaError } from '../../domain/errors.js';
 import type { Pipeline } from '../../domain/input/pipeline.js';
+import type { RoutingRule } from '../../domain/routing.js';
 import type { AgentChoice, Check, Config, SetupStep } from '../../domain/settings.js';
 import { Git } from '../git/git.js';
 import { readJson, writeJson } from '../system/files.js';
@@ -12,6 +13,8 @@ export interface Agents {
   roles: Record<string, AgentChoice>;
   /** All the choices that are installed, in order. Those above are the first of each. */
   installed: { doer: AgentChoice[]; reviewer: AgentChoice[]; roles: Record<string, AgentChoice[]> };
+  /** The routing rules, each with those of its choices that are installed. */
+  routing?: RoutingRule[];
 }
 
 /**
@@ -38,6 +41,7 @@ const LATER_KEYS = {
   maxIntegrationRounds: 3,
   breaker: { mode: 'halt' },
   handoff: { max: 3 },
+  maxForkDepth: 2,
 } satisfies Partial<Config>;
 
 export async function storedSettings(project: Project): Promise<Settings | undefined> {

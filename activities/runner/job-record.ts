@@ -1,5 +1,7 @@
 import { join } from 'node:path';
 import type { Caller } from '../../domain/agent-request.js';
+import type { Measure } from '../../domain/budget/spend.js';
+import type { MeterSpec } from '../agents/metering/meter.js';
 import { readJson } from '../system/files.js';
 import type { ProcessIdentity } from '../system/process-identity.js';
 
@@ -12,6 +14,8 @@ export interface JobSpec {
   stopFile: string;
   deadlineMs: number;
   idleMs?: number;
+  /** `timeMs` is counted like the deadline, and `until` by the calendar. */
+  budget?: { timeMs?: number; until?: string; meter?: MeterSpec };
   /** Files or folders whose changes count as life, as do output and mailbox requests. */
   lifeSigns?: string[];
   /** Sends stderr into stdout. */
@@ -26,6 +30,8 @@ export type JobEnding =
   | { type: 'stopped' }
   | { type: 'deadline' }
   | { type: 'idle' }
+  /** With no measure, its `until` has come. */
+  | { type: 'spent'; measure?: Measure }
   /** Sent its closing request, then did not exit within the grace. */
   | { type: 'lingered' }
   | { type: 'not-started'; reason: string };

@@ -5,6 +5,7 @@ import { Alarm } from './alarm.js';
 import { pathOf, type JobEnding, type JobSpec, type Launch } from './job-record.js';
 import { latestChange } from './life-signs.js';
 import { TICK_MS, type Progress } from './progress.js';
+import { SpendWatch } from './spending.js';
 import { recordedEnding } from './wrapper.js';
 
 // So that a flood of requests cannot hold up a stop.
@@ -30,7 +31,11 @@ export class Supervisor {
   private nextLook = 0;
   private scan: 'none' | 'running' | 'found-nothing' = 'none';
 
-  constructor(private readonly job: Job) {}
+  private readonly spending: SpendWatch;
+
+  constructor(private readonly job: Job) {
+    this.spending = new SpendWatch(job.folder, job.spec.budget);
+  }
 
   async waitForEnding(): Promise<{ ending: JobEnding; wasSeenAlive: boolean }> {
     const { folder, progress, clerk } = this.job;
@@ -39,7 +44,7 @@ export class Supervisor {
     for (;;) {
       progress.tick(clerk?.isClosed ?? false);
       await this.serve();
-      const ending = (progress.clocks.ending ??= this.ownEnding() ?? this.imposedEnding());
+      const ending = (progress.clocks.ending ??= this.ownEnding() ?? this.imposedEnding() ?? (await this.spentEnding()));
       progress.save();
       if (ending) {
         this.alarm.close();
@@ -91,6 +96,11 @@ export class Supervisor {
       return hasLingered ? { type: 'lingered' } : undefined;
     }
     return this.isIdle() ? { type: 'idle' } : undefined;
+  }
+
+  private spentEnding(): Promise<JobEnding | undefined> {
+    const { usedMs, outputBytes } = this.job.progress.clocks;
+    return this.spending.ending(usedMs, outputBytes > 0);
   }
 
   private isIdle(): boolean {

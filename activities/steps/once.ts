@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Funds } from '../../domain/budget/reserve.js';
 import type { StepEvent } from '../../domain/task/events.js';
 import type { Assignment } from '../../domain/task/task.js';
 import type { Project } from '../project/project.js';
@@ -11,6 +12,7 @@ export interface StepInput {
   task: Assignment;
   slot: number;
   guest?: string;
+  funds?: Funds;
 }
 
 /** Where some commands run, and under whose slot. */

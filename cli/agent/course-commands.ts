@@ -55,12 +55,12 @@ export const ORCHESTRATOR_COMMANDS: Record<string, AgentCommand> = {
     summary: 'Orchestrator: add one task.',
     usage:
       '--id ID --desc TEXT --done TEXT [--spec FILE] [--scope TEXT] [--priority N] ' +
-      '[--depends A,B] [--type TYPE] [--role-pair PAIR]',
+      '[--depends A,B] [--type TYPE] [--size small|medium|large] [--role-pair PAIR]',
     positionals: [0, 0],
     required: ['id', 'desc', 'done'],
     sends: 'add-tasks',
     request(input) {
-      const task = input.some('id', 'desc', 'done', 'spec', 'scope', 'priority', 'type');
+      const task = input.some('id', 'desc', 'done', 'spec', 'scope', 'priority', 'type', 'size');
       return {
         tasks: [{ ...task, depends: input.all('depends'), role_pair: input.one('role-pair') }],
       };

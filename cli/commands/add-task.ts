@@ -18,13 +18,14 @@ export default class AddTask extends LizaCommand<typeof AddTask> {
     priority: Flags.integer({ summary: 'Lower runs first. The default is 1.' }),
     depends: Flags.string({ summary: 'Ids that must merge first, with commas.', multiple: true }),
     type: Flags.string({ summary: 'The kind of task. The default is coding.' }),
+    size: Flags.string({ summary: 'small, medium or large, for routing rules.' }),
     'role-pair': Flags.string({ summary: "The pipeline's pair that works on it." }),
     file: Flags.string({ summary: 'A YAML or JSON file with the task. Flags override it.' }),
     'fixes-base': fixesBaseFlag,
   };
 
   protected async perform(): Promise<Outcome> {
-    const { id, desc, done, spec, scope, priority, depends, type } = this.flags;
+    const { id, desc, done, spec, scope, priority, depends, type, size } = this.flags;
     const { file } = this.flags;
     const missing = Object.entries({ id, desc, done }).filter(([, value]) => value === undefined);
     if (file === undefined && missing.length) {
@@ -32,7 +33,7 @@ export default class AddTask extends LizaCommand<typeof AddTask> {
       throw new LizaError('usage', `Missing required flag ${flags}. See liza add-task --help.`);
     }
     const fields = {
-      ...{ id, desc, done, spec, scope, priority, type },
+      ...{ id, desc, done, spec, scope, priority, type, size },
       depends: depends?.join(','),
       fixes_base: this.flags['fixes-base'] || undefined,
       role_pair: this.flags['role-pair'],

@@ -1,4 +1,5 @@
 import { Flags } from '@oclif/core';
+import { unparkAll } from '../../activities/agents/parking.js';
 import { forceFlag, LizaCommand, reasonFlag, requiredArg, type Outcome } from '../base.js';
 import { orderOutcome, orderToGoOn, reasonText } from '../ordering.js';
 import { taskNamed } from '../tasks.js';
@@ -14,8 +15,9 @@ export default class RecoverTask extends LizaCommand<typeof RecoverTask> {
 
   protected async perform(): Promise<Outcome> {
     const place = await this.place();
-    const { id } = taskNamed(place.ledger, this.args.task);
+    const { id, retry } = taskNamed(place.ledger, this.args.task);
     const reason = await reasonText(place, this.flags.reason);
+    if (retry) await unparkAll(place.project);
     const task = await orderToGoOn(place, id, { type: 'recover', reason, fresh: this.flags.fresh });
     return orderOutcome(place, task, 'liza run');
   }

@@ -1,4 +1,6 @@
+import { reserve } from '../budget/reserve.js';
 import type { Hold } from '../merge.js';
+import { accountOf } from '../project/account.js';
 import { isWorking, type ProjectRecord } from '../project/project.js';
 import { deadDependencies, unmetDependencies, type FindTask } from '../schedule.js';
 import { SPRINT_ANALYZER } from '../task/duty.js';
@@ -45,6 +47,7 @@ export function standingOf(
     const advice =
       assessment && assessment.time > since ? [`The orchestrator: ${assessment.note}`] : [];
     const reason = [previewOf(phase.reason), ...phase.questions, ...advice].join('\n');
+    if (phase.isOverBudget) return { state: 'needs-person', reason, next: 'liza budget' };
     const next = phase.awaitsApproval
       ? `liza diff ${id}, then liza approve ${id} or liza reject ${id} --reason "…"`
       : `liza unblock-task ${id} --reason "…"${phase.spec ? ', or liza accept-spec-change for all' : ''}`;
@@ -74,7 +77,7 @@ export function standingOf(
   const hold = record.holds
     .filter((one) => !isIdle(one))
     .find((one) =>
-      step === 'merge' ? one.kind !== 'budget' : one.reason !== record.queueHold?.reason,
+      step === 'merge' ? one.kind !== 'budget' && one.kind !== 'login' : one.reason !== record.queueHold?.reason,
     );
   if (hold && !(hold.isFixable && task.fixesBase))
     return waiting(`the project is held (${hold.kind})`, hold.next);
@@ -94,6 +97,10 @@ export function standingOf(
   const { name, most } = open?.brief.role ?? {};
   if (most && isPaid(step))
     return waiting(`${name} has max-instances ${most}`, 'raise that in .liza/pipeline.yaml');
+  const reserved = record.tasks.flatMap((other) => (isWorking(other) && other.funds?.allowance) || []);
+  if (isPaid(step) && !reserve(accountOf(record), reserved)) {
+    return waiting('the runs under way have reserved the rest of the budget', 'liza budget');
+  }
   if (step === 'merge' || open?.slot) return working;
   const reason = `it needs one of the ${record.limits.maxAgents} agent slots`;
   return waiting(reason, 'raise max_agents in .liza/config.yaml, then liza resume');

@@ -1,4 +1,5 @@
 import { taskTypeOf } from '../input/pipeline-graph.js';
+import { SIZES } from '../routing.js';
 import { splitRef } from '../spec-section.js';
 import { isDelivered, type Task } from '../task/task.js';
 import { count, headline, listSome } from '../text.js';
@@ -44,6 +45,7 @@ function fromSubtasks(turn: Turn, parent: Task, pair: string, ids: string[]): Ch
       ...specOf(parent, subtask.spec_ref),
       refs,
       validation: subtask.validation,
+      size: SIZES.find((size) => size === subtask.size),
       dependsOn: [...new Set([...siblings, ...others, ...inherited(turn, parent, pair, subtask)])],
     };
   });

@@ -1,3 +1,5 @@
+import type { Size } from '../routing.js';
+
 /** One entry of a task's `output[]`, under upstream's keys. Other keys are kept and not read. */
 export interface Subtask {
   desc: string;
@@ -12,6 +14,7 @@ export interface Subtask {
   /** Tasks that are on the board already. */
   task_depends_on?: string[];
   validation?: string[];
+  size?: Size;
   coding_allocation?: boolean;
   /** Which of the parent's dependencies hand their children down as dependencies. */
   inherit_inputs?: { mode: 'all' | 'selected' | 'none'; tasks?: string[] };

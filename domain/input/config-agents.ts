@@ -38,7 +38,7 @@ const choice = z.unknown().transform((value, context): AgentChoice => {
   return read.data ?? z.NEVER;
 });
 
-const choices = unless(oneOrMore(choice), (all) =>
+export const choices = unless(oneOrMore(choice), (all) =>
   all.length ? undefined : 'is an empty list. Name a provider, or remove the key.',
 );
 

@@ -1,8 +1,10 @@
 import type { Config } from '../settings.js';
 import { branchesCollide, branchName } from './branch-name.js';
 import { agents, providers } from './config-agents.js';
+import { budget, dollars, prices } from './config-budget.js';
 import { checks, globs, setupSteps } from './config-commands.js';
 import { gates, hooks, merge } from './config-gates.js';
+import { routing } from './config-routing.js';
 import { duration } from './duration.js';
 import { compact, decimal, oneOf, scalar, section, wholeNumber, yesOrNo } from './fields.js';
 import { quoted } from './wording.js';
@@ -11,11 +13,6 @@ import { isMapping } from './yaml-values.js';
 
 export const CONFIG_VERSION = 1;
 const MINUTE_MS = 60_000;
-
-const dollars = scalar('an amount above 0, such as 20 or 2.50', (text) => {
-  const amount = decimal(text.replace(/^\$/, ''));
-  return amount > 0 && Number.isFinite(amount) ? amount : undefined;
-});
 
 const ConfigFile = section({
   version: scalar(
@@ -58,14 +55,17 @@ const ConfigFile = section({
   protected_paths: globs.optional(),
   merge,
   hooks,
-  budget: section({ project_usd: dollars.optional(), task_usd: dollars.optional() }),
+  budget,
+  prices: prices.optional(),
+  routing: routing.optional(),
+  max_fork_depth: wholeNumber(0, 5).default(2),
   sandbox: oneOf('auto', 'required', 'off').default('auto'),
 });
 
 export function parseConfig(text: string, file: string): Config {
   const document = new YamlDocument(text, file, 'config');
   assertKnownVersion(document);
-  const { timeouts, budget, breaker, handoff, ...written } = document.read(ConfigFile);
+  const { timeouts, breaker, handoff, ...written } = document.read(ConfigFile);
   assertSeparateBranches(document, written.integration_branch, written.base_branch);
   return compact({
     integrationBranch: written.integration_branch,
@@ -101,7 +101,10 @@ export function parseConfig(text: string, file: string): Config {
     protectedPaths: written.protected_paths ?? [],
     merge: written.merge,
     hooks: written.hooks,
-    budget: compact({ projectUsd: budget.project_usd, taskUsd: budget.task_usd }),
+    budget: written.budget,
+    prices: written.prices,
+    routing: written.routing,
+    maxForkDepth: written.max_fork_depth,
     sandbox: written.sandbox,
   });
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { LizaError } from '../errors.js';
+import { SIZES } from '../routing.js';
 import { TASK_TYPES, type TaskDraft } from '../task-draft.js';
 import { compact, list, name, oneOf, oneOrMore, refuse, section, text } from './fields.js';
 import { exactText, unless, wholeNumber, yesOrNo } from './fields.js';
@@ -57,6 +58,7 @@ const Task = section({
   depends_on: optional(dependencies),
   type: optional(oneOf(...TASK_TYPES)),
   role_pair: optional(name),
+  size: optional(oneOf(...SIZES)),
   fixes_base: optional(yesOrNo),
 }).transform((task, context): TaskDraft => {
   for (const [key, synonym] of SYNONYMS) {
@@ -77,6 +79,7 @@ const Task = section({
     dependsOn: task.depends ?? task.depends_on ?? [],
     type: task.type ?? 'coding',
     rolePair: task.role_pair,
+    size: task.size,
     fixesBase: task.fixes_base || undefined,
   });
 });

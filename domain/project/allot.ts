@@ -1,18 +1,9 @@
-import type { Gate, Hold } from '../merge.js';
+import { reserve, type Funds } from '../budget/reserve.js';
+import type { Gate } from '../merge.js';
 import { isPaid, needsGrant } from '../task/step.js';
+import { accountOf, addFinished, holdsOnRuns } from './account.js';
 import { callForSurvey, isWorking, type Brief, type OpenTask } from './project.js';
 import type { Guest, ProjectRecord, ProjectState } from './project.js';
-
-function budgetHold({ limits, tasks, finishedCostUsd }: ProjectState): Hold | undefined {
-  const { projectUsd } = limits.budget;
-  const spent = tasks.reduce((sum, { brief }) => sum + brief.costUsd, finishedCostUsd);
-  if (projectUsd === undefined || spent < projectUsd) return undefined;
-  return {
-    kind: 'budget',
-    reason: `The project has cost $${spent.toFixed(2)}, and budget.project_usd is ${projectUsd}.`,
-    next: 'raise budget.project_usd in .liza/config.yaml, then liza run',
-  };
-}
 
 export function gateOf({ mode, baseHold, damageHold, sync, steering }: ProjectState): Gate {
   if (mode === 'stopped') return 'stopped';
@@ -39,17 +30,21 @@ const wantsGrant = (task: OpenTask): boolean =>
 const idleGuests = ({ steering, tasks }: ProjectState): Guest[] =>
   (steering?.guests ?? []).filter(({ id }) => !tasks.some(({ guest }) => guest === id));
 
-/** The tasks that may start their next step now, each with its slot. */
-export function allot(state: ProjectState): { task: OpenTask; slot: number; guest?: string }[] {
+type Allotment = { task: OpenTask; slot: number; guest?: string; funds?: Funds };
+
+/** The tasks that may start their next step now, each with its slot and what is reserved for it. */
+export function allot(state: ProjectState): Allotment[] {
   if (!isOpen(state)) return [];
   let busy = contenders(state).filter(({ slot, guest }) => slot !== undefined && !guest).length;
   let guests = idleGuests(state);
   const runs = state.tasks.filter((task) => isWorking(task) && isPaid(task.brief.next));
-  const overBudget = Boolean(budgetHold(state));
+  const reserved = runs.map(({ funds }) => funds?.allowance ?? {});
+  const account = accountOf(state);
+  const isHeld = holdsOnRuns(state).length > 0;
   const taken = new Set(state.tasks.flatMap(({ slot }) => slot ?? []));
   const waiting = contenders(state)
     .filter(wantsGrant)
-    .filter(({ brief }) => !overBudget || (!isPaid(brief.next) && brief.next !== 'claim'))
+    .filter(({ brief }) => !isHeld || (!isPaid(brief.next) && brief.next !== 'claim'))
     .sort(
       ({ brief: a }, { brief: b }) =>
         a.priority - b.priority || Number(a.unclaimed) - Number(b.unclaimed),
@@ -58,20 +53,25 @@ export function allot(state: ProjectState): { task: OpenTask; slot: number; gues
     const { role, next } = task.brief;
     const peers = runs.filter(({ brief }) => brief.role?.name === role?.name);
     if (isPaid(next) && peers.length >= (role?.most ?? Infinity)) return [];
+    const funds = isPaid(next) ? reserve(account, reserved) : undefined;
+    if (isPaid(next) && !funds) return [];
     const guest = task.guest ?? guests.find((idle) => idle.role === role?.name)?.id;
     if (task.slot === undefined && !guest && busy++ >= state.limits.maxAgents) return [];
     guests = guests.filter(({ id }) => id !== guest);
-    if (isPaid(next)) runs.push(task);
+    if (funds) {
+      runs.push(task);
+      reserved.push(funds.allowance);
+    }
     let slot = task.slot ?? 1;
     while (task.slot === undefined && taken.has(slot)) slot += 1;
     taken.add(slot);
-    return { task, slot, ...(guest && { guest }) };
+    return { task, slot, guest, funds };
   });
 }
 
 /** How many more tasks to take from the board. */
 export function vacancies(state: ProjectState): number {
-  if (!isOpen(state) || budgetHold(state)) return 0;
+  if (!isOpen(state) || holdsOnRuns(state).length) return 0;
   const maxAgents = state.limits.maxAgents + (state.steering?.guests.length ?? 0);
   // One agent means one task at a time, so that each starts from the last one's merged work.
   const isSerial = maxAgents === 1 && !state.queueHold;
@@ -99,6 +99,9 @@ export function takeBrief(state: ProjectState, brief: Brief): void {
       next: 'undo what you do not want, then liza resume --accept',
     };
   }
+  if (brief.loggedOut && brief.loggedOut.step !== task.brief.loggedOut?.step) {
+    state.loginHold ??= { kind: 'login', reason: brief.loggedOut.reason, next: 'log in, then liza resume' };
+  }
   // The fix has landed on a green tree.
   if (brief.fixesBase && brief.merged && !task.brief.merged && state.baseHold?.isFixable) {
     state.baseHold = undefined;
@@ -114,7 +117,7 @@ export function takeBrief(state: ProjectState, brief: Brief): void {
   task.queued = false;
   if (brief.finished) {
     state.tasks = state.tasks.filter((open) => open !== task);
-    state.finishedCostUsd += brief.costUsd;
+    addFinished(state, brief);
   }
 }
 
@@ -122,7 +125,7 @@ function isSettled(state: ProjectState): boolean {
   const isActive = (task: OpenTask): boolean => {
     const { next, merge } = task.brief;
     if (next === 'merge') return merge?.withdrawn || (mayGoOn(state, task) && !state.queueHold);
-    if (next === 'back-off') return mayGoOn(state, task);
+    if (next === 'back-off') return mayGoOn(state, task) && !holdsOnRuns(state).length;
     return isWorking(task) || next === 'commit' || next === 'retire';
   };
   const mayTakeMore = state.mayHaveReady && vacancies(state) > 0;
@@ -137,7 +140,7 @@ export const recordOf = (state: ProjectState): ProjectRecord => ({
     state.damageHold,
     state.baseHold,
     state.queueHold,
-    budgetHold(state),
+    ...holdsOnRuns(state),
     state.steering?.hold,
   ].flatMap((hold) => hold ?? []),
 });

@@ -1,3 +1,5 @@
+import type { Funds } from '../budget/reserve.js';
+import { spendingOf, type Spending } from '../budget/spend.js';
 import type { Limits } from '../limits.js';
 import type { Hold, SyncOptions, SyncRequest } from '../merge.js';
 import { nextStep, type StepAddress, type StepKind } from '../task/step.js';
@@ -12,6 +14,8 @@ export interface Brief extends StepAddress {
   merged: boolean;
   fixesBase?: boolean;
   costUsd: number;
+  spending?: Spending;
+  loggedOut?: Task['loggedOut'];
   merge?: { commit: string; withdrawn: boolean };
   damage?: Task['damage'];
   /** The role whose turn it is, and the most tasks that it may work on at once. */
@@ -46,6 +50,8 @@ export const briefOf = (task: Task, withdrawn = false): Brief => ({
   merged: task.phase.name === 'merged',
   fixesBase: task.fixesBase,
   costUsd: usageOf(task).costUsd,
+  spending: spendingOf(task.runs),
+  loggedOut: task.loggedOut,
   merge: task.phase.name === 'approved' ? { commit: task.phase.commit, withdrawn } : undefined,
   damage: task.damage,
   role: roleOf(task),
@@ -58,6 +64,7 @@ export interface Grant {
   slot: number;
   limits: Limits;
   guest?: string;
+  funds?: Funds;
 }
 
 /** A slot beyond `max_agents` for one role, which a running `liza agent` offers. */
@@ -76,6 +83,7 @@ export interface Steering {
   /** Whether the hold stops agents and merges. */
   parks: boolean;
   guests: Guest[];
+  sprint?: number;
   /** By firing, the tally that its workflow was last told. */
   told: Record<string, string>;
 }
@@ -89,6 +97,8 @@ export interface OpenTask {
   slot?: number;
   /** The step that it was last given leave for. */
   granted?: number;
+  /** What is reserved for that step, if it is paid for. */
+  funds?: Funds;
   /** Whether the merge queue has its request as it now stands. */
   queued?: boolean;
   /** The guest whose slot it has. */
@@ -103,16 +113,21 @@ export interface ProjectState {
   mode: Mode;
   modeReason?: string;
   /** How it was last started. Absent before the first start. */
-  run?: { untilSettled: boolean } & Omit<SyncOptions, 'adopt'>;
+  run?: { untilSettled: boolean; until?: string } & Omit<SyncOptions, 'adopt'>;
   limits: Limits;
   tasks: OpenTask[];
   finishedCostUsd: number;
+  /** What the tasks that are not in `tasks` were charged. */
+  finished?: Spending;
+  /** The time of the latest change, in milliseconds since 1970. */
+  now?: number;
   /** Whether the board may hold ready tasks that are not in `tasks`. */
   mayHaveReady: boolean;
   /** No step starts while a sync is under way. The failure of a `vital` one holds the project. */
   sync?: { request: SyncRequest; vital: boolean; queued: boolean };
   baseHold?: Hold;
   damageHold?: Hold;
+  loginHold?: Hold;
   /** Stops merges only. The queue lifts it by itself once the cause is gone. */
   queueHold?: Hold;
   /** Absent until the project is first started or steered. */

@@ -2,17 +2,15 @@ import type { AgentRequest, Directive } from '../agent-request.js';
 import { invalid, objects, oneOf, quoted, type Fields } from '../request-fields.js';
 import { optionalText, optionalTexts, requiredText } from '../request-fields.js';
 import { findCycle, refuseBatch } from '../dependencies.js';
-import type { TaskDraft } from '../task-draft.js';
+import { TASK_TYPES, type TaskDraft } from '../task-draft.js';
 import { taskIdFault } from '../task-id-rules.js';
 import { listSome } from '../text.js';
 import { assertDocument, assertMayWait } from './board-brief.js';
 import type { BoardBrief, Lookups, TaskBrief } from './board-brief.js';
-import { MAX_SUBTASKS } from './subtasks.js';
+import { MAX_SUBTASKS, sizeOf } from './subtasks.js';
 
 // The orchestrator's commands. They take effect when its run ends, so each is checked here against
 // the board as its earlier commands will leave it.
-
-const TYPES = ['coding', 'planning', 'epic-planning', 'us-writing', 'architecture', 'integration'];
 
 export function boardAfter(board: BoardBrief, earlier: AgentRequest[]): BoardBrief {
   const tasks = new Map(board.tasks.map((task) => [task.id, task]));
@@ -75,7 +73,7 @@ function readDraft(written: Fields, index: number, board: BoardBrief): TaskDraft
   const priority = Number(fields.priority ?? 1);
   if (!Number.isInteger(priority) || priority < 0)
     throw invalid(`${name('priority')} is not a whole number. Give 1, or more to run later.`);
-  const type = oneOf(fields.type ?? 'coding', name('type'), TYPES);
+  const type = oneOf(fields.type ?? 'coding', name('type'), [...TASK_TYPES]);
   const pairs = Object.keys(board.role_pairs);
   const needsPair = fields.role_pair !== undefined || !board.default_role_pair;
   return {
@@ -92,6 +90,7 @@ function readDraft(written: Fields, index: number, board: BoardBrief): TaskDraft
     ),
     specRef: optionalText(fields.spec ?? fields.spec_ref, name('spec')),
     scope: optionalText(fields.scope, name('scope')),
+    size: sizeOf(fields.size, name('size')),
     dependsOn: idsIn(fields.depends ?? fields.depends_on, name('depends')),
     rolePair: needsPair ? oneOf(fields.role_pair, name('role_pair'), pairs) : undefined,
   };

@@ -3,6 +3,7 @@ import { DOCUMENT_REFS, type Subtask } from '../course/subtask.js';
 import { invalid, isFields, objects, oneOf, quoted, type Fields } from '../request-fields.js';
 import { optionalText, optionalTexts, requiredText } from '../request-fields.js';
 import { findCycle } from '../dependencies.js';
+import { SIZES, type Size } from '../routing.js';
 import { assertDocument, assertMayWait, type Lookups } from './board-brief.js';
 
 export const MAX_SUBTASKS = 200;
@@ -14,6 +15,9 @@ const MISTAKEN = {
   spec: 'spec_ref',
   depends: 'depends_on',
 };
+
+export const sizeOf = (value: unknown, name: string): Size | undefined =>
+  value === undefined ? undefined : oneOf<Size>(value, name, [...SIZES]);
 
 function inheritance(value: unknown, name: string): Subtask['inherit_inputs'] {
   if (value === undefined) return undefined;
@@ -52,6 +56,7 @@ function readSubtask(written: Fields, index: number, length: number): Subtask {
     depends_on: siblings,
     task_depends_on: optionalTexts(fields.task_depends_on, name('task_depends_on')),
     validation: optionalTexts(fields.validation, name('validation')),
+    size: sizeOf(fields.size, name('size')),
     coding_allocation:
       fields.coding_allocation && fields.coding_allocation !== 'false' ? true : undefined,
     inherit_inputs: inheritance(fields.inherit_inputs, name('inherit_inputs')),

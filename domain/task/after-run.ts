@@ -15,6 +15,8 @@ const MAX_KILLS_IN_A_ROW = 6;
 const FIRST_WAIT_MS = 5_000;
 const LONGEST_WAIT_MS = 15 * 60_000;
 
+const OVERFLOW_NOTE = 'Its context overflowed, so it left no notes. `liza recall` shows what it did.';
+
 export function afterRun(before: Task, report: RunReport, now: Moment): Task {
   const { outcome, agent } = report;
   const expected = report.roleType === 'doer' ? 'executing' : 'reviewing';
@@ -93,7 +95,22 @@ export function afterRun(before: Task, report: RunReport, now: Moment): Task {
       if (killed < MAX_KILLS_IN_A_ROW) return next;
       return block(next, `The agent died ${killed} times in a row. Is memory short?`, now);
     }
+    case 'spent': {
+      const next = log(again('interrupted'), { ...entry, event: 'run_spent', reason: outcome.reason });
+      if (!outcome.limit) return next;
+      const raise = `Raise that with liza budget --${outcome.limit.replaceAll('_', '-')} MORE.`;
+      return block(next, `${outcome.reason} ${raise}`, now, { isOverBudget: true });
+    }
+    case 'logged-out':
+      return { ...again('interrupted'), loggedOut: { step: report.step, reason: outcome.reason } };
+    case 'overflowed': {
+      if (phase.name !== 'executing' || task.duty) return fail(task, report, outcome.reason, now);
+      const handed = log(closed, { ...entry, event: 'handoff_initiated', reason: outcome.reason });
+      return afterHandoff(handed, { kind: 'handoff', text: OVERFLOW_NOTE }, now);
+    }
     case 'unavailable': {
+      // The next run goes to another provider, or is deferred.
+      if (outcome.isParked) return log(again('interrupted'), { ...entry, event: 'run_refused', reason: outcome.reason });
       const { unavailable } = task.streaks;
       const wait = Math.min(FIRST_WAIT_MS * 2 ** unavailable, LONGEST_WAIT_MS);
       const at = new Date(Date.parse(now.time) + wait).toISOString();

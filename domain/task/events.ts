@@ -19,7 +19,9 @@ export type StepEvent =
   /** The step was stopped, or was only a wait. Nothing came of it. */
   | { type: 'passed' }
   /** The step cannot be done until a person mends something. */
-  | { type: 'faulted'; reason: Text };
+  | { type: 'faulted'; reason: Text; isOverBudget?: true }
+  /** Every provider that could take the run is parked. */
+  | { type: 'deferred'; until: string; reason: string };
 
 export type TaskCommand =
   | { type: 'cancel'; reason: Text }

@@ -1,4 +1,6 @@
 import type { Impact } from '../agent-request.js';
+import type { Spend } from '../budget/spend.js';
+import type { FailureKind } from '../provider-failure.js';
 import type { Text } from '../text.js';
 import type { Usage } from '../usage.js';
 
@@ -12,6 +14,11 @@ export interface Conversation {
   /** Its size at the model's last answer, if the CLI tells. */
   contextTokens?: number;
 }
+
+export type Billing = 'api-key' | 'subscription' | 'unknown';
+
+/** `estimated`: worked out from tokens and list prices. */
+export type CostSource = 'reported' | 'estimated' | 'unknown';
 
 export type RunOutcome =
   | { type: 'submitted' }
@@ -28,8 +35,13 @@ export type RunOutcome =
   | { type: 'stopped' }
   | { type: 'killed' }
   /** The provider could not be reached, or asked for a wait. Time alone may mend it. */
-  | { type: 'unavailable'; reason: string }
-  /** No run can work until a person acts, as when the CLI is missing or logged out. */
+  | { type: 'unavailable'; reason: string; isParked?: true }
+  | { type: 'logged-out'; reason: string }
+  /** Its conversation outgrew the model's context. */
+  | { type: 'overflowed'; reason: string }
+  /** It used all that it was granted. `limit` is the budget's key, if that is set for every run. */
+  | { type: 'spent'; reason: string; limit?: string }
+  /** No run can work until a person acts, as when the CLI is missing. */
   | { type: 'unusable'; reason: string }
   /** The CLI no longer has the conversation that it was asked to resume. */
   | { type: 'forgotten' };
@@ -45,6 +57,16 @@ export interface RunRecord {
   ended: string;
   outcome: RunOutcome['type'];
   usage: Usage;
+  effort?: string;
+  /** Why it went to this provider and model. */
+  choice?: string;
+  failure?: FailureKind | 'crash' | 'stall';
+  billing?: Billing;
+  costSource?: CostSource;
+  /** What counts against the budgets of its task, `day`, `sprint` and project. */
+  charged?: Spend;
+  day?: string;
+  sprint?: number;
 }
 
 export interface RunReport extends Omit<RunRecord, 'outcome'> {

@@ -1,5 +1,4 @@
-import type { Limits } from '../limits.js';
-import { usageOf, type Assignment, type Task } from './task.js';
+import type { Assignment } from './task.js';
 
 export type StepKind =
   'claim' | 'doer' | 'commit' | 'check' | 'review' | 'merge' | 'retire' | 'back-off';
@@ -41,13 +40,3 @@ export const needsGrant = (kind: StepKind | undefined): boolean =>
   kind === 'claim' || kind === 'doer' || kind === 'check' || kind === 'review';
 
 export const isPaid = (kind: StepKind | undefined): boolean => kind === 'doer' || kind === 'review';
-
-/** Why the task may start no further run, if so. */
-export function overBudget(task: Task, { budget }: Limits): string | undefined {
-  const spent = usageOf(task).costUsd;
-  if (budget.taskUsd === undefined || spent < budget.taskUsd) return undefined;
-  return (
-    `It has cost $${spent.toFixed(2)}, and budget.task_usd is ${budget.taskUsd}. ` +
-    'Raise that in .liza/config.yaml first.'
-  );
-}

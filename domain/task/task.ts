@@ -42,6 +42,8 @@ export type Phase =
       resume: WorkingPhase;
       awaitsApproval?: true;
       cause?: BlockCause;
+      /** Raising a budget lets it go on. */
+      isOverBudget?: true;
       /** The spec as it now reads, if that is the cause. */
       spec?: SpecVersion;
     }
@@ -114,6 +116,8 @@ export interface Lineage {
   duty?: Matter[];
   /** Of the spec's section as it was when the task was planned. */
   specHash?: string;
+  /** Its part of the budget for one task, which a fork divides. Absent means all of it. */
+  share?: number;
 }
 
 export interface NewTask
@@ -177,6 +181,8 @@ export interface Task extends NewTask {
   /** The ids of the orders that it has been given. */
   obeyed?: string[];
   damage?: { step: number; reason: string };
+  /** The latest run that found its CLI logged out. */
+  loggedOut?: { step: number; reason: string };
   runs: RunRecord[];
   history: HistoryEntry[];
 }

@@ -102,8 +102,11 @@ function apply(task: Task, event: TaskEvent, now: Moment): Task {
       return block(task, event.reason, now, {
         ...(awaitsApproval && { awaitsApproval }),
         ...(spec && { spec }),
+        ...(event.isOverBudget && { isOverBudget: true }),
       });
     }
+    case 'deferred':
+      return { ...task, retry: { at: event.until, reason: event.reason } };
     default:
       return afterCommand(task, event, now);
   }

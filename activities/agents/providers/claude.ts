@@ -31,6 +31,7 @@ export const claude: Provider = {
   installHint: 'Run `npm install -g @anthropic-ai/claude-code`, then `claude` once to log in.',
   resumes: true,
   showsTools: true,
+  reportsUsage: 'as-it-goes',
   parse: parseClaude,
 
   launch(request) {

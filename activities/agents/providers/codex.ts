@@ -21,6 +21,8 @@ export const codex: Provider = {
   installHint: 'Run `npm install -g @openai/codex`, then `codex login`.',
   resumes: true,
   showsTools: true,
+  reportsUsage: 'at-the-end',
+  assumedModel: 'gpt-5.5',
   parse: parseCodex,
 
   launch(request) {

@@ -14,6 +14,14 @@ const PARSERS: Record<OutputFormat, Provider['parse']> = {
   opencode: parseOpencode,
 };
 
+const USAGE_REPORTS: Record<OutputFormat, Provider['reportsUsage']> = {
+  text: 'never',
+  claude: 'as-it-goes',
+  codex: 'at-the-end',
+  gemini: 'at-the-end',
+  opencode: 'as-it-goes',
+};
+
 /** Any program that takes its prompt on stdin. */
 export const commandProvider = (
   name: string,
@@ -26,6 +34,7 @@ export const commandProvider = (
   isCustom: true,
   resumes: false,
   showsTools: format !== 'text',
+  reportsUsage: USAGE_REPORTS[format],
   parse: PARSERS[format],
   launch: (request) => ({
     command,

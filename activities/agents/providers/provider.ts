@@ -1,4 +1,5 @@
 import type { ProviderFailure } from '../../../domain/provider-failure.js';
+import type { Billing } from '../../../domain/task/run.js';
 import type { Usage } from '../../../domain/usage.js';
 
 export interface LaunchRequest {
@@ -7,6 +8,13 @@ export interface LaunchRequest {
   cwd: string;
   mailbox: string;
   model?: string;
+  effort?: string;
+  /** The provider's own options, from the config. */
+  options?: Record<string, string>;
+  /** The most that this run may cost, for a CLI that can hold itself to that. */
+  capUsd?: number;
+  /** Whether Liza's sandbox is around the CLI. */
+  isSandboxed?: boolean;
   /** The conversation to resume. */
   sessionId?: string;
   /** Beside `cwd` and `mailbox`, such as git directories. */
@@ -38,6 +46,8 @@ export interface UsageEvent {
   stepId?: string;
   tokens?: Tokens;
   costUsd?: number;
+  /** The model that answered, by its exact name. */
+  model?: string;
 }
 
 export type AgentEvent =
@@ -68,6 +78,14 @@ export interface Provider {
   isCustom?: true;
   resumes: boolean;
   showsTools: boolean;
+  /** When it tells what it has used. Only a run that tells `as-it-goes` can be stopped in time. */
+  reportsUsage: 'as-it-goes' | 'at-the-end' | 'never';
+  /** What a run is priced as if neither the config nor its output names the model. */
+  assumedModel?: string;
+  /** Who pays for a run in this environment, and how that was told. It runs nothing. */
+  billing?(env: NodeJS.ProcessEnv): Promise<{ kind: Billing; detail: string }>;
+  /** What it needs of a sandbox: the files and folders that it writes, and the hosts that it calls. */
+  needs?(env: NodeJS.ProcessEnv): { paths: string[]; hosts: string[] };
   launch(request: LaunchRequest): Launch;
   /** Reads one line of stdout. A line that it does not know gives no events. */
   parse(line: string): AgentEvent[];

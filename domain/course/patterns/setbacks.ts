@@ -9,7 +9,7 @@ import { signatureOf } from './gist.js';
 const PLANNING_TYPES = ['planning', 'epic-planning', 'us-writing', 'architecture'];
 const CHURN_REJECTIONS = 4;
 const SAME_FAILURE_TASKS = 3;
-const UNPAID = ['stopped', 'killed', 'unavailable', 'unusable', 'forgotten'];
+const UNPAID = ['stopped', 'killed', 'unavailable', 'unusable', 'forgotten', 'logged-out'];
 
 /** Each kind of failure, and the events which show that a task has got past it. */
 const MENDED_BY = {

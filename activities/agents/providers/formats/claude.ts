@@ -40,7 +40,7 @@ const System = z.object({
 
 const Assistant = z.object({
   type: z.literal('assistant'),
-  message: z.object({ id: lenient(z.string()), content: Content, usage: lenient(Usage) }),
+  message: z.object({ id: lenient(z.string()), model: lenient(z.string()), content: Content, usage: lenient(Usage) }),
   /** Set when the CLI, not the model, wrote the message. */
   error: Words,
   api_error: Words,
@@ -89,10 +89,10 @@ function blockEvents(block: z.infer<typeof Block> | undefined): AgentEvent[] {
 }
 
 function assistantEvents(line: z.infer<typeof Assistant>): AgentEvent[] {
-  const { id, content, usage } = line.message;
+  const { id, model, content, usage } = line.message;
   if (!line.error) {
     const events = content.flatMap(blockEvents);
-    if (usage) events.push({ type: 'usage', covers: 'step', stepId: id, tokens: usage });
+    if (usage) events.push({ type: 'usage', covers: 'step', stepId: id, tokens: usage, model });
     return events;
   }
   const message = content.map((block) => (block?.type === 'text' ? block.text : '')).join('');

@@ -1,0 +1,81 @@
+import { count } from '../text.js';
+import { MEASURES, type Measure } from './spend.js';
+
+export const SHARED_SCOPES = ['sprint', 'day', 'project'] as const;
+const SCOPES = ['run', 'task', ...SHARED_SCOPES] as const;
+export type Scope = (typeof SCOPES)[number];
+
+type Key = `${Scope}${Capitalize<Measure>}`;
+
+export type Budget = Partial<Record<Key, number>> & {
+  /** The config says `project_usd: none`. */
+  hasNoDefault?: boolean;
+  /** `projectUsd` is Liza's own. */
+  isDefault?: boolean;
+};
+
+const DEFAULT_PROJECT_USD = 50;
+
+const SUFFIXES: Record<Measure, string> = {
+  usd: 'usd',
+  tokens: 'tokens',
+  timeMs: 'time',
+  toolCalls: 'tool_calls',
+  runs: 'runs',
+};
+
+/** One of the things that a budget can limit. `name` is its key in the config. */
+export interface Line {
+  scope: Scope;
+  measure: Measure;
+  key: Key;
+  name: string;
+}
+
+export const lineOf = (scope: Scope, measure: Measure): Line => ({
+  scope,
+  measure,
+  key: `${scope}${measure.charAt(0).toUpperCase()}${measure.slice(1)}` as Key,
+  name: `${scope}_${SUFFIXES[measure]}`,
+});
+
+export const LINES = SCOPES.flatMap((scope) =>
+  MEASURES.filter((measure) => scope !== 'run' || measure !== 'runs').map((measure) =>
+    lineOf(scope, measure),
+  ),
+);
+
+export type Cap = Line & { limit: number };
+
+export const capsOf = (budget: Budget, scopes: readonly Scope[] = SCOPES): Cap[] =>
+  LINES.flatMap((line) => {
+    const limit = budget[line.key];
+    return limit !== undefined && scopes.includes(line.scope) ? { ...line, limit } : [];
+  });
+
+/** Nobody is to leave Liza running with no end to what it may cost, unless they say so. */
+export function withDefaultCap({ hasNoDefault, ...budget }: Budget): Budget {
+  const isCapped = capsOf(budget, SHARED_SCOPES).some(({ measure }) => measure === 'usd');
+  return isCapped || hasNoDefault
+    ? budget
+    : { ...budget, projectUsd: DEFAULT_PROJECT_USD, isDefault: true };
+}
+
+export const flagOf = ({ name }: Line): string => name.replaceAll('_', '-');
+
+export const dollars = (usd: number): string =>
+  usd > 0 && usd < 0.01 ? 'under $0.01' : `$${usd.toFixed(2)}`;
+
+function duration(ms: number): string {
+  const seconds = Math.round(ms / 1000);
+  const parts = { h: Math.floor(seconds / 3600), m: Math.floor(seconds / 60) % 60, s: seconds % 60 };
+  const words = Object.entries(parts).map(([unit, amount]) => (amount ? `${amount}${unit}` : ''));
+  return words.join('') || '0s';
+}
+
+export function amountOf(measure: Measure, value: number): string {
+  if (measure === 'usd') return dollars(value);
+  if (measure === 'timeMs') return duration(value);
+  if (measure === 'tokens') return `${Math.round(value).toLocaleString('en')} tokens`;
+  return count(Math.round(value), measure === 'runs' ? 'run' : 'tool call');
+}
