@@ -10,7 +10,7 @@ if (argv.length === 1 && argv[0] === '--version') {
 } else if (!existsSync(`${__dirname}/../dist/build-id`)) {
   console.error('Error: Liza has not been built. Run npm install and npm run build in its folder.');
   process.exitCode = 1;
-} else if (process.env.LIZA_MAILBOX) {
+} else if (process.env.LIZA_MAILBOX && argv[0] !== 'recall') {
   const { runAgentCommand } = require('../dist/bundles/agent.cjs');
   runAgentCommand(argv).then((status) => (process.exitCode = status));
 } else {

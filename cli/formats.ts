@@ -21,3 +21,13 @@ export async function formatted(value: unknown, format?: Format, words?: string)
   const { stringify } = await import('yaml');
   return stringify(value, { lineWidth: 0, aliasDuplicateObjects: false }).trimEnd();
 }
+
+export function csvOf(columns: string[], rows: Record<string, unknown>[]): string {
+  const cell = (value: unknown): string => {
+    // A spreadsheet would take such text for a formula.
+    const text = typeof value === 'string' ? value.replace(/^(?=[=+@\t\r-])/, "'") : plain(value);
+    return /[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+  };
+  const lines = [columns, ...rows.map((row) => columns.map((column) => row[column]))];
+  return lines.map((line) => line.map(cell).join(',')).join('\n');
+}

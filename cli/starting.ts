@@ -6,13 +6,16 @@ import { requireRecentGit } from '../activities/project/repository.js';
 import { resolveSettings } from '../activities/project/resolve-settings.js';
 import { saveSettings, type Agents, type Settings } from '../activities/project/settings.js';
 import { readPipeline, readPrompts } from '../activities/project/user-config.js';
+import { momentOf } from '../domain/budget/until.js';
 import { activeGoal } from '../domain/course/course.js';
 import { LizaError } from '../domain/errors.js';
 import { rolePairOf } from '../domain/input/pipeline.js';
+import { suggestion } from '../domain/input/wording.js';
 import { limitsOf } from '../domain/limits.js';
 import type { AgentChoice, Config, SetupStep } from '../domain/settings.js';
 import { startUpdate, type StartRequest } from '../workflows/messages.js';
 import type { Place } from './base.js';
+import { describeBudget } from './budget-words.js';
 import type { Session } from './session.js';
 
 export const baseFlags = {
@@ -24,16 +27,21 @@ export const baseFlags = {
 
 export const startFlags = {
   ...baseFlags,
+  until: Flags.string({
+    summary: 'Stop all runs at this time, and keep their work.',
+    helpValue: '07:00',
+  }),
   'no-sync': Flags.boolean({ summary: "Leave out the base branch's newer commits." }),
 };
 
 export type StartOptions = Omit<StartRequest, 'limits'>;
 
 export const startOptionsOf = (
-  flags: { 'allow-red-base': boolean; accept: boolean; 'no-sync': boolean },
+  flags: { 'allow-red-base': boolean; accept: boolean; 'no-sync': boolean; until?: string },
   untilSettled: boolean,
 ): StartOptions => ({
   untilSettled,
+  until: flags.until === undefined ? undefined : momentOf(flags.until, new Date()),
   bringBase: !flags['no-sync'],
   allowRedBase: flags['allow-red-base'],
   accept: flags.accept,
@@ -70,6 +78,16 @@ export async function settingsForRun(
     const message = `gates.pairs in .liza/config.yaml names ${unknown}, which is no role pair of the pipeline.`;
     throw new LizaError('config', `${message} Mend the name.`);
   }
+  const roles = [...Object.keys(pipeline.roles), 'doer', 'reviewer', 'orchestrator'];
+  const stranger = settings.config.routing
+    ?.flatMap((rule) => rule.roles ?? [])
+    .find((role) => !roles.includes(role));
+  if (stranger) {
+    throw new LizaError(
+      'config',
+      `routing in .liza/config.yaml names ${stranger}, which is no role. ${suggestion(stranger, roles)}`,
+    );
+  }
   const planned = activeGoal(place.ledger.course()) ? Object.keys(pipeline['role-pairs']) : [];
   const pairs = [
     ...place.ledger.openTasks().map(({ pair }) => pair),
@@ -102,8 +120,9 @@ export const describeSettings = (settings: Settings): string[] => [
   ...describeWork(settings),
 ];
 
-export async function announce(place: Place, settings: Settings): Promise<void> {
-  for (const line of describeSettings(settings)) place.say(line);
+export async function announce(place: Place, settings: Settings, until?: string): Promise<void> {
+  const budget = await describeBudget(place.ledger, settings, until);
+  for (const line of [...describeSettings(settings), ...budget]) place.say(line);
   const current = await new Git(place.repository.top).currentBranch();
   if (current && current !== settings.baseBranch && !settings.config.baseBranch) {
     place.say(

@@ -24,3 +24,11 @@ export function table(rows: string[][]): string {
     row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join('  ');
   return rows.map((row) => line(row).trimEnd()).join('\n');
 }
+
+const BAR_WIDTH = 20;
+
+/** `part` is from 0 to 1. */
+export function bar(part: number, rest = '░'): string {
+  const filled = Math.ceil(BAR_WIDTH * Math.min(1, part || 0));
+  return '█'.repeat(filled) + rest.repeat(BAR_WIDTH - filled);
+}

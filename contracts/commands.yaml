@@ -9,6 +9,10 @@ submit-for-review: |
   `liza submit-for-review "$LIZA_TASK"` closes your run. You need not commit: Liza commits what you leave, so leave no scratch files, secrets or large files.
 handoff: |
   `liza handoff "$LIZA_TASK" "<what is done>" "<the next step>"` closes your run when your context is running out, and a fresh one goes on in this worktree. Add `--succeeded`, `--failed` and `--dead-ends`, each with one thing and as often as needed, `--hypothesis "<what you now believe>"` and `--key-files <a,b>`.
+fork: |
+  `liza fork "$LIZA_TASK" --tasks '[{"desc":"…","done":"…","scope":"…"}]'` closes your run, and has up to 8 independent parts of a large task done and reviewed side by side, out of your budget. They do not see your unmerged files. You are resumed with their work.
+delegate: |
+  `liza delegate "$LIZA_TASK" --desc "<what>" --done "<what must hold>"` does the same for one part that needs none of your context.
 submit-verdict: |
   `liza submit-verdict` closes your run. Its forms are at the end of this message.
 mark-blocked: |

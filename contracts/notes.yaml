@@ -40,7 +40,15 @@ failed: |
 
   {{text}}
 earlier-work: |
-  The worktree holds earlier work on this task. Look at `git status` and `git log` before you go on.
+  The worktree holds earlier work on this task. Look at `git status` and `git log` before you go on. `liza recall --search "<text>"` searches the earlier runs, and `liza recall --run <n>` reads one.
+forked: |
+  The doer of {{text}} forked this task. `liza recall --search "<text>"` searches what it had found out.
+subtasks-ended: |
+  # Your subtasks have ended
+
+  {{text}}
+
+  The integration branch, with their work, is merged into your worktree. Resolve any conflict that `git status` shows, do what remains, and submit, even if nothing remains.
 interrupted: |
   Your last run was interrupted. Its files are as it left them. Go on from there.
 reminder: |

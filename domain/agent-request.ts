@@ -1,6 +1,7 @@
 import type { Discovery, Provenance } from './course/course.js';
 import type { Operation } from './operations.js';
 import type { RoleType } from './role-pair.js';
+import type { Offshoot } from './task/fork.js';
 import type { TaskDraft } from './task-draft.js';
 
 export interface Checkpoint {
@@ -53,7 +54,8 @@ export type ClosingRequest =
   /** `reviewCommit` is the full hash, equal to the commit that the run was given. */
   | ({ command: 'submit-verdict'; reviewCommit: string; impact?: Impact } & Verdict)
   | { command: 'mark-blocked'; reason: string; questions: string[] }
-  | ({ command: 'handoff' } & Handoff);
+  | ({ command: 'handoff' } & Handoff)
+  | { command: 'fork' | 'delegate'; tasks: Offshoot[] };
 
 export type Observation =
   | ({ command: 'record-discovery' } & Omit<Discovery, keyof Provenance | 'disposition'>)
@@ -107,7 +109,9 @@ export interface JournalEntry {
 }
 
 export const isClosing = (request: AgentRequest): request is ClosingRequest =>
-  ['submit-for-review', 'submit-verdict', 'mark-blocked', 'handoff'].includes(request.command);
+  ['submit-for-review', 'submit-verdict', 'mark-blocked', 'handoff', 'fork', 'delegate'].includes(
+    request.command,
+  );
 
 export const isReported = (request: AgentRequest): request is Reported =>
   !isClosing(request) &&

@@ -14,6 +14,7 @@ import { operationsOf } from './operations.js';
 import type { Subtask } from './course/subtask.js';
 import type { Lookups } from './requests/board-brief.js';
 import { boardAfter, DIRECTIVE_READERS } from './requests/directives.js';
+import { readDelegation, readFork } from './requests/forking.js';
 import { OBSERVATION_READERS } from './requests/observations.js';
 import { assertDocuments, readSubtasks } from './requests/subtasks.js';
 import { readVerdict } from './verdict-rules.js';
@@ -107,6 +108,8 @@ const READERS: Record<Command, Reader> = {
       ...readVerdict(fields, verdict, caller),
     };
   },
+  fork: readFork,
+  delegate: readDelegation,
   'mark-blocked': ({ reason, questions }) => ({
     command: 'mark-blocked',
     reason: requiredText(reason, '--reason', 'what stops you'),

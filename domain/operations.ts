@@ -1,5 +1,6 @@
 import { outputOf, type Role, type RolePair, type RoleType } from './role-pair.js';
 import { SPRINT_ANALYZER } from './task/duty.js';
+import type { Assignment } from './task/task.js';
 
 const REPORTING = ['mark-blocked', 'record-discovery', 'record-anomaly'] as const;
 
@@ -7,7 +8,7 @@ const REPORTING = ['mark-blocked', 'record-discovery', 'record-anomaly'] as cons
 const OPERATIONS = {
   doer: {
     needed: ['write-checkpoint', 'declare', 'submit-for-review'],
-    optional: ['set-task-output', 'handoff'],
+    optional: ['set-task-output', 'handoff', 'fork', 'delegate'],
   },
   reviewer: { needed: ['submit-verdict'], optional: [] },
   orchestrator: {
@@ -26,6 +27,21 @@ const OPERATIONS = {
 
 type Listed = (typeof OPERATIONS)[RoleType]['needed' | 'optional'][number];
 export type Operation = Listed | (typeof REPORTING)[number] | 'record-lesson';
+
+const FORKING: Operation[] = ['fork', 'delegate'];
+
+/** A planner has its output for making tasks, and forks go only so deep. */
+export function operationsOn(
+  task: Assignment,
+  side: 'doer' | 'reviewer',
+  maxForkDepth: number,
+): Operation[] {
+  const { pair, duty, type, forkOf } = task;
+  const mayFork = type === 'coding' && !outputOf(pair) && (forkOf?.depth ?? 0) < maxForkDepth;
+  return operationsOf(pair[side], duty ? 'orchestrator' : side, pair).filter(
+    (operation) => mayFork || !FORKING.includes(operation),
+  );
+}
 
 /** The commands that an agent in this role may run. */
 export function operationsOf(

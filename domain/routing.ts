@@ -47,5 +47,8 @@ export function route(
     (rule.fromIteration ?? rule.toIteration) && `iteration ${iteration}`,
     rule.budgetLeftBelow && `${percent(left)} of the budget left`,
   ].filter(Boolean);
-  return { use: rule.use, reason: `routing rule ${index + 1}${facts.length ? `: ${facts.join(', ')}` : ''}` };
+  return {
+    use: rule.use,
+    reason: `routing rule ${index + 1}${facts.length ? `: ${facts.join(', ')}` : ''}`,
+  };
 }

@@ -5,10 +5,12 @@ export interface Usage {
   inputTokens: number;
   cachedTokens: number;
   outputTokens: number;
-  /** The dollars that providers reported. */
+  /** As providers reported it, or as their tokens come to at list prices. */
   costUsd: number;
-  /** Runs whose provider reported no cost. Their cost is unknown, not zero. */
+  /** Runs whose cost is unknown, which is not zero. */
   unpricedRuns: number;
+  /** The part of the cost that a subscription covers. */
+  notionalUsd?: number;
 }
 
 export const NO_USAGE: Usage = {
@@ -27,16 +29,23 @@ export const sumUsage = (usages: readonly Usage[]): Usage =>
       outputTokens: sum.outputTokens + usage.outputTokens,
       costUsd: sum.costUsd + usage.costUsd,
       unpricedRuns: sum.unpricedRuns + usage.unpricedRuns,
+      ...((sum.notionalUsd ?? usage.notionalUsd) && {
+        notionalUsd: (sum.notionalUsd ?? 0) + (usage.notionalUsd ?? 0),
+      }),
     }),
     NO_USAGE,
   );
 
+export const dollars = (usd: number): string =>
+  usd > 0 && usd < 0.01 ? 'under $0.01' : `$${usd.toFixed(2)}`;
+
+/** Without the noise that adding fractions leaves. */
+export const rounded = (amount: number): number => Number(amount.toFixed(6));
+
 export function costLine(usage: Usage): string {
   const tokens = (usage.inputTokens + usage.cachedTokens + usage.outputTokens).toLocaleString('en');
-  const unpriced = usage.unpricedRuns
-    ? `, and ${count(usage.unpricedRuns, 'run')} whose provider reports no price`
-    : '';
-  const { costUsd } = usage;
-  const dollars = costUsd > 0 && costUsd < 0.01 ? 'under $0.01' : `$${costUsd.toFixed(2)}`;
-  return `${dollars}${unpriced} (${tokens} tokens)`;
+  const { costUsd, unpricedRuns, notionalUsd } = usage;
+  const unpriced = unpricedRuns ? `, and ${count(unpricedRuns, 'run')} of unknown cost` : '';
+  const notional = notionalUsd ? `; ${dollars(notionalUsd)} is notional, on a subscription` : '';
+  return `${dollars(costUsd)}${unpriced} (${tokens} tokens${notional})`;
 }

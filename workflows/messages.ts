@@ -62,6 +62,7 @@ export const syncUpdate = update<ErrandRequest, SyncResult>('sync');
 export const openTaskUpdate = update<{ id: string; limits?: Limits }, { open: boolean }>(
   'openTask',
 );
+export const limitsUpdate = update<{ limits: Limits }, ProjectRecord>('limits');
 export const deleteTaskUpdate = update<{ id: string }, ProjectRecord>('deleteTask');
 export const cleanUpUpdate = update<object, Cleanup>('cleanUp');
 export const exportUpdate = update<{ rebuild: boolean }, ProjectRecord>('export');

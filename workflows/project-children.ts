@@ -48,7 +48,13 @@ async function startTask(
 
 const grantOf = ({ state }: ProjectContext, task: OpenTask): Grant | undefined =>
   isWorking(task) && task.slot
-    ? { step: task.brief.step, slot: task.slot, limits: state.limits, guest: task.guest, funds: task.funds }
+    ? {
+        step: task.brief.step,
+        slot: task.slot,
+        limits: state.limits,
+        guest: task.guest,
+        funds: task.funds,
+      }
     : undefined;
 
 export async function sendGrant(context: ProjectContext, task: OpenTask): Promise<void> {

@@ -115,23 +115,26 @@ export function handleCommands(context: ProjectContext, answers: Map<string, Syn
     return { added: admitted.added };
   });
 
-  answer(messages.startUpdate, ({ limits, accept, untilSettled, until, reason, ...options }, state) => {
-    const staysOn = state.mode === 'running' && state.run?.untilSettled === false;
-    state.limits = limits;
-    state.run = { ...options, until, untilSettled: untilSettled && !staysOn };
-    state.mode = 'running';
-    state.modeReason = reason;
-    state.baseHold = undefined;
-    state.loginHold = undefined;
-    state.mayHaveReady = true;
-    if (accept) state.damageHold = undefined;
-    if (!state.damageHold) {
-      context.requestSync({ ...options, adopt: adoptionFor(state, accept) }, true);
-    }
-    context.mustReconcile = true;
-    if (patched('steering')) context.beginSteering();
-    return context.publish();
-  });
+  answer(
+    messages.startUpdate,
+    ({ limits, accept, untilSettled, until, reason, ...options }, state) => {
+      const staysOn = state.mode === 'running' && state.run?.untilSettled === false;
+      state.limits = limits;
+      state.run = { ...options, until, untilSettled: untilSettled && !staysOn };
+      state.mode = 'running';
+      state.modeReason = reason;
+      state.baseHold = undefined;
+      state.loginHold = undefined;
+      state.mayHaveReady = true;
+      if (accept) state.damageHold = undefined;
+      if (!state.damageHold) {
+        context.requestSync({ ...options, adopt: adoptionFor(state, accept) }, true);
+      }
+      context.mustReconcile = true;
+      if (patched('steering')) context.beginSteering();
+      return context.publish();
+    },
+  );
 
   answer(messages.steerUpdate, async ({ command }, _, requestId) => {
     // The command must meet the course as the latest news leaves it.
@@ -168,6 +171,11 @@ export function handleCommands(context: ProjectContext, answers: Map<string, Syn
     await openTask(context, brief);
     context.changed();
     return { open: true };
+  });
+
+  answer(messages.limitsUpdate, ({ limits }, state) => {
+    Object.assign(state, { limits, mayHaveReady: true });
+    return context.publish();
   });
 
   answer(messages.deleteTaskUpdate, async ({ id }) => {

@@ -56,7 +56,9 @@ export async function performStep(task: Task, around: Surround): Promise<StepEve
   // The step is run even when stopped: it may have begun earlier, and its cost must be collected.
   if (interrupted()) await stop();
   let isDone = false;
-  const work = runActivity(host, kind, assignment, { ...grant, funds }).finally(() => (isDone = true));
+  const work = runActivity(host, kind, assignment, { ...grant, funds }).finally(
+    () => (isDone = true),
+  );
   await Promise.race([work, condition(() => isDone || interrupted())]);
   if (!isDone) await stop();
   return work;

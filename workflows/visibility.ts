@@ -59,7 +59,7 @@ export function showTask(surroundings: Surroundings, task: Task): void {
 
 function doingOf(task: OpenTask): string {
   const { next } = task.brief;
-  if (!next) return 'it needs a person';
+  if (!next) return 'it waits for a person, or for its subtasks';
   return needsGrant(next) && !isWorking(task) ? 'it waits for its turn' : DOING[next];
 }
 

@@ -5,7 +5,7 @@ import { activeGoal } from '../../domain/course/course.js';
 import { openChanges } from '../../domain/course/drift.js';
 import { usualPairOf } from '../../domain/course/goal.js';
 import { downstreamOf } from '../../domain/input/pipeline-graph.js';
-import { operationsOf } from '../../domain/operations.js';
+import { operationsOn } from '../../domain/operations.js';
 import type { BoardBrief, TaskBrief } from '../../domain/requests/board-brief.js';
 import { outputOf } from '../../domain/role-pair.js';
 import { splitRef } from '../../domain/spec-section.js';
@@ -70,7 +70,7 @@ export async function callerOf(step: Step, side: 'doer' | 'reviewer'): Promise<C
   if (boardFile && !existsSync(boardFile)) await writeJson(boardFile, await boardBrief(step));
   return {
     ...{ task: task.id, role: role.name, roleType, output, boardFile },
-    operations: operationsOf(role, roleType, task.pair),
+    operations: operationsOn(task, side, step.settings.config.maxForkDepth),
     reviewCommit: task.phase.name === 'reviewing' ? task.phase.commit : undefined,
     criteria: criteriaFor(step).length,
     items: task.items?.count ?? 0,

@@ -1,4 +1,4 @@
-import { operationsOf } from '../../domain/operations.js';
+import { operationsOn } from '../../domain/operations.js';
 import { outputOf } from '../../domain/role-pair.js';
 import { handoffsLeft } from '../../domain/task/handoff.js';
 import type { Conversation } from '../../domain/task/run.js';
@@ -63,7 +63,7 @@ export async function doerPrompt(
     ]);
   }
 
-  const operations = operationsOf(pair.doer, 'doer', pair).filter(
+  const operations = operationsOn(task, 'doer', settings.config.maxForkDepth).filter(
     (operation) =>
       (operation !== 'set-task-output' || outputOf(pair)) &&
       (operation !== 'handoff' || handoffsLeft(task, settings.config.handoff.max)),
@@ -74,6 +74,7 @@ export async function doerPrompt(
     lessonsFor(course, pair.doer),
     ...surroundingsOf(step, course),
     await taskText(step),
+    task.forkOf?.sharesContext && passage('forked', { text: task.forkOf.id }),
     rangeText(step, course),
     (task.iteration > 1 || nudge) && passage('earlier-work'),
     task.output && passage('earlier-output', { text: outputText(step) }),

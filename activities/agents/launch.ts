@@ -14,7 +14,7 @@ import { jobFiles, type JobSpec } from '../runner/job.js';
 import { slotVariables, unattendedEnvironment } from '../steps/environment.js';
 import { runHook } from '../steps/hooks.js';
 import type { Step } from '../steps/once.js';
-import { stopFileOf } from '../steps/step-folder.js';
+import { stopFileOf, taskFolder } from '../steps/step-folder.js';
 import { readyWorktree } from '../steps/worktree.js';
 import { readText, writeText } from '../system/files.js';
 import { packagePath } from '../system/places.js';
@@ -39,15 +39,21 @@ export async function planRun(step: Step): Promise<RunPlan | StepEvent> {
   const { config } = settings;
   const guest = step.guest ? await seatOf(step.project, step.guest) : undefined;
   const parked = await parkedProviders(step.project);
-  const chosen = chooseSeat(settings, task, roleType, { guest: guest?.choice, left: funds?.left ?? 1, parked });
-  if ('wait' in chosen) return { type: 'deferred', until: chosen.wait.until, reason: chosen.wait.reason };
+  const chosen = chooseSeat(settings, task, roleType, {
+    guest: guest?.choice,
+    left: funds?.left ?? 1,
+    parked,
+  });
+  if ('wait' in chosen)
+    return { type: 'deferred', until: chosen.wait.until, reason: chosen.wait.reason };
   const { provider } = chosen.seat;
 
   const judged = phase.name === 'reviewing' ? phase.commit : task.duty && task.baseCommit;
   const cwd = judged ? await reviewCheckout(step, judged) : (await readyWorktree(step))?.path;
   const variables = { LIZA_ROLE: role, LIZA_ROLE_TYPE: roleType };
   if (!cwd) return { type: 'passed' };
-  if (!task.duty && !(await runHook(step, `before_${roleType}`, cwd, variables))) return { type: 'passed' };
+  if (!task.duty && !(await runHook(step, `before_${roleType}`, cwd, variables)))
+    return { type: 'passed' };
   const conversation = phase.name === 'reviewing' ? phase.conversation : task.conversation;
   const adapter = providerNamed(provider, config.providers);
   const resumes = conversation?.provider === provider && adapter.resumes;
@@ -100,6 +106,9 @@ export async function launchOf(
       LIZA_WAKE: task.duty.map(({ wake, subject }) => `${wake} ${subject}`).join('\n'),
     }),
     LIZA_TASK: task.id,
+    LIZA_RECALL: [task, ...(task.forkOf?.sharesContext ? [task.forkOf] : [])]
+      .map((one) => taskFolder(project, one))
+      .join(delimiter),
     LIZA_ITERATION: String(task.iteration),
     LIZA_AGENT_ID: plan.agent,
     ...(reviewCommit && {

@@ -40,6 +40,12 @@ async function closedBy(project: Project, closing: ClosingRequest): Promise<RunO
       const reason = await storeText(project, closing.reason);
       return { type: 'blocked', reason, questions: closing.questions.map(clip) };
     }
+    case 'fork':
+    case 'delegate': {
+      const { tasks, command } = closing;
+      const subtasks = await storeText(project, JSON.stringify(tasks));
+      return { type: 'forked', subtasks, count: tasks.length, sharesContext: command === 'fork' };
+    }
     case 'handoff': {
       const { command, ...notes } = closing;
       const note = await storeText(project, handoffText(notes));
@@ -106,7 +112,9 @@ export function failureOf({ ending, summary }: Evidence): RunRecord['failure'] {
   if (ending.type === 'stopped' || ending.type === 'spent') return undefined;
   if (summary.failure) return summary.failure.kind;
   if (ending.type === 'idle' || ending.type === 'deadline') return 'stall';
-  return ending.type === 'killed' || (ending.type === 'exited' && ending.code) ? 'crash' : undefined;
+  return ending.type === 'killed' || (ending.type === 'exited' && ending.code)
+    ? 'crash'
+    : undefined;
 }
 
 /** A closing command stands however the run then ended, except the approval of one that crashed. */

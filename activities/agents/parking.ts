@@ -12,14 +12,17 @@ import { listFolder, readJson, writeJson } from '../system/files.js';
 // that not even a run which has been granted already goes to that provider.
 
 const folderOf = (project: Project): string => join(project.home, 'parked');
-const fileOf = (project: Project, provider: string): string => join(folderOf(project), `${provider}.json`);
+const fileOf = (project: Project, provider: string): string =>
+  join(folderOf(project), `${provider}.json`);
 
 /** By provider, those that no run may go to now. */
 export async function parkedProviders(project: Project): Promise<Map<string, Parking>> {
   const parked = new Map<string, Parking>();
   for (const name of await listFolder(folderOf(project))) {
-    const parking = name.endsWith('.json') && (await readJson<Parking>(join(folderOf(project), name)));
-    if (parking && Date.parse(parking.until) > Date.now()) parked.set(name.slice(0, -'.json'.length), parking);
+    const parking =
+      name.endsWith('.json') && (await readJson<Parking>(join(folderOf(project), name)));
+    if (parking && Date.parse(parking.until) > Date.now())
+      parked.set(name.slice(0, -'.json'.length), parking);
   }
   return parked;
 }
@@ -33,13 +36,21 @@ async function note(
 ): Promise<void> {
   const file = fileOf(project, provider);
   const before = await readJson<Parking>(file);
-  const named = failure && { ...failure, message: `${provider}: ${headline(failure.message, 600)}` };
+  const named = failure && {
+    ...failure,
+    message: `${provider}: ${headline(failure.message, 600)}`,
+  };
   const after = parkingAfter(before, { started, now: Date.now(), failure: named });
   if (after === before) return;
   if (!after) return rm(file, { force: true });
   await writeJson(file, after);
   const detail = `No run goes to it before ${after.until}. ${after.reason}`;
-  await noteEvent(project, { key: `parked:${provider}:${after.since}`, action: 'provider_unavailable', task: task.id, detail });
+  await noteEvent(project, {
+    key: `parked:${provider}:${after.since}`,
+    action: 'provider_unavailable',
+    task: task.id,
+    detail,
+  });
 }
 
 // In turn, so that runs which fail together raise one alert.

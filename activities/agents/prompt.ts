@@ -21,6 +21,7 @@ type Passage =
   | 'findings'
   | 'coding-allocation'
   | 'range'
+  | 'forked'
   | 'person-note'
   | 'hand-over'
   | 'items'

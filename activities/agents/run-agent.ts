@@ -92,7 +92,8 @@ export async function runAgent(step: Step): Promise<StepEvent> {
   const evidence = { ending, closing, summary, plan, wasStarved, isCrowded, budget: config.budget };
   const outcome = await outcomeOf(project, evidence);
   const bill = await billOf(plan, config, summary, didStart ? result : undefined);
-  if (summary.failure || summary.hasTotal || closing) await noteService(step, plan.provider, started, summary.failure);
+  if (summary.failure || summary.hasTotal || closing)
+    await noteService(step, plan.provider, started, summary.failure);
   const requests = journal.map(({ request }) => request);
   const stored = (value: unknown): Promise<Text> | undefined =>
     value === undefined ? undefined : storeText(project, JSON.stringify(value));
@@ -117,7 +118,9 @@ export async function runAgent(step: Step): Promise<StepEvent> {
     outcome,
     ...bill,
     conversation:
-      provider.resumes && !task.duty ? conversationAfter(step, plan, summary, outcome, bill) : undefined,
+      provider.resumes && !task.duty
+        ? conversationAfter(step, plan, summary, outcome, bill)
+        : undefined,
     checkpoint: await stored(checkpoint && { ...checkpoint, command: undefined }),
     output: await stored(requests.findLast((r) => r.command === 'set-task-output')?.output),
     declared: await stored(declaredIn(requests)),

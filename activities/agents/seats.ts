@@ -21,9 +21,13 @@ const seatsOf = ({ config }: Settings, choices: AgentChoice[]): Seat[] =>
 /** The installed agents that may fill this side of the pair, in order, and the key that lists them. */
 function listFor(settings: Settings, pair: RolePair, side: Side): { seats: Seat[]; key: string } {
   const { installed } = settings.agents ?? {};
-  const [role, own] = Object.entries(installed?.roles ?? {}).find(([name]) => name === pair[side].name) ?? [];
+  const [role, own] =
+    Object.entries(installed?.roles ?? {}).find(([name]) => name === pair[side].name) ?? [];
   const usual = settings.config.agents[side] ? `agents.${side}` : 'the default';
-  return { seats: seatsOf(settings, own ?? installed?.[side] ?? []), key: role ? `agents.roles.${role}` : usual };
+  return {
+    seats: seatsOf(settings, own ?? installed?.[side] ?? []),
+    key: role ? `agents.roles.${role}` : usual,
+  };
 }
 
 const lacksDiversity = (pair: RolePair, seats: Seat[]): LizaError =>
@@ -59,10 +63,17 @@ export function chooseSeat(
   { guest, left, parked }: Circumstances,
 ): { seat: Seat; reason: string } | { wait: Parking } {
   const { pair, size, iteration, duty } = task;
-  const occasion = { role: pair[side].name, roleType: duty ? 'orchestrator' : side, size, iteration, left };
+  const occasion = {
+    role: pair[side].name,
+    roleType: duty ? 'orchestrator' : side,
+    size,
+    iteration,
+    left,
+  };
   const routed = route(settings.agents?.routing ?? [], occasion);
   const usual = listFor(settings, pair, side);
-  if (!usual.seats.length) throw new LizaError('provider', 'No agents have been chosen yet. Run liza run.');
+  if (!usual.seats.length)
+    throw new LizaError('provider', 'No agents have been chosen yet. Run liza run.');
   const lists = [
     { seats: seatsOf(settings, guest ? [guest] : []), key: 'liza agent' },
     { seats: seatsOf(settings, routed?.use ?? []), key: routed?.reason ?? '' },

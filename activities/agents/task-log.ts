@@ -12,7 +12,22 @@ import type { AgentEvent, Provider } from './providers/provider.js';
 import { agentJob, planFile, providerOf, type RunPlan } from './run-plan.js';
 import { readEvents } from './transcript.js';
 
-const PLAIN_TEXT = providerNamed('text', { text: { command: ['text'], format: 'text' } });
+export const PLAIN_TEXT = providerNamed('text', { text: { command: ['text'], format: 'text' } });
+
+export function eventText(event: AgentEvent, isWhole: boolean): string | undefined {
+  switch (event.type) {
+    case 'text':
+      return event.text;
+    case 'tool':
+      return `> ${event.name}: ${isWhole ? event.input : headline(event.input, 200)}`;
+    case 'tool-result':
+      return isWhole ? event.output : `  ${headline(event.output, 200)}`;
+    case 'failure':
+      return `Failed (${event.failure.kind}): ${event.failure.message}`;
+    default:
+      return undefined;
+  }
+}
 
 /** Reads what a task's agents, set-up and checks have printed, oldest first, each line once. */
 export class TaskLog {
@@ -69,22 +84,7 @@ export class TaskLog {
       this.offsets.set(file, next);
       if (next === from) return;
       from = next;
-      yield* events.flatMap((event) => this.describe(event) ?? []);
-    }
-  }
-
-  private describe(event: AgentEvent): string | undefined {
-    switch (event.type) {
-      case 'text':
-        return event.text;
-      case 'tool':
-        return `> ${event.name}: ${this.isVerbose ? event.input : headline(event.input, 200)}`;
-      case 'tool-result':
-        return this.isVerbose ? event.output : `  ${headline(event.output, 200)}`;
-      case 'failure':
-        return `Failed (${event.failure.kind}): ${event.failure.message}`;
-      default:
-        return undefined;
+      yield* events.flatMap((event) => eventText(event, this.isVerbose) ?? []);
     }
   }
 }

@@ -122,7 +122,8 @@ export class RunReader {
       found.hasTotal ||= event.covers !== 'step';
     }
     found.contextTokens = contextTokensOf(event) ?? found.contextTokens;
-    if (event.type === 'text') found.lastWords = this.inPieces ? endOf(found.lastWords + event.text) : event.text;
+    if (event.type === 'text')
+      found.lastWords = this.inPieces ? endOf(found.lastWords + event.text) : event.text;
     if (event.type === 'failure') found.failure = event.failure;
     // The model has answered since, so the CLI got past the failure.
     if (event.type === 'tool' || event.type === 'finished') found.failure = undefined;
@@ -130,7 +131,10 @@ export class RunReader {
   }
 
   summary(): RunSummary {
-    return { ...this.found, usage: this.tally.since(this.provider.resumes ? this.earlier : NO_USAGE) };
+    return {
+      ...this.found,
+      usage: this.tally.since(this.provider.resumes ? this.earlier : NO_USAGE),
+    };
   }
 }
 
@@ -143,7 +147,9 @@ export async function summarizeRun(
   await reader.readOn(true);
   const summary = reader.summary();
   const stderr = await tailOf(files.stderr);
-  const failure = summary.failure ?? (summary.sessionId === undefined ? provider.startupFailure?.(stderr) : undefined);
+  const failure =
+    summary.failure ??
+    (summary.sessionId === undefined ? provider.startupFailure?.(stderr) : undefined);
   return compact({
     ...summary,
     failure: failure && { ...failure, message: failure.message.slice(0, LAST_WORDS_LENGTH) },

@@ -135,7 +135,10 @@ export class LedgerWriter extends Ledger {
         ...totals,
         statuses: { ...totals.statuses, ...counted },
         usage: sumUsage([totals.usage, usageOf(task)]),
-        spending: sumSpending([totals.spending ?? spendingOfCost(totals.usage.costUsd), spendingOf(task.runs)]),
+        spending: sumSpending([
+          totals.spending ?? spendingOfCost(totals.usage.costUsd),
+          spendingOf(task.runs),
+        ]),
         recent: [...totals.recent, { id, sequence }].slice(-RECENT_TASKS),
       });
     }

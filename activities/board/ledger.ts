@@ -94,8 +94,14 @@ export class Ledger {
 
   /** All that ever ran: duties and deleted tasks too. */
   payers(): Task[] {
-    const deleted = this.idsIn('deleted').flatMap((name) => this.read<Task>('deleted', `${name}.json`) ?? []);
-    return [...new Map([...deleted, ...this.tasks(this.everyId())].map((task) => [task.sequence, task])).values()];
+    const deleted = this.idsIn('deleted').flatMap(
+      (name) => this.read<Task>('deleted', `${name}.json`) ?? [],
+    );
+    return [
+      ...new Map(
+        [...deleted, ...this.tasks(this.everyId())].map((task) => [task.sequence, task]),
+      ).values(),
+    ];
   }
 
   totals(): Totals {

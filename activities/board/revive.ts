@@ -180,6 +180,8 @@ export async function revive(
     pair: circumstances.pair,
     type: row.type ?? 'coding',
     priority: row.priority,
+    size: row.size,
+    share: row.budget_share,
     dependsOn: row.depends_on,
     specRef: row.spec_ref,
     description: await store(description),

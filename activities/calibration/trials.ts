@@ -65,7 +65,12 @@ export class Bench {
     if (event.type !== 'ran' || event.report.outcome.type === 'stopped') return undefined;
 
     const { outcome, usage } = event.report;
-    if (outcome.type === 'unusable' || outcome.type === 'logged-out' || outcome.type === 'unavailable') throw new LizaError('provider', outcome.reason);
+    if (
+      outcome.type === 'unusable' ||
+      outcome.type === 'logged-out' ||
+      outcome.type === 'unavailable'
+    )
+      throw new LizaError('provider', outcome.reason);
     const { fault } = sample;
     const said = outcome.type === 'rejected' ? fullText(project, outcome.reason) : '';
     return {

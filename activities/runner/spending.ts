@@ -18,7 +18,9 @@ export class SpendWatch {
     if (until && Date.now() >= Date.parse(until)) return { type: 'spent' };
     if (!meter || !hasOutput) return undefined;
     // The parsers and prices would double the start of every runner.
-    this.read ??= (createRequire(import.meta.url)(packagePath('dist/bundles/meter.cjs')) as typeof Metering).openMeter(pathOf(this.folder, 'stdout'), meter);
+    this.read ??= (
+      createRequire(import.meta.url)(packagePath('dist/bundles/meter.cjs')) as typeof Metering
+    ).openMeter(pathOf(this.folder, 'stdout'), meter);
     const measure = await this.read();
     return measure && { type: 'spent', measure };
   }

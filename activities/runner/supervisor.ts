@@ -44,7 +44,8 @@ export class Supervisor {
     for (;;) {
       progress.tick(clerk?.isClosed ?? false);
       await this.serve();
-      const ending = (progress.clocks.ending ??= this.ownEnding() ?? this.imposedEnding() ?? (await this.spentEnding()));
+      const ending = (progress.clocks.ending ??=
+        this.ownEnding() ?? this.imposedEnding() ?? (await this.spentEnding()));
       progress.save();
       if (ending) {
         this.alarm.close();

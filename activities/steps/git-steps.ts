@@ -34,7 +34,8 @@ export async function claimTask(step: Step): Promise<StepEvent> {
   const tip = await trustedTip(step);
   const isFix = task.phase.name === 'integration-failed';
   // Liza starts the merge, since a sandboxed doer may be unable to write to git.
-  if (isFix) await startMerge(git, tree, tip);
+  if (isFix || (task.hasForked && task.notes.at(-1)?.kind === 'subtasks-ended'))
+    await startMerge(git, tree, tip);
   const base = await git.lookUp(['merge-base', tip, `refs/heads/${tree.branch}`]);
   const baseCommit = isFix ? tip : (base ?? tip);
   return { type: 'claimed', baseCommit, agent: agentId(task.pair.doer.name, slot) };
@@ -60,7 +61,7 @@ export async function commitSubmission(step: Step): Promise<StepEvent> {
   // In turn, a file's modes and contents before and after, and its path.
   const entries = await git.list(['diff-tree', '-r', '-z', '--no-renames', baseCommit, commit]);
   const changed = entries.filter((_, index) => index % 2 === 1);
-  if (!changed.length && !outputOf(task.pair)) {
+  if (!changed.length && !outputOf(task.pair) && !task.hasForked) {
     return refused(
       'The submission changes no file. Do the work, or use mark-blocked if there is none to do.',
     );

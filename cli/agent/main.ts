@@ -20,6 +20,9 @@ const ownCommands = (): string[] =>
 const ANSWER_WAIT_MS = 15_000;
 const COMMON = 'Every command takes -C DIR, --json, --verbose, --quiet and --help.';
 
+const RECALL = `  liza recall [--search TEXT] [--run N] [--from N]
+      Search or page this task's earlier runs.`;
+
 interface Outcome {
   message: string;
   command?: string;
@@ -32,9 +35,14 @@ function help(name = ''): string {
   const entries = [...COMMANDS]
     .filter(([each]) => ownCommands().includes(each))
     .map(([each, { usage, summary }]) => `  liza ${each} ${usage}\n      ${summary}`);
-  return ["An agent's commands. TASK is the id in $LIZA_TASK.", '', ...entries, '', COMMON].join(
-    '\n',
-  );
+  return [
+    "An agent's commands. TASK is the id in $LIZA_TASK.",
+    '',
+    ...entries,
+    RECALL,
+    '',
+    COMMON,
+  ].join('\n');
 }
 
 function usageFault(command: AgentCommand, parsed: Arguments): string | undefined {

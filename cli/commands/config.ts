@@ -1,15 +1,8 @@
-import { realpath } from 'node:fs/promises';
-import { join } from 'node:path';
 import { Args, Flags } from '@oclif/core';
-import { assertProvidersExist } from '../../activities/project/choose-agents.js';
-import { ensureFolder } from '../../activities/project/folders.js';
-import { CONFIG_FILE, readConfig } from '../../activities/project/user-config.js';
-import { unlessMissing, writeText } from '../../activities/system/files.js';
-import { readUserFile } from '../../activities/system/user-file.js';
 import { LizaError } from '../../domain/errors.js';
-import { parseConfig } from '../../domain/input/config.js';
-import { settingIn, withSetting } from '../../domain/input/config-edit.js';
+import { settingIn } from '../../domain/input/config-edit.js';
 import { LizaCommand, optionalArg, type Outcome } from '../base.js';
+import { changeConfig, configText } from '../config-file.js';
 import { formatted } from '../formats.js';
 import { schemaOutcome } from '../schemas.js';
 
@@ -37,21 +30,14 @@ export default class Config extends LizaCommand<typeof Config> {
       throw new LizaError('usage', 'Write liza config get [KEY], or liza config set KEY VALUE.');
     }
     const { project } = await this.place();
-    await readConfig(project.root);
-    const file = join(project.root, CONFIG_FILE);
-    const text = (await readUserFile(file)) ?? '';
     if (key === undefined || value === undefined) {
-      const found = settingIn(text, key);
+      const found = settingIn(await configText(project), key);
       if (found === null) this.say(`${key} is not set, so its default applies.`);
       const words = found === null ? '' : await formatted(found);
       return { result: { key, value: found }, text: words, isAnswer: true };
     }
 
-    const changed = withSetting(text, key, value);
-    assertProvidersExist(parseConfig(changed, CONFIG_FILE));
-    await ensureFolder(project, '.liza');
-    // The file may be a link to settings that several repositories share.
-    await writeText((await unlessMissing(realpath(file))) ?? file, changed);
+    const changed = await changeConfig(project, [[key, value]]);
     return {
       result: { key, value: settingIn(changed, key) },
       text: `Set ${key}. It holds from the next liza run or liza resume.`,

@@ -26,6 +26,8 @@ export default class Resume extends LizaCommand<typeof Resume> {
     }
     await start(session, settings, {
       untilSettled: last?.untilSettled ?? true,
+      // A pause does not lift the time limit of the run that it interrupted.
+      until: Date.parse(last?.until ?? '') > Date.now() ? last?.until : undefined,
       bringBase: last?.bringBase ?? true,
       allowRedBase: this.flags['allow-red-base'] || Boolean(last?.allowRedBase),
       accept: this.flags.accept,

@@ -64,6 +64,7 @@ export default class Run extends LizaCommand<typeof Run> {
 
   protected async perform(): Promise<Outcome> {
     const { flags, args } = this;
+    const options = startOptionsOf(flags, !flags.detach);
     const place = await this.place();
     const { ledger } = place;
     const drafts =
@@ -77,7 +78,7 @@ export default class Run extends LizaCommand<typeof Run> {
     const settings = await settingsForRun(place, hasWork || flags.detach);
     const tasks = await vetTasks(place, drafts, settings);
     for (const { pair } of tasks) assertPolicyCanBeMet(settings, pair);
-    await announce(place, settings);
+    await announce(place, settings, options.until);
 
     const session = await Session.open(place, { forAgents: true });
     const progress = new Progress(session.ledger, this.say, flags);
@@ -86,7 +87,7 @@ export default class Run extends LizaCommand<typeof Run> {
 
     const added = tasks.length ? await sendTasks(session, tasks) : [];
     if (added[0]) this.say(`Task: ${added[0]}`);
-    if (!isInterrupted()) await start(session, settings, startOptionsOf(flags, !flags.detach));
+    if (!isInterrupted()) await start(session, settings, options);
     if (flags.detach && !isInterrupted()) {
       const text = 'Liza is working in the background. Next: liza status, or liza logs -f';
       return { result: { detached: true, added }, text };

@@ -7,12 +7,13 @@ export default class Start extends LizaCommand<typeof Start> {
   static override flags = { reason: reasonFlag, ...startFlags };
 
   protected async perform(): Promise<Outcome> {
+    const options = startOptionsOf(this.flags, false);
     const place = await this.place();
     const settings = await settingsForRun(place);
-    await announce(place, settings);
+    await announce(place, settings, options.until);
     const session = await Session.open(place, { forAgents: true });
     await start(session, settings, {
-      ...startOptionsOf(this.flags, false),
+      ...options,
       reason: this.flags.reason,
     });
     return {

@@ -55,6 +55,7 @@ export const UsageCells = z.object({
   output_tokens: Count,
   cost_usd: Count,
   unpriced_runs: Count,
+  notional_usd: Count,
 });
 
 export const usageIn = (cells: z.output<typeof UsageCells>): Usage => ({
@@ -63,4 +64,5 @@ export const usageIn = (cells: z.output<typeof UsageCells>): Usage => ({
   outputTokens: cells.output_tokens,
   costUsd: cells.cost_usd,
   unpricedRuns: cells.unpriced_runs,
+  ...(cells.notional_usd > 0 && { notionalUsd: cells.notional_usd }),
 });

@@ -1,7 +1,17 @@
 import { z } from 'zod';
+import { compact } from '../input/fields.js';
+import { SIZES } from '../routing.js';
 import type { RunRecord } from '../task/run.js';
 import { Count, Keyword, list, Mapping, Moment, optional, Text, Time, Word } from './cells.js';
 import { UsageCells, usageIn } from './cells.js';
+
+const Charge = z
+  .object({ usd: Count, tokens: Count, seconds: Count, tool_calls: Count, runs: Count })
+  .transform(({ seconds, tool_calls: toolCalls, ...rest }) => ({
+    ...rest,
+    toolCalls,
+    timeMs: seconds * 1000,
+  }));
 
 const Run = UsageCells.extend({
   step: Count,
@@ -13,6 +23,13 @@ const Run = UsageCells.extend({
   started: z.string(),
   ended: z.string(),
   outcome: z.string(),
+  effort: Text,
+  choice: Text,
+  day: Text,
+  sprint: optional(z.number().int()),
+  billing: optional(z.enum(['api-key', 'subscription', 'unknown'])),
+  cost_source: optional(z.enum(['reported', 'estimated', 'unknown'])),
+  charged: optional(Charge),
 }).transform((run): RunRecord => ({
   step: run.step,
   roleType: run.role_type,
@@ -24,6 +41,15 @@ const Run = UsageCells.extend({
   ended: run.ended,
   outcome: run.outcome as RunRecord['outcome'],
   usage: usageIn(run),
+  ...compact({
+    effort: run.effort,
+    choice: run.choice,
+    day: run.day,
+    sprint: run.sprint,
+    billing: run.billing,
+    costSource: run.cost_source,
+    charged: run.charged,
+  }),
 }));
 
 const HistoryRow = z.object({
@@ -57,6 +83,8 @@ export const ExportedTask = z
     depends_on: list(Word),
     goal: Text,
     origin: Text,
+    size: Text.transform((text) => SIZES.find((size) => size === text?.trim().toLowerCase())),
+    budget_share: optional(z.number().min(0).max(1)),
     parent_task: Text,
     parent_tasks: list(Word),
     output: z.unknown().optional(),

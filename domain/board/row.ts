@@ -2,7 +2,7 @@ import type { Checkpoint } from '../agent-request.js';
 import { taskWorktree } from '../names.js';
 import { statusOf, usageOf, type HistoryEntry, type Task } from '../task/task.js';
 import type { Text } from '../text.js';
-import type { Usage } from '../usage.js';
+import { rounded, type Usage } from '../usage.js';
 import { handoffEvents } from './handoff-events.js';
 
 /** A record in the public shape of `state.yaml` and `--json`: upstream's keys, and some more. */
@@ -25,8 +25,9 @@ export const usageRow = (usage: Usage): Row => ({
   input_tokens: usage.inputTokens,
   cached_tokens: usage.cachedTokens,
   output_tokens: usage.outputTokens,
-  cost_usd: Number(usage.costUsd.toFixed(6)),
+  cost_usd: rounded(usage.costUsd),
   unpriced_runs: usage.unpricedRuns,
+  ...(usage.notionalUsd && { notional_usd: rounded(usage.notionalUsd) }),
 });
 
 const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (c) => `_${c.toLowerCase()}`);
@@ -65,6 +66,9 @@ export function taskRow(task: Task, read: ReadText, agent?: string): TaskRow {
     parent_task: task.parents?.length === 1 ? task.parents[0] : undefined,
     parent_tasks: task.parents,
     origin: task.origin,
+    forked_from: task.forkOf?.id,
+    budget_share: task.share,
+    size: task.size,
     validation: task.validation,
     documents: task.documents,
     done_when: read(task.doneWhen),
@@ -107,9 +111,17 @@ export function taskRow(task: Task, read: ReadText, agent?: string): TaskRow {
       output: output && read(output).slice(-OUTPUT_TAIL),
     })),
     usage: usageRow(usageOf(task)),
-    runs: task.runs.map(({ roleType, usage, ...run }) => ({
+    runs: task.runs.map(({ roleType, usage, costSource, charged, ...run }) => ({
       ...run,
       role_type: roleType,
+      cost_source: costSource,
+      charged: charged && {
+        usd: rounded(charged.usd),
+        tokens: charged.tokens,
+        seconds: charged.timeMs / 1000,
+        tool_calls: charged.toolCalls,
+        runs: charged.runs,
+      },
       ...usageRow(usage),
     })),
     handoff_events: handoffEvents(task.history, read),

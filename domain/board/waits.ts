@@ -53,6 +53,11 @@ export function standingOf(
       : `liza unblock-task ${id} --reason "…"${phase.spec ? ', or liza accept-spec-change for all' : ''}`;
     return { state: 'needs-person', reason, next };
   }
+  if (task.fork)
+    return waiting(
+      'it waits for its subtasks',
+      `liza cancel-task ${id}-sub-N to go on without one`,
+    );
   const dead = isUnclaimed(task) ? deadDependencies(task, find) : [];
   if (dead.length) {
     return {
@@ -77,7 +82,9 @@ export function standingOf(
   const hold = record.holds
     .filter((one) => !isIdle(one))
     .find((one) =>
-      step === 'merge' ? one.kind !== 'budget' && one.kind !== 'login' : one.reason !== record.queueHold?.reason,
+      step === 'merge'
+        ? one.kind !== 'budget' && one.kind !== 'login'
+        : one.reason !== record.queueHold?.reason,
     );
   if (hold && !(hold.isFixable && task.fixesBase))
     return waiting(`the project is held (${hold.kind})`, hold.next);
@@ -97,7 +104,9 @@ export function standingOf(
   const { name, most } = open?.brief.role ?? {};
   if (most && isPaid(step))
     return waiting(`${name} has max-instances ${most}`, 'raise that in .liza/pipeline.yaml');
-  const reserved = record.tasks.flatMap((other) => (isWorking(other) && other.funds?.allowance) || []);
+  const reserved = record.tasks.flatMap(
+    (other) => (isWorking(other) && other.funds?.allowance) || [],
+  );
   if (isPaid(step) && !reserve(accountOf(record), reserved)) {
     return waiting('the runs under way have reserved the rest of the budget', 'liza budget');
   }

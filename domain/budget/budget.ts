@@ -1,4 +1,5 @@
 import { count } from '../text.js';
+import { dollars } from '../usage.js';
 import { MEASURES, type Measure } from './spend.js';
 
 export const SHARED_SCOPES = ['sprint', 'day', 'project'] as const;
@@ -63,12 +64,13 @@ export function withDefaultCap({ hasNoDefault, ...budget }: Budget): Budget {
 
 export const flagOf = ({ name }: Line): string => name.replaceAll('_', '-');
 
-export const dollars = (usd: number): string =>
-  usd > 0 && usd < 0.01 ? 'under $0.01' : `$${usd.toFixed(2)}`;
-
 function duration(ms: number): string {
   const seconds = Math.round(ms / 1000);
-  const parts = { h: Math.floor(seconds / 3600), m: Math.floor(seconds / 60) % 60, s: seconds % 60 };
+  const parts = {
+    h: Math.floor(seconds / 3600),
+    m: Math.floor(seconds / 60) % 60,
+    s: seconds % 60,
+  };
   const words = Object.entries(parts).map(([unit, amount]) => (amount ? `${amount}${unit}` : ''));
   return words.join('') || '0s';
 }

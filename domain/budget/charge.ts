@@ -14,7 +14,9 @@ export function blindCharge(budget: Budget, measure: Measure): number {
 /** Liza's default cap is for models. A program of the person's own is taken at its word. */
 export const isTakenAtItsWord = (budget: Budget, isCustom: boolean): boolean =>
   isCustom &&
-  capsOf(budget).every(({ measure, scope }) => measure !== 'usd' || (scope === 'project' && budget.isDefault));
+  capsOf(budget).every(
+    ({ measure, scope }) => measure !== 'usd' || (scope === 'project' && budget.isDefault),
+  );
 
 /** What was seen, and for each measure that could not be seen whole, all that was reserved. */
 export const chargeFor = (seen: Spend, unknown: Measure[], reserved: Allowance): Spend =>

@@ -78,7 +78,11 @@ export function budgetHold(account: Account): Hold | undefined {
     `${subject} has too little left for another run: budget.${name} is ` +
     `${amountOf(measure, limit)}${isDefault ? ' by default' : ''}. All work is kept.`;
   const later = scope === 'day' ? ', or liza run tomorrow' : '';
-  return { kind: 'budget', reason, next: `liza budget --${flagOf(cap)} MORE, then liza run${later}` };
+  return {
+    kind: 'budget',
+    reason,
+    next: `liza budget --${flagOf(cap)} MORE, then liza run${later}`,
+  };
 }
 
 /** Sets money and the rest aside for one more run. Undefined if it must wait for those under way. */

@@ -31,7 +31,10 @@ export function overBudget(task: Task, budget: Budget): string | undefined {
 
 /** What remains of the task's tightest budget, as a part of the whole. */
 export const shareLeft = (task: Task, budget: Budget): number =>
-  Math.max(0, Math.min(task.share ?? 1, ...balancesOf(task, budget).map(({ left, limit }) => left / limit)));
+  Math.max(
+    0,
+    Math.min(task.share ?? 1, ...balancesOf(task, budget).map(({ left, limit }) => left / limit)),
+  );
 
 export function withinTask(funds: Funds, task: Task, budget: Budget): Funds {
   const allowance = { ...funds.allowance };

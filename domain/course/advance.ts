@@ -1,5 +1,6 @@
 import type { Hold } from '../merge.js';
 import { watchSpecs } from './drift.js';
+import { tendForks } from './forks.js';
 import { integrate } from './goal.js';
 import { findPatterns } from './patterns.js';
 import { hearReports } from './reports.js';
@@ -31,6 +32,7 @@ function watchBreaker(turn: Turn): void {
 export function advance(turn: Turn): void {
   hearReports(turn);
   watchSpecs(turn);
+  tendForks(turn);
   watchBreaker(turn);
   if (turn.course.breaker.tripped) return;
   wakeOrchestrator(turn);

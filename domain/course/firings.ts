@@ -55,7 +55,9 @@ function candidatesOf(turn: Turn): Pick<Firing, 'source' | 'route' | 'members'>[
     [goal, ...pastGoals].some((one) => one && one.id === task.goal && one.status !== 'IN_PROGRESS');
   const singles = [];
   const joins = new Map<string, { route: Route; tasks: Task[] }>();
-  for (const task of turn.tasks.flatMap(({ id, pair }) => (pair.routes && turn.find(id)) ?? [])) {
+  for (const task of turn.tasks.flatMap(
+    ({ id, pair, forkOf }) => (pair.routes && !forkOf && turn.find(id)) || [],
+  )) {
     for (const route of task.pair.routes ?? []) {
       if (isClosed(task) || (route.crosses && turn.isOn('noFollowUp'))) continue;
       if (route.cardinality === 'many-to-one') {

@@ -9,7 +9,10 @@ function amountIn(text: string): number | undefined {
   return amount >= 0 && Number.isFinite(amount) ? amount : undefined;
 }
 
-export const dollars = scalar('an amount above 0, such as 20 or 2.50', (text) => amountIn(text) || undefined);
+export const dollars = scalar(
+  'an amount above 0, such as 20 or 2.50',
+  (text) => amountIn(text) || undefined,
+);
 
 const dollarsOrNone = scalar('an amount above 0, such as 20 or 2.50, or none', (text) =>
   /^(none|off)$/i.test(text) ? Infinity : amountIn(text) || undefined,
@@ -20,7 +23,8 @@ const FACTORS: Record<string, number> = { '': 1, k: 1e3, m: 1e6 };
 const tokens = scalar('a number of tokens, such as 800000, 800k or 2M', (text) => {
   const [, digits = '', unit = ''] = /^([\d.]+) ?([km]?)$/.exec(text.toLowerCase()) ?? [];
   // To much of the world 1.000 is a thousand.
-  const amount = !unit && digits.includes('.') ? NaN : Math.round(decimal(digits) * (FACTORS[unit] ?? NaN));
+  const amount =
+    !unit && digits.includes('.') ? NaN : Math.round(decimal(digits) * (FACTORS[unit] ?? NaN));
   return Number.isSafeInteger(amount) && amount > 0 ? amount : undefined;
 });
 
@@ -34,7 +38,9 @@ export const budget = section(
   Object.fromEntries(LINES.map((line) => [line.name, readerOf(line).optional()])),
 ).transform((written): Budget => {
   const all: Budget = Object.fromEntries(LINES.map(({ key, name }) => [key, written[name]]));
-  return compact(all.projectUsd === Infinity ? { ...all, projectUsd: undefined, hasNoDefault: true } : all);
+  return compact(
+    all.projectUsd === Infinity ? { ...all, projectUsd: undefined, hasNoDefault: true } : all,
+  );
 });
 
 const rate = scalar('dollars for a million tokens, such as 3 or 0.25', amountIn);

@@ -28,6 +28,8 @@ const rule = section({
 
 export const routing = list(
   unless(rule, ({ fromIteration = 1, toIteration = Infinity }) =>
-    fromIteration > toIteration ? 'can never apply: from_iteration is above to_iteration. Swap them.' : undefined,
+    fromIteration > toIteration
+      ? 'can never apply: from_iteration is above to_iteration. Swap them.'
+      : undefined,
   ),
 );

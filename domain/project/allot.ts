@@ -100,7 +100,11 @@ export function takeBrief(state: ProjectState, brief: Brief): void {
     };
   }
   if (brief.loggedOut && brief.loggedOut.step !== task.brief.loggedOut?.step) {
-    state.loginHold ??= { kind: 'login', reason: brief.loggedOut.reason, next: 'log in, then liza resume' };
+    state.loginHold ??= {
+      kind: 'login',
+      reason: brief.loggedOut.reason,
+      next: 'log in, then liza resume',
+    };
   }
   // The fix has landed on a green tree.
   if (brief.fixesBase && brief.merged && !task.brief.merged && state.baseHold?.isFixable) {

@@ -24,7 +24,7 @@ export interface Brief extends StepAddress {
   news?: number;
 }
 
-const NEWS = /^(rejected|blocked|unblocked|\w+_failed)$/;
+const NEWS = /^(rejected|blocked|unblocked|forked|\w+_failed)$/;
 
 function newsOf({ history, reports = [], obeyed = [], specHash }: Task): number {
   // An approval is the last moment at which a changed spec can stop the merge.

@@ -2,6 +2,7 @@ import type { Text } from '../text.js';
 import { afterRejection } from './after-verdict.js';
 import { IllegalTransition } from './events.js';
 import type { Moment, TaskCommand } from './events.js';
+import { rejoin } from './fork.js';
 import { block, log, refuse, tell } from './moves.js';
 import { FRESH_ATTEMPT, isTerminal, isUnclaimed, NO_STREAKS, UNJUDGED } from './task.js';
 import type { Phase, SpecVersion, Task } from './task.js';
@@ -21,6 +22,8 @@ export function afterCommand(task: Task, command: TaskCommand, now: Moment): Tas
     case 'restore-spec':
       if (phase.name !== 'blocked' || !phase.spec) return refuse(task, 'be released');
       return log({ ...task, phase: phase.resume }, { time, event: 'spec_restored' });
+    case 'rejoin':
+      return isTerminal(task) ? refuse(task, 'go on') : rejoin(task, command, now);
     case 'approve':
       return approve(task, command, time);
     case 'reject': {

@@ -3,6 +3,7 @@ import { count } from '../text.js';
 import { numbersTo } from '../verdict-rules.js';
 import { afterApproval, afterRejection } from './after-verdict.js';
 import type { Moment } from './events.js';
+import { afterFork } from './fork.js';
 import { handoffsLeft } from './handoff.js';
 import { block, conclude, log, refuse, sendBack, tell } from './moves.js';
 import type { RunReport } from './run.js';
@@ -15,7 +16,8 @@ const MAX_KILLS_IN_A_ROW = 6;
 const FIRST_WAIT_MS = 5_000;
 const LONGEST_WAIT_MS = 15 * 60_000;
 
-const OVERFLOW_NOTE = 'Its context overflowed, so it left no notes. `liza recall` shows what it did.';
+const OVERFLOW_NOTE =
+  'Its context overflowed, so it left no notes. `liza recall` shows what it did.';
 
 export function afterRun(before: Task, report: RunReport, now: Moment): Task {
   const { outcome, agent } = report;
@@ -74,6 +76,9 @@ export function afterRun(before: Task, report: RunReport, now: Moment): Task {
       );
       return afterHandoff(handed, { kind: 'handoff', text: outcome.note }, now);
     }
+    case 'forked':
+      if (phase.name !== 'executing') return fail(task, report, 'It gave no verdict.', now);
+      return afterFork(closed, outcome, now);
     case 'crowded':
       return log(again('interrupted'), { ...entry, event: 'handoff_requested' });
     case 'silent':
@@ -96,7 +101,11 @@ export function afterRun(before: Task, report: RunReport, now: Moment): Task {
       return block(next, `The agent died ${killed} times in a row. Is memory short?`, now);
     }
     case 'spent': {
-      const next = log(again('interrupted'), { ...entry, event: 'run_spent', reason: outcome.reason });
+      const next = log(again('interrupted'), {
+        ...entry,
+        event: 'run_spent',
+        reason: outcome.reason,
+      });
       if (!outcome.limit) return next;
       const raise = `Raise that with liza budget --${outcome.limit.replaceAll('_', '-')} MORE.`;
       return block(next, `${outcome.reason} ${raise}`, now, { isOverBudget: true });
@@ -110,7 +119,12 @@ export function afterRun(before: Task, report: RunReport, now: Moment): Task {
     }
     case 'unavailable': {
       // The next run goes to another provider, or is deferred.
-      if (outcome.isParked) return log(again('interrupted'), { ...entry, event: 'run_refused', reason: outcome.reason });
+      if (outcome.isParked)
+        return log(again('interrupted'), {
+          ...entry,
+          event: 'run_refused',
+          reason: outcome.reason,
+        });
       const { unavailable } = task.streaks;
       const wait = Math.min(FIRST_WAIT_MS * 2 ** unavailable, LONGEST_WAIT_MS);
       const at = new Date(Date.parse(now.time) + wait).toISOString();

@@ -30,6 +30,8 @@ export type TaskCommand =
   | { type: 'hold-for-spec'; spec: SpecVersion }
   /** The spec reads as it did when the task was planned. */
   | { type: 'restore-spec' }
+  /** `refund` is the part of a task's budget that its subtasks left. */
+  | { type: 'rejoin'; report: Text; refund: number }
   | { type: 'approve'; by: string; commit: string; reason?: Text }
   | { type: 'reject'; by: string; reason: Text }
   | { type: 'drop-dependencies'; ids: string[] }

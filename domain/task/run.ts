@@ -27,6 +27,7 @@ export type RunOutcome =
   | { type: 'blocked'; reason: Text; questions: string[] }
   /** `fields` is the JSON of what `note` puts in words. */
   | { type: 'handoff'; note: Text; fields?: Text }
+  | { type: 'forked'; subtasks: Text; count: number; sharesContext: boolean }
   /** Liza ended it, to ask for a hand-off before its context overflows. */
   | { type: 'crowded' }
   /** It exited cleanly without a closing command. */

@@ -15,6 +15,7 @@ export function nextStep(task: Assignment): StepKind | undefined {
   const { phase } = task;
   if (phase.name === 'blocked') return undefined;
   if (task.worktree === 'to-retire') return 'retire';
+  if (task.fork) return undefined;
   if (task.retry) return 'back-off';
   switch (phase.name) {
     case 'initial':

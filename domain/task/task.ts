@@ -8,7 +8,9 @@ import type { TaskDraft } from '../task-draft.js';
 import type { Text } from '../text.js';
 import { sumUsage, type Usage } from '../usage.js';
 import type { Matter, Report } from './duty.js';
+import type { Fork } from './fork.js';
 import type { Conversation, RunRecord } from './run.js';
+import type { StepAddress } from './step.js';
 
 /** Why a run continues an earlier one that ended without its closing command. */
 export type Nudge = 'reminder' | 'interrupted';
@@ -65,6 +67,7 @@ export interface Note {
     | 'guidance'
     | 'handoff'
     | 'spec-changed'
+    | 'subtasks-ended'
     | 'failed';
   text: Text;
 }
@@ -118,6 +121,8 @@ export interface Lineage {
   specHash?: string;
   /** Its part of the budget for one task, which a fork divides. Absent means all of it. */
   share?: number;
+  /** The task whose doer asked for it, and in which step. */
+  forkOf?: StepAddress & { depth: number; sharesContext: boolean };
 }
 
 export interface NewTask
@@ -177,6 +182,9 @@ export interface Task extends NewTask {
   documents?: string[];
   /** The hash of its spec's section, if its own submission rewrites that. */
   ownSpecHash?: string;
+  fork?: Fork;
+  /** Subtasks of its own have ended, whose work its worktree needs, and may be all that it needs. */
+  hasForked?: boolean;
   reports?: Report[];
   /** The ids of the orders that it has been given. */
   obeyed?: string[];

@@ -22,14 +22,23 @@ export const meterSpecOf = (plan: RunPlan, { prices }: Config): MeterSpec => ({
 export function isMetered(plan: RunPlan): boolean {
   const { usd, tokens, toolCalls } = plan.funds?.allowance ?? {};
   const { reportsUsage, showsTools } = providerOf(plan);
-  return (reportsUsage === 'as-it-goes' && (usd ?? tokens) !== undefined) || (showsTools && toolCalls !== undefined);
+  return (
+    (reportsUsage === 'as-it-goes' && (usd ?? tokens) !== undefined) ||
+    (showsTools && toolCalls !== undefined)
+  );
 }
 
 /** The budget's key, if the run was held to a limit that the config sets for every run. */
-export function runLimitMet({ funds }: RunPlan, measure: Measure, budget: Budget): string | undefined {
+export function runLimitMet(
+  { funds }: RunPlan,
+  measure: Measure,
+  budget: Budget,
+): string | undefined {
   const { key, name } = lineOf('run', measure);
   const limit = budget[key];
-  return limit !== undefined && exhausted(funds?.allowance ?? {}, { [measure]: limit }) ? name : undefined;
+  return limit !== undefined && exhausted(funds?.allowance ?? {}, { [measure]: limit })
+    ? name
+    : undefined;
 }
 
 function reservedBy(plan: RunPlan, blind: Measure[], budget: Budget): Allowance {
@@ -56,12 +65,20 @@ export async function billOf(
   const wasRefused = summary.failure && !summary.toolCalls && !tokens && !usage.costUsd;
   if (wasRefused && summary.failure?.kind !== 'other') {
     // The provider turned it away, and waiting out a limit must not use up a budget of runs.
-    return { usage: NO_USAGE, costSource: 'reported', charged: { ...NO_SPEND, timeMs }, day, sprint };
+    return {
+      usage: NO_USAGE,
+      costSource: 'reported',
+      charged: { ...NO_SPEND, timeMs },
+      day,
+      sprint,
+    };
   }
 
-  const wasWatchedToTheEnd = reportsUsage === 'as-it-goes' && job.ending.type !== 'killed' && tokens > 0;
+  const wasWatchedToTheEnd =
+    reportsUsage === 'as-it-goes' && job.ending.type !== 'killed' && tokens > 0;
   const isWhole = summary.hasTotal || wasWatchedToTheEnd;
-  const hasNoFigures = reportsUsage === 'never' || (job.ending.type === 'exited' && !job.ending.code && !tokens);
+  const hasNoFigures =
+    reportsUsage === 'never' || (job.ending.type === 'exited' && !job.ending.code && !tokens);
   const blind: Measure[] = [
     ...(source === 'unknown' && (isWhole || hasNoFigures) ? (['usd'] as const) : []),
     ...(!isWhole && hasNoFigures ? (['tokens'] as const) : []),
@@ -71,7 +88,11 @@ export async function billOf(
   const seen = { usd: usage.costUsd, tokens, timeMs, toolCalls: summary.toolCalls, runs: 1 };
   const isKnown = isWhole && source !== 'unknown';
   return {
-    usage: { ...usage, unpricedRuns: isKnown ? 0 : 1 },
+    usage: {
+      ...usage,
+      unpricedRuns: isKnown ? 0 : 1,
+      ...(plan.billing === 'subscription' && { notionalUsd: usage.costUsd }),
+    },
     costSource: isKnown ? source : 'unknown',
     charged: chargeFor(seen, [...unknown], reservedBy(plan, blind, withDefaultCap(config.budget))),
     ...{ day, sprint },

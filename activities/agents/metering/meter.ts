@@ -30,7 +30,10 @@ export async function priced(
   if (!usage.unpricedRuns && (usage.costUsd > 0 || !tokens)) return { usage, source: 'reported' };
   const rates = tokens ? await ratesFor([named, spec.model], spec.prices) : undefined;
   if (!rates) return { usage: { ...usage, unpricedRuns: 1 }, source: 'unknown' };
-  return { usage: { ...usage, costUsd: priceOf(usage, rates), unpricedRuns: 0 }, source: 'estimated' };
+  return {
+    usage: { ...usage, costUsd: priceOf(usage, rates), unpricedRuns: 0 },
+    source: 'estimated',
+  };
 }
 
 /** Follows a run's output. Each call gives the measure of which it has used all that it may. */

@@ -24,7 +24,9 @@ export async function ratesFor(
   overrides: Record<string, Rates> = {},
 ): Promise<Rates | undefined> {
   // A CLI that serves several vendors writes vendor/model.
-  const names = models.flatMap((model) => (model ? [model, model.slice(model.lastIndexOf('/') + 1)] : []));
+  const names = models.flatMap((model) =>
+    model ? [model, model.slice(model.lastIndexOf('/') + 1)] : [],
+  );
   const own = names.find((name) => Object.hasOwn(overrides, name));
   if (own) return overrides[own];
   for (const name of new Set(names)) {

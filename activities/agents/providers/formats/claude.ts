@@ -40,7 +40,12 @@ const System = z.object({
 
 const Assistant = z.object({
   type: z.literal('assistant'),
-  message: z.object({ id: lenient(z.string()), model: lenient(z.string()), content: Content, usage: lenient(Usage) }),
+  message: z.object({
+    id: lenient(z.string()),
+    model: lenient(z.string()),
+    content: Content,
+    usage: lenient(Usage),
+  }),
   /** Set when the CLI, not the model, wrote the message. */
   error: Words,
   api_error: Words,

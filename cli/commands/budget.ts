@@ -1,0 +1,129 @@
+import { Flags } from '@oclif/core';
+import { saveSettings } from '../../activities/project/settings.js';
+import { readConfig } from '../../activities/project/user-config.js';
+import { amountOf, capsOf, flagOf, LINES, type Cap } from '../../domain/budget/budget.js';
+import { budgetHold, spentOn, type Account } from '../../domain/budget/reserve.js';
+import { spendingOf } from '../../domain/budget/spend.js';
+import { overBudget } from '../../domain/budget/task-budget.js';
+import { limitsOf } from '../../domain/limits.js';
+import { isWorking } from '../../domain/project/project.js';
+import type { Task } from '../../domain/task/task.js';
+import { rounded } from '../../domain/usage.js';
+import { limitsUpdate } from '../../workflows/messages.js';
+import { LizaCommand, type Outcome, type Place } from '../base.js';
+import { accountIn } from '../budget-words.js';
+import { changeConfig } from '../config-file.js';
+import { order } from '../ordering.js';
+import { Session } from '../session.js';
+import { settingsForRun } from '../starting.js';
+import { bar, table } from '../terminal.js';
+
+const isHeld = ({ phase }: Task): boolean =>
+  phase.name === 'blocked' && Boolean(phase.isOverBudget);
+
+/** Has the project work under the new figures at once. One that is not running stays so. */
+async function apply(place: Place): Promise<void> {
+  const { ledger } = place;
+  const open = ledger.openTasks();
+  if (ledger.record()?.mode !== 'running' && !open.some(isHeld)) return;
+  const settings = await settingsForRun(place);
+  const session = await Session.open(place, { forAgents: true });
+  const limits = limitsOf(settings.config);
+  await saveSettings(session.project, settings);
+  await session.update(limitsUpdate, { limits });
+  for (const task of open.filter((one) => isHeld(one) && !overBudget(one, limits.budget))) {
+    await order(session, task.id, { type: 'unblock', newIteration: false });
+  }
+}
+
+/** For a task or a run, the figure is that of the unfinished one that has used most. */
+function usedOf(cap: Cap, account: Account, open: Task[]): number {
+  if (cap.scope !== 'task' && cap.scope !== 'run') return spentOn(cap, account);
+  const groups = open.flatMap(({ runs }) =>
+    cap.scope === 'task' ? [runs] : runs.map((run) => [run]),
+  );
+  return groups.reduce((most, runs) => Math.max(most, spendingOf(runs).total[cap.measure]), 0);
+}
+
+export default class Budget extends LizaCommand<typeof Budget> {
+  static override summary = 'Show the budgets and what is left of them, or change one.';
+  static override description =
+    'Each flag is --SCOPE-MEASURE. Scopes: run, task, sprint, day, project. Measures: usd, tokens, time, tool-calls, runs.';
+  static override examples = ['liza budget', 'liza budget --project-usd 80 --task-time 2h'];
+  static override flags = Object.fromEntries(
+    LINES.map((line) => [
+      flagOf(line),
+      Flags.string({
+        summary: `Set budget.${line.name}.`,
+        helpValue: 'AMOUNT',
+        hidden: line.measure !== 'usd',
+      }),
+    ]),
+  );
+
+  protected async perform(): Promise<Outcome> {
+    const place = await this.place();
+    const { project, ledger } = place;
+    const changes = LINES.flatMap((line): [string, string][] => {
+      const value: unknown = this.flags[flagOf(line)];
+      return typeof value === 'string' ? [[`budget.${line.name}`, value]] : [];
+    });
+    if (changes.length) {
+      await changeConfig(project, changes);
+      await apply(place);
+    }
+
+    const account = accountIn(ledger, await readConfig(project.root));
+    const { budget } = account.limits;
+    const [record, open] = [ledger.record(), ledger.openTasks()];
+    const underWay = record?.tasks.filter(isWorking) ?? [];
+    const lines = capsOf(budget).map((cap) => {
+      const isShared = cap.scope !== 'task' && cap.scope !== 'run';
+      const reserved = underWay.reduce(
+        (sum, { funds }) => sum + (funds?.allowance[cap.measure] ?? 0),
+        0,
+      );
+      return {
+        ...cap,
+        used: usedOf(cap, account, open),
+        reserved: isShared ? reserved : 0,
+        isDefault: cap.name === 'project_usd' && Boolean(budget.isDefault),
+      };
+    });
+    const rows = lines.map(({ name, measure, limit, used, reserved, isDefault }) => [
+      name + (isDefault ? ' (default)' : ''),
+      ...[limit, used, reserved].map((amount) => amountOf(measure, amount)),
+      bar(used / limit),
+    ]);
+    const [hold, held] = [budgetHold(account), open.filter(isHeld).map(({ id }) => id)];
+    const isStale =
+      !changes.length &&
+      record?.mode === 'running' &&
+      JSON.stringify(record.limits.budget) !== JSON.stringify(budget);
+    const words = [
+      rows.length
+        ? table([['BUDGET', 'LIMIT', 'USED', 'RESERVED'], ...rows])
+        : 'There is no budget.',
+      isStale && 'The running project has other figures. liza resume gives it these.',
+      hold && `${hold.reason}\n→ ${hold.next}`,
+      ...held.map((id) => `Task ${id} is over a budget of its own: liza get ${id}.blocked_reason`),
+      changes.length > 0 && !hold && `Next: liza ${record?.mode === 'running' ? 'status' : 'run'}`,
+    ];
+    const budgets = lines.map(({ name, measure, limit, used, reserved, isDefault }) => {
+      const figure = (amount: number): number =>
+        rounded(measure === 'timeMs' ? amount / 1000 : amount);
+      return {
+        key: name,
+        limit: figure(limit),
+        used: figure(used),
+        reserved: figure(reserved),
+        is_default: isDefault,
+      };
+    });
+    return {
+      result: { budgets, hold, blocked_tasks: held },
+      text: words.filter(Boolean).join('\n'),
+      isAnswer: true,
+    };
+  }
+}

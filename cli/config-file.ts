@@ -1,0 +1,33 @@
+import { realpath } from 'node:fs/promises';
+import { join } from 'node:path';
+import { assertProvidersExist } from '../activities/project/choose-agents.js';
+import { ensureFolder } from '../activities/project/folders.js';
+import type { Project } from '../activities/project/project.js';
+import { CONFIG_FILE, readConfig } from '../activities/project/user-config.js';
+import { unlessMissing, writeText } from '../activities/system/files.js';
+import { readUserFile } from '../activities/system/user-file.js';
+import { parseConfig } from '../domain/input/config.js';
+import { withSetting } from '../domain/input/config-edit.js';
+
+/** The config as written. It throws if that is no valid config. */
+export async function configText({ root }: Project): Promise<string> {
+  await readConfig(root);
+  return (await readUserFile(join(root, CONFIG_FILE))) ?? '';
+}
+
+/** Sets all of these keys or none, keeps the comments, and gives the new text. */
+export async function changeConfig(
+  project: Project,
+  changes: [key: string, value: string][],
+): Promise<string> {
+  const changed = changes.reduce(
+    (text, [key, value]) => withSetting(text, key, value),
+    await configText(project),
+  );
+  assertProvidersExist(parseConfig(changed, CONFIG_FILE));
+  await ensureFolder(project, '.liza');
+  // The file may be a link to settings that several repositories share.
+  const file = join(project.root, CONFIG_FILE);
+  await writeText((await unlessMissing(realpath(file))) ?? file, changed);
+  return changed;
+}

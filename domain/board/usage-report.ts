@@ -1,0 +1,62 @@
+import { dayOf } from '../budget/reserve.js';
+import { chargeOf } from '../budget/spend.js';
+import type { RunRecord } from '../task/run.js';
+import type { Task } from '../task/task.js';
+import { sumUsage, type Usage } from '../usage.js';
+
+interface Entry {
+  task: Task;
+  run: RunRecord;
+}
+
+const KEYS = {
+  task: ({ task }) => task.id,
+  role: ({ task, run }) => task.pair[run.roleType].name,
+  model: ({ run: { provider, model } }) => (model ? `${provider}/${model}` : provider),
+  sprint: ({ run }) => String(run.sprint ?? 1),
+  day: ({ run }) => run.day ?? dayOf(Date.parse(run.started) || 0),
+} satisfies Record<string, (entry: Entry) => string>;
+
+export type Grouping = keyof typeof KEYS;
+export const GROUPINGS = Object.keys(KEYS) as Grouping[];
+
+export interface UsageSum {
+  runs: number;
+  usage: Usage;
+  /** The part of the cost that was worked out from tokens. */
+  estimatedUsd: number;
+  chargedUsd: number;
+}
+
+function sumOf(entries: Entry[]): UsageSum {
+  const runs = entries.map(({ run }) => run);
+  const estimated = runs.filter(({ costSource }) => costSource === 'estimated');
+  return {
+    runs: runs.length,
+    usage: sumUsage(runs.map(({ usage }) => usage)),
+    estimatedUsd: sumUsage(estimated.map(({ usage }) => usage)).costUsd,
+    chargedUsd: runs.reduce((sum, run) => sum + chargeOf(run).usd, 0),
+  };
+}
+
+/** Sprints and days come in their order, and the rest with the dearest first. */
+export function usageBy(
+  tasks: Task[],
+  by: Grouping,
+): { groups: [string, UsageSum][]; total: UsageSum } {
+  const entries = tasks.flatMap((task) => task.runs.map((run) => ({ task, run })));
+  const grouped = new Map<string, Entry[]>();
+  for (const entry of entries) {
+    const key = KEYS[by](entry);
+    if (!grouped.get(key)?.push(entry)) grouped.set(key, [entry]);
+  }
+  const isInTime = by === 'sprint' || by === 'day';
+  const groups = [...grouped]
+    .map(([key, some]): [string, UsageSum] => [key, sumOf(some)])
+    .sort(
+      ([a, one], [b, other]) =>
+        (isInTime ? 0 : other.usage.costUsd - one.usage.costUsd) ||
+        a.localeCompare(b, 'en', { numeric: true }),
+    );
+  return { groups, total: sumOf(entries) };
+}
