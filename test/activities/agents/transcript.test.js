@@ -94,6 +94,9 @@ describe('transcripts', () => {
         sessionId: session_id,
         usage: { inputTokens: 300, cachedTokens: 90, outputTokens: 60, costUsd, unpricedRuns: 0 },
         contextTokens: 131,
+        hasTotal: true,
+        model: JSON.parse(output.split('\n')[1]).message.model,
+        toolCalls: 2,
         lastWords: 'Done.',
       });
       const saved = `\ufeff${output.replaceAll('\n', '\r\n\r\n')}`;
@@ -158,6 +161,7 @@ describe('transcripts', () => {
       await writeFile(stderr, `${'🙂'.repeat(50_000)}end\n`);
       assert.deepEqual(await summarizeRun({ stdout, stderr }, text), {
         usage: { ...NO_USAGE, unpricedRuns: 1 },
+        toolCalls: 0,
         lastWords: `${'🙂'.repeat(998)}end`,
       });
     });

@@ -134,7 +134,7 @@ describe("an agent's commands", () => {
     assert.match(waiting.stdout, /end your turn/);
     for (const args of [[], ['help'], ['--help']]) {
       const { stdout } = await liza(...args);
-      assert.deepEqual(stdout.match(/(?<=^ {2}liza )\S+/gm), AGENT_COMMANDS);
+      assert.deepEqual(stdout.match(/(?<=^ {2}liza )\S+/gm), [...AGENT_COMMANDS, 'recall']);
     }
   });
 

@@ -35,6 +35,7 @@ const DEFAULTS = {
   merge: { style: 'merge', batch: 64, reruns: 1 },
   hooks: {},
   budget: {},
+  maxForkDepth: 2,
   sandbox: 'auto',
 };
 
@@ -73,7 +74,8 @@ gates:
 protected_paths: [./db/, LICENSE]
 merge: { style: squash, message: "{type}: {summary}", batch: 8, reruns: 0 }
 hooks: { before_doer: make prep, after_merge: git push }
-budget: { project_usd: $20, task_usd: 2.50 }
+budget: { project_usd: $20, task_usd: 2.50, day_tokens: 1.5M, run_time: 1m, sprint_runs: 9 }
+max_fork_depth: 0
 sandbox: Required
 `;
 
@@ -139,7 +141,8 @@ describe('parseConfig', () => {
       protectedPaths: ['db', 'db/**', 'LICENSE', 'LICENSE/**'],
       merge: { style: 'squash', message: '{type}: {summary}', batch: 8, reruns: 0 },
       hooks: { before_doer: 'make prep', after_merge: 'git push' },
-      budget: { projectUsd: 20, taskUsd: 2.5 },
+      budget: { projectUsd: 20, taskUsd: 2.5, dayTokens: 1.5e6, runTimeMs: 60_000, sprintRuns: 9 },
+      maxForkDepth: 0,
       sandbox: 'required',
     });
   });

@@ -29,7 +29,7 @@ describe('slots', () => {
 
   it('start no paid run past the budget, and let the checks finish', () => {
     const tasks = [
-      open('review', { next: 'review', costUsd: 1 }, { slot: 1 }),
+      open('review', { next: 'review', costUsd: 1, spending: undefined }, { slot: 1 }),
       open('check', { next: 'check' }, { slot: 2 }),
       open('new'),
     ];

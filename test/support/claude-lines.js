@@ -1,0 +1,17 @@
+/** Shell functions with which a scripted agent prints what claude would. */
+export const CLAUDE_WORDS = `
+answer() { echo '{"type":"assistant","message":{"model":"scripted","content":[],"usage":{"output_tokens":'$1'}}}'; }
+costs() { echo '{"type":"result","is_error":false,"usage":{"output_tokens":1},"total_cost_usd":'$1'}'; }
+fails() { echo '{"type":"assistant","error":"'$1'","message":{"content":[{"type":"text","text":"'"$2"'"}]}}'; exit 1; }
+`;
+
+/** Config in which each of these providers is the scenario's script, read as claude. A token costs a cent. */
+export const asClaude = ({ folder }, ...names) => ({
+  providers: Object.fromEntries(
+    names.map((name) => [
+      name,
+      { command: ['env', `PROVIDER=${name}`, 'sh', `${folder}/agent.sh`], format: 'claude' },
+    ]),
+  ),
+  prices: { scripted: { input: 0, output: 10_000 } },
+});
