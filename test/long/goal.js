@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import { runExampleGoal } from '#support/example-goal.js';
 import { scenario } from '#support/scenario.js';
+import { assertKilledThrice, KILLS } from '#support/transition-kills.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -11,6 +12,8 @@ describe("the example's goal", function () {
   this.timeout(600_000);
 
   it('ends with auto_resume', () => runExampleGoal());
+
+  it('ends though workers die in transitions', () => runExampleGoal(KILLS, assertKilledThrice));
 
   it('ends under npm start, with a person at each checkpoint', () =>
     scenario({}, async ({ env, folder }) => {
