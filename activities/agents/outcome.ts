@@ -67,7 +67,9 @@ function withoutClosing(evidence: Evidence): RunOutcome {
   const provider = providerOf(evidence.plan);
   const { failure } = summary;
   if (ending.type === 'stopped') return { type: isCrowded ? 'crowded' : 'stopped' };
-  if (ending.type === 'spent') return spent(evidence, ending.measure);
+  // A closing report can be what shows the allowance spent, and then nothing was cut short.
+  if (ending.type === 'spent')
+    return summary.hasFinished ? { type: 'silent' } : spent(evidence, ending.measure);
   if (ending.type === 'not-started') {
     const reason = `${provider.name} could not start: ${ending.reason} ${provider.installHint}`;
     return { type: 'unusable', reason };

@@ -11,6 +11,8 @@ export interface RunSummary {
   usage: Usage;
   /** Whether the CLI got as far as summing up its usage. */
   hasTotal?: boolean;
+  /** Whether the last that it said was that its turn is over. */
+  hasFinished?: true;
   model?: string;
   toolCalls: number;
   contextTokens?: number;
@@ -127,6 +129,7 @@ export class RunReader {
     if (event.type === 'failure') found.failure = event.failure;
     // The model has answered since, so the CLI got past the failure.
     if (event.type === 'tool' || event.type === 'finished') found.failure = undefined;
+    found.hasFinished = event.type === 'finished' || undefined;
     this.inPieces = event.type === 'text' && event.piece === true;
   }
 

@@ -6,13 +6,15 @@ import { Git } from '../../activities/git/git.js';
 import { chooseAgents, nameOf } from '../../activities/project/choose-agents.js';
 import { readPipeline } from '../../activities/project/user-config.js';
 import { scoreOf, type Trial } from '../../domain/calibration/score.js';
+import { capsOf, SHARED_SCOPES } from '../../domain/budget/budget.js';
+import { spentOn } from '../../domain/budget/reserve.js';
 import { LizaError } from '../../domain/errors.js';
 import { rolePairOf } from '../../domain/input/pipeline.js';
 import type { AgentChoice, Config } from '../../domain/settings.js';
 import { count } from '../../domain/text.js';
 import { LizaCommand, type Outcome, type Place } from '../base.js';
 import { costForecast, scoreLines, scoreRow } from '../calibration.js';
-import { overviewOf } from '../overview.js';
+import { accountIn } from '../budget-words.js';
 import { settingsForRun } from '../starting.js';
 
 async function isConfirmed(): Promise<boolean> {
@@ -41,7 +43,7 @@ export default class Calibrate extends LizaCommand<typeof Calibrate> {
       max: 500,
     }),
     seed: Flags.integer({ summary: 'The same seed draws the same samples.', default: 1 }),
-    'max-usd': Flags.string({ summary: 'Start no review once this much has been reported.' }),
+    'max-usd': Flags.string({ summary: 'Start no review once they have cost this much.' }),
     yes: Flags.boolean({ char: 'y', summary: 'Spend without asking.' }),
   };
 
@@ -55,7 +57,7 @@ export default class Calibrate extends LizaCommand<typeof Calibrate> {
     const settings = await settingsForRun(place, false);
     const pair = rolePairOf(await readPipeline(project.root));
     const reviewers = await this.reviewers(place, settings.config, pair.reviewer.name);
-    const limitUsd = await this.limitUsd(place, settings.config);
+    const limitUsd = this.limitUsd(place, settings.config);
     const workplace = {
       project,
       settings,
@@ -68,8 +70,7 @@ export default class Calibrate extends LizaCommand<typeof Calibrate> {
       `${count(samples.length, 'sample')} from ${count(changes, 'change')}, half with a seeded fault.`,
       changes < samples.length && 'Samples share changes, so the intervals will be too narrow.',
       ...reviewers.map((reviewer) => costForecast(ledger, reviewer, samples.length)),
-      Number.isFinite(limitUsd) &&
-        `No review starts past $${limitUsd.toFixed(2)} of reported cost.`,
+      Number.isFinite(limitUsd) && `No review starts past $${limitUsd.toFixed(2)} of known cost.`,
     ].filter((line) => line !== false);
     plan.forEach(this.say);
     if (!flags.yes && !(await isConfirmed())) {
@@ -129,12 +130,15 @@ export default class Calibrate extends LizaCommand<typeof Calibrate> {
     return own ?? (config.agents.reviewer ? installed.reviewer : installed.reviewer.slice(0, 1));
   }
 
-  private async limitUsd({ ledger }: Place, { budget }: Config): Promise<number> {
+  private limitUsd({ ledger }: Place, config: Config): number {
     const asked = Number(this.flags['max-usd']?.replace(/^\$/, '') ?? Infinity);
     if (!(asked > 0))
       throw new LizaError('usage', '--max-usd must be an amount above 0, such as 5.');
-    const left = (budget.projectUsd ?? Infinity) - (await overviewOf(ledger)).usage.costUsd;
-    return Math.max(0, Math.min(asked, left));
+    const account = accountIn(ledger, config);
+    const caps = capsOf(account.limits.budget, SHARED_SCOPES).filter(
+      ({ measure }) => measure === 'usd',
+    );
+    return Math.max(0, Math.min(asked, ...caps.map((cap) => cap.limit - spentOn(cap, account))));
   }
 
   private async trials(

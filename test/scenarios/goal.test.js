@@ -40,7 +40,7 @@ describe('a goal', () => {
         );
         assert.deepEqual(
           Object.keys(board).map((id) => id.replace('goal-1-', '')),
-          ['cp', 'cp-code-0', 'cp-code-1', 'ia-1', 'sa-1', 'ia-1-fix-0', 'ia-2', 'sa-2'],
+          ['cp', 'cp-code-0', 'cp-code-1', 'ia-1', 'sec-1', 'ia-1-fix-0', 'ia-2', 'sec-2'],
         );
         // What an analyst leaves in its worktree is never merged.
         assert.equal(

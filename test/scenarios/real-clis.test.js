@@ -46,12 +46,15 @@ async function assertReworkedAndMerged({ liza, ok, repo }, model, { doer, review
   for (const run of task.runs) {
     const tokens = [run.input_tokens, run.cached_tokens, run.output_tokens];
     assert.deepEqual(tokens, [2 * input, 2 * cached, 2 * output]);
-    assert.equal(run.unpriced_runs, run.provider === 'codex' ? 1 : 0);
+    assert.equal(run.cost_source, run.provider === 'codex' ? 'estimated' : 'reported');
   }
-  const [cost, again] = task.runs.filter((run) => run.provider === 'claude').map((r) => r.cost_usd);
-  assert.ok(cost > 0);
-  assert.equal(again, cost);
-  assert.equal(task.usage.cost_usd, 2 * cost);
+  for (const cli of [doer, reviewer]) {
+    const [cost, again] = task.runs.filter((run) => run.provider === cli).map((r) => r.cost_usd);
+    assert.ok(cost > 0);
+    assert.equal(again, cost);
+  }
+  const sum = task.runs.reduce((total, run) => total + run.cost_usd, 0);
+  assert.equal(task.usage.cost_usd.toFixed(5), sum.toFixed(5));
 
   const { stdout } = await liza('logs', task.id);
   assert.deepEqual(

@@ -95,6 +95,7 @@ describe('transcripts', () => {
         usage: { inputTokens: 300, cachedTokens: 90, outputTokens: 60, costUsd, unpricedRuns: 0 },
         contextTokens: 131,
         hasTotal: true,
+        hasFinished: true,
         model: JSON.parse(output.split('\n')[1]).message.model,
         toolCalls: 2,
         lastWords: 'Done.',
