@@ -1,4 +1,5 @@
 import { Flags } from '@oclif/core';
+import { billingLines, choicesIn } from '../activities/agents/billing.js';
 import { assertPolicyCanBeMet } from '../activities/agents/seats.js';
 import { Git } from '../activities/git/git.js';
 import { chooseAgents, nameOf } from '../activities/project/choose-agents.js';
@@ -120,9 +121,20 @@ export const describeSettings = (settings: Settings): string[] => [
   ...describeWork(settings),
 ];
 
+/** It also reads the providers' env files, so a slip in one is told before any run. */
+export async function announceBilling(
+  { project, say }: Place,
+  { config, agents }: Settings,
+  guest?: AgentChoice,
+): Promise<void> {
+  const choices = [...(agents ? choicesIn(agents) : []), ...(guest ? [guest] : [])];
+  for (const line of await billingLines(project.root, config, choices)) say(line);
+}
+
 export async function announce(place: Place, settings: Settings, until?: string): Promise<void> {
   const budget = await describeBudget(place.ledger, settings, until);
   for (const line of [...describeSettings(settings), ...budget]) place.say(line);
+  await announceBilling(place, settings);
   const current = await new Git(place.repository.top).currentBranch();
   if (current && current !== settings.baseBranch && !settings.config.baseBranch) {
     place.say(

@@ -6,7 +6,7 @@ export type OutputFormat = 'text' | 'claude' | 'codex' | 'gemini' | 'opencode';
 
 export interface CommandProviderSettings {
   command: string[];
-  format: OutputFormat;
+  format: OutputFormat | 'acp';
   /** Who makes the model behind it, for reviewer diversity. */
   vendor?: string;
 }

@@ -10,7 +10,7 @@ import { seatOf } from '../course/guests.js';
 import { takeSnapshot } from '../damage/snapshot.js';
 import { identityFallback } from '../git/commits.js';
 import type { Project } from '../project/project.js';
-import { jobFiles, type JobSpec } from '../runner/job.js';
+import { hasStarted, jobFiles, type JobSpec } from '../runner/job.js';
 import { slotVariables, unattendedEnvironment } from '../steps/environment.js';
 import { runHook } from '../steps/hooks.js';
 import type { Step } from '../steps/once.js';
@@ -18,8 +18,10 @@ import { stopFileOf, taskFolder } from '../steps/step-folder.js';
 import { readyWorktree } from '../steps/worktree.js';
 import { readText, writeText } from '../system/files.js';
 import { packagePath } from '../system/places.js';
+import { billingOf } from './billing.js';
 import { callerOf } from './caller.js';
 import { doerPrompt } from './doer-prompt.js';
+import { variablesFor } from './env-file.js';
 import { isMetered, meterSpecOf } from './metering/bill.js';
 import { parkedProviders } from './parking.js';
 import { passage } from './prompt.js';
@@ -62,7 +64,7 @@ export async function planRun(step: Step): Promise<RunPlan | StepEvent> {
     agent: agentId(role, step.slot, task.approvals.length),
     ...chosen.seat,
     choice: chosen.reason,
-    billing: (await adapter.billing?.(process.env))?.kind,
+    billing: (await billingOf(adapter, step.project.root)).kind,
     funds,
     custom: Object.hasOwn(config.providers, provider) ? config.providers[provider] : undefined,
     iteration: task.iteration,
@@ -142,8 +144,12 @@ export async function launchOf(
   if (!existsSync(promptFile(folder))) await writeText(promptFile(folder), request.prompt);
   const provider = providerOf(plan);
   const { command, stdin, env } = provider.launch(request);
+  // A run that is under way has its variables, and a slip in the file must not cut Liza off from it.
+  const own = (await hasStarted(agentJob(folder)))
+    ? {}
+    : await variablesFor(project.root, plan.provider);
   return {
-    env: { ...unattendedEnvironment(cwd), ...variables, PATH: request.path, ...env },
+    env: { ...unattendedEnvironment(cwd), ...own, ...variables, PATH: request.path, ...env },
     spec: {
       command,
       cwd,

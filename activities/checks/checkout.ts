@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { providersEnvFiles } from '../agents/env-file.js';
 import { sha256 } from '../board/store.js';
 import type { Git } from '../git/git.js';
 import { gitlinksIn } from '../git/submodules.js';
@@ -81,7 +82,9 @@ export async function checkCheckout(
   const lease = await takeLease(site, path, use);
   const key = settings.setup.length ? await installKey(site, commit) : '';
   const copyEnv = async (): Promise<string[]> =>
-    settings.config.copyWorktreeEnvFiles ? copyEnvFiles(git, path) : [];
+    settings.config.copyWorktreeEnvFiles
+      ? copyEnvFiles(git, path, providersEnvFiles(settings.config))
+      : [];
 
   if (!lease.round) {
     const installed = lease.installed?.key === key ? lease.installed : undefined;

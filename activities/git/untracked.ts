@@ -41,7 +41,7 @@ async function hasPlace(root: string, file: string, mayMakeFolders: boolean): Pr
 }
 
 /** Copies the user's env files. The answer includes those that an earlier call copied. */
-export function copyEnvFiles(git: Git, path: string): Promise<string[]> {
+export function copyEnvFiles(git: Git, path: string, except: string[] = []): Promise<string[]> {
   return withSite(git, path, async (site) => {
     const tracked = new Set(await (await requireWorktree(site)).git.list(['ls-files', '-z']));
     const user = git.at(site.root);
@@ -51,6 +51,7 @@ export function copyEnvFiles(git: Git, path: string): Promise<string[]> {
     );
     const copied = [];
     for (const file of files.sort()) {
+      if (except.includes(file)) continue;
       const [from, to] = [join(site.root, file), join(site.path, file)];
       if (!(await stat(from).catch(() => undefined))?.isFile()) continue;
       // A new untracked folder would be excluded whole, with all that the doer puts in it.

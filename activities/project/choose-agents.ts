@@ -1,10 +1,13 @@
-import { resolve } from 'node:path';
 import { LizaError } from '../../domain/errors.js';
 import type { AgentChoice, Config } from '../../domain/settings.js';
+import { detectProviders, programOf } from '../agents/installed.js';
 import { checkChoice } from '../agents/providers/check-choice.js';
-import { BUILT_IN_PROVIDERS, providerNamed } from '../agents/providers/index.js';
-import { findExecutable } from '../system/executables.js';
+import { providerNamed } from '../agents/providers/index.js';
 import type { Agents } from './settings.js';
+
+const NONE_INSTALLED =
+  'No agent CLI is installed. Run `npm install -g @anthropic-ai/claude-code` or ' +
+  '`npm install -g @openai/codex`, and log in. `liza providers` lists all that Liza can drive.';
 
 export const nameOf = ({ provider, model }: AgentChoice): string =>
   model ? `${provider}/${model}` : provider;
@@ -34,12 +37,10 @@ export async function chooseAgents(config: Config, root: string): Promise<Agents
   ): Promise<[AgentChoice, ...AgentChoice[]]> {
     const found: AgentChoice[] = [];
     for (const choice of choices) {
-      const { executable } = providerOf(choice);
-      // A relative path is relative to the agent's checkout, which is a copy of this one.
-      const name = executable.includes('/') ? resolve(root, executable) : executable;
-      if (await findExecutable(name)) found.push(choice);
+      if (await programOf(providerOf(choice), root)) found.push(choice);
     }
     if (found[0]) return [found[0], ...found.slice(1)];
+    if (!choices.length) throw new LizaError('provider', NONE_INSTALLED);
     const missing = choices
       .map(providerOf)
       .map(({ executable, installHint }) => `${executable} was not found on PATH. ${installHint}`);
@@ -52,8 +53,8 @@ export async function chooseAgents(config: Config, root: string): Promise<Agents
 
   const { agents, providers } = config;
   const custom = Object.keys(providers);
-  const builtIn = BUILT_IN_PROVIDERS.map(({ name }) => name);
-  const any = (custom.length ? custom : builtIn).map((provider) => ({ provider }));
+  const names = custom.length ? custom : (await detectProviders(root)).map(({ name }) => name);
+  const any = names.map((provider) => ({ provider }));
   // Another vendor's model is less likely to share the doer's blind spots.
   const unlike = (other?: AgentChoice): AgentChoice[] => {
     const rank = (choice: AgentChoice): number =>

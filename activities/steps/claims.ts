@@ -15,7 +15,13 @@ export interface Claim {
   envFiles: string[];
 }
 
-const CACHE_FOLDERS = ['__pycache__', '.pytest_cache', '.mypy_cache', '.ruff_cache'];
+const CACHE_FOLDERS = [
+  '__pycache__',
+  '.pytest_cache',
+  '.mypy_cache',
+  '.ruff_cache',
+  '.aider.tags.cache.v4',
+];
 
 const folderOf = (project: Project): string => join(project.store, 'claims');
 const fileOf = (project: Project, id: string): string => join(folderOf(project), `${id}.json`);

@@ -3,6 +3,7 @@ import { LizaError } from '../../domain/errors.js';
 import { branchesCollide } from '../../domain/input/branch-name.js';
 import { taskBranch } from '../../domain/names.js';
 import { shellWord } from '../../domain/text.js';
+import { providersEnvFiles } from '../agents/env-file.js';
 import { noteEvent } from '../board/events.js';
 import { runSetup } from '../checks/command.js';
 import { copyEnvFiles, untrackedPaths, type TaskTree } from '../git/task-work.js';
@@ -41,7 +42,8 @@ export async function readyWorktree(step: Step): Promise<TaskTree | undefined> {
   if (claim.isSetUp) return treeOf(project, task.id, claim);
 
   if (settings.config.copyWorktreeEnvFiles) {
-    claim.envFiles = [...new Set([...claim.envFiles, ...(await copyEnvFiles(git, path))])];
+    const copied = await copyEnvFiles(git, path, providersEnvFiles(settings.config));
+    claim.envFiles = [...new Set([...claim.envFiles, ...copied])];
     await writeClaim(project, task.id, claim);
   }
   if (settings.setup.length) {

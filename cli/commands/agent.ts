@@ -12,7 +12,7 @@ import { suggestion } from '../../domain/input/wording.js';
 import type { AgentChoice } from '../../domain/settings.js';
 import { LizaCommand, requiredArg, type Outcome } from '../base.js';
 import { Session } from '../session.js';
-import { settingsForRun, start } from '../starting.js';
+import { announceBilling, settingsForRun, start } from '../starting.js';
 import { steer } from '../steering.js';
 import { printable } from '../terminal.js';
 
@@ -65,6 +65,7 @@ export default class Agent extends LizaCommand<typeof Agent> {
       );
     }
     const choice = await this.choice(settings, place.project.root);
+    await announceBilling(place, settings, choice);
     const self = identify(process.pid) ?? { pid: process.pid, started: '' };
     const id = `${role}-${process.pid}`;
     let isEnded = false;

@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import { Flags } from '@oclif/core';
+import { billingLines } from '../../activities/agents/billing.js';
 import { drawSamples, type Sample } from '../../activities/calibration/samples.js';
 import { Bench } from '../../activities/calibration/trials.js';
 import { Git } from '../../activities/git/git.js';
@@ -70,6 +71,7 @@ export default class Calibrate extends LizaCommand<typeof Calibrate> {
       `${count(samples.length, 'sample')} from ${count(changes, 'change')}, half with a seeded fault.`,
       changes < samples.length && 'Samples share changes, so the intervals will be too narrow.',
       ...reviewers.map((reviewer) => costForecast(ledger, reviewer, samples.length)),
+      ...(await billingLines(project.root, settings.config, reviewers)),
       Number.isFinite(limitUsd) && `No review starts past $${limitUsd.toFixed(2)} of known cost.`,
     ].filter((line) => line !== false);
     plan.forEach(this.say);

@@ -2,7 +2,7 @@ import { saveSettings } from '../../activities/project/settings.js';
 import { LizaCommand, type Outcome } from '../base.js';
 import { needsYou, overviewOf } from '../overview.js';
 import { Session } from '../session.js';
-import { baseFlags, settingsForRun, start } from '../starting.js';
+import { announceBilling, baseFlags, settingsForRun, start } from '../starting.js';
 import { steer } from '../steering.js';
 
 export default class Resume extends LizaCommand<typeof Resume> {
@@ -19,6 +19,7 @@ export default class Resume extends LizaCommand<typeof Resume> {
       return { result: { mode: 'idle' }, text: 'Nothing is paused. Next: liza run' };
     }
     const settings = await settingsForRun(place);
+    await announceBilling(place, settings);
     const session = await Session.open(place, { forAgents: true });
     if (isHeld) {
       await saveSettings(session.project, settings);

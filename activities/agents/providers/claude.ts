@@ -29,6 +29,7 @@ export const claude: Provider = {
   vendor: 'anthropic',
   executable: 'claude',
   installHint: 'Run `npm install -g @anthropic-ai/claude-code`, then `claude` once to log in.',
+  provenWith: '2.1.358',
   resumes: true,
   showsTools: true,
   reportsUsage: 'as-it-goes',

@@ -19,6 +19,7 @@ export const codex: Provider = {
   vendor: 'openai',
   executable: 'codex',
   installHint: 'Run `npm install -g @openai/codex`, then `codex login`.',
+  provenWith: '0.177.3',
   resumes: true,
   showsTools: true,
   reportsUsage: 'at-the-end',

@@ -70,6 +70,8 @@ export interface Provider {
   installHint: string;
   /** The version of the real CLI that the adapter was run against. Without it, it is from docs. */
   provenWith?: string;
+  /** For a CLI whose name other programs have too: folders of which one exists once it is set up. */
+  knownBy?(env: NodeJS.ProcessEnv): string[];
   /** The efforts that a choice may name, least first. */
   efforts?: string[];
   /** The options that a choice may set. One without `values` takes any text. */

@@ -1,0 +1,53 @@
+import { inHome, keyIn, VENDOR_HOSTS, VENDOR_KEYS } from './accounts.js';
+import { textEvents } from './formats/json-lines.js';
+import { PROMPT_FILE, withPromptFile } from './prompt-file.js';
+import { agentVariables, type Provider } from './provider.js';
+
+// First, so that no prompt starts with the / or ! of an aider command.
+const HOW_TO_REPORT =
+  'Nobody is reading along. To run a command, `liza` commands included, put it on one line in a ' +
+  '```bash block. Commands run in order after your edits are applied, and you will not see their ' +
+  'output. So give your edits and all of your `liza` commands in one reply.\n\n';
+
+export const aider: Provider = {
+  name: 'aider',
+  vendor: 'aider',
+  executable: 'aider',
+  installHint: 'Run `uv tool install aider-chat`, and set the API key of your model.',
+  efforts: ['low', 'medium', 'high'],
+  resumes: false,
+  showsTools: false,
+  reportsUsage: 'never',
+  parse: textEvents,
+
+  launch: (request) => ({
+    // --yes-always refuses shell commands. With stdin at its end, aider takes each default: yes.
+    command: withPromptFile([
+      'aider',
+      `--message-file=${PROMPT_FILE}`,
+      // Not every format of edits can carry a shell command.
+      '--edit-format=diff',
+      '--suggest-shell-commands',
+      ...['auto-commits', 'dirty-commits', 'gitignore'].map((habit) => `--no-${habit}`),
+      ...['pretty', 'fancy-input', 'detect-urls'].map((habit) => `--no-${habit}`),
+      ...['check-update', 'show-release-notes', 'show-model-warnings'].map((it) => `--no-${it}`),
+      // Otherwise it may ask, and take silence for consent.
+      '--no-analytics',
+      '--chat-history-file=/dev/null',
+      '--input-history-file=/dev/null',
+      ...(request.model ? [`--model=${request.model}`] : []),
+      ...(request.effort ? [`--reasoning-effort=${request.effort}`] : []),
+    ]),
+    stdin: HOW_TO_REPORT + request.prompt,
+    // It offers to open help pages.
+    env: { ...agentVariables(request), BROWSER: 'true', PYTHONUNBUFFERED: '1' },
+  }),
+
+  billing: (env) =>
+    Promise.resolve(
+      keyIn(env, ...VENDOR_KEYS) ?? { kind: 'api-key', detail: "a key in aider's own settings" },
+    ),
+
+  needs: (env) => ({ paths: [inHome(env, '.aider')], hosts: VENDOR_HOSTS }),
+  logPaths: () => [],
+};

@@ -1,0 +1,45 @@
+import { keyIn, VENDOR_HOSTS, VENDOR_KEYS, xdgFolders } from './accounts.js';
+import { parseGoose } from './formats/goose.js';
+import { agentVariables, type Provider } from './provider.js';
+
+const foldersOf = (env: NodeJS.ProcessEnv): string[] =>
+  env.GOOSE_PATH_ROOT ? [env.GOOSE_PATH_ROOT] : xdgFolders(env, 'goose');
+
+export const goose: Provider = {
+  name: 'goose',
+  vendor: 'goose',
+  executable: 'goose',
+  installHint: 'Install it as goose-docs.ai says, then run `goose configure`.',
+  knownBy: foldersOf,
+  options: {
+    backend: { about: 'Who serves the model, such as anthropic, openai, google or ollama.' },
+  },
+  // Its output never names its session.
+  resumes: false,
+  showsTools: true,
+  reportsUsage: 'at-the-end',
+  parse: parseGoose,
+
+  launch: (request) => ({
+    command: [
+      'goose',
+      'run',
+      '--instructions=-',
+      '--output-format=stream-json',
+      '--no-session',
+      '--quiet',
+      ...(request.options?.backend ? [`--provider=${request.options.backend}`] : []),
+      ...(request.model ? [`--model=${request.model}`] : []),
+    ],
+    stdin: request.prompt,
+    env: { ...agentVariables(request), GOOSE_MODE: 'auto' },
+  }),
+
+  billing: (env) =>
+    Promise.resolve(
+      keyIn(env, ...VENDOR_KEYS) ?? { kind: 'unknown', detail: 'the backend from goose configure' },
+    ),
+
+  needs: (env) => ({ paths: foldersOf(env), hosts: VENDOR_HOSTS }),
+  logPaths: () => [],
+};

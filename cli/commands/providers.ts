@@ -1,0 +1,152 @@
+import { Flags } from '@oclif/core';
+import { billingLine, billingOf } from '../../activities/agents/billing.js';
+import { programOf } from '../../activities/agents/installed.js';
+import { checkChoice } from '../../activities/agents/providers/check-choice.js';
+import { allProviders, providerNamed } from '../../activities/agents/providers/index.js';
+import { Rehearsal, type Finding } from '../../activities/calibration/rehearsal.js';
+import { nameOf } from '../../activities/project/choose-agents.js';
+import { CONFIG_FILE, readConfig } from '../../activities/project/user-config.js';
+import { LizaError, messageOf } from '../../domain/errors.js';
+import { agentChoiceOf } from '../../domain/input/config-agents.js';
+import { parseConfig } from '../../domain/input/config.js';
+import { decimal } from '../../domain/input/fields.js';
+import { quoted } from '../../domain/input/wording.js';
+import type { AgentChoice, Config } from '../../domain/settings.js';
+import { sumUsage } from '../../domain/usage.js';
+import { LizaCommand, optionalArg, type Outcome } from '../base.js';
+import { providerDetails, providerRow, providerTable } from '../provider-list.js';
+import { table } from '../terminal.js';
+
+// The last two are upstream's. Nothing is cached here, so they do the same.
+const LISTING = ['list', 'detect', 'refresh'];
+
+export default class Providers extends LizaCommand<typeof Providers> {
+  static override summary = 'List the agent CLIs, show one, or prove that one works here.';
+  static override examples = [
+    'liza providers',
+    'liza providers goose',
+    'liza providers test claude/haiku',
+  ];
+  static override args = {
+    action: optionalArg('list, test, or the name of a provider'),
+    name: optionalArg('For test: provider or provider/model'),
+  };
+  static override flags = {
+    'max-usd': Flags.string({ summary: 'The most that a test may spend.', default: '1' }),
+  };
+
+  protected async perform(): Promise<Outcome> {
+    const { action = 'list', name } = this.args;
+    // Which CLIs are installed is worth knowing outside a repository too.
+    const root = await this.place().then(
+      ({ project }) => project.root,
+      (error: unknown) => {
+        const isOutside = messageOf(error).includes('is not in a git repository');
+        if (!isOutside) throw error;
+        return undefined;
+      },
+    );
+    const config = root ? await readConfig(root) : parseConfig('', CONFIG_FILE);
+    if (action === 'test') return this.test(this.choiceIn(config, name), config, root);
+    if (name !== undefined) {
+      throw new LizaError(
+        'usage',
+        `${quoted(action)} takes no name. Did you mean liza providers test?`,
+      );
+    }
+    if (!LISTING.includes(action)) {
+      const row = await providerRow(providerNamed(action, config.providers), root);
+      return { result: row, text: providerDetails(row), isAnswer: true };
+    }
+    const rows = await Promise.all(
+      allProviders(config.providers).map((one) => providerRow(one, root)),
+    );
+    const next = 'Details: liza providers NAME. To prove one here: liza providers test NAME';
+    return { result: rows, text: `${providerTable(rows)}\n\n${next}`, isAnswer: true };
+  }
+
+  /** With the model, effort and options that the config gives it, so that those are tested too. */
+  private choiceIn({ agents, routing = [] }: Config, name = ''): AgentChoice {
+    const asked = agentChoiceOf(name);
+    if (!asked)
+      throw new LizaError('usage', 'Name what to test, as in liza providers test claude/haiku.');
+    const configured = [
+      agents.doer,
+      agents.reviewer,
+      ...Object.values(agents.roles),
+      ...routing.map(({ use }) => use),
+    ]
+      .flatMap((list) => list ?? [])
+      .find(
+        ({ provider, model }) => provider === asked.provider && (asked.model ?? model) === model,
+      );
+    return configured ?? asked;
+  }
+
+  private async test(choice: AgentChoice, config: Config, root?: string): Promise<Outcome> {
+    const capUsd = decimal(this.flags['max-usd'].replace(/^\$/, ''));
+    if (!(capUsd > 0))
+      throw new LizaError('usage', '--max-usd must be an amount above 0, such as 2.');
+    const provider = providerNamed(choice.provider, config.providers);
+    checkChoice(choice, provider, CONFIG_FILE);
+    const program = await programOf(provider, root ?? '.');
+    if (!program) {
+      throw new LizaError(
+        'provider',
+        `${provider.executable} was not found on PATH. ${provider.installHint}`,
+      );
+    }
+    const billing = await billingOf(provider, root);
+    this.say(billingLine(provider.name, billing));
+    this.say(
+      `Testing ${nameOf(choice)}: up to 3 runs of 5 minutes, ` +
+        (provider.reportsUsage === 'never'
+          ? 'at a cost that it does not report.'
+          : `under a cap of $${capUsd.toFixed(2)}.`),
+    );
+
+    // The scratch repository holds no copy of a program that is named by a relative path.
+    const providers = Object.fromEntries(
+      Object.entries(config.providers).map(([name, own]) => [
+        name,
+        { ...own, command: own.command.with(0, program) },
+      ]),
+    );
+    const rehearsal = new Rehearsal({ choice, config: { ...config, providers }, root, capUsd });
+    // Agents run detached, so they must be ended whatever ends this command.
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+      process.once(signal, () => void rehearsal.stop());
+    const checks: Finding[] = [];
+    let problem: string | undefined;
+    try {
+      for await (const found of rehearsal.findings()) {
+        checks.push(found);
+        if (found.result === 'failed') break;
+        this.say(`${found.name}: ${found.result}`);
+      }
+    } catch (error) {
+      problem = messageOf(error);
+    } finally {
+      await rehearsal.stop();
+    }
+
+    const usage = sumUsage(rehearsal.runs.map((run) => run.usage));
+    const notional = billing.kind === 'subscription' ? ' (notional)' : '';
+    const cost = usage.unpricedRuns ? 'unknown' : `$${usage.costUsd.toFixed(2)}${notional}`;
+    const rows = checks.map(({ name, result, detail }) => [result, name, detail]);
+    const text = [table(rows), problem, `Cost: ${cost}`].filter(Boolean).join('\n');
+    const result = {
+      provider: choice.provider,
+      model: choice.model ?? null,
+      billing,
+      checks,
+      cost_usd: usage.unpricedRuns ? null : usage.costUsd,
+    };
+    if (problem === undefined && checks.every((check) => check.result !== 'failed')) {
+      await rehearsal.remove();
+      return { result, text: `${nameOf(choice)} works here.\n${text}`, isAnswer: true };
+    }
+    const message = `${nameOf(choice)} did not pass.\n${text}\nIts prompts and output are in ${rehearsal.folder}`;
+    throw Object.assign(new LizaError('provider', message), { details: result });
+  }
+}
