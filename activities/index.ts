@@ -1,4 +1,3 @@
-import { WorkflowNotFoundError, type Client } from '@temporalio/client';
 import type { StepAddress } from '../domain/task/step.js';
 import { runAgent } from './agents/run-agent.js';
 import { boardActivities, type BoardActivities } from './board/board-activities.js';
@@ -25,19 +24,10 @@ export interface Activities extends BoardActivities, CourseActivities, QueueActi
   findEndedWorkflows(input: { ids: string[] }): Promise<string[]>;
 }
 
-async function hasEnded(client: Client, id: string): Promise<boolean> {
-  try {
-    return (await client.workflow.getHandle(id).describe()).status.name !== 'RUNNING';
-  } catch (error) {
-    if (error instanceof WorkflowNotFoundError) return true;
-    throw error;
-  }
-}
-
 /** `shutdown` ends all waiting when the worker stops. It ends no agent and no check. */
 export function createActivities(
   project: Project,
-  client: Client,
+  hasEnded: (workflow: string) => Promise<boolean>,
   shutdown: AbortSignal,
 ): Activities {
   const ledger = new LedgerWriter(project);
@@ -53,7 +43,7 @@ export function createActivities(
     stopStep: (address) => stopStep(stepFolder(project, address)),
     cleanUp: ({ isQuiet }) => cleanUp(ledger, isQuiet),
     async findEndedWorkflows({ ids }) {
-      const ended = await Promise.all(ids.map((id) => hasEnded(client, id)));
+      const ended = await Promise.all(ids.map((id) => hasEnded(id)));
       return ids.filter((_, index) => ended[index]);
     },
   };

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as temporal from '@temporalio/client';
 import type { SignalDefinition, UpdateDefinition } from '@temporalio/common';
@@ -14,7 +13,8 @@ import { startProject } from '../worker/project-workflow.js';
 import { connectClient } from '../worker/server/connection.js';
 import { ensureServer } from '../worker/server/embedded.js';
 import type { Endpoint } from '../worker/server/endpoint.js';
-import { knockSignal } from '../workflows/messages.js';
+import { Courier, envelope } from '../worker/signing/courier.js';
+import { Registry } from '../worker/signing/registry.js';
 import type { Place } from './base.js';
 
 interface Purpose {
@@ -26,16 +26,11 @@ interface Purpose {
 const OUTAGE_PATIENCE_MS = 60_000;
 const WATCH_MS = 500;
 
-const envelope = <Body>(workflow: string, kind: string, body: Body): Envelope<Body> => ({
-  workflow,
-  kind,
-  requestId: randomUUID(),
-  body,
-});
-
 /** A connection to the project's workflows. It starts the server, and the worker when one is due. */
 export class Session {
   readonly ledger: Ledger;
+  readonly registry: Registry;
+  private readonly courier: Courier;
   private toldTrouble?: string;
 
   private constructor(
@@ -45,6 +40,8 @@ export class Session {
     readonly say: Place['say'],
   ) {
     this.ledger = new Ledger(project);
+    this.registry = new Registry(project, client);
+    this.courier = new Courier(this.registry);
   }
 
   static async open(place: Place, { forAgents = false, isImport }: Purpose = {}): Promise<Session> {
@@ -107,28 +104,24 @@ export class Session {
     workflow = projectWorkflowId(this.project),
   ): Promise<Result> {
     const request = envelope(workflow, definition.name, body);
-    const handle = this.client.workflow.getHandle(workflow);
-    const options = { args: [request] as [Envelope<Body>], updateId: request.requestId };
-    const send = async (): Promise<Envelope<Result>> => {
-      await handle.signal(knockSignal, envelope(workflow, knockSignal.name, {}));
-      return handle.executeUpdate(definition, options);
-    };
-    const sending = this.patiently(() =>
+    const sending = this.deliver(workflow, () => this.courier.update<Result>(request));
+    return (await this.whileWatching(sending)).body;
+  }
+
+  signal<Body>(definition: SignalDefinition<[Envelope<Body>]>, body: Body): Promise<void> {
+    const request = envelope(projectWorkflowId(this.project), definition.name, body);
+    return this.deliver(request.workflow, () => this.courier.signal(request));
+  }
+
+  /** Starts the project's workflow again if it has ended since the session began. */
+  private deliver<T>(workflow: string, send: () => Promise<T>): Promise<T> {
+    return this.patiently(() =>
       send().catch(async (error: unknown) => {
         const isProject = workflow === projectWorkflowId(this.project);
         if (!isProject || !(error instanceof temporal.WorkflowNotFoundError)) throw error;
         await startProject(this);
         return send();
       }),
-    );
-    return (await this.whileWatching(sending)).body;
-  }
-
-  signal<Body>(definition: SignalDefinition<[Envelope<Body>]>, body: Body): Promise<void> {
-    const workflow = projectWorkflowId(this.project);
-    const request = envelope(workflow, definition.name, body);
-    return this.patiently(() =>
-      this.client.workflow.getHandle(workflow).signal(definition, request),
     );
   }
 }

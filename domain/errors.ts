@@ -35,3 +35,6 @@ export const hasCode = (error: unknown, ...codes: string[]): boolean =>
 
 /** The type of an activity failure that trying again will not mend. */
 export const FAULT = 'Fault';
+
+/** The type of the failure that answers whatever was not signed, or was sent before. */
+export const UNSIGNED = 'Unsigned';

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { WorkflowNotFoundError, type Client } from '@temporalio/client';
 import { Ledger } from '../activities/board/ledger.js';
 import type { Project } from '../activities/project/project.js';
 import { storedSettings } from '../activities/project/settings.js';
@@ -10,40 +9,35 @@ import { isBusy } from '../domain/project/project.js';
 import { PROJECT_WORKFLOW, type ProjectInput } from '../workflows/messages.js';
 import { ensureSearchAttributes } from './server/connection.js';
 import type { Endpoint } from './server/endpoint.js';
+import { signedValue } from './signing/courier.js';
+import type { Registry } from './signing/registry.js';
 
 export interface Link {
   project: Project;
   endpoint: Endpoint;
-  client: Client;
+  registry: Registry;
 }
 
 const LOOK_EVERY_MS = 3000;
 
-async function statusOf({ project, client }: Link): Promise<string | undefined> {
-  try {
-    return (await client.workflow.getHandle(projectWorkflowId(project)).describe()).status.name;
-  } catch (error) {
-    if (error instanceof WorkflowNotFoundError) return undefined;
-    throw error;
-  }
-}
-
 /** Starts the project's workflow unless it is running. */
-export async function startProject(link: Link): Promise<void> {
-  const status = await statusOf(link);
-  if (status === 'RUNNING') return;
-  const { project, endpoint, client } = link;
+export async function startProject({ project, endpoint, registry }: Link): Promise<void> {
+  const [workflowId, taskQueue] = [projectWorkflowId(project), workflowQueue(project)];
+  const { status } = await registry.inspect(workflowId);
+  if (status === 'running') return;
+  const { client } = registry;
   const { id, host, root } = project;
   const config = (await storedSettings(project))?.config ?? (await readConfig(root));
   const searchable = endpoint.embedded || (await ensureSearchAttributes(client));
   const input: ProjectInput = { project: { id, host }, limits: limitsOf(config), searchable };
+  input.goesOn = status === 'failed' || status === 'foreign';
   await client.workflow.start(PROJECT_WORKFLOW, {
-    workflowId: projectWorkflowId(project),
-    taskQueue: workflowQueue(project),
+    workflowId,
+    taskQueue,
     workflowIdConflictPolicy: 'USE_EXISTING',
     workflowTaskTimeout: '5 seconds',
     staticSummary: 'Decides which task may run',
-    args: [{ ...input, goesOn: status === 'FAILED' }],
+    args: [signedValue(['start', workflowId, PROJECT_WORKFLOW, taskQueue, ''], input)],
   });
 }
 

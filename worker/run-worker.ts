@@ -16,6 +16,10 @@ import { anyWorker, failureFile, keeperLock, pidFile, wantedFile, workerLock } f
 import { watchProject, type Link } from './project-workflow.js';
 import { connectClient, connectionOptions } from './server/connection.js';
 import { ensureServer, stopServer } from './server/embedded.js';
+import { guardedActivities } from './signing/guarded-activities.js';
+import { GuardedWorker } from './signing/guarded-worker.js';
+import { signingKey } from './signing/key.js';
+import { Registry } from './signing/registry.js';
 import { upkeep, type Ending, type WorkerOptions } from './upkeep.js';
 import { wrapActivities } from './wrap-activities.js';
 
@@ -23,7 +27,7 @@ const DRAIN_MS = 1500;
 const PULSE_MS = 3000;
 
 async function createWorkers(
-  { project, endpoint, client }: Link,
+  { project, endpoint, registry }: Link,
   shutdown: AbortSignal,
 ): Promise<Worker[]> {
   const connection = await NativeConnection.connect({
@@ -31,8 +35,11 @@ async function createWorkers(
     ...(endpoint.embedded && { grpcCompression: { codec: 'none' } }),
   });
   const shared = { connection, namespace: endpoint.namespace };
+  const hasEnded = async (id: string): Promise<boolean> =>
+    (await registry.inspect(id)).status !== 'running';
+  const activities = wrapActivities(createActivities(project, hasEnded, shutdown), project, shutdown);
   return Promise.all([
-    Worker.create({
+    GuardedWorker.guarding(registry, {
       ...shared,
       taskQueue: workflowQueue(project),
       workflowBundle: { codePath: packagePath('dist', 'workflows.bundle.js') },
@@ -45,7 +52,7 @@ async function createWorkers(
     Worker.create({
       ...shared,
       taskQueue: hostQueue(project),
-      activities: wrapActivities(createActivities(project, client, shutdown), project, shutdown),
+      ...guardedActivities(activities, registry.alarm),
       maxConcurrentActivityTaskExecutions: 500,
       maxHeartbeatThrottleInterval: '1 second',
     }),
@@ -61,7 +68,7 @@ async function serve(
   const shutdown = AbortSignal.any([asked, done.signal]);
   setMaxListeners(0, shutdown);
   const endpoint = await ensureServer(options.say);
-  const link = { project, endpoint, client: await connectClient(endpoint) };
+  const link = { project, endpoint, registry: new Registry(project, await connectClient(endpoint)) };
   const workers = await createWorkers(link, shutdown);
   void watchProject(link, shutdown);
   const running = Promise.all(workers.map((worker) => worker.run()));
@@ -80,6 +87,8 @@ async function serve(
 
 /** Runs the project's worker in this process. The caller exits when it returns. */
 export async function runWorker(project: Project, options: WorkerOptions): Promise<void> {
+  // A damaged key is told of now, and not at the first message.
+  signingKey();
   const release = await tryLock(workerLock(project), ownDetails(project, options.foreground));
   if (!release) {
     if (!options.foreground) return;

@@ -3,10 +3,11 @@ import {
   ActivityFailure,
   ApplicationFailure,
   scheduleActivity,
+  sleep,
   type ActivityOptions,
 } from '@temporalio/workflow';
 import type { Activities } from '../activities/index.js';
-import type { Envelope } from '../domain/envelope.js';
+import type { Envelope, Redo } from '../domain/envelope.js';
 import { FAULT } from '../domain/errors.js';
 import { hostQueue, type ProjectAddress } from '../domain/names.js';
 
@@ -38,7 +39,12 @@ export function hostOf(project: ProjectAddress): Host {
         cancellationType: ActivityCancellationType.ABANDON,
         retry: { initialInterval: '200ms', maximumInterval: '2 seconds', nonRetryableErrorTypes },
       };
-      return (await scheduleActivity<Envelope<Result>>(name, [input], options)).body;
+      for (;;) {
+        const outcome = await scheduleActivity<Envelope<Result> | Redo>(name, [input], options);
+        if (!('redo' in outcome)) return outcome.body;
+        options.activityId = outcome.redo;
+        await sleep('1 second');
+      }
     };
   return { insist: caller([]), attempt: caller([FAULT]) };
 }

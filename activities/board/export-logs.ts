@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import pLimit from 'p-limit';
 import { headline } from '../../domain/text.js';
 import type { Project } from '../project/project.js';
 import { writeText } from '../system/files.js';
@@ -9,6 +10,7 @@ import { EXPORT_HEADER, toYaml } from './export-state.js';
 const ALERTS = new Map([
   ['blocked', '🚨 BLOCKED'],
   ['damage_found', '🚨 DAMAGE'],
+  ['forgery', '🚨 FORGED MESSAGE'],
   ['held_base', '🚨 BASE FAILING'],
   ['held_sync', '🚨 SYNC CONFLICT'],
   ['held_moved', '🚨 INTEGRATION MOVED'],
@@ -36,6 +38,9 @@ function alertLine({ time, action, task, detail }: BoardEvent): string {
   return category ? `[${time}] ${category}: ${message}\n` : '';
 }
 
+// Of two exports, the one that read the events last must also write last.
+const inTurn = pLimit(1);
+
 /** Renders `log.yaml` and `alerts.log`, each event once. */
 export class LogExport {
   private readonly events: EventReader;
@@ -46,7 +51,11 @@ export class LogExport {
     this.events = new EventReader(project);
   }
 
-  async write(folder: string): Promise<void> {
+  write(folder: string): Promise<void> {
+    return inTurn(() => this.catchUp(folder));
+  }
+
+  private async catchUp(folder: string): Promise<void> {
     for (const event of await this.events.next()) {
       const { time, agent = 'liza', action, task, detail } = event;
       this.log += toYaml([{ timestamp: time, agent, action, task, detail }]);

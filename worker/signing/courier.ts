@@ -1,0 +1,79 @@
+import { randomUUID } from 'node:crypto';
+import { Client, WorkflowNotFoundError, WorkflowUpdateFailedError } from '@temporalio/client';
+import { ApplicationFailure, RawValue } from '@temporalio/common';
+import type { Envelope } from '../../domain/envelope.js';
+import { LizaError, UNSIGNED } from '../../domain/errors.js';
+import { knockSignal } from '../../workflows/messages.js';
+import { signingKey } from './key.js';
+import type { Registry } from './registry.js';
+import { sign, UNOPENED, verify, type Sealed, type Subject } from './seal.js';
+
+const MOST_TRIES = 3;
+
+export const envelope = <Body>(workflow: string, kind: string, body: Body): Envelope<Body> => ({
+  workflow,
+  kind,
+  requestId: randomUUID(),
+  body,
+});
+
+export const signedValue = (subject: Subject, value: unknown, at = Date.now()): RawValue =>
+  RawValue.fromPayload(sign(signingKey(), subject, JSON.stringify(value), { at }));
+
+const wasRefused = (error: unknown): boolean =>
+  error instanceof WorkflowUpdateFailedError &&
+  error.cause instanceof ApplicationFailure &&
+  error.cause.type === UNSIGNED;
+
+/** Sends a command's messages. Each call signs anew, so an honest retry is never taken for a copy. */
+export class Courier {
+  private readonly client: Client;
+
+  constructor(private readonly registry: Registry) {
+    const { connection, options } = registry.client;
+    const dataConverter = { payloadCodecs: [UNOPENED] };
+    this.client = new Client({ connection, namespace: options.namespace, dataConverter });
+  }
+
+  /** A message is dated to the start of the run that it is for, so this machine's clock has no say. */
+  private async dateFor(workflow: string): Promise<number> {
+    const standing = await this.registry.inspect(workflow);
+    if (standing.status === 'running') return standing.begunAt;
+    throw new WorkflowNotFoundError(`${workflow} is not running.`, workflow, undefined);
+  }
+
+  private signalAt(request: Envelope<unknown>, at: number): Promise<void> {
+    const { workflow, kind } = request;
+    const input = signedValue(['signal', workflow, kind], request, at);
+    return this.client.workflow.getHandle(workflow).signal(kind, input);
+  }
+
+  async signal(request: Envelope<unknown>): Promise<void> {
+    await this.signalAt(request, await this.dateFor(request.workflow));
+  }
+
+  async update<Result>(request: Envelope<unknown>, tries = 1): Promise<Envelope<Result>> {
+    const { workflow, kind, requestId: updateId } = request;
+    const at = await this.dateFor(workflow);
+    await this.signalAt(envelope(workflow, knockSignal.name, {}), at);
+    const args: [RawValue] = [signedValue(['update', workflow, kind, updateId], request, at)];
+    let reply: Sealed | undefined;
+    try {
+      const handle = this.client.workflow.getHandle(workflow);
+      reply = await handle.executeUpdate<Sealed | undefined, [RawValue]>(kind, { args, updateId });
+    } catch (error) {
+      // The workflow was started again while the update was on its way.
+      if (wasRefused(error) && tries < MOST_TRIES) return this.update(request, tries + 1);
+      throw error;
+    }
+    if (reply && verify(signingKey(), ['reply', workflow, updateId], reply)) {
+      return JSON.parse(reply.text) as Envelope<Result>;
+    }
+    await this.registry.alarm({ what: 'reply', name: kind, workflow, isCopy: false });
+    throw new LizaError(
+      'server',
+      "The answer to this command is not signed with Liza's key: another program answered in the " +
+        "worker's place. See liza status for what was done, and end that program.",
+    );
+  }
+}
