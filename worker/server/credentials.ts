@@ -1,15 +1,19 @@
 import { readFileSync } from 'node:fs';
 import type { TLSConfig } from '@temporalio/client';
 import { LizaError, messageOf } from '../../domain/errors.js';
-import { setting } from './endpoint.js';
+import { setting, temporalSetting } from './endpoint.js';
+import { chosenProfile } from './profile.js';
 
 export interface Credentials {
   tls: TLSConfig | false;
   apiKey?: string;
+  metadata?: Record<string, string>;
 }
 
+const HEADER_PREFIX = 'TEMPORAL_GRPC_META_';
+
 function switchNamed(name: string): boolean | undefined {
-  const value = setting(name);
+  const value = temporalSetting(name);
   if (value === undefined) return undefined;
   if (/^(true|1)$/i.test(value)) return true;
   if (/^(false|0)$/i.test(value)) return false;
@@ -18,12 +22,13 @@ function switchNamed(name: string): boolean | undefined {
 
 /** The temporal CLI takes each as a file or as text, under a current name and an older one. */
 function readPem(current: string, older: string): Buffer | undefined {
-  const given = [`${current}_PATH`, `${current}_DATA`, older, `${older}_DATA`].filter(setting);
+  const names = [`${current}_PATH`, `${current}_DATA`, older, `${older}_DATA`];
+  const given = names.filter(names.some(setting) ? setting : temporalSetting);
   if (given.length > 1) {
     throw new LizaError('server', `${given.join(' and ')} are set together. Keep one of them.`);
   }
   const [name] = given;
-  const value = name && setting(name);
+  const value = name && temporalSetting(name);
   if (!name || !value) return undefined;
   let pem: Buffer;
   try {
@@ -57,15 +62,26 @@ function tlsSettings(): TLSConfig {
   return {
     clientCertPair: crt && key && { crt, key },
     serverRootCACertificate: readPem('TEMPORAL_TLS_SERVER_CA_CERT', 'TEMPORAL_TLS_CA'),
-    serverNameOverride: setting('TEMPORAL_TLS_SERVER_NAME'),
+    serverNameOverride: temporalSetting('TEMPORAL_TLS_SERVER_NAME'),
   };
+}
+
+/** A variable that is empty takes away the profile's header of that name. */
+function headers(): Record<string, string> {
+  const variables = Object.keys(process.env)
+    .filter((name) => name.startsWith(HEADER_PREFIX))
+    .map((name) => [name.slice(HEADER_PREFIX.length), setting(name) ?? ''] as const);
+  const all = [...Object.entries(chosenProfile().headers), ...variables].map(
+    ([name, value]) => [name.toLowerCase().replaceAll('_', '-'), value] as const,
+  );
+  return Object.fromEntries([...new Map(all)].filter(([, value]) => value));
 }
 
 /** As in the temporal CLI, a key or any TLS setting turns TLS on, unless TEMPORAL_TLS is false. */
 export function credentialsFromEnvironment(): Credentials {
-  const apiKey = setting('TEMPORAL_API_KEY');
+  const [apiKey, metadata] = [temporalSetting('TEMPORAL_API_KEY'), headers()];
   const wanted = switchNamed('TEMPORAL_TLS');
-  if (wanted === false) return { tls: false, apiKey };
+  if (wanted === false) return { tls: false, apiKey, metadata };
   const tls = tlsSettings();
-  return { tls: wanted || apiKey || Object.values(tls).some(Boolean) ? tls : false, apiKey };
+  return { tls: wanted || apiKey || Object.values(tls).some(Boolean) ? tls : false, apiKey, metadata };
 }

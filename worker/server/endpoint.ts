@@ -1,6 +1,7 @@
 import { isAlive } from '../../activities/system/process-identity.js';
 import { LizaError } from '../../domain/errors.js';
 import { LOOPBACK, type Ports } from './ports.js';
+import { chosenProfile } from './profile.js';
 import { readRecord } from './record.js';
 
 // Reading commands load this module, so it imports no Temporal SDK.
@@ -16,6 +17,10 @@ export const DEFAULT_NAMESPACE = 'default';
 
 /** An environment variable, where a blank one counts as unset. */
 export const setting = (name: string): string | undefined => process.env[name]?.trim() || undefined;
+
+/** A variable of Temporal's, or else what the chosen profile has in its place. */
+export const temporalSetting = (name: string): string | undefined =>
+  setting(name) ?? (chosenProfile().variables[name] || undefined);
 
 function checkAddress(address: string): void {
   const match = /^(?:[\w.-]+|\[[\da-f:.]+\])(?::(\d+))?$/i.exec(address);
@@ -38,10 +43,10 @@ function checkUiUrl(url: string): void {
 }
 
 export function externalEndpoint(): Endpoint | undefined {
-  const address = setting('TEMPORAL_ADDRESS');
+  const address = temporalSetting('TEMPORAL_ADDRESS');
   if (!address) return undefined;
   checkAddress(address);
-  const namespace = setting('TEMPORAL_NAMESPACE') ?? DEFAULT_NAMESPACE;
+  const namespace = temporalSetting('TEMPORAL_NAMESPACE') ?? DEFAULT_NAMESPACE;
   const uiUrl = setting('LIZA_TEMPORAL_UI');
   if (!uiUrl) return { address, namespace, embedded: false };
   checkUiUrl(uiUrl);

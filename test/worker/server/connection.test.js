@@ -10,6 +10,7 @@ import {
   ensureSearchAttributes,
 } from '#dist/worker/server/connection.js';
 import { ensureServer, stopServer } from '#dist/worker/server/embedded.js';
+import { externalEndpoint } from '#dist/worker/server/endpoint.js';
 import { startGateway } from '#support/grpc-gateway.js';
 import { enterThrowawayHome } from '#support/throwaway-home.js';
 
@@ -110,6 +111,39 @@ describe('connections to Temporal', () => {
     await assert.rejects(connect(endpoint), { message: /^(?!.*wrong).*refused.*TEMPORAL_API_KEY/ });
     process.env.TEMPORAL_API_KEY = 'right';
     assert.equal((await (await connect(endpoint)).workflow.count()).count, 0);
+  });
+
+  it('takes a profile of the temporal CLI when asked to, under the variables', async () => {
+    const refuse = (headers) =>
+      (headers.authorization !== 'Bearer right' || headers['x-team-name'] !== 'ours' || headers.gone) &&
+      UNAUTHENTICATED;
+    const address = await gateway({ refuse });
+    delete process.env.XDG_CONFIG_HOME;
+    const folder = process.platform === 'darwin' ? 'Library/Application Support' : '.config';
+    const file = home.path(folder, 'temporalio/temporal.toml');
+    const toml = `\uFEFF[profile.default]
+      address = "elsewhere:7233"
+      [profile.work]
+      address = "${address}"
+      api_key = "right"
+      tls = { disabled = true, server_name = "temporal.example", server_ca_cert_path = "no/such.pem" }
+      grpc_meta = { X-Team-Name = "theirs", gone = "soon" }`;
+    await writeText(file, toml.replaceAll('\n', '\r\n'));
+    assert.equal(externalEndpoint(), undefined);
+    process.env.TEMPORAL_CONFIG_FILE = file;
+    assert.equal(externalEndpoint().address, 'elsewhere:7233');
+    Object.assign(process.env, { TEMPORAL_CONFIG_FILE: '', TEMPORAL_PROFILE: 'work' });
+    await assert.rejects(connect(externalEndpoint()), /refused/);
+    Object.assign(process.env, { TEMPORAL_GRPC_META_X_TEAM_NAME: 'ours', TEMPORAL_GRPC_META_GONE: '' });
+    assert.equal((await (await connect(externalEndpoint())).workflow.count()).count, 0);
+
+    Object.assign(process.env, { TEMPORAL_TLS: 'True', TEMPORAL_TLS_SERVER_CA_CERT_DATA: '-----BEGIN X' });
+    const { tls } = connectionOptions(externalEndpoint());
+    assert.deepEqual([tls.serverNameOverride, `${tls.serverRootCACertificate}`], ['temporal.example', '-----BEGIN X']);
+    process.env.TEMPORAL_PROFILE = 'play';
+    assert.throws(externalEndpoint, /no profile "play".*\(default, work\)/);
+    await writeText(file, '[profile.play]\napi_key = "secret');
+    assert.throws(externalEndpoint, { message: /^(?!.*secret).*line 2 is not TOML.*$/ });
   });
 
   it('connects a client and a worker by mutual TLS', async () => {
