@@ -37,7 +37,11 @@ async function createWorkers(
   const shared = { connection, namespace: endpoint.namespace };
   const hasEnded = async (id: string): Promise<boolean> =>
     (await registry.inspect(id)).status !== 'running';
-  const activities = wrapActivities(createActivities(project, hasEnded, shutdown), project, shutdown);
+  const activities = wrapActivities(
+    createActivities(project, hasEnded, shutdown),
+    project,
+    shutdown,
+  );
   return Promise.all([
     GuardedWorker.guarding(registry, {
       ...shared,
@@ -68,7 +72,11 @@ async function serve(
   const shutdown = AbortSignal.any([asked, done.signal]);
   setMaxListeners(0, shutdown);
   const endpoint = await ensureServer(options.say);
-  const link = { project, endpoint, registry: new Registry(project, await connectClient(endpoint)) };
+  const link = {
+    project,
+    endpoint,
+    registry: new Registry(project, await connectClient(endpoint)),
+  };
   const workers = await createWorkers(link, shutdown);
   void watchProject(link, shutdown);
   const running = Promise.all(workers.map((worker) => worker.run()));

@@ -11,7 +11,7 @@ const RANGES = 127;
 // Liza's own credentials, and what the program that started Liza says about itself.
 // Under NODE_TEST_CONTEXT, `node --test` skips its files and exits 0.
 const WITHHELD =
-  /^(TEMPORAL_(API_KEY|TLS.*)|NODE_TEST_CONTEXT|INIT_CWD|npm_(package_.*|lifecycle_.*|config_local_prefix))$/;
+  /^(TEMPORAL_(API_KEY|TLS.*|GRPC_META_.*)|NODE_TEST_CONTEXT|INIT_CWD|npm_(package_.*|lifecycle_.*|config_local_prefix))$/;
 
 export function slotVariables(project: Project, slot: number): Record<string, string> {
   const range = (parseInt(sha256(project.id).slice(0, 6), 16) + slot) % RANGES;

@@ -31,6 +31,7 @@ async function eachMergedOnce({ ok, merges, lines, file, repo }, tasks) {
     tasks.map(() => 'MERGED'),
     'the export tells the same',
   );
+  assert.doesNotMatch(file('.liza/alerts.log'), /FORGED/, 'no honest message was refused');
 }
 
 async function nothingLost(world) {

@@ -25,7 +25,8 @@ async function forgeMessages({ envelope, update, handle }) {
   const approval = envelope('task/a', 'command', { type: 'approve' });
   assert.equal(await update('task/a', 'command', [approval]), 'Unsigned');
   const stop = envelope('project', 'holdBack', { mode: 'stopped' });
-  for (const args of [[stop], [NOT_JSON], [], [7]]) await handle('project').signal('holdBack', ...args);
+  for (const args of [[stop], [NOT_JSON], [], [7]])
+    await handle('project').signal('holdBack', ...args);
 }
 
 /** Ends the reviewer's activity by a result, a copied result and a failure. Each time it runs again. */
@@ -49,7 +50,9 @@ async function forgeOutcomes({ handle, read, envelope, copyOf }, client) {
 
 async function forgeActivity({ read, scheduleCopy }) {
   const scheduled = await read('task/a', 'activityTaskScheduled');
-  const own = await scheduleCopy(scheduled.find((one) => one.activityType.name === 'checkSubmission'));
+  const own = await scheduleCopy(
+    scheduled.find((one) => one.activityType.name === 'checkSubmission'),
+  );
   const { failure } = await eventually('the refusal', async () =>
     (await own.fetchHistory()).events
       .map((event) => event.activityTaskFailedEventAttributes)
@@ -106,12 +109,16 @@ describe('a client without the key', () => {
           workflowIdConflictPolicy: 'TERMINATE_EXISTING',
           args: [copyOf(input)],
         });
-        await assert.rejects(client.workflow.getHandle(copied.workflowId, copied.firstExecutionRunId).result());
+        await assert.rejects(
+          client.workflow.getHandle(copied.workflowId, copied.firstExecutionRunId).result(),
+        );
         await ok('up');
         await sendCopies((id) => id);
 
         const [task] = await read('task/a', 'workflowExecutionStarted');
-        await assert.rejects((await start('task/b', 'taskWorkflow', project, [copyOf(task.input)])).result());
+        await assert.rejects(
+          (await start('task/b', 'taskWorkflow', project, [copyOf(task.input)])).result(),
+        );
         assert.deepEqual(await read('task/b', 'activityTaskScheduled'), []);
         await start('task/c', 'taskWorkflow', 'a queue that nobody polls', []);
       });
@@ -125,10 +132,15 @@ describe('a client without the key', () => {
       const told = alerts();
       const [unsigned, copy] = ['Liza did not sign it', 'it is a copy'];
       for (const [what, why] of [
-        ...['signal', 'update', 'start'].flatMap((what) => [unsigned, copy].map((why) => [what, why])),
+        ...['signal', 'update', 'start'].flatMap((what) =>
+          [unsigned, copy].map((why) => [what, why]),
+        ),
         ...['activity', 'result', 'failure'].map((what) => [what, unsigned]),
       ]) {
-        assert.ok(told.some((line) => line.startsWith(`the ${what}`) && line.includes(why)), `${what}: ${why}`);
+        assert.ok(
+          told.some((line) => line.startsWith(`the ${what}`) && line.includes(why)),
+          `${what}: ${why}`,
+        );
       }
 
       // No command follows: the worker must find its own way on.

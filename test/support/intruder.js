@@ -23,8 +23,16 @@ export function intruderOn(client, project) {
   async function scheduleCopy({ activityId, activityType, taskQueue, input }) {
     const name = randomUUID();
     const own = await client.workflow.start('own', { workflowId: name, taskQueue: name });
-    const { taskToken } = await client.withDeadline(Date.now() + 60_000, () => service.pollWorkflowTaskQueue({ namespace, taskQueue: { name } }));
-    const copy = { activityId, activityType, taskQueue, input, startToCloseTimeout: { seconds: 60 } };
+    const { taskToken } = await client.withDeadline(Date.now() + 60_000, () =>
+      service.pollWorkflowTaskQueue({ namespace, taskQueue: { name } }),
+    );
+    const copy = {
+      activityId,
+      activityType,
+      taskQueue,
+      input,
+      startToCloseTimeout: { seconds: 60 },
+    };
     await service.respondWorkflowTaskCompleted({
       namespace,
       taskToken,

@@ -26,6 +26,8 @@ describe('histories', () => {
         assert.equal(await world.merges(id), 1);
       }
 
+      assert.doesNotMatch(world.file('.liza/alerts.log'), /FORGED(?!.*"padding")/);
+
       const knocks = (event) =>
         event.workflowExecutionSignaledEventAttributes?.signalName === 'knock';
       for (const id of new Set(runs.map(({ workflowId }) => workflowId))) {

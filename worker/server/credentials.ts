@@ -83,5 +83,9 @@ export function credentialsFromEnvironment(): Credentials {
   const wanted = switchNamed('TEMPORAL_TLS');
   if (wanted === false) return { tls: false, apiKey, metadata };
   const tls = tlsSettings();
-  return { tls: wanted || apiKey || Object.values(tls).some(Boolean) ? tls : false, apiKey, metadata };
+  return {
+    tls: wanted || apiKey || Object.values(tls).some(Boolean) ? tls : false,
+    apiKey,
+    metadata,
+  };
 }

@@ -44,7 +44,10 @@ function readProfiles(file: string): Table {
  * it is there for the user's other work, and would move Liza off its own server.
  */
 export function chosenProfile(): Profile {
-  const [asked, named] = [process.env.TEMPORAL_PROFILE?.trim(), process.env.TEMPORAL_CONFIG_FILE?.trim()];
+  const [asked, named] = [
+    process.env.TEMPORAL_PROFILE?.trim(),
+    process.env.TEMPORAL_CONFIG_FILE?.trim(),
+  ];
   if (!asked && !named) return { variables: {}, headers: {} };
   const file = named || defaultFile();
   const profiles = readProfiles(file);
@@ -56,7 +59,10 @@ export function chosenProfile(): Profile {
   const { tls, grpc_meta: headers, ...plain } = tableOf(profiles[asked || 'default']);
   const under = (prefix: string, table: unknown): [string, string][] =>
     textsOf(table).map(([name, value]) => [prefix + name.toUpperCase(), value]);
-  const variables = Object.fromEntries([...under('TEMPORAL_', plain), ...under('TEMPORAL_TLS_', tls)]);
+  const variables = Object.fromEntries([
+    ...under('TEMPORAL_', plain),
+    ...under('TEMPORAL_TLS_', tls),
+  ]);
   if (tls) variables.TEMPORAL_TLS = String(tableOf(tls).disabled !== true);
   return { variables, headers: Object.fromEntries(textsOf(headers)) };
 }

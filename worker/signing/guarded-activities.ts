@@ -47,10 +47,16 @@ export function guardedActivities(
     const claims = verify(key, subjectOf('activity', info), sealed);
     if (!sealed || !claims || !schedulings.isFirst(claims, scheduledAt)) {
       const workflow = info.workflowExecution?.workflowId ?? '';
-      if (scheduledAt >= key.since) await alarm({ what: 'activity', name, workflow, isCopy: !!claims });
+      if (scheduledAt >= key.since)
+        await alarm({ what: 'activity', name, workflow, isCopy: !!claims });
       const message = "This activity is not signed with Liza's key, or was scheduled before.";
       // The SDK would log each failure that is not called benign.
-      throw ApplicationFailure.create({ message, type: UNSIGNED, nonRetryable: true, category: 'BENIGN' });
+      throw ApplicationFailure.create({
+        message,
+        type: UNSIGNED,
+        nonRetryable: true,
+        category: 'BENIGN',
+      });
     }
     const activity = activities[name];
     if (!activity) throw new Error(`This worker has no activity ${name}.`);

@@ -47,7 +47,12 @@ export class GuardedWorker extends Worker {
     };
     const key = signingKey();
     const verdict = await judgeStart(this.registry.project, key, start);
-    const unsigned = { headers: {}, memo: null, lastCompletionResult: null, continuedFailure: null };
+    const unsigned = {
+      headers: {},
+      memo: null,
+      lastCompletionResult: null,
+      continuedFailure: null,
+    };
     if (typeof verdict === 'string') {
       if (!isReplaying) await tellOfStart(this.registry.alarm, key, start, verdict);
       // The SDK needs a type that it knows. Its code is never run.
@@ -67,7 +72,10 @@ export class GuardedWorker extends Worker {
     }
     const guard = this.guards.get(activation.runId);
     if (guard) {
-      const { jobs, forgeries } = guard.letIn(activation.jobs, millisecondsOf(activation.timestamp));
+      const { jobs, forgeries } = guard.letIn(
+        activation.jobs,
+        millisecondsOf(activation.timestamp),
+      );
       activation.jobs = jobs;
       if (!activation.isReplaying) for (const one of forgeries) void this.registry.alarm(one);
     } else {

@@ -6,8 +6,7 @@ import { judgeStart, millisecondsOf, tellOfStart, type Start } from './starts.js
 
 /** `foreign` is a run that this key did not start. It runs no more. */
 export type Standing =
-  | { status: 'running'; begunAt: number }
-  | { status: 'absent' | 'ended' | 'failed' | 'foreign' };
+  { status: 'running'; begunAt: number } | { status: 'absent' | 'ended' | 'failed' | 'foreign' };
 
 const MOST_KNOWN = 1000;
 
@@ -52,7 +51,8 @@ export class Registry {
     if (known?.key === key) return known.begunAt;
     const start = await this.startOf(workflow, run);
     const verdict = await judgeStart(this.project, key, start);
-    if (typeof verdict === 'string') return void (await tellOfStart(this.alarm, key, start, verdict));
+    if (typeof verdict === 'string')
+      return void (await tellOfStart(this.alarm, key, start, verdict));
     if (this.known.size >= MOST_KNOWN) this.known.clear();
     this.known.set(run, { key, begunAt: verdict.begunAt });
     return verdict.begunAt;

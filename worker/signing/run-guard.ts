@@ -83,19 +83,25 @@ export class RunGuard {
     if (job.signalWorkflow) {
       const { signalName, originatingEventId } = job.signalWorkflow;
       const input = this.open(['signal', workflow, signalName ?? ''], job.signalWorkflow.input);
-      return { signalWorkflow: { signalName: input ? signalName : NOBODY, input, originatingEventId } };
+      return {
+        signalWorkflow: { signalName: input ? signalName : NOBODY, input, originatingEventId },
+      };
     }
     if (job.doUpdate) {
       const { id, name, protocolInstanceId, runValidator } = job.doUpdate;
       const input = this.open(['update', workflow, name ?? '', id ?? ''], job.doUpdate.input);
       if (!input) this.refusedUpdates.add(protocolInstanceId ?? '');
-      return { doUpdate: { id, name: input ? name : NOBODY, protocolInstanceId, runValidator, input } };
+      return {
+        doUpdate: { id, name: input ? name : NOBODY, protocolInstanceId, runValidator, input },
+      };
     }
     if (job.resolveActivity) {
       const { seq, result } = job.resolveActivity;
       const scheduled = this.activities.get(seq ?? 0);
       this.activities.delete(seq ?? 0);
-      return scheduled ? { resolveActivity: { seq, result: this.resolve(scheduled, result) } } : job;
+      return scheduled
+        ? { resolveActivity: { seq, result: this.resolve(scheduled, result) } }
+        : job;
     }
     if (job.resolveChildWorkflowExecution) {
       // Children report by signals, and nothing awaits their end.

@@ -53,7 +53,11 @@ async function isFirstUse({ home }: Project, { id, at }: Claims, start: Start): 
   }
 }
 
-export async function judgeStart(project: Project, key: SigningKey, start: Start): Promise<Verdict> {
+export async function judgeStart(
+  project: Project,
+  key: SigningKey,
+  start: Start,
+): Promise<Verdict> {
   const { workflow, type, queue, startedByRun, time } = start;
   const claims = verify(key, ['start', workflow, type, queue, startedByRun], sealedIn(start.input));
   if (!claims) return 'unsigned';

@@ -41,6 +41,7 @@ describe('recovery by restart', () => {
       await mark('go');
       await second;
       for (const id of ['a', 'b']) await assertUnharmed(world, id);
+      assert.doesNotMatch(world.file('.liza/alerts.log'), /FORGED/);
       assert.doesNotMatch(JSON.stringify((await task('b')).history), /run_(failed|killed)/);
     }));
 
@@ -63,6 +64,7 @@ describe('recovery by restart', () => {
       await mark('go');
       await ok('run');
       await assertUnharmed(world, 'b', 2);
+      assert.doesNotMatch(world.file('.liza/alerts.log'), /FORGED/);
       assert.match(file('.liza/alerts.log'), /DEAD AGENT PROCESS: b/);
     }));
 

@@ -115,7 +115,9 @@ describe('connections to Temporal', () => {
 
   it('takes a profile of the temporal CLI when asked to, under the variables', async () => {
     const refuse = (headers) =>
-      (headers.authorization !== 'Bearer right' || headers['x-team-name'] !== 'ours' || headers.gone) &&
+      (headers.authorization !== 'Bearer right' ||
+        headers['x-team-name'] !== 'ours' ||
+        headers.gone) &&
       UNAUTHENTICATED;
     const address = await gateway({ refuse });
     delete process.env.XDG_CONFIG_HOME;
@@ -134,12 +136,21 @@ describe('connections to Temporal', () => {
     assert.equal(externalEndpoint().address, 'elsewhere:7233');
     Object.assign(process.env, { TEMPORAL_CONFIG_FILE: '', TEMPORAL_PROFILE: 'work' });
     await assert.rejects(connect(externalEndpoint()), /refused/);
-    Object.assign(process.env, { TEMPORAL_GRPC_META_X_TEAM_NAME: 'ours', TEMPORAL_GRPC_META_GONE: '' });
+    Object.assign(process.env, {
+      TEMPORAL_GRPC_META_X_TEAM_NAME: 'ours',
+      TEMPORAL_GRPC_META_GONE: '',
+    });
     assert.equal((await (await connect(externalEndpoint())).workflow.count()).count, 0);
 
-    Object.assign(process.env, { TEMPORAL_TLS: 'True', TEMPORAL_TLS_SERVER_CA_CERT_DATA: '-----BEGIN X' });
+    Object.assign(process.env, {
+      TEMPORAL_TLS: 'True',
+      TEMPORAL_TLS_SERVER_CA_CERT_DATA: '-----BEGIN X',
+    });
     const { tls } = connectionOptions(externalEndpoint());
-    assert.deepEqual([tls.serverNameOverride, `${tls.serverRootCACertificate}`], ['temporal.example', '-----BEGIN X']);
+    assert.deepEqual(
+      [tls.serverNameOverride, `${tls.serverRootCACertificate}`],
+      ['temporal.example', '-----BEGIN X'],
+    );
     process.env.TEMPORAL_PROFILE = 'play';
     assert.throws(externalEndpoint, /no profile "play".*\(default, work\)/);
     await writeText(file, '[profile.play]\napi_key = "secret');

@@ -18,7 +18,8 @@ const startOf = (run, time, input, startedByRun = '') => ({
   ...{ run, originalRun: run, startedByRun, time, input },
 });
 const signedStart = (at) => sign(key, ['start', 'w', 'type', 'q', ''], '{}', { at });
-const signal = (at, subject = ['signal', 'w', 'go'], by = key) => sign(by, subject, '{"n":1}', { at });
+const signal = (at, subject = ['signal', 'w', 'go'], by = key) =>
+  sign(by, subject, '{"n":1}', { at });
 
 /** What the guard makes of the signal `go`. */
 function verdictOn(guard, payload, time = T) {
@@ -90,7 +91,11 @@ describe('signed messages', () => {
   it('are not dated back when the clock is', async () => {
     const guard = await firstRun('one', T);
     guard.letIn([], T - HOUR);
-    const command = { workflowExecution: { workflowId: 'w' }, signalName: 'go', args: [plainPayload('1')] };
+    const command = {
+      workflowExecution: { workflowId: 'w' },
+      signalName: 'go',
+      args: [plainPayload('1')],
+    };
     guard.letOut({ signalExternalWorkflowExecution: command });
     assert.equal(verdictOn(await firstRun('two', T), command.args[0]), 'taken');
   });
@@ -123,7 +128,9 @@ describe('signed messages', () => {
     }
     const completed = (...subject) => ({ completed: { result: sign(key, subject, '"done"') } });
     const details = { payloads: [sign(key, ['fault', 'one', '1', 'do'], '"No disk."')] };
-    const fault = { failed: { failure: { cause: { message: 'Altered', applicationFailureInfo: { details } } } } };
+    const fault = {
+      failed: { failure: { cause: { message: 'Altered', applicationFailureInfo: { details } } } },
+    };
     assert.equal(outcomeOf(completed('result', 'one', '1', 'do')), 'done');
     assert.equal(outcomeOf(fault), 'No disk.');
     assert.deepEqual(outcomeOf(fault, []), { redo: '1' });
@@ -150,11 +157,17 @@ describe('signed messages', () => {
     const alarm = alarmOf(project);
     await tellOfStart(alarm, key, startOf('old', T - 1), 'unsigned');
     for (let sent = 0; sent < 1000; sent += 1) {
-      await alarm({ what: 'signal', name: `\x1b[2J\n${sent}`.repeat(99), workflow: 'w', isCopy: false });
+      await alarm({
+        what: 'signal',
+        name: `\x1b[2J\n${sent}`.repeat(99),
+        workflow: 'w',
+        isCopy: false,
+      });
     }
     const alerts = (await readFile(home.path('repo/.liza/alerts.log'), 'utf8')).match(/FORGED.*/g);
     // The hour may turn during the test.
     assert.ok(alerts.length <= 2);
-    for (const line of alerts) assert.match(line, /: Ignored the signal "[\w?]{120}" in "w": Liza did not/);
+    for (const line of alerts)
+      assert.match(line, /: Ignored the signal "[\w?]{120}" in "w": Liza did not/);
   });
 });
