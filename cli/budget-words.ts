@@ -50,7 +50,7 @@ async function caveatOn(
   return [
     isPriced
       ? `${name} reports its usage only when a run ends, so one run can pass its reservation.`
-      : `${name} has no known price, so ${charge} unless it reports a cost. Give its model under prices.`,
+      : `${name} has no known price, so ${charge} or more, unless it reports a cost. Give its model under prices.`,
   ];
 }
 

@@ -7,7 +7,11 @@ import { startScriptedModel } from '#support/scripted-model.js';
 /** The real claude as the doer, on a model that answers as `respond` says. */
 async function withClaude(budget, respond, story) {
   const model = await startScriptedModel(respond);
-  const config = { agents: { doer: 'claude', reviewer: 'script' }, budget, max_agents: 8 };
+  const config = {
+    agents: { doer: 'claude/claude-opus-4-5', reviewer: 'script' },
+    budget,
+    max_agents: 8,
+  };
   await scenario({ config }, async (world) => {
     const { env, binDir } = await realCliEnvironment({ home: world.home, model });
     Object.assign(world.env, env, { PATH: `${binDir}:${world.env.PATH}` });
@@ -15,7 +19,11 @@ async function withClaude(budget, respond, story) {
   }).finally(() => model.close());
 }
 
-const neverDone = () => ({ shell: 'echo more >> work.txt; sleep 2', inputTokens: 20_000 });
+// It gives up in the end, so that a budget which does not hold fails the test and does not hang it.
+const neverDone = ({ step }) =>
+  step < 15
+    ? { shell: 'echo more >> work.txt; sleep 2', inputTokens: 20_000 }
+    : { error: { status: 400 } };
 
 describe('the real claude, on a model that never finishes', function () {
   this.timeout(600_000);

@@ -1,10 +1,11 @@
 import { lineOf, withDefaultCap, type Budget } from '../../../domain/budget/budget.js';
 import { blindCharge, chargeFor, isTakenAtItsWord } from '../../../domain/budget/charge.js';
+import { priceOf, STAND_IN } from '../../../domain/budget/price.js';
 import { exhausted } from '../../../domain/budget/reserve.js';
 import { NO_SPEND, type Allowance, type Measure } from '../../../domain/budget/spend.js';
 import type { Config } from '../../../domain/settings.js';
 import type { RunRecord } from '../../../domain/task/run.js';
-import { NO_USAGE } from '../../../domain/usage.js';
+import { NO_USAGE, type Usage } from '../../../domain/usage.js';
 import type { JobResult } from '../../runner/job.js';
 import { providerOf, type RunPlan } from '../run-plan.js';
 import type { RunSummary } from '../transcript.js';
@@ -41,10 +42,14 @@ export function runLimitMet(
     : undefined;
 }
 
-function reservedBy(plan: RunPlan, blind: Measure[], budget: Budget): Allowance {
+function reservedBy(plan: RunPlan, blind: Measure[], usage: Usage, budget: Budget): Allowance {
   const reserved = { ...plan.funds?.allowance };
   for (const measure of blind) {
-    reserved[measure] = Math.min(reserved[measure] ?? 0, blindCharge(budget, measure));
+    const least = measure === 'usd' ? priceOf(usage, STAND_IN) : 0;
+    reserved[measure] = Math.min(
+      reserved[measure] ?? 0,
+      Math.max(least, blindCharge(budget, measure)),
+    );
   }
   return isTakenAtItsWord(budget, Boolean(plan.custom)) ? { ...reserved, usd: 0 } : reserved;
 }
@@ -94,7 +99,11 @@ export async function billOf(
       ...(plan.billing === 'subscription' && { notionalUsd: usage.costUsd }),
     },
     costSource: isKnown ? source : 'unknown',
-    charged: chargeFor(seen, [...unknown], reservedBy(plan, blind, withDefaultCap(config.budget))),
+    charged: chargeFor(
+      seen,
+      [...unknown],
+      reservedBy(plan, blind, usage, withDefaultCap(config.budget)),
+    ),
     ...{ day, sprint },
   };
 }

@@ -1,5 +1,5 @@
 // Also a bundle of its own, which a runner loads only for a run that has something to measure.
-import { priceOf, type Rates } from '../../../domain/budget/price.js';
+import { priceOf, STAND_IN, type Rates } from '../../../domain/budget/price.js';
 import { exhausted } from '../../../domain/budget/reserve.js';
 import type { Allowance, Measure } from '../../../domain/budget/spend.js';
 import type { CommandProviderSettings } from '../../../domain/settings.js';
@@ -44,10 +44,11 @@ export function openMeter(stdout: string, spec: MeterSpec): () => Promise<Measur
     if (!(await reader.readOn())) return verdict;
     const seen = reader.summary();
     const { usage } = spec.allowance.usd === undefined ? seen : await priced(seen, spec);
+    const usd = usage.unpricedRuns ? priceOf(usage, STAND_IN) : usage.costUsd;
     const tokens = usage.inputTokens + usage.outputTokens;
     // A call is counted as it begins, and the last one that is allowed must be left to finish.
     const toolCalls = seen.toolCalls - 1;
-    verdict = exhausted({ usd: usage.costUsd, tokens, toolCalls }, spec.allowance);
+    verdict = exhausted({ usd, tokens, toolCalls }, spec.allowance);
     return verdict;
   };
 }

@@ -1,5 +1,9 @@
 import assert from 'node:assert/strict';
+import { appendFile, mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
 import { billOf } from '#dist/activities/agents/metering/bill.js';
+import { openMeter } from '#dist/activities/agents/metering/meter.js';
 import { parseConfig } from '#dist/domain/input/config.js';
 import { NO_USAGE } from '#dist/domain/usage.js';
 
@@ -79,5 +83,20 @@ describe("a run's bill", () => {
       0,
       0,
     ]);
+  });
+});
+
+describe('the meter', () => {
+  it('stops a model that no price list knows', async () => {
+    const file = join(await mkdtemp(join(tmpdir(), 'liza-meter-')), 'stdout');
+    const read = openMeter(file, { provider: 'claude', model: 'next-year', allowance: { usd: 1 } });
+    const verdicts = [];
+    for (const id of ['a', 'b']) {
+      const message = { id, model: 'next-year', usage: { input_tokens: 60_000 } };
+      await appendFile(file, `${JSON.stringify({ type: 'assistant', message })}\n`);
+      verdicts.push(await read());
+    }
+    await rm(dirname(file), { recursive: true });
+    assert.deepEqual(verdicts, [undefined, 'usd']);
   });
 });
