@@ -1,4 +1,6 @@
+import type { RunRecord } from '../domain/task/run.js';
 import type { StepAddress } from '../domain/task/step.js';
+import { settleRun } from './agents/metering/settle.js';
 import { runAgent } from './agents/run-agent.js';
 import { boardActivities, type BoardActivities } from './board/board-activities.js';
 import { LedgerWriter } from './board/ledger-writer.js';
@@ -20,6 +22,7 @@ export interface Activities extends BoardActivities, CourseActivities, QueueActi
   checkSubmission: Step;
   retireTask: Step;
   stopStep(address: StepAddress): Promise<void>;
+  settleRun(address: StepAddress): Promise<RunRecord | undefined>;
   cleanUp(input: { isQuiet: boolean }): Promise<Cleanup>;
   findEndedWorkflows(input: { ids: string[] }): Promise<string[]>;
 }
@@ -41,6 +44,7 @@ export function createActivities(
     checkSubmission: once(project, shutdown, checkSubmission),
     retireTask: once(project, shutdown, retireTask),
     stopStep: (address) => stopStep(stepFolder(project, address)),
+    settleRun: (address) => settleRun(project, address),
     cleanUp: ({ isQuiet }) => cleanUp(ledger, isQuiet),
     async findEndedWorkflows({ ids }) {
       const ended = await Promise.all(ids.map((id) => hasEnded(id)));

@@ -101,8 +101,15 @@ async function runActivity(
     }
   } catch (error) {
     const reason = faultOf(error);
-    return kind === 'retire'
-      ? { type: 'retired', keptWorktree: reason }
-      : { type: 'faulted', reason };
+    if (kind === 'retire') return { type: 'retired', keptWorktree: reason };
+    // Without funds, the grant is of a release that did not yet settle such runs.
+    if (!funds) return { type: 'faulted', reason };
+    const { id, sequence, step } = task;
+    const settling = attempt('settleRun', { id, sequence, step }, 'Charge the run');
+    return {
+      type: 'faulted',
+      reason,
+      run: await settling.catch((fault: unknown) => void faultOf(fault)),
+    };
   }
 }

@@ -84,7 +84,8 @@ export async function readBoardFile(file: string): Promise<BoardFile | undefined
 /** An export without a ledger is the only record of its board, so nothing may write over it. */
 export async function assertNoStrayExport(ledger: Ledger): Promise<void> {
   if (ledger.record() || ledger.ids().length) return;
-  if (!(await readBoardFile(exportFile(ledger)))?.tasks.length) return;
+  const board = await readBoardFile(exportFile(ledger));
+  if (!board?.tasks.length && (!board?.course.goal || ledger.hasCourse())) return;
   throw new LizaError(
     'state_schema',
     '.liza/state.yaml holds a board that this repository does not know. ' +

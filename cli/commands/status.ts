@@ -1,6 +1,8 @@
 import { Flags } from '@oclif/core';
 import { storedSettings } from '../../activities/project/settings.js';
 import { usageRow } from '../../domain/board/row.js';
+import { budgetsUsed } from '../../domain/budget/reserve.js';
+import { accountOf } from '../../domain/project/account.js';
 import { headline } from '../../domain/text.js';
 import { costLine } from '../../domain/usage.js';
 import { LizaCommand, type Outcome } from '../base.js';
@@ -36,7 +38,9 @@ export default class Status extends LizaCommand<typeof Status> {
     const { project, ledger } = await this.place();
     const [overview, settings] = await Promise.all([overviewOf(ledger), storedSettings(project)]);
     const { mode, modeReason, workerPid, counts, usage, holds, agents, tasks } = overview;
-    const isUsed = ledger.record() !== undefined;
+    const record = ledger.record();
+    const isUsed = record !== undefined;
+    const budgets = record ? budgetsUsed({ ...accountOf(record), now: Date.now() }) : [];
     const course = ledger.course();
     const result = {
       project: isUsed ? project.id : null,
@@ -57,6 +61,7 @@ export default class Status extends LizaCommand<typeof Status> {
       `Tasks: ${tally.join(', ') || 'none'}`,
       tasks.length > 0 && taskTable(tasks, this.flags.detailed),
       `Cost: ${costLine(usage)}`,
+      budgets.length > 0 && `Budget: ${budgets.join(', ')}`,
       ...courseLines(course),
       checkpointReport(ledger),
       ...needsYou(overview),

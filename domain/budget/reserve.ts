@@ -42,6 +42,12 @@ export function spentOn({ scope, measure }: Cap, account: Account): number {
   return (scope === 'sprint' ? within(spending.sprint, sprint) : spending.total)[measure];
 }
 
+export const budgetsUsed = (account: Account): string[] =>
+  capsOf(account.limits.budget, SHARED_SCOPES).map(
+    (cap) =>
+      `${amountOf(cap.measure, spentOn(cap, account))} of ${amountOf(cap.measure, cap.limit)} (${cap.scope})`,
+  );
+
 /** What each run must be able to reserve whole, if anything. */
 const runLimitOf = ({ budget }: Limits, measure: Measure): number | undefined =>
   measure === 'runs' ? 1 : budget[lineOf('run', measure).key];

@@ -2,7 +2,7 @@ import type { GateResult } from '../gates.js';
 import type { Limits } from '../limits.js';
 import type { MergeResult } from '../merge.js';
 import type { Text } from '../text.js';
-import type { RunReport } from './run.js';
+import type { RunRecord, RunReport } from './run.js';
 import type { SpecVersion, Task } from './task.js';
 
 export type StepEvent =
@@ -18,8 +18,8 @@ export type StepEvent =
   | { type: 'retired'; savedRef?: string; keptWorktree?: string }
   /** The step was stopped, or was only a wait. Nothing came of it. */
   | { type: 'passed' }
-  /** The step cannot be done until a person mends something. */
-  | { type: 'faulted'; reason: Text; isOverBudget?: true }
+  /** The step cannot be done until a person mends something. It may have paid for a `run` even so. */
+  | { type: 'faulted'; reason: Text; isOverBudget?: true; run?: RunRecord }
   /** Every provider that could take the run is parked. */
   | { type: 'deferred'; until: string; reason: string };
 

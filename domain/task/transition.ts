@@ -99,7 +99,8 @@ function apply(task: Task, event: TaskEvent, now: Moment): Task {
     case 'faulted': {
       // A fault must not let an unblock stand in for a person's approval, or skip a changed spec.
       const { awaitsApproval, spec } = phase.name === 'blocked' ? phase : {};
-      return block(task, event.reason, now, {
+      const runs = event.run ? [...task.runs, event.run] : task.runs;
+      return block({ ...task, runs }, event.reason, now, {
         ...(awaitsApproval && { awaitsApproval }),
         ...(spec && { spec }),
         ...(event.isOverBudget && { isOverBudget: true }),

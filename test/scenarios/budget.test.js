@@ -66,6 +66,19 @@ describe('a budget', () => {
   });
 });
 
+describe('a step that faults after its run', () => {
+  it('still has the run charged', () => {
+    const doer = `${CLAUDE_WORDS} costs 2; mkdir "$LIZA_MAILBOX/../../../executing-none.json"`;
+    return crashScenario({ doer }, async (world) => {
+      await world.configure({ ...asClaude(world, 'script'), sandbox: 'off' });
+      await world.add('a');
+      const { unfinished, usage } = await world.expect(3, 'run');
+      assert.deepEqual([unfinished[0].status, usage.cost_usd], ['BLOCKED', 2]);
+      assert.match((await world.liza('status')).stdout, /Budget: \$2\.00 of \$50\.00 \(project\)/);
+    });
+  });
+});
+
 describe("a provider's failure", () => {
   it('is one pause for a login, a fallback for a limit and a hand-off for an overflow', () => {
     const doer = `${CLAUDE_WORDS}

@@ -65,11 +65,10 @@ describe("a run's bill", () => {
   });
 
   it('takes a smaller reservation where no price can ever be known, unless the config names one', async () => {
-    assert.deepEqual(await bill({ provider: 'codex', model: 'homemade' }, ended), [
-      'unknown',
-      0,
-      1,
-    ]);
+    const homemade = { provider: 'codex', model: 'homemade' };
+    const brief = { ...ended, usage: { ...NOTHING, outputTokens: 1000 } };
+    assert.deepEqual(await bill(homemade, brief), ['unknown', 0, 1]);
+    assert.deepEqual(await bill(homemade, ended), ['unknown', 0, 5]);
     const mine = [{ provider: 'mine', custom }, { usage: NOTHING }, undefined];
     assert.deepEqual(await bill(...mine, 'budget: { task_usd: 3 }'), ['unknown', 0, 0.75]);
     assert.deepEqual(await bill(...mine, 'budget: { run_usd: 5 }'), ['unknown', 0, 5]);

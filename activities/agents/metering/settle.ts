@@ -1,0 +1,43 @@
+import type { RunRecord } from '../../../domain/task/run.js';
+import type { StepAddress } from '../../../domain/task/step.js';
+import { NO_USAGE } from '../../../domain/usage.js';
+import type { Project } from '../../project/project.js';
+import { workplaceOf } from '../../project/settings.js';
+import { readLaunch } from '../../runner/job-record.js';
+import { endJob, jobFiles, jobResult } from '../../runner/job.js';
+import { stepFolder } from '../../steps/step-folder.js';
+import { readJson } from '../../system/files.js';
+import { agentJob, planFile, providerOf, type RunPlan } from '../run-plan.js';
+import { summarizeRun } from '../transcript.js';
+import { billOf } from './bill.js';
+
+/** Ends the agent of a step that has faulted, and gives what it cost. Undefined if none started. */
+export async function settleRun(
+  project: Project,
+  address: StepAddress,
+): Promise<RunRecord | undefined> {
+  const folder = stepFolder(project, address);
+  const job = agentJob(folder);
+  const [plan, launch] = [await readJson<RunPlan>(planFile(folder)), await readLaunch(job)];
+  if (!plan || !launch) return undefined;
+  await endJob(job);
+  const { started } = launch;
+  const result = (await jobResult(job)) ?? {
+    ending: { type: 'killed' },
+    started,
+    ended: new Date().toISOString(),
+  };
+  // Reading its output may be the very thing that failed.
+  const summary = await summarizeRun(jobFiles(job), providerOf(plan), plan.resumed?.usage).catch(
+    () => ({
+      ...{ usage: { ...NO_USAGE, unpricedRuns: 1 }, toolCalls: 0, lastWords: '' },
+    }),
+  );
+  const { config } = (await workplaceOf(project)).settings;
+  const { roleType, agent, provider, model, vendor, choice, billing } = plan;
+  return {
+    ...{ step: address.step, roleType, agent, provider, model, vendor, choice, billing },
+    ...{ started, ended: result.ended, outcome: 'unusable' },
+    ...(await billOf(plan, config, summary, result)),
+  };
+}
