@@ -137,19 +137,27 @@ export async function launchOf(
     effort: plan.effort,
     options: plan.options,
     capUsd: plan.funds?.allowance.usd,
+    earlierUsd: resumed?.usage.costUsd,
     sessionId: resumed?.id,
     writablePaths: [dirname(trace)],
     path: [await commandFolder(project), process.env.PATH].filter(Boolean).join(delimiter),
   };
   if (!existsSync(promptFile(folder))) await writeText(promptFile(folder), request.prompt);
   const provider = providerOf(plan);
-  const { command, stdin, env } = provider.launch(request);
+  const { command, stdin, env, defaults } = provider.launch(request);
   // A run that is under way has its variables, and a slip in the file must not cut Liza off from it.
   const own = (await hasStarted(agentJob(folder)))
     ? {}
     : await variablesFor(project.root, plan.provider);
   return {
-    env: { ...unattendedEnvironment(cwd), ...own, ...variables, PATH: request.path, ...env },
+    env: {
+      ...defaults,
+      ...unattendedEnvironment(cwd),
+      ...own,
+      ...variables,
+      PATH: request.path,
+      ...env,
+    },
     spec: {
       command,
       cwd,
@@ -157,6 +165,7 @@ export async function launchOf(
       stopFile: stopFileOf(folder),
       deadlineMs: timeouts.runMs ?? role.executionMs ?? DEFAULT_RUN_MS,
       idleMs: timeouts.idleMs,
+      retryNotice: provider.silentRetry?.notice,
       budget: {
         timeMs: plan.funds?.allowance.timeMs,
         until: plan.funds?.until,

@@ -84,7 +84,7 @@ export async function runAgent(step: Step): Promise<StepEvent> {
   await Promise.all([scrubJob(job, redactor), scrubFiles([gitTraceFile(folder)], redactor)]);
 
   const provider = providerOf(plan);
-  const summary = await summarizeRun(jobFiles(job), provider, plan.resumed?.usage);
+  const summary = await summarizeRun(jobFiles(job), provider, plan.resumed?.usage, ending);
   const journal = await readJournal(job);
   const closing = closingRequest(journal);
   const isCrowded = wasCrowded(step, plan, summary);

@@ -3,6 +3,7 @@ import { hasCode } from '../../domain/errors.js';
 import { compact } from '../../domain/input/fields.js';
 import type { ProviderFailure } from '../../domain/provider-failure.js';
 import { NO_USAGE, type Usage } from '../../domain/usage.js';
+import type { JobEnding } from '../runner/job.js';
 import type { AgentEvent, Provider } from './providers/provider.js';
 import { contextTokensOf, UsageTally } from './usage-tally.js';
 
@@ -126,7 +127,10 @@ export class RunReader {
     found.contextTokens = contextTokensOf(event) ?? found.contextTokens;
     if (event.type === 'text')
       found.lastWords = this.inPieces ? endOf(found.lastWords + event.text) : event.text;
-    if (event.type === 'failure') found.failure = event.failure;
+    // A CLI may follow the cause with a vague remark on its effect.
+    if (event.type === 'failure' && !(found.failure && event.failure.kind === 'other')) {
+      found.failure = event.failure;
+    }
     // The model has answered since, so the CLI got past the failure.
     if (event.type === 'tool' || event.type === 'finished') found.failure = undefined;
     found.hasFinished = event.type === 'finished' || undefined;
@@ -141,18 +145,32 @@ export class RunReader {
   }
 }
 
+function failureOf(
+  { failure, sessionId }: RunSummary,
+  stderr: string,
+  provider: Provider,
+  ending?: JobEnding,
+): ProviderFailure | undefined {
+  if (failure?.kind === 'other' && ending?.type === 'exited') {
+    return { ...failure, kind: provider.exitKinds?.[ending.code] ?? 'other' };
+  }
+  if (failure) return failure;
+  if (ending?.type === 'idle' && ending.wasRetrying) return provider.silentRetry?.failure(stderr);
+  // Once a conversation has begun, stderr can hold what a tool printed.
+  return sessionId === undefined ? provider.startupFailure?.(stderr) : undefined;
+}
+
 export async function summarizeRun(
   files: { stdout: string; stderr: string },
   provider: Provider,
   earlier?: Usage,
+  ending?: JobEnding,
 ): Promise<RunSummary> {
   const reader = new RunReader(files.stdout, provider, earlier);
   await reader.readOn(true);
   const summary = reader.summary();
   const stderr = await tailOf(files.stderr);
-  const failure =
-    summary.failure ??
-    (summary.sessionId === undefined ? provider.startupFailure?.(stderr) : undefined);
+  const failure = failureOf(summary, stderr, provider, ending);
   return compact({
     ...summary,
     failure: failure && { ...failure, message: failure.message.slice(0, LAST_WORDS_LENGTH) },

@@ -14,6 +14,8 @@ export interface JobSpec {
   stopFile: string;
   deadlineMs: number;
   idleMs?: number;
+  /** Marks a line on stderr after which silence is a wait to retry, which is cut short. */
+  retryNotice?: string;
   /** `timeMs` is counted like the deadline, and `until` by the calendar. */
   budget?: { timeMs?: number; until?: string; meter?: MeterSpec };
   /** Files or folders whose changes count as life, as do output and mailbox requests. */
@@ -29,7 +31,7 @@ export type JobEnding =
   | { type: 'killed' }
   | { type: 'stopped' }
   | { type: 'deadline' }
-  | { type: 'idle' }
+  | { type: 'idle'; wasRetrying?: true }
   /** With no measure, its `until` has come. */
   | { type: 'spent'; measure?: Measure }
   /** Sent its closing request, then did not exit within the grace. */

@@ -5,6 +5,7 @@ import { Alarm } from './alarm.js';
 import { pathOf, type JobEnding, type JobSpec, type Launch } from './job-record.js';
 import { latestChange } from './life-signs.js';
 import { TICK_MS, type Progress } from './progress.js';
+import { isRetrying, RETRY_PATIENCE_MS } from './silent-retry.js';
 import { SpendWatch } from './spending.js';
 import { recordedEnding } from './wrapper.js';
 
@@ -96,6 +97,8 @@ export class Supervisor {
       const hasLingered = progress.clocks.closedMs >= spec.mailbox.closingGraceMs;
       return hasLingered ? { type: 'lingered' } : undefined;
     }
+    const notice = progress.clocks.quietMs >= RETRY_PATIENCE_MS && spec.retryNotice;
+    if (notice && isRetrying(folder, notice)) return { type: 'idle', wasRetrying: true };
     return this.isIdle() ? { type: 'idle' } : undefined;
   }
 

@@ -82,7 +82,7 @@ describe('the real claude and codex', () => {
       assert.equal(exitCode, 0, all);
       assert.match(stderr, /^Agents: claude as doer, codex as reviewer$/m);
       assert.match(stderr, /^Set-up: npm install --no-package-lock\nChecks: npm test$/m);
-      assert.match(stdout, /^Cost: under \$0\.01, and 2 runs .* no price \(1,200 tokens\)$/m);
+      assert.match(stdout, /^Cost: \$0\.01 \(1,200 tokens\)$/m);
       await assertReworkedAndMerged(world, model, { doer: 'claude', reviewer: 'codex' });
 
       assert.deepEqual(await repo.snapshot(), before);

@@ -1,4 +1,4 @@
-// The two wire formats of the scripted model: how each reads a request and writes an answer.
+// The wire formats of the scripted model: how each reads a request and writes an answer.
 
 /** What every answer reports. `input` leaves out the cached tokens. */
 export const TOKENS_PER_ANSWER = { input: 100, cached: 30, output: 20 };
@@ -11,11 +11,12 @@ const textOf = (content) =>
     .map((block) => block.text ?? '')
     .join('\n');
 
-// Both CLIs pass context of their own as if the user had typed it.
+// The CLIs pass context of their own as if the user had typed it.
 const CLAUDES_OWN =
   /^\s*(<system-reminder>|\[Request interrupted|Continue from where you left off\.$)/;
 const CODEXS_OWN =
   /^\s*(<(environment_context|turn_aborted|user_instructions)>|# AGENTS\.md instr)/;
+const OTHERS_OWN = /^\s*<(session_context|system-reminder|environment_details|system_reminder)>/;
 
 const anthropic = {
   name: 'anthropic',
@@ -124,4 +125,110 @@ const openai = {
       : { body: { error } },
 };
 
-export const API_BY_PATH = { '/v1/messages': anthropic, '/v1/responses': openai };
+const google = {
+  name: 'google',
+  shellTool: ({ tools = [] }) =>
+    tools
+      .flatMap((tool) => tool.functionDeclarations ?? [])
+      .find(({ name }) => name === 'run_shell_command'),
+
+  history: ({ contents }) =>
+    contents
+      .filter(({ role }) => role === 'user')
+      .flatMap(({ parts }) => parts)
+      .flatMap(({ text, functionResponse }) => {
+        if (functionResponse) return { result: Object.values(functionResponse.response).join('') };
+        return text === undefined || OTHERS_OWN.test(text) ? [] : { prompt: text };
+      }),
+
+  events({ shell, text }, { tool }) {
+    const part =
+      shell === undefined
+        ? { text }
+        : { functionCall: { name: tool.name, args: { command: shell } } };
+    // This API counts thoughts apart from the rest of the output, and bills them alike.
+    const thoughts = 5;
+    const usageMetadata = {
+      promptTokenCount: input + cached,
+      cachedContentTokenCount: cached,
+      candidatesTokenCount: output - thoughts,
+      thoughtsTokenCount: thoughts,
+      totalTokenCount: input + cached + output,
+    };
+    const candidate = { content: { role: 'model', parts: [part] }, finishReason: 'STOP' };
+    return [{ candidates: [candidate], usageMetadata }];
+  },
+
+  /** gemini's router asks, outside a stream, which model a task needs. */
+  aside: () =>
+    google.events({ text: '{"complexity_reasoning":"Scripted.","complexity_score":99}' }, {})[0],
+
+  refusal: ({ status, type, ...error }) => ({
+    body: { error: { code: status, status: type, ...error } },
+  }),
+};
+
+const chat = {
+  name: 'chat',
+  shellTool: ({ tools = [] }) =>
+    tools
+      .map((tool) => tool.function)
+      .find((tool) => /^(bash|run_shell_command)$/.test(tool?.name)),
+
+  history: ({ messages }) =>
+    messages.flatMap(({ role, content }) => {
+      if (role === 'tool') return { result: textOf(content) };
+      return (role === 'user' ? blocksOf(content) : [])
+        .filter(({ text }) => text !== undefined && !OTHERS_OWN.test(text))
+        .map(({ text }) => ({ prompt: text.replace(/^<current_datetime>.*\n\n/, '').trimEnd() }));
+    }),
+
+  events({ shell, text, credits }, { id, body, tool }) {
+    const request = JSON.stringify({ command: shell, description: 'A scripted command' });
+    const call = { index: 0, id: `call_${id}`, type: 'function' };
+    const [delta, finish_reason] =
+      shell === undefined
+        ? [{ content: text }, 'stop']
+        : [
+            { tool_calls: [{ ...call, function: { name: tool.name, arguments: request } }] },
+            'tool_calls',
+          ];
+    const usage = {
+      prompt_tokens: input + cached,
+      prompt_tokens_details: { cached_tokens: cached },
+      completion_tokens: output,
+      total_tokens: input + cached + output,
+    };
+    const billed = credits && {
+      copilot_usage: { total_nano_aiu: credits * 1e9, token_details: [] },
+    };
+    const chunk = {
+      id: `chatcmpl-${id}`,
+      object: 'chat.completion.chunk',
+      created: 1,
+      model: body.model,
+    };
+    return [
+      { ...chunk, choices: [{ index: 0, delta: { role: 'assistant', ...delta } }] },
+      { ...chunk, choices: [{ index: 0, delta: {}, finish_reason }], usage, ...billed },
+      '[DONE]',
+    ];
+  },
+
+  aside: () => ({
+    choices: [
+      { index: 0, message: { role: 'assistant', content: 'Scripted.' }, finish_reason: 'stop' },
+    ],
+  }),
+
+  refusal: ({ status, ...error }) => ({ status, body: { error } }),
+};
+
+const APIS = [
+  [/^\/v1\/messages$/, anthropic],
+  [/^\/v1\/responses$/, openai],
+  [/^\/v1\/chat\/completions$/, chat],
+  [/^\/v1beta\/models\/[^/]+:(streamG|g)enerateContent$/, google],
+];
+
+export const apiAt = (path) => APIS.find(([pattern]) => pattern.test(path))?.[1];

@@ -28,7 +28,12 @@ export async function withHarness(provider, { respond, retries, folder = 'wörk 
   // The whole group, because the `codex` on PATH is a wrapper around the real program.
   const kill = () => running.forEach(({ pid }) => process.kill(-pid, 'SIGKILL'));
   try {
-    const { env, binDir } = await realCliEnvironment({ home, model, retries });
+    const { env, binDir } = await realCliEnvironment({
+      home,
+      model,
+      retries,
+      clis: [provider.name],
+    });
     const write = async (path, text) => {
       await mkdir(dirname(join(home, path)), { recursive: true });
       await appendFile(join(home, path), text);

@@ -1,5 +1,9 @@
+import { join } from 'node:path';
+import { inHome, keyIn, type Payer } from './accounts.js';
 import { parseCodex } from './formats/codex.js';
-import { agentVariables, type Provider } from './provider.js';
+import { failureOnStderr } from './formats/json-lines.js';
+import { hostsOf, textIn, valuesOf } from './own-settings.js';
+import { agentVariables, flags, type Provider } from './provider.js';
 
 const SETTINGS = [
   'approval_policy="never"',
@@ -14,20 +18,47 @@ const SETTINGS = [
 /** JSON's strings are TOML's, except that TOML forbids a bare DEL. */
 const tomlString = (text: string): string => JSON.stringify(text).replaceAll('\x7f', '\\u007f');
 
+const HOSTS = ['api.openai.com', 'chatgpt.com', 'auth.openai.com'];
+
+const folderOf = (env: NodeJS.ProcessEnv): string => env.CODEX_HOME || inHome(env, '.codex');
+const configOf = (env: NodeJS.ProcessEnv): string => textIn(join(folderOf(env), 'config.toml'));
+
+function payerOf(env: NodeJS.ProcessEnv): Payer {
+  const [topLevel = ''] = configOf(env).split(/^\s*\[/m);
+  const [server = 'openai'] = valuesOf('model_provider', topLevel);
+  if (server !== 'openai') {
+    const key = keyIn(env, ...valuesOf('env_key', configOf(env)));
+    return key ?? { kind: 'unknown', detail: `codex is set to use the server "${server}"` };
+  }
+  const key = keyIn(env, 'CODEX_API_KEY');
+  if (key) return key;
+  const login = textIn(join(folderOf(env), 'auth.json'));
+  const [mode] = valuesOf('auth_mode', login);
+  if (mode ? mode === 'apikey' : valuesOf('OPENAI_API_KEY', login).length) {
+    return { kind: 'api-key', detail: 'codex is logged in with a key' };
+  }
+  return valuesOf('access_token', login).length
+    ? { kind: 'subscription', detail: 'codex is logged in to ChatGPT' }
+    : { kind: 'unknown', detail: 'no login of codex was found' };
+}
+
 export const codex: Provider = {
   name: 'codex',
   vendor: 'openai',
   executable: 'codex',
   installHint: 'Run `npm install -g @openai/codex`, then `codex login`.',
   provenWith: '0.177.3',
+  efforts: ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'],
+  options: { profile: { about: 'One of your codex profiles.' } },
   resumes: true,
   showsTools: true,
   reportsUsage: 'at-the-end',
-  assumedModel: 'gpt-5.5',
+  // The nearest name to its default, gpt-6.3-astra, that has a listed price.
+  assumedModel: 'gpt-6-astra',
   parse: parseCodex,
 
   launch(request) {
-    const { prompt, mailbox, writablePaths, model, sessionId } = request;
+    const { prompt, mailbox, writablePaths, model, effort, options, sessionId } = request;
     const env = agentVariables(request);
     const shellVariables = Object.entries(env).map(
       ([name, value]) => `shell_environment_policy.set.${name}=${tomlString(value)}`,
@@ -39,10 +70,12 @@ export const codex: Provider = {
         '--json',
         '--skip-git-repo-check',
         // For reviewers too: the read-only sandbox could write neither mailbox nor test output.
-        '--sandbox=workspace-write',
+        // Inside Liza's own sandbox a second one cannot always start.
+        `--sandbox=${request.isSandboxed ? 'danger-full-access' : 'workspace-write'}`,
         ...[mailbox, ...writablePaths].map((path) => `--add-dir=${path}`),
         ...[...SETTINGS, ...shellVariables].map((setting) => `--config=${setting}`),
-        ...(model ? [`--model=${model}`] : []),
+        ...(effort ? [`--config=model_reasoning_effort=${tomlString(effort)}`] : []),
+        ...flags({ model, profile: options?.profile }),
         ...(sessionId ? ['resume', '--', sessionId] : []),
         '-',
       ],
@@ -51,10 +84,13 @@ export const codex: Provider = {
     };
   },
 
-  startupFailure(stderr) {
-    const message = /^Error: .*no rollout found for thread.*/m.exec(stderr)?.[0];
-    return message === undefined ? undefined : { kind: 'unknown_session', message };
-  },
+  startupFailure: failureOnStderr({ unknown_session: /^Error: .*no rollout found for thread.*/m }),
+  billing: (env) => Promise.resolve(payerOf(env)),
+
+  needs: (env) => ({
+    paths: [folderOf(env)],
+    hosts: [...HOSTS, ...hostsOf(env.OPENAI_BASE_URL, ...valuesOf('\\w*base_url', configOf(env)))],
+  }),
 
   // All of codex's conversations share a folder, where another run's writes would pass for life.
   logPaths: () => [],

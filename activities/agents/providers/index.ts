@@ -5,17 +5,26 @@ import { aider } from './aider.js';
 import { claude } from './claude.js';
 import { codex } from './codex.js';
 import { commandProvider } from './command.js';
+import { copilot } from './copilot.js';
 import { cursor } from './cursor.js';
 import { devin } from './devin.js';
+import { gemini } from './gemini.js';
 import { goose } from './goose.js';
 import { kimi } from './kimi.js';
 import { mimo } from './mimo.js';
 import { mistral } from './mistral.js';
+import { kilo, opencode } from './opencode.js';
 import type { Provider } from './provider.js';
+import { qwen } from './qwen.js';
 
 export const BUILT_IN_PROVIDERS: Provider[] = [
   claude,
   codex,
+  gemini,
+  opencode,
+  qwen,
+  kilo,
+  copilot,
   kimi,
   cursor,
   goose,

@@ -1,4 +1,4 @@
-import type { ProviderFailure } from '../../../domain/provider-failure.js';
+import type { FailureKind, ProviderFailure } from '../../../domain/provider-failure.js';
 import type { Billing } from '../../../domain/task/run.js';
 import type { Usage } from '../../../domain/usage.js';
 
@@ -13,6 +13,8 @@ export interface LaunchRequest {
   options?: Record<string, string>;
   /** The most that this run may cost, for a CLI that can hold itself to that. */
   capUsd?: number;
+  /** What the resumed conversation has cost so far, for a CLI whose cap takes that in. */
+  earlierUsd?: number;
   /** Whether Liza's sandbox is around the CLI. */
   isSandboxed?: boolean;
   /** The conversation to resume. */
@@ -30,6 +32,8 @@ export interface Launch {
   stdin: string;
   /** Added to the inherited environment. */
   env: Record<string, string>;
+  /** Variables that give way to the person's own. */
+  defaults?: Record<string, string>;
 }
 
 export type Tokens = Pick<Usage, 'inputTokens' | 'cachedTokens' | 'outputTokens'>;
@@ -93,9 +97,20 @@ export interface Provider {
   parse(line: string): AgentEvent[];
   /** For a CLI that tells some failures only on stderr, before any conversation has begun. */
   startupFailure?(stderr: string): ProviderFailure | undefined;
+  /** What an exit status means, where the words of a failure tell no kind. */
+  exitKinds?: Record<number, FailureKind>;
+  /**
+   * For a CLI that waits for as long as a server asks, and says so only in a line with `notice` on
+   * stderr. A long wait ends the run, and `failure` reads why from the end of stderr.
+   */
+  silentRetry?: { notice: string; failure(stderr: string): ProviderFailure };
   /** Files or folders that the CLI writes while this run, and no other, is alive. */
   logPaths(request: LaunchRequest): string[];
 }
+
+/** `--name=value` for each value that is given. In one word, no value can pass for a flag. */
+export const flags = (values: Record<string, string | undefined>): string[] =>
+  Object.entries(values).flatMap(([name, value]) => (value ? `--${name}=${value}` : []));
 
 /** What every agent's shell commands must see. */
 export const agentVariables = (request: LaunchRequest): Record<string, string> => ({

@@ -4,6 +4,7 @@ import type { AgentEvent, Tokens } from '../provider.js';
 import { kindOfError } from './failure-kinds.js';
 import { Count, failureEvent, jsonLineParser, lenient } from './json-lines.js';
 import { textEvents, ToolInput, Words } from './json-lines.js';
+import { isoTime } from './reset-times.js';
 
 const Usage = z
   .object({
@@ -28,7 +29,7 @@ const Block = z.discriminatedUnion('type', [
   z.object({ type: z.literal('tool_use'), name: Words, input: ToolInput }),
   z.object({ type: z.literal('tool_result'), content: Output, is_error: lenient(z.boolean()) }),
 ]);
-const Content = z.array(lenient(Block)).catch([]);
+export const Content = z.array(lenient(Block)).catch([]);
 
 const System = z.object({
   type: z.literal('system'),
@@ -49,6 +50,7 @@ const Assistant = z.object({
   /** Set when the CLI, not the model, wrote the message. */
   error: Words,
   api_error: Words,
+  api_error_params: lenient(z.object({ rate_limit_info: z.object({ resetsAt: z.number() }) })),
   api_error_status: lenient(z.number()),
 });
 
@@ -76,11 +78,12 @@ const KIND_OF_ERROR = new Map<string, FailureKind>([
   ['connection_failed', 'network'],
   ['authentication_failed', 'login'],
   ['billing_error', 'quota'],
+  ['usage_limit_reached', 'quota'],
   ['rate_limit', 'rate_limit'],
   ['server_error', 'server'],
 ]);
 
-function blockEvents(block: z.infer<typeof Block> | undefined): AgentEvent[] {
+export function blockEvents(block: z.infer<typeof Block> | undefined): AgentEvent[] {
   switch (block?.type) {
     case 'text':
       return textEvents(block.text);
@@ -105,7 +108,8 @@ function assistantEvents(line: z.infer<typeof Assistant>): AgentEvent[] {
   const named = KIND_OF_ERROR.get(line.api_error) ?? KIND_OF_ERROR.get(line.error);
   // A subscription that is used up is named a rate limit too, and a lost connection a server error.
   const isFiner = told === 'quota' || told === 'network';
-  return [failureEvent(isFiner ? told : (named ?? told), message || line.error)];
+  const resetsAt = isoTime(1000 * (line.api_error_params?.rate_limit_info.resetsAt ?? 0));
+  return [failureEvent(isFiner ? told : (named ?? told), message || line.error, resetsAt)];
 }
 
 function resultUsage({ usage, total_cost_usd, modelUsage }: z.infer<typeof Result>): AgentEvent[] {
@@ -127,6 +131,8 @@ function resultOutcome(line: z.infer<typeof Result>): AgentEvent[] {
 
   // Only under the subtype "success" is `result` the error's text, and not the agent's.
   const said = line.subtype === 'success' ? line.result : line.errors.join('\n');
+  if (line.subtype === 'error_max_budget_usd')
+    return [failureEvent('budget', said || line.subtype)];
   const kind = said.startsWith('No conversation found')
     ? 'unknown_session'
     : kindOfError(said, line.api_error_status);

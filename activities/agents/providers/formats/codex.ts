@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { AgentEvent } from '../provider.js';
-import { kindOfError } from './failure-kinds.js';
+import { kindOfError, statusIn } from './failure-kinds.js';
 import { Count, failureEvent, jsonLineParser, lenient } from './json-lines.js';
 import { textEvents, ToolInput, Words } from './json-lines.js';
 
@@ -75,8 +75,7 @@ export const parseCodex = jsonLineParser(Line, (line) => {
     }
     case 'turn.failed': {
       const { message } = line.error;
-      const status = /\bstatus:? (\d{3})\b/.exec(message)?.[1];
-      return [failureEvent(kindOfError(message, status ? Number(status) : undefined), message)];
+      return [failureEvent(kindOfError(message, statusIn(message)), message)];
     }
   }
 });

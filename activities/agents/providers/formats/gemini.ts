@@ -1,8 +1,17 @@
 import { z } from 'zod';
-import { kindOfError } from './failure-kinds.js';
+import type { AgentEvent } from '../provider.js';
+import { kindOfError, statusIn } from './failure-kinds.js';
 import { Count, failureEvent, jsonLineParser, lenient, ToolInput, Words } from './json-lines.js';
 
 const Fault = lenient(z.object({ message: Words }));
+
+const Stats = z.object({
+  total_tokens: Count,
+  input_tokens: Count,
+  cached: Count,
+  output_tokens: Count,
+  models: z.record(z.string(), z.object({ total_tokens: Count })).catch({}),
+});
 
 const Line = z.discriminatedUnion('type', [
   z.object({ type: z.literal('init'), session_id: z.string().min(1) }),
@@ -13,9 +22,33 @@ const Line = z.discriminatedUnion('type', [
     type: z.literal('result'),
     status: Words,
     error: Fault,
-    stats: lenient(z.object({ input_tokens: Count, cached: Count, output_tokens: Count })),
+    stats: lenient(Stats),
   }),
 ]);
+
+function usageEvent(stats: z.infer<typeof Stats>): AgentEvent {
+  const tokens = {
+    inputTokens: Math.max(0, stats.input_tokens - stats.cached),
+    cachedTokens: stats.cached,
+    // Thoughts are billed as output, and show only in the total.
+    outputTokens: Math.max(stats.output_tokens, stats.total_tokens - stats.input_tokens),
+  };
+  // A small model picks the one that does the work.
+  const [busiest] = Object.entries(stats.models).sort(
+    ([, one], [, other]) => other.total_tokens - one.total_tokens,
+  );
+  return { type: 'usage', covers: 'turn', tokens, model: busiest?.[0] };
+}
+
+function faultEvent(message: string): AgentEvent {
+  // A wrong key gets status 400.
+  if (/API_KEY_INVALID|API key (not valid|expired)/.test(message)) {
+    return failureEvent('login', message);
+  }
+  // Its advice after a 429 is all that is left of that status.
+  const isLimited = /Please wait and try again later|Possible quota limitations/.test(message);
+  return failureEvent(kindOfError(message, isLimited ? 429 : statusIn(message)), message);
+}
 
 export const parseGemini = jsonLineParser(Line, (line) => {
   switch (line.type) {
@@ -29,19 +62,12 @@ export const parseGemini = jsonLineParser(Line, (line) => {
       const output = line.output || (line.error?.message ?? '');
       return [{ type: 'tool-result', output, failed: line.status !== 'success' }];
     }
-    case 'result': {
-      const tokens = line.stats && {
-        inputTokens: Math.max(0, line.stats.input_tokens - line.stats.cached),
-        cachedTokens: line.stats.cached,
-        outputTokens: line.stats.output_tokens,
-      };
-      const message = line.error?.message ?? line.status;
+    case 'result':
       return [
-        { type: 'usage', covers: 'turn', tokens },
+        ...(line.stats ? [usageEvent(line.stats)] : []),
         line.status === 'success'
           ? { type: 'finished' }
-          : failureEvent(kindOfError(message), message),
+          : faultEvent(line.error?.message ?? line.status),
       ];
-    }
   }
 });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import type { FailureKind } from '../../../../domain/provider-failure.js';
+import type { FailureKind, ProviderFailure } from '../../../../domain/provider-failure.js';
 import type { AgentEvent } from '../provider.js';
+import { resetIn } from './reset-times.js';
 
 /** Vendors add and change lines without notice, so one that fits no schema is passed over. */
 export const jsonLineParser =
@@ -37,7 +38,25 @@ export const ToolInput = z
 export const textEvents = (text: string): AgentEvent[] =>
   text.trim() === '' ? [] : [{ type: 'text', text }];
 
-export const failureEvent = (kind: FailureKind, message: string): AgentEvent => ({
+/** `resetsAt` is for a CLI that has a field for it. Otherwise the message may tell. */
+export function failureOf(kind: FailureKind, message: string, resetsAt?: string): ProviderFailure {
+  const isLimit = kind === 'rate_limit' || kind === 'quota' || kind === 'server';
+  const told = isLimit && (resetsAt ?? resetIn(message));
+  return told ? { kind, message, resetsAt: told } : { kind, message };
+}
+
+export const failureEvent = (...failure: Parameters<typeof failureOf>): AgentEvent => ({
   type: 'failure',
-  failure: { kind, message },
+  failure: failureOf(...failure),
 });
+
+/** A `startupFailure` from the line by which a CLI tells each kind. */
+export const failureOnStderr =
+  (lines: Partial<Record<FailureKind, RegExp>>) =>
+  (stderr: string): ProviderFailure | undefined => {
+    for (const [kind, line] of Object.entries(lines)) {
+      const message = line.exec(stderr)?.[0];
+      if (message) return { kind: kind as FailureKind, message };
+    }
+    return undefined;
+  };

@@ -1,8 +1,10 @@
 import { z } from 'zod';
+import type { ProviderFailure } from '../../../../domain/provider-failure.js';
 import type { AgentEvent } from '../provider.js';
 import { kindOfError } from './failure-kinds.js';
-import { Count, failureEvent, jsonLineParser, lenient } from './json-lines.js';
+import { Count, failureEvent, failureOf, jsonLineParser, lenient } from './json-lines.js';
 import { textEvents, ToolInput, Words } from './json-lines.js';
+import { resetAfter } from './reset-times.js';
 
 const ToolState = z.object({
   status: Words,
@@ -15,6 +17,7 @@ const ToolState = z.object({
 const Step = z.object({
   reason: Words,
   cost: Count,
+  model: lenient(z.object({ modelID: z.string() })),
   tokens: z.object({
     input: Count,
     output: Count,
@@ -25,7 +28,14 @@ const Step = z.object({
 
 const Fault = z.object({
   name: Words,
-  data: lenient(z.object({ message: Words, statusCode: lenient(z.number()), responseBody: Words })),
+  data: lenient(
+    z.object({
+      message: Words,
+      statusCode: lenient(z.number()),
+      responseBody: Words,
+      responseHeaders: lenient(z.object({ 'retry-after': Words })),
+    }),
+  ),
 });
 
 const Line = z.discriminatedUnion('type', [
@@ -36,7 +46,7 @@ const Line = z.discriminatedUnion('type', [
   z.object({ type: z.literal('error'), error: Fault }),
 ]);
 
-function stepEvents({ reason, cost, tokens }: z.infer<typeof Step>): AgentEvent[] {
+function stepEvents({ reason, cost, tokens, model }: z.infer<typeof Step>): AgentEvent[] {
   const usage: AgentEvent = {
     type: 'usage',
     covers: 'step',
@@ -47,6 +57,7 @@ function stepEvents({ reason, cost, tokens }: z.infer<typeof Step>): AgentEvent[
     },
     // opencode prints 0 for a model whose price it does not know.
     costUsd: cost || undefined,
+    ...(model && { model: model.modelID }),
   };
   return reason === 'stop' ? [usage, { type: 'finished' }] : [usage];
 }
@@ -56,7 +67,18 @@ function faultEvent({ name, data }: z.infer<typeof Fault>): AgentEvent {
   if (name === 'ContextOverflowError') return failureEvent('overflow', message);
   if (name === 'ProviderAuthError') return failureEvent('login', message);
   const kind = kindOfError(`${message}\n${data?.responseBody ?? ''}`, data?.statusCode);
-  return failureEvent(kind, message);
+  return failureEvent(kind, message, resetAfter(data?.responseHeaders?.['retry-after'] ?? ''));
+}
+
+export const RETRY_NOTICE = ' message="stream error" ';
+
+/** Its log has the error's text and no status. It retries only what time may mend. */
+export function retriedFailure(stderr: string): ProviderFailure {
+  const line = stderr.split('\n').findLast((each) => each.includes(RETRY_NOTICE)) ?? '';
+  const message = / error[\w.]*="(?:AI_\w+: )?((?:[^"\\]|\\.)*)/.exec(line)?.[1] ?? line;
+  const kind = kindOfError(message);
+  const isPassing = kind === 'rate_limit' || kind === 'quota' || kind === 'network';
+  return failureOf(isPassing ? kind : 'server', message);
 }
 
 export const parseOpencode = jsonLineParser(Line, (line) => {

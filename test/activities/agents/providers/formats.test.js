@@ -106,7 +106,7 @@ describe('the gemini format', () => {
       { type: 'tool', name: 'run_shell_command', input: 'make' },
       { type: 'tool-result', output: 'No make.', failed: true },
       { type: 'text', text: 'Sorry.', piece: true },
-      { type: 'usage', covers: 'turn', tokens },
+      { type: 'usage', covers: 'turn', tokens, model: undefined },
       { type: 'finished' },
     ]);
   });

@@ -1,0 +1,83 @@
+import { join } from 'node:path';
+import { inHome } from './accounts.js';
+import { parseCopilot, USD_PER_CREDIT } from './formats/copilot.js';
+import { failureOnStderr } from './formats/json-lines.js';
+import { hostsOf } from './own-settings.js';
+import { agentVariables, flags, type LaunchRequest, type Provider } from './provider.js';
+
+const HOSTS = ['api.github.com', '*.githubcopilot.com'];
+
+function cacheOf(env: NodeJS.ProcessEnv): string {
+  if (env.COPILOT_CACHE_HOME) return env.COPILOT_CACHE_HOME;
+  if (process.platform === 'darwin') return inHome(env, 'Library', 'Caches', 'copilot');
+  return join(env.XDG_CACHE_HOME || inHome(env, '.cache'), 'copilot');
+}
+
+const LOWEST_CAP = 30;
+
+function creditsFor({ capUsd, earlierUsd = 0 }: LaunchRequest): string | undefined {
+  if (capUsd === undefined) return undefined;
+  return String(Math.max(LOWEST_CAP, Math.round((capUsd + earlierUsd) / USD_PER_CREDIT)));
+}
+
+export const copilot: Provider = {
+  name: 'copilot',
+  vendor: 'github',
+  executable: 'copilot',
+  installHint: 'Run `npm install -g @github/copilot`, then `copilot login`.',
+  provenWith: '1.0.102',
+  efforts: ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'],
+  options: { agent: { about: 'One of your custom agents.' } },
+  resumes: true,
+  showsTools: true,
+  reportsUsage: 'as-it-goes',
+  parse: parseCopilot,
+
+  launch(request) {
+    const { model, effort, options, sessionId } = request;
+    return {
+      command: [
+        'copilot',
+        '--output-format=json',
+        '--allow-all',
+        '--no-ask-user',
+        '--no-auto-update',
+        // Its GitHub server would let an agent act on the forge as the person.
+        '--disable-builtin-mcps',
+        '--excluded-tools=task',
+        ...flags({ 'max-ai-credits': creditsFor(request) }),
+        ...flags({ model, 'reasoning-effort': effort, agent: options?.agent, resume: sessionId }),
+      ],
+      stdin: request.prompt,
+      env: agentVariables(request),
+      // Its output has no tokens, and no session until the end. Its traces have both.
+      defaults: { COPILOT_OTEL_FILE_EXPORTER_PATH: '/dev/stdout' },
+    };
+  },
+
+  startupFailure: failureOnStderr({
+    unknown_session: /^Error: No session, task, or name matched.*/m,
+    login: /^Error: (No authentication information|Authentication).*/m,
+  }),
+
+  billing: (env) =>
+    Promise.resolve(
+      env.COPILOT_PROVIDER_BASE_URL
+        ? { kind: 'api-key', detail: 'COPILOT_PROVIDER_BASE_URL is set' }
+        : { kind: 'subscription', detail: 'a Copilot plan, which may be set to bill extra use' },
+    ),
+
+  needs(env) {
+    const forge = env.COPILOT_GH_HOST || env.GH_HOST;
+    return {
+      paths: [env.COPILOT_HOME || inHome(env, '.copilot'), cacheOf(env)],
+      hosts: [
+        ...HOSTS,
+        ...(forge ? [`*.${forge}`] : []),
+        ...hostsOf(env.COPILOT_PROVIDER_BASE_URL),
+      ],
+    };
+  },
+
+  logPaths: () => [],
+};

@@ -1,0 +1,122 @@
+import { join } from 'node:path';
+import { keyIn, VENDOR_HOSTS, VENDOR_KEYS, xdgFolders, type Payer } from './accounts.js';
+import { failureOnStderr } from './formats/json-lines.js';
+import { parseOpencode, RETRY_NOTICE, retriedFailure } from './formats/opencode.js';
+import { hostsOf, textIn, valuesOf } from './own-settings.js';
+import { agentVariables, flags, type Provider } from './provider.js';
+
+interface Make extends Pick<Provider, 'name' | 'installHint' | 'provenWith'> {
+  hosts: string[];
+  defaults?: Record<string, string>;
+}
+
+// What a subagent uses is in no line of the output, so no budget could hold it.
+const DENIED = { doer: { task: 'deny' }, reviewer: { task: 'deny', edit: 'deny' } };
+// The logins that it offers to subscribers of other vendors.
+const LOGIN_HOSTS = ['chatgpt.com', 'auth.openai.com', 'api.githubcopilot.com'];
+
+function filesOf(name: string, env: NodeJS.ProcessEnv): { settings: string; logins: string } {
+  const [config = '', data = ''] = xdgFolders(env, name);
+  const variable = `${name.toUpperCase()}_CONFIG`;
+  const names = ['config.json', `${name}.json`, `${name}.jsonc`];
+  const files = textIn(...names.map((file) => join(config, file)), env[variable] ?? '');
+  return {
+    settings: `${files}\n${env[`${variable}_CONTENT`] ?? ''}`,
+    logins: textIn(join(data, 'auth.json')),
+  };
+}
+
+function payerOf(name: string, env: NodeJS.ProcessEnv): Payer {
+  const { settings, logins } = filesOf(name, env);
+  const kinds = valuesOf('type', logins);
+  const hasKey = kinds.includes('api') || valuesOf('apiKey', settings).length > 0;
+  const key =
+    keyIn(env, `${name.toUpperCase()}_API_KEY`, ...VENDOR_KEYS) ??
+    (hasKey ? { kind: 'api-key', detail: `${name} has a key of its own` } : undefined);
+  if (!kinds.includes('oauth')) {
+    return key ?? { kind: 'unknown', detail: `no login of ${name} was found` };
+  }
+  if (key) {
+    return {
+      kind: 'unknown',
+      detail: `${key.detail}, beside a login: the model decides which pays`,
+    };
+  }
+  // A login to kilo draws on prepaid credit.
+  return /"kilo"\s*:/.test(logins)
+    ? { kind: 'api-key', detail: "the credit of kilo's account" }
+    : { kind: 'subscription', detail: `${name} has a login and no key` };
+}
+
+const opencodeLike = ({ name, hosts, defaults, ...about }: Make): Provider => ({
+  ...about,
+  name,
+  vendor: name,
+  executable: name,
+  efforts: ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'],
+  options: { agent: { about: 'One of its primary agents, or one of your own.' } },
+  resumes: true,
+  showsTools: true,
+  reportsUsage: 'as-it-goes',
+  parse: parseOpencode,
+
+  launch(request) {
+    const { cwd, model, effort, options, sessionId } = request;
+    const prefix = name.toUpperCase();
+    return {
+      command: [
+        name,
+        'run',
+        '--format=json',
+        '--auto',
+        // Only its log tells that it is waiting to retry.
+        '--print-logs',
+        '--log-level=ERROR',
+        // Without a title it pays a model for one.
+        sessionId ? `--session=${sessionId}` : '--title=Liza',
+        ...flags({ dir: cwd, model, variant: effort, agent: options?.agent }),
+      ],
+      stdin: request.prompt,
+      // It trusts PWD over its real directory.
+      env: { ...agentVariables(request), PWD: cwd },
+      defaults: {
+        ...defaults,
+        // With a prompt that alone is too long, it would sum up and retry for ever.
+        [`${prefix}_DISABLE_AUTOCOMPACT`]: '1',
+        [`${prefix}_PERMISSION`]: JSON.stringify(DENIED[request.roleType]),
+        // Snapshots serve an undo that nobody is there to ask for, and copy the tree at every step.
+        [`${prefix}_CONFIG_CONTENT`]: '{"snapshot":false}',
+      },
+    };
+  },
+
+  startupFailure: failureOnStderr({ unknown_session: /Session not found.*/ }),
+  silentRetry: { notice: RETRY_NOTICE, failure: retriedFailure },
+  billing: (env) => Promise.resolve(payerOf(name, env)),
+
+  needs: (env) => ({
+    paths: xdgFolders(env, name),
+    hosts: [
+      ...[...hosts, 'models.dev', ...VENDOR_HOSTS, ...LOGIN_HOSTS],
+      ...hostsOf(...valuesOf('baseURL', filesOf(name, env).settings)),
+    ],
+  }),
+
+  logPaths: () => [],
+});
+
+export const opencode = opencodeLike({
+  name: 'opencode',
+  installHint: 'Run `npm install -g opencode-ai`, then `opencode auth login`.',
+  provenWith: '1.19.5',
+  hosts: ['opencode.ai', '*.opencode.ai'],
+});
+
+export const kilo = opencodeLike({
+  name: 'kilo',
+  installHint: 'Run `npm install -g @kilocode/cli`, then `kilo auth login`.',
+  provenWith: '7.7.7',
+  hosts: ['api.kilo.ai'],
+  // A daemon would run the agent's commands outside the run, and would outlive a stop.
+  defaults: { KILO_NO_DAEMON: '1', KILO_SESSION_RETRY_LIMIT: '2' },
+});

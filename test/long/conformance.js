@@ -1,0 +1,41 @@
+// Every pinned CLI against the whole table. For one: npm test -- test/long/conformance.js -g qwen
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { providerNamed } from '#dist/activities/agents/providers/index.js';
+import { ALL_CASES, CAP_CASE, conform } from '#support/conformance.js';
+import { TOKENS_PER_ANSWER } from '#support/model-apis.js';
+import { scenarioWithRealClis, SUBMIT, verdict } from '#support/real-agents.js';
+import { fencedIn, REAL_CLIS } from '#support/real-clis.js';
+import { install, ROOT } from '../../scripts/prepare.js';
+
+function mergesThroughLiza(name) {
+  const project = {
+    clis: [name],
+    files: { 'package.json': '{ "scripts": { "test": "node sum.js" } }\n', 'sum.js': '' },
+    doer: `echo 'exports.sum = (a, b) => a + b;' > sum.js; ${SUBMIT}`,
+    reviewer: verdict('APPROVED'),
+  };
+  return scenarioWithRealClis(project, async ({ liza, ok, repo, env }, model) => {
+    Object.assign(env, fencedIn(model));
+    const { exitCode, all } = await liza('run', 'Add sum()');
+    assert.equal(exitCode, 0, all);
+    const [{ status, runs }] = await ok('get', 'tasks');
+    assert.equal(status, 'MERGED');
+    assert.match(await repo.read('integration', 'sum.js'), /a \+ b/);
+    assert.equal(await repo.git('diff', '--name-only', 'main', 'integration'), 'sum.js');
+    const input = 2 * TOKENS_PER_ANSWER.input;
+    assert.deepEqual(
+      runs.map((run) => [run.provider, run.outcome, run.input_tokens]),
+      ['submitted', 'approved'].map((outcome) => [name, outcome, input]),
+    );
+  });
+}
+
+for (const name of REAL_CLIS) {
+  describe(`the real ${name}`, () => {
+    before(() => install(join(ROOT, 'test/clis/more')));
+    const hasCap = name === 'claude' || name === 'copilot';
+    conform(providerNamed(name, {}), { ...ALL_CASES, ...(hasCap && CAP_CASE) });
+    it('takes a task through liza run to MERGED', () => mergesThroughLiza(name)).timeout(600_000);
+  });
+}
