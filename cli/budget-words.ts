@@ -3,7 +3,7 @@ import { ratesFor } from '../activities/agents/metering/prices.js';
 import { providerNamed } from '../activities/agents/providers/index.js';
 import { nameOf } from '../activities/project/choose-agents.js';
 import type { Settings } from '../activities/project/settings.js';
-import { amountOf, capsOf } from '../domain/budget/budget.js';
+import { amountOf, capsOf, SHARED_SCOPES } from '../domain/budget/budget.js';
 import { blindCharge, isTakenAtItsWord } from '../domain/budget/charge.js';
 import { reservationOf, spentOn, type Account } from '../domain/budget/reserve.js';
 import { spendingOf, sumSpending } from '../domain/budget/spend.js';
@@ -54,6 +54,18 @@ async function caveatOn(
   ];
 }
 
+function reservations(account: Account): string {
+  const { limits } = account;
+  const caps = capsOf(limits.budget, SHARED_SCOPES).filter(({ measure }) => measure === 'usd');
+  if (!caps.length) return '';
+  const each = reservationOf(limits, 'usd');
+  const left = Math.min(...caps.map((cap) => cap.limit - spentOn(cap, account)));
+  const atOnce = Math.max(1, Math.floor(left / each));
+  const narrows =
+    atOnce < limits.maxAgents ? `, which leaves room for ${atOnce} at a time (budget.run_usd)` : '';
+  return ` Each run reserves up to ${dollars(each)}${narrows}.`;
+}
+
 export async function describeBudget(
   ledger: Ledger,
   { config, agents }: Settings,
@@ -69,12 +81,6 @@ export async function describeBudget(
     ].filter(Boolean);
     return `${amountOf(cap.measure, cap.limit)} per ${cap.scope}${notes.length ? ` (${notes.join(', ')})` : ''}`;
   });
-  const isShared = capsOf(budget, ['project', 'sprint', 'day']).some(
-    ({ measure }) => measure === 'usd',
-  );
-  const reserves = isShared
-    ? ` Each run reserves up to ${dollars(reservationOf(account.limits, 'usd'))}.`
-    : '';
   const cast = agents
     ? [
         agents.doer,
@@ -85,7 +91,7 @@ export async function describeBudget(
     : [];
   const caveats = await Promise.all(cast.map((choice) => caveatOn(choice, config, account)));
   return [
-    `Budget: ${caps.join(', ') || 'none'}.${reserves} liza budget changes that.`,
+    `Budget: ${caps.join(', ') || 'none'}.${reservations(account)} liza budget changes that.`,
     ...(until ? [`Until: ${new Date(until).toString().replace(/:\d\d GMT.*/, '')}`] : []),
     ...new Set(caveats.flat()),
   ];

@@ -6,7 +6,7 @@ import { budgetHold, spentOn, type Account } from '../../domain/budget/reserve.j
 import { spendingOf } from '../../domain/budget/spend.js';
 import { overBudget } from '../../domain/budget/task-budget.js';
 import { limitsOf } from '../../domain/limits.js';
-import { isWorking } from '../../domain/project/project.js';
+import { fundsUnderWay } from '../../domain/project/account.js';
 import type { Task } from '../../domain/task/task.js';
 import { rounded } from '../../domain/usage.js';
 import { limitsUpdate } from '../../workflows/messages.js';
@@ -76,11 +76,11 @@ export default class Budget extends LizaCommand<typeof Budget> {
     const account = accountIn(ledger, await readConfig(project.root));
     const { budget } = account.limits;
     const [record, open] = [ledger.record(), ledger.openTasks()];
-    const underWay = record?.tasks.filter(isWorking) ?? [];
+    const underWay = record ? fundsUnderWay(record) : [];
     const lines = capsOf(budget).map((cap) => {
       const isShared = cap.scope !== 'task' && cap.scope !== 'run';
       const reserved = underWay.reduce(
-        (sum, { funds }) => sum + (funds?.allowance[cap.measure] ?? 0),
+        (sum, { allowance }) => sum + (allowance[cap.measure] ?? 0),
         0,
       );
       return {

@@ -1,6 +1,5 @@
-import { reserve } from '../budget/reserve.js';
 import type { Hold } from '../merge.js';
-import { accountOf } from '../project/account.js';
+import { fundsFor, fundsUnderWay } from '../project/account.js';
 import { isWorking, type ProjectRecord } from '../project/project.js';
 import { deadDependencies, unmetDependencies, type FindTask } from '../schedule.js';
 import { SPRINT_ANALYZER } from '../task/duty.js';
@@ -104,10 +103,7 @@ export function standingOf(
   const { name, most } = open?.brief.role ?? {};
   if (most && isPaid(step))
     return waiting(`${name} has max-instances ${most}`, 'raise that in .liza/pipeline.yaml');
-  const reserved = record.tasks.flatMap(
-    (other) => (isWorking(other) && other.funds?.allowance) || [],
-  );
-  if (isPaid(step) && !reserve(accountOf(record), reserved)) {
+  if (isPaid(step) && !fundsFor(record, step, fundsUnderWay(record))) {
     return waiting('the runs under way have reserved the rest of the budget', 'liza budget');
   }
   if (step === 'merge' || open?.slot) return working;

@@ -1,7 +1,8 @@
-import { budgetHold, type Account } from '../budget/reserve.js';
+import { budgetHold, reserve, type Account, type Funds } from '../budget/reserve.js';
 import { spendingOfCost, sumSpending, type Spending } from '../budget/spend.js';
 import type { Hold } from '../merge.js';
-import type { Brief, ProjectState } from './project.js';
+import type { StepKind } from '../task/step.js';
+import { isWorking, type Brief, type ProjectState } from './project.js';
 
 /** Earlier releases kept only costs. */
 export const spendingIn = ({ spending, costUsd }: Pick<Brief, 'spending' | 'costUsd'>): Spending =>
@@ -26,3 +27,28 @@ export const accountOf = (state: ProjectState): Account => ({
 /** Under these, what is paid for already is still checked and merged. */
 export const holdsOnRuns = (state: ProjectState): Hold[] =>
   [state.loginHold, budgetHold(accountOf(state))].flatMap((hold) => hold ?? []);
+
+/**
+ * What can be reserved for a task's next run, beside `granted`. Work that is paid for is of use only
+ * once it is reviewed, so a doer must also leave room for the reviews that are about to be due.
+ */
+export function fundsFor(
+  state: ProjectState,
+  next: StepKind | undefined,
+  granted: Funds[],
+): Funds | undefined {
+  const account = accountOf(state);
+  const held = granted.map(({ allowance }) => allowance);
+  const funds = reserve(account, held);
+  if (!funds || next !== 'doer' || state.baseHold) return funds;
+  const due = state.tasks.filter(
+    (task) =>
+      task.slot !== undefined &&
+      ['commit', 'check', 'review'].includes(task.brief.next ?? '') &&
+      !(isWorking(task) && task.funds),
+  );
+  return reserve(account, [...held, ...due.map(() => funds.allowance)]);
+}
+
+export const fundsUnderWay = ({ tasks }: ProjectState): Funds[] =>
+  tasks.flatMap((task) => (isWorking(task) && task.funds) || []);

@@ -1,7 +1,7 @@
-import { reserve, type Funds } from '../budget/reserve.js';
+import type { Funds } from '../budget/reserve.js';
 import type { Gate } from '../merge.js';
 import { isPaid, needsGrant } from '../task/step.js';
-import { accountOf, addFinished, holdsOnRuns } from './account.js';
+import { addFinished, fundsFor, fundsUnderWay, holdsOnRuns } from './account.js';
 import { callForSurvey, isWorking, type Brief, type OpenTask } from './project.js';
 import type { Guest, ProjectRecord, ProjectState } from './project.js';
 
@@ -38,8 +38,7 @@ export function allot(state: ProjectState): Allotment[] {
   let busy = contenders(state).filter(({ slot, guest }) => slot !== undefined && !guest).length;
   let guests = idleGuests(state);
   const runs = state.tasks.filter((task) => isWorking(task) && isPaid(task.brief.next));
-  const reserved = runs.map(({ funds }) => funds?.allowance ?? {});
-  const account = accountOf(state);
+  const reserved = fundsUnderWay(state);
   const isHeld = holdsOnRuns(state).length > 0;
   const taken = new Set(state.tasks.flatMap(({ slot }) => slot ?? []));
   const waiting = contenders(state)
@@ -53,14 +52,14 @@ export function allot(state: ProjectState): Allotment[] {
     const { role, next } = task.brief;
     const peers = runs.filter(({ brief }) => brief.role?.name === role?.name);
     if (isPaid(next) && peers.length >= (role?.most ?? Infinity)) return [];
-    const funds = isPaid(next) ? reserve(account, reserved) : undefined;
+    const funds = isPaid(next) ? fundsFor(state, next, reserved) : undefined;
     if (isPaid(next) && !funds) return [];
     const guest = task.guest ?? guests.find((idle) => idle.role === role?.name)?.id;
     if (task.slot === undefined && !guest && busy++ >= state.limits.maxAgents) return [];
     guests = guests.filter(({ id }) => id !== guest);
     if (funds) {
       runs.push(task);
-      reserved.push(funds.allowance);
+      reserved.push(funds);
     }
     let slot = task.slot ?? 1;
     while (task.slot === undefined && taken.has(slot)) slot += 1;

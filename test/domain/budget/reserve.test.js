@@ -73,6 +73,17 @@ describe('reservations', () => {
     assert.equal(grant().length, 3);
   });
 
+  it('go to the review of finished work before they go to more work', () => {
+    const { state, grant, end } = project({ project_usd: 2 }, 3);
+    end(grant()[0], { usd: 0.9 });
+    const [done] = state.tasks.splice(0, 1);
+    state.tasks.push(done);
+    takeBrief(state, { ...done.brief, next: 'commit' });
+    assert.deepEqual(grant(), []);
+    takeBrief(state, { ...done.brief, step: 9, next: 'review' });
+    assert.deepEqual(grant(), [done]);
+  });
+
   it('have a default cap, which idles no slot, and which a person can lift', () => {
     const { grant, end, hold } = project({}, 16);
     assert.equal(grant().length, 16);
