@@ -80,6 +80,34 @@ describe('a step that faults after its run', () => {
 });
 
 describe("a provider's failure", () => {
+  it('makes all its tasks wait for the reset that it names, at no iteration', () => {
+    const doer = `${CLAUDE_WORDS}
+      if [ $LIZA_TASK = a ] && first_time a; then wait_for b; limited 4102444800; fi
+      mark b; wait_for parked; ${WRITE_AND_SUBMIT}; costs 0.1`;
+    return crashScenario({ doer }, async (world) => {
+      const { add, ok, mark, runs, task } = world;
+      await world.configure({ ...asClaude(world, 'script'), max_coder_iterations: 1 });
+      await add('a', 'b');
+      await ok('start');
+      const waiting = (count) =>
+        eventually(`${count} to wait`, async () => {
+          const { tasks } = await ok('status');
+          return (
+            tasks.filter(({ reason }) => /unavailable until 2100-01-01/.test(reason)).length ===
+            count
+          );
+        });
+      await waiting(1);
+      await mark('parked');
+      await waiting(2);
+      assert.equal(runs().length, 2);
+
+      for (const id of ['a', 'b']) await ok('recover-task', id);
+      assert.deepEqual((await ok('run')).unfinished, []);
+      assert.equal((await task('a')).iteration, 1);
+    });
+  });
+
   it('is one pause for a login, a fallback for a limit and a hand-off for an overflow', () => {
     const doer = `${CLAUDE_WORDS}
       echo "$LIZA_TASK $PROVIDER $LIZA_MODEL" >> "$MARKS/seats"
