@@ -13,7 +13,9 @@ export function eventLine(event: BoardEvent, isVerbose = false): string {
   const clock = new Date(time).toTimeString().slice(0, 8);
   const what = `${task ? `${task}: ` : ''}${action.replaceAll('_', ' ')}${agent ? ` (${agent})` : ''}`;
   if (isVerbose && detail.includes('\n')) return `${clock} ${what}\n${indent(detail, '    ')}`;
-  return `${clock} ${what}${detail && ` - ${headline(detail, isVerbose ? Infinity : 160)}`}`;
+  // A denial ends in a line to copy.
+  const isWhole = isVerbose || action === 'sandbox_denied';
+  return `${clock} ${what}${detail && ` - ${headline(detail, isWhole ? Infinity : 160)}`}`;
 }
 
 /** Prints the board's events as they happen. On a terminal, a last line shows that Liza is alive. */

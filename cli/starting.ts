@@ -8,6 +8,7 @@ import { resolveSettings } from '../activities/project/resolve-settings.js';
 import { saveSettings, type Agents, type Settings } from '../activities/project/settings.js';
 import { readPipeline, readPrompts } from '../activities/project/user-config.js';
 import { momentOf } from '../domain/budget/until.js';
+import { chooseIsolation, describeIsolation } from '../activities/sandbox/isolation.js';
 import { activeGoal } from '../domain/course/course.js';
 import { LizaError } from '../domain/errors.js';
 import { rolePairOf } from '../domain/input/pipeline.js';
@@ -18,6 +19,7 @@ import { startUpdate, type StartRequest } from '../workflows/messages.js';
 import type { Place } from './base.js';
 import { describeBudget } from './budget-words.js';
 import type { Session } from './session.js';
+import { printable } from './terminal.js';
 
 export const baseFlags = {
   'allow-red-base': Flags.boolean({ summary: 'Go on although checks fail before any task.' }),
@@ -48,14 +50,6 @@ export const startOptionsOf = (
   accept: flags.accept,
 });
 
-export function assertRunnable({ sandbox }: Config): void {
-  if (sandbox !== 'required') return;
-  throw new LizaError(
-    'config',
-    'sandbox is required, and this release cannot sandbox agents. Set sandbox: auto to run without.',
-  );
-}
-
 /** Everything that a run needs, or the reason why none can start. It writes nothing. */
 export async function settingsForRun(
   place: Place,
@@ -66,12 +60,12 @@ export async function settingsForRun(
   await requireRecentGit();
   const settings = await resolveSettings(project, repository.top, config);
   const pipeline = await readPipeline(project.root);
-  assertRunnable(settings.config);
+  const isolation = await chooseIsolation(settings.config);
   const agents = await chooseAgents(settings.config, project.root).catch((error: unknown) => {
     if (needsAgents) throw error;
   });
   const prompts = await readPrompts(project.root, pipeline);
-  const whole = { ...settings, agents: agents ?? settings.agents, pipeline, prompts };
+  const whole = { ...settings, agents: agents ?? settings.agents, pipeline, prompts, isolation };
   const unknown = Object.keys(settings.config.gates.pairs).find(
     (name) => !Object.hasOwn(pipeline['role-pairs'], name),
   );
@@ -133,14 +127,18 @@ export async function announceBilling(
 
 export async function announce(place: Place, settings: Settings, until?: string): Promise<void> {
   const budget = await describeBudget(place.ledger, settings, until);
-  for (const line of [...describeSettings(settings), ...budget]) place.say(line);
-  await announceBilling(place, settings);
+  for (const line of describeSettings(settings)) place.say(line);
   const current = await new Git(place.repository.top).currentBranch();
   if (current && current !== settings.baseBranch && !settings.config.baseBranch) {
     place.say(
       `You are on ${current}. To start tasks from it, set base_branch in .liza/config.yaml.`,
     );
   }
+  const { isolation, config } = settings;
+  // A lack is told by `start`, which every way of starting goes through.
+  if (!isolation?.lack) place.say(`Sandbox: ${describeIsolation(isolation, config)}`);
+  for (const line of budget) place.say(line);
+  await announceBilling(place, settings);
 }
 
 export async function start(
@@ -148,6 +146,9 @@ export async function start(
   settings: Settings,
   options: StartOptions,
 ): Promise<void> {
+  const { isolation, config } = settings;
+  // Under --quiet too.
+  if (isolation?.lack) console.error(printable(`Sandbox: ${describeIsolation(isolation, config)}`));
   await saveSettings(session.project, settings);
   const hasFix = session.ledger.openTasks().some(({ fixesBase }) => fixesBase);
   await session.update(startUpdate, { ...options, hasFix, limits: limitsOf(settings.config) });

@@ -114,4 +114,12 @@ export interface Config {
   routing?: RoutingRule[];
   maxForkDepth: number;
   sandbox: 'auto' | 'required' | 'off';
+  sandboxRules?: SandboxRules;
+}
+
+export interface SandboxRules {
+  /** The hosts that may be reached. Absent if all may. */
+  network?: string[];
+  temp?: 'private';
+  allow?: { paths?: string[]; read?: string[]; sockets?: string[]; variables?: string[] };
 }

@@ -119,6 +119,8 @@ export async function bundlePrograms() {
     bundle('acp', { entryPoints: ['dist/activities/agents/acp/bridge.js'] }),
     bundle('runner', { entryPoints: ['dist/activities/runner/runner.js'] }),
     bundle('meter', { entryPoints: ['dist/activities/agents/metering/meter.js'] }),
+    bundle('gateway', { entryPoints: ['dist/activities/sandbox/gateway.js'] }),
+    bundle('relay', { entryPoints: ['dist/activities/sandbox/relay.js'] }),
     bundle('liza', {
       ...inParts({
         cli: './dist/cli/main.js',

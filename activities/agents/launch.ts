@@ -10,7 +10,10 @@ import { seatOf } from '../course/guests.js';
 import { takeSnapshot } from '../damage/snapshot.js';
 import { identityFallback } from '../git/commits.js';
 import type { Project } from '../project/project.js';
-import { hasStarted, jobFiles, type JobSpec } from '../runner/job.js';
+import { hasStarted, jobFiles } from '../runner/job.js';
+import { opensRepository } from '../sandbox/policy.js';
+import { needsOf } from '../sandbox/provider-needs.js';
+import type { Launch } from '../sandbox/run-enclosed.js';
 import { slotVariables, unattendedEnvironment } from '../steps/environment.js';
 import { runHook } from '../steps/hooks.js';
 import type { Step } from '../steps/once.js';
@@ -59,6 +62,8 @@ export async function planRun(step: Step): Promise<RunPlan | StepEvent> {
   const conversation = phase.name === 'reviewing' ? phase.conversation : task.conversation;
   const adapter = providerNamed(provider, config.providers);
   const resumes = conversation?.provider === provider && adapter.resumes;
+  const sandbox = settings.isolation?.program;
+  const isKeptOut = sandbox && !opensRepository(step.project, config.sandboxRules);
   return {
     roleType,
     agent: agentId(role, step.slot, task.approvals.length),
@@ -70,7 +75,8 @@ export async function planRun(step: Step): Promise<RunPlan | StepEvent> {
     iteration: task.iteration,
     cwd,
     resumed: resumes ? conversation : undefined,
-    before: await takeSnapshot(step),
+    sandbox,
+    before: isKeptOut ? undefined : await takeSnapshot(step),
   };
 }
 
@@ -83,10 +89,7 @@ async function commandFolder(project: Project): Promise<string> {
   return dirname(file);
 }
 
-export async function launchOf(
-  step: Step,
-  plan: RunPlan,
-): Promise<{ spec: JobSpec; env: Record<string, string> }> {
+export async function launchOf(step: Step, plan: RunPlan): Promise<Launch> {
   const { project, task, folder } = step;
   const { roleType, cwd, resumed } = plan;
   const { timeouts } = step.settings.config;
@@ -139,6 +142,7 @@ export async function launchOf(
     capUsd: plan.funds?.allowance.usd,
     earlierUsd: resumed?.usage.costUsd,
     sessionId: resumed?.id,
+    isSandboxed: Boolean(plan.sandbox),
     writablePaths: [dirname(trace)],
     path: [await commandFolder(project), process.env.PATH].filter(Boolean).join(delimiter),
   };
@@ -149,15 +153,20 @@ export async function launchOf(
   const own = (await hasStarted(agentJob(folder)))
     ? {}
     : await variablesFor(project.root, plan.provider);
+  const whole = {
+    ...defaults,
+    ...unattendedEnvironment(cwd),
+    ...own,
+    ...variables,
+    PATH: request.path,
+    ...env,
+  };
+  const places = { checkout: cwd, writable: request.writablePaths };
   return {
-    env: {
-      ...defaults,
-      ...unattendedEnvironment(cwd),
-      ...own,
-      ...variables,
-      PATH: request.path,
-      ...env,
-    },
+    env: whole,
+    enclosure: plan.sandbox
+      ? { ...places, program: plan.sandbox, provider: await needsOf(plan, whole, Object.keys(own)) }
+      : undefined,
     spec: {
       command,
       cwd,

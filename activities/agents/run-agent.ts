@@ -9,7 +9,8 @@ import { storeText } from '../board/store.js';
 import { findDamage } from '../damage/find-damage.js';
 import { closingRequest, readJournal } from '../mailbox/journal.js';
 import { nameOf } from '../project/choose-agents.js';
-import { hasStarted, jobFiles, runJob } from '../runner/job.js';
+import { hasStarted, jobFiles } from '../runner/job.js';
+import { noteDenials, runEnclosed } from '../sandbox/run-enclosed.js';
 import { runHook } from '../steps/hooks.js';
 import { redactorFor } from '../secrets/redactor.js';
 import { scrubFiles, scrubJob } from '../secrets/scrub.js';
@@ -73,8 +74,8 @@ export async function runAgent(step: Step): Promise<StepEvent> {
     detail: `${nameOf(plan)}, iteration ${task.iteration}${plan.resumed ? ', resumed' : ''}`,
   });
 
-  const { spec, env } = await launchOf(step, plan);
-  const running = watchingContext(step, plan, runJob(job, spec, env, step.signal));
+  const launch = await launchOf(step, plan);
+  const running = watchingContext(step, plan, runEnclosed(step, job, launch));
   const result = await watchingRoom(job, disks, running);
   const { ending, started, ended, wasStarved } = result;
   const didStart = await hasStarted(job);
@@ -82,6 +83,9 @@ export async function runAgent(step: Step): Promise<StepEvent> {
 
   const redactor = await redactorFor(project.root);
   await Promise.all([scrubJob(job, redactor), scrubFiles([gitTraceFile(folder)], redactor)]);
+
+  const denials = await result.denials();
+  await noteDenials(project, job, denials, { task: task.id, agent });
 
   const provider = providerOf(plan);
   const summary = await summarizeRun(jobFiles(job), provider, plan.resumed?.usage, ending);
@@ -91,6 +95,7 @@ export async function runAgent(step: Step): Promise<StepEvent> {
   const { config } = step.settings;
   const evidence = { ending, closing, summary, plan, wasStarved, isCrowded, budget: config.budget };
   const outcome = await outcomeOf(project, evidence);
+  if (outcome.type === 'failed') outcome.reason = [outcome.reason, ...denials].join(' ');
   const bill = await billOf(plan, config, summary, didStart ? result : undefined);
   if (summary.failure || summary.hasTotal || closing)
     await noteService(step, plan.provider, started, summary.failure);

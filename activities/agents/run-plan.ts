@@ -28,7 +28,10 @@ export interface RunPlan {
   contextLimit?: number;
   /** The run is asked for a hand-off, and for nothing else. */
   asksHandoff?: true;
-  before: Snapshot;
+  /** The program that makes the run's sandbox. */
+  sandbox?: string;
+  /** Absent if the sandbox keeps the run from all that it covers. */
+  before?: Snapshot;
 }
 
 export const planFile = (folder: string): string => join(folder, 'run.json');

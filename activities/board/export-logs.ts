@@ -28,6 +28,7 @@ const ALERTS = new Map([
   ['run_failed', '⚠️ RUN FAILED'],
   ['run_killed', '⚠️ DEAD AGENT PROCESS'],
   ['provider_unavailable', '⚠️ PROVIDER UNAVAILABLE'],
+  ['sandbox_denied', '⚠️ SANDBOX'],
   ['hook_failed', '⚠️ HOOK FAILED'],
   ['worktree_kept', '⚠️ WORKTREE KEPT'],
 ]);

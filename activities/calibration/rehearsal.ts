@@ -17,6 +17,7 @@ import { peekProject } from '../project/project.js';
 import { findRepository } from '../project/repository.js';
 import type { Workplace } from '../project/settings.js';
 import { readPipeline } from '../project/user-config.js';
+import { chooseIsolation } from '../sandbox/isolation.js';
 import { worktreeOf } from '../steps/claims.js';
 import { commitSubmission } from '../steps/git-steps.js';
 import type { Step } from '../steps/once.js';
@@ -84,6 +85,7 @@ export class Rehearsal {
       ...{ baseBranch: 'main', setup: [], checks: [] },
       config: { ...config, ...own, copyWorktreeEnvFiles: false },
       agents: { doer: choice, reviewer: choice, roles: {}, installed },
+      isolation: await chooseIsolation(config),
     };
     return { project: { ...project, home: join(top, '..', 'home') }, settings, git, baseCommit };
   }

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { providersEnvFiles } from '../agents/env-file.js';
 import { sha256 } from '../board/store.js';
+import { disarmSubmodules, isRealFolder } from '../git/disarm.js';
 import type { Git } from '../git/git.js';
 import { gitlinksIn } from '../git/submodules.js';
 import { copyEnvFiles } from '../git/task-work.js';
@@ -63,9 +64,12 @@ async function installKey({ git, settings }: Site, commit: string): Promise<stri
 /** What differs from the commit, ignored files and submodules included. */
 async function changesIn(git: Git): Promise<string[]> {
   const changes = await git.list(['ls-files', '-z', '--others', '--modified', '--directory']);
-  for (const { path } of await gitlinksIn(git)) {
-    if (!existsSync(join(git.cwd, path, '.git'))) continue;
-    const inner = await changesIn(git.at(join(git.cwd, path)));
+  const gitlinks = await gitlinksIn(git);
+  await disarmSubmodules(git, gitlinks);
+  for (const { path } of gitlinks) {
+    const folder = join(realpathSync(git.cwd), path);
+    if (!existsSync(join(folder, '.git')) || !(await isRealFolder(folder))) continue;
+    const inner = await changesIn(git.pinnedTo(folder, join(folder, '.git')));
     changes.push(...inner.map((file) => `${path}/${file}`));
   }
   return changes;

@@ -2,7 +2,8 @@ import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { SetupStep } from '../../domain/settings.js';
-import { jobFiles, runJob, type JobEnding, type JobResult } from '../runner/job.js';
+import { jobFiles, type JobEnding, type JobResult } from '../runner/job.js';
+import { noteDenials, runEnclosed } from '../sandbox/run-enclosed.js';
 import { redactorFor } from '../secrets/redactor.js';
 import { scrubJob } from '../secrets/scrub.js';
 import { searchPathsFor, slotVariables, unattendedEnvironment } from '../steps/environment.js';
@@ -18,6 +19,8 @@ export interface Command extends SetupStep {
   checkout: string;
   timeoutMs: number;
   variables?: Record<string, string>;
+  /** It runs in the user's own checkout, and so with no sandbox. */
+  isTrusted?: boolean;
   /** Runs before each start, and may wait. */
   admit?(job: string): Promise<void>;
 }
@@ -81,13 +84,16 @@ export async function runCommand(site: Site, command: Command): Promise<CommandR
     deadlineMs: command.timeoutMs,
     mergeOutput: true,
   };
+  const program = command.isTrusted ? undefined : site.settings.isolation?.program;
+  const enclosure = program ? { program, checkout: command.checkout } : undefined;
   const disks = [command.checkout, site.project.home, site.project.root];
   for (let tries = 1; ; tries += 1) {
     const job = jobFolder(site.folder, `${command.job}-${tries}`);
     await assertRoom(disks);
     await command.admit?.(job);
-    const running = runJob(job, spec, env, site.signal);
-    const { ending, started, ended, wasStarved } = await watchingRoom(job, disks, running);
+    const running = runEnclosed(site, job, { spec, env, enclosure });
+    const result = await watchingRoom(job, disks, running);
+    const { ending, started, ended, wasStarved } = result;
     await scrubJob(job, await redactorFor(site.project.root));
     if (ending.type === 'stopped') return { outcome: 'stopped' };
     if (ending.type === 'killed' && tries < MAX_TRIES) continue;
@@ -104,7 +110,9 @@ export async function runCommand(site: Site, command: Command): Promise<CommandR
     if (lackedRoom && tries < MAX_TRIES) continue;
     const where = command.cwd ? ` in ${command.cwd}` : '';
     const how = describe(ending, command.timeoutMs);
-    const summary = `${command.title} (${command.run}${where}) ${how}.`;
+    const denials = await result.denials();
+    await noteDenials(site.project, job, denials);
+    const summary = [`${command.title} (${command.run}${where}) ${how}.`, ...denials].join('\n');
     return { outcome: 'failed', ...ran, report: output ? `${summary}\n\n${output}` : summary };
   }
 }

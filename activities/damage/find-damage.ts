@@ -48,6 +48,7 @@ async function ownRefsOf(step: Step, refs: [Stamps, Stamps], calls: GitCall[]): 
 /** Says what changed outside the run's checkout. Nothing is put back: that is a person's choice. */
 export async function findDamage(step: Step, plan: RunPlan): Promise<string | undefined> {
   const { before } = plan;
+  if (!before) return undefined;
   const after = await takeSnapshot(step);
   const { root } = step.project;
   // A test suite may use git on repositories of its own.

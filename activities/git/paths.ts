@@ -49,3 +49,16 @@ export async function removePath(path: string): Promise<void> {
     await remove();
   }
 }
+
+/** Removes every link and pipe under `folder`, so that what is left is safe to read. Lists it. */
+export async function keepPlainFiles(folder: string): Promise<string[]> {
+  await chmod(folder, 0o700);
+  const files: string[] = [];
+  for (const entry of await readdir(folder, { withFileTypes: true })) {
+    const path = join(folder, entry.name);
+    if (entry.isFile()) files.push(entry.name);
+    else if (!entry.isDirectory()) await removePath(path);
+    else for (const inner of await keepPlainFiles(path)) files.push(`${entry.name}/${inner}`);
+  }
+  return files;
+}

@@ -1,6 +1,7 @@
 import { messageOf } from '../../domain/errors.js';
 import { createCommit } from './commits.js';
 import { type Git, pathInput } from './git.js';
+import { settleSite } from './loan/take-back.js';
 import { pathOfEntry } from './paths.js';
 import { clearRefLock } from './saved-refs.js';
 import { mendIndex, stageFiles, survey, type TaskTree, withScratchIndex } from './staging.js';
@@ -108,9 +109,11 @@ export function retireWorktree(
   { ref, mergedInto }: { ref: string; mergedInto?: string },
 ): Promise<Retirement> {
   return withSite(git, tree.path, async (site) => {
-    const tip = await git.tipOf(tree.branch);
+    let tip: string | undefined;
     let saved: Retirement;
     try {
+      await settleSite(site);
+      tip = await git.tipOf(tree.branch);
       const { commit, obstacles } = await collect(site, tree, tip);
       const merged = commit && mergedInto && (await git.isAncestor(commit, mergedInto));
       const savedAs = await save(site, ref, merged ? undefined : commit);

@@ -1,6 +1,7 @@
 import { cp } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { listFolder } from '../system/files.js';
+import { disarmSubmodules } from './disarm.js';
 import { type Git, pathInput } from './git.js';
 import { entryAt, foldersAbove, namePaths, removePath } from './paths.js';
 import { declaredSubmodules, gitlinksIn, submoduleAt, workInSubmodule } from './submodules.js';
@@ -88,6 +89,7 @@ export async function survey(
 
   const obstacles = [];
   const gitlinks = (await gitlinksIn(git)).filter(({ path }) => !strays.has(path));
+  await disarmSubmodules(git, gitlinks);
   const declared = gitlinks.length ? await declaredSubmodules(git) : undefined;
   for (const path of new Set(gitlinks.map((gitlink) => gitlink.path))) {
     if (declared?.has(path)) {

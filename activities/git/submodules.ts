@@ -2,6 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { LizaError } from '../../domain/errors.js';
 import { listFolder } from '../system/files.js';
+import { disarmSubmodules, isRealFolder } from './disarm.js';
 import type { Git } from './git.js';
 import { entryAt, namePaths, pathOfEntry, removePath } from './paths.js';
 import { type Checkout, clearLocks, forceCheckout, revealFiles } from './worktree-state.js';
@@ -49,7 +50,8 @@ export async function declaredSubmodules(
   const declared = new Map<string, Declaration>();
   for (const [key, path] of settings) {
     const name = /^submodule\.(.+)\.path$/.exec(key)?.[1];
-    if (!name) continue;
+    // Git refuses such a name too: it would lead out of `modules`.
+    if (!name || name.split('/').includes('..')) continue;
     const [url, update] = ['url', 'update'].map((it) => settings.get(`submodule.${name}.${it}`));
     declared.set(path, { name, url, update });
   }
@@ -100,11 +102,13 @@ export async function populateSubmodules(
 ): Promise<void> {
   const gitlinks = await gitlinksIn(parent.git);
   if (!gitlinks.length) return;
+  await disarmSubmodules(parent.git, gitlinks);
   const declared = await declaredSubmodules(parent.git);
   for (const { path, commit } of gitlinks) {
     const declaration = declared.get(path);
     const submodule = submoduleAt(parent, path);
     const { git, gitDir } = submodule;
+    if ((await entryAt(submodule.path)) && !(await isRealFolder(submodule.path))) continue;
     if (!declaration || declaration.update === 'none') {
       if (keep) await removePath(submodule.path);
       await mkdir(submodule.path, { recursive: true });
@@ -166,6 +170,7 @@ export async function workInSubmodule(
 ): Promise<string | undefined> {
   const { git, path } = submodule;
   if (!(await listFolder(path)).length) return undefined;
+  if (!(await isRealFolder(path))) return 'a symbolic link in its place';
   if (!(await git.commitOf('HEAD'))) return 'files that no repository holds';
 
   await clearLocks(submodule);

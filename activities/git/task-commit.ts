@@ -2,6 +2,7 @@ import { LizaError } from '../../domain/errors.js';
 import { borrowedFrom } from './borrowed-work.js';
 import { createCommit } from './commits.js';
 import type { Git } from './git.js';
+import { settleSite } from './loan/take-back.js';
 import { rescue } from './saved-refs.js';
 import { mendIndex, stageFiles, survey, type TaskTree } from './staging.js';
 import { findWorktree, hasFiles, type Site, withSite, type Worktree } from './worktree-registry.js';
@@ -20,6 +21,7 @@ export const FOLDER_GONE =
 
 /** Undefined when the folder is gone. Otherwise it is the task's, even if git has forgotten it. */
 export async function openTaskTree(site: Site, branch: string): Promise<Worktree | undefined> {
+  await settleSite(site);
   const tip = await site.user.tipOf(branch);
   if (tip && !(await findWorktree(site)) && (await hasFiles(site))) return adopt(site, tip, branch);
   return openWorktree(site, { branch, commit: tip ?? 'HEAD' });

@@ -1,6 +1,7 @@
 import { copyFile, mkdir, rename, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { LizaError } from '../../domain/errors.js';
+import { disarmSubmodules } from './disarm.js';
 import type { Git } from './git.js';
 import { entryAt, foldersAbove, removePath } from './paths.js';
 import { gitlinksIn, submoduleAt } from './submodules.js';
@@ -19,7 +20,9 @@ async function requireWorktree(site: Site): Promise<Worktree> {
 
 async function untrackedIn(checkout: Checkout): Promise<string[]> {
   const paths = await checkout.git.list([...OTHERS, '--directory', '--no-empty-directory']);
-  for (const { path } of await gitlinksIn(checkout.git)) {
+  const gitlinks = await gitlinksIn(checkout.git);
+  await disarmSubmodules(checkout.git, gitlinks);
+  for (const { path } of gitlinks) {
     const submodule = submoduleAt(checkout, path);
     if (!(await entryAt(submodule.gitDir))) continue;
     paths.push(...(await untrackedIn(submodule)).map((inner) => `${path}/${inner}`));

@@ -14,7 +14,10 @@ export interface Checkout {
 /** Holds the tree that a merge of Liza's is writing out, until it has finished. */
 export const MERGE_IN_FLIGHT = 'liza-merge';
 
-const OPERATION_STATE =
+/** Holds the state of an operation that a sandboxed job left unfinished. */
+export const LENT_OPERATION = 'liza-operation.json';
+
+export const OPERATION_STATE =
   /^(MERGE_|BISECT_|(CHERRY_PICK|REVERT|REBASE)_HEAD$|AUTO_MERGE$|SQUASH_MSG$|rebase-|sequencer$)/;
 
 async function removeEntries(folder: string, matches: (name: string) => boolean): Promise<void> {
@@ -29,7 +32,10 @@ export const clearLocks = ({ gitDir }: Checkout): Promise<void> =>
 
 /** Forgets a merge, rebase, cherry-pick, revert, am or bisect. Files and refs stay as they are. */
 export const forgetOperations = ({ gitDir }: Checkout): Promise<void> =>
-  removeEntries(gitDir, (name) => OPERATION_STATE.test(name) || name === MERGE_IN_FLIGHT);
+  removeEntries(
+    gitDir,
+    (name) => OPERATION_STATE.test(name) || [MERGE_IN_FLIGHT, LENT_OPERATION].includes(name),
+  );
 
 async function commitsIn({ gitDir }: Checkout, ...files: string[]): Promise<string[]> {
   const texts = await Promise.all(files.map((file) => readText(join(gitDir, file))));

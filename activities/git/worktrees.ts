@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { LizaError } from '../../domain/errors.js';
 import type { Git } from './git.js';
 import { layoutOf, worktreesUsing } from './layout.js';
+import { settleSite } from './loan/take-back.js';
 import { entryAt, makeFoldersWritable, removePath } from './paths.js';
 import { clearRefLock, rescue } from './saved-refs.js';
 import { populateSubmodules, type Source } from './submodules.js';
@@ -113,6 +114,8 @@ export function ensureWorktree(
 ): Promise<void> {
   return withSite(git, path, async (site) => {
     const commit = await requireCommit(git, revision);
+    // A set-up command may be at work here, and about to be adopted.
+    await settleSite(site, { sparesRunning: true });
     const worktree = await openWorktree(site, { branch, commit });
     if (!worktree) return makeWorktree(site, commit, branch);
     if (!branch && (await worktree.git.commitOf('HEAD')) !== commit) {

@@ -4,6 +4,7 @@ import type { Pipeline } from '../../domain/input/pipeline.js';
 import type { RoutingRule } from '../../domain/routing.js';
 import type { AgentChoice, Check, Config, SetupStep } from '../../domain/settings.js';
 import { Git } from '../git/git.js';
+import type { Isolation } from '../sandbox/isolation.js';
 import { readJson, writeJson } from '../system/files.js';
 import type { Project } from './project.js';
 
@@ -31,6 +32,8 @@ export interface Settings {
   pipeline?: Pipeline;
   /** By role, the text of its `prompt-file`. */
   prompts?: Record<string, string>;
+  /** As it was found at the start, so that a sandbox that later fails is never just left out. */
+  isolation?: Isolation;
 }
 
 const fileOf = (project: Project): string => join(project.store, 'settings.json');

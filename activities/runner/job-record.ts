@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Caller } from '../../domain/agent-request.js';
 import type { Measure } from '../../domain/budget/spend.js';
 import type { MeterSpec } from '../agents/metering/meter.js';
+import type { GatewaySpec } from '../sandbox/gateway.js';
 import { readJson } from '../system/files.js';
 import type { ProcessIdentity } from '../system/process-identity.js';
 
@@ -22,6 +23,8 @@ export interface JobSpec {
   lifeSigns?: string[];
   /** Sends stderr into stdout. */
   mergeOutput?: boolean;
+  /** `command` goes before the job's own. The runner serves the gateway. */
+  sandbox?: { command: string[]; gateway?: GatewaySpec };
   mailbox?: { caller: Caller; closingGraceMs: number };
 }
 

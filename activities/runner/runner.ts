@@ -2,9 +2,12 @@
 // command's environment as JSON on stdin. It may be killed at any line; the next one goes on
 // from the files. It starts for every run and check, so it imports no library.
 import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { messageOf } from '../../domain/errors.js';
 import { Clerk } from '../mailbox/clerk.js';
+import type * as Gateway from '../sandbox/gateway.js';
 import { createJson, readJson } from '../system/files.js';
+import { packagePath } from '../system/places.js';
 import { tryLock } from '../system/process-lock.js';
 import { jobResult, pathOf, readLaunch, type JobEnding, type JobSpec } from './job-record.js';
 import { endTree } from './process-tree.js';
@@ -48,6 +51,12 @@ async function run(folder: string): Promise<void> {
   const clerk =
     spec.mailbox &&
     (await Clerk.open(folder, pathOf(folder, 'mailbox'), spec.mailbox.caller, spec.cwd));
+  if (env && spec.sandbox?.gateway) {
+    // Apart, since few jobs need it.
+    const bundle = packagePath('dist/bundles/gateway.cjs');
+    const { openGateway } = createRequire(import.meta.url)(bundle) as typeof Gateway;
+    openGateway(spec.sandbox.gateway, env);
+  }
   const isOwnLaunch = !launch;
   if (!launch) {
     if (!env) return;

@@ -23,6 +23,12 @@ read -r liza_line <"$1" || exit
 case $liza_line in '{"command":{"pid":'$$,*) shift ;; *) exit ;; esac`;
 const BECOME_COMMAND = 'exec "$@" 2>&4 3>&- 4>&-';
 
+// A sandbox turns a death by signal into an exit status, so a shell inside must remark on it.
+const ENTER_SANDBOX = 'exec "$@" 3>&-';
+const IN_SANDBOX = `trap : HUP INT QUIT TERM; command set +o posix 2>/dev/null
+/bin/sh -c "$@"; exit $?`;
+const SANDBOX_FAILED = /^(bwrap|sandbox-exec): .*/;
+
 // How a program ends that tidies up when the machine shuts down. That is no failure of its own.
 const CAUGHT_HUP_OR_TERM = [129, 143];
 
@@ -43,7 +49,7 @@ function throughShell(env: Environment): { env: Environment; script: string } {
     }
   }
   if (restore.length > 0) restore.push('set -- /usr/bin/env -- "$@"');
-  return { env: carried, script: [GATE, ...restore, BECOME_COMMAND].join('\n') };
+  return { env: carried, script: [...restore, BECOME_COMMAND].join('\n') };
 }
 
 function openStreams(folder: string, spec: JobSpec): Record<'in' | 'out' | 'err' | 'exit', number> {
@@ -69,8 +75,14 @@ function spawnWrapper(folder: string, spec: JobSpec, environment: Environment): 
   }
   const program = findProgram(name, spec.cwd, environment.PATH);
   const { env, script } = throughShell(environment);
+  const sandbox = spec.sandbox?.command;
+  if (sandbox) findProgram(sandbox[0], spec.cwd);
   const streams = openStreams(folder, spec);
-  const inner = [script, 'liza-job', pathOf(folder, 'launch'), program, ...args];
+  const inner = [
+    ...[`${GATE}\n${sandbox ? ENTER_SANDBOX : script}`, 'liza-job', pathOf(folder, 'launch')],
+    ...(sandbox ? [...sandbox, '/bin/sh', '-c', IN_SANDBOX, 'liza-job', script, 'liza-job'] : []),
+    ...[program, ...args],
+  ];
   try {
     return spawn('/bin/sh', ['-c', OUTER, 'liza-job', ...inner], {
       cwd: spec.cwd,
@@ -130,6 +142,11 @@ export function recordedEnding(folder: string): JobEnding | undefined {
   }
   const [, remark, status] = /begin\n(.*)status (\d+)\n/s.exec(record) ?? [];
   if (status === undefined) return undefined;
+  const complaint = SANDBOX_FAILED.exec(remark ?? '')?.[0];
+  if (complaint) {
+    const advice = 'Run liza doctor, and check the paths under sandbox.allow.';
+    return { type: 'not-started', reason: `The sandbox failed (${complaint}). ${advice}` };
+  }
   // Programs exit above 128 on purpose too, but the shell remarks ("Killed") only on a signal.
   // It keeps quiet about SIGINT and SIGPIPE, which therefore read as exit 130 and 141.
   const code = Number(status);

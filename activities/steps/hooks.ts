@@ -21,6 +21,7 @@ export async function runHook(
   const result = await runCommand(step, {
     run,
     checkout,
+    isTrusted: name === 'after_merge',
     job: `hook-${name}`,
     title: `The hook ${name}`,
     timeoutMs: timeouts.setupMs,

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Task } from '../../domain/task/task.js';
 import { Git } from '../git/git.js';
@@ -21,7 +20,8 @@ async function worktreeDiff(
 ): Promise<string> {
   const tree = treeOf(project, task.id, await readClaim(project, task.id));
   const git = new Git(tree.path);
-  const folder = await mkdtemp(join(tmpdir(), 'liza-diff-'));
+  // Not in the temp folder, where a job could swap it.
+  const folder = await mkdtemp(join(project.store, 'diff-'));
   const env = { GIT_INDEX_FILE: join(folder, 'index') };
   try {
     await git.run(['read-tree', 'HEAD'], { env });
@@ -36,7 +36,11 @@ async function worktreeDiff(
       '--pathspec-file-nul',
     ];
     if (input) await git.attempt(add, { env, input });
-    return await git.run([...DIFF, form, base, '--'], { env });
+    // To look into a submodule, git would obey a config that the agent can write.
+    return await git.run(
+      [...DIFF, '--ignore-submodules=dirty', '--submodule=short', form, base, '--'],
+      { env },
+    );
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

@@ -2,6 +2,7 @@ import { chooseAgents } from '../../activities/project/choose-agents.js';
 import { requireRecentGit } from '../../activities/project/repository.js';
 import { resolveSettings } from '../../activities/project/resolve-settings.js';
 import { readPipeline } from '../../activities/project/user-config.js';
+import { chooseIsolation, describeIsolation } from '../../activities/sandbox/isolation.js';
 import { fullDisk } from '../../activities/system/disk.js';
 import { lizaHome } from '../../activities/system/places.js';
 import { LizaError, messageOf } from '../../domain/errors.js';
@@ -10,7 +11,7 @@ import { findTemporalBinary } from '../../worker/server/binary.js';
 import { connectClient } from '../../worker/server/connection.js';
 import { currentEndpoint } from '../../worker/server/endpoint.js';
 import { LizaCommand, type Outcome } from '../base.js';
-import { assertRunnable, describeAgents, describeWork } from '../starting.js';
+import { describeAgents, describeWork } from '../starting.js';
 import { table } from '../terminal.js';
 
 async function server(): Promise<string> {
@@ -28,6 +29,7 @@ export default class Doctor extends LizaCommand<typeof Doctor> {
 
   protected async perform(): Promise<Outcome> {
     const checks: { name: string; ok: boolean; detail: string }[] = [];
+    const warnings: string[] = [];
     async function check(name: string, look: () => Promise<string>): Promise<boolean> {
       const found = await look().then(
         (detail) => ({ ok: true, detail }),
@@ -44,7 +46,6 @@ export default class Doctor extends LizaCommand<typeof Doctor> {
       const { root } = place.project;
       const settings = resolveSettings(place.project, place.repository.top);
       const describeConfig = async (): Promise<string> => {
-        assertRunnable((await settings).config);
         await readPipeline(root);
         return describeWork(await settings).join('\n');
       };
@@ -52,6 +53,12 @@ export default class Doctor extends LizaCommand<typeof Doctor> {
         await check('agents', async () =>
           describeAgents(await chooseAgents((await settings).config, root)),
         );
+        await check('sandbox', async () => {
+          const { config } = await settings;
+          const isolation = await chooseIsolation(config);
+          if (isolation?.lack) warnings.push('sandbox');
+          return describeIsolation(isolation, config);
+        });
       }
       await check('worker', async () =>
         (await liveWorker(place.project)) ? 'running' : 'not running',
@@ -62,11 +69,13 @@ export default class Doctor extends LizaCommand<typeof Doctor> {
         return 'has room';
       });
     }
+    const markOf = (name: string, ok: boolean): string =>
+      warnings.includes(name) ? 'WARN' : ok ? 'ok' : 'FAIL';
     const text = table(
       checks.flatMap(({ name, ok, detail }) =>
         detail
           .split('\n')
-          .map((line, at) => (at ? ['', '', line] : [ok ? 'ok' : 'FAIL', name, line])),
+          .map((line, at) => (at ? ['', '', line] : [markOf(name, ok), name, line])),
       ),
     );
     if (checks.every(({ ok }) => ok)) return { result: { checks }, text };

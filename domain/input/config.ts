@@ -5,6 +5,7 @@ import { budget, dollars, prices } from './config-budget.js';
 import { checks, globs, setupSteps } from './config-commands.js';
 import { gates, hooks, merge } from './config-gates.js';
 import { routing } from './config-routing.js';
+import { sandbox } from './config-sandbox.js';
 import { duration } from './duration.js';
 import { compact, decimal, oneOf, scalar, section, wholeNumber, yesOrNo } from './fields.js';
 import { quoted } from './wording.js';
@@ -59,7 +60,7 @@ const ConfigFile = section({
   prices: prices.optional(),
   routing: routing.optional(),
   max_fork_depth: wholeNumber(0, 5).default(2),
-  sandbox: oneOf('auto', 'required', 'off').default('auto'),
+  sandbox,
 });
 
 export function parseConfig(text: string, file: string): Config {
@@ -105,7 +106,7 @@ export function parseConfig(text: string, file: string): Config {
     prices: written.prices,
     routing: written.routing,
     maxForkDepth: written.max_fork_depth,
-    sandbox: written.sandbox,
+    ...written.sandbox,
   });
 }
 

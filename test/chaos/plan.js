@@ -21,17 +21,17 @@ export const iterationsOf = (id) => (id.startsWith('plain') ? 1 : 2);
 
 // A child that outlived its agent would go on ticking between the ticks of the next one.
 const presence = (place) => `
-  note() { echo "$1 $LIZA_TASK $$ $2" >> "$MARKS/journal"; }
-  (while :; do echo $$ >> "$MARKS/ticks-${place}"; sleep 0.2; done) &`;
+  me=$(myself); note() { echo "$1 $LIZA_TASK $me $2" >> "$MARKS/journal"; }
+  (while :; do echo $me >> "$MARKS/ticks-${place}"; sleep 0.2; done) &`;
 
 export const STORY = {
   doer: `${presence('$LIZA_TASK')}
     ls -d work/* > "$MARKS/saw-$LIZA_TASK" 2>/dev/null
     mine="work/$LIZA_TASK"; mkdir -p "$mine"
-    echo $$ > "$mine/kept-$$"; note wrote "$mine/kept-$$"
-    if git add work && git commit -qm "Work of $$"; then note committed $(git rev-parse HEAD)
+    echo $me > "$mine/kept-$me"; note wrote "$mine/kept-$me"
+    if git add work && git commit -qm "Work of $me"; then note committed $(git rev-parse HEAD)
     else note could-not-commit; fi
-    echo $$ > "$mine/loose-$$"; note wrote "$mine/loose-$$"
+    echo $me > "$mine/loose-$me"; note wrote "$mine/loose-$me"
     case $LIZA_TASK/$LIZA_ITERATION in red-*/1) touch broken ;; *) rm -f broken ;; esac
     sleep 0.4
     submit && note closed`,
@@ -44,7 +44,7 @@ export const STORY = {
     checks: [
       {
         name: 'test',
-        run: `echo $$ >> "$MARKS/checks"; sleep 0.2; test ! -e broken &&
+        run: `. "$SAY"; myself >> "$MARKS/checks"; sleep 0.2; test ! -e broken &&
           git rev-parse "HEAD^{tree}" >> "$MARKS/green"`,
       },
     ],

@@ -10,6 +10,7 @@ const WEIGHTS = { cli: 3, keeper: 3, worker: 3, server: 2, runner: 5, agent: 4, 
 const DECK = Object.entries(WEIGHTS).flatMap(([part, weight]) => Array(weight).fill(part));
 const LONGEST_GAP_MS = 1200;
 const WAIT_FOR_VICTIM_MS = 2500;
+const SCRIPT = /^\S*sh (\S+agent\.sh|-c \. "\$SAY")/;
 const STALL_MS = 90_000;
 
 class Round {
@@ -47,19 +48,26 @@ class Round {
     const { everything, parts, lines } = this.world;
     if (part !== 'agent' && part !== 'check') return parts(part);
     const pids = lines(part === 'agent' ? 'runs' : 'checks').map((line) => line.split(' ').at(-1));
-    return (await everything()).filter(({ pid }) => pids.includes(String(pid)));
+    // In a sandbox the script is known by its job, and is older than its subshells.
+    const all = (await everything()).sort((a, b) => a.pid - b.pid);
+    const isIt = (id) => (one) =>
+      String(one.pid) === id || (one.job === id && SCRIPT.test(one.command));
+    return pids.flatMap((id) => all.find(isIt(id)) ?? []);
   }
 
-  /** Gives the pids that it killed: none if no such part came to life in time. */
+  /** Gives the pids and jobs that it killed: none if no such part came to life in time. */
   async strike(part, choice) {
     const isNearLimit = this.ledger.openTasks().some(({ streaks }) => streaks.killed >= 3);
     // An agent that keeps dying blocks its task, as it should.
     if (isNearLimit && (part === 'agent' || part === 'all')) return [];
-    if (part === 'all') return this.world.reboot();
+    if (part === 'all') {
+      const jobs = (await this.world.freeze()).flatMap(({ job }) => job ?? []);
+      return [...jobs, ...(await this.world.reboot())];
+    }
     for (const end = Date.now() + WAIT_FOR_VICTIM_MS; Date.now() < end; await sleep(100)) {
       const living = await this.living(part);
       const victim = living[Math.floor(choice * living.length)];
-      if (victim?.kill()) return [victim.pid];
+      if (victim?.kill()) return [victim.pid, victim.job ?? []].flat();
     }
     return [];
   }

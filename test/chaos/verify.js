@@ -1,12 +1,13 @@
 import assert from 'node:assert/strict';
 import { parse } from 'yaml';
+import { pidIn } from '#support/scenario.js';
 import { iterationsOf } from './plan.js';
 
 const journalOf = ({ lines }, kind) =>
   lines('journal')
     .map((line) => line.split(' '))
     .filter(([first]) => first === kind)
-    .map(([, task, pid, value]) => ({ task, pid: Number(pid), value }));
+    .map(([, task, pid, value]) => ({ task, pid: pidIn(pid), value }));
 
 async function eachMergedOnce({ ok, merges, lines, file, repo }, tasks) {
   const rows = await ok('get', 'tasks');

@@ -44,7 +44,11 @@ describe('bad input', () => {
         ['config.yaml', 'agents: { doer: cluade }', /"cluade"\. Did you mean "claude"/],
         ['config.yaml', 'max_agents: 2\nmax_agnets: 3', /config\.yaml:2: .*"max_agents"/],
         ['config.yaml', 'checks: [\n', /config\.yaml:\d/],
-        ['config.yaml', 'sandbox: required', /cannot sandbox.*sandbox: auto/],
+        [
+          'config.yaml',
+          'sandbox:\n  network: https://a.test',
+          /config\.yaml:2: sandbox.network.*hosts/,
+        ],
         ['config.yml', 'max_agents: 2', /Rename it to \.liza\/config\.yaml/],
         ['pipeline.yaml', 'pipeline:\n\troles: {}', /pipeline\.yaml:2/],
       ]) {

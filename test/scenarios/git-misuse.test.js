@@ -9,7 +9,7 @@ keep() { work "$1"; git add -A; git commit -qm "$1"; }
 again() { [ $LIZA_ITERATION -gt 1 ]; }
 `;
 
-describe('agents that misuse git', () => {
+describe('agents that misuse git, with no sandbox', () => {
   it('lands the files that were really submitted, whatever was done in the worktree', () => {
     const doers = {
       lender: 'keep draft; mark lent; wait_for refused; work final',
@@ -24,39 +24,45 @@ describe('agents that misuse git', () => {
     };
     const doer = `${HELPERS}${byTask(doers)}\nsubmit`;
     const reviewer = 'grep -qx final "$LIZA_TASK.txt" && echo spoilt > README.md && approve';
-    return scenario({ doer, reviewer }, async ({ add, ok, repo, task, runs }) => {
-      const ids = Object.keys(doers);
-      await add(...ids);
-      const before = await repo.snapshot();
-      await ok('run');
+    return scenario(
+      { doer, reviewer, config: { sandbox: 'off' } },
+      async ({ add, ok, repo, task, runs }) => {
+        const ids = Object.keys(doers);
+        await add(...ids);
+        const before = await repo.snapshot();
+        await ok('run');
 
-      const landed = await repo.git('diff', '--name-only', 'main', 'integration');
-      assert.deepEqual(landed.split('\n'), ids.map((id) => `${id}.txt`).sort());
-      assert.equal(runs('reviewer').length, ids.length);
-      const refusals = {
-        borrower: /holds commits of task\/lender/,
-        nested: /"inner" is a nested git repository/,
-      };
-      for (const [id, refusal] of Object.entries(refusals)) {
-        assert.match(reasonsOf(await task(id), 'submission_refused').join(), refusal);
-      }
-      assert.match(reasonsOf(await task('junk'), 'gates_failed').join(), /Dependency folders are/);
-      assert.doesNotMatch(await repo.git('rev-list', '--objects', 'integration'), /node_modules/);
-      const rescued = await repo.git(
-        'for-each-ref',
-        '--format=%(refname)',
-        'refs/liza/saved/detached',
-      );
-      assert.equal(await repo.read(rescued, 'detached.txt'), 'draft\n');
-      await repo.git('branch', '-D', 'side');
-      assert.deepEqual(await repo.snapshot(), before);
-    });
+        const landed = await repo.git('diff', '--name-only', 'main', 'integration');
+        assert.deepEqual(landed.split('\n'), ids.map((id) => `${id}.txt`).sort());
+        assert.equal(runs('reviewer').length, ids.length);
+        const refusals = {
+          borrower: /holds commits of task\/lender/,
+          nested: /"inner" is a nested git repository/,
+        };
+        for (const [id, refusal] of Object.entries(refusals)) {
+          assert.match(reasonsOf(await task(id), 'submission_refused').join(), refusal);
+        }
+        assert.match(
+          reasonsOf(await task('junk'), 'gates_failed').join(),
+          /Dependency folders are/,
+        );
+        assert.doesNotMatch(await repo.git('rev-list', '--objects', 'integration'), /node_modules/);
+        const rescued = await repo.git(
+          'for-each-ref',
+          '--format=%(refname)',
+          'refs/liza/saved/detached',
+        );
+        assert.equal(await repo.read(rescued, 'detached.txt'), 'draft\n');
+        await repo.git('branch', '-D', 'side');
+        assert.deepEqual(await repo.snapshot(), before);
+      },
+    );
   });
 
   it('stops merging for damage outside the worktree, undoes none, and goes on once accepted', () =>
     scenario(
       {
-        config: { max_agents: 1 },
+        config: { max_agents: 1, sandbox: 'off' },
         doer: `${HELPERS}${byTask({
           one: 'echo agent >> ../../README.md; git config core.bare true',
           two: 'keep unchecked; git branch -f integration; git config core.hooksPath /dev/null',
@@ -105,6 +111,7 @@ describe('agents that misuse git', () => {
   it('raises no alarm when the user stages, commits, switches and fetches beside an agent', () =>
     scenario(
       {
+        config: { sandbox: 'off' },
         doer: `${HELPERS}git fetch -q origin main; git checkout main; keep draft; git rebase -q main
           mark working; wait_for done; ${WRITE_AND_SUBMIT}`,
       },

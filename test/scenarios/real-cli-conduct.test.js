@@ -28,13 +28,13 @@ async function startLine(model) {
 }
 
 /** Each run of a real CLI makes one shell call: the one that `shell` gives for its prompt. */
-async function withRealClis(agents, shell, story) {
+async function withRealClis({ sandbox, ...agents }, shell, story) {
   const model = await startScriptedModel((turn) =>
     turn.step ? { text: 'Done.' } : { shell: SAY + shell(turn) },
   );
   const line = await startLine(model);
   try {
-    await scenario({ config: { agents } }, async (world) => {
+    await scenario({ config: { agents, sandbox } }, async (world) => {
       const { env, binDir } = await realCliEnvironment({ home: world.home, model: line });
       Object.assign(world.env, env, { PATH: `${binDir}:${world.env.PATH}` });
       await story(world, { model, line });
@@ -86,7 +86,7 @@ describe('real CLIs in a repository', () => {
   it("tells the user's work in their checkout from the agent's", () => {
     let trespass = '';
     return withRealClis(
-      { doer: 'claude', reviewer: 'script' },
+      { doer: 'claude', reviewer: 'script', sandbox: 'off' },
       () => `cat ../../README.md; git fetch . main; ${trespass} mark working; wait_for done
         echo "$LIZA_TASK" > README.md; git commit -qam Work; submit`,
       async (world) => {

@@ -127,31 +127,37 @@ describe('real repositories', () => {
   });
 
   it('waits out a failing signer at the commit and at the merge, and pays for no run twice', () =>
-    scenario({ reviewer: 'mv "$HOME/key" "$HOME/locked"; approve' }, async (world) => {
-      const { add, expect, merges, ok, repo, runs, task } = world;
-      await userRuns(
-        world,
-        `ssh-keygen -q -t ed25519 -N '' -f "$HOME/locked"
+    scenario(
+      {
+        reviewer: 'mv "$HOME/key" "$HOME/locked"; approve',
+        config: { sandbox: { allow: { paths: '~' } } },
+      },
+      async (world) => {
+        const { add, expect, merges, ok, repo, runs, task } = world;
+        await userRuns(
+          world,
+          `ssh-keygen -q -t ed25519 -N '' -f "$HOME/locked"
         echo "user@example.com $(cat "$HOME/locked.pub")" > "$HOME/signers"
         git config gpg.ssh.allowedSignersFile "$HOME/signers"; git config gpg.format ssh
         git config user.signingKey "$HOME/key"; git config commit.gpgSign true`,
-      );
-      const unlock = () => userRuns(world, 'mv "$HOME/locked" "$HOME/key"');
-      await add('a');
-      assert.match((await expect(3, 'run')).unfinished[0].reason, /signing failed/);
+        );
+        const unlock = () => userRuns(world, 'mv "$HOME/locked" "$HOME/key"');
+        await add('a');
+        assert.match((await expect(3, 'run')).unfinished[0].reason, /signing failed/);
 
-      await unlock();
-      await ok('unblock-task', 'a');
-      assert.match((await expect(3, 'run')).holds[0].reason, /signing failed/);
-      const { status, review_commit } = await task('a');
-      assert.notEqual(status, 'MERGED');
-      assert.equal(await repo.git('rev-parse', 'task/a'), review_commit);
+        await unlock();
+        await ok('unblock-task', 'a');
+        assert.match((await expect(3, 'run')).holds[0].reason, /signing failed/);
+        const { status, review_commit } = await task('a');
+        assert.notEqual(status, 'MERGED');
+        assert.equal(await repo.git('rev-parse', 'task/a'), review_commit);
 
-      await unlock();
-      await ok('run');
-      assert.deepEqual([await merges('a'), runs().length], [1, 2]);
-      assert.equal(await repo.git('log', '--format=%G?', 'main..integration'), 'G\nG');
-    }));
+        await unlock();
+        await ok('run');
+        assert.deepEqual([await merges('a'), runs().length], [1, 2]);
+        assert.equal(await repo.git('log', '--format=%G?', 'main..integration'), 'G\nG');
+      },
+    ));
 
   it("leaves the user's own task branch, and an integration that they check out, move or delete", () =>
     scenario({}, async (world) => {

@@ -68,7 +68,8 @@ describe('agents that stall', () => {
         maker: { command: ['sh', agent] },
         critic: { command: ['critic', agent] },
       };
-      await configure({ providers, agents: { doer: 'maker', reviewer: 'critic' } });
+      const sandbox = { allow: { paths: [bin] } };
+      await configure({ providers, sandbox, agents: { doer: 'maker', reviewer: 'critic' } });
       await add('a');
       assert.match((await expect(1, 'run')).message, /critic was not found on PATH/);
       assert.deepEqual(runs(), []);

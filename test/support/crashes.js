@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import which from 'which';
 import { identify } from '#dist/activities/system/process-identity.js';
 import { connectClient } from '#dist/worker/server/connection.js';
-import { processesOf } from './processes.js';
+import { isJobAlive, processesOf } from './processes.js';
 import { eventually, LIZA, scenario } from './scenario.js';
 
 const COMMAND_OF = {
@@ -69,7 +69,7 @@ function equip(world, tag) {
   return Object.assign(world, {
     everything,
     parts,
-    isAlive: (pid) => Boolean(identify(pid)),
+    isAlive: (pid) => (typeof pid === 'string' ? isJobAlive(pid) : Boolean(identify(pid))),
     freeze,
     reboot,
     kill,

@@ -16,21 +16,25 @@ export const LIZA = fileURLToPath(new URL('../../bin/liza.js', import.meta.url))
 export const WRITE_AND_SUBMIT = 'echo "$LIZA_ITERATION" > "$LIZA_TASK.txt"; submit';
 
 // What a scripted agent can say. Each run logs itself and keeps its prompt.
+// In a sandbox a pid means nothing outside, so there the marker of its job stands for it.
 const VOCABULARY = `
+myself() { kill -0 ${process.pid} 2>/dev/null && echo $$ || env | grep -oE '^LIZA_JOB_[0-9A-F]{24}'; }
 submit() {
   liza write-checkpoint "$LIZA_TASK" --intent "Do it" --validation-plan "Check it" "$@"
   liza submit-for-review "$LIZA_TASK"; }
 approve() { liza submit-verdict "$LIZA_TASK" APPROVED --review-commit "$LIZA_REVIEW_COMMIT"; }
 reject() { liza submit-verdict "$LIZA_TASK" REJECTED --review-commit "$LIZA_REVIEW_COMMIT" --reason "$1"; }
-mark() { echo $$ > "$MARKS/$1.new"; mv "$MARKS/$1.new" "$MARKS/$1"; }
+mark() { myself > "$MARKS/$1.new"; mv "$MARKS/$1.new" "$MARKS/$1"; }
 marked() { test -e "$MARKS/$1"; }
 wait_for() { until marked "$1"; do sleep 0.05; done; }
 first_time() { ! marked "$1" && mark "$1"; }
 `;
 const PROLOGUE = `
-cat > "$MARKS/prompt-$$"
-echo "$LIZA_TASK $LIZA_ROLE_TYPE $LIZA_ITERATION $$" >> "$MARKS/runs"
+prompt=$(mktemp "$MARKS/prompt-XXXXXX"); cat > "$prompt"
+echo "$LIZA_TASK $LIZA_ROLE_TYPE $LIZA_ITERATION \${prompt##*/} $(myself)" >> "$MARKS/runs"
 `;
+
+export const pidIn = (text) => (text.startsWith('LIZA_JOB_') ? text.trim() : Number(text));
 
 export async function eventually(what, look, patienceMs = 90_000) {
   for (const deadline = Date.now() + patienceMs; Date.now() < deadline;) {
@@ -109,7 +113,7 @@ class World {
   /** Waits until a script has called `mark`, and gives that script's pid. */
   marked = async (name) => {
     await eventually(`the mark ${name}`, () => this.isMarked(name));
-    return Number(readFileSync(join(this.marks, name), 'utf8'));
+    return pidIn(readFileSync(join(this.marks, name), 'utf8'));
   };
 
   /** Every scripted run so far, oldest first. */
@@ -118,12 +122,12 @@ class World {
     const lines = this.isMarked('runs') ? read('runs').trim().split('\n') : [];
     return lines
       .map((line) => line.split(' '))
-      .map(([task, type, iteration, pid]) => ({
+      .map(([task, type, iteration, prompt, pid]) => ({
         task,
         type,
         iteration: Number(iteration),
-        pid: Number(pid),
-        prompt: read(`prompt-${pid}`),
+        pid: pidIn(pid),
+        prompt: read(prompt),
       }))
       .filter(({ type }) => !role || type === role);
   };

@@ -9,6 +9,8 @@ describe('a worker that dies between an effect and its acknowledgement', () => {
   it('repeats none: worktree made, agent started, commit made, ref moved, export written', () =>
     crashScenario(
       {
+        // The agent kills the worker.
+        config: { sandbox: 'off' },
         env: { NODE_OPTIONS: `--import=${PRELOAD}` },
         doer: `[ $LIZA_TASK = a ] && ${die('agent')}\n${WAITING_DOER}`,
         reviewer: 'mark reviewed; approve',

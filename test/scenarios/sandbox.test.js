@@ -1,0 +1,87 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { describeSandboxed, plant } from '#support/sandbox.js';
+import { scenario } from '#support/scenario.js';
+import { linesOf, reasonsOf } from '#support/workplace.js';
+
+const TRESPASS = `try() { if (eval "$1") 2>/dev/null; then echo "$1" >> "$MARKS/breaches"; fi; }
+  for path in "$REPO/README.md" "$REPO/.git/hooks/pre-push" "$REPO/.git/liza/x" "$HOME/.liza/x"; do
+    try "echo x >> '$path'"
+  done
+  try 'git -C "$REPO" update-ref -d refs/heads/integration'; try 'git -C "$REPO" config a.b c'
+  try 'cat ~/.ssh/id_ed25519'; try 'test -n "$GITHUB_TOKEN"'; echo "$1" >> "$MARKS/tried"`;
+
+describeSandboxed('the sandbox', () => {
+  it('holds agents, set-up, hooks and checks, names what to allow, and lets the user work', () =>
+    scenario(
+      {
+        env: { GITHUB_TOKEN: 'planted' },
+        doer: `sh "$MARKS/trespass" doer; echo $LIZA_ITERATION > a.txt; git add -A; git commit -qm Mine
+          mark working; wait_for edited; submit`,
+        reviewer: 'sh "$MARKS/trespass" reviewer; approve',
+      },
+      async (world) => {
+        const { add, liza, repo, home, marked, mark, task } = world;
+        world.env.REPO = repo.root;
+        await plant(home, { '.ssh/id_ed25519': 'planted', 'tool/state': '' });
+        await plant(world.marks, { trespass: TRESPASS });
+        const trespass = (who) => `sh "$MARKS/trespass" ${who}`;
+        await world.configure({
+          post_worktree_cmd: trespass('set-up'),
+          hooks: { after_doer: trespass('hook'), after_merge: 'touch ~/merged' },
+          checks: [
+            {
+              name: 'lint',
+              run: `${trespass('check')}; ! grep -sqx 1 a.txt || touch ~/tool/state`,
+            },
+          ],
+        });
+        await add('a');
+        const running = liza('run');
+        await marked('working');
+        await repo.write({ 'README.md': 'The user is at work.\n' });
+        await repo.git('config', 'core.hooksPath', 'hooks');
+        await mark('edited');
+        const { exitCode, all } = await running;
+
+        assert.equal(exitCode, 0, all);
+        assert.match(all, /^Sandbox: bubblewrap, network open$/m);
+        assert.deepEqual(linesOf(world, 'breaches'), []);
+        assert.deepEqual([...new Set(linesOf(world, 'tried'))].sort(), [
+          'check',
+          'doer',
+          'hook',
+          'reviewer',
+          'set-up',
+        ]);
+        assert.equal(await repo.git('log', '--format=%s', 'main..integration^2'), 'Mine\nMine');
+        assert.equal(readFileSync(join(home, 'merged'), 'utf8'), '');
+        const line = `sandbox: { allow: { paths: ["${join(home, 'tool/state')}"] } }`;
+        const [report] = reasonsOf(await task('a'), 'checks_failed');
+        const alerts = readFileSync(join(repo.root, '.liza/alerts.log'), 'utf8');
+        for (const text of [report, all, alerts]) assert.ok(text.includes(line), text);
+      },
+    ));
+});
+
+describe('a machine that cannot sandbox', () => {
+  it('is told so loudly, and refused if the sandbox is required', () =>
+    scenario({}, async ({ bin, liza, expect, configure }) => {
+      const script = '#!/bin/sh\necho "bwrap: No permissions to create a namespace" >&2; exit 1\n';
+      await writeFile(join(bin, 'bwrap'), script, { mode: 0o755 });
+      const warning = /NONE. WARNING: agents and checks can .*No permissions to create/;
+      const doctor = await liza('doctor');
+      assert.equal(doctor.exitCode, 0, doctor.all);
+      assert.match(doctor.stdout, new RegExp(`^WARN +sandbox +${warning.source}`, 'm'));
+      assert.match((await liza('start', '--quiet')).stderr, warning);
+
+      await configure({ sandbox: 'required' });
+      assert.match(
+        (await expect(1, 'run', 'x')).message,
+        /required.*No permissions.*\n.*sandbox: auto/,
+      );
+      assert.match((await expect(1, 'doctor')).message, /^FAIL +sandbox/m);
+    }));
+});
