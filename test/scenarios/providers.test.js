@@ -51,7 +51,7 @@ describe('liza providers', () => {
       const before = await world.repo.snapshot();
 
       const { stdout, stderr } = await world.liza('providers', 'test', 'claude/haiku', '--json');
-      assert.match(stderr, /^Billing: claude .*\n.*cap of \$1\.00/);
+      assert.match(stderr, /^Billing: claude is billed to an API key.*\n.*cap of \$1\.00/);
       assert.deepEqual(
         JSON.parse(stdout).result?.checks.map(({ name, result }) => `${name} ${result}`),
         ['write passed', 'report passed', 'resume passed', 'review passed'],

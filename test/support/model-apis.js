@@ -173,7 +173,7 @@ const chat = {
   shellTool: ({ tools = [] }) =>
     tools
       .map((tool) => tool.function)
-      .find((tool) => /^(bash|run_shell_command)$/.test(tool?.name)),
+      .find((tool) => /^(bash|run_shell_command)$/i.test(tool?.name)),
 
   history: ({ messages }) =>
     messages.flatMap(({ role, content }) => {

@@ -137,6 +137,7 @@ const CLIS = {
   copilot: {
     programs: native('more/node_modules/@github/copilot', 'copilot'),
     setUp: ({ url }) => ({
+      files: { '.copilot/config.json': {} },
       env: {
         COPILOT_OFFLINE: 'true',
         COPILOT_AUTO_UPDATE: 'false',

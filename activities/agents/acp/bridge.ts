@@ -8,7 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { client, ndJsonStream, type ClientContext } from '@agentclientprotocol/sdk/unstable';
 import type { PromptResponse } from '@agentclientprotocol/sdk/unstable';
 import { messageOf } from '../../../domain/errors.js';
-import { endingOf, failureOf } from './endings.js';
+import { endingOf, failureIn } from './endings.js';
 import { answerTo } from './permissions.js';
 import { Reporter } from './reporter.js';
 import type { BridgeRequest } from './request.js';
@@ -58,7 +58,7 @@ async function bridge([program = '', ...args]: string[], request: BridgeRequest)
     })
     .connectWith(ndJsonStream(Writable.toWeb(child.stdin), Readable.toWeb(child.stdout)), holdTurn)
     .catch((error: unknown) => {
-      const failure = isCancelled ? undefined : failureOf(error);
+      const failure = isCancelled ? undefined : failureIn(error);
       if (failure) reporter.tell({ type: 'failure', failure });
       return failure && 1;
     });

@@ -1,6 +1,7 @@
 import { RequestError, type StopReason } from '@agentclientprotocol/sdk/unstable';
 import type { FailureKind, ProviderFailure } from '../../../domain/provider-failure.js';
 import { kindOfError } from '../providers/formats/failure-kinds.js';
+import { failureOf } from '../providers/formats/json-lines.js';
 import type { AgentEvent } from '../providers/provider.js';
 
 /** A failure that the bridge itself has found. */
@@ -21,7 +22,7 @@ const KIND_OF_CODE = new Map<number, FailureKind>([
 ]);
 
 /** Undefined for a broken connection, which is a crash and no answer of the agent's. */
-export function failureOf(error: unknown): ProviderFailure | undefined {
+export function failureIn(error: unknown): ProviderFailure | undefined {
   if (error instanceof Refusal) return { kind: error.kind, message: error.message };
   if (!(error instanceof RequestError)) return undefined;
   const { code, data } = error;
@@ -30,7 +31,7 @@ export function failureOf(error: unknown): ProviderFailure | undefined {
   const message = [said, data && JSON.stringify(data)].filter(Boolean).join(' ') || error.message;
   const status = code >= 400 && code < 600 ? code : undefined;
   const told = said || data ? kindOfError(message, status) : 'other';
-  return { kind: told === 'quota' ? told : (KIND_OF_CODE.get(code) ?? told), message };
+  return failureOf(told === 'quota' ? told : (KIND_OF_CODE.get(code) ?? told), message);
 }
 
 export function endingOf(reason: StopReason): AgentEvent {

@@ -8,7 +8,7 @@ import {
   type SetSessionConfigOptionResponse,
 } from '@agentclientprotocol/sdk/unstable';
 import { quoted, suggestion } from '../../../domain/input/wording.js';
-import { failureOf, Refusal } from './endings.js';
+import { failureIn, Refusal } from './endings.js';
 import type { BridgeRequest } from './request.js';
 
 type Opened = LoadSessionResponse & {
@@ -34,7 +34,7 @@ async function open(
     return { ...(await agent.request(method, { ...place, sessionId })), sessionId };
   } catch (error) {
     // Agents share no code for a session that is gone, and a fresh one is always safe.
-    const failure = failureOf(error);
+    const failure = failureIn(error);
     throw failure?.kind === 'other' ? new Refusal('unknown_session', failure.message) : error;
   }
 }

@@ -1,7 +1,7 @@
 import { inHome, keyIn, VENDOR_HOSTS, VENDOR_KEYS } from './accounts.js';
 import { textEvents } from './formats/json-lines.js';
 import { PROMPT_FILE, withPromptFile } from './prompt-file.js';
-import { agentVariables, type Provider } from './provider.js';
+import { agentVariables, flags, type Provider } from './provider.js';
 
 // First, so that no prompt starts with the / or ! of an aider command.
 const HOW_TO_REPORT =
@@ -35,8 +35,7 @@ export const aider: Provider = {
       '--no-analytics',
       '--chat-history-file=/dev/null',
       '--input-history-file=/dev/null',
-      ...(request.model ? [`--model=${request.model}`] : []),
-      ...(request.effort ? [`--reasoning-effort=${request.effort}`] : []),
+      ...flags({ model: request.model, 'reasoning-effort': request.effort }),
     ]),
     stdin: HOW_TO_REPORT + request.prompt,
     // It offers to open help pages.

@@ -1,7 +1,7 @@
 import { inHome, keyIn, xdgFolders } from './accounts.js';
 import { parseCursor } from './formats/cursor.js';
 import { kindOfError } from './formats/failure-kinds.js';
-import { agentVariables, type Provider } from './provider.js';
+import { agentVariables, flags, type Provider } from './provider.js';
 
 export const cursor: Provider = {
   name: 'cursor',
@@ -22,8 +22,7 @@ export const cursor: Provider = {
       '--force',
       '--trust',
       `--workspace=${request.cwd}`,
-      ...(request.model ? [`--model=${request.model}`] : []),
-      ...(request.sessionId ? [`--resume=${request.sessionId}`] : []),
+      ...flags({ model: request.model, resume: request.sessionId }),
     ],
     stdin: request.prompt,
     env: agentVariables(request),

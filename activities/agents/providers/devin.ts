@@ -1,7 +1,7 @@
 import { xdgFolders } from './accounts.js';
 import { textEvents } from './formats/json-lines.js';
 import { PROMPT_FILE, withPromptFile } from './prompt-file.js';
-import { agentVariables, type Provider } from './provider.js';
+import { agentVariables, flags, type Provider } from './provider.js';
 
 export const devin: Provider = {
   name: 'devin',
@@ -21,7 +21,7 @@ export const devin: Provider = {
       '--permission-mode=dangerous',
       // Each checkout is new to it, and nobody is there to trust one.
       '--respect-workspace-trust=false',
-      ...(request.model ? [`--model=${request.model}`] : []),
+      ...flags({ model: request.model }),
       '--print',
     ]),
     stdin: request.prompt,

@@ -1,6 +1,6 @@
 import { keyIn, VENDOR_HOSTS, VENDOR_KEYS, xdgFolders } from './accounts.js';
 import { parseGoose } from './formats/goose.js';
-import { agentVariables, type Provider } from './provider.js';
+import { agentVariables, flags, type Provider } from './provider.js';
 
 const foldersOf = (env: NodeJS.ProcessEnv): string[] =>
   env.GOOSE_PATH_ROOT ? [env.GOOSE_PATH_ROOT] : xdgFolders(env, 'goose');
@@ -28,8 +28,7 @@ export const goose: Provider = {
       '--output-format=stream-json',
       '--no-session',
       '--quiet',
-      ...(request.options?.backend ? [`--provider=${request.options.backend}`] : []),
-      ...(request.model ? [`--model=${request.model}`] : []),
+      ...flags({ provider: request.options?.backend, model: request.model }),
     ],
     stdin: request.prompt,
     env: { ...agentVariables(request), GOOSE_MODE: 'auto' },

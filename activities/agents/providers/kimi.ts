@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { inHome, keyIn } from './accounts.js';
 import { kimiFailure, parseKimi } from './formats/kimi.js';
 import { withPromptArgument } from './prompt-file.js';
-import { agentVariables, type Provider } from './provider.js';
+import { agentVariables, flags, type Provider } from './provider.js';
 
 const folderOf = (env: NodeJS.ProcessEnv): string =>
   env.KIMI_CODE_HOME || inHome(env, '.kimi-code');
@@ -27,8 +27,7 @@ export const kimi: Provider = {
     ...withPromptArgument(request, (prompt) => [
       'kimi',
       '--output-format=stream-json',
-      ...(request.model ? [`--model=${request.model}`] : []),
-      ...(request.sessionId ? [`--session=${request.sessionId}`] : []),
+      ...flags({ model: request.model, session: request.sessionId }),
       `--prompt=${prompt}`,
     ]),
     env: {

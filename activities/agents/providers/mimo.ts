@@ -1,6 +1,6 @@
 import { keyIn, VENDOR_HOSTS, VENDOR_KEYS, xdgFolders } from './accounts.js';
 import { parseOpencode } from './formats/opencode.js';
-import { agentVariables, type Provider } from './provider.js';
+import { agentVariables, flags, type Provider } from './provider.js';
 
 // A fork of opencode, which prints the same lines.
 export const mimo: Provider = {
@@ -27,9 +27,7 @@ export const mimo: Provider = {
         `--dir=${cwd}`,
         // Without a title it pays a model for one.
         sessionId ? `--session=${sessionId}` : '--title=Liza',
-        ...(model ? [`--model=${model}`] : []),
-        ...(effort ? [`--variant=${effort}`] : []),
-        ...(options?.agent ? [`--agent=${options.agent}`] : []),
+        ...flags({ model, variant: effort, agent: options?.agent }),
       ],
       stdin: request.prompt,
       env: { ...agentVariables(request), PWD: cwd },

@@ -5,7 +5,7 @@ import { parseOpencode, RETRY_NOTICE, retriedFailure } from './formats/opencode.
 import { hostsOf, textIn, valuesOf } from './own-settings.js';
 import { agentVariables, flags, type Provider } from './provider.js';
 
-interface Make extends Pick<Provider, 'name' | 'installHint' | 'provenWith'> {
+interface Make extends Pick<Provider, 'name' | 'installHint' | 'provenWith' | 'knownBy'> {
   hosts: string[];
   defaults?: Record<string, string>;
 }
@@ -116,6 +116,7 @@ export const kilo = opencodeLike({
   name: 'kilo',
   installHint: 'Run `npm install -g @kilocode/cli`, then `kilo auth login`.',
   provenWith: '7.7.7',
+  knownBy: (env) => xdgFolders(env, 'kilo'),
   hosts: ['api.kilo.ai'],
   // A daemon would run the agent's commands outside the run, and would outlive a stop.
   defaults: { KILO_NO_DAEMON: '1', KILO_SESSION_RETRY_LIMIT: '2' },

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { FailureKind, ProviderFailure } from '../../../../domain/provider-failure.js';
 import type { AgentEvent } from '../provider.js';
 import { kindOfError } from './failure-kinds.js';
-import { jsonLineParser, textEvents, ToolInput, Words } from './json-lines.js';
+import { failureOf, jsonLineParser, textEvents, ToolInput, Words } from './json-lines.js';
 
 function inputIn(json: string): string {
   try {
@@ -64,5 +64,5 @@ export function kimiFailure(stderr: string): ProviderFailure | undefined {
   const status = /^[\w.]+: (\d{3}) /.exec(message)?.[1];
   const told = kindOfError(message, status ? Number(status) : undefined);
   const named = KINDS.find(([code]) => code.test(message))?.[1];
-  return { kind: told === 'quota' ? told : (named ?? told), message };
+  return failureOf(told === 'quota' ? told : (named ?? told), message);
 }

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { RequestError } from '@agentclientprotocol/sdk/unstable';
 import { execa } from 'execa';
-import { endingOf, failureOf } from '#dist/activities/agents/acp/endings.js';
+import { endingOf, failureIn } from '#dist/activities/agents/acp/endings.js';
 import { Reporter } from '#dist/activities/agents/acp/reporter.js';
 import { providerNamed } from '#dist/activities/agents/providers/index.js';
 
@@ -113,7 +113,7 @@ describe('an agent that speaks ACP', () => {
       [new RequestError(429, 'You exceeded your current quota'), 'quota'],
       [new RequestError(-31004, 'Too long'), 'overflow'],
     ]) {
-      assert.equal(failureOf(error).kind, kind, error.message);
+      assert.equal(failureIn(error).kind, kind, error.message);
     }
     assert.deepEqual(
       ['max_turn_requests', 'max_tokens', 'refusal', 'cancelled'].map(
