@@ -39,10 +39,7 @@ describe('liza providers', () => {
     }));
 
   it('proves the real claude, having said who pays, and says why one fails', async () => {
-    let isLoggedOut = false;
-    const model = await startScriptedModel((turn) =>
-      isLoggedOut ? { error: { status: 401 } } : passesProviderTest(turn),
-    );
+    const model = await startScriptedModel(passesProviderTest);
     await scenario({ config: null }, async (world) => {
       const { env, binDir } = await realCliEnvironment({ home: world.home, model });
       const { ANTHROPIC_API_KEY, ...rest } = env;
@@ -59,9 +56,11 @@ describe('liza providers', () => {
       );
       assert.deepEqual(readdirSync(join(world.lizaHome, 'rehearsals')), []);
 
-      isLoggedOut = true;
-      const { message } = await world.expect(1, 'providers', 'test', 'claude');
-      assert.match(message, /did not pass.\nfailed +write .*Log in/);
+      await writeFile(join(world.bin, 'devin'), '#!/bin/sh\necho Unwell; exit 9\n', {
+        mode: 0o755,
+      });
+      const { message } = await world.expect(1, 'providers', 'test', 'devin');
+      assert.match(message, /did not pass.\nfailed +write .*status 9.*Unwell\nCost: unknown/);
       assert.deepEqual([await world.repo.snapshot(), await world.processes()], [before, []]);
     }).finally(model.close);
   });
