@@ -81,8 +81,10 @@ describe('a step that faults after its run', () => {
 
 describe("a provider's failure", () => {
   it('makes all its tasks wait for the reset that it names, at no iteration', () => {
+    const reset = Math.round(Date.now() / 1000) + 86_400;
+    const words = `unavailable until ${new Date(reset * 1000).toISOString()}`;
     const doer = `${CLAUDE_WORDS}
-      if [ $LIZA_TASK = a ] && first_time a; then wait_for b; limited 4102444800; fi
+      if [ $LIZA_TASK = a ] && first_time a; then wait_for b; limited ${reset}; fi
       mark b; wait_for parked; ${WRITE_AND_SUBMIT}; costs 0.1`;
     return crashScenario({ doer }, async (world) => {
       const { add, ok, mark, runs, task } = world;
@@ -92,10 +94,7 @@ describe("a provider's failure", () => {
       const waiting = (count) =>
         eventually(`${count} to wait`, async () => {
           const { tasks } = await ok('status');
-          return (
-            tasks.filter(({ reason }) => /unavailable until 2100-01-01/.test(reason)).length ===
-            count
-          );
+          return tasks.filter(({ reason }) => reason.includes(words)).length === count;
         });
       await waiting(1);
       await mark('parked');
