@@ -39,7 +39,7 @@ export const sandbox = z
     const parsed = isMapping(written) ? LongForm.safeParse(written) : mode.safeParse(written);
     if (!parsed.success) {
       const [issue] = parsed.error.issues;
-      return refuse(context, issue?.message ?? '', issue?.path as (string | number)[]);
+      return refuse(context, issue?.message ?? '', issue?.path);
     }
     if (typeof parsed.data === 'string') return { sandbox: parsed.data };
     const { mode: chosen, network: hosts, temp, allow } = parsed.data;

@@ -66,7 +66,7 @@ describe(`real CLIs in the sandbox, as user ${process.getuid()}`, function () {
       const mocha = ['node_modules/mocha/bin/mocha.js', ...files.map((file) => join('test', file))];
       await execa(process.execPath, mocha, {
         ...{ cwd: packagePath(), uid: ORDINARY_USER, gid: ORDINARY_USER, stdio: 'inherit' },
-        ...{ env: { HOME: home, PATH, LIZA_TEMPORAL_BIN }, extendEnv: false },
+        ...{ env: { HOME: home, SHELL: '/bin/sh', PATH, LIZA_TEMPORAL_BIN }, extendEnv: false },
       }).finally(() => rm(home, { recursive: true, force: true }));
     });
   }

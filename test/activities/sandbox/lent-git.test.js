@@ -64,7 +64,7 @@ describeSandboxed("a sandboxed job's git", () => {
   });
 
   it('loses no commit when nobody saw the job end, even with its folder deleted', async () => {
-    const { repo, git, tree, run } = world;
+    const { git, tree, run } = world;
     const worker = new AbortController();
     const running = run(
       `${KEEP}keep b.txt one; git checkout -q --detach; keep b.txt two; touch done; sleep 600`,
