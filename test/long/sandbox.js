@@ -9,7 +9,8 @@ import { scenarioWithRealClis, SUBMIT, verdict } from '#support/real-agents.js';
 import { plant } from '#support/sandbox.js';
 import { linesOf } from '#support/workplace.js';
 
-const ORDINARY_USER = 54_321;
+// The user nobody.
+const ORDINARY_USER = 65_534;
 const PAIRS = [
   ['claude', 'codex', 'open'],
   ['codex', 'gemini', 'none'],
@@ -66,7 +67,7 @@ describe(`real CLIs in the sandbox, as user ${process.getuid()}`, function () {
       const mocha = ['node_modules/mocha/bin/mocha.js', ...files.map((file) => join('test', file))];
       await execa(process.execPath, mocha, {
         ...{ cwd: packagePath(), uid: ORDINARY_USER, gid: ORDINARY_USER, stdio: 'inherit' },
-        ...{ env: { HOME: home, SHELL: '/bin/sh', PATH, LIZA_TEMPORAL_BIN }, extendEnv: false },
+        ...{ env: { HOME: home, PATH, LIZA_TEMPORAL_BIN }, extendEnv: false },
       }).finally(() => rm(home, { recursive: true, force: true }));
     });
   }
