@@ -155,7 +155,11 @@ function failureOf(
     return { ...failure, kind: provider.exitKinds?.[ending.code] ?? 'other' };
   }
   if (failure) return failure;
-  if (ending?.type === 'idle' && ending.wasRetrying) return provider.silentRetry?.failure(stderr);
+  const { silentRetry } = provider;
+  if (silentRetry && ending?.type === 'idle' && ending.wasRetrying) {
+    const notice = stderr.split('\n').findLast((line) => line.includes(silentRetry.notice));
+    return silentRetry.failure(notice ?? silentRetry.notice);
+  }
   // Once a conversation has begun, stderr can hold what a tool printed.
   return sessionId === undefined ? provider.startupFailure?.(stderr) : undefined;
 }

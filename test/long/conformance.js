@@ -11,18 +11,24 @@ import { install, ROOT } from '../../scripts/prepare.js';
 function mergesThroughLiza(name) {
   const project = {
     clis: [name],
-    files: { 'package.json': '{ "scripts": { "test": "node sum.js" } }\n', 'sum.js': '' },
-    doer: `echo 'exports.sum = (a, b) => a + b;' > sum.js; ${SUBMIT}`,
+    files: {
+      'package.json': '{ "scripts": { "test": "node test.js" } }\n',
+      'sum.js': 'exports.sum = (a, b) => a + b;\n',
+      'test.js': "require('assert').equal(require('./sum').sum(1, 2), 3);\n",
+    },
+    doer: `echo 'exports.double = (n) => 2 * n;' > double.js
+      echo "require('assert').equal(require('./double').double(2), 4);" >> test.js
+      ${SUBMIT}`,
     reviewer: verdict('APPROVED'),
   };
   return scenarioWithRealClis(project, async ({ liza, ok, repo, env }, model) => {
     Object.assign(env, fencedIn(model));
-    const { exitCode, all } = await liza('run', 'Add sum()');
+    const { exitCode, all } = await liza('run', 'Add double()');
     assert.equal(exitCode, 0, all);
     const [{ status, runs }] = await ok('get', 'tasks');
     assert.equal(status, 'MERGED');
-    assert.match(await repo.read('integration', 'sum.js'), /a \+ b/);
-    assert.equal(await repo.git('diff', '--name-only', 'main', 'integration'), 'sum.js');
+    assert.match(await repo.read('integration', 'double.js'), /2 \* n/);
+    assert.equal(await repo.git('diff', '--name-only', 'main', 'integration'), 'double.js\ntest.js');
     const input = 2 * TOKENS_PER_ANSWER.input;
     assert.deepEqual(
       runs.map((run) => [run.provider, run.outcome, run.input_tokens]),
@@ -31,9 +37,10 @@ function mergesThroughLiza(name) {
   });
 }
 
+before(() => install(join(ROOT, 'test/clis/more')));
+
 for (const name of REAL_CLIS) {
   describe(`the real ${name}`, () => {
-    before(() => install(join(ROOT, 'test/clis/more')));
     const hasCap = name === 'claude' || name === 'copilot';
     conform(providerNamed(name, {}), { ...ALL_CASES, ...(hasCap && CAP_CASE) });
     it('takes a task through liza run to MERGED', () => mergesThroughLiza(name)).timeout(600_000);

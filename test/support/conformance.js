@@ -107,7 +107,7 @@ const failsWith =
   async ({ provider, run }) => {
     const inherited = provider.name === 'claude' && kind === 'quota' ? SUBSCRIBER : {};
     const began = Date.now();
-    const failed = await run(refusing(kind), { inherited });
+    const failed = await run(refusing(kind, provider.name), { inherited });
     await keepRecording(provider, kind, failed);
     assert.equal(failed.failure?.kind, kind, await told(failed));
     assert.notEqual(failed.ending.type, 'deadline');

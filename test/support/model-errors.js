@@ -81,6 +81,9 @@ const ERRORS = {
   },
 };
 
+// qwen takes any other vendor's spent quota for a rate limit, and waits.
+const ALIBABA_QUOTA = { code: 'Throttling.AllocationQuota', message: 'Allocated quota exceeded.' };
+
 export const FAILURE_KINDS = Object.keys(ERRORS.chat);
 
 /** The kind that, as scripted here, is lifted after `RESET_S`. */
@@ -92,8 +95,10 @@ export const KIND_WITH_RESET = {
 };
 
 export const refusing =
-  (kind) =>
-  ({ api }) => ({ error: ERRORS[api][kind]() });
+  (kind, cli) =>
+  ({ api }) => ({
+    error: { ...ERRORS[api][kind](), ...(cli === 'qwen' && kind === 'quota' && ALIBABA_QUOTA) },
+  });
 
 /** What an agent or its commands might print: each CLI's errors, as text and as event lines. */
 export const FALSE_ALARMS = [

@@ -101,9 +101,9 @@ export interface Provider {
   exitKinds?: Record<number, FailureKind>;
   /**
    * For a CLI that waits for as long as a server asks, and says so only in a line with `notice` on
-   * stderr. A long wait ends the run, and `failure` reads why from the end of stderr.
+   * stderr. A long wait ends the run, and `failure` reads why from the last such line.
    */
-  silentRetry?: { notice: string; failure(stderr: string): ProviderFailure };
+  silentRetry?: { notice: string; failure(line: string): ProviderFailure };
   /** Files or folders that the CLI writes while this run, and no other, is alive. */
   logPaths(request: LaunchRequest): string[];
 }

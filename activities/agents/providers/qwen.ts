@@ -77,7 +77,7 @@ export const qwen: Provider = {
   }),
   silentRetry: {
     notice: '[qwen-code] Waiting for API capacity',
-    failure: (stderr) => failureOf('rate_limit', stderr.trimEnd().split('\n').at(-1) ?? ''),
+    failure: (line) => failureOf('rate_limit', line),
   },
   billing: (env) => Promise.resolve(payerOf(env)),
 

@@ -1,20 +1,21 @@
 import assert from 'node:assert/strict';
-import { appendFile, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { appendFile, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { providerNamed } from '#dist/activities/agents/providers/index.js';
 import { readEvents, summarizeRun } from '#dist/activities/agents/transcript.js';
 import { NO_USAGE } from '#dist/domain/usage.js';
+import { FALSE_ALARMS } from '#support/model-errors.js';
 import { allEvents } from '#support/provider-harness.js';
+import { recording } from '#support/recordings.js';
 
 const MEGABYTE = 1024 * 1024;
 const [claude, codex] = ['claude', 'codex'].map((name) => providerNamed(name, {}));
 const reading = (format) => providerNamed('it', { it: { command: ['it'], format } });
 const text = reading('text');
 const jsonLines = (...lines) => lines.map((line) => `${JSON.stringify(line)}\n`).join('');
-const recording = (name) =>
-  readFile(new URL(`providers/fixtures/${name}.jsonl`, import.meta.url), 'utf8');
+const successOf = (cli) => `${recording(cli, 'success').stdout.join('\n')}\n`;
 
 describe('transcripts', () => {
   let folder, stdout, stderr;
@@ -87,7 +88,7 @@ describe('transcripts', () => {
 
   describe('summarizeRun', () => {
     it('reads a recorded run, also with a BOM, CRLF and blank lines', async () => {
-      const output = await recording('claude-success');
+      const output = successOf('claude');
       const summary = await summaryOf(output, claude);
       const { total_cost_usd: costUsd, session_id } = JSON.parse(output.trim().split('\n').at(-1));
       assert.deepEqual(summary, {
@@ -98,14 +99,14 @@ describe('transcripts', () => {
         hasFinished: true,
         model: JSON.parse(output.split('\n')[1]).message.model,
         toolCalls: 2,
-        lastWords: 'Done.',
+        lastWords: FALSE_ALARMS,
       });
       const saved = `\ufeff${output.replaceAll('\n', '\r\n\r\n')}`;
       assert.deepEqual(await summaryOf(saved, claude), summary);
     });
 
     it("keeps a killed run's session and tokens, counting an answer's blocks once", async () => {
-      const [init, answer] = (await recording('claude-success')).split('\n');
+      const [init, answer] = successOf('claude').split('\n');
       const killed = await summaryOf([init, answer, answer, '{"type":"assis'].join('\n'), claude);
       assert.equal(killed.sessionId, JSON.parse(init).session_id);
       const tokens = { inputTokens: 100, cachedTokens: 30, outputTokens: 1 };
@@ -113,7 +114,7 @@ describe('transcripts', () => {
     });
 
     it('takes earlier runs off a running total, unless the total started afresh', async () => {
-      const output = await recording('codex-success');
+      const output = successOf('codex');
       const inputAfter = async (inputTokens, provider = codex) =>
         (await summaryOf(output, provider, { ...NO_USAGE, inputTokens })).usage.inputTokens;
       assert.equal(await inputAfter(100), 200);
@@ -149,7 +150,7 @@ describe('transcripts', () => {
     it('takes stderr for a failure only when no conversation began', async () => {
       await writeFile(stderr, 'Error: no rollout found for thread id 1\n');
       assert.equal((await summaryOf('', codex)).failure.kind, 'unknown_session');
-      assert.equal((await summaryOf(await recording('codex-success'), codex)).failure, undefined);
+      assert.equal((await summaryOf(successOf('codex'), codex)).failure, undefined);
     });
 
     it('joins the pieces of the last message', async () => {

@@ -73,8 +73,7 @@ function faultEvent({ name, data }: z.infer<typeof Fault>): AgentEvent {
 export const RETRY_NOTICE = ' message="stream error" ';
 
 /** Its log has the error's text and no status. It retries only what time may mend. */
-export function retriedFailure(stderr: string): ProviderFailure {
-  const line = stderr.split('\n').findLast((each) => each.includes(RETRY_NOTICE)) ?? '';
+export function retriedFailure(line: string): ProviderFailure {
   const message = / error[\w.]*="(?:AI_\w+: )?((?:[^"\\]|\\.)*)/.exec(line)?.[1] ?? line;
   const kind = kindOfError(message);
   const isPassing = kind === 'rate_limit' || kind === 'quota' || kind === 'network';

@@ -1,54 +1,101 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
+import { resetAfter, resetIn } from '#dist/activities/agents/providers/formats/reset-times.js';
 import { providerNamed } from '#dist/activities/agents/providers/index.js';
+import { FAILURE_KINDS, FALSE_ALARMS } from '#support/model-errors.js';
+import { REAL_CLIS } from '#support/real-clis.js';
+import { recording, summaryOfRecording } from '#support/recordings.js';
 
-const parserOf = (format) => providerNamed('it', { it: { command: ['it'], format } }).parse;
-const parse = (format, ...lines) => lines.flatMap((line) => parserOf(format)(JSON.stringify(line)));
-const recording = (format, name) =>
-  readFileSync(new URL(`fixtures/${format}-${name}.jsonl`, import.meta.url), 'utf8')
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
+const parserOf = (cli) => providerNamed(cli, {}).parse;
+const parse = (cli, ...lines) => lines.flatMap((line) => parserOf(cli)(JSON.stringify(line)));
 const kindsOf = (events) => events.flatMap(({ failure }) => failure?.kind ?? []);
 
-for (const format of ['claude', 'codex']) {
-  describe(`recorded ${format} output`, () => {
-    it('gives each command and result, and no failure for an error that a command prints', () => {
-      const events = parse(format, ...recording(format, 'success'));
-      const told = events.filter(({ type }) => type !== 'usage');
+for (const cli of REAL_CLIS) {
+  describe(`recorded ${cli} output`, () => {
+    const provider = providerNamed(cli, {});
+    const success = () => recording(cli, 'success').stdout;
+
+    it('gives each command and result, and no failure for the errors that they quote', async () => {
+      const events = success().flatMap(provider.parse);
+      const told = events.filter(({ type }) => type !== 'usage' && type !== 'session');
       assert.deepEqual(
         told.map(({ type }) => type),
-        ['session', 'tool', 'tool-result', 'tool', 'tool-result', 'text', 'finished'],
+        ['tool', 'tool-result', 'tool', 'tool-result', 'text', 'finished'],
       );
-      assert.match(told[0].id, /^[\da-f-]{36}$/);
-      assert.match(told[1].input, /echo hello/);
-      assert.deepEqual([told[2].output.trim(), told[2].failed], ['hello', false]);
-      assert.match(told[4].output, /status 401: Quota exceeded/);
-      assert.equal(told[4].failed, true);
-      assert.equal(told[5].text, 'Done.');
+      assert.match(told[0].input, /echo done/);
+      assert.ok(told[1].output.includes(FALSE_ALARMS));
+      // gemini does not tell a command's status.
+      assert.deepEqual([told[1].failed, told[3].failed], [cli !== 'gemini', false]);
+      assert.equal(told[4].text, FALSE_ALARMS);
+
+      const summary = await summaryOfRecording(provider, 'success', { stderr: [FALSE_ALARMS] });
+      const { inputTokens, cachedTokens, outputTokens } = summary.usage;
+      assert.deepEqual([inputTokens, cachedTokens, outputTokens], [300, 90, 60]);
+      assert.match(summary.sessionId, /^[\w-]{30,36}$/);
+      assert.equal(summary.failure, undefined);
+      assert.equal(Boolean(summary.model), !['codex', 'opencode', 'kilo'].includes(cli));
     });
 
-    for (const kind of ['login', 'rate_limit', 'quota', 'server', 'overflow', 'other']) {
-      it(`gives one failure of kind ${kind}`, () => {
-        const events = parse(format, ...recording(format, kind));
-        assert.deepEqual(kindsOf(events), [kind]);
-        assert.ok(!events.some(({ type }) => type === 'finished' || type === 'text'));
+    it('gives no failure for a run cut off after any line, however it then ends', async () => {
+      const lines = success();
+      const begun = lines.findIndex((line) => provider.parse(line)[0]?.type === 'session');
+      for (let length = begun + 1; length < lines.length; length += 1) {
+        const cut = { stdout: lines.slice(0, length), stderr: [FALSE_ALARMS] };
+        for (const ending of [{ type: 'idle' }, { type: 'exited', code: 173 }]) {
+          const { failure } = await summaryOfRecording(provider, 'success', { ...cut, ending });
+          assert.equal(failure, undefined);
+        }
+      }
+    });
+
+    const hasCap = cli === 'claude' || cli === 'copilot';
+    for (const kind of [...FAILURE_KINDS, 'unknown_session', ...(hasCap ? ['budget'] : [])]) {
+      it(`gives a failure of kind ${kind}`, async () => {
+        assert.equal((await summaryOfRecording(provider, kind)).failure.kind, kind);
       });
     }
 
     it('reads a line with any one field changed without throwing', () => {
-      const lines = ['success', 'login'].flatMap((name) => recording(format, name));
+      const lines = [...success(), ...recording(cli, 'login').stdout].map((line) =>
+        JSON.parse(line),
+      );
       const change = fc.property(fc.constantFrom(...lines), fc.nat(), fc.jsonValue(), (...args) => {
         const [line, index, value] = args;
         const keys = Object.keys(line);
-        const events = parse(format, { ...line, [keys[index % keys.length]]: value });
+        const events = parse(cli, { ...line, [keys[index % keys.length]]: value });
         return events.every(({ type }) => typeof type === 'string');
       });
-      fc.assert(change, { seed: 1, numRuns: 500 });
+      fc.assert(change, { seed: 1, numRuns: 300 });
     });
   });
 }
+
+describe('the end of a limit', () => {
+  const now = new Date(2031, 0, 5, 10, 0).getTime();
+  const secondsTo = (time) => time && (Date.parse(time) - now) / 1000;
+
+  it('is read from the words of each vendor', () => {
+    for (const [message, seconds] of [
+      ['Please retry in 41.5s.', 41.5],
+      ['Please try again in 250ms. Or pay 5 dollars.', 0.25],
+      ['Your quota will reset after 1h2m3s.', 3723],
+      ['Try again in 2 days, 3 hours and 1 minute.', 183_660],
+      ['Upgrade, or try again at 3:46 PM.', 20_820],
+      ['Upgrade, or try again at Jan 6th, 2031 12:00 AM.', 50_460],
+      ['Try again in 5 months.', undefined],
+      ['Try again in 99999999999999999999 days.', undefined],
+      ['Try again later.', undefined],
+    ]) {
+      assert.equal(secondsTo(resetIn(message, now)), seconds, message);
+    }
+  });
+
+  it('is read from Retry-After in both its forms', () => {
+    const headers = ['90', new Date(now + 5000).toUTCString(), '', 'soon'];
+    const seconds = headers.map((header) => secondsTo(resetAfter(header, now)));
+    assert.deepEqual(seconds, [90, 5, undefined, undefined]);
+  });
+});
 
 // The lines below are written for these tests, not recorded.
 describe('the claude format', () => {
@@ -89,26 +136,10 @@ describe('the codex format', () => {
 });
 
 describe('the gemini format', () => {
-  it('reads a run, without the echo of its prompt', () => {
-    const stats = { input_tokens: 50, cached: 20, output_tokens: 7 };
-    const events = parse(
-      'gemini',
-      { type: 'init', session_id: 'g1' },
-      { type: 'message', role: 'user', content: 'Fix it.' },
-      { type: 'tool_use', tool_name: 'run_shell_command', parameters: { command: 'make' } },
-      { type: 'tool_result', status: 'error', error: { message: 'No make.' } },
-      { type: 'message', role: 'assistant', content: 'Sorry.', delta: true },
-      { type: 'result', status: 'success', stats },
-    );
-    const tokens = { inputTokens: 30, cachedTokens: 20, outputTokens: 7 };
-    assert.deepEqual(events, [
-      { type: 'session', id: 'g1' },
-      { type: 'tool', name: 'run_shell_command', input: 'make' },
-      { type: 'tool-result', output: 'No make.', failed: true },
-      { type: 'text', text: 'Sorry.', piece: true },
-      { type: 'usage', covers: 'turn', tokens, model: undefined },
-      { type: 'finished' },
-    ]);
+  it('names the model that did the work, and not the one that chose it', () => {
+    const models = { small: { total_tokens: 5 }, large: { total_tokens: 50 } };
+    const [usage] = parse('gemini', { type: 'result', status: 'success', stats: { models } });
+    assert.equal(usage.model, 'large');
   });
 
   it('tells failures apart by their text', () => {
@@ -167,7 +198,7 @@ describe('the opencode format', () => {
 
 describe('every JSON format', () => {
   it('passes over what it does not know', () => {
-    for (const format of ['claude', 'codex', 'gemini', 'opencode']) {
+    for (const format of REAL_CLIS) {
       const lines = ['', 'Error: status 401', 'null', '[1]', '{"type":"result', '{"type":"new"}'];
       assert.deepEqual(lines.flatMap(parserOf(format)), []);
     }
