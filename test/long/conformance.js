@@ -28,7 +28,10 @@ function mergesThroughLiza(name) {
     const [{ status, runs }] = await ok('get', 'tasks');
     assert.equal(status, 'MERGED');
     assert.match(await repo.read('integration', 'double.js'), /2 \* n/);
-    assert.equal(await repo.git('diff', '--name-only', 'main', 'integration'), 'double.js\ntest.js');
+    assert.equal(
+      await repo.git('diff', '--name-only', 'main', 'integration'),
+      'double.js\ntest.js',
+    );
     const input = 2 * TOKENS_PER_ANSWER.input;
     assert.deepEqual(
       runs.map((run) => [run.provider, run.outcome, run.input_tokens]),
