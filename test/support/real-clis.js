@@ -131,6 +131,8 @@ const CLIS = {
     setUp({ url }) {
       const { files, env } = opencodeLike('kilo', url);
       const quiet = { KILO_DISABLE_SESSION_INGEST: '1', KILO_DISABLE_PRESENCE: '1' };
+      // Left by its first start, which rewrites its config and so cannot be in the sandbox.
+      files['.config/kilo/.bash-permission-migrated'] = '';
       return { files, env: { ...env, ...quiet, KILO_TELEMETRY_LEVEL: 'off' } };
     },
   },

@@ -8,11 +8,11 @@ import { plainPrompt } from './plain-prompt.js';
 import { agentVariables, flags, type Provider } from './provider.js';
 
 // These start other agents, wait for a person or a clock, or leave the checkout.
+// A reviewer keeps the editing tools: without them qwen refuses any command that writes a file.
 const EXCLUDED_TOOLS = [
   ...['agent', 'ask_user_question', 'enter_plan_mode', 'enter_worktree'],
   ...['cron_create', 'loop_wakeup', 'monitor'],
 ];
-const EDITING_TOOLS = ['edit', 'write_file', 'notebook_edit'];
 const HOSTS = ['*.qwen.ai', 'dashscope.aliyuncs.com', 'dashscope-intl.aliyuncs.com'];
 
 const folderOf = (env: NodeJS.ProcessEnv): string => env.QWEN_HOME || inHome(env, '.qwen');
@@ -46,13 +46,12 @@ export const qwen: Provider = {
   parse: parseQwen,
 
   launch(request) {
-    const excluded = [...EXCLUDED_TOOLS, ...(request.roleType === 'reviewer' ? EDITING_TOOLS : [])];
     return {
       command: [
         'qwen',
         '--output-format=stream-json',
         '--approval-mode=yolo',
-        `--exclude-tools=${excluded.join(',')}`,
+        `--exclude-tools=${EXCLUDED_TOOLS.join(',')}`,
         ...flags({ model: request.model, resume: request.sessionId }),
       ],
       stdin: plainPrompt(request.prompt),
