@@ -148,7 +148,8 @@ describe('the gates', () => {
         const places = {
           terminal: [run.all, (await liza('logs', id)).stdout],
           prompts: runs().map(({ prompt }) => prompt),
-          history: [history.stdout],
+          // The temporal CLI shows a signed payload in base64.
+          history: [history.stdout.replace(/(?<=\.data: )\S+/g, (data) => atob(data))],
           commits: [await repo.git('log', '--all', '-p', '--notes=liza')],
           files: [lizaHome, join(repo.root, '.liza'), join(repo.root, '.git/liza')].flatMap(
             filesIn,
