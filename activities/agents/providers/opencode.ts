@@ -7,6 +7,8 @@ import { agentVariables, flags, type Provider } from './provider.js';
 
 interface Make extends Pick<Provider, 'name' | 'installHint' | 'provenWith' | 'knownBy'> {
   hosts: string[];
+  /** Folders that it keeps beside its own folder of state. */
+  states?: string[];
   defaults?: Record<string, string>;
 }
 
@@ -48,7 +50,7 @@ function payerOf(name: string, env: NodeJS.ProcessEnv): Payer {
     : { kind: 'subscription', detail: `${name} has a login and no key` };
 }
 
-const opencodeLike = ({ name, hosts, defaults, ...about }: Make): Provider => ({
+const opencodeLike = ({ name, hosts, states = [], defaults, ...about }: Make): Provider => ({
   ...about,
   name,
   vendor: name,
@@ -95,7 +97,7 @@ const opencodeLike = ({ name, hosts, defaults, ...about }: Make): Provider => ({
   billing: (env) => Promise.resolve(payerOf(name, env)),
 
   needs: (env) => ({
-    paths: xdgFolders(env, name),
+    paths: [...xdgFolders(env, name), ...states.flatMap((each) => xdgFolders(env, each)[2] ?? [])],
     hosts: [
       ...[...hosts, 'models.dev', ...VENDOR_HOSTS, ...LOGIN_HOSTS],
       ...hostsOf(...valuesOf('baseURL', filesOf(name, env).settings)),
@@ -118,6 +120,7 @@ export const kilo = opencodeLike({
   provenWith: '7.7.7',
   knownBy: (env) => xdgFolders(env, 'kilo'),
   hosts: ['api.kilo.ai'],
+  states: ['kilo-sandbox-policy'],
   // A daemon would run the agent's commands outside the run, and would outlive a stop.
   defaults: { KILO_NO_DAEMON: '1', KILO_SESSION_RETRY_LIMIT: '2' },
 });
