@@ -16,7 +16,8 @@ const CLAUDES_OWN =
   /^\s*(<system-reminder>|\[Request interrupted|Continue from where you left off\.$)/;
 const CODEXS_OWN =
   /^\s*(<(environment_context|turn_aborted|user_instructions)>|# AGENTS\.md instr)/;
-const OTHERS_OWN = /^\s*<(session_context|system-reminder|environment_details|system_reminder)>/;
+const OTHERS_OWN =
+  /^\s*<(session_context|system-reminder|environment_details|system_reminder|session_limits_status)>/;
 
 const anthropic = {
   name: 'anthropic',
