@@ -7,8 +7,11 @@ const ISOLATION = ['--unshare-pid', '--unshare-ipc', '--new-session', '--cap-dro
 const ROOT_KEEPS = ['CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'SETUID', 'SETGID', 'KILL'];
 
 function mountOf({ path, access, kind, standIn }: SettledRule): string[] {
-  if (access === 'read') return ['--ro-bind', standIn ?? path, path];
-  if (access === 'write') return [path.startsWith('/dev/') ? '--dev-bind' : '--bind', path, path];
+  if (standIn) return ['--ro-bind', standIn, path];
+  // A place can go before the job starts, as when the user removes a worktree.
+  if (access === 'read') return ['--ro-bind-try', path, path];
+  if (access === 'write')
+    return [path.startsWith('/dev/') ? '--dev-bind-try' : '--bind-try', path, path];
   // Devices are off on such a mount, so to open the file is an error.
   return kind === 'folder' ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path];
 }
@@ -16,7 +19,7 @@ function mountOf({ path, access, kind, standIn }: SettledRule): string[] {
 export function bubblewrapArguments({ rules, hosts }: Policy): string[] {
   const present = rules.filter(({ kind }) => kind !== 'missing');
   // A mount point cannot be renamed.
-  const pins = foldersToPin(rules).map((path) => ({ path, mount: ['--bind', path, path] }));
+  const pins = foldersToPin(rules).map((path) => ({ path, mount: ['--bind-try', path, path] }));
   const mounts = [...present.map((rule) => ({ ...rule, mount: mountOf(rule) })), ...pins];
   return [
     ...ISOLATION,

@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { endJob } from '#dist/activities/runner/job.js';
+import { bubblewrapArguments } from '#dist/activities/sandbox/bubblewrap.js';
 import { needsOf } from '#dist/activities/sandbox/provider-needs.js';
 import { shellWord } from '#dist/domain/text.js';
 import { processesOf } from '#support/processes.js';
@@ -176,6 +178,15 @@ describeSandboxed('a sandboxed job', () => {
     ]);
     const none = await run(script, { sandbox: { network: 'none' } });
     assert.equal(none.output, `own${' ECONNREFUSED'.repeat(6)}`);
+  });
+
+  it('starts though a place that it was to mount has gone meanwhile', () => {
+    const rules = [
+      { path: world.home.path('gone'), access: 'write', kind: 'folder' },
+      { path: world.home.path('gone/far/too'), access: 'read', kind: 'folder' },
+    ];
+    const { status, stderr } = spawnSync('bwrap', [...bubblewrapArguments({ rules }), 'true']);
+    assert.equal(status, 0, String(stderr));
   });
 
   it('gets its TERM and its grace, leaves no process, and ends as it would outside', async () => {
