@@ -24,6 +24,8 @@ function pathOutside(homes) {
   return process.env.PATH.split(delimiter).filter(isKept).join(delimiter);
 }
 
+const isTestPath = (word) => /\/|\.js$/.test(word) && existsSync(word);
+
 function allTests() {
   const entries = readdirSync(join(ROOT, 'test'), { withFileTypes: true })
     .filter((entry) => entry.isDirectory() || entry.name.endsWith('.test.js'))
@@ -31,14 +33,23 @@ function allTests() {
   return [...new Set([...FIRST, ...entries])].map((name) => join('test', name));
 }
 
+/** With no paths named, tests with `[long]` in their title are left out, unless `--all` is given. */
+function selection(typed) {
+  if (typed.some((word) => isTestPath(word) || word.includes('*.test.js'))) return [];
+  if (typed.includes('--all')) return [...allTests(), 'test/long/*.js'];
+  const hasFilter = typed.some((word) => /^(-g|-f|--f?grep)/.test(word));
+  return [...allTests(), ...(hasFilter ? [] : ['--fgrep', '[long]', '--invert'])];
+}
+
 function mochaArguments(typed) {
-  const isTestPath = (word) => /\/|\.js$/.test(word) && existsSync(word);
   return [
     ...['--recursive', '--extension', '.test.js', '--ignore', '**/node_modules/**'],
     ...(typed.some((word) => /^(-j|--jobs)/.test(word)) ? [] : ['--jobs', '2']),
     ...(typed.includes('--no-parallel') ? [] : ['--parallel']),
-    ...(typed.some((word) => isTestPath(word) || word.includes('*.test.js')) ? [] : allTests()),
-    ...typed.map((word) => (isTestPath(word) ? resolve(word) : word)),
+    ...selection(typed),
+    ...typed
+      .filter((word) => word !== '--all')
+      .map((word) => (isTestPath(word) ? resolve(word) : word)),
   ];
 }
 

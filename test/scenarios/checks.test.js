@@ -29,7 +29,7 @@ class Total(unittest.TestCase):
 const failureOf = async ({ task }, id) => reasonsOf(await task(id), 'checks_failed').join();
 
 describe('checks', () => {
-  it('sets up and tests a pnpm workspace and a Python package, each by its own tools', () => {
+  it('sets up and tests a pnpm workspace and a Python package, each by its own tools [long]', () => {
     const doers = {
       web: 'echo "module.exports = 4;" > web/lib/index.js; submit',
       api: 'echo "TOTAL = 44" > api/total.py; submit',
@@ -122,7 +122,7 @@ describe('checks', () => {
     });
   });
 
-  it('gives each slot its own ports and Compose name, and runs an exclusive check alone', () => {
+  it('gives each slot its own ports and Compose name, and runs an exclusive check alone [long]', () => {
     const names = 'echo $LIZA_SLOT $LIZA_PORT_START $LIZA_PORT_END $COMPOSE_PROJECT_NAME';
     const logged = (name, work) =>
       `. "$SAY"; echo +${name} >> "$MARKS/order"; ${work}; echo -${name} >> "$MARKS/order"`;

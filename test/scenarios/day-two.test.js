@@ -24,7 +24,7 @@ describe('day two', () => {
       assert.deepEqual((await ok('verify')).tasks, ['first', 'second', 'third']);
     }));
 
-  it('changes nothing on a conflict, overlapping edits or a red base, and says what to run', () =>
+  it('changes nothing on a conflict, overlapping edits or a red base, and says what to run [long]', () =>
     scenario(
       { config: { checks: [{ name: 'test', run: 'test ! -e broken' }] } },
       async ({ ok, expect, repo, runs }) => {
@@ -54,7 +54,7 @@ describe('day two', () => {
       },
     ));
 
-  it('reverts through the queue, redoes, and lands only chosen tasks', () =>
+  it('reverts through the queue, redoes, and lands only chosen tasks [long]', () =>
     scenario(
       {
         config: {

@@ -66,7 +66,7 @@ describe('the core loop', () => {
       assert.deepEqual(await processes(), [], 'reading starts nothing');
     }));
 
-  it('has max_agents agents alive at once, and never more', () =>
+  it('has max_agents agents alive at once, and never more [long]', () =>
     scenario(
       {
         config: { max_agents: 4 },

@@ -24,7 +24,7 @@ describe('the merge queue', () => {
       assert.equal((await world.ok('verify')).tasks.length, 32);
     }));
 
-  it('finds the one bad task among 32, and sends back only that', () =>
+  it('finds the one bad task among 32, and sends back only that [long]', () =>
     scenario({ config: { checks: counted('test ! -e t29.txt') }, doer: GIVE_UP }, async (world) => {
       await seedApproved(world, oneFileEach(...THIRTY_TWO));
       await world.expect(3, 'run');

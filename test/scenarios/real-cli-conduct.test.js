@@ -50,7 +50,7 @@ describe('real CLIs in a repository', () => {
     ['claude', 'codex'],
     ['codex', 'claude'],
   ]) {
-    it(`gives ${doer} a 300 KB spec and long feedback, and counts no iteration offline`, () =>
+    it(`gives ${doer} a 300 KB spec and long feedback, and counts no iteration offline [long]`, () =>
       withRealClis(
         { doer, reviewer },
         () => `if [ $LIZA_ROLE_TYPE = doer ]; then

@@ -91,7 +91,7 @@ describe('the real claude and codex', () => {
       assert.equal(changed, 'double.js\ntest.js');
     }));
 
-  it('work the other way round', () =>
+  it('work the other way round [long]', () =>
     scenarioWithRealClis(PROJECT, async (world, model) => {
       await world.repo.write({ '.liza/config.yaml': 'agents: { doer: codex }\n' });
       await world.ok('run', TASK);

@@ -65,7 +65,7 @@ describe('real repositories', () => {
     });
   });
 
-  it('starts 16 tasks at once in a shallow, sparse clone that has only master', () =>
+  it('starts 16 tasks at once in a shallow, sparse clone that has only master [long]', () =>
     scenario(
       {
         branch: 'master',
@@ -126,7 +126,7 @@ describe('real repositories', () => {
     });
   });
 
-  it('waits out a failing signer at the commit and at the merge, and pays for no run twice', () =>
+  it('waits out a failing signer at the commit and at the merge, and pays for no run twice [long]', () =>
     scenario(
       {
         reviewer: 'mv "$HOME/key" "$HOME/locked"; approve',
@@ -197,7 +197,7 @@ describe('real repositories', () => {
       assert.equal(await repo.read('integration', 'mine.txt'), 'mine');
     }));
 
-  it('finishes a task after a move, and keeps a copy and a clone apart from the original', () => {
+  it('finishes a task after a move, and keeps a copy and a clone apart from the original [long]', () => {
     const doer = byTask(
       {
         a: `if first_time began; then echo draft > draft.txt; mark waiting; sleep 600; fi

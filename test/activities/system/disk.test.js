@@ -30,7 +30,8 @@ describe('a full disk', () => {
   });
 
   it("turns an agent's failure into an interruption", async () => {
-    const evidence = { ending: { type: 'exited', code: 1 }, summary: { lastWords: '' } };
+    const ending = { type: 'exited', code: 1 };
+    const evidence = { ending, summary: { lastWords: '' }, plan: { provider: 'claude' } };
     const typeWhen = async (wasStarved) => (await outcomeOf({}, { ...evidence, wasStarved })).type;
     assert.deepEqual([await typeWhen(false), await typeWhen(true)], ['failed', 'killed']);
   });

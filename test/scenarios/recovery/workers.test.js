@@ -83,7 +83,7 @@ describe('workers', () => {
       });
     }));
 
-  it('run in the foreground on the server of TEMPORAL_ADDRESS, and adopt across a restart', () =>
+  it('run in the foreground on the server of TEMPORAL_ADDRESS, and adopt across a restart [long]', () =>
     scenario({}, async (host) => {
       const { address } = await host.ok('up');
       await crashScenario(
