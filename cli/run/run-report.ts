@@ -2,6 +2,7 @@ import type { Ledger } from '../../activities/board/ledger.js';
 import { usageRow } from '../../domain/board/row.js';
 import type { Task } from '../../domain/task/task.js';
 import { count, headline, shortHash } from '../../domain/text.js';
+import { activeGoal } from '../../domain/course/course.js';
 import { costLine, sumUsage, type Usage } from '../../domain/budget/usage.js';
 import type { Outcome } from '../base.js';
 import { checkpointReport, courseLines, courseResult } from '../output/course.js';
@@ -23,10 +24,14 @@ export const outsetOf = (ledger: Ledger): Outset => ({
   ids: new Set([...ledger.ids(), ...ledger.duties().map(({ id }) => id)]),
 });
 
-function nextCommand({ mode, holds, tasks }: Overview, canLand: boolean): string {
+function nextCommand(
+  { mode, holds, tasks }: Overview,
+  { canLand, isGoalHalted }: { canLand: boolean; isGoalHalted: boolean },
+): string {
   const stuck = holds[0] ?? tasks.find(({ state }) => state === 'needs-person');
   if (stuck?.next) return stuck.next;
   if (tasks.length) return mode === 'running' ? 'liza status' : 'liza run';
+  if (isGoalHalted) return 'liza run';
   return canLand ? 'liza land' : 'liza run "what you want done"';
 }
 
@@ -68,12 +73,15 @@ export async function runReport(ledger: Ledger, outset: Outset): Promise<RunRepo
   const waiting = tasks.filter(({ id, state }) => state !== 'needs-person' && !isFollowed(id));
   // What merged in the background, before this command began, is still to be landed.
   const hasEarlierWork = !merged.length && (await hasWorkToLand(ledger));
-  const next = nextCommand(overview, merged.length > 0 || hasEarlierWork);
   const isHalted = mode === 'paused' || mode === 'stopped';
+  const course = ledger.course();
+  // Between its stages a goal has no open task, and is still not done.
+  const isGoalHalted = isHalted && Boolean(activeGoal(course));
+  const canLand = merged.length > 0 || hasEarlierWork;
+  const next = nextCommand(overview, { canLand, isGoalHalted });
   const isIdle = !touched.length && !holds.length && !isHalted;
   const branch = ledger.record()?.limits.integrationBranch;
   const rows = merged.map((task) => [task.id, shortHash(task.merge_commit), task.summary]);
-  const course = ledger.course();
   const lines = [
     checkpointReport(ledger) ||
       (merged.length
@@ -108,6 +116,10 @@ export async function runReport(ledger: Ledger, outset: Outset): Promise<RunRepo
     text: `${summary}\nNext: ${next}`,
     summary,
     usage,
-    needsPerson: tasks.some(({ id }) => !isFollowed(id)) || holds.length > 0 || tickets.needsPerson,
+    needsPerson:
+      isGoalHalted ||
+      tasks.some(({ id }) => !isFollowed(id)) ||
+      holds.length > 0 ||
+      tickets.needsPerson,
   };
 }

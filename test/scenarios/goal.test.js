@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { subtask } from '#support/course.js';
 import { crashScenario } from '#support/crashes.js';
-import { WRITE_AND_SUBMIT } from '#support/scenario.js';
+import { scenario, WRITE_AND_SUBMIT } from '#support/scenario.js';
 import { assertKilledThrice, KILLS } from '#support/transition-kills.js';
 
 const output = (...names) =>
@@ -48,6 +48,22 @@ describe('a goal', () => {
           '',
         );
         assert.equal(await world.merges('goal-1-ia-1-fix-0'), 1);
+      },
+    ));
+
+  it('is not called done when it is stopped before it has a task', () =>
+    scenario(
+      {
+        files: { 'specs/vision.md': '# Sums\n' },
+        config: { checks: [{ name: 'test', run: '. "$SAY"; mark checking; wait_for never' }] },
+      },
+      async ({ ok, expect, marked }) => {
+        await ok('init', 'Sums', '--yes');
+        const running = expect(3, 'run');
+        await marked('checking');
+        await ok('stop');
+        const { mode, unfinished, next } = await running;
+        assert.deepEqual([mode, unfinished, next], ['stopped', [], 'liza run']);
       },
     ));
 });
