@@ -5,6 +5,8 @@ export type Text =
       ref: string;
       head: string;
       bytes: number;
+      /** The last lines of a command's report. */
+      tail?: string;
       /** A hash of its gist, so that reports can be compared without the store. */
       signature?: string;
     };
@@ -13,10 +15,11 @@ export const previewOf = (text: Text): string =>
   typeof text === 'string' ? text : `${text.head}… (${text.bytes} bytes in all)`;
 
 /** What says why a check failed is often past the head, so a person is told where the rest is. */
-export const previewForPerson = (text: Text): string =>
-  typeof text === 'string'
-    ? text
-    : `${text.head}…\nAll of it: liza get texts.${text.ref.slice(0, 12)}`;
+export function previewForPerson(text: Text): string {
+  if (typeof text === 'string') return text;
+  const rest = `All of it: liza get texts.${text.ref.slice(0, 12)}`;
+  return [`${text.head}…`, text.tail, rest].filter(Boolean).join('\n');
+}
 
 export function headline(text: Text, width = 80): string {
   const lines = (typeof text === 'string' ? text : text.head).trim().split('\n');

@@ -9,6 +9,7 @@ import { listFolder, writeText } from '../system/files.js';
 
 const INLINE_LIMIT = 1000;
 const HEAD_LENGTH = 400;
+const TAIL_LENGTH = 500;
 
 export const sha256 = (content: string): string =>
   createHash('sha256').update(content).digest('hex');
@@ -36,6 +37,14 @@ export async function storeText(project: Project, raw: string): Promise<Text> {
     bytes: Buffer.byteLength(text),
     signature: sha256(gistOf(text)).slice(0, 12),
   };
+}
+
+/** A test runner says last what failed, so a long report also carries its end. */
+export async function storeReport(project: Project, report: string): Promise<Text> {
+  const text = await storeText(project, report);
+  if (typeof text === 'string') return text;
+  const end = [...fullText(project, text).trimEnd()].slice(-TAIL_LENGTH).join('');
+  return { ...text, tail: end.slice(end.indexOf('\n') + 1) };
 }
 
 /** Where a long text can be read. A short one has no file. */

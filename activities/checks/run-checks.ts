@@ -4,7 +4,7 @@ import type { CheckResult, Receipt } from '../../domain/review/receipt.js';
 import type { Check } from '../../domain/settings.js';
 import { shortHash } from '../../domain/text.js';
 import { noteEvent } from '../board/events.js';
-import { sha256, storeText } from '../board/store.js';
+import { sha256, storeReport, storeText } from '../board/store.js';
 import type { Site } from '../steps/once.js';
 import { readJson, writeJson } from '../system/files.js';
 import { checkCheckout } from './checkout.js';
@@ -124,7 +124,7 @@ async function runAnew(site: Site, subject: Subject, use: string): Promise<Check
     return {
       outcome: 'red',
       receipts,
-      report: await storeText(project, checkout.report),
+      report: await storeReport(project, checkout.report),
       again: false,
     };
   }
@@ -139,7 +139,7 @@ async function runAnew(site: Site, subject: Subject, use: string): Promise<Check
       result.outcome === 'passed' ? { green: receipt, wasRed } : { wasRed: true };
     await writeJson(knowledgeFile(site, tree, check), knowledge);
     if (result.outcome === 'failed' && !advisory) {
-      const report = await storeText(project, result.report);
+      const report = await storeReport(project, result.report);
       return { outcome: 'red', receipts, report, check: name, again: wasRed };
     }
   }

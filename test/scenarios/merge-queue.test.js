@@ -91,11 +91,12 @@ describe('the merge queue', () => {
     });
   });
 
-  it('names the command that shows all that a failing base printed', () =>
+  it("shows how a failing base's output ends, and the command for all of it", () =>
     scenario(
       { config: { checks: counted('seq 600; echo The cause; exit 1') } },
       async ({ expect, ok, liza }) => {
         const [{ reason }] = (await expect(3, 'run', 'Sum')).holds;
+        assert.match(reason, /^600\nThe cause\nAll of it/m);
         const [, query] = /^All of it: liza get (\S+)$/m.exec(reason);
         assert.match(await ok('get', query), /^599\n600\nThe cause$/m);
         for (const wrong of ['texts.0123456789ab', 'texts.../../id', 'texts'])
