@@ -2,7 +2,14 @@ import { z } from 'zod';
 import type { FailureKind } from '../../../../domain/scheduling/provider-failure.js';
 import type { AgentEvent } from '../provider.js';
 import { kindOfError } from './failure-kinds.js';
-import { Amount, Count, failureEvent, jsonLineParser, lenient } from './json-lines.js';
+import {
+  Amount,
+  Count,
+  failureEvent,
+  jsonLineParser,
+  lenient,
+  withCacheApart,
+} from './json-lines.js';
 import { textEvents, ToolInput, Words } from './json-lines.js';
 
 export const USD_PER_CREDIT = 0.01;
@@ -60,12 +67,11 @@ function faultEvent({ errorType, message, statusCode }: z.infer<typeof Fault>): 
 
 function requestEvents(request: z.infer<typeof Request>): AgentEvent[] {
   const id = request['gen_ai.conversation.id'];
-  const cachedTokens = request['gen_ai.usage.cache_read.input_tokens'];
-  const tokens = {
-    inputTokens: Math.max(0, request['gen_ai.usage.input_tokens'] - cachedTokens),
-    cachedTokens,
-    outputTokens: request['gen_ai.usage.output_tokens'],
-  };
+  const tokens = withCacheApart(
+    request['gen_ai.usage.input_tokens'],
+    request['gen_ai.usage.cache_read.input_tokens'],
+    request['gen_ai.usage.output_tokens'],
+  );
   const costUsd = (request['github.copilot.nano_aiu'] / 1e9) * USD_PER_CREDIT || undefined;
   return [
     ...(id ? [{ type: 'session', id } as const] : []),

@@ -1,7 +1,15 @@
 import { z } from 'zod';
 import type { AgentEvent } from '../provider.js';
 import { kindOfError } from './failure-kinds.js';
-import { Count, failureEvent, jsonLineParser, lenient, ToolInput, Words } from './json-lines.js';
+import {
+  Count,
+  failureEvent,
+  jsonLineParser,
+  lenient,
+  ToolInput,
+  Words,
+  withCacheApart,
+} from './json-lines.js';
 
 const Texts = z.array(z.object({ text: Words })).catch([]);
 
@@ -70,11 +78,11 @@ export const parseGoose = jsonLineParser(Line, (line) => {
     }
     case 'complete': {
       // This line follows a failure too, so it does not mean `finished`.
-      const tokens = {
-        inputTokens: Math.max(0, line.input_tokens - line.cache_read_input_tokens),
-        cachedTokens: line.cache_read_input_tokens,
-        outputTokens: line.output_tokens,
-      };
+      const tokens = withCacheApart(
+        line.input_tokens,
+        line.cache_read_input_tokens,
+        line.output_tokens,
+      );
       if (!line.input_tokens && !line.output_tokens) return [];
       return [{ type: 'usage', covers: 'turn', tokens, costUsd: line.cost_usd || undefined }];
     }
