@@ -1,5 +1,4 @@
-import { open, stat } from 'node:fs/promises';
-import { hasCode } from '../../domain/errors.js';
+import { readBytes, sizeOf } from '../system/file-parts.js';
 import type { AgentEvent, Provider } from './providers/provider.js';
 
 type Parser = Pick<Provider, 'parse'>;
@@ -7,27 +6,6 @@ type Parser = Pick<Provider, 'parse'>;
 const CHUNK_BYTES = 64 * 1024;
 const LONGEST_LINE_BYTES = 4 * 1024 * 1024;
 const NEWLINE = 0x0a;
-
-async function sizeOf(file: string): Promise<number> {
-  try {
-    return (await stat(file)).size;
-  } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return 0;
-    throw error;
-  }
-}
-
-async function readBytes(file: string, position: number, most: number): Promise<Buffer> {
-  const length = Math.min(most, (await sizeOf(file)) - position);
-  if (length <= 0) return Buffer.alloc(0);
-  const handle = await open(file);
-  try {
-    const { buffer, bytesRead } = await handle.read(Buffer.alloc(length), 0, length, position);
-    return buffer.subarray(0, bytesRead);
-  } finally {
-    await handle.close();
-  }
-}
 
 /** A chunk's whole lines, else one long line, else the start of a line that is over the limit. */
 async function readLines(file: string, from: number, final: boolean): Promise<Buffer> {
@@ -70,10 +48,6 @@ export async function* eventsIn(file: string, parser: Parser): AsyncGenerator<Ag
     from = next;
     yield* events;
   }
-}
-
-export async function tailOf(file: string, bytes: number): Promise<string> {
-  return (await readBytes(file, Math.max(0, (await sizeOf(file)) - bytes), bytes)).toString();
 }
 
 /** Gives each event of a growing file once. */

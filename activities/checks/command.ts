@@ -1,8 +1,8 @@
-import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { SetupStep } from '../../domain/settings.js';
 import { jobFiles, type JobEnding, type JobResult } from '../runner/job.js';
+import { wantsOwnHome } from '../sandbox/denials.js';
 import { noteDenials } from '../sandbox/run-enclosed.js';
 import { redactorFor } from '../secrets/redactor.js';
 import { scrubJob } from '../secrets/scrub.js';
@@ -12,6 +12,7 @@ import type { Site } from '../steps/once.js';
 import { withoutServiceSecrets } from '../steps/service-secrets.js';
 import { jobFolder, stopFileOf } from '../steps/step-folder.js';
 import { assertRoom, watchingRoom } from '../system/disk.js';
+import { readBytes, sizeOf, tailOf } from '../system/file-parts.js';
 
 export interface Command extends SetupStep {
   /** Unique within the step. The same name attaches to the same job. */
@@ -45,23 +46,15 @@ const MAX_TRIES = 4;
 const OUTPUT_BYTES = 12_000;
 
 async function outputOf(file: string): Promise<string> {
-  const handle = await open(file).catch(() => undefined);
-  if (!handle) return '';
-  try {
-    const { size } = await handle.stat();
-    const read = async (from: number, length: number): Promise<string> =>
-      (await handle.read(Buffer.alloc(length), 0, length, from)).buffer.toString();
-    // A compiler puts its first error at the start, and a test runner its summary at the end.
-    const head = OUTPUT_BYTES / 4;
-    const tail = OUTPUT_BYTES - head;
-    const text =
-      size <= OUTPUT_BYTES
-        ? await read(0, size)
-        : `${await read(0, head)}\n… (all of it is in ${file})\n${await read(size - tail, tail)}`;
-    return stripVTControlCharacters(text).replaceAll('\0', '').trim();
-  } finally {
-    await handle.close();
-  }
+  const start = async (bytes: number): Promise<string> =>
+    (await readBytes(file, 0, bytes)).toString();
+  // A compiler puts its first error at the start, and a test runner its summary at the end.
+  const head = OUTPUT_BYTES / 4;
+  const text =
+    (await sizeOf(file)) <= OUTPUT_BYTES
+      ? await start(OUTPUT_BYTES)
+      : `${await start(head)}\n… (all of it is in ${file})\n${await tailOf(file, OUTPUT_BYTES - head)}`;
+  return stripVTControlCharacters(text).replaceAll('\0', '').trim();
 }
 
 function describe(ending: JobEnding, timeoutMs: number): string {
@@ -90,15 +83,16 @@ export async function runCommand(site: Site, command: Command): Promise<CommandR
     mergeOutput: true,
   };
   const program = command.isTrusted ? undefined : site.settings.isolation?.program;
-  const enclosure = program ? { program, checkout: command.checkout } : undefined;
   const served = command.isCheck
     ? { user: 'checks' as const, checkout: command.checkout }
     : undefined;
   const disks = [command.checkout, site.project.home, site.project.root];
+  let hasOwnHome = false;
   for (let tries = 1; ; tries += 1) {
     const job = jobFolder(site.folder, `${command.job}-${tries}`);
     await assertRoom(disks);
     await command.admit?.(job);
+    const enclosure = program ? { program, checkout: command.checkout, hasOwnHome } : undefined;
     const running = runServed(site, job, { spec, env, enclosure }, served);
     const result = await watchingRoom(job, disks, running);
     const { ending, started, ended, wasStarved } = result;
@@ -116,9 +110,14 @@ export async function runCommand(site: Site, command: Command): Promise<CommandR
     if (ran.exitCode === 0) return { outcome: 'passed', ...ran };
     const lackedRoom = wasStarved || /ENOSPC|No space left on device/.test(output);
     if (lackedRoom && tries < MAX_TRIES) continue;
+    const denials = await result.denials();
+    // Not for set-up, which may record a path in that home for later jobs.
+    if (command.isCheck && !hasOwnHome && wantsOwnHome(denials) && tries < MAX_TRIES) {
+      hasOwnHome = true;
+      continue;
+    }
     const where = command.cwd ? ` in ${command.cwd}` : '';
     const how = describe(ending, command.timeoutMs);
-    const denials = await result.denials();
     await noteDenials(site.project, job, denials);
     const summary = [`${command.title} (${command.run}${where}) ${how}.`, ...denials].join('\n');
     return { outcome: 'failed', ...ran, report: output ? `${summary}\n\n${output}` : summary };

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { open } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import { isInside } from '../system/places.js';
 import { networkLine } from './hosts.js';
@@ -9,7 +8,6 @@ import { homeIn } from './user-places.js';
 
 // The kernel tells only the job what it refused, so this reads the job's complaints.
 
-const TAIL_BYTES = 256 * 1024;
 const LONGEST_LINE = 1000;
 const MOST_DENIALS = 5;
 
@@ -24,6 +22,7 @@ const SSH_FAILED = /Permission denied \(publickey|Host key verification failed/;
 const NO_NETWORK =
   /EAI_AGAIN|ENOTFOUND|ENETUNREACH|not resolve|name resolution|network is unreachable/i;
 const LOOPBACK_REFUSED = /(?:ECONNREFUSED|connect to) (?:127\.0\.0\.1|localhost)(?::| port )(\d+)/;
+const OWN_HOME = 'HOME=$(mktemp -d) before the command';
 const SCRATCH_NAME = /[\da-f]{8}|\d{4}|^\.?tmp./;
 // With ": " in it, what is in quotes is a whole complaint inside an agent's JSON.
 const PATH = /['"‘`]((?:\.\.)?\/(?:(?!: )[^'"’`])+)['"’`]|(?<=^|[\s(=])((?:\.\.)?\/[^\s:,'")]+)/g;
@@ -33,17 +32,8 @@ const allowLine = (key: string, value: string): string =>
 
 const denial = (what: string, line: string): string => `The sandbox ${what}. To allow it: ${line}`;
 
-export async function tailOf(file: string): Promise<string> {
-  const handle = await open(file).catch(() => undefined);
-  if (!handle) return '';
-  try {
-    const { size } = await handle.stat();
-    const length = Math.min(size, TAIL_BYTES);
-    return (await handle.read(Buffer.alloc(length), 0, length, size - length)).buffer.toString();
-  } finally {
-    await handle.close();
-  }
-}
+export const wantsOwnHome = (denials: string[]): boolean =>
+  denials.some((it) => it.endsWith(OWN_HOME));
 
 function writeDenial(line: string, { rules }: Policy, cwd: string): string | undefined {
   const paths = [...line.matchAll(PATH)].map(([, quoted, bare]) =>
@@ -55,7 +45,7 @@ function writeDenial(line: string, { rules }: Policy, cwd: string): string | und
   const isInHome = dirname(path) === homeIn(process.env);
   if (isInHome && !existsSync(path) && SCRATCH_NAME.test(basename(path))) {
     // The name differs each time, so no listed path would fit it.
-    return denial(what, 'HOME=$(mktemp -d) before the command');
+    return denial(what, OWN_HOME);
   }
   // A program that makes one file in a folder will make others.
   const isOwnEntry = existsSync(path) || isInHome || dirname(path) === '/';

@@ -1,4 +1,4 @@
-import { copyFile, mkdir } from 'node:fs/promises';
+import { copyFile, mkdir, symlink } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { taskBranch } from '../../domain/names.js';
 import { noteEvent, type BoardEvent } from '../board/events.js';
@@ -11,15 +11,17 @@ import { hasStarted, jobFiles, jobResult, runJob } from '../runner/job.js';
 import type { JobResult, JobSpec } from '../runner/job.js';
 import { worktreeOf } from '../steps/claims.js';
 import type { Site } from '../steps/once.js';
-import { readText } from '../system/files.js';
+import { tailOf } from '../system/file-parts.js';
+import { listFolder, readText } from '../system/files.js';
 import { packagePath } from '../system/places.js';
 import { cacheVariables } from './caches.js';
-import { denialsIn, tailOf } from './denials.js';
+import { denialsIn } from './denials.js';
 import { loopbackEntries } from './hosts.js';
 import { hasMounts, sandboxCommand } from './isolation.js';
 import { policyFor, privateFolders, type Policy } from './policy.js';
 import type { ProviderNeeds } from './provider-needs.js';
 import { rulesFor, type Rule } from './rules.js';
+import { homeIn } from './user-places.js';
 
 interface Enclosure {
   /** The program that makes the sandbox. */
@@ -28,6 +30,8 @@ interface Enclosure {
   /** Beside the checkout and the mailbox. */
   writable?: string[];
   provider?: ProviderNeeds;
+  /** HOME is a folder that goes with the job, and has a link to each thing in the real one. */
+  hasOwnHome?: boolean;
 }
 
 export interface Launch {
@@ -41,6 +45,8 @@ export interface EnclosedResult extends JobResult {
   /** Reads the job's output, so it is for after that has been scrubbed. */
   denials(): Promise<string[]>;
 }
+
+const TAIL_BYTES = 256 * 1024;
 
 // The job's own servers are on the sandbox's loopback, which the proxy outside cannot reach.
 const WITH_RELAY = `proxy=http://127.0.0.1:$(NODE_OPTIONS= "$1" "$2" "$3" $4 </dev/null 4>&- &)
@@ -70,16 +76,24 @@ export const privateFolderOf = (job: string): string =>
   join(privateFolders(), sha256(job).slice(0, 12));
 const refusalsOf = (job: string): string => join(job, 'refused-hosts');
 
+/** A link leads to the real place, so the sandbox's rules for that still hold. */
+async function linkEntries(from: string, to: string): Promise<void> {
+  const linked = new Set(await listFolder(to));
+  for (const name of await listFolder(from))
+    if (!linked.has(name)) await symlink(join(from, name), join(to, name));
+}
+
 async function enclose(
   site: Site,
   job: string,
   { spec, env }: Launch,
-  { program, checkout, writable = [], provider }: Enclosure,
+  { program, checkout, writable = [], provider, hasOwnHome }: Enclosure,
 ): Promise<Launch & { policy: Policy }> {
   const { project } = site;
   const { config } = site.settings;
   const written = config.sandboxRules;
   const [gateway, temp] = [join(privateFolderOf(job), 'net'), join(privateFolderOf(job), 'tmp')];
+  const home = hasOwnHome ? join(privateFolderOf(job), 'home') : undefined;
   // The folder that the user has given claude for such files may be a protected one.
   const tempVariables =
     written?.temp === 'private'
@@ -89,6 +103,7 @@ async function enclose(
     ...writable,
     ...(spec.mailbox ? [jobFiles(job).mailbox] : []),
     ...(tempVariables.length ? [temp] : []),
+    ...(home ? [home] : []),
   ];
   let lent: LentGit | undefined;
   if (!(await hasStarted(job)) && !(await jobResult(job))) {
@@ -98,9 +113,11 @@ async function enclose(
     for (const folder of [...folders, ...(written?.network ? [gateway] : [])]) {
       await mkdir(folder, { recursive: true });
     }
+    if (home) await linkEntries(homeIn(env), home);
   }
   const added = {
     ...cacheVariables(env, spec.cwd),
+    ...(home && { HOME: home }),
     ...Object.fromEntries(tempVariables.map((name) => [name, temp])),
   };
   const own = [
@@ -138,7 +155,7 @@ export async function runEnclosed(
   await removePath(privateFolderOf(job));
   async function denials(): Promise<string[]> {
     const { stdout, stderr } = jobFiles(job);
-    const output = (await Promise.all([stdout, stderr].map(tailOf))).join('\n');
+    const output = `${await tailOf(stdout, TAIL_BYTES)}\n${await tailOf(stderr, TAIL_BYTES)}`;
     const refused = (await readText(refusalsOf(job)))?.split('\n').filter(Boolean) ?? [];
     return denialsIn(output, refused, policy, spec.cwd);
   }

@@ -2,14 +2,14 @@
 // them running, as part of the job's tree, and so they end when the job does.
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, fstatSync, mkdirSync, openSync, readSync, writeSync } from 'node:fs';
-import { existsSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, openSync, writeSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { messageOf } from '../../domain/errors.js';
 import type { BackgroundService } from '../../domain/settings.js';
 import { NOT_READY } from '../runner/job-record.js';
+import { tailOf } from '../system/file-parts.js';
 
 export interface PlacedService extends Omit<BackgroundService, 'env'> {
   /** A whole path. */
@@ -70,22 +70,16 @@ async function start(service: PlacedService): Promise<string | undefined> {
   return Promise.race([untilReady(service), failure, late]);
 }
 
-function tailOf(path: string): string {
-  if (!existsSync(path)) return '';
-  const file = openSync(path, 'r');
-  const bytes = Buffer.alloc(OUTPUT_BYTES);
-  const from = Math.max(0, fstatSync(file).size - OUTPUT_BYTES);
-  const text = bytes.toString('utf8', 0, readSync(file, bytes, 0, OUTPUT_BYTES, from));
-  return stripVTControlCharacters(text).replaceAll('\0', '').trim();
-}
-
 for (const service of JSON.parse(process.argv[2] ?? '[]') as PlacedService[]) {
   const problem = await start(service).catch((error) => `could not start: ${messageOf(error)}`);
   if (!problem) continue;
   const { name, run, folder } = service;
+  const tails = await Promise.all(
+    ['log', 'ready'].map((kind) => tailOf(`${folder}.${kind}`, OUTPUT_BYTES)),
+  );
   const lines = [
     `The service ${name} (${run}) ${problem}. Mend it, or its entry in .liza/config.yaml.`,
-    ...['log', 'ready'].map((kind) => tailOf(`${folder}.${kind}`)),
+    ...tails.map((tail) => stripVTControlCharacters(tail).replaceAll('\0', '').trim()),
   ];
   writeSync(2, `\n${NOT_READY}${encodeURIComponent(lines.filter(Boolean).join('\n\n'))}\n`);
   process.exit(1);

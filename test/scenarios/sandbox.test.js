@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describeSandboxed, plant } from '#support/sandbox.js';
@@ -34,7 +34,9 @@ describeSandboxed('the sandbox', () => {
           checks: [
             {
               name: 'lint',
-              run: `${trespass('check')}; ! grep -sqx 1 a.txt || touch ~/tool/state`,
+              // Old versions of nyc make such a folder.
+              run: `mkdir ~/.wrap-48-1d1ba78c46a3 && test -f ~/tool/state || exit 1
+                ${trespass('check')}; ! grep -sqx 1 a.txt || touch "${home}/tool/state"`,
             },
           ],
         });
@@ -58,6 +60,7 @@ describeSandboxed('the sandbox', () => {
         ]);
         assert.equal(await repo.git('log', '--format=%s', 'main..integration^2'), 'Mine\nMine');
         assert.equal(readFileSync(join(home, 'merged'), 'utf8'), '');
+        assert.ok(!existsSync(join(home, '.wrap-48-1d1ba78c46a3')));
         const line = `sandbox: { allow: { paths: ["${join(home, 'tool/state')}"] } }`;
         const [report] = reasonsOf(await task('a'), 'checks_failed');
         const alerts = readFileSync(join(repo.root, '.liza/alerts.log'), 'utf8');
