@@ -132,6 +132,6 @@ export async function trackerLines(config: Config, root: string): Promise<string
   return [
     `Tickets: those labelled ${labels.join(' and ')}, from ${kind}${scope ? ` ${scope}` : ''}`,
     ...(isLost && !config.repos?.length ? [forge] : []),
-    `Set in your environment: ${[...kinds].map((one) => VARIABLES[one]).join('; ')}`,
+    `It needs in your environment: ${[...kinds].map((one) => VARIABLES[one]).join('; ')}`,
   ];
 }
