@@ -59,6 +59,10 @@ export const STATE_HOOKS: Partial<Record<string, HookEntries>> = {
   claude: {
     ...SHARED,
     PreToolUse: on('needs-you', { matcher: '^(AskUserQuestion|ExitPlanMode)$' }),
+    // Some of its questions, such as those of auto mode, come with no PermissionRequest.
+    Notification: on('needs-you', {
+      matcher: '^(permission_prompt|agent_needs_input|elicitation_dialog)$',
+    }),
     PostToolUseFailure: on('working'),
     StopFailure: on('error'),
   },

@@ -7,7 +7,7 @@ import {
   skipFirstRunScreens,
 } from '#support/agents/interactive-clis.js';
 import { realCliEnvironment } from '#support/real-clis.js';
-import { scenario } from '#support/scenario.js';
+import { eventually, scenario } from '#support/scenario.js';
 import { startScriptedModel } from '#support/agents/scripted-model.js';
 import { openTerminal } from '#support/tmux.js';
 
@@ -95,4 +95,21 @@ describe('the workspace', () => {
       }
     });
   }
+
+  it('shows that claude needs you when its auto mode asks a question [long]', async () => {
+    const model = await startScriptedModel(() => ({ shell: 'sh ../unknown.sh' }));
+    try {
+      await scenario({}, async (world) => {
+        const { home, repo, ok } = world;
+        const { env, binDir } = await realCliEnvironment({ home, model, clis: ['claude'] });
+        Object.assign(world.env, env, { PATH: `${binDir}:${world.env.PATH}`, SHELL: '/bin/bash' });
+        await skipFirstRunScreens({ home, folders: [repo.root], clis: ['claude'] });
+        await ok('workspace', 'new', 'Count the herons', '--agent', 'claude', '--model', 'sonnet');
+        const state = async () => (await ok('workspace', 'list')).worktrees[0].state;
+        await eventually('its question', async () => (await state()) === 'needs-you');
+      });
+    } finally {
+      await model.close();
+    }
+  });
 });
