@@ -30,7 +30,8 @@ function itemsIn(text: string, file: string): Item[] {
   let depth = 0;
   // Of the criterion on the line before, which a deeper line carries on.
   let criterionDepth = Infinity;
-  const { lines, endsInCode } = markdownLines(cleanText(text));
+  // They come with text copied from a web page, and would break a command that a task quotes.
+  const { lines, endsInCode } = markdownLines(cleanText(text).replaceAll('\u00A0', ' '));
   for (const [at, { shown: line, isCode }] of lines.entries()) {
     const words = line.trim();
     const fault = (problem: string): LizaError =>

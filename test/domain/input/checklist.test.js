@@ -8,6 +8,11 @@ const read = (text, file = 'TODO.md') =>
 const refusal = (text) => refusalOf(() => read(text), 'validation');
 
 describe('a Markdown checklist', () => {
+  it('reads the same with no-break spaces', () => {
+    const text = '- [ ] Mend npm run lint\n  - [ ] It exits with 0\n';
+    assert.deepEqual(read(text.replaceAll(' ', '\u00A0')), read(text));
+  });
+
   it('gives a task for each open box, with the boxes under it as its criteria', () => {
     const text = `# To do
 
