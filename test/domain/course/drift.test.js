@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { BoardIndex } from '#dist/domain/board/board-index.js';
+import { watchedSpecs } from '#dist/domain/course/drift.js';
 import { Board } from '#support/course.js';
 import { approval, toReview } from '#support/tasks.js';
 
@@ -47,5 +49,35 @@ describe('a changed spec', () => {
     const board = edit(edit(planned(), 'a2'), 'a3');
     assert.throws(() => board.command({ ...accept, change: 'spec-1' }), /Open ones: spec-2/);
     assert.equal(board.status('new'), 'BLOCKED');
+  });
+
+  it('is accepted by its id or its section, and lets go of that one alone', () => {
+    for (const change of ['spec-1', 's.md#A']) {
+      const board = edit(planned(), 'a2');
+      board.specs.set('s.md#B', { hash: 'b2' });
+      board.settle().command({ ...accept, change });
+      assert.deepEqual(statuses(board), ['DRAFT_CODE', 'DRAFT_CODE', 'BLOCKED']);
+    }
+  });
+
+  it('is raised again by a later edit, and the orchestrator may accept it', () => {
+    const board = edit(
+      edit(planned(), 'a2').judge({ command: 'accept-spec-change', id: 'spec-1' }),
+      'a3',
+    );
+    assert.deepEqual([board.wakes, board.status('new')], [['SPEC_CHANGED spec-2'], 'BLOCKED']);
+    assert.equal(
+      board.judge({ command: 'accept-spec-change', id: 'spec-2' }).status('new'),
+      'DRAFT_CODE',
+    );
+  });
+
+  it('is watched for unfinished and merged tasks, and not for cancelled ones', () => {
+    const watched = ({ tasks, course }) => [
+      ...new Set(watchedSpecs(new BoardIndex(tasks.values()), course)),
+    ];
+    const board = planned();
+    assert.deepEqual(watched(board).sort(), ['s.md#A', 's.md#B']);
+    assert.deepEqual(watched(board.cancel('approved').cancel('new').cancel('other')), ['s.md#A']);
   });
 });

@@ -42,4 +42,12 @@ describe('a fork', () => {
     assert.deepEqual(board.open.map(mayFork), [true, true, false]);
     assert.deepEqual(board.cancel('p').open, []);
   });
+
+  it("gives its subtasks the task's priority and spec, and makes them once", () => {
+    const board = new Board().add('p', 'coding-pair', { priority: 3, specRef: 's.md' });
+    const { priority, specRef } = forked(board, 'p', 1).tasks.get('p-sub-0');
+    assert.deepEqual([priority, specRef], [3, 's.md']);
+    board.tasks.delete('p-sub-0');
+    assert.deepEqual([board.settle().open, board.tasks.get('p').fork], [['p'], undefined]);
+  });
 });

@@ -1,4 +1,7 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { parse } from 'yaml';
+import { packagePath } from '#dist/activities/system/places.js';
 import { Board, subtask } from '#support/course.js';
 
 const plan = (id) => ({
@@ -12,8 +15,8 @@ const plan = (id) => ({
 const finding = [subtask('Mend the seam')];
 
 /** A goal whose plans, of these sizes, are all coded. */
-function coded(sizes, config) {
-  const board = new Board({ config: { auto_resume: true, ...config } }).goal({
+function coded(sizes, config, edit) {
+  const board = new Board({ config: { auto_resume: true, ...config }, edit }).goal({
     entryPoint: 'technical-spec',
   });
   board.judge({ command: 'add-tasks', tasks: Object.keys(sizes).map(plan) });
@@ -36,6 +39,7 @@ describe('integration', () => {
   it('looks at each large plan by itself, and then at the whole', () => {
     const board = coded({ p: 2, q: 1 });
     assert.deepEqual(board.open, ['goal-1-sia-0']);
+    assert.match(board.tasks.get('goal-1-sia-0').description, /plan p [^]*p-code-0, p-code-1\.$/);
     assert.deepEqual(board.deliver('goal-1-sia-0', []).open, ['goal-1-ia-1']);
     assert.equal(board.deliver('goal-1-ia-1', []).course.goal.status, 'COMPLETED');
   });
@@ -54,6 +58,18 @@ describe('integration', () => {
   it('is not done if the branch has moved since the clean analysis began', () => {
     const board = coded({ p: 1 }).add('late', 'coding-pair').deliver('late');
     assert.deepEqual(board.deliver('goal-1-ia-1', []).open, ['goal-1-ia-2']);
+  });
+
+  it('is not done while one of two analyses has found a fault', () => {
+    function withAudit(pipeline) {
+      const file = packagePath('pipelines/additions/security-audit.yaml');
+      for (const [key, more] of Object.entries(parse(readFileSync(file, 'utf8')).pipeline))
+        Object.assign(pipeline[key], more);
+    }
+    const board = coded({ p: 1 }, {}, withAudit).deliver('goal-1-ia-1', []);
+    board.deliver('goal-1-sec-1', finding).cancel('goal-1-sec-1-fix-0');
+    assert.equal(board.course.goal.status, 'IN_PROGRESS');
+    assert.match(board.hold.next, /one more round/);
   });
 
   it('takes no abandoned analysis, or abandoned fix, for a clean result', () => {
@@ -81,5 +97,23 @@ describe('a goal', () => {
       ['ABANDONED', 'ABORTED'],
     );
     assert.deepEqual(board.wakes, ['INITIAL_PLANNING goal-2']);
+  });
+
+  it('is set once, however often the command is given, and not changed by it', () => {
+    const board = new Board().goal().goal();
+    assert.deepEqual([board.course.goal.id, board.course.pastGoals], ['goal-1', []]);
+    for (const other of [{ specRef: 'other.md' }, { entryPoint: 'technical-spec' }])
+      assert.throws(() => board.goal(other), /is not finished/);
+  });
+
+  it('takes no task with it that was there before it', () => {
+    const board = new Board().add('mine', 'coding-pair').goal().judge();
+    assert.deepEqual(board.command({ type: 'close-goal', abort: true }).open, ['mine']);
+  });
+
+  it('pays for no analysis if it made no code, and is aborted if it made nothing', () => {
+    const begun = () => new Board().goal({ entryPoint: 'technical-spec' }).judge();
+    assert.equal(begun().deliver('goal-1-cp', []).course.goal.status, 'COMPLETED');
+    assert.equal(begun().cancel('goal-1-cp').course.goal.status, 'ABORTED');
   });
 });

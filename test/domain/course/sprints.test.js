@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { NO_USAGE } from '#dist/domain/budget/usage.js';
 import { Board, subtask } from '#support/course.js';
 import { reviewer, toReview } from '#support/tasks.js';
 
@@ -69,6 +70,27 @@ describe('a sprint', () => {
     assert.deepEqual([board.resume().hold, board.course.sprint.number], [undefined, 1]);
   });
 
+  it("turns a plan's checkpoint into a person's when they call one with work under way", () => {
+    const call = { type: 'checkpoint', reason: 'Wait.' };
+    const board = new Board().add('p', PLAN).deliver('p', one);
+    assert.equal(board.command(call).hold.parks, false);
+    board.put('c', 'coding-pair');
+    assert.match(board.command(call).hold.reason, /you asked for one\. Wait\.$/);
+    assert.equal(board.hold.parks, true);
+  });
+
+  it('sums the cost of its own runs alone, and lists its own tasks', () => {
+    const board = new Board();
+    function plan(id, costUsd) {
+      const [run] = board.add(id, PLAN).deliver(id, one).tasks.get(id).runs;
+      Object.assign(run, { usage: { ...NO_USAGE, costUsd }, ended: board.now().time });
+      return board.settle();
+    }
+    plan('earlier', 1).resume();
+    const { usage, made } = plan('p', 2).cancel('earlier-code-0').course.sprint.summary;
+    assert.deepEqual([usage.costUsd, made.map(({ id }) => id)], [2, ['p']]);
+  });
+
   it('ends at its deadline', () => {
     for (const auto_resume of [false, true]) {
       const board = new Board({ config: { sprint_deadline: '1h', auto_resume } }).add(
@@ -98,5 +120,24 @@ describe('the breaker', () => {
     assert.match(board.hold.reason, /retry_cluster/);
     assert.equal(board.resume().hold, undefined);
     assert.equal(board.course.breaker.history.length, 1);
+  });
+
+  it('keeps the orchestrator from running while it is tripped', () => {
+    const board = new Board();
+    for (const id of ['a', 'b', 'c']) board.put(id, 'coding-pair');
+    const blocked = { type: 'blocked', reason: 'Stuck', questions: [] };
+    for (const id of board.open) board.run(id, blocked, { reported: JSON.stringify([loop]) });
+    assert.deepEqual(board.settle().wakes, []);
+    assert.equal(board.resume().wakes.length, 3);
+  });
+
+  it('only tells of a pattern, and once, if it is set to warn', () => {
+    const board = new Board({ config: { breaker: { mode: 'warn' } } });
+    for (const id of ['a', 'b', 'c']) board.add(id, 'coding-pair').block(id, loop);
+    const told = board.settle().news.filter(({ detail }) => detail.startsWith('retry_cluster'));
+    assert.deepEqual(
+      [board.hold, told.map(({ action }) => action)],
+      [undefined, ['pattern_warning']],
+    );
   });
 });

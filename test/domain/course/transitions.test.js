@@ -39,14 +39,15 @@ describe('a transition', () => {
     const board = automatic()
       .add('p', PLAN)
       .add('child', 'coding-pair', { parents: ['p'] });
-    assert.deepEqual(board.deliver('p', two).open, ['child']);
+    assert.deepEqual(board.deliver('p', two).deliver('child').open, []);
   });
 
   it('waits while a plan that its own waited for is still under way', () => {
     const board = automatic()
       .add('first', PLAN)
       .add('p', PLAN, { dependsOn: ['first'] });
-    assert.deepEqual(board.deliver('p', [subtask('Two')]).open, ['first']);
+    board.deliver('p', [subtask('Two')]);
+    assert.deepEqual(board.command(proceed('p')).open, ['first']);
     board.deliver('first', [subtask('One')]);
     assert.deepEqual(board.tasks.get('p-code-0').dependsOn, ['first-code-0']);
   });
@@ -78,6 +79,68 @@ describe('a transition', () => {
         .deliver('a', [subtask('One', more)]).open;
     assert.deepEqual(made({}), ['a-cp-0']);
     assert.deepEqual(made({ coding_allocation: true }), ['a-code-0']);
+  });
+
+  it('is not fired again for children that were deleted', () => {
+    const board = automatic().add('p', PLAN).deliver('p', two);
+    for (const id of board.open) board.tasks.delete(id);
+    assert.deepEqual(board.settle().open, []);
+  });
+
+  it('is not fired for a plan that was cancelled, or whose goal was closed', () => {
+    const cancelled = automatic().add('p', PLAN);
+    cancelled.run('p', { type: 'stopped' }, { output: JSON.stringify(two) });
+    assert.deepEqual(cancelled.cancel('p').open, []);
+
+    const closed = new Board().goal({ entryPoint: 'technical-spec' }).judge();
+    closed.deliver('goal-1-cp', two).command({ type: 'close-goal', abort: true });
+    assert.throws(() => closed.command(proceed('goal-1-cp')), /has no output for that transition/);
+    closed.add('later', PLAN).deliver('later', [subtask('One')]);
+    assert.deepEqual(closed.resume().open, ['later-code-0']);
+  });
+
+  it('fires only the one that a person names, of several from one plan', () => {
+    function edit(pipeline) {
+      const { transitions } = pipeline['sub-pipelines']['coding-subpipeline'];
+      transitions.push({ ...transitions[1], name: 'twin', 'task-slug': 'twin' });
+    }
+    const board = new Board({ edit }).add('p', PLAN).deliver('p', [subtask('One')]);
+    assert.throws(() => board.command(proceed('p')), /Several transitions lead on from p/);
+    assert.deepEqual(board.command(proceed('p', 'twin')).open, ['p-twin-0']);
+  });
+
+  it("gives a child its entry's size, documents and other tasks, and else its parent's", () => {
+    const refs = { epic_ref: 'epic.md', plan_ref: 'old.md' };
+    const own = { size: 'large', plan_ref: 'new.md', task_depends_on: ['c', 'gone'] };
+    const board = automatic().add('c', 'coding-pair').deliver('c').add('p', PLAN, { refs });
+    board.deliver('p', [subtask('Own', own), subtask('Plain')]);
+    assert.deepEqual(
+      board.open.map((id) => board.tasks.get(id)).map((it) => [it.size, it.refs, it.dependsOn]),
+      [
+        ['large', { epic_ref: 'epic.md', plan_ref: 'new.md' }, ['c']],
+        [undefined, refs, []],
+      ],
+    );
+  });
+
+  it('has a child wait only for the selected plans, and for no abandoned task', () => {
+    const board = automatic().add('a', PLAN).add('b', PLAN).deliver('a', two).deliver('b', two);
+    board.cancel('a-code-1').add('p', PLAN, { dependsOn: ['a', 'b'] });
+    board.deliver('p', [subtask('A', { inherit_inputs: { mode: 'selected', tasks: ['a'] } })]);
+    assert.deepEqual(board.command(proceed('p')).tasks.get('p-code-0').dependsOn, ['a-code-0']);
+  });
+
+  it('has children of a plan hold when its spec has changed since it was made', () => {
+    const board = new Board();
+    board.specs.set('s.md', { hash: 'old' });
+    board.add('p', PLAN, { specRef: 's.md' }).deliver('p', [subtask('One')]);
+    board.tasks.get('p').specText = 'As the planner saw it';
+    board.specs.set('s.md', { hash: 'new' });
+    board.command(proceed('p'));
+    assert.deepEqual(
+      [board.tasks.get('p-code-0').specHash, board.status('p-code-0')],
+      ['old', 'BLOCKED'],
+    );
   });
 
   it('makes one task of the whole, if it is one-to-one', () => {
@@ -116,6 +179,16 @@ describe('a transition', () => {
     board.deliver('p-replan-1', [subtask('Only')]).resume();
     assert.deepEqual(board.open, ['p-replan-1-code-0']);
     assert.throws(() => board.command({ type: 'replan', task: 'p' }), /Only a merged plan whose/);
+  });
+
+  it('has a plan made anew keep its place and scope, and asks which if there are several', () => {
+    const board = new Board().add('plan', PLAN, { priority: 3, scope: 'src' }).add('q', PLAN);
+    board.deliver('plan', two).deliver('q', two);
+    assert.throws(() => board.command({ type: 'replan' }), /Name one of: plan, q\./);
+    board.command({ type: 'replan', task: 'plan' }).deliver('plan-replan-1', two);
+    board.command({ type: 'replan', task: 'plan-replan-1' });
+    const { priority, scope } = board.tasks.get('plan-replan-2');
+    assert.deepEqual([priority, scope], [3, 'src']);
   });
 });
 
@@ -157,5 +230,17 @@ describe('a join', () => {
     board.play('e-uw-0', [{ type: 'supersede', reason: 'Anew', by: ['other'] }]);
     assert.deepEqual(board.deliver('e-uw-1').deliver('e-uw-2').open, ['other']);
     assert.deepEqual(board.deliver('other').open, ['e-arm']);
+  });
+
+  it('cannot be made to fire while siblings are under way, or once it is void', () => {
+    const joining = stories({}).deliver('e-uw-0');
+    assert.throws(() => joining.command(proceed('e-uw-0')), /waits for sibling tasks/);
+    assert.throws(() => afterLoss('cancel').command(proceed('e-uw-1')), /it will not fire/);
+  });
+
+  it('tells its child what each sibling delivered', () => {
+    const { description, dependsOn } = afterLoss('skip').tasks.get('e-arm');
+    assert.match(description, /^Take the work of 2 tasks through [^]*- e-uw-1: B\n- e-uw-2: C$/);
+    assert.deepEqual(dependsOn, []);
   });
 });

@@ -103,4 +103,32 @@ describe('the orchestrator', () => {
     assert.deepEqual([board.status('a'), board.open], ['BLOCKED', ['a', 'b']]);
     assert.equal(board.news.filter(({ action }) => action === 'order_refused').length, 2);
   });
+
+  it('may cancel a task, and replaces none unless every replacement is there', () => {
+    const board = coding('a', 'b', 'c').block('a');
+    board.judge(
+      { command: 'cancel-task', id: 'b', reason: 'Not needed' },
+      { command: 'supersede-task', id: 'a', by: ['c', 'gone'], reason: 'Split' },
+    );
+    assert.deepEqual(['a', 'b'].map(board.status), ['BLOCKED', 'ABANDONED']);
+  });
+
+  it('may call a checkpoint, which auto_resume passes', () => {
+    const called = (auto_resume) =>
+      new Board({ config: { auto_resume } })
+        .add('a', 'coding-pair')
+        .block('a')
+        .judge(unblock, { command: 'sprint-checkpoint', reason: 'Look at a.' }).hold;
+    assert.match(called(false).reason, /the orchestrator asked for one\. Look at a\.$/);
+    assert.equal(called(true), undefined);
+  });
+
+  it('may settle a discovery only with a known word or a task that is there', () => {
+    const board = coding('a').block('a', discovery('immediate'));
+    const dispose = (disposition) =>
+      board.command({ type: 'dispose', id: 'discovery-1', disposition });
+    assert.throws(() => dispose('later'), /There is no task later/);
+    for (const one of ['deferred', 'a'])
+      assert.equal(dispose(one).course.discoveries[0].disposition, one);
+  });
 });
