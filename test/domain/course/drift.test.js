@@ -72,6 +72,40 @@ describe('a changed spec', () => {
     );
   });
 
+  it('lifts no block that a task has for a reason of its own, when it is accepted', () => {
+    const board = edit(planned().block('new'), 'a2').command({ ...accept, reason: 'Fine' });
+    assert.deepEqual(statuses(board), ['DRAFT_CODE', 'BLOCKED', 'DRAFT_CODE']);
+    const { by, reason } = board.course.specChanges[0].decision;
+    assert.deepEqual([by, reason], ['you', 'Fine']);
+  });
+
+  it('lets go of tasks that were held for an edit which a second one overtook', () => {
+    const board = edit(edit(planned(), 'a2'), 'a3').command(accept);
+    assert.deepEqual(statuses(board), ['DRAFT_CODE', 'DRAFT_CODE', 'DRAFT_CODE']);
+    assert.equal(board.tasks.get('new').specHash, 'a3');
+  });
+
+  it('is no news to the task that wrote the new text', () => {
+    const board = planned();
+    board.tasks.get('done').ownSpecHash = 'a2';
+    assert.deepEqual(edit(board, 'a2').course.specChanges[0].merged, []);
+  });
+
+  it('is told once, and no longer lists a task that was cancelled meanwhile', () => {
+    const board = edit(planned(), 'a2').cancel('new');
+    const told = board.news.filter(({ action }) => action === 'spec_changed');
+    assert.deepEqual(
+      told.map(({ detail }) => detail),
+      ['s.md#A; held: approved, new; merged before: done'],
+    );
+    assert.deepEqual(board.course.specChanges[0].held, ['approved']);
+  });
+
+  it('is not raised for what was merged before the latest goal', () => {
+    const board = edit(planned().cancel('approved').cancel('new').goal(), 'a2');
+    assert.deepEqual(board.course.specChanges, []);
+  });
+
   it('is watched for unfinished and merged tasks, and not for cancelled ones', () => {
     const watched = ({ tasks, course }) => [
       ...new Set(watchedSpecs(new BoardIndex(tasks.values()), course)),

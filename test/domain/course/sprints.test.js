@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { NO_USAGE } from '#dist/domain/budget/usage.js';
+import { sprintReport } from '#dist/domain/course/sprint-report.js';
 import { Board, subtask } from '#support/course.js';
 import { reviewer, toReview } from '#support/tasks.js';
 
@@ -89,6 +90,29 @@ describe('a sprint', () => {
     plan('earlier', 1).resume();
     const { usage, made } = plan('p', 2).cancel('earlier-code-0').course.sprint.summary;
     assert.deepEqual([usage.costUsd, made.map(({ id }) => id)], [2, ['p']]);
+  });
+
+  it('lets the resume that ends a pause fire nothing, unless a checkpoint showed it', () => {
+    const afterPause = { type: 'resume', afterPause: true };
+    const board = new Board().add('p', PLAN).add('c', 'coding-pair').deliver('p', one);
+    assert.deepEqual(board.command(afterPause).open, ['c']);
+    assert.deepEqual(board.deliver('c').command(afterPause).open, ['p-code-0']);
+  });
+
+  it('is reported with what it made, and the command for each thing that waits', () => {
+    const { sprint, waiting } = new Board().add('p', PLAN).deliver('p', one).course;
+    const report = sprintReport(sprint, waiting, 'integration');
+    assert.match(report, /^Sprint 1 made:\n- p \(MERGED\)/);
+    assert.match(report, /To read: liza get p\.output/);
+    assert.match(report, /- liza proceed p code-plan-to-coding makes tasks for coding-pair\n/);
+  });
+
+  it('has its report cut a long list short, and say how much is left out', () => {
+    const { sprint } = new Board().add('p', PLAN).deliver('p', one).course;
+    sprint.summary.toRead = Array.from({ length: 32 }, (_, at) => `${at}.md`);
+    const report = sprintReport(sprint, [], 'integration');
+    assert.match(report, /git show integration:FILE:\n- 0\.md\n[^]*- 29\.md\n- and 2 more\n/);
+    assert.doesNotMatch(report, /liza (resume|replan)/);
   });
 
   it('ends at its deadline', () => {

@@ -113,6 +113,21 @@ describe('the orchestrator', () => {
     assert.deepEqual(['a', 'b'].map(board.status), ['BLOCKED', 'ABANDONED']);
   });
 
+  it('may not assess a task that is not blocked', () => {
+    const assess = { command: 'assess-blocked', id: 'b', note: 'Wait', awaits: [] };
+    const board = coding('a', 'b').block('a').judge(assess);
+    const refusal = board.news.find(({ action }) => action === 'order_refused');
+    assert.match(refusal.detail, /Task b is DRAFT_CODE, not blocked/);
+    assert.deepEqual(board.course.assessments, {});
+  });
+
+  it('may settle a discovery with a task that it adds in the same run', () => {
+    const settle = { command: 'set-discovery-disposition', id: 'discovery-1', disposition: 'fix' };
+    const board = coding('a').block('a', discovery('immediate'));
+    board.judge({ command: 'add-tasks', tasks: [draft('fix')] }, settle);
+    assert.equal(board.course.discoveries[0].disposition, 'fix');
+  });
+
   it('may call a checkpoint, which auto_resume passes', () => {
     const called = (auto_resume) =>
       new Board({ config: { auto_resume } })
