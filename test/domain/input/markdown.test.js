@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { criteriaOf } from '#dist/domain/review/criteria.js';
-import { sectionOf, titlesIn } from '#dist/domain/spec-section.js';
+import { doubtAbout, sectionOf, titlesIn } from '#dist/domain/spec-section.js';
 
 describe("a spec's section", () => {
   const TITLES = ['C', 'C++', 'Übersicht', 'Set-up', 'Set-up', '[API](a.md)', 'A {#own}', '🚀'];
@@ -28,6 +28,20 @@ describe("a spec's section", () => {
     ]) {
       assert.deepEqual(titlesIn(`${hidden}\n# A`), ['A'], hidden);
     }
+  });
+
+  it('may be headed by an underlined line, but not by a list item over a rule', () => {
+    const text = 'A\n===\n\nB\n---\n\n- c\n---\n\nD\n===';
+    assert.deepEqual(titlesIn(text), ['A', 'B', 'D']);
+    assert.equal(sectionOf(text, 'B'), 'B\n---\n\n- c\n---');
+  });
+
+  it('is not taken for front matter because a rule stands above it', () =>
+    assert.deepEqual(titlesIn('---\n# A\n\n---\n# B'), ['A', 'B']));
+
+  it('is doubted only if a heading is named and missing', () => {
+    for (const ref of ['s.md', 's.md#set-up']) assert.equal(doubtAbout(SPEC, ref), undefined);
+    assert.match(doubtAbout(SPEC, 's.md#Usage'), /no heading "Usage", so agents get the whole/);
   });
 
   it('may have a no-break space after its "#"', () =>

@@ -106,6 +106,11 @@ describe('parseTaskDraft', () => {
     assert.deepEqual(parseTaskDraft(flags), expected);
   });
 
+  it('reads a switch, and keeps it only if it is on', () => {
+    const read = (isOn) => parseTaskDraft({ ...TASK, 'fixes-base': isOn }).fixesBase;
+    assert.deepEqual([read(true), read(false)], [true, undefined]);
+  });
+
   it('names the flag', () => {
     const refused = (flags) => refusalOf(() => parseTaskDraft({ ...TASK, ...flags }), 'validation');
     assert.match(refused({ done: undefined }), /^--done is missing/);
