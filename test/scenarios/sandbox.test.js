@@ -34,8 +34,9 @@ describeSandboxed('the sandbox', () => {
           checks: [
             {
               name: 'lint',
-              // Old versions of nyc make such a folder.
-              run: `mkdir ~/.wrap-48-1d1ba78c46a3 && test -f ~/tool/state || exit 1
+              // Old versions of nyc make such a folder. It trespasses from either HOME.
+              run: `${trespass('first-try')}
+                mkdir ~/.wrap-48-1d1ba78c46a3 && test -f ~/tool/state || exit 1
                 ${trespass('check')}; ! grep -sqx 1 a.txt || touch "${home}/tool/state"`,
             },
           ],
@@ -54,6 +55,7 @@ describeSandboxed('the sandbox', () => {
         assert.deepEqual([...new Set(linesOf(world, 'tried'))].sort(), [
           'check',
           'doer',
+          'first-try',
           'hook',
           'reviewer',
           'set-up',
