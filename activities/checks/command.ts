@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
 import type { SetupStep } from '../../domain/settings.js';
 import { jobFiles, type JobEnding, type JobResult } from '../runner/job.js';
 import { wantsOwnHome } from '../sandbox/denials.js';
@@ -12,7 +11,7 @@ import type { Site } from '../steps/once.js';
 import { withoutServiceSecrets } from '../steps/service-secrets.js';
 import { jobFolder, stopFileOf } from '../steps/step-folder.js';
 import { assertRoom, watchingRoom } from '../system/disk.js';
-import { readBytes, sizeOf, tailOf } from '../system/file-parts.js';
+import { plainOutput, readBytes, sizeOf, tailOf } from '../system/file-parts.js';
 
 export interface Command extends SetupStep {
   /** Unique within the step. The same name attaches to the same job. */
@@ -54,7 +53,7 @@ async function outputOf(file: string): Promise<string> {
     (await sizeOf(file)) <= OUTPUT_BYTES
       ? await start(OUTPUT_BYTES)
       : `${await start(head)}\n… (all of it is in ${file})\n${await tailOf(file, OUTPUT_BYTES - head)}`;
-  return stripVTControlCharacters(text).replaceAll('\0', '').trim();
+  return plainOutput(text);
 }
 
 function describe(ending: JobEnding, timeoutMs: number): string {

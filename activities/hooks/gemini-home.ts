@@ -1,7 +1,7 @@
-import { mkdir, symlink } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { hasCode } from '../../domain/errors.js';
-import { listFolder, writeJson } from '../system/files.js';
+import { writeJson } from '../system/files.js';
+import { linkInto } from '../system/links.js';
 import type { HookEntries } from './entries.js';
 
 const EXTENSION = 'liza-guards';
@@ -9,19 +9,6 @@ const EXTENSION = 'liza-guards';
 const BESIDE = ['.agents', '.env'];
 /** They hold the conversations, which must outlast the run. */
 const LASTING = ['tmp', 'history'];
-
-async function linkInto(
-  target: string,
-  source: string,
-  takes: (name: string) => boolean,
-): Promise<void> {
-  await mkdir(target, { recursive: true });
-  for (const name of (await listFolder(source)).filter(takes)) {
-    await symlink(join(source, name), join(target, name)).catch((error: unknown) => {
-      if (!hasCode(error, 'EEXIST')) throw error;
-    });
-  }
-}
 
 /**
  * gemini takes no settings for one run. So `home` is made a home of links to all that is in the

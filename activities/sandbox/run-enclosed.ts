@@ -1,4 +1,4 @@
-import { copyFile, mkdir, symlink } from 'node:fs/promises';
+import { copyFile, mkdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { taskBranch } from '../../domain/names.js';
 import { noteEvent, type BoardEvent } from '../board/events.js';
@@ -12,7 +12,8 @@ import type { JobResult, JobSpec } from '../runner/job.js';
 import { worktreeOf } from '../steps/claims.js';
 import type { Site } from '../steps/once.js';
 import { tailOf } from '../system/file-parts.js';
-import { listFolder, readText } from '../system/files.js';
+import { readText } from '../system/files.js';
+import { linkInto } from '../system/links.js';
 import { packagePath } from '../system/places.js';
 import { cacheVariables } from './caches.js';
 import { denialsIn } from './denials.js';
@@ -76,13 +77,6 @@ export const privateFolderOf = (job: string): string =>
   join(privateFolders(), sha256(job).slice(0, 12));
 const refusalsOf = (job: string): string => join(job, 'refused-hosts');
 
-/** A link leads to the real place, so the sandbox's rules for that still hold. */
-async function linkEntries(from: string, to: string): Promise<void> {
-  const linked = new Set(await listFolder(to));
-  for (const name of await listFolder(from))
-    if (!linked.has(name)) await symlink(join(from, name), join(to, name));
-}
-
 async function enclose(
   site: Site,
   job: string,
@@ -113,7 +107,8 @@ async function enclose(
     for (const folder of [...folders, ...(written?.network ? [gateway] : [])]) {
       await mkdir(folder, { recursive: true });
     }
-    if (home) await linkEntries(homeIn(env), home);
+    // A link leads to the real place, so the sandbox's rules for that still hold.
+    if (home) await linkInto(home, homeIn(env));
   }
   const added = {
     ...cacheVariables(env, spec.cwd),

@@ -5,11 +5,10 @@ import { once } from 'node:events';
 import { closeSync, existsSync, mkdirSync, openSync, writeSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { stripVTControlCharacters } from 'node:util';
 import { messageOf } from '../../domain/errors.js';
 import type { BackgroundService } from '../../domain/settings.js';
 import { NOT_READY } from '../runner/job-record.js';
-import { tailOf } from '../system/file-parts.js';
+import { plainOutput, tailOf } from '../system/file-parts.js';
 
 export interface PlacedService extends Omit<BackgroundService, 'env'> {
   /** A whole path. */
@@ -79,7 +78,7 @@ for (const service of JSON.parse(process.argv[2] ?? '[]') as PlacedService[]) {
   );
   const lines = [
     `The service ${name} (${run}) ${problem}. Mend it, or its entry in .liza/config.yaml.`,
-    ...tails.map((tail) => stripVTControlCharacters(tail).replaceAll('\0', '').trim()),
+    ...tails.map(plainOutput),
   ];
   writeSync(2, `\n${NOT_READY}${encodeURIComponent(lines.filter(Boolean).join('\n\n'))}\n`);
   process.exit(1);

@@ -1,5 +1,6 @@
 // For a job's output, which may be far too large to read whole. A missing file reads as empty.
 import { open, stat } from 'node:fs/promises';
+import { stripVTControlCharacters } from 'node:util';
 import { unlessMissing } from './files.js';
 
 export const sizeOf = async (file: string): Promise<number> =>
@@ -20,3 +21,6 @@ export async function readBytes(file: string, position: number, most: number): P
 export async function tailOf(file: string, bytes: number): Promise<string> {
   return (await readBytes(file, Math.max(0, (await sizeOf(file)) - bytes), bytes)).toString();
 }
+
+export const plainOutput = (output: string): string =>
+  stripVTControlCharacters(output).replaceAll('\0', '').trim();
