@@ -13,6 +13,7 @@ import type { Project } from './project/project.js';
 import { cleanUp, type Cleanup } from './steps/clean-up.js';
 import { checkSubmission, claimTask, commitSubmission, retireTask } from './steps/git-steps.js';
 import { once } from './steps/once.js';
+import { pruneDaily } from './steps/prune.js';
 import { stepFolder, stopStep } from './steps/step-folder.js';
 
 type Step = ReturnType<typeof once>;
@@ -59,6 +60,7 @@ export function createActivities(
   shutdown: AbortSignal,
 ): Omit<Activities, keyof AwayActivities> {
   const ledger = new LedgerWriter(project);
+  pruneDaily(ledger, shutdown);
   const course = courseActivities(ledger);
   return {
     ...boardActivities(ledger),

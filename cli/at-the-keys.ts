@@ -13,7 +13,7 @@ export const hasTerminal = (): boolean => isatty(0) && isatty(1);
 
 /** Lends the terminal to a program until it ends. Answers what went wrong, if anything did. */
 export async function lendTerminal(
-  { command: [program = '', ...args], cwd, env, vendor }: Opening,
+  { command: [program = '', ...args], cwd, env, visit }: Opening,
   onStart: (pid: number) => Promise<void>,
 ): Promise<string | undefined> {
   const ignore = (): void => undefined;
@@ -31,7 +31,7 @@ export async function lendTerminal(
     if (signal) return `${program} was ended by ${signal}.`;
     if (exitCode === undefined) return `${program} could not start (${code}).`;
     // A shell's status is only that of its last command.
-    return exitCode && vendor ? `${program} exited with status ${exitCode}.` : undefined;
+    return exitCode && visit ? `${program} exited with status ${exitCode}.` : undefined;
   } finally {
     for (const signal of KEY_SIGNALS) process.off(signal, ignore);
   }

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { Args, Command, Flags, type Interfaces } from '@oclif/core';
 import { Ledger } from '../activities/board/ledger.js';
+import { reportMending, takeUntold } from '../activities/mending/notices.js';
 import { peekProject, type Project } from '../activities/project/project.js';
 import { findRepository, type Repository } from '../activities/project/repository.js';
 import { printable, printableJson } from './output/terminal.js';
@@ -63,12 +64,16 @@ export const unneededYesFlag = Flags.boolean({ char: 'y', hidden: true });
 /** Upstream needs it to end a live agent. It is accepted, so that scripts carry over. */
 export const forceFlag = Flags.boolean({ hidden: true });
 
+// Under --quiet too, since it is said only once.
+const warn = (line: string): void => console.error(printable(line));
+
 /** A command parses, sends and prints. `cli/main.ts` turns its errors into messages. */
 export abstract class LizaCommand<Self extends typeof Command> extends Command {
   static override baseFlags = baseFlags;
 
   protected flags!: Interfaces.InferredFlags<typeof baseFlags & Self['flags']>;
   protected args!: Interfaces.InferredArgs<Self['args']>;
+  private found?: Project;
   private common!: Interfaces.InferredFlags<typeof baseFlags>;
 
   protected abstract perform(): Promise<Outcome>;
@@ -80,7 +85,9 @@ export abstract class LizaCommand<Self extends typeof Command> extends Command {
     this.args = args as typeof this.args;
     this.common = flags;
 
-    const { result, text, isAnswer, needsPerson } = await this.perform();
+    const { result, text, isAnswer, needsPerson } = await this.perform().finally(() => {
+      for (const line of this.found ? takeUntold(this.found) : []) warn(line);
+    });
     if (flags.json) console.log(printableJson({ ok: true, result }));
     else if (text && (isAnswer || needsPerson || !flags.quiet)) console.log(printable(text));
     if (needsPerson) process.exitCode = 3;
@@ -99,10 +106,11 @@ export abstract class LizaCommand<Self extends typeof Command> extends Command {
     return resolve(this.common.directory ?? '.', path);
   }
 
-  /** Finds the repository. It writes nothing and starts nothing. */
+  /** Finds the repository. It starts nothing, and writes only to mend what is damaged. */
   protected async place(): Promise<Place> {
     const repository = await findRepository(this.pathOf('.'));
     const project = await peekProject(repository);
+    reportMending((this.found = project), warn);
     const changedBy = this.common['changed-by'];
     return { repository, project, ledger: new Ledger(project), changedBy, say: this.say };
   }

@@ -1,4 +1,8 @@
 import type { Ledger } from '../activities/board/ledger.js';
+import type { Project } from '../activities/project/project.js';
+import { pathOf } from '../activities/runner/job-record.js';
+import { readClocks } from '../activities/runner/progress.js';
+import { entriesIn, rosterOf } from '../activities/runner/roster.js';
 import { fullDisk } from '../activities/system/disk.js';
 import { agentOf, type AgentRow } from '../domain/board/agents.js';
 import { standingOf, type Standing } from '../domain/board/waits.js';
@@ -8,6 +12,7 @@ import type { Mode } from '../domain/project/project.js';
 import { isFinished, statusOf, usageOf, type Task } from '../domain/task/task.js';
 import { headline } from '../domain/text.js';
 import { sumUsage, type Usage } from '../domain/budget/usage.js';
+import { isStopPending } from '../worker/pending-stop.js';
 import { currentTrouble, liveWorker } from '../worker/presence.js';
 import { indent } from './output/terminal.js';
 import { withSnakeCase } from './snake-case.js';
@@ -33,11 +38,23 @@ export interface Overview {
   tasks: OpenRow[];
 }
 
+/** The jobs that were ended on a disk too full to take their result. */
+async function runawaysOf(project: Project): Promise<string[]> {
+  return [...(await entriesIn(rosterOf(project))).values()].flatMap((entry) => {
+    const ending = 'job' in entry && readClocks(pathOf(entry.job, 'progress'))?.ending;
+    return ending && ending.type === 'runaway'
+      ? `A job was ended because it ${ending.reason}.`
+      : [];
+  });
+}
+
 /** What keeps the worker itself from going on. It tries again without being asked. */
 export async function obstacleOf({ project }: Ledger): Promise<Hold | undefined> {
   const full = await fullDisk([project.root, project.home]);
-  if (full)
-    return { kind: 'fault', reason: `The disk of ${full} is full.`, next: 'free some space' };
+  if (full) {
+    const reason = [`The disk of ${full} is full.`, ...(await runawaysOf(project))].join(' ');
+    return { kind: 'fault', reason, next: 'free some space' };
+  }
   const trouble = await currentTrouble(project);
   return trouble
     ? { kind: 'fault', reason: trouble, next: 'mend that; Liza keeps trying' }
@@ -70,11 +87,15 @@ export async function overviewOf(ledger: Ledger): Promise<Overview> {
   const holds = (record?.holds ?? []).filter(({ kind }) => kind !== 'budget' || open.length);
   const hosts = new Map(record?.tasks.map((task) => [task.brief.id, hostNameOf(task)]));
   return {
-    mode: record?.mode ?? 'idle',
+    mode: isStopPending(ledger.project) ? 'stopped' : (record?.mode ?? 'idle'),
     modeReason: record?.modeReason,
     workerPid: worker?.pid,
     counts,
-    usage: sumUsage([totals.usage, ...open.map(usageOf)]),
+    usage: sumUsage([
+      totals.usage,
+      ...open.map(usageOf),
+      ...ledger.commandLedger().runs.map(({ usage }) => usage),
+    ]),
     holds: [obstacle, trackerHold(ledger), ...withSnakeCase(holds)].filter(
       (hold) => hold !== undefined,
     ),

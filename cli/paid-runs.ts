@@ -1,9 +1,12 @@
 // What the commands share that start paid runs themselves, apart from the board.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import { programOf } from '../activities/agents/installed.js';
 import { checkChoice } from '../activities/agents/providers/check-choice.js';
 import { providerNamed } from '../activities/agents/providers/index.js';
 import type { Cast } from '../activities/calibration/stage.js';
+import { identityFile } from '../activities/project/project.js';
 import { CONFIG_FILE, readConfig } from '../activities/project/user-config.js';
 import { LizaError, messageOf } from '../domain/errors.js';
 import { parseConfig } from '../domain/input/config/config.js';
@@ -30,17 +33,27 @@ export function dollarsIn(text: string, flag: string): number {
   throw new LizaError('usage', `${flag} must be an amount above 0, such as 2.`);
 }
 
+/** Undefined outside a repository. */
+const unlessOutside = (place: Promise<Place>): Promise<Place | undefined> =>
+  place.catch((error: unknown) => {
+    if (!messageOf(error).includes('is not in a git repository')) throw error;
+    return undefined;
+  });
+
 /** The repository's config, or outside one the defaults. */
 export async function configAround(place: Promise<Place>): Promise<Omit<Cast, 'choice'>> {
-  const root = await place.then(
-    ({ project }) => project.root,
-    (error: unknown) => {
-      const isOutside = messageOf(error).includes('is not in a git repository');
-      if (!isOutside) throw error;
-      return undefined;
-    },
-  );
+  const root = (await unlessOutside(place))?.project.root;
   return { root, config: root ? await readConfig(root) : parseConfig('', CONFIG_FILE) };
+}
+
+/** Undefined also in a repository where Liza is neither set up nor has run, which stays untouched. */
+export async function projectAround(around: Promise<Place>): Promise<Place | undefined> {
+  const place = await unlessOutside(around);
+  const signs = place && [
+    identityFile(place.project.gitDir),
+    join(place.project.root, CONFIG_FILE),
+  ];
+  return signs?.some(existsSync) ? place : undefined;
 }
 
 /** With the model, effort and options that the config gives it, so that those are tested too. */

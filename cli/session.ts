@@ -4,15 +4,17 @@ import type { SignalDefinition, UpdateDefinition } from '@temporalio/common';
 import { assertNoStrayExport } from '../activities/board/import-board.js';
 import { Ledger } from '../activities/board/ledger.js';
 import { openProject, type Project } from '../activities/project/project.js';
+import { assertRoom, isDiskFull } from '../activities/system/disk.js';
+import { Silence } from '../activities/system/pulse.js';
 import type { Envelope } from '../domain/envelope.js';
 import { LizaError, messageOf } from '../domain/errors.js';
 import { projectWorkflowId } from '../domain/names.js';
 import { ensureWorker, replaceUnfitWorker } from '../worker/control.js';
-import { currentTrouble } from '../worker/presence.js';
-import { startProject } from '../worker/project-workflow.js';
-import { connectClient, refusalIn } from '../worker/server/connection.js';
-import { ensureServer } from '../worker/server/embedded.js';
+import { currentTrouble, liveWorker, pidFile } from '../worker/presence.js';
+import { deliverPendingStop, startProject } from '../worker/project-workflow.js';
+import { connectClient, outageOf, refusalIn } from '../worker/server/connection.js';
 import type { Endpoint } from '../worker/server/endpoint.js';
+import { tendServer } from '../worker/server/tending.js';
 import { Courier, envelope } from '../worker/signing/courier.js';
 import { Registry } from '../worker/signing/registry.js';
 import type { Place } from './base.js';
@@ -22,10 +24,14 @@ interface Purpose {
   /** Whether agents may start because of this command, and so must get its environment. */
   forAgents?: boolean;
   isImport?: boolean;
+  /** A full disk is an error, and not a reason to wait. */
+  needsRoom?: boolean;
 }
 
 const OUTAGE_PATIENCE_MS = 60_000;
 const WATCH_MS = 500;
+const LONG_CALL_MS = 5000;
+const MOST_MISSES = 6;
 
 /** A connection to the project's workflows. It starts the server, and the worker when one is due. */
 export class Session {
@@ -33,26 +39,49 @@ export class Session {
   readonly registry: Registry;
   private readonly courier: Courier;
   private readonly isNews = newsFilter();
+  private readonly workerSilence = new Silence();
 
   private constructor(
     readonly project: Project,
     readonly endpoint: Endpoint,
     readonly client: temporal.Client,
     readonly say: Place['say'],
+    private readonly purpose: Purpose,
   ) {
     this.ledger = new Ledger(project);
     this.registry = new Registry(project, client);
     this.courier = new Courier(this.registry, (trouble) => this.tell(trouble));
   }
 
-  static async open(place: Place, { forAgents = false, isImport }: Purpose = {}): Promise<Session> {
-    if (!isImport) await assertNoStrayExport(place.ledger);
+  static async open(place: Place, purpose: Purpose = {}): Promise<Session> {
+    if (!purpose.isImport) await assertNoStrayExport(place.ledger);
     const project = await openProject(place.repository);
-    await replaceUnfitWorker(project, forAgents);
-    const endpoint = await ensureServer(place.say);
-    const session = new Session(project, endpoint, await connectClient(endpoint), place.say);
+    await replaceUnfitWorker(project, purpose.forAgents ?? false);
+    const endpoint = await tendServer(project, place.say);
+    const session = new Session(
+      project,
+      endpoint,
+      await connectClient(endpoint),
+      place.say,
+      purpose,
+    );
     await session.patiently(() => startProject(session));
+    await session.patiently(() => deliverPendingStop(session));
     return session;
+  }
+
+  /** A call to a server that has frozen would neither end nor fail. */
+  private async unlessServerHangs<T>(call: Promise<T>): Promise<T> {
+    const done = call.then((value) => ({ value }));
+    for (let misses = 0; ;) {
+      const finished = await Promise.race([done, sleep(LONG_CALL_MS, undefined, { ref: false })]);
+      if (finished) return finished.value;
+      await tendServer(this.project, this.say);
+      const outage = await outageOf(this.client, this.endpoint);
+      misses = outage ? misses + 1 : 0;
+      if (misses > 1) this.tell(outage);
+      if (misses === MOST_MISSES) throw new LizaError('server', `${outage} Try liza doctor.`);
+    }
   }
 
   /** Rides out a server that is being restarted. Whatever is sent twice counts once. */
@@ -60,7 +89,7 @@ export class Session {
     let since: number | undefined;
     for (;;) {
       try {
-        return await call();
+        return await this.unlessServerHangs(call());
       } catch (error) {
         if (error instanceof temporal.WorkflowUpdateFailedError) {
           throw new LizaError('validation', messageOf(error.cause ?? error));
@@ -77,7 +106,7 @@ export class Session {
           const message = `The Temporal server does not answer (${cause}). Try liza doctor.`;
           throw new LizaError('server', message);
         }
-        await ensureServer(this.say);
+        await tendServer(this.project, this.say);
         await sleep(WATCH_MS);
       }
     }
@@ -85,8 +114,18 @@ export class Session {
 
   /** Starts the worker again if it is gone, and tells of work that it keeps failing at. */
   async watchWorker(): Promise<void> {
-    await ensureWorker(this.project);
-    this.tell(await currentTrouble(this.project));
+    const { project } = this;
+    const trouble = await currentTrouble(project);
+    if (this.purpose.needsRoom) {
+      await assertRoom([project.root, project.home]);
+      if (isDiskFull(trouble)) throw new Error(trouble);
+    }
+    await ensureWorker(project);
+    this.tell(trouble);
+    // It has no keeper, and a person may have suspended it.
+    const frozen = this.workerSilence.frozen(await liveWorker(project), pidFile(project));
+    if (frozen?.foreground)
+      this.tell(`liza worker (pid ${frozen.pid}) is frozen. Let it go on, or run liza down.`);
   }
 
   private tell(trouble?: string): void {

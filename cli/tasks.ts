@@ -1,6 +1,6 @@
 import { closest } from 'fastest-levenshtein';
 import type { Ledger } from '../activities/board/ledger.js';
-import { fullText } from '../activities/board/store.js';
+import { shownText } from '../activities/board/store.js';
 import { agentOf } from '../domain/board/agents.js';
 import { taskRow, type TaskRow } from '../domain/board/row.js';
 import { LizaError } from '../domain/errors.js';
@@ -20,7 +20,7 @@ export function taskNamed(ledger: Ledger, id: string): Task {
 }
 
 export const rowOf = (ledger: Ledger, task: Task, record?: ProjectRecord): TaskRow =>
-  taskRow(task, (text) => fullText(ledger.project, text), agentOf(task, record)?.id);
+  taskRow(task, (text) => shownText(ledger.project, text), agentOf(task, record)?.id);
 
 export const NO_WORKER = 'No worker is running, so this is the board as it was last exported.';
 

@@ -94,7 +94,7 @@ categories:
       clauses: [M3, GIT1]
       by: code
       tests:
-        - 'activities/sandbox/confinement: writes its checkout, the caches and the temp folder, and nothing that is protected'
+        - 'activities/sandbox/confinement: changes its checkout and what the config allows, and nothing else that outlasts it'
         - 'scenarios/git-misuse: stops merging for damage outside the worktree, undoes none, and goes on once accepted'
     - mode: Destroys work with a hard reset, a clean or a force push
       clauses: [GIT1, GIT2]

@@ -111,7 +111,7 @@ proof-by-tests: |
 checks-to-run: |
   Run the checks before you submit. Liza will run them again on a clean checkout: {{text}}
 no-checks: |
-  Try your change. This project has no checks for Liza to run.
+  Try your change. This project has no checks yet. Liza will run the tests, or the build or lint script, that you add in the usual place for its language.
 proof-by-reading: |
   Do not implement anything: other agents build from what you hand over, and cannot ask you what you meant. Where the repository already has a place for your kind of document, use that place.
 proof-by-findings: |

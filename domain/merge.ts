@@ -38,7 +38,9 @@ export const mayLand = ({ withdrawn, fixesBase }: MergeRequest, gate: Gate): boo
   !withdrawn && (gate === 'open' || (gate === 'fixes-only' && Boolean(fixesBase)));
 
 export type Errand =
-  { type: 'revert'; task: string; reason?: string } | { type: 'check'; commit: string };
+  | { type: 'revert'; task: string; reason?: string }
+  /** `baseBranch` is the one whose checks apply, and `next` the advice if they fail. */
+  | { type: 'check'; commit: string; baseBranch?: string; next?: string };
 
 export interface SyncOptions {
   /** Whether to bring in the base branch, or only to check the integration branch as it is. */
@@ -66,6 +68,7 @@ export const keyOf = (request: QueueRequest): string =>
 export type MergeResult =
   | { outcome: 'merged'; mergeCommit: string; onto: string }
   | { outcome: 'flaky'; detail: string }
+  | { outcome: 'unchecked'; detail: string }
   | { outcome: 'conflict'; files: string[] }
   | { outcome: 'red'; report: Text }
   | { outcome: 'withdrawn' }

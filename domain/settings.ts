@@ -148,10 +148,9 @@ export interface Config extends TicketConfig {
 }
 
 export interface SandboxRules {
-  /** The hosts that may be reached. Absent if all may. */
-  network?: string[];
-  temp?: 'private';
+  /** The only hosts that may be reached, or all. Absent, it depends on the kind of job. */
+  network?: string[] | 'open';
   /** Paths that no job may read. Liza sets these itself: they have no key in the config. */
   hidden?: string[];
-  allow?: { paths?: string[]; read?: string[]; sockets?: string[]; variables?: string[] };
+  allow?: Partial<Record<'paths' | 'read' | 'sockets' | 'variables' | 'hosts', string[]>>;
 }

@@ -1,12 +1,16 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import type { Project } from '../activities/project/project.js';
+import { endStrays, rosterOf } from '../activities/runner/roster.js';
 import { readText, writeText } from '../activities/system/files.js';
 import { endProcess } from '../activities/system/process-identity.js';
 import { lockHolder } from '../activities/system/process-lock.js';
+import { Silence } from '../activities/system/pulse.js';
 import { LizaError } from '../domain/errors.js';
 import { startInBackground } from './background.js';
+import { endFrozen } from './frozen.js';
 import * as presence from './presence.js';
 import { externalEndpoint } from './server/endpoint.js';
 
@@ -64,16 +68,26 @@ export async function replaceUnfitWorker(project: Project, forAgents: boolean): 
 }
 
 let keeperStartedAt = 0;
+const keeperSilences = new Map<string, Silence>();
 
 export async function ensureKeeper(project: Project): Promise<void> {
   if (Date.now() - keeperStartedAt < KEEPER_START_MS) return;
-  if (await lockHolder(presence.keeperLock(project))) return;
+  const lock = presence.keeperLock(project);
+  const keeper = await lockHolder(lock);
+  const silence = keeperSilences.get(lock) ?? new Silence();
+  keeperSilences.set(lock, silence);
+  if (keeper && !silence.frozen(keeper, lock)) return;
+  if (keeper) await endFrozen(project, 'keeper', keeper);
   keeperStartedAt = Date.now();
   startInBackground('keeper', project);
 }
 
 /** Sees to it that a worker is running or on its way. Cheap enough to call every second. */
 export async function ensureWorker(project: Project): Promise<void> {
+  if (!existsSync(join(project.home, 'repository.json'))) {
+    await endStrays(rosterOf(project));
+    throw new LizaError('filesystem', presence.homeGoneNotice());
+  }
   const worker = await presence.liveWorker(project);
   if (worker?.foreground) return;
   if (!worker && existsSync(presence.failureFile(project))) {

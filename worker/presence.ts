@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Project } from '../activities/project/project.js';
 import { listFolder, readJson, writeJson } from '../activities/system/files.js';
@@ -38,16 +38,19 @@ export const workerLog = ({ home }: Home): string => join(home, 'worker.log');
 export const troubleFile = ({ home }: Home): string => join(home, 'trouble.json');
 export const pidFile = ({ id }: Project): string => join(lizaHome(), `worker-${id}.pid`);
 
-/** A worker touches its pid file every few seconds. 0 if there is none. */
-export const lastPulse = (project: Project): number =>
-  statSync(pidFile(project), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-
 export const buildId = (): string => readFileSync(packagePath('dist', 'build-id'), 'utf8');
 
 export const isWanted = (project: Home): boolean => existsSync(wantedFile(project));
 
 export const liveWorker = (project: Home): Promise<Holder<WorkerDetails> | undefined> =>
   lockHolder<WorkerDetails>(workerLock(project));
+
+/** False once the worker's lock has been deleted under it. */
+export const isThisTheWorker = async (project: Home): Promise<boolean> =>
+  (await liveWorker(project))?.pid === process.pid;
+
+export const homeGoneNotice = (): string =>
+  `${lizaHome()} was deleted, so Liza has ended its agents and itself. All work is kept. Next: liza run`;
 
 export const behindTrouble = (project: Home): string =>
   'The worker cannot catch up with a workflow. If the machine is overloaded, it will in time. ' +

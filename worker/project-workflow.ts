@@ -7,14 +7,16 @@ import { limitsOf } from '../domain/limits.js';
 import { projectWorkflowId, workflowQueue } from '../domain/names.js';
 import { isBusy } from '../domain/project/project.js';
 import {
+  holdBackSignal,
   PROJECT_WORKFLOW,
   WORKFLOW_TASK_TIMEOUT,
   type ProjectInput,
 } from '../workflows/messages.js';
+import { takeStop } from './pending-stop.js';
 import { behindTrouble, noteTrouble } from './presence.js';
-import { ensureSearchAttributes } from './server/connection.js';
+import { ensureSearchAttributes, outageOf } from './server/connection.js';
 import type { Endpoint } from './server/endpoint.js';
-import { signedValue } from './signing/courier.js';
+import { Courier, envelope, signedValue } from './signing/courier.js';
 import type { Registry, Standing } from './signing/registry.js';
 
 export interface Link {
@@ -45,6 +47,26 @@ export async function startProject({ project, endpoint, registry }: Link): Promi
     args: [signedValue(['start', workflowId, PROJECT_WORKFLOW, taskQueue, ''], input)],
   });
   return found;
+}
+
+/** For before a worker takes up the project, which would start its agents again. */
+export const deliverPendingStop = (link: Link): Promise<void> =>
+  takeStop(link.project, async (reason) => {
+    await startProject(link);
+    const order = { mode: 'stopped', reason };
+    const request = envelope(projectWorkflowId(link.project), holdBackSignal.name, order);
+    await new Courier(link.registry).signal(request);
+  });
+
+/** Tells of a server that has stopped answering. One miss may be a sleep of the machine. */
+export async function watchServer(link: Link, shutdown: AbortSignal): Promise<void> {
+  let hasMissed = false;
+  while (!shutdown.aborted) {
+    const outage = await outageOf(link.registry.client, link.endpoint);
+    if (outage && hasMissed && !shutdown.aborted) await noteTrouble(link.project, outage);
+    hasMissed = outage !== undefined;
+    await sleep(LOOK_EVERY_MS, undefined, { signal: shutdown }).catch(() => undefined);
+  }
 }
 
 /**

@@ -1,25 +1,39 @@
 import { setMaxListeners } from 'node:events';
 import { existsSync } from 'node:fs';
-import { rm, utimes } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DefaultLogger, NativeConnection, Worker } from '@temporalio/worker';
+import { noteEvent } from '../activities/board/events.js';
 import { startGitFromShells } from '../activities/git/git.js';
 import { createActivities } from '../activities/index.js';
+import { keepUntold, reportMending } from '../activities/mending/notices.js';
 import type { Project } from '../activities/project/project.js';
+import { endStrays, enrolSelf, rosterOf, strikeOff } from '../activities/runner/roster.js';
 import { writeText } from '../activities/system/files.js';
 import { packagePath } from '../activities/system/places.js';
 import { endProcess } from '../activities/system/process-identity.js';
 import { lockHolder, tryLock } from '../activities/system/process-lock.js';
+import { keepPulse } from '../activities/system/pulse.js';
 import { LizaError, messageOf } from '../domain/errors.js';
 import { hostQueue, workflowQueue } from '../domain/names.js';
+import { tellCommandSpend, watchCommandSpend } from './command-spend.js';
 import { ownDetails } from './control.js';
 import { jsonLog, wantsJsonLog, type Log } from './json-log.js';
 import { installRuntime } from './metrics.js';
 import { Notifying } from './notifying.js';
-import { anyWorker, failureFile, keeperLock, pidFile, wantedFile, workerLock } from './presence.js';
-import { watchProject, type Link } from './project-workflow.js';
+import { anyWorker, failureFile, homeGoneNotice, isThisTheWorker } from './presence.js';
+import { keeperLock, pidFile, wantedFile, workerLock } from './presence.js';
+import {
+  deliverPendingStop,
+  startProject,
+  watchProject,
+  watchServer,
+  type Link,
+} from './project-workflow.js';
+import { disownIfRolledBack } from './rollback.js';
 import { connectClient, connectionOptions } from './server/connection.js';
-import { ensureServer, stopServer } from './server/embedded.js';
+import { stopServer } from './server/embedded.js';
+import { tendServer } from './server/tending.js';
 import { guardedActivities } from './signing/guarded-activities.js';
 import { GuardedWorker } from './signing/guarded-worker.js';
 import { signingKey } from './signing/key.js';
@@ -28,7 +42,6 @@ import { upkeep, type Ending, type Shift, type WorkerOptions } from './upkeep.js
 import { wrapActivities } from './wrap-activities.js';
 
 const DRAIN_MS = 1500;
-const PULSE_MS = 3000;
 
 async function createWorkers(
   { project, endpoint, registry }: Link,
@@ -71,14 +84,20 @@ async function serve(project: Project, options: Shift, asked: AbortSignal): Prom
   const done = new AbortController();
   const shutdown = AbortSignal.any([asked, done.signal]);
   setMaxListeners(0, shutdown);
-  const endpoint = await ensureServer(options.say);
+  const endpoint = await tendServer(project, options.say);
   const link = {
     project,
     endpoint,
     registry: new Registry(project, await connectClient(endpoint)),
   };
+  if (await disownIfRolledBack(link)) await startProject(link);
+  await deliverPendingStop(link);
+  // Before the project can grant a run.
+  await tellCommandSpend(link);
   const workers = await createWorkers(link, shutdown);
   void watchProject(link, shutdown);
+  void watchCommandSpend(link, shutdown);
+  void watchServer(link, shutdown);
   const running = Promise.all(workers.map((worker) => worker.run()));
   await rm(failureFile(project), { force: true });
   options.say(`The worker for ${project.root} is running, on ${endpoint.address}.`);
@@ -114,11 +133,27 @@ async function serveToTheEnd(
   }
 }
 
+/** It touches none of the worker's files, which may by now be the next one's. */
+async function leaveDeletedHome(project: Project, say: Log): Promise<void> {
+  const detail = homeGoneNotice();
+  say(detail);
+  if (existsSync(project.store)) {
+    const event = { key: `home-deleted@${Date.now()}`, action: 'home_deleted', detail };
+    await noteEvent(project, event).catch(() => undefined);
+  }
+  await endStrays(rosterOf(project));
+  await stopServer(anyWorker);
+}
+
 /** Runs the project's worker in this process. The caller exits when it returns. */
 export async function runWorker(project: Project, given: WorkerOptions): Promise<void> {
   const say: Log = wantsJsonLog() ? await jsonLog(project) : (line) => given.say(line);
   const options = { ...given, say };
-  // A damaged key is told of now, and not at the first message.
+  reportMending(project, (line) => {
+    say(line);
+    keepUntold(project, line);
+  });
+  // A damaged key is replaced now: a process that has read one keeps it.
   signingKey();
   const release = await tryLock(workerLock(project), ownDetails(project, options.foreground));
   if (!release) {
@@ -126,8 +161,8 @@ export async function runWorker(project: Project, given: WorkerOptions): Promise
     throw new LizaError('server', 'This project has a worker already. End it with liza down.');
   }
   await writeText(pidFile(project), `${process.pid}\n`);
-  const pulse = (): Promise<void> => utimes(pidFile(project), new Date(), new Date());
-  setInterval(() => void pulse().catch(() => undefined), PULSE_MS).unref();
+  keepPulse(pidFile(project));
+  await enrolSelf(rosterOf(project), workerLock(project));
 
   startGitFromShells();
   const asked = new AbortController();
@@ -146,6 +181,7 @@ export async function runWorker(project: Project, given: WorkerOptions): Promise
   });
 
   const ending = await serveToTheEnd(project, options, asked.signal);
+  if (!(await isThisTheWorker(project))) return leaveDeletedHome(project, say);
   options.say(`The worker has ended (${ending}).`);
 
   const isForGood = ending !== 'asked' || options.foreground;
@@ -155,6 +191,7 @@ export async function runWorker(project: Project, given: WorkerOptions): Promise
     if (keeper && !options.foreground) await endProcess(keeper, DRAIN_MS);
   }
   await rm(pidFile(project), { force: true });
+  await strikeOff(rosterOf(project), process);
   await release();
   if (isForGood) await stopServer(anyWorker);
 }

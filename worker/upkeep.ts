@@ -1,16 +1,16 @@
-import { existsSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Ledger } from '../activities/board/ledger.js';
-import { identityFile, type Project } from '../activities/project/project.js';
+import { hasIdentity, type Project } from '../activities/project/project.js';
 import { messageOf } from '../domain/errors.js';
 import { isBusy } from '../domain/project/project.js';
 import { ensureKeeper } from './control.js';
 import { keepAwake } from './keep-awake.js';
 import type { Notifying } from './notifying.js';
-import { isWanted } from './presence.js';
+import { isThisTheWorker, isWanted } from './presence.js';
 import type { Say } from './server/binary.js';
-import { ensureServer } from './server/embedded.js';
 import { setting, type Endpoint } from './server/endpoint.js';
+import { tendServer } from './server/tending.js';
 
 export type Ending = 'asked' | 'idle' | 'repository-gone' | 'server-moved';
 
@@ -39,8 +39,12 @@ export async function upkeep(
   let lastBusy = Date.now();
   let lastComplaint = '';
 
-  while (!shutdown.aborted && (foreground || isWanted(project))) {
-    if (!existsSync(identityFile(project.gitDir))) return 'repository-gone';
+  while (
+    !shutdown.aborted &&
+    (foreground || isWanted(project)) &&
+    (await isThisTheWorker(project))
+  ) {
+    if (!hasIdentity(project)) return 'repository-gone';
     let hasWork = true;
     try {
       const record = ledger.record();
@@ -51,7 +55,7 @@ export async function upkeep(
       if (!foreground && Date.now() - lastBusy > idleMs && !notifying.isBusy) return 'idle';
 
       if (!foreground) await ensureKeeper(project);
-      if ((await ensureServer(say)).address !== endpoint.address) return 'server-moved';
+      if ((await tendServer(project, say)).address !== endpoint.address) return 'server-moved';
       notifying.complain();
     } catch (error) {
       if (hasWork) notifying.complain(messageOf(error));

@@ -16,14 +16,16 @@ export async function runErrand({ host, branch }: Lane, request: SyncRequest): P
 
     const { commit, summary } = plan;
     const checker = new Checker(host, () => request.withdrawn, plan.reruns);
-    const checked = await checker.surely({ commit, purpose: errand ? 'merge' : 'base' });
+    const baseBranch = errand?.type === 'check' ? errand.baseBranch : undefined;
+    const purpose = errand ? 'merge' : 'base';
+    const checked = await checker.surely({ commit, purpose, baseBranch });
     const red = checked.outcome === 'red' ? checked : undefined;
     if (red && errand) {
       const reason = `The result fails the checks. ${previewForPerson(red.report)}`;
       const next =
         errand.type === 'revert'
           ? `revert what builds on it first, or liza redo ${errand.task} --note "take this change out"`
-          : 'add the tasks that these need to --only, or liza land for all';
+          : (errand.next ?? 'mend that, then liza land');
       return { outcome: 'held', hold: { kind: 'fault', reason, next } };
     }
     if (red && !(red.check && (request.allowRedBase || request.hasFix))) {

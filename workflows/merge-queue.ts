@@ -22,7 +22,15 @@ interface QueueState {
   gate: Gate;
   requests: QueueRequest[];
   hold?: Hold;
+  /** How many rounds in a row were held, with no news in between. */
+  heldRounds?: number;
 }
+
+const LONGEST_WAIT_MS = 5 * 60_000;
+
+/** Each look adds to the history, and a hold may stand for days. `liza run` ends the wait. */
+const waitAfter = ({ kind }: Hold, heldRounds: number): number =>
+  Math.min((kind === 'fault' ? 30_000 : 3000) * 2 ** heldRounds, LONGEST_WAIT_MS);
 
 /** The only workflow that moves the branch. All that is waiting is checked together. */
 export async function mergeQueueWorkflow(input: QueueInput): Promise<never> {
@@ -80,9 +88,10 @@ export async function mergeQueueWorkflow(input: QueueInput): Promise<never> {
         send(taskWorkflowId(project, task), messages.mergeResultSignal, { step, result }),
       ),
     );
-    if (hold && hold.kind !== 'base' && !wereWithdrawn) {
-      await condition(() => hasNews, hold.kind === 'fault' ? '30 seconds' : '3 seconds');
-    }
+    const { heldRounds = 0 } = state;
+    const mustWait = hold && hold.kind !== 'base' && !wereWithdrawn;
+    const isUnchanged = mustWait && !(await condition(() => hasNews, waitAfter(hold, heldRounds)));
+    state.heldRounds = isUnchanged ? heldRounds + 1 : 0;
   }
 
   setAttributes(input, {});

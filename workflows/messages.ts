@@ -1,5 +1,6 @@
 import { defineQuery, defineSignal, defineUpdate } from '@temporalio/workflow';
 import type { Cleanup } from '../activities/steps/clean-up.js';
+import type { CommandSpend } from '../domain/budget/command-runs.js';
 import type { Order } from '../domain/course/course.js';
 import type { Tally } from '../domain/course/join.js';
 import type { Envelope } from '../domain/envelope.js';
@@ -84,6 +85,8 @@ export const exportUpdate = update<{ rebuild: boolean }, ProjectRecord>('export'
 export const steerUpdate = update<{ command: Text }, { made?: string }>('steer');
 /** A signal, so that it is in line before a worker that was down can start anything. */
 export const holdBackSignal = signal<{ mode: 'paused' | 'stopped'; reason?: string }>('holdBack');
+/** A signal for the same reason. Each one replaces the last. */
+export const commandSpendSignal = signal<{ spend?: CommandSpend }>('commandSpend');
 export const projectQuery = defineQuery<ProjectRecord>('project');
 
 // From a person to a task.

@@ -66,6 +66,9 @@ export function handleSignals(context: ProjectContext, answers: Map<string, Sync
       callForSurvey(state);
     }),
   );
+  receive(messages.commandSpendSignal, ({ spend }) =>
+    apply((state) => Object.assign(state, { commandSpend: spend, mayHaveReady: true })),
+  );
   receive(messages.queueHoldSignal, ({ hold }) => apply((state) => (state.queueHold = hold)));
   receive(messages.redBaseSignal, ({ hold }) =>
     apply((state) => Object.assign(state, { baseHold: hold, mayHaveReady: true })),
@@ -169,13 +172,20 @@ export function handleCommands(context: ProjectContext, answers: Map<string, Syn
   answer(messages.syncUpdate, async ({ limits, accept, ...options }, state) => {
     if (state.damageHold) return { outcome: 'held', hold: state.damageHold } as const;
     state.limits = limits;
-    // A revert or a check says nothing of the base, so it must not take the place of a sync.
-    if (options.errand) await condition(() => !state.sync);
-    const isVital = Boolean(state.baseHold) && !options.errand;
-    const ticket = context.requestSync({ ...options, adopt: adoptionFor(state, accept) }, isVital);
-    await condition(() => answers.has(ticket) || !state.sync);
+    let result: SyncResult | undefined;
+    do {
+      // A revert or a check says nothing of the base, so it must not take the place of a sync.
+      // All that wait are woken together, and only the first finds the place still free.
+      while (options.errand && state.sync) await condition(() => !state.sync);
+      const isVital = Boolean(state.baseHold) && !options.errand;
+      const adopt = adoptionFor(state, accept);
+      const ticket = context.requestSync({ ...options, adopt }, isVital);
+      await condition(() => answers.has(ticket) || !state.sync);
+      result = answers.get(ticket);
+      // With no answer, a sync took its place before the queue was told of it.
+    } while (!result && options.errand && state.mode !== 'stopped');
     await context.publish(options.errand ? 'rebuild' : 'now');
-    return answers.get(ticket) ?? ({ outcome: 'withdrawn' } as const);
+    return result ?? ({ outcome: 'withdrawn' } as const);
   });
 
   answer(messages.openTaskUpdate, async ({ id, limits }, state) => {

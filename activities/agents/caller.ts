@@ -13,7 +13,10 @@ import { handoffsLeft } from '../../domain/task/handoff.js';
 import { isDelivered, isTerminal, statusOf, type Task } from '../../domain/task/task.js';
 import { headline, previewOf } from '../../domain/text.js';
 import { Ledger } from '../board/ledger.js';
+import { neutralEnvironment } from '../git/git.js';
+import { findWorktree, withSite } from '../git/worktrees/registry.js';
 import { readPipeline } from '../project/user-config.js';
+import { worktreeOf } from '../steps/claims.js';
 import type { Step } from '../steps/once.js';
 import { writeJson } from '../system/files.js';
 import { criteriaFor } from './prompts/reviewer.js';
@@ -60,6 +63,21 @@ function expectedOutput({ task }: Step): Caller['output'] {
   );
 }
 
+/** The runner has no environment of its own, and these lead to git and its global ignore file. */
+const FOR_GIT = /^(PATH|HOME|XDG_CONFIG_HOME|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM))$/;
+
+async function gitVariables({ git, project, task }: Step): Promise<Caller['git']> {
+  const worktree = await withSite(git, worktreeOf(project, task.id), findWorktree);
+  const inherited = Object.entries(neutralEnvironment()).filter(([name]) => FOR_GIT.test(name));
+  return (
+    worktree && {
+      ...Object.fromEntries(inherited),
+      GIT_DIR: worktree.gitDir,
+      GIT_WORK_TREE: worktree.path,
+    }
+  );
+}
+
 /** Who the run is to its mailbox. A run whose requests can name other tasks gets the board too. */
 export async function callerOf(step: Step, side: 'doer' | 'reviewer'): Promise<Caller> {
   const { task, folder } = step;
@@ -72,6 +90,7 @@ export async function callerOf(step: Step, side: 'doer' | 'reviewer'): Promise<C
   if (boardFile && !existsSync(boardFile)) await writeJson(boardFile, await boardBrief(step));
   return {
     ...{ task: task.id, role: role.name, roleType, output, boardFile },
+    git: roleType === 'doer' && !task.pair.cleanState ? await gitVariables(step) : undefined,
     operations: operationsOn(task, side, step.settings.config.maxForkDepth),
     reviewCommit: task.phase.name === 'reviewing' ? task.phase.commit : undefined,
     criteria: criteriaFor(step).length,

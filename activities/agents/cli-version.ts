@@ -1,6 +1,6 @@
 import { realpath, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { readJson } from '../system/files.js';
+import { readText } from '../system/files.js';
 import { programOf } from './installed.js';
 import type { Provider } from './providers/provider.js';
 
@@ -10,7 +10,9 @@ const VERSION_FOLDER = /([^/]+)\/(?:versions\/|(?:[^/]+\/)*?releases\/)?v?(\d+\.
 /** `program` is a real path. */
 async function versionAt(program: string, executable: string): Promise<string> {
   const folder = PACKAGE.exec(program)?.[0];
-  const manifest = folder && (await readJson<{ version?: unknown }>(join(folder, 'package.json')));
+  // Not with readJson, which would set a half-written file of the CLI's aside.
+  const text = folder && (await readText(join(folder, 'package.json')));
+  const manifest = text && (JSON.parse(text) as { version?: unknown });
   if (manifest && typeof manifest.version === 'string') return manifest.version;
   // The version in any other folder's name is that of Node or Python.
   const named = [...program.matchAll(VERSION_FOLDER)].find(([, owner]) =>

@@ -1,7 +1,9 @@
 import { readBytes, sizeOf } from '../system/file-parts.js';
-import type { AgentEvent, Provider } from './providers/provider.js';
+import type { AgentEvent } from './providers/provider.js';
 
-type Parser = Pick<Provider, 'parse'>;
+interface Parser<Event = AgentEvent> {
+  parse(line: string): Event[];
+}
 
 const CHUNK_BYTES = 64 * 1024;
 const LONGEST_LINE_BYTES = 4 * 1024 * 1024;
@@ -21,12 +23,12 @@ async function readLines(file: string, from: number, final: boolean): Promise<Bu
  * The events in a bounded stretch of `file` from byte `from`. Call again with `next` until it stops
  * moving. A last line without its newline is left for later, unless `final` says none will come.
  */
-export async function readEvents(
+export async function readEvents<Event>(
   file: string,
-  parser: Parser,
+  parser: Parser<Event>,
   from: number,
   { final = false }: { final?: boolean } = {},
-): Promise<{ events: AgentEvent[]; next: number }> {
+): Promise<{ events: Event[]; next: number }> {
   const bytes = await readLines(file, from, final);
   if (bytes.length === 0) return { events: [], next: from };
 
@@ -51,16 +53,16 @@ export async function* eventsIn(file: string, parser: Parser): AsyncGenerator<Ag
 }
 
 /** Gives each event of a growing file once. */
-export class EventFollower {
+export class EventFollower<Event = AgentEvent> {
   private from = 0;
 
   constructor(
     private readonly file: string,
-    private readonly parser: Parser,
+    private readonly parser: Parser<Event>,
   ) {}
 
   /** Hands over what is new, and says whether there was any. */
-  async readOn(take: (event: AgentEvent) => void, final: boolean): Promise<boolean> {
+  async readOn(take: (event: Event) => void, final: boolean): Promise<boolean> {
     const [start, end] = [this.from, await sizeOf(this.file)];
     // Only so far, or a run that prints without pause would keep its watcher here.
     while (this.from < end) {

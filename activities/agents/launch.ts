@@ -9,19 +9,22 @@ import { reviewCheckout } from '../checks/checkout.js';
 import { seatOf } from '../course/guests.js';
 import { takeSnapshot } from '../damage/snapshot.js';
 import { identityFallback } from '../git/commits.js';
+import { packShelf } from '../packs/shelf.js';
+import { folderOf } from '../project/membership.js';
 import type { Project } from '../project/project.js';
 import { hasStarted, jobFiles } from '../runner/job.js';
+import type { Launch } from '../sandbox/enclosure.js';
+import { programOf } from '../sandbox/isolation.js';
 import { opensRepository } from '../sandbox/policy.js';
 import { needsOf } from '../sandbox/provider-needs.js';
-import type { Launch } from '../sandbox/run-enclosed.js';
 import { slotVariables, unattendedEnvironment } from '../steps/environment.js';
 import { runHook } from '../steps/hooks.js';
 import type { Step } from '../steps/once.js';
 import { withoutServiceSecrets } from '../steps/service-secrets.js';
-import { stopFileOf, taskFolder } from '../steps/step-folder.js';
+import { runsFolder, stopFileOf, taskFolder } from '../steps/step-folder.js';
 import { readyWorktree } from '../steps/worktree.js';
 import { readText, writeText } from '../system/files.js';
-import { packagePath } from '../system/places.js';
+import { lizaHome, packagePath } from '../system/places.js';
 import { billingOf } from './billing.js';
 import { callerOf } from './caller.js';
 import { installedVersion } from './cli-version.js';
@@ -35,6 +38,7 @@ import { reviewerPrompt } from './prompts/reviewer.js';
 import { chooseSeat } from './seats.js';
 import { agentJob, gitTraceFile, promptFile, providerOf, type RunPlan } from './run-plan.js';
 
+const MOST_INSTALLATIONS = 3;
 const DEFAULT_RUN_MS = 2 * 60 * 60_000;
 
 /** Chooses the agent and gets its checkout ready. An event says why there is no run after all. */
@@ -64,7 +68,7 @@ export async function planRun(step: Step): Promise<RunPlan | StepEvent> {
   const conversation = phase.name === 'reviewing' ? phase.conversation : task.conversation;
   const adapter = providerNamed(provider, config.providers);
   const resumes = conversation?.provider === provider && adapter.resumes;
-  const sandbox = settings.isolation?.program;
+  const sandbox = programOf(settings.isolation);
   const isKeptOut = sandbox && !opensRepository(step.project, config.sandboxRules);
   return {
     roleType,
@@ -86,10 +90,22 @@ export async function planRun(step: Step): Promise<RunPlan | StepEvent> {
 /** A folder whose `liza` is this very installation, however it was started. */
 async function commandFolder(project: Project): Promise<string> {
   const file = join(project.home, 'bin', 'liza');
-  const words = [process.execPath, packagePath('bin', 'liza.js')].map(shellWord).join(' ');
-  const script = `#!/bin/sh\nexec ${words} "$@"\n`;
-  if ((await readText(file)) !== script) await writeText(file, script, 0o755);
+  const [node, entry] = [process.execPath, packagePath('bin', 'liza.js')].map(shellWord);
+  const line = `[ -x ${node} ] && [ -f ${entry} ] && exec ${node} ${entry} "$@"`;
+  // A run that another installation began cannot see this one from its sandbox, and keeps its own.
+  const [, ...earlier] = (await readText(file))?.trimEnd().split('\n') ?? [];
+  const lines = [...new Set([line, ...earlier])].slice(0, MOST_INSTALLATIONS);
+  if (earlier[0] !== line) await writeText(file, `#!/bin/sh\n${lines.join('\n')}\n`, 0o755);
   return dirname(file);
+}
+
+/** The places to which a prompt may point. A planner is to look at the other repositories too. */
+function quotedPlaces({ project, settings, inquiry }: Step): string[] {
+  const repos = inquiry ? (settings.config.repos ?? []) : [];
+  return [
+    ...[runsFolder(project), join(lizaHome(), 'skills'), packShelf(), join(project.root, '.liza')],
+    ...repos.map((route) => folderOf(project.root, route)).filter((it) => it !== project.root),
+  ];
 }
 
 export async function launchOf(step: Step, plan: RunPlan): Promise<Launch> {
@@ -164,7 +180,7 @@ export async function launchOf(step: Step, plan: RunPlan): Promise<Launch> {
     PATH: request.path,
     ...env,
   };
-  const places = { checkout: cwd, writable: request.writablePaths };
+  const places = { checkout: cwd, writable: request.writablePaths, readable: quotedPlaces(step) };
   return {
     env: { ...whole, ...(isUnderWay ? {} : await prepare?.(whole)) },
     enclosure: plan.sandbox
@@ -183,7 +199,7 @@ export async function launchOf(step: Step, plan: RunPlan): Promise<Launch> {
         until: plan.funds?.until,
         meter: isMetered(plan) ? meterSpecOf(plan, step.settings.config) : undefined,
       },
-      sessionLogs: provider.sessionLog?.folder(whole),
+      sessionLogs: provider.sessionLog?.folder(whole, cwd),
       lifeSigns: [cwd, ...(provider.logPaths?.(request) ?? [])],
       mailbox: { caller, closingGraceMs: timeouts.closingGraceMs },
     },

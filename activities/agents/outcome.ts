@@ -7,7 +7,7 @@ import { headline } from '../../domain/text.js';
 import { verdictText } from '../../domain/requests/verdict-rules.js';
 import { storeText } from '../board/store.js';
 import type { Project } from '../project/project.js';
-import type { JobEnding } from '../runner/job.js';
+import type { JobEnding, Runaway } from '../runner/job-record.js';
 import { runLimitMet } from './metering/bill.js';
 import { providerOf, type RunPlan } from './run-plan.js';
 import type { RunSummary } from './transcript.js';
@@ -22,6 +22,8 @@ export interface Evidence {
   wasStarved: boolean;
   /** Whether a stop was for a hand-off. */
   isCrowded: boolean;
+  /** Whether the run before it failed. */
+  isRetry: boolean;
 }
 
 // These travel in the task's record, and to its ticket. Any more go to the store with the reason.
@@ -67,6 +69,13 @@ function spent({ plan, budget }: Evidence, measure?: Measure): RunOutcome {
   return { type: 'spent', limit, reason: `A run used the ${amount} that ${source}.` };
 }
 
+/** An agent that is told what it did gets one more run. On a disk that it filled, that would harm. */
+function ranAway({ of, reason }: Runaway, { isRetry }: Evidence): RunOutcome {
+  if (isRetry || of === 'disk')
+    return { type: 'unusable', reason: `The agent was ended because it ${reason}.` };
+  return { type: 'failed', reason: `It was ended because it ${reason}.` };
+}
+
 function withoutClosing(evidence: Evidence): RunOutcome {
   const { ending, summary, isCrowded } = evidence;
   const provider = providerOf(evidence.plan);
@@ -79,6 +88,7 @@ function withoutClosing(evidence: Evidence): RunOutcome {
     const reason = `${provider.name} could not start: ${ending.reason} ${provider.installHint}`;
     return { type: 'unusable', reason };
   }
+  if (ending.type === 'runaway') return ranAway(ending, evidence);
   if (failure) {
     const reason = `${provider.name}: ${clip(failure.message)}`;
     switch (failure.kind) {
@@ -120,6 +130,7 @@ function withoutClosing(evidence: Evidence): RunOutcome {
 
 export function failureOf({ ending, summary }: Evidence): RunRecord['failure'] {
   if (ending.type === 'stopped' || ending.type === 'spent') return undefined;
+  if (ending.type === 'runaway') return 'crash';
   if (summary.failure) return summary.failure.kind;
   if (ending.type === 'idle' || ending.type === 'deadline') return 'stall';
   return ending.type === 'killed' || (ending.type === 'exited' && ending.code)
@@ -135,6 +146,7 @@ export async function outcomeOf(project: Project, evidence: Evidence): Promise<R
   if (closed && !(crashed && closed.type === 'approved')) return closed;
   const outcome = withoutClosing(evidence);
   // On a full disk it could neither work nor report, so it goes on as after an interruption.
-  const isExcused = evidence.wasStarved && ['failed', 'silent'].includes(outcome.type);
+  const wasStarved = evidence.wasStarved && ending.type !== 'runaway';
+  const isExcused = wasStarved && ['failed', 'silent'].includes(outcome.type);
   return isExcused ? { type: 'killed' } : outcome;
 }

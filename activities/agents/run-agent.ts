@@ -11,6 +11,7 @@ import { findDamage } from '../damage/find-damage.js';
 import { closingRequest, readJournal } from '../mailbox/journal.js';
 import { nameOf } from '../project/choose-agents.js';
 import { hasStarted, jobFiles } from '../runner/job.js';
+import { describeDenials } from '../sandbox/denials.js';
 import { noteDenials } from '../sandbox/run-enclosed.js';
 import { runHook } from '../steps/hooks.js';
 import { redactorFor } from '../secrets/redactor.js';
@@ -60,7 +61,8 @@ export async function runAgent(step: Step): Promise<StepEvent> {
   const disks = [project.root, project.home];
   let plan = await readJson<RunPlan>(planFile(folder));
   if (!plan) {
-    if (existsSync(stopFileOf(folder))) return { type: 'passed' };
+    // A run whose plan was deleted with LIZA_HOME must still be charged.
+    if (existsSync(stopFileOf(folder)) && !(await hasStarted(job))) return { type: 'passed' };
     await assertRoom(disks);
     const planned = await planRun(step);
     if ('type' in planned) return planned;
@@ -90,7 +92,7 @@ export async function runAgent(step: Step): Promise<StepEvent> {
   const redactor = await redactorFor(project.root);
   await Promise.all([scrubJob(job, redactor), scrubFiles([gitTraceFile(folder)], redactor)]);
 
-  const denials = await result.denials();
+  const denials = describeDenials(await result.denials());
   await noteDenials(project, job, denials, { task: task.id, agent });
 
   const provider = providerOf(plan);
@@ -99,7 +101,8 @@ export async function runAgent(step: Step): Promise<StepEvent> {
   const closing = closingRequest(journal);
   const isCrowded = wasCrowded(step, plan, summary);
   const { config } = step.settings;
-  const evidence = { ending, closing, summary, plan, wasStarved, isCrowded, budget: config.budget };
+  const facts = { wasStarved, isCrowded, isRetry: task.streaks.failed > 0 };
+  const evidence = { ending, closing, summary, plan, budget: config.budget, ...facts };
   const outcome = await outcomeOf(project, evidence);
   if (outcome.type === 'failed') outcome.reason = [outcome.reason, ...denials].join(' ');
   const bill = await billOf(plan, config, summary, didStart ? result : undefined);

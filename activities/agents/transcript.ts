@@ -1,8 +1,9 @@
 import { compact } from '../../domain/input/fields.js';
 import type { ProviderFailure } from '../../domain/scheduling/provider-failure.js';
 import { NO_USAGE, type Usage } from '../../domain/budget/usage.js';
-import type { JobEnding } from '../runner/job.js';
+import { pathOf, readLaunch, type JobEnding, type JobSpec } from '../runner/job-record.js';
 import { tailOf } from '../system/file-parts.js';
+import { readJson } from '../system/files.js';
 import { EventFollower } from './event-file.js';
 import { SessionLog } from './metering/session-log.js';
 import type { AgentEvent, Provider } from './providers/provider.js';
@@ -35,12 +36,15 @@ const LAST_WORDS_LENGTH = 2000;
 const endOf = (text: string): string =>
   text.slice(-LAST_WORDS_LENGTH).replace(/^[\udc00-\udfff]/, '');
 
+const sizeOf = ({ inputTokens, outputTokens }: Usage): number => inputTokens + outputTokens;
+
 /** Sums up a run's output, also while it grows. `earlier`: the sum of a resumed conversation's runs. */
 export class RunReader {
   private readonly tally = new UsageTally();
   private readonly found: Omit<RunSummary, 'usage'> = { toolCalls: 0, lastWords: '' };
   private readonly output: EventFollower;
-  private readonly log?: SessionLog;
+  private readonly job?: string;
+  private log?: SessionLog;
   private inPieces = false;
 
   constructor(
@@ -49,15 +53,24 @@ export class RunReader {
     private readonly earlier: Usage = NO_USAGE,
   ) {
     this.output = new EventFollower(stdout, provider);
-    if (job && provider.sessionLog) this.log = new SessionLog(job, provider.sessionLog);
+    this.job = job;
   }
 
   /** Takes in what is new, and says whether there was any. */
   async readOn(final = false): Promise<boolean> {
     const hasPrinted = await this.output.readOn((event) => this.take(event), final);
-    const { sessionId, hasTotal } = this.found;
-    const hasLogged = sessionId && !hasTotal && (await this.log?.readOn(sessionId, final));
-    return hasPrinted || Boolean(hasLogged);
+    this.log ??= await this.openLog().catch(() => undefined);
+    return Boolean(await this.log?.readOn(final)) || hasPrinted;
+  }
+
+  private async openLog(): Promise<SessionLog | undefined> {
+    const { job, provider, found } = this;
+    const { sessionId } = found;
+    if (!job || !sessionId || !provider.sessionLog) return undefined;
+    const folder = (await readJson<JobSpec>(pathOf(job, 'spec')))?.sessionLogs;
+    const since = (await readLaunch(job))?.started;
+    if (!folder || !since) return undefined;
+    return new SessionLog(provider.sessionLog, { folder, since, sessionId });
   }
 
   private take(event: AgentEvent): void {
@@ -83,11 +96,15 @@ export class RunReader {
   }
 
   summary(): RunSummary {
-    return {
-      ...this.found,
-      usage: this.tally.since(this.provider.resumes ? this.earlier : NO_USAGE),
-      ...(!this.found.hasTotal && this.log?.seen()),
-    };
+    const earlier = this.provider.resumes ? { ...this.earlier, ...this.log?.earlier() } : NO_USAGE;
+    const printed = this.tally.since(earlier);
+    const logged = this.log?.seen();
+    if (!logged) return { ...this.found, usage: printed };
+    // Either can lack answers: codex prints none of its subagents', and gemini logs none of its router's.
+    const tokens = sizeOf(logged.usage) > sizeOf(printed) ? logged.usage : printed;
+    const { costUsd, unpricedRuns } = printed.unpricedRuns ? logged.usage : printed;
+    const model = this.found.model ?? logged.model;
+    return { ...this.found, model, usage: { ...tokens, costUsd, unpricedRuns } };
   }
 }
 

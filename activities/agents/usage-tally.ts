@@ -16,7 +16,7 @@ function tokensSince(total: Tokens, earlier: Tokens): Tokens {
 
 // `earlier` is a sum of differences, so it can pass an equal total by a rounding error.
 const ROUNDING_USD = 1e-9;
-const costSince = (total: number, earlier: number): number =>
+export const costSince = (total: number, earlier: number): number =>
   total < earlier - ROUNDING_USD ? total : Math.max(0, total - earlier);
 
 /** An answer's input is the whole conversation before it. Sums over answers tell nothing. */

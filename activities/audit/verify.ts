@@ -1,6 +1,7 @@
 import { LizaError } from '../../domain/errors.js';
 import { NOTES_REF, type LandingNote, type TaskNote } from '../../domain/review/provenance.js';
-import { shortHash } from '../../domain/text.js';
+import { listSome, shortHash } from '../../domain/text.js';
+import { isCode } from '../gates/file-kinds.js';
 import { mergeTrees } from '../git/commits.js';
 import type { Git } from '../git/git.js';
 import { readCommits } from '../git/history.js';
@@ -25,6 +26,8 @@ interface Verification {
   tasks: string[];
   faults: Remark[];
   warnings: Remark[];
+  /** Those of `tasks` that brought code which no check covered. */
+  unchecked: string[];
 }
 
 const MOST_FAULTS = 50;
@@ -80,6 +83,15 @@ async function taskProblem(
     : `it holds more or less than task ${note.task}'s approved change`;
 }
 
+async function uncheckedFiles(
+  git: Git,
+  commit: Landed,
+  { unchecked, checked, onto }: LandingNote & TaskNote,
+): Promise<string[]> {
+  if (checked.receipts.some(({ advisory }) => !advisory)) return unchecked ?? [];
+  return unchecked ?? (await git.changedFiles(onto, commit.id)).filter(isCode);
+}
+
 /** Accounts for each commit on the branch's own line, from git alone, back to where Liza began. */
 export async function verifyBranch(git: Git, tip: string, since?: string): Promise<Verification> {
   const noted = await notedCommits(git);
@@ -89,7 +101,7 @@ export async function verifyBranch(git: Git, tip: string, since?: string): Promi
       `This repository has no ${NOTES_REF}. In a clone, get it with: git fetch origin ${NOTES_REF}:${NOTES_REF}`,
     );
   }
-  const result: Verification = { commits: 0, tasks: [], faults: [], warnings: [] };
+  const result: Verification = { commits: 0, tasks: [], faults: [], warnings: [], unchecked: [] };
   const trees = new Map<string, string>();
   let later: LandingNote | undefined;
 
@@ -121,14 +133,19 @@ export async function verifyBranch(git: Git, tip: string, since?: string): Promi
       if (note.kind === 'sync')
         result.warnings.push(remark('the base was failing, and a person chose to go on'));
       else result.faults.push(remark('its receipt is not green'));
-    } else if (!receipts.length && note.kind === 'task') {
-      result.warnings.push(remark('no check applied, so it was merged on review alone'));
     }
     if (note.kind === 'task') {
       const isLast = later?.kind !== 'task' || later.approved !== note.approved;
       const problem = await taskProblem(git, commit, note, isLast);
       if (problem) result.faults.push(remark(problem));
       if (isLast) result.tasks.unshift(note.task);
+      const files = isLast ? await uncheckedFiles(git, commit, note) : [];
+      if (files.length) {
+        const by = note.cleared?.kinds.includes('unchecked') && `${note.cleared.by}'s approval`;
+        const why = `no check covered ${listSome(files)}: it was merged on ${by || 'review alone'}`;
+        result.warnings.push(remark(why));
+        result.unchecked.unshift(note.task);
+      }
     }
     later = note;
   }

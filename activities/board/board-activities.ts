@@ -67,7 +67,8 @@ const LOOK_AHEAD = 200;
 const WORKFLOW_LOST = "Its workflow was ended from outside Liza, or lost with the server's data.";
 
 function newsOf(before: ProjectRecord | undefined, record: ProjectRecord): BoardEvent[] {
-  const time = new Date().toISOString();
+  // The workflow's time, so that a second try makes the same events.
+  const time = new Date(record.now ?? 0).toISOString();
   // Damage is told by the task that found it.
   const news = record.holds
     .filter(({ kind }) => kind !== 'damage')
@@ -96,6 +97,7 @@ export function boardActivities(ledger: LedgerWriter): BoardActivities {
           tasks,
           finishedCostUsd: ledger.totals().usage.costUsd,
           finished: ledger.totals().spending,
+          commandSpend: ledger.commandSpend(),
           // Nothing starts until a person says so, but what they must look at is still there.
           mode: record && !halts ? record.mode : 'idle',
           modeReason: halts ? WORKFLOW_LOST : record?.modeReason,
@@ -112,17 +114,17 @@ export function boardActivities(ledger: LedgerWriter): BoardActivities {
       // Whoever sees the project settled may read the exports next.
       const isRoutine = flush === 'when-due' && !record.settled;
       if (isRoutine) exporter.soon(record);
-      else await exporter.now(record, flush === 'rebuild');
-      await ledger.saveRecord(record);
+      else await exporter.tryNow(record, flush === 'rebuild');
+      await ledger.saveRecord({ ...record, exportFault: exporter.fault });
       if (isRoutine) await sleep(GATHER_MS);
     },
 
-    loadTask: ({ id }) =>
-      ledger.exclusively(() => {
-        const task = ledger.task(id);
-        if (task) return task;
-        throw new LizaError('state_schema', `The ledger has lost task ${id}. Run liza import.`);
-      }),
+    async loadTask({ id }) {
+      const find = (): Promise<Task | undefined> => ledger.exclusively(() => ledger.task(id));
+      const task = (await find()) ?? (await ledger.mend().then(find));
+      if (task) return task;
+      throw new LizaError('state_schema', `The ledger has lost task ${id}. Run liza import.`);
+    },
 
     briefTask: ({ id }) =>
       ledger.exclusively((open) => {

@@ -4,7 +4,8 @@ import { breakerReport } from '../../domain/course/breaker-report.js';
 import type { Course } from '../../domain/course/course.js';
 import { sprintReport } from '../../domain/course/sprint-report.js';
 import { readText, writeText } from '../system/files.js';
-import { EXPORT_HEADER, toYaml } from './export-state.js';
+import { EXPORT_HEADER } from './export-file.js';
+import { toYaml } from './export-state.js';
 
 function filesOf(course: Course, branch: string): Record<string, string | undefined> {
   const { sprint, pastSprints, breaker, waiting } = course;

@@ -7,7 +7,8 @@ import { headline } from '../../domain/text.js';
 import type { Project } from '../project/project.js';
 import { readJson, writeJson, writeText } from '../system/files.js';
 import { EventReader, type BoardEvent } from './events.js';
-import { EXPORT_HEADER, toYaml } from './export-state.js';
+import { EXPORT_HEADER } from './export-file.js';
+import { toYaml } from './export-state.js';
 
 /** docs/recovery.md says what to do for each. */
 const ALERTS = new Map([
@@ -36,9 +37,12 @@ const ALERTS = new Map([
   ['integration_failed', '⚠️ INTEGRATION FAILED'],
   ['run_failed', '⚠️ RUN FAILED'],
   ['run_killed', '⚠️ DEAD AGENT PROCESS'],
+  ['process_frozen', '⚠️ FROZEN PROCESS'],
+  ['home_deleted', '🚨 HOME DELETED'],
   ['provider_unavailable', '⚠️ PROVIDER UNAVAILABLE'],
   ['sandbox_denied', '⚠️ SANDBOX'],
   ['host_lost', '⚠️ HOST LOST'],
+  ['mended', '⚠️ STORED FILE'],
   ['hook_failed', '⚠️ HOOK FAILED'],
   ['worktree_kept', '⚠️ WORKTREE KEPT'],
 ]);
@@ -118,7 +122,7 @@ export class LogExport {
   private async catchUp(folder: string, rebuild: boolean): Promise<void> {
     const [log, alerts] = [join(folder, 'log.yaml'), join(folder, 'alerts.log')];
     const file = join(this.project.home, 'exported-log.json');
-    const bookmark = rebuild ? undefined : await readJson<Bookmark>(file).catch(() => undefined);
+    const bookmark = rebuild ? undefined : await readJson<Bookmark>(file);
     const news = bookmark?.stamp === stampOf([log, alerts]) && (await this.eventsAfter(bookmark));
     if (news) {
       if (!news.length) return;

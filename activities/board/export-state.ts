@@ -1,22 +1,19 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { stringify } from 'yaml';
 import { agentOf } from '../../domain/board/agents.js';
 import { courseRows } from '../../domain/board/course-rows.js';
-import { taskRow, usageRow } from '../../domain/board/row.js';
+import { runRow, taskRow, usageRow } from '../../domain/board/row.js';
 import type { ProjectRecord } from '../../domain/project/project.js';
 import { isFinished, statusOf, usageOf, type Task } from '../../domain/task/task.js';
 import { sumUsage } from '../../domain/budget/usage.js';
 import { listFolder, readText, writeText } from '../system/files.js';
+import { EXPORT_HEADER } from './export-file.js';
 import { keepStubs, keptStubs, type Stub } from './export-stubs.js';
 import type { Ledger } from './ledger.js';
-import { fullText, sha256 } from './store.js';
+import { shownText, sha256 } from './store.js';
 
 export const EXPORT_FORMAT = 1;
-
-export const EXPORT_HEADER =
-  '# Liza writes this file from its workflows. Editing it changes nothing; liza export rebuilds it.\n';
 
 // Times and hashes are quoted where a YAML 1.1 reader would take them for something else.
 export const toYaml = (value: unknown): string =>
@@ -42,6 +39,14 @@ export class StateExport {
   private readonly newStubs: Stub[] = [];
 
   constructor(private readonly ledger: Ledger) {}
+
+  /** Whether a task that was written before has gone from the ledger, and not by deletion. */
+  missesTasks(): boolean {
+    const ids = new Set(this.ledger.ids());
+    const gone = [...this.rendered.keys()].filter((id) => !ids.has(id));
+    for (const id of gone) this.rendered.delete(id);
+    return gone.some((id) => !this.ledger.wasDeleted(id));
+  }
 
   async write(folder: string, open: Task[], record: ProjectRecord): Promise<void> {
     // Read before the tasks, so that no transition is written as fired without its children.
@@ -75,11 +80,15 @@ export class StateExport {
     const agents = open.flatMap((task) => agentOf(task, record) ?? []);
     const { limits } = record;
     const mode = record.mode === 'idle' ? 'STOPPED' : record.mode.toUpperCase();
+    const { runs } = this.ledger.commandLedger();
     const rest = {
       agents: Object.fromEntries(agents.map(({ id, ...agent }) => [id, agent])),
       ...courseRows(course, open),
       holds: record.holds,
-      usage: usageRow(sumUsage([totals.usage, ...open.map(usageOf)])),
+      command_runs: runs.length ? runs.map(runRow) : undefined,
+      usage: usageRow(
+        sumUsage([totals.usage, ...open.map(usageOf), ...runs.map((run) => run.usage)]),
+      ),
       config: {
         max_coder_iterations: limits.maxCoderIterations,
         max_review_cycles: limits.maxReviewCycles,
@@ -105,13 +114,13 @@ export class StateExport {
     if (known?.version === version && !isFinished(task)) return known;
     // A large board must not keep the worker from its heartbeats.
     await setImmediate();
-    if (kept && existsSync(archivePath(folder, kept.hash))) {
+    if (kept && sha256((await readText(archivePath(folder, kept.hash))) ?? '') === kept.hash) {
       const rendered = { sequence: task.sequence, version, yaml: kept.yaml, stub: kept.yaml };
       this.rendered.set(task.id, rendered);
       return rendered;
     }
 
-    const read = fullText.bind(undefined, this.ledger.project);
+    const read = shownText.bind(undefined, this.ledger.project);
     const full = taskRow(task, read, agent);
     const row = { ...full, merge_commit: full.merge_commit ?? undefined };
     const item = (value: unknown): string => toYaml({ tasks: [value] }).slice('tasks:\n'.length);

@@ -3,6 +3,7 @@ import { messageOf } from '../../domain/errors.js';
 import type { ProjectRecord } from '../../domain/project/project.js';
 import { learnFromAnalyzer } from '../memory/learning.js';
 import { ensureFolder } from '../project/folders.js';
+import { tellOfMending } from '../system/set-aside.js';
 import { exportCourse } from './export-course.js';
 import { LogExport } from './export-logs.js';
 import { StateExport } from './export-state.js';
@@ -22,6 +23,8 @@ export class Exporter {
   private timer?: NodeJS.Timeout;
   private gapMs = SHORTEST_GAP_MS;
   private lessonsTaken = 0;
+  /** Why the last export failed, if it did. */
+  fault?: string;
 
   constructor(private readonly ledger: LedgerWriter) {
     this.state = new StateExport(ledger);
@@ -30,16 +33,27 @@ export class Exporter {
 
   soon(record: ProjectRecord): void {
     this.latest = record;
-    this.timer ??= setTimeout(() => {
-      this.now(this.latest ?? record).catch((error: unknown) => console.error(messageOf(error)));
-    }, this.gapMs).unref();
+    this.timer ??= setTimeout(() => void this.tryNow(this.latest ?? record), this.gapMs).unref();
   }
 
-  now(record: ProjectRecord, rebuild = false): Promise<void> {
+  /** The export is only a copy, so its failure holds up no work. The person hears of it once. */
+  async tryNow(record: ProjectRecord, rebuild = false): Promise<void> {
+    try {
+      await this.now(record, rebuild);
+      this.fault = undefined;
+    } catch (error) {
+      const fault = `The board cannot be written to .liza/ (${messageOf(error)}). Mend that, then run liza export.`;
+      if (!this.fault) tellOfMending(`${fault} The work goes on.`);
+      this.fault = fault;
+    }
+  }
+
+  private now(record: ProjectRecord, rebuild = false): Promise<void> {
     clearTimeout(this.timer);
     this.timer = undefined;
     return this.inTurn(async () => {
       const began = performance.now();
+      if (this.state.missesTasks()) await this.ledger.mend();
       if (rebuild) {
         this.state = new StateExport(this.ledger);
         await forgetStubs(this.ledger.project);

@@ -1,14 +1,15 @@
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { parse } from 'yaml';
 import { z } from 'zod';
 import type { BoardFile } from '../../domain/board/board-file.js';
 import { parseBoardYaml } from '../../domain/board/board-yaml.js';
 import { figure, list, Mapping, optional, Text, Time } from '../../domain/board/cells.js';
 import { courseIn, CourseSections } from '../../domain/board/exported-course.js';
-import { ExportedTask } from '../../domain/board/exported-task.js';
+import { ExportedCommandRuns, ExportedTask } from '../../domain/board/exported-task.js';
 import { LizaError, messageOf } from '../../domain/errors.js';
 import { readText } from '../system/files.js';
 import { readUserFile } from '../system/user-file.js';
+import { exportPath } from './export-file.js';
 import { archivePath, EXPORT_FORMAT } from './export-state.js';
 import type { Ledger } from './ledger.js';
 import { sha256 } from './store.js';
@@ -29,12 +30,12 @@ const Version = z.object({ version: figure().default(1) });
 const Board = CourseSections.extend({
   project: Text,
   tasks: list(z.unknown()),
+  command_runs: ExportedCommandRuns,
   agents: optional(z.record(z.string(), Agent)),
   config: optional(Mapping),
 });
 
-export const exportFile = ({ project }: Ledger): string =>
-  join(project.root, '.liza', 'state.yaml');
+export const exportFile = ({ project }: Ledger): string => exportPath(project);
 
 async function unarchived(file: string, row: unknown): Promise<unknown> {
   const hash = Stub.safeParse(row).data?.terminal_archive.sha256;
@@ -68,7 +69,8 @@ export async function readBoardFile(file: string): Promise<BoardFile | undefined
     const isUpstream = !board.project;
     if (isUpstream && board.goal) board.goal.isPlanned ||= tasks.length > 0;
     const agents = Object.entries(board.agents ?? {}).map(([id, agent]) => ({ id, ...agent }));
-    return { isUpstream, tasks, course: courseIn(board, tasks), agents, config: board.config };
+    const { command_runs: commandRuns, config } = board;
+    return { isUpstream, tasks, commandRuns, course: courseIn(board, tasks), agents, config };
   } catch (error) {
     if (error instanceof LizaError) throw error;
     const issue = error instanceof z.ZodError ? error.issues[0] : undefined;
@@ -86,7 +88,8 @@ export async function readBoardFile(file: string): Promise<BoardFile | undefined
 export async function assertNoStrayExport(ledger: Ledger): Promise<void> {
   if (ledger.record() || ledger.ids().length) return;
   const board = await readBoardFile(exportFile(ledger));
-  if (!board?.tasks.length && (!board?.course.goal || ledger.hasCourse())) return;
+  const hasStrayRuns = board?.commandRuns.length && !ledger.commandSpend();
+  if (!board?.tasks.length && !hasStrayRuns && (!board?.course.goal || ledger.hasCourse())) return;
   throw new LizaError(
     'state_schema',
     '.liza/state.yaml holds a board that this repository does not know. ' +

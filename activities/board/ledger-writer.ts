@@ -1,19 +1,19 @@
-import { rm } from 'node:fs/promises';
 import pLimit from 'p-limit';
 import { BoardIndex } from '../../domain/board/board-index.js';
-import { spendingOf, spendingOfCost, sumSpending } from '../../domain/budget/spend.js';
 import type { Course } from '../../domain/course/course.js';
 import type { ProjectRecord } from '../../domain/project/project.js';
-import { createTask, isFinished, statusOf, usageOf } from '../../domain/task/task.js';
+import { createTask, isFinished, statusOf } from '../../domain/task/task.js';
 import type { NewTask, Task } from '../../domain/task/task.js';
-import { sumUsage } from '../../domain/budget/usage.js';
+import { removeCopied } from '../mending/copies.js';
+import { mendStore } from '../mending/survey.js';
 import { highestSequence } from '../steps/step-folder.js';
-import { writeJson } from '../system/files.js';
 import { appendEvents, eventsOf } from './events.js';
 import { Ledger } from './ledger.js';
+import { withFinished } from './totals.js';
 
-const RECENT_TASKS = 50;
 const BATCH_FILE = 'batch.json';
+/** The last event of a task whose record was made again from the export. */
+export const REBUILT = 'rebuilt';
 
 /** The worker's hold on the ledger. Each change can be cut off anywhere and made again. */
 export class LedgerWriter extends Ledger {
@@ -23,11 +23,14 @@ export class LedgerWriter extends Ledger {
   private index?: BoardIndex;
   /** The next sequence, as this worker last stored it. */
   private storedSequence?: number;
+  private isMended = false;
 
   /** Runs `work` alone, with the unfinished tasks in hand. */
   exclusively<T>(work: (open: Map<string, Task>) => T | Promise<T>): Promise<T> {
     return this.inTurn(async () => {
       try {
+        if (!this.isMended) mendStore(this.project);
+        this.isMended = true;
         if (!this.open) {
           await this.finishBatch(this.read<Task[]>(BATCH_FILE) ?? []);
           const tasks = this.idsIn('open').flatMap(
@@ -45,6 +48,15 @@ export class LedgerWriter extends Ledger {
     });
   }
 
+  /** For a file that went missing, with its copy, while this worker ran. */
+  mend(): Promise<void> {
+    return this.inTurn(() => {
+      mendStore(this.project);
+      this.open = undefined;
+      this.index = undefined;
+    });
+  }
+
   /** Call it within `exclusively`. Only a worker's first call reads the finished tasks. */
   board(open: Map<string, Task>): BoardIndex {
     this.index ??= new BoardIndex([
@@ -58,7 +70,7 @@ export class LedgerWriter extends Ledger {
   }
 
   private async writeFinished(task: Task): Promise<void> {
-    await writeJson(this.path('done', `${task.id}.json`), task);
+    await this.write(`done/${task.id}.json`, task);
     this.index?.put([{ ...task, receipts: [] }]);
   }
 
@@ -86,9 +98,9 @@ export class LedgerWriter extends Ledger {
   async add(open: Map<string, Task>, tasks: Task[]): Promise<void> {
     const totals = this.totals();
     const nextSequence = tasks.reduce((next, task) => Math.max(next, task.sequence + 1), 1);
-    await writeJson(this.path('totals.json'), { ...totals, nextSequence });
+    await this.write('totals.json', { ...totals, nextSequence });
     this.storedSequence = nextSequence;
-    await writeJson(this.path(BATCH_FILE), tasks);
+    await this.write(BATCH_FILE, tasks);
     await this.finishBatch(tasks);
     const unfinished = tasks.filter((task) => !isFinished(task));
     for (const task of unfinished) open.set(task.id, task);
@@ -99,29 +111,31 @@ export class LedgerWriter extends Ledger {
     if (!tasks.length) return;
     const open = tasks.filter((task) => !isFinished(task));
     const limit = pLimit(16);
-    await Promise.all(
-      open.map((task) => limit(writeJson, this.path('open', `${task.id}.json`), task)),
-    );
+    await Promise.all(open.map((task) => limit(() => this.write(`open/${task.id}.json`, task))));
     for (const task of tasks.filter(isFinished)) if (!this.task(task.id)) await this.finish(task);
     await appendEvents(
       this.project,
       tasks.flatMap((task) => eventsOf(task, 0)),
     );
-    await rm(this.path(BATCH_FILE));
+    removeCopied(this.project, `ledger/${BATCH_FILE}`);
   }
 
   save(task: Task): Promise<void> {
     return this.exclusively(async (open) => {
       const before = open.get(task.id);
+      if (!before) return;
+      // A workflow that outlived its record knows better than the export did.
+      const wasRebuilt = before.history.at(-1)?.event === REBUILT;
       // A server that lost its last commits replays steps which the ledger has already seen.
-      if (before?.sequence !== task.sequence || task.step < before.step) return;
-      if (task.step === before.step && !isFinished(task)) return;
-      await appendEvents(this.project, eventsOf(task, before.history.length));
+      const isOld = before.sequence !== task.sequence || task.step < before.step;
+      if (!wasRebuilt && (isOld || (task.step === before.step && !isFinished(task)))) return;
+      const known = before.history.length - (wasRebuilt ? 1 : 0);
+      await appendEvents(this.project, eventsOf(task, known));
       if (isFinished(task)) {
         await this.finish(task);
         open.delete(task.id);
       } else {
-        await writeJson(this.path('open', `${task.id}.json`), task);
+        await this.write(`open/${task.id}.json`, task);
         open.set(task.id, task);
         this.index?.put([task]);
       }
@@ -132,29 +146,17 @@ export class LedgerWriter extends Ledger {
     const { id, sequence } = task;
     const totals = this.totals();
     await this.writeFinished(task);
-    if (!totals.recent.some((recent) => recent.sequence === sequence)) {
-      const status = statusOf(task);
-      const counted = task.duty ? {} : { [status]: (totals.statuses[status] ?? 0) + 1 };
-      await writeJson(this.path('totals.json'), {
-        ...totals,
-        statuses: { ...totals.statuses, ...counted },
-        usage: sumUsage([totals.usage, usageOf(task)]),
-        spending: sumSpending([
-          totals.spending ?? spendingOfCost(totals.usage.costUsd),
-          spendingOf(task.runs),
-        ]),
-        recent: [...totals.recent, { id, sequence }].slice(-RECENT_TASKS),
-      });
-    }
-    await rm(this.path('open', `${id}.json`), { force: true });
+    if (!totals.recent.some((recent) => recent.sequence === sequence))
+      await this.write('totals.json', withFinished(totals, task));
+    removeCopied(this.project, `ledger/open/${id}.json`);
   }
 
   /** Takes a finished task off the board. What it cost stays counted, and its record is kept. */
   remove(id: string): Promise<void> {
     return this.exclusively(async () => {
       const task = this.read<Task>('done', `${id}.json`);
-      if (task) await writeJson(this.path('deleted', `${id}@${task.sequence}.json`), task);
-      await rm(this.path('done', `${id}.json`), { force: true });
+      if (task) await this.write(`deleted/${id}@${task.sequence}.json`, task);
+      removeCopied(this.project, `ledger/done/${id}.json`);
       this.index = undefined;
 
       const totals = this.totals();
@@ -163,7 +165,7 @@ export class LedgerWriter extends Ledger {
         statuses[status] = (statuses[status] ?? 0) + 1;
       }
       const recent = totals.recent.filter((other) => other.id !== id);
-      await writeJson(this.path('totals.json'), { ...totals, statuses, recent });
+      await this.write('totals.json', { ...totals, statuses, recent });
     });
   }
 
@@ -180,11 +182,20 @@ export class LedgerWriter extends Ledger {
     });
   }
 
+  /** For a ref that is pruned, because all its work is merged. */
+  forgetSavedRef(id: string, ref: string): Promise<void> {
+    return this.exclusively(async () => {
+      const task = this.read<Task>('done', `${id}.json`);
+      if (!task?.savedRefs.includes(ref)) return;
+      await this.writeFinished({ ...task, savedRefs: task.savedRefs.filter((one) => one !== ref) });
+    });
+  }
+
   saveCourse(course: Course): Promise<void> {
-    return writeJson(this.path('course.json'), course);
+    return this.write('course.json', course);
   }
 
   saveRecord(record: ProjectRecord): Promise<void> {
-    return writeJson(this.path('project.json'), record);
+    return this.write('project.json', record);
   }
 }

@@ -1,31 +1,24 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Spending } from '../../domain/budget/spend.js';
+import { commandSpendOf, type CommandSpend } from '../../domain/budget/command-runs.js';
 import { newCourse, type Course } from '../../domain/course/course.js';
-import { hasCode, LizaError } from '../../domain/errors.js';
+import { LizaError } from '../../domain/errors.js';
 import type { ProjectRecord } from '../../domain/project/project.js';
 import type { PullWait, PullWatch } from '../../domain/pulls/delivery.js';
 import { isDutyId } from '../../domain/task/duty.js';
 import type { Task } from '../../domain/task/task.js';
 import type { IntakeState, TicketRecord } from '../../domain/tickets/intake.js';
-import { NO_USAGE, type Usage } from '../../domain/budget/usage.js';
+import { listCopied, LOST, readCopied, writeCopied } from '../mending/copies.js';
+import { rebuildLost } from '../mending/rebuild.js';
 import type { Project } from '../project/project.js';
+import type { CommandLedger } from '../spending/command-ledger.js';
+import { NO_TOTALS, type Totals } from './totals.js';
 
-/** Sums over finished tasks, so that `status` need not read them. */
-export interface Totals {
-  nextSequence: number;
-  statuses: Record<string, number>;
-  usage: Usage;
-  spending?: Spending;
-  /** The tasks that finished last, newest last. */
-  recent: { id: string; sequence: number }[];
-}
-
-const NO_TOTALS: Totals = { nextSequence: 1, statuses: {}, usage: NO_USAGE, recent: [] };
+export const COMMAND_RUNS_FILE = 'command-runs.json';
 
 /**
  * The workflows' state as they last recorded it: one file per task, in `open/` or `done/`.
- * Commands read it with no server. Only the project's worker writes it.
+ * Commands read it with no server. Only the project's worker changes it, but for the commands' own
+ * paid runs. Whoever finds a file damaged mends it.
  */
 export class Ledger {
   constructor(readonly project: Project) {}
@@ -35,24 +28,28 @@ export class Ledger {
   }
 
   protected read<T>(...parts: string[]): T | undefined {
-    const path = this.path(...parts);
-    try {
-      return JSON.parse(readFileSync(path, 'utf8')) as T;
-    } catch (error) {
-      if (hasCode(error, 'ENOENT', 'ENAMETOOLONG')) return undefined;
-      if (!(error instanceof SyntaxError)) throw error;
-      throw new LizaError('state_schema', `${path} is damaged. Delete it, then run liza import.`);
-    }
+    const name = join('ledger', ...parts);
+    const found = readCopied<T>(this.project, name);
+    if (found !== LOST) return found;
+    this.rebuild();
+    const rebuilt = readCopied<T>(this.project, name);
+    if (rebuilt !== LOST) return rebuilt;
+    const cause = `${this.path(...parts)} is damaged, and Liza cannot write a new one there.`;
+    throw new LizaError('filesystem', `${cause} Mend the folder's permissions.`);
+  }
+
+  protected rebuild(): void {
+    rebuildLost(this.project);
+  }
+
+  write(name: string, value: object): Promise<void> {
+    return writeCopied(this.project, join('ledger', name), value);
   }
 
   idsIn(folder: 'open' | 'done' | 'deleted' | 'tickets'): string[] {
-    try {
-      const names = readdirSync(this.path(folder)).filter((name) => name.endsWith('.json'));
-      return names.map((name) => name.slice(0, -'.json'.length));
-    } catch (error) {
-      if (hasCode(error, 'ENOENT')) return [];
-      throw error;
-    }
+    return listCopied(this.project, join('ledger', folder))
+      .filter((name) => name.endsWith('.json'))
+      .map((name) => name.slice(0, -'.json'.length));
   }
 
   private everyId(): string[] {
@@ -107,7 +104,20 @@ export class Ledger {
   }
 
   totals(): Totals {
+    const totals = this.read<Totals>('totals.json');
+    if (totals || !(this.idsIn('done').length || this.idsIn('deleted').length))
+      return totals ?? NO_TOTALS;
+    this.rebuild();
     return this.read<Totals>('totals.json') ?? NO_TOTALS;
+  }
+
+  commandLedger(): CommandLedger {
+    return this.read<CommandLedger>(COMMAND_RUNS_FILE) ?? { runs: [], reservations: [] };
+  }
+
+  commandSpend(): CommandSpend | undefined {
+    const { runs, reservations } = this.commandLedger();
+    return commandSpendOf(runs, reservations);
   }
 
   course(): Course {
@@ -115,7 +125,7 @@ export class Ledger {
   }
 
   hasCourse(): boolean {
-    return existsSync(this.path('course.json'));
+    return this.read('course.json') !== undefined;
   }
 
   pullWatch({ id, sequence }: Pick<Task, 'id' | 'sequence'>): PullWatch | undefined {

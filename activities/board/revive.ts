@@ -205,6 +205,7 @@ export async function revive(
       documents: row.documents.length ? row.documents : undefined,
       notes,
       runs: row.runs,
+      takeoverSpend: row.takeovers_charged,
       history: [...history, { time: new Date().toISOString(), event: 'imported' }],
     },
   };

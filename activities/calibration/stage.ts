@@ -19,6 +19,7 @@ import { findRepository } from '../project/repository.js';
 import type { Workplace } from '../project/settings.js';
 import { readPipeline } from '../project/user-config.js';
 import { chooseIsolation } from '../sandbox/isolation.js';
+import type { PaidRun } from '../spending/command-ledger.js';
 import type { Step } from '../steps/once.js';
 import { stepFolder, stopStep } from '../steps/step-folder.js';
 import { lizaHome } from '../system/places.js';
@@ -28,6 +29,8 @@ export interface Cast {
   config: Config;
   /** The user's checkout, if there is one. */
   root?: string;
+  /** Absent outside a project, where there is no account. */
+  paidRun?: PaidRun;
 }
 
 interface Scene {
@@ -86,7 +89,7 @@ export class Stage {
 
     const project = await peekProject(await findRepository(top));
     const installed = { doer: [choice], reviewer: [choice], roles: {} };
-    const own = { integrationBranch: 'integration', hooks: {}, budget: {}, handoff: { max: 0 } };
+    const own = { integrationBranch: 'integration', hooks: {}, handoff: { max: 0 } };
     const settings = {
       ...{ baseBranch: 'main', setup: [], checks: scene.checks ?? [] },
       config: { ...config, ...own, copyWorktreeEnvFiles: false },
@@ -106,7 +109,7 @@ export class Stage {
   /** Undefined if it was stopped before the agent started. */
   async run(step: Step): Promise<RunReport | undefined> {
     this.running = step.folder;
-    const event = this.isStopped ? undefined : await runAgent(step);
+    const event = this.isStopped ? undefined : await (this.cast.paidRun ?? runAgent)(step);
     if (event?.type === 'deferred') throw new LizaError('provider', event.reason);
     return event?.type === 'ran' ? event.report : undefined;
   }

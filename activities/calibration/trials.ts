@@ -6,11 +6,11 @@ import { LizaError } from '../../domain/errors.js';
 import type { RolePair } from '../../domain/role-pair.js';
 import type { AgentChoice } from '../../domain/settings.js';
 import { createTask, type Assignment } from '../../domain/task/task.js';
-import { runAgent } from '../agents/run-agent.js';
 import { fullText } from '../board/store.js';
 import { checkoutsFolder } from '../checks/checkout.js';
 import { removeWorktree } from '../git/worktrees/worktrees.js';
 import type { Workplace } from '../project/settings.js';
+import type { PaidRun } from '../spending/command-ledger.js';
 import { stepFolder, stopStep } from '../steps/step-folder.js';
 import { listFolder } from '../system/files.js';
 import { lizaHome } from '../system/places.js';
@@ -27,6 +27,7 @@ export class Bench {
   constructor(
     { project, ...rest }: Workplace,
     private readonly pair: RolePair,
+    private readonly paidRun: PaidRun,
   ) {
     const home = join(lizaHome(), 'calibration', randomUUID());
     this.place = { ...rest, project: { ...project, home, store: join(home, 'store') } };
@@ -59,7 +60,7 @@ export class Bench {
     const { signal } = new AbortController();
 
     this.running.add(folder);
-    const event = await runAgent({ ...this.place, settings: own, task, slot, folder, signal });
+    const event = await this.paidRun({ ...this.place, settings: own, task, slot, folder, signal });
     this.running.delete(folder);
     if (event.type === 'deferred') throw new LizaError('provider', event.reason);
     if (event.type !== 'ran' || event.report.outcome.type === 'stopped') return undefined;
@@ -71,6 +72,8 @@ export class Bench {
       outcome.type === 'unavailable'
     )
       throw new LizaError('provider', outcome.reason);
+    // It got only what a budget had left, which says nothing of the reviewer.
+    if (outcome.type === 'spent' && !outcome.limit) return undefined;
     const { fault } = sample;
     const said = outcome.type === 'rejected' ? fullText(project, outcome.reason) : '';
     return {

@@ -3,25 +3,31 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { providersEnvFiles } from '../agents/env-file.js';
 import { sha256 } from '../board/store.js';
-import { disarmSubmodules, isRealFolder } from '../git/worktrees/disarm.js';
 import type { Git } from '../git/git.js';
+import { entryAt } from '../git/paths.js';
+import { disarmSubmodules, isRealFolder } from '../git/worktrees/disarm.js';
 import { gitlinksIn } from '../git/worktrees/submodules.js';
 import { copyEnvFiles } from '../git/worktrees/task-work.js';
 import { resetCheckout } from '../git/worktrees/worktrees.js';
 import type { Project } from '../project/project.js';
+import { resetHome, type Kept } from '../sandbox/checkout-home.js';
 import type { Site } from '../steps/once.js';
 import { endJobsOf } from '../steps/step-folder.js';
-import { readJson, writeJson } from '../system/files.js';
-import {
-  DEPENDENCY_FOLDERS,
-  eggInfoOf,
-  isDependencyFolder,
-  isManifest,
-} from '../toolchain/manifests.js';
+import { copyInto } from '../system/copy.js';
+import { readJson, readText, writeJson } from '../system/files.js';
 import { runSetup, type CommandResult } from './command.js';
+import { findLayer, saveLayer } from './layers.js';
+import { inputsSince, watchReads, type Watch } from './setup-inputs.js';
 
 // Checkouts are outside the repository, so that a test cannot import the user's files by way of a
 // parent folder. Each belongs to one slot, and the project gives a slot to one task at a time.
+
+interface DueSetUp {
+  key: string;
+  tree: string;
+  isBase: boolean;
+  watch: Watch;
+}
 
 interface Lease {
   /** The folder of the step that has the checkout. */
@@ -30,14 +36,9 @@ interface Lease {
   use?: string;
   /** Names the step's jobs since the checkout was last reset for it. Absent during the reset. */
   round?: string;
-  isSetUp?: boolean;
-  /** What the dependency folders were installed from. */
-  installed?: { key: string; folders: string[]; isAll: boolean };
+  /** Present until set-up has passed. */
+  setUp?: DueSetUp;
 }
-
-const ENV_FILE = /(^|\/)\.env[^/]*$|\.env$/;
-/** Python writes it again as it needs it. */
-const BYTECODE = /(^|\/)__pycache__\/$/;
 
 export const checkoutsFolder = (project: Project): string => join(project.home, 'checkouts');
 
@@ -50,7 +51,7 @@ async function takeLease(site: Site, path: string, use?: string): Promise<Lease>
   const isOurs = lease?.user === site.folder && lease.use === use;
   if (isOurs && lease.round && existsSync(path)) return lease;
   if (lease) await endJobsOf(lease.user);
-  const taken = { user: site.folder, use, installed: lease?.installed };
+  const taken = { user: site.folder, use };
   await writeJson(`${path}.json`, taken);
   return taken;
 }
@@ -58,14 +59,9 @@ async function takeLease(site: Site, path: string, use?: string): Promise<Lease>
 export async function reviewCheckout(site: Site, commit: string): Promise<string> {
   const path = pathOf(site, 'review');
   await takeLease(site, path);
-  await resetCheckout(site.git, { path, commit, keep: [] });
+  await resetCheckout(site.git, { path, commit });
+  await resetHome(site.project, path);
   return path;
-}
-
-async function installKey({ git, settings }: Site, commit: string): Promise<string> {
-  const entries = await git.list(['ls-tree', '-r', '-z', commit]);
-  const manifests = entries.filter((entry) => isManifest(entry.slice(entry.indexOf('\t') + 1)));
-  return sha256(JSON.stringify([settings.setup, manifests]));
 }
 
 /** What differs from the commit, ignored files and submodules included. */
@@ -79,7 +75,62 @@ async function changesIn(git: Git): Promise<string[]> {
     const inner = await changesIn(git.pinnedTo(folder, join(folder, '.git')));
     changes.push(...inner.map((file) => `${path}/${file}`));
   }
-  return changes;
+  const isSubmodule = (file: string): boolean => gitlinks.some(({ path }) => path === file);
+  return changes.map((file) => file.replace(/\/$/, '')).filter((file) => !isSubmodule(file));
+}
+
+/** Whether the commit holds only the user's own code. */
+export const isUsersCommit = ({ git, settings }: Site, commit: string): Promise<boolean> =>
+  git.isAncestor(commit, `refs/heads/${settings.baseBranch}`).catch(() => false);
+
+/** Of all beside the tree that set-up depends on. */
+async function setUpKey({ settings }: Site, envFiles: string[]): Promise<string> {
+  const { setup, isolation } = settings;
+  const texts = await Promise.all(envFiles.map(readText));
+  const kind = [Boolean(isolation?.program), Boolean(isolation?.hasOverlays)];
+  return sha256(JSON.stringify([setup, kind, texts, process.version, process.env.PATH]));
+}
+
+async function useLayer(site: Site, path: string, layer: Kept, isBase: boolean): Promise<void> {
+  await resetHome(site.project, path, { isBase, layer });
+  if (!site.settings.isolation?.hasOverlays) await copyInto(join(layer.folder, 'tree'), path);
+}
+
+/** Resets the checkout and its home, and gives it a layer if one serves. Otherwise set-up is due. */
+async function beginRound(site: Site, path: string, commit: string): Promise<DueSetUp | undefined> {
+  const { git, project, settings } = site;
+  const { config } = settings;
+  await resetCheckout(git, { path, commit });
+  const copied = config.copyWorktreeEnvFiles
+    ? await copyEnvFiles(git, path, providersEnvFiles(config))
+    : [];
+  const isBase = await isUsersCommit(site, commit);
+  await resetHome(project, path, { isBase });
+  if (!settings.setup.length) return undefined;
+
+  const key = await setUpKey(
+    site,
+    copied.map((file) => join(path, file)),
+  );
+  const wanted = { key, isBase, tree: await git.treeOf(commit) };
+  const layer = await findLayer(site, { ...wanted, checkout: path });
+  if (layer) return void (await useLayer(site, path, layer, isBase));
+  return { ...wanted, watch: watchReads(path, await filesOf(git, wanted.tree)) };
+}
+
+const filesOf = (git: Git, tree: string): Promise<string[]> =>
+  git.list(['ls-tree', '-r', '-z', '--name-only', tree]);
+
+async function keepSetUp(site: Site, path: string, due: DueSetUp): Promise<void> {
+  const { git, settings } = site;
+  const { watch, ...facts } = due;
+  const commands = settings.setup.map(({ run }) => run);
+  const inputs = inputsSince(path, await filesOf(git, facts.tree), watch, commands);
+  const made = await changesIn(git.at(path));
+  // A layer can only add files, so a set-up that deletes one runs every time.
+  for (const file of made) if (!(await entryAt(join(path, file)))) return;
+  const layer = await saveLayer(site, { ...facts, inputs, made, origin: path });
+  await useLayer(site, path, layer, facts.isBase);
 }
 
 /** A clean, set-up checkout of `commit`, or why set-up did not pass. */
@@ -88,39 +139,18 @@ export async function checkCheckout(
   commit: string,
   use: string,
 ): Promise<{ path: string; round: string } | Exclude<CommandResult, { outcome: 'passed' }>> {
-  const { git, settings } = site;
   const path = pathOf(site, 'check');
   const lease = await takeLease(site, path, use);
-  const key = settings.setup.length ? await installKey(site, commit) : '';
-  const copyEnv = async (): Promise<string[]> =>
-    settings.config.copyWorktreeEnvFiles
-      ? copyEnvFiles(git, path, providersEnvFiles(settings.config))
-      : [];
+  const { user, round = randomUUID().slice(0, 8) } = lease;
+  const setUp = lease.round ? lease.setUp : await beginRound(site, path, commit);
+  if (!lease.round) await writeJson(`${path}.json`, { user, use, round, setUp });
+  if (!setUp) return { path, round };
 
-  if (!lease.round) {
-    const installed = lease.installed?.key === key ? lease.installed : undefined;
-    // Forgotten first, or folders that a crash left half removed could pass for installed.
-    if (lease.installed && !installed) await writeJson(`${path}.json`, { user: lease.user });
-    const eggInfos = installed?.folders.flatMap((folder) => eggInfoOf(folder) ?? []) ?? [];
-    const keep = installed ? [...DEPENDENCY_FOLDERS, ...eggInfos] : [];
-    await resetCheckout(git, { path, commit, keep });
-    await copyEnv();
-    const isIntact = installed?.isAll && installed.folders.every((f) => existsSync(join(path, f)));
-    lease.round = randomUUID().slice(0, 8);
-    lease.isSetUp = !settings.setup.length || Boolean(isIntact);
-    lease.installed = lease.isSetUp ? installed : undefined;
-    await writeJson(`${path}.json`, lease);
-  }
-  if (!lease.isSetUp) {
-    const failure = await runSetup(site, path, `${lease.round}-`);
-    if (failure) return failure;
-    // Whatever else set-up makes is cleared with the build output, so then it must run every time.
-    const made = (await changesIn(git.at(path))).filter(
-      (file) => !ENV_FILE.test(file) && !BYTECODE.test(file),
-    );
-    const folders = made.filter((file) => isDependencyFolder(file) || eggInfoOf(file));
-    const installed = { key, folders, isAll: folders.length === made.length };
-    await writeJson(`${path}.json`, { ...lease, isSetUp: true, installed });
-  }
-  return { path, round: lease.round };
+  const failure = await runSetup(site, path, `${round}-`);
+  if (failure) return failure;
+  // While files are moved the checkout is not whole, so after a crash a new round begins.
+  await writeJson(`${path}.json`, { user, use });
+  await keepSetUp(site, path, setUp);
+  await writeJson(`${path}.json`, { user, use, round });
+  return { path, round };
 }

@@ -1,8 +1,12 @@
 import { join } from 'node:path';
+import { LizaError } from '../../domain/errors.js';
 import type { SetupStep } from '../../domain/settings.js';
 import { jobFiles, type JobEnding, type JobResult } from '../runner/job.js';
-import { wantsOwnHome } from '../sandbox/denials.js';
-import { noteDenials } from '../sandbox/run-enclosed.js';
+import { learn, NO_NEEDS, widerOffer, type Offer } from '../sandbox/base-needs.js';
+import { homeFolderOf, homeState } from '../sandbox/checkout-home.js';
+import { describeDenials } from '../sandbox/denials.js';
+import { programOf } from '../sandbox/isolation.js';
+import { noteDenials, type EnclosedResult } from '../sandbox/run-enclosed.js';
 import { redactorFor } from '../secrets/redactor.js';
 import { scrubJob } from '../secrets/scrub.js';
 import { runServed } from '../services/run-served.js';
@@ -20,7 +24,9 @@ export interface Command extends SetupStep {
   title: string;
   checkout: string;
   timeoutMs: number;
+  /** It may read the paths that these hold. */
   variables?: Record<string, string>;
+  isSetUp?: boolean;
   /** It runs in the user's own checkout, and so with no sandbox. */
   isTrusted?: boolean;
   /** The project's services run beside it. */
@@ -42,6 +48,7 @@ export type CommandResult =
 
 // A command that was killed, as by a reboot, has said nothing about the code.
 const MAX_TRIES = 4;
+const MOST_OFFERS = 6;
 const OUTPUT_BYTES = 12_000;
 
 async function outputOf(file: string): Promise<string> {
@@ -60,11 +67,18 @@ function describe(ending: JobEnding, timeoutMs: number): string {
   if (ending.type === 'exited') return `exited with status ${ending.code}`;
   if (ending.type === 'not-started') return `could not start: ${ending.reason}`;
   if (ending.type === 'deadline') return `timed out after ${timeoutMs / 1000} s`;
+  if (ending.type === 'runaway') return `was ended because it ${ending.reason}`;
   return `was killed ${MAX_TRIES} times`;
 }
 
-/** Runs one of the user's commands under the runner: a deadline, no stdin, the whole tree ended. */
-export async function runCommand(site: Site, command: Command): Promise<CommandResult> {
+interface Attempt {
+  job: string;
+  ran: Ran;
+  result: EnclosedResult;
+}
+
+/** Runs the command to an end of its own. Undefined if it was stopped. */
+async function attempt(site: Site, command: Command, offer?: Offer): Promise<Attempt | undefined> {
   const cwd = join(command.checkout, command.cwd ?? '.');
   const inherited = unattendedEnvironment(cwd);
   const env = {
@@ -81,22 +95,26 @@ export async function runCommand(site: Site, command: Command): Promise<CommandR
     deadlineMs: command.timeoutMs,
     mergeOutput: true,
   };
-  const program = command.isTrusted ? undefined : site.settings.isolation?.program;
+  const program = command.isTrusted ? undefined : programOf(site.settings.isolation);
   const served = command.isCheck
     ? { user: 'checks' as const, checkout: command.checkout }
     : undefined;
   const disks = [command.checkout, site.project.home, site.project.root];
-  let hasOwnHome = false;
+  const { checkout, isSetUp } = command;
+  const readable = Object.values(command.variables ?? {});
+  const enclosure = program ? { program, checkout, readable, isSetUp, offer } : undefined;
   for (let tries = 1; ; tries += 1) {
     const job = jobFolder(site.folder, `${command.job}-${tries}`);
     await assertRoom(disks);
     await command.admit?.(job);
-    const enclosure = program ? { program, checkout: command.checkout, hasOwnHome } : undefined;
     const running = runServed(site, job, { spec, env, enclosure }, served);
     const result = await watchingRoom(job, disks, running);
     const { ending, started, ended, wasStarved } = result;
     await scrubJob(job, await redactorFor(site.project.root));
-    if (ending.type === 'stopped') return { outcome: 'stopped' };
+    if (ending.type === 'stopped') return undefined;
+    // That says nothing about the code, so no doer is paid to mend it.
+    if (ending.type === 'not-started' && ending.wasSandbox)
+      throw new LizaError('config', ending.reason);
     if (ending.type === 'killed' && tries < MAX_TRIES) continue;
 
     const output = await outputOf(jobFiles(job).stdout);
@@ -106,21 +124,62 @@ export async function runCommand(site: Site, command: Command): Promise<CommandR
       output,
       exitCode: ending.type === 'exited' ? ending.code : undefined,
     };
-    if (ran.exitCode === 0) return { outcome: 'passed', ...ran };
     const lackedRoom = wasStarved || /ENOSPC|No space left on device/.test(output);
-    if (lackedRoom && tries < MAX_TRIES) continue;
-    const denials = await result.denials();
-    // Not for set-up, which may record a path in that home for later jobs.
-    if (command.isCheck && !hasOwnHome && wantsOwnHome(denials) && tries < MAX_TRIES) {
-      hasOwnHome = true;
-      continue;
-    }
-    const where = command.cwd ? ` in ${command.cwd}` : '';
-    const how = describe(ending, command.timeoutMs);
-    await noteDenials(site.project, job, denials);
-    const summary = [`${command.title} (${command.run}${where}) ${how}.`, ...denials].join('\n');
-    return { outcome: 'failed', ...ran, report: output ? `${summary}\n\n${output}` : summary };
+    const isToBlame = ran.exitCode === 0 || ending.type === 'runaway' || !lackedRoom;
+    if (isToBlame || tries === MAX_TRIES) return { job, ran, result };
   }
+}
+
+/**
+ * On the base, tries a failed command again with what the sandbox seems to have kept from it, and
+ * keeps all that it needed to pass. Answers the attempt that counts.
+ */
+async function learnFrom(
+  site: Site,
+  command: Command,
+  first: Attempt,
+): Promise<Attempt | undefined> {
+  const mayOpenPorts = !site.settings.config.sandboxRules?.network;
+  const hosts = [...first.result.discoveries];
+  let [last, offer]: [Attempt | undefined, Offer | undefined] = [first, undefined];
+  for (let offers = 1; last.result.ending.type === 'exited' && last.ran.exitCode; offers += 1) {
+    const { denials, hiddenVariables } = last.result;
+    const failure = { ...command, ...last.ran, denials: await denials(), hiddenVariables };
+    offer = await widerOffer(site, { ...failure, mayOpenPorts }, offer);
+    if (!offer || offers > MOST_OFFERS) break;
+    last = await attempt(site, { ...command, job: `${command.job}-offer-${offers}` }, offer);
+    if (!last) return undefined;
+    hosts.push(...last.result.discoveries);
+  }
+  const { paths = [], variables = [] } = offer ?? {};
+  // If it passed with nothing new, it is flaky, and the caller must see that it failed.
+  const wasHelped =
+    paths.length || variables.length || hosts.length > first.result.discoveries.length;
+  if (last.ran.exitCode === 0 && (last === first || wasHelped)) {
+    await learn(site.project, command.title, { hosts, paths, variables });
+    return last;
+  }
+  await learn(site.project, command.title, { ...NO_NEEDS, hosts: first.result.discoveries });
+  return first;
+}
+
+/** Runs one of the user's commands under the runner: a deadline, no stdin, the whole tree ended. */
+export async function runCommand(site: Site, command: Command): Promise<CommandResult> {
+  const first = await attempt(site, command);
+  const { isBase } = await homeState(homeFolderOf(site.project, command.checkout));
+  const isLearning = first && isBase && site.settings.isolation;
+  const counted = isLearning ? await learnFrom(site, command, first) : first;
+  if (!counted) return { outcome: 'stopped' };
+  const { job, ran, result } = counted;
+  if (ran.exitCode === 0) return { outcome: 'passed', ...ran };
+
+  const denials = describeDenials(await result.denials());
+  const where = command.cwd ? ` in ${command.cwd}` : '';
+  const how = describe(result.ending, command.timeoutMs);
+  await noteDenials(site.project, job, denials);
+  const summary = [`${command.title} (${command.run}${where}) ${how}.`, ...denials].join('\n');
+  const report = [summary, ran.output].filter(Boolean).join('\n\n');
+  return { outcome: 'failed', ...ran, report };
 }
 
 /** Runs the project's set-up in a checkout. Undefined if every step passed. */
@@ -135,6 +194,7 @@ export async function runSetup(
       ...step,
       job: `${prefix}setup-${index + 1}`,
       title: 'Set-up',
+      isSetUp: true,
       checkout,
       timeoutMs: config.timeouts.setupMs,
     });

@@ -1,13 +1,18 @@
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import picomatch from 'picomatch';
 import type { CheckResult, Receipt } from '../../domain/review/receipt.js';
-import type { Check } from '../../domain/settings.js';
+import type { Check, Config } from '../../domain/settings.js';
 import { shortHash } from '../../domain/text.js';
 import { noteEvent } from '../board/events.js';
 import { sha256, storeReport, storeText } from '../board/store.js';
+import { noteCheckOutput } from '../git/worktrees/task-work.js';
+import { learnedNeeds } from '../sandbox/base-needs.js';
+import { writtenFolderOf } from '../sandbox/checkout-home.js';
+import { worktreeOf } from '../steps/claims.js';
 import type { Site } from '../steps/once.js';
 import { readJson, writeJson } from '../system/files.js';
-import { checkCheckout } from './checkout.js';
+import { checkCheckout, isUsersCommit } from './checkout.js';
 import { runCommand, type Command, type CommandResult } from './command.js';
 import { awaitTurn, endTurn } from './turns.js';
 
@@ -38,19 +43,35 @@ export function isTouched(paths?: string[], changed?: string[]): boolean {
   return changed.some((file) => matches(file));
 }
 
+export const isConfigured = ({ name }: Check, { checks }: Config): boolean =>
+  Boolean(checks?.some((check) => check.name === name));
+
+/** A person's command can run tests under any name. A detected build or linter runs none. */
+export const mayRunTests = (check: Check, config: Config): boolean =>
+  !check.advisory && (isConfigured(check, config) || check.name.startsWith('test'));
+
 function checksFor({ settings }: Site, { purpose, changed, only }: Subject): Check[] {
+  const { config } = settings;
   const checks = settings.checks.filter(({ name, paths, advisory }) => {
     if ((only !== undefined && name !== only) || (advisory && purpose !== 'submission'))
       return false;
     return isTouched(paths, changed);
   });
-  const tests = checks.filter(({ name, run }) => TESTS.test(`${name} ${run}`));
-  return purpose === 'probe' && tests.length ? tests : checks;
+  if (purpose !== 'probe') return checks;
+  const isNamedSo = ({ name, run }: Check): boolean => TESTS.test(`${name} ${run}`);
+  const namesTell = checks.some((check) => isConfigured(check, config) && isNamedSo(check));
+  return checks.filter((check) => mayRunTests(check, config) && (isNamedSo(check) || !namesTell));
 }
 
-function knowledgeFile({ project, settings }: Site, tree: string, { run, cwd }: Check): string {
-  const { services = [] } = settings.config;
-  const key = sha256(JSON.stringify([tree, run, cwd ?? '.', settings.setup, ...services]));
+/** What a check may touch is part of what it was, so a result under other rules is not reused. */
+async function knowledgeFile(
+  { project, settings }: Site,
+  tree: string,
+  { run, cwd }: Check,
+): Promise<string> {
+  const { services = [], sandboxRules } = settings.config;
+  const access = settings.isolation ? [sandboxRules, await learnedNeeds(project)] : 'all';
+  const key = sha256(JSON.stringify([tree, run, cwd ?? '.', settings.setup, services, access]));
   return join(project.store, 'receipts', key.slice(0, 2), `${key}.json`);
 }
 
@@ -96,7 +117,7 @@ async function runAnew(site: Site, subject: Subject, use: string): Promise<Check
   const pending: { check: Check; wasRed: boolean }[] = [];
   for (const check of checksFor(site, subject)) {
     const { green, wasRed = false } =
-      (await readJson<Knowledge>(knowledgeFile(site, tree, check))) ?? {};
+      (await readJson<Knowledge>(await knowledgeFile(site, tree, check))) ?? {};
     if (wasRed && !check.advisory) flaky.push(check.name);
     if (green && !subject.rerun)
       receipts.push({ ...green, name: check.name, advisory: check.advisory });
@@ -137,13 +158,29 @@ async function runAnew(site: Site, subject: Subject, use: string): Promise<Check
     receipts.push(receipt);
     const knowledge: Knowledge =
       result.outcome === 'passed' ? { green: receipt, wasRed } : { wasRed: true };
-    await writeJson(knowledgeFile(site, tree, check), knowledge);
+    await writeJson(await knowledgeFile(site, tree, check), knowledge);
     if (result.outcome === 'failed' && !advisory) {
       const report = await storeReport(project, result.report);
       return { outcome: 'red', receipts, report, check: name, again: wasRed };
     }
   }
+  if (purpose === 'submission' && subject.task)
+    await noteCheckOutput(site.git, worktreeOf(project, subject.task), {
+      path: checkout.path,
+      overlay: writtenFolderOf(project, checkout.path),
+    });
   return { outcome: 'green', receipts, flaky };
+}
+
+/** A base with merged work in it teaches the sandbox nothing, so the user's own commit is asked. */
+async function hasLearned(site: Site, { commit, purpose, rerun }: Subject): Promise<boolean> {
+  const { git, project, settings } = site;
+  if (purpose !== 'base' || rerun || !settings.isolation) return false;
+  const own = await git.tipOf(settings.baseBranch);
+  if (!own || (await isUsersCommit(site, commit))) return false;
+  const before = await learnedNeeds(project);
+  await runChecks(site, { commit: own, purpose });
+  return !isDeepStrictEqual(before, await learnedNeeds(project));
 }
 
 /** Runs the checks that have not yet passed on this very tree, up to the first that fails. */
@@ -153,7 +190,9 @@ export async function runChecks(site: Site, subject: Subject): Promise<CheckResu
   const file = join(site.folder, `checks-${use}.json`);
   const known = await readJson<CheckResult>(file);
   if (known) return known;
-  const result = await runAnew(site, subject, use);
+  let result = await runAnew(site, subject, use);
+  if (result.outcome === 'red' && (await hasLearned(site, subject)))
+    result = await runAnew(site, subject, `${use}-again`);
   await writeJson(file, result);
   return result;
 }

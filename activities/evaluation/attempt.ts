@@ -2,6 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { BudgetSpent } from '../../domain/budget/command-runs.js';
+import { exhausted } from '../../domain/budget/reserve.js';
+import type { Measure } from '../../domain/budget/spend.js';
 import { messageOf } from '../../domain/errors.js';
 import type { Case } from '../../domain/evaluation/case.js';
 import { faultsOf, isModelsFault } from '../../domain/evaluation/judge.js';
@@ -9,7 +12,7 @@ import type { Attempt } from '../../domain/evaluation/roll-up.js';
 import type { RunReport } from '../../domain/task/run.js';
 import { NO_USAGE } from '../../domain/budget/usage.js';
 import { fill } from '../agents/prompts/prompt.js';
-import { agentJob } from '../agents/run-plan.js';
+import { agentJob, planFile, type RunPlan } from '../agents/run-plan.js';
 import { endOf } from '../calibration/rehearsal.js';
 import { stepIn, writeFiles, type Stage } from '../calibration/stage.js';
 import { commitWork } from '../git/worktrees/task-work.js';
@@ -17,7 +20,7 @@ import { hasStarted } from '../runner/job.js';
 import { latestChange } from '../runner/life-signs.js';
 import type { Step } from '../steps/once.js';
 import { readyWorktree } from '../steps/worktree.js';
-import { unlessMissing } from '../system/files.js';
+import { readJson, unlessMissing } from '../system/files.js';
 import { filesOf } from './cases.js';
 import { gatherReceipts } from './receipts.js';
 
@@ -87,7 +90,12 @@ export async function attempt(stage: Stage, one: Case, terms: Terms): Promise<At
     if (!report || report.outcome.type === 'stopped') return unscored('It was stopped.');
     const ending = report.outcome.type;
     if (ending !== 'submitted' && ending !== 'blocked') {
-      const isScored = isModelsFault(report, terms.isFullAllowance);
+      const granted = (await readJson<RunPlan>(planFile(step.folder)))?.funds?.allowance ?? {};
+      // The project's budget may have left it less than it asked for.
+      const isFull =
+        Object.entries(limits).every(([measure, limit]) => granted[measure as Measure] === limit) &&
+        !exhausted({ tokens: report.charged?.tokens }, granted);
+      const isScored = isModelsFault(report, terms.isFullAllowance && isFull);
       return isScored ? scored([endOf(report)]) : unscored(endOf(report));
     }
     const made = await commitWork(place.git, tree, 'Work\n');
@@ -96,7 +104,11 @@ export async function attempt(stage: Stage, one: Case, terms: Terms): Promise<At
     return scored(faultsOf(one, await gatherReceipts(step, one, work)));
   }
 
-  const judged = await verdict().catch((error: unknown) => unscored(messageOf(error)));
+  const judged = await verdict().catch(async (error: unknown) => {
+    if (!(error instanceof BudgetSpent)) return unscored(messageOf(error));
+    await stage.remove();
+    throw error;
+  });
   await stage.stop();
   const { step, report } = paid;
   const didStart = step !== undefined && (await hasStarted(agentJob(step.folder)));

@@ -8,7 +8,7 @@ import type { Config } from '../../domain/settings.js';
 import { dollars, rounded } from '../../domain/budget/usage.js';
 import { Stage, type Cast } from '../calibration/stage.js';
 import { nameOf } from '../project/choose-agents.js';
-import { chooseIsolation } from '../sandbox/isolation.js';
+import { findIsolation } from '../sandbox/isolation.js';
 import { lizaHome, packagePath } from '../system/places.js';
 import { attempt } from './attempt.js';
 
@@ -33,7 +33,7 @@ export const runsIn = ({ casts, cases, repeat }: Plan): number =>
 
 /** The config to evaluate under: sandboxed whatever it says, with the answers out of sight. */
 export async function examConfig(config: Config): Promise<Config> {
-  const { lack } = (await chooseIsolation({ ...config, sandbox: 'auto' })) ?? {};
+  const { lack } = (await findIsolation({ ...config, sandbox: 'auto' })) ?? {};
   if (lack) throw new LizaError('config', `liza eval runs agents only in the sandbox: ${lack}`);
   const hidden = [packagePath('evals'), resultsFolder()];
   return {

@@ -1,7 +1,6 @@
 import { lstat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { LizaError } from '../../domain/errors.js';
 import { callsOf, type Answer, type Case } from '../../domain/evaluation/case.js';
 import type { Receipts } from '../../domain/evaluation/judge.js';
 import { shellWord } from '../../domain/text.js';
@@ -64,8 +63,6 @@ async function trialsOf(
   };
   const program = packagePath('dist', 'activities', 'evaluation', 'call-program.js');
   const called = hidden && (await node('hidden', program, hidden.module, ...callsOf(hidden)));
-  if (called?.outcome === 'failed' && /^(bwrap|sandbox-exec): /.test(called.output))
-    throw new LizaError('config', `The sandbox did not start. ${called.output}`);
   const answers = called?.outcome === 'passed' && jsonIn(called.output.split('\n').at(-1));
   const checked = rules.passesChecks && ending === 'submitted' && (await node('checks', '--test'));
   return {

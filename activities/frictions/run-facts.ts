@@ -76,15 +76,6 @@ function openingOf(prompt: string, requestTokens?: number): RunFacts['opening'] 
   };
 }
 
-async function readPlan(folder: string): Promise<RunPlan | undefined> {
-  try {
-    return await readJson<RunPlan>(planFile(folder));
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
-}
-
 /** Undefined if the run's logs are gone. */
 export async function factsOf(
   folder: string,
@@ -92,7 +83,7 @@ export async function factsOf(
   run: RunRecord,
   lens: Lens,
 ): Promise<RunFacts | undefined> {
-  const plan = await readPlan(folder);
+  const plan = await readJson<RunPlan>(planFile(folder));
   if (!plan) return undefined;
   const [job, provider] = [agentJob(folder), providerOf(plan)];
   const watch = new CallWatch(plan.provider, lens);

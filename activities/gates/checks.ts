@@ -2,6 +2,7 @@ import { LizaError } from '../../domain/errors.js';
 import { listSome, previewForPerson } from '../../domain/text.js';
 import { fullText } from '../board/store.js';
 import { flakesOnBase } from '../checks/flakes.js';
+import { lostChecks } from '../checks/in-force.js';
 import type { Gate } from './gate.js';
 import { Stopped } from './submission.js';
 
@@ -10,7 +11,15 @@ export const checksGate: Gate = {
   name: 'checks',
   runsPrograms: true,
   async judge(submission) {
-    const { site, base, commit } = submission;
+    const { site, baseSite, base, commit } = submission;
+    const lost = await lostChecks(site, commit, base);
+    if (lost.length) {
+      const detail =
+        `The change takes a check away: ${listSome(lost)}. Its script, target, tests or manifest ` +
+        'is gone, can no longer fail, or now deploys, rewrites files or watches. Put it back. ' +
+        'If the task needs it gone, use mark-blocked: only a person can do that, on the base branch.';
+      return { receipts: [], findings: [{ subject: 'checks', detail, needs: 'fix' }] };
+    }
     const result = await submission.check(commit, { purpose: 'submission' });
     const { receipts } = result;
     if (result.outcome === 'red') {
@@ -33,7 +42,7 @@ export const checksGate: Gate = {
       return { receipts, findings: [{ subject: result.check ?? 'set-up', detail, needs: 'fix' }] };
     }
 
-    const isExcused = !result.flaky.length || (await flakesOnBase(site, base, result.flaky));
+    const isExcused = !result.flaky.length || (await flakesOnBase(baseSite, base, result.flaky));
     if (isExcused === undefined) throw new Stopped();
     const detail =
       `The check ${listSome(result.flaky)} has both failed and passed on this very tree, and is ` +

@@ -5,6 +5,7 @@ import { isOnlyCoverage, passCounts } from '../../domain/proof/test-counts.js';
 import type { Receipt } from '../../domain/review/receipt.js';
 import { headline } from '../../domain/text.js';
 import { fullText } from '../board/store.js';
+import { mayRunTests } from '../checks/run-checks.js';
 import type { Gate, Judgement } from './gate.js';
 import type { Source, Submission } from './submission.js';
 import { changedFiles, hasTests, isTestOrFixture, mayHoldInlineTests } from './survey.js';
@@ -38,11 +39,14 @@ async function runEarlierTests(submission: Submission): Promise<Judgement> {
   if (!sources.size) return { findings: [], outcome: 'exempt' };
   const { notes } = await inspectionOf(submission);
   const mix = await submission.mix(commit, sources);
-  let result = await submission.check(mix, { purpose: 'probe' });
+  // A check that the change adds would find its tests gone.
+  const { checks } = submission.baseSite.settings;
+  const mixSite = { ...site, settings: { ...site.settings, checks } };
+  let result = await submission.check(mix, { purpose: 'probe' }, mixSite);
   const existing = changes.filter(({ path, status }) => sources.has(path) && status !== 'added');
   // With no edit to explain the failure, it may be a flake.
   if (result.outcome === 'red' && !notes.size && site.settings.config.merge.reruns)
-    result = await submission.check(mix, { purpose: 'probe', rerun: 1 });
+    result = await submission.check(mix, { purpose: 'probe', rerun: 1 }, mixSite);
   const evidence = result.receipts.at(-1);
   if (result.outcome === 'green')
     return { findings: [], evidence, note: "The base's tests pass on the new code." };
@@ -92,10 +96,11 @@ export const earlierTestsGate: Gate = {
   name: 'earlier-tests',
   runsPrograms: true,
   async judge(submission) {
-    const { site, base, switches } = submission;
+    const { baseSite, base, switches } = submission;
+    const { checks, config } = baseSite.settings;
     const applies =
       switches.tampering !== 'off' &&
-      site.settings.checks.length > 0 &&
+      checks.some((check) => mayRunTests(check, config)) &&
       (await changedFiles(submission)).some(({ kind }) => kind !== 'docs') &&
       (await hasTests(submission, base));
     if (!applies) return { findings: [], outcome: 'exempt' };

@@ -41,6 +41,15 @@ export const isScript = (path: string): boolean => SCRIPT.test(path);
 
 export const isDocumentation = (path: string): boolean => NOTES.test(path) || DOCS.test(path);
 
+const SOURCE = /\.([cm]?[jt]sx?|vue|svelte|astro|py|go|rs|sql|zig|hs|ml|clj|erl|r|jl|ps1|tf)$/i;
+const MEDIA = /\.(png|jpe?g|gif|webp|ico|svg|pdf|docx?|odt|markdown|org|mmd|puml|drawio)$/i;
+
+/** A program's text, by its name. */
+export const isSource = (path: string): boolean => SOURCE.test(path) || SCRIPT.test(path);
+
+/** All but prose and pictures: settings and data can break a program too. */
+export const isCode = (path: string): boolean => !isDocumentation(path) && !MEDIA.test(path);
+
 /** Test files of one family are found by the same runner, so a test may move between them. */
 export function familyOf(path: string): string {
   const name = posix.basename(path);

@@ -10,6 +10,7 @@ import { secretsGate } from './secrets.js';
 import { shortcutsGate } from './shortcuts.js';
 import { tamperingGate } from './tampering.js';
 import { tddGate } from './tdd.js';
+import { uncheckedGate } from './unchecked.js';
 
 /** In the order in which they run. */
 export const GATES: Gate[] = [
@@ -19,6 +20,7 @@ export const GATES: Gate[] = [
   protectedGate,
   tamperingGate,
   shortcutsGate,
+  uncheckedGate,
   checksGate,
   earlierTestsGate,
   tddGate,

@@ -1,5 +1,5 @@
 import { access, constants } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { checkCheckout } from '../checks/checkout.js';
 import { receiptOf, runCheck } from '../checks/run-checks.js';
 import type { Workplace } from '../project/settings.js';
@@ -41,6 +41,8 @@ export const prePushGate: Gate = {
       variables: {
         LIZA_PUSH: `${ref} ${commit} ${ref} ${task.pull?.commit ?? '0'.repeat(commit.length)}`,
         LIZA_HOOK_FILE: hook,
+        // Husky's hook is in .husky/_, and runs the script of the same name in the folder above.
+        LIZA_HOOK_FOLDER: dirname(hook).replace(/\/_$/, ''),
         LIZA_REMOTE: site.settings.forge?.remote ?? 'origin',
         ...{ HUSKY: '1', GIT_LFS_SKIP_PUSH: '1' },
       },

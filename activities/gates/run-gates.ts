@@ -66,7 +66,7 @@ function concernsOf(rulings: Ruling[]): Concern[] {
   const paths = forPerson.filter(({ gate }) => gate === 'protected').map(({ subject }) => subject);
   const concerns = forPerson
     .filter(({ gate }) => gate !== 'protected')
-    .map(({ detail }): Concern => ({ kind: 'flaky', detail }));
+    .map(({ gate, detail }): Concern => ({ kind: gate === 'unchecked' ? gate : 'flaky', detail }));
   if (paths.length) {
     concerns.push({
       kind: 'protected',

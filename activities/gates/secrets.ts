@@ -3,7 +3,9 @@ import picomatch from 'picomatch';
 import type { Finding } from '../../domain/review/gates.js';
 import { listSome } from '../../domain/text.js';
 import { heldBy, LARGEST_READ_MB, readObjects, versionsIn } from '../secrets/commits.js';
+import { isBinaryKey } from '../secrets/key-files.js';
 import { plainView } from '../secrets/plain-view.js';
+import { PRIVATE_KEY } from '../secrets/private-keys.js';
 import { redactorFor, type Redactor } from '../secrets/redactor.js';
 import { isWithin, windowsOf } from '../secrets/windows.js';
 import type { Gate } from './gate.js';
@@ -12,7 +14,7 @@ import type { Submission } from './submission.js';
 interface Sighting {
   kind: string;
   line: number;
-  /** The secret, or one line of it, to know it by elsewhere. */
+  /** The secret, or one line of it, or the id of a binary key's blob, to know it by elsewhere. */
   mark: string;
 }
 
@@ -29,7 +31,7 @@ const FILE_REMEDY =
 
 /** A key's first and last lines are much the same in every key, so its middle is taken. */
 function markOf(secret: string): string {
-  if (!secret.includes('\n') && !secret.includes('PRIVATE KEY')) return secret;
+  if (!/\n|\\n|PRIVATE KEY/.test(secret)) return secret;
   const lines = plainView(secret).split('\n');
   const long = lines.map((line) => line.trim()).filter((line) => line.length >= 40);
   return long[Math.floor(long.length / 2)] ?? secret.split('\n')[0] ?? secret;
@@ -67,6 +69,9 @@ async function searchCommits({ site, base, commit }: Submission, redactor: Redac
   const ids = new Set([...commits, ...versions.flatMap(({ blob }) => blob ?? [])]);
   for await (const { id, text } of readObjects(git, [...ids])) {
     const sightings = text === undefined ? undefined : await sightingsIn(text, redactor);
+    if (text && isBinaryKey(Buffer.from(text, 'latin1'))) {
+      sightings?.push({ kind: PRIVATE_KEY, line: 1, mark: id });
+    }
     inBlob.set(id, sightings);
     if (!commits.has(id)) continue;
     const place = `The message of commit ${id.slice(0, 8)}`;
@@ -87,12 +92,11 @@ async function searchCommits({ site, base, commit }: Submission, redactor: Redac
 }
 
 /** What the base holds already is not the doer's. */
-async function newAmong(suspects: Suspect[], submission: Submission): Promise<Suspect[]> {
+async function newAmong(suspects: Suspect[], { site, base }: Submission): Promise<Suspect[]> {
   if (!suspects.length) return [];
-  const { site, base } = submission;
   const held = await heldBy(site.git, base, [...new Set(suspects.map(({ mark }) => mark))]);
-  const names = (await submission.files(base)).join('\n');
-  return suspects.filter(({ mark }) => !held.has(mark) && !names.includes(mark));
+  const entries = await site.git.run(['ls-tree', '-r', '-z', '--full-tree', base]);
+  return suspects.filter(({ mark }) => !held.has(mark) && !entries.includes(mark));
 }
 
 /** One for each file, naming each secret once, where it was last seen. */

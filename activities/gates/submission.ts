@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { CheckResult } from '../../domain/review/receipt.js';
 import type { GateSwitches } from '../../domain/settings.js';
 import type { Assignment } from '../../domain/task/task.js';
+import { heldTo } from '../checks/in-force.js';
 import { runChecks, type Subject } from '../checks/run-checks.js';
 import type { Site } from '../steps/once.js';
 
@@ -41,7 +42,9 @@ export class Submission {
   private readonly listings = new Map<string, Promise<Map<string, Entry>>>();
 
   private constructor(
+    /** With the set-up and checks of the submitted tree, and of its base. */
     readonly site: Site,
+    readonly baseSite: Site,
     readonly task: Pick<Assignment, 'id' | 'type' | 'scope' | 'pair' | 'delivery' | 'pull'>,
     readonly base: string,
     readonly commit: string,
@@ -68,7 +71,8 @@ export class Submission {
       const status = fields[at] === 'A' ? 'added' : fields[at] === 'D' ? 'deleted' : 'modified';
       changes.push({ path: fields[at + 1] ?? '', status });
     }
-    return new Submission(site, task, base, commit, changes);
+    const [own, earlier] = [await heldTo(site, commit, base), await heldTo(site, base)];
+    return new Submission(own, earlier, task, base, commit, changes);
   }
 
   /** The switches of the task's role pair. One that is not set leaves the gate to its default. */
@@ -142,14 +146,15 @@ export class Submission {
 
   /**
    * Runs checks on any commit: with `probe`, only those that run tests. Checks with `paths` are
-   * chosen by the submission's own change.
+   * chosen by the submission's own change. The base has only its own checks.
    */
   async check(
     commit: string,
     options: Pick<Subject, 'purpose' | 'only' | 'rerun'>,
+    site = commit === this.base ? this.baseSite : this.site,
   ): Promise<Exclude<CheckResult, { outcome: 'stopped' }>> {
     const changed = this.changes.map(({ path }) => path);
-    const result = await runChecks(this.site, { ...options, commit, changed, task: this.task.id });
+    const result = await runChecks(site, { ...options, commit, changed, task: this.task.id });
     if (result.outcome === 'stopped') throw new Stopped();
     return result;
   }

@@ -21,9 +21,9 @@ const ASSERTS = /\b(assert|expect|diff|cmp|grep)|\b(it|test)\(['"`]|^\s*(test|\[
 
 /** The files that the checks execute: directly, through a package script, or through make. */
 async function executedFiles(submission: Submission): Promise<Set<string>> {
-  const { site, base } = submission;
+  const { baseSite, base } = submission;
   const files = new Set<string>();
-  const { checks } = site.settings;
+  const { checks } = baseSite.settings;
   for (const folder of new Set(['.', ...checks.map(({ cwd = '.' }) => cwd)])) {
     const read = async (name: string): Promise<string> =>
       (await submission.read(base, posix.join(folder, name))) ?? '';

@@ -82,7 +82,7 @@ function isOfNewPackage(path: string, earlier: string[]): boolean {
 async function inspect(submission: Submission): Promise<Inspection> {
   const files = await changedFiles(submission);
   const earlier = await submission.files(submission.base);
-  const commands = submission.site.settings.checks.map(({ run }) => run);
+  const commands = submission.baseSite.settings.checks.map(({ run }) => run);
   const hadTests = await hasTests(submission, submission.base);
   const redactor = await redactorFor(submission.site.project.root);
   // Before it is cut short, since half a secret is not recognised.

@@ -1,9 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import { changesMoreThanChecks } from '../../domain/proof/check-settings.js';
 import { outlineOf } from '../../domain/proof/outline.js';
 import { graft, splitRust } from '../../domain/proof/rust-tests.js';
 import { essenceOf, statementsOf } from '../../domain/proof/statements.js';
 import type { Receipt } from '../../domain/review/receipt.js';
 import { headline, listSome } from '../../domain/text.js';
+import { mayRunTests } from '../checks/run-checks.js';
 import { isManifest } from '../toolchain/manifests.js';
 import type { Gate, Judgement } from './gate.js';
 import type { Source, Submission } from './submission.js';
@@ -54,7 +56,7 @@ const refusal = (detail: string, evidence?: Receipt): Judgement => ({
 });
 
 async function prove(submission: Submission, files: ChangedFile[]): Promise<Judgement> {
-  const { base, commit } = submission;
+  const { site, baseSite, base, commit } = submission;
   const { sources, stranded } = submittedTests(files, commit);
   let failure = refusal('The code changes, but no test does. Add a test that fails without it.');
   if (sources.size) {
@@ -72,7 +74,10 @@ async function prove(submission: Submission, files: ChangedFile[]): Promise<Judg
     }
     if (result.outcome === 'red') {
       const why = headline(result.report, 200);
-      failure = refusal(`The submitted tests could not be run on the code as it was. ${why}`);
+      const detail = `The submitted tests could not be run on the code as it was. ${why}`;
+      // A new package may not install without its code.
+      if (!isDeepStrictEqual(site.settings.setup, baseSite.settings.setup)) return unproven(detail);
+      failure = refusal(detail);
     } else if (!evidence) {
       return unproven('No check applies to the changed files.');
     } else {
@@ -113,7 +118,8 @@ export const tddGate: Gate = {
       const note = 'Only documentation, comments, tests or their settings change.';
       return { findings: [], outcome: 'exempt', note };
     }
-    if (site.settings.checks.every(({ advisory }) => advisory))
+    const { checks, config } = site.settings;
+    if (!checks.some((check) => mayRunTests(check, config)))
       return unproven('The project has no checks to run tests with.');
     const applies =
       switches.tdd === 'required' ||

@@ -38,7 +38,9 @@ export async function createCommit(git: Git, commit: NewCommit): Promise<string>
   const signed = signing === 'true';
   const parents = commit.parents.flatMap((parent) => ['-p', parent]);
   try {
-    return await git.run(['commit-tree', ...(signed ? ['-S'] : []), ...parents, commit.tree], {
+    // The config may name a signer by a relative path, which an agent's tree must not answer.
+    const writer = signed ? git.at(git.origin) : git;
+    return await writer.run(['commit-tree', ...(signed ? ['-S'] : []), ...parents, commit.tree], {
       input: commit.message,
       env: author
         ? {

@@ -1,7 +1,8 @@
 import { mergeFrom } from './commits.js';
 import { type Ground, pick, take } from './common-ground.js';
 import type { Git } from './git.js';
-import { type Lines, linesOf, readCommits, type Step, taskOf, withFiles } from './history.js';
+import { linesOf, readCommits, REVERTS_TRAILER, taskOf, trailers, withFiles } from './history.js';
+import type { Lines, Step } from './history.js';
 
 // The user's branch has had a piece of integration's work if, at one of its commits, merging that
 // piece would have changed nothing. Later edits and reverts then count as the user's own changes.
@@ -92,9 +93,20 @@ class Search {
       const merge = await mergeFrom(this.git, sides);
       return merge.tree === copy.tree && !merge.conflicts.length;
     };
+    // A change and its revert add up to nothing, which any branch would seem to have had.
+    const undone = new Set(this.open.flatMap((one) => trailers(one, REVERTS_TRAILER)));
+    const reverted = this.open.filter(({ id }) => undone.has(id)).reverse();
+    await this.tryEach({ whole: reverted, alone: reverted }, isIn);
     const { whole, alone } = plausible(this.open, this.added);
     // All of it is the usual case, and is tried whatever the lines suggest.
-    for (const candidate of new Set([...this.open.slice(-1), ...whole])) {
+    await this.tryEach({ whole: [...this.open.slice(-1), ...whole], alone }, isIn);
+  }
+
+  private async tryEach(
+    { whole, alone }: Record<'whole' | 'alone', Candidate[]>,
+    isIn: (ground: Ground) => Promise<boolean>,
+  ): Promise<void> {
+    for (const candidate of new Set(whole)) {
       if (!this.open.includes(candidate)) continue;
       const next = await take(this.git, this.ground, candidate);
       if (next.clean && (await isIn(next))) await this.advance(next);

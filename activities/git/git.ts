@@ -2,10 +2,12 @@ import { hasCode, LizaError } from '../../domain/errors.js';
 import { capture } from '../system/capture.js';
 import { ShellPool } from '../system/shell-pool.js';
 import { encodingOf } from '../system/user-file.js';
+import { driverOverrides } from './drivers.js';
 import { withOverrides } from './overrides.js';
+import { removePath } from './paths.js';
 
 interface GitOptions {
-  input?: string;
+  input?: string | Buffer;
   env?: Record<string, string>;
   /** By default, the output's last newline is dropped. */
   keepNewline?: boolean;
@@ -30,7 +32,8 @@ const ADVICE: [complaint: RegExp, fix: string][] = [
     // A long-running filter that cannot start shows only as the shell's complaint and a hang-up.
     /(smudge|clean) filter .* failed|external filter|not found\n.*hung up/,
     'A filter that .gitattributes requires (such as git-lfs or git-crypt) failed. ' +
-      'Install its program or put it on PATH, then try again.',
+      'Install its program or put it on PATH, then try again. It runs in the sandbox, so list ' +
+      'what it needs from your home folder under sandbox.allow.read in .liza/config.yaml.',
   ],
   [
     /cannot lock references/,
@@ -63,20 +66,31 @@ export class Git {
   constructor(
     readonly cwd: string,
     readonly timeoutMs = DEFAULT_TIMEOUT_MS,
-    private readonly env: Record<string, string> = {},
+    readonly env: Record<string, string> = {},
+    /** Where the first of this line was made. Any other folder is taken for an agent's. */
+    readonly origin = cwd,
   ) {}
 
   at(cwd: string): Git {
-    return new Git(cwd, this.timeoutMs);
+    return new Git(cwd, this.timeoutMs, {}, this.origin);
   }
 
   /** Git that cannot fall through to a repository in a parent folder, whatever `.git` holds. */
   pinnedTo(workTree: string, gitDir: string): Git {
-    return new Git(workTree, this.timeoutMs, { GIT_DIR: gitDir, GIT_WORK_TREE: workTree });
+    return this.at(workTree).with({ GIT_DIR: gitDir, GIT_WORK_TREE: workTree });
   }
 
   withIndex(file: string): Git {
-    return new Git(this.cwd, this.timeoutMs, { ...this.env, GIT_INDEX_FILE: file });
+    return this.with({ GIT_INDEX_FILE: file });
+  }
+
+  /** Git whose LFS files come from that git directory, or from the server that it names. */
+  withLfsOf(gitDir: string): Git {
+    return this.with({ LIZA_LFS_GIT_DIR: gitDir });
+  }
+
+  private with(env: Record<string, string>): Git {
+    return new Git(this.cwd, this.timeoutMs, { ...this.env, ...env }, this.origin);
   }
 
   /** For commands whose exit status is the answer. Throws only if git could not finish. */
@@ -85,16 +99,19 @@ export class Git {
     { input = '', env, keepNewline, encoding }: GitOptions = {},
   ): Promise<GitResult> {
     const { timeoutMs } = this;
-    const words = ['-C', this.cwd, ...withOverrides(args)];
+    const command = args.find((word, at) => !word.startsWith('-') && args[at - 1] !== '-c') ?? '';
+    const drivers = await driverOverrides(this, command);
+    const words = ['-C', this.cwd, ...(drivers?.flags ?? []), ...withOverrides(args)];
     const own = {
       LC_ALL: 'C',
       GIT_TERMINAL_PROMPT: '0',
       GIT_OPTIONAL_LOCKS: '0',
       ...this.env,
+      ...drivers?.env,
       ...env,
     };
     const running =
-      shells && !encoding && input.length <= LONGEST_SHELL_INPUT
+      shells && !encoding && typeof input === 'string' && input.length <= LONGEST_SHELL_INPUT
         ? shells.capture(['git', ...words], own, timeoutMs, input)
         : capture('git', words, {
             input,
@@ -102,10 +119,12 @@ export class Git {
             encoding,
             env: { ...neutralEnvironment(), ...own },
           });
-    const { exitCode, stdout, stderr, timedOut } = await running.catch((error: unknown) => {
-      if (!hasCode(error, 'ENOENT')) throw error;
-      throw new LizaError('git_operation', 'git is not on PATH. Install git 2.38 or later.');
-    });
+    const { exitCode, stdout, stderr, timedOut } = await running
+      .catch((error: unknown) => {
+        if (!hasCode(error, 'ENOENT')) throw error;
+        throw new LizaError('git_operation', 'git is not on PATH. Install git 2.38 or later.');
+      })
+      .finally(() => drivers?.scratch && removePath(drivers.scratch));
 
     if (timedOut) {
       throw new LizaError(

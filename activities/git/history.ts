@@ -45,6 +45,8 @@ export const trailers = ({ message }: Commit, key: string): string[] =>
     .filter((line) => line.startsWith(`${key}: `))
     .map((line) => line.slice(key.length + 2).trim());
 
+export const REVERTS_TRAILER = 'Liza-Reverts';
+
 export const taskOf = (commit: Commit): string | undefined => trailers(commit, 'Liza-Task').at(-1);
 
 function diffOf(git: Git, commits: Commit[], flags: string[]): Promise<string> {

@@ -3,38 +3,33 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { simpleGit } from 'simple-git';
 import { LizaError, messageOf } from '../../domain/errors.js';
-import { createCommit } from './commits.js';
-import type { Ground } from './common-ground.js';
+import { createCommit, scratchCommit, type TreeMerge } from './commits.js';
 import { type Git, neutralEnvironment } from './git.js';
-import { readCommits, taskOf } from './history.js';
 import { layoutOf } from './layout.js';
 import { overlappingEdits } from './local-edits.js';
 import { entryAt, namePaths } from './paths.js';
-import { reconcile } from './sync.js';
 import { stateInReftable } from './worktrees/state.js';
 
-/** What merging the integration branch into another would give. */
-export interface Brought {
-  /** Oldest first. */
-  tasks: { id: string; subject: string; commit: string }[];
-  files: string[];
-  conflicts: string[];
-  tree: string;
+interface Checkout {
+  git: Git;
+  branch: string;
+  head: string;
 }
 
-export type LandingPlan = Pick<Brought, 'tasks' | 'files'> & {
-  /** The user's current branch, and `from` its commit. `to` is the integration branch's. */
+export type UpdatePlan = {
+  /** The user's current branch, and `from` its commit. `to` is the commit that comes in. */
   branch: string;
   from: string;
   to: string;
+  files: string[];
   stat: string;
 } & (
-    | { outcome: 'nothing' }
-    | { outcome: 'fast-forward' }
-    | { outcome: 'merge'; tree: string; message: string }
-    | { outcome: 'conflict'; paths: string[] }
-    | { outcome: 'local-edits'; paths: string[] }
-  );
+  | { outcome: 'nothing' }
+  | { outcome: 'fast-forward' }
+  | { outcome: 'merge'; tree: string; message: string }
+  | { outcome: 'conflict'; paths: string[] }
+  | { outcome: 'local-edits'; paths: string[] }
+);
 
 const UNFINISHED: [file: string, command: string, giveUp: string][] = [
   ['rebase-apply/applying', 'am', '--abort'],
@@ -46,11 +41,11 @@ const UNFINISHED: [file: string, command: string, giveUp: string][] = [
   ['BISECT_START', 'bisect', 'reset'],
 ];
 
-const refusal = (causeAndFix: string): LizaError =>
+export const refusal = (causeAndFix: string): LizaError =>
   new LizaError('git_operation', `${causeAndFix}, then run \`liza land\` again.`);
 
 /** The user's checkout, once it is known to be at rest on a branch. */
-async function openCheckout(anywhere: Git): Promise<{ git: Git; branch: string; head: string }> {
+export async function openCheckout(anywhere: Git, source?: string): Promise<Checkout> {
   const { root, gitDir } = await layoutOf(anywhere);
   const git = anywhere.at(root);
   const refs = await stateInReftable({ git, gitDir, path: root });
@@ -64,76 +59,39 @@ async function openCheckout(anywhere: Git): Promise<{ git: Git; branch: string; 
   const [branch, head] = await Promise.all([git.currentBranch(), git.commitOf('HEAD')]);
   if (!branch) throw refusal('HEAD is detached. Pick a branch with `git switch <branch>`');
   if (!head) throw refusal(`${branch} has no commit yet. Switch to a branch that has one`);
-  return { git, branch, head };
-}
-
-async function tasksLacking(git: Git, ground: Ground, from: string, to: string) {
-  const range = ['--first-parent', to, '--not', from, ...ground.taken];
-  const tasks: LandingPlan['tasks'] = [];
-  for (const merge of await readCommits(git, ...range)) {
-    const id = taskOf(merge);
-    if (!id || ground.picked.includes(merge.id)) continue;
-    if (ground.picked.length) {
-      const own = await readCommits(git, '--no-merges', `${merge.id}^..${merge.id}`);
-      if (own.every((commit) => ground.picked.includes(commit.id))) continue;
-    }
-    // A rebased task has several commits, and is listed by its last.
-    if (tasks.at(-1)?.id === id) tasks.pop();
-    tasks.push({ id, subject: merge.subject, commit: merge.id });
-  }
-  return tasks;
-}
-
-/** Undefined if the two commits share no history. */
-export async function whatItBrings(
-  git: Git,
-  from: string,
-  to: string,
-): Promise<Brought | undefined> {
-  const merge = await reconcile(git, { tip: to, base: from });
-  if (!merge) return undefined;
-  const { tree, conflicts, ground } = merge;
-  const files = await git.changedFiles(from, tree);
-  const tasks = files.length + conflicts.length ? await tasksLacking(git, ground, from, to) : [];
-  return { tasks, files, conflicts, tree };
-}
-
-/** What landing would bring into the current branch. Changes nothing. */
-export async function planLanding(user: Git, integrationBranch: string): Promise<LandingPlan> {
-  const { git, branch, head: from } = await openCheckout(user);
-  if (branch === integrationBranch) {
+  if (branch === source)
     throw refusal(
       `You are on ${branch} itself. Go to your own branch with \`git switch <branch>\``,
     );
-  }
-  const to = await git.tipOf(integrationBranch);
-  if (!to) {
-    const message = `There is no branch ${integrationBranch} to land. \`liza run\` makes it.`;
-    throw new LizaError('not_found', message);
-  }
-  const brought = await whatItBrings(git, from, to);
-  if (!brought) {
-    throw refusal(
-      `${branch} and ${integrationBranch} share no history. Switch to the branch that Liza ` +
-        'started from, or in a shallow clone run `git fetch --unshallow`',
-    );
-  }
+  return { git, branch, head };
+}
 
-  const { tasks, files, conflicts, tree } = brought;
+/** How the checkout would come to hold `tree`, the merge of `to` from `source`. Changes nothing. */
+export async function planUpdate(
+  { git, branch, head: from }: Checkout,
+  { to, tree, conflicts }: TreeMerge & { to: string },
+  source: string,
+): Promise<UpdatePlan> {
+  const files = await git.changedFiles(from, tree);
   if (!files.length && !conflicts.length) {
-    return { branch, from, to, tasks, files, stat: '', outcome: 'nothing' };
+    return { branch, from, to, files, stat: '', outcome: 'nothing' };
   }
   const stat = await git.run(['diff-tree', '-r', '-M', '--stat', '--stat-count=100', from, tree]);
-  const plan = { branch, from, to, tasks, files, stat };
+  const plan = { branch, from, to, files, stat };
   if (conflicts.length) return { ...plan, outcome: 'conflict', paths: conflicts };
   const paths = await overlappingEdits(git, tree);
   if (paths.length) return { ...plan, outcome: 'local-edits', paths };
   if ((await git.isAncestor(from, to)) && tree === (await git.treeOf(to))) {
     return { ...plan, outcome: 'fast-forward' };
   }
-  const message = `Merge branch '${integrationBranch}' into ${branch}\n`;
-  return { ...plan, outcome: 'merge', tree, message };
+  return { ...plan, outcome: 'merge', tree, message: `Merge branch '${source}' into ${branch}\n` };
 }
+
+/** A commit with the very tree that `land` will give the branch. */
+export const commitToCheck = async (git: Git, plan: UpdatePlan): Promise<string> =>
+  plan.outcome === 'merge'
+    ? scratchCommit(git, plan.tree, [plan.from, plan.to], plan.message)
+    : plan.to;
 
 /** Git as the user would run it: with their hooks, settings and environment. */
 function runAsUser(git: Git, args: string[], extra: Record<string, string> = {}): Promise<string> {
@@ -156,7 +114,7 @@ function runAsUser(git: Git, args: string[], extra: Record<string, string> = {})
 }
 
 /** Made apart from the checkout, because `git merge` makes none while anything is staged. */
-async function commitMerge(git: Git, plan: LandingPlan & { outcome: 'merge' }): Promise<string> {
+async function commitMerge(git: Git, plan: UpdatePlan & { outcome: 'merge' }): Promise<string> {
   const scratch = await mkdtemp(join(tmpdir(), 'liza-land-'));
   const [index, messageFile] = [join(scratch, 'index'), join(scratch, 'MERGE_MSG')];
   try {
@@ -180,22 +138,30 @@ async function commitMerge(git: Git, plan: LandingPlan & { outcome: 'merge' }): 
 const editsInTheWay = (paths: string[]): LizaError =>
   refusal(`Landing would overwrite your edits to ${namePaths(paths)}. Commit or move them`);
 
+function assertUnmoved({ branch, head }: Checkout, plan: UpdatePlan): void {
+  if (branch === plan.branch && head === plan.from) return;
+  throw refusal(
+    'Nothing was changed: your checkout has moved since the landing was checked. Look at your branch',
+  );
+}
+
 /** Carries out a plan, and returns the new HEAD. */
-export async function land(user: Git, plan: LandingPlan): Promise<string> {
-  const { git, branch, head } = await openCheckout(user);
+export async function land(user: Git, plan: UpdatePlan): Promise<string> {
+  const checkout = await openCheckout(user);
+  const { git, branch, head } = checkout;
   if (plan.outcome === 'nothing') return head;
   if (plan.outcome === 'local-edits') throw editsInTheWay(plan.paths);
   if (plan.outcome === 'conflict') {
     throw refusal(`${plan.branch} conflicts in ${namePaths(plan.paths)}. Run \`liza sync\``);
   }
   if (branch === plan.branch && (await git.isAncestor(plan.to, head))) return head;
-  if (branch !== plan.branch || head !== plan.from) {
-    throw refusal(`Your checkout has moved since the landing was planned. Check your branch`);
-  }
+  assertUnmoved(checkout, plan);
   const paths = await overlappingEdits(git, plan.outcome === 'merge' ? plan.tree : plan.to);
   if (paths.length) throw editsInTheWay(paths);
 
   const commit = plan.outcome === 'merge' ? await commitMerge(git, plan) : plan.to;
+  // Hooks and a signer can take their time.
+  assertUnmoved(await openCheckout(git), plan);
   // Each flag overrides a setting that would stash, squash or overwrite.
   const flags = ['--ff-only', '--no-autostash', '--no-squash', '--no-overwrite-ignore', '--quiet'];
   try {

@@ -9,6 +9,9 @@ export interface Layout {
   commonDir: string;
 }
 
+/** A file in the git directory of each worktree that Liza made. */
+export const WORKTREE_MARKER = 'liza-worktree.json';
+
 export async function layoutOf(git: Git): Promise<Layout> {
   const query = ['rev-parse', '--path-format=absolute', '--git-dir', '--git-common-dir'];
   const withRoot = [...query, '--show-toplevel'];

@@ -1,7 +1,7 @@
 // The user's settings are for the user's git. None may change what Liza reads, commits or saves.
 
 // From 2.54 the config can name hooks too. One for pre-push is left on: no gate runs it in its
-// place, and a push cannot be taken back.
+// place, and a push cannot be taken back. It runs in the sandbox.
 const HOOK_EVENTS = ['reference-transaction', 'post-index-change', 'post-checkout'];
 
 const SETTINGS = [
@@ -42,11 +42,14 @@ const SETTINGS = [
   'diff.dstPrefix=b/',
 ].flatMap((setting) => ['-c', setting]);
 
-/** No setting outranks `ignore = all` in .gitmodules, which would hide a moved pin from a review. */
-function showingPins([command = '', ...rest]: string[]): string[] {
+/**
+ * No setting turns external diffs off, or outranks `ignore = all` in .gitmodules, which would hide
+ * a moved pin from a review.
+ */
+function withFlags([command = '', ...rest]: string[]): string[] {
   if (command === 'diff-tree') return [command, '--ignore-submodules=none', ...rest];
   const isDiff = command === 'diff' || command === 'diff-index';
-  return isDiff ? [command, '--ignore-submodules=dirty', ...rest] : [command, ...rest];
+  return [command, ...(isDiff ? ['--ignore-submodules=dirty', '--no-ext-diff'] : []), ...rest];
 }
 
-export const withOverrides = (args: string[]): string[] => [...SETTINGS, ...showingPins(args)];
+export const withOverrides = (args: string[]): string[] => [...SETTINGS, ...withFlags(args)];

@@ -66,6 +66,8 @@ export async function findNewWork(
     if (!handIn || phase.name !== 'merged' || phase.revertCommit) continue;
     // What went to the integration branch is still new to a pull request.
     if (isForPull && !delivery) continue;
+    // Git collects a change once its refs are pruned.
+    if (!(await git.commitOf(handIn.commit)) || !(await git.commitOf(handIn.from))) continue;
     if (!(await git.isAncestor(phase.mergeCommit, ground))) merged.push(handIn);
   }
   const from = await withMerged(git, source, ground, merged);

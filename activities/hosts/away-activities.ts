@@ -5,6 +5,7 @@ import type { StepEvent } from '../../domain/task/events.js';
 import type { StepAddress } from '../../domain/task/step.js';
 import { EventReader, type BoardEvent } from '../board/events.js';
 import { Git } from '../git/git.js';
+import { trustedTip } from '../merging/integration.js';
 import type { Project } from '../project/project.js';
 import { workplaceOf, type Settings } from '../project/settings.js';
 import type { Isolation } from '../sandbox/isolation.js';
@@ -100,7 +101,8 @@ export function awayActivities(project: Project, means: Means): AwayActivities {
       const events = unsent.filter(({ task = id }) => task === id);
       const content: Yield = { texts: textsIn(project, event), events, work, retired };
       const commits = event.type === 'committed' ? [work, event.commit] : [work];
-      const parcel = await sendParcel(post, trip, 'back', { content, commits });
+      const tip = await trustedTip(place);
+      const parcel = await sendParcel(post, trip, 'back', { content, tip, commits });
       unsent = unsent.filter((one) => !events.includes(one));
       if (retired) await rm(fileOf(project, id), { force: true });
       return parcel;

@@ -12,6 +12,7 @@ import { branchState, moveBranch, trustedTip } from '../merging/integration.js';
 import type { Project } from '../project/project.js';
 import { settingsFile, workplaceOf, type Settings } from '../project/settings.js';
 import { readJson, readText, writeJson, writeText } from '../system/files.js';
+import { learnedNeeds, NEEDS_FILE } from '../sandbox/base-needs.js';
 import { keepTexts, textsIn } from './texts.js';
 
 /** All that a step reads of the home's state. */
@@ -21,7 +22,7 @@ export interface Briefing {
   settings: Settings;
   tip: string;
   texts: string[];
-  /** By path in the store, what prompts quote. Null if there is no such file. */
+  /** By path in the store, what prompts quote and what the sandbox has learned. Null if there is no such file. */
   files: Record<string, string | null>;
   memory?: Record<(typeof MEMORY)[number], string>;
 }
@@ -51,10 +52,12 @@ export const writeBriefing = (project: Project, task: Assignment): Promise<Brief
     const file = serialFile(project, 'briefings');
     const serial = Math.max(Date.now(), ((await readJson<number>(file)) ?? 0) + 1);
     await writeJson(file, serial);
+    const quoted = isPaid(nextStep(task)) ? await forPrompts(project, task) : {};
     return {
       ...{ serial, settings: place.settings, tip: await trustedTip(place) },
-      ...{ texts: textsIn(project, task), files: {} },
-      ...(isPaid(nextStep(task)) && (await forPrompts(project, task))),
+      ...quoted,
+      texts: textsIn(project, task),
+      files: { ...quoted.files, [NEEDS_FILE]: JSON.stringify(await learnedNeeds(project)) },
     };
   });
 

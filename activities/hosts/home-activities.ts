@@ -59,8 +59,9 @@ export const homeActivities = (project: Project): HomeActivities => ({
   async sendStep(trip) {
     const { away, baseCommit, reviewCommit, rejectedCommit } = trip.task;
     const content = await writeBriefing(project, trip.task);
-    const commits = [content.tip, away?.work, baseCommit, reviewCommit, rejectedCommit];
-    return sendParcel(postOf(await workplaceOf(project)), trip, 'out', { content, commits });
+    const commits = [away?.work, baseCommit, reviewCommit, rejectedCommit];
+    const post = postOf(await workplaceOf(project));
+    return sendParcel(post, trip, 'out', { content, tip: content.tip, commits });
   },
 
   async collectStep(trip) {

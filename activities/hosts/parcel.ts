@@ -4,9 +4,11 @@ import type { Assignment } from '../../domain/task/task.js';
 import { shortHash } from '../../domain/text.js';
 import { scratchCommit } from '../git/commits.js';
 import type { Git } from '../git/git.js';
+import { sealWork, unsealWork } from './sealed-work.js';
 
-// A parcel is a commit with no files: its message is JSON, and its parents are the commits that
-// travel with it. Its hash goes through Temporal, signed, so the remote need not be trusted.
+// A parcel is a commit: its message is JSON, its parent is the integration branch, and its files are
+// the task's work, sealed. Its hash and key go through Temporal, signed, so the remote need not be
+// trusted.
 
 /** One step of a task on another host. */
 export interface Trip {
@@ -45,17 +47,26 @@ const asciiJson = (value: unknown): string =>
     (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 
+interface Load {
+  content: unknown;
+  /** Of the integration branch, which alone travels in the clear. */
+  tip: string;
+  commits: (string | undefined)[];
+}
+
+/** Returns what `fetchParcel` needs: the parcel's hash, a dot and its key. */
 export async function sendParcel(
   post: Post,
   trip: Trip,
   way: 'out' | 'back',
-  { content, commits }: { content: unknown; commits: (string | undefined)[] },
+  { content, tip, commits }: Load,
 ): Promise<string> {
   const { git } = post;
-  const parents = [...new Set(commits.filter((commit) => commit !== undefined))];
-  const parcel = await scratchCommit(git, await git.run(['mktree']), parents, asciiJson(content));
+  const work = commits.filter((commit) => commit !== undefined);
+  const { tree, key } = await sealWork(git, work, tip);
+  const parcel = await scratchCommit(git, tree, [tip], asciiJson(content));
   await push(post, `+${parcel}:${refOf(post, trip, way)}`);
-  return parcel;
+  return `${parcel}.${key}`;
 }
 
 export async function fetchParcel<Content>(
@@ -67,11 +78,13 @@ export async function fetchParcel<Content>(
   const ref = refOf(post, trip, way);
   const flags = ['--quiet', '--no-tags', '--no-prune', '--no-write-fetch-head', '--refmap='];
   await git.run(['fetch', ...flags, '--recurse-submodules=no', remote, ref], NO_PROMPT);
-  const commit = await git.lookUp(['cat-file', 'commit', trip.parcel]);
+  const [parcel = '', key] = trip.parcel.split('.');
+  const commit = await git.lookUp(['cat-file', 'commit', parcel]);
+  if (commit && key) await unsealWork(git, parcel, key);
   if (commit) return JSON.parse(commit.slice(commit.indexOf('\n\n'))) as Content;
   throw new LizaError(
     'git_operation',
-    `${ref} on ${remote} is not ${shortHash(trip.parcel)}, which Liza pushed there. ` +
+    `${ref} on ${remote} is not ${shortHash(parcel)}, which Liza pushed there. ` +
       'All hosts must use one remote, on which nothing else changes refs/liza/hosts/.',
   );
 }

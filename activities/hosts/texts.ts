@@ -1,8 +1,6 @@
-import { existsSync } from 'node:fs';
 import type { Text } from '../../domain/text.js';
-import { fullText, sha256, storedFile } from '../board/store.js';
+import { fullText, keepText } from '../board/store.js';
 import type { Project } from '../project/project.js';
-import { writeText } from '../system/files.js';
 
 function storedIn(value: unknown): Text[] {
   if (typeof value !== 'object' || value === null) return [];
@@ -17,8 +15,5 @@ export const textsIn = (project: Project, value: unknown): string[] => [
 
 /** Each is filed under the hash that it has here, so none can stand in for another. */
 export async function keepTexts(project: Project, texts: string[]): Promise<void> {
-  for (const text of texts) {
-    const file = storedFile(project, { ref: sha256(text), head: '', bytes: 0 });
-    if (file && !existsSync(file)) await writeText(file, text);
-  }
+  for (const text of texts) await keepText(project, text);
 }

@@ -4,7 +4,6 @@ import type { Ticket } from '../../domain/tickets/ticket.js';
 import type { Ledger } from '../board/ledger.js';
 import { sha256 } from '../board/store.js';
 import type { Settings } from '../project/settings.js';
-import { writeJson } from '../system/files.js';
 import type { Tracker } from '../trackers/tracker.js';
 
 const sourceOf = ({ kind, url, scope, project }: TrackerSettings): string =>
@@ -31,7 +30,7 @@ export class Desk {
     record.ticket = { ...ticket, body: '' };
     this.records.set(ticket.key, record);
     const name = sha256(`${this.source} ${ticket.key}`).slice(0, 24);
-    await writeJson(this.ledger.path('tickets', `${name}.json`), record);
+    await this.ledger.write(`tickets/${name}.json`, record);
   }
 
   /** Those whose tasks are unfinished, or whose tickets have yet to hear of the end. */

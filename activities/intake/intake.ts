@@ -7,7 +7,6 @@ import { redacted } from '../board/store.js';
 import { setbackOf } from '../http/setback.js';
 import { trackerIn } from '../project/services.js';
 import { storedSettings } from '../project/settings.js';
-import { writeJson } from '../system/files.js';
 import { connectTracker } from '../trackers/index.js';
 import { Desk } from './desk.js';
 import { Queue } from './queue.js';
@@ -89,7 +88,7 @@ export class Intake {
         wish.isOpen && (!isResting || wish.options.watch || this.desk?.claimed.length);
       report = { isResting, waitMs: retries ? waitMs : undefined };
     }
-    if (JSON.stringify(state) !== before) await writeJson(ledger.path('intake.json'), state);
+    if (JSON.stringify(state) !== before) await ledger.write('intake.json', state);
 
     // What an earlier try added or ordered may not have been reported.
     const known = new Set(ledger.record()?.tasks.map(({ brief }) => brief.id));

@@ -4,6 +4,7 @@ import { closingRequest, MAX_REQUEST_BYTES } from '../../domain/requests/agent-r
 import type { Caller, JournalEntry } from '../../domain/requests/agent-request.js';
 import { judgeRequest, type Refusal, type Ruling } from '../../domain/requests/mailbox-rules.js';
 import type { Lookups } from '../../domain/requests/board-brief.js';
+import { ignoredNotice } from './ignored-notice.js';
 import { lookupsIn } from './lookups.js';
 import { addToJournal, readJournal } from './journal.js';
 import { post, replyPath, requestIdOf, requestPath, TOO_LARGE, type Reply } from './letters.js';
@@ -36,6 +37,7 @@ export class Clerk {
     private readonly caller: Caller,
     private readonly journal: JournalEntry[],
     private readonly lookups: Lookups,
+    private readonly checkout: string,
   ) {}
 
   static async open(
@@ -45,7 +47,7 @@ export class Clerk {
     checkout: string,
   ): Promise<Clerk> {
     const lookups = lookupsIn(checkout, caller.boardFile);
-    return new Clerk(folder, mailbox, caller, await readJournal(folder), lookups);
+    return new Clerk(folder, mailbox, caller, await readJournal(folder), lookups, checkout);
   }
 
   get isClosed(): boolean {
@@ -88,7 +90,8 @@ export class Clerk {
       await addToJournal(this.folder, this.journal.length + 1, entry);
       this.journal.push(entry);
     }
-    return { outcome: 'accepted' };
+    if (ruling.request.command !== 'submit-for-review') return { outcome: 'accepted' };
+    return { outcome: 'accepted', notice: await ignoredNotice(this.checkout, this.caller) };
   }
 
   private answer(id: string, reply: Reply): void {

@@ -3,8 +3,15 @@ import { MAX_REQUEST_BYTES } from '../../domain/requests/agent-request.js';
 import { LizaError, messageOf } from '../../domain/errors.js';
 import { newRequestId, post, replyPath, requestPath, TOO_LARGE, type Reply } from './letters.js';
 
-/** The agent's end. It uses files alone: some sandboxes allow no socket and no child process. */
-export async function sendRequest(mailbox: string, request: object, waitMs: number): Promise<void> {
+/**
+ * The agent's end. It uses files alone: some sandboxes allow no socket and no child process.
+ * Returns what Liza has to say beyond accepting the request.
+ */
+export async function sendRequest(
+  mailbox: string,
+  request: object,
+  waitMs: number,
+): Promise<string | undefined> {
   const text = JSON.stringify(request);
   if (Buffer.byteLength(text) > MAX_REQUEST_BYTES) throw new LizaError('validation', TOO_LARGE);
   const id = newRequestId();
@@ -35,4 +42,5 @@ export async function sendRequest(mailbox: string, request: object, waitMs: numb
   const reply = JSON.parse(readFileSync(path, 'utf8')) as Reply;
   rmSync(path, { force: true });
   if (reply.outcome === 'refused') throw new LizaError(reply.code, reply.message);
+  return reply.notice;
 }

@@ -2,6 +2,7 @@ import { realpath, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LizaError } from '../../domain/errors.js';
+import { isRemnant, restore } from '../mending/copies.js';
 import { copyOf, ensureFolder, wasSwept, type KeptFile } from '../project/folders.js';
 import type { Project } from '../project/project.js';
 import { readText, unlessMissing, writeText } from '../system/files.js';
@@ -13,7 +14,16 @@ const PATIENCE_MS = 20_000;
 
 export const keptPath = ({ root }: Project, name: KeptFile): string => join(root, '.liza', name);
 
+async function mend(project: Project, name: KeptFile): Promise<void> {
+  const path = await realpath(keptPath(project, name)).catch(() => undefined);
+  const copy = await readText(copyOf(project, name));
+  if (!path || !copy || copy.includes('\0')) return;
+  const found = await readText(path).catch(() => undefined);
+  if (found !== undefined && isRemnant(found, copy)) restore(path, found, copy, 'its copy');
+}
+
 export async function readKept(project: Project, name: KeptFile): Promise<string | undefined> {
+  await mend(project, name);
   const sweptBefore = wasSwept(project);
   const text = await readUserFile(keptPath(project, name), LARGEST_BYTES);
   return text ?? (sweptBefore || wasSwept(project) ? readText(copyOf(project, name)) : undefined);
@@ -30,8 +40,8 @@ export async function writeKept(project: Project, name: KeptFile, text: string):
   await ensureFolder(project, '.liza');
   // The file may be a link to one that several repositories share.
   const path = keptPath(project, name);
+  await writeText(copyOf(project, name), text);
   await writeText((await unlessMissing(realpath(path))) ?? path, text);
-  await keepCopy(project, name);
 }
 
 /** One change at a time. A command that was suspended midway must not hold the worker for good. */

@@ -8,7 +8,7 @@ import type { HistoryEntry, Task } from '../../domain/task/task.js';
 import { headline } from '../../domain/text.js';
 import { clipped } from '../agents/prompts/prompt.js';
 import { noteEvent } from '../board/events.js';
-import { fullText, sha256 } from '../board/store.js';
+import { shownText, sha256 } from '../board/store.js';
 import { Git } from '../git/git.js';
 import type { Project } from '../project/project.js';
 import { isManifest } from '../toolchain/manifests.js';
@@ -42,7 +42,7 @@ async function filesOf(project: Project, task: Task, report: string, commit?: st
     ? [...changed.filter(isNamed), ...changed.filter(isTelling)].filter(
         (path) => !/[*?{]/.test(path),
       )
-    : (scopePaths(fullText(project, scope ?? '')) ?? []);
+    : (scopePaths(shownText(project, scope ?? '')) ?? []);
   return [...new Set(files)]
     .filter((path) => /^[^,]{1,200}$/.test(path) && /[^*./]/.test(path) && flattened(path) === path)
     .slice(0, MOST_FILES);
@@ -52,7 +52,7 @@ async function learn(project: Project, task: Task, entries: HistoryEntry[]): Pro
   const lessons: Lesson[] = [];
   for (const entry of entries) {
     const learned = failureOf(task, entry);
-    const report = fullText(project, learned ? (entry.reason ?? '') : '');
+    const report = shownText(project, learned ? (entry.reason ?? '') : '');
     const text = clipped(essenceOf(entry, report), TEXT_BYTES);
     if (!learned || !text || !signatureOf(report, task.id)) continue;
     const files = await filesOf(project, task, report, entry.commit);

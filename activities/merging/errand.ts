@@ -1,7 +1,9 @@
 import type { SyncRequest, SyncResult } from '../../domain/merge.js';
 import type { Cause } from '../../domain/review/provenance.js';
 import type { Ledger } from '../board/ledger.js';
+import { checksOfBase } from '../checks/in-force.js';
 import type { Workplace } from '../project/settings.js';
+import { lineOf } from './lines.js';
 import { readNote } from './notes.js';
 import { prepareRevert } from './prepare-revert.js';
 import { prepareSync, type SyncMove } from './prepare-sync.js';
@@ -17,16 +19,28 @@ export type ErrandPlan =
 /** A commit that someone put on the branch by hand gets no note, so `liza verify` still names it. */
 async function syncCause(
   place: Workplace,
-  { from, recorded, to }: SyncMove,
+  { branch, from, recorded, to }: SyncMove,
 ): Promise<Cause | undefined> {
   const { git } = place;
-  const { baseBranch } = place.settings;
+  const { base: baseBranch } = lineOf(place.settings, branch);
   if (await readNote(git, to)) return undefined;
   if (!from || !recorded || from === recorded)
     return { kind: 'sync', baseBranch, onto: recorded && from };
   if (await git.isAncestor(from, `refs/heads/${baseBranch}`))
     return { kind: 'sync', baseBranch, onto: recorded };
   return to === from ? undefined : { kind: 'sync', baseBranch, onto: from };
+}
+
+/** Work may land on one base while tasks start from another, whose checks may differ. */
+export async function withChecksOf<Place extends Workplace>(
+  place: Place,
+  baseBranch = place.settings.baseBranch,
+): Promise<Place> {
+  const { git, settings } = place;
+  const base = baseBranch !== settings.baseBranch && (await git.tipOf(baseBranch));
+  if (!base) return place;
+  const checks = await checksOfBase(git, base, { config: settings.config, baseBranch });
+  return { ...place, settings: { ...settings, baseBranch, ...checks } };
 }
 
 export async function prepareErrand(

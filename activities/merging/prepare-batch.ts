@@ -1,5 +1,8 @@
 import { keyOf, type Hold, type MergeRequest, type MergeResult } from '../../domain/merge.js';
+import type { Concern } from '../../domain/review/gates.js';
 import type { Ledger } from '../board/ledger.js';
+import { heldTo } from '../checks/in-force.js';
+import { reasonToWait, uncheckedIn } from '../checks/unchecked.js';
 import { mergeTrees } from '../git/commits.js';
 import type { Git } from '../git/git.js';
 import { readCommits, trailers } from '../git/history.js';
@@ -19,7 +22,7 @@ export interface Link {
 }
 
 export interface BatchPlan {
-  /** The requests that need no check: landed already, withdrawn, or in conflict. */
+  /** The requests that need no check: landed already, withdrawn, in conflict, or for a person. */
   answers: { key: string; result: MergeResult }[];
   hold?: Hold;
   from?: string;
@@ -78,14 +81,14 @@ export async function prepareBatch(
     const onto = plan.chain.at(-1)?.commit ?? from;
     const { tree, conflicts } = await mergeTrees(git, onto, commit);
     if (!conflicts.length) {
-      const mayFlake = Boolean(task.cleared?.kinds.includes('flaky'));
-      plan.chain.push({
-        key,
-        task: task.id,
-        onto,
-        mayFlake,
-        commit: await writeLanding(place, { task, commit, onto, tree }),
-      });
+      const link = { onto, commit: await writeLanding(place, { task, commit, onto, tree }) };
+      const isCleared = (kind: Concern['kind']): boolean =>
+        Boolean(task.cleared?.kinds.includes(kind));
+      // The checks that it passed on submission may have gone since, by a revert or in the config.
+      const files = await uncheckedIn(await heldTo(place, link.commit, from), task, link);
+      const detail = isCleared('unchecked') ? undefined : reasonToWait(place.settings, files);
+      if (detail) plan.answers.push({ key, result: { outcome: 'unchecked', detail } });
+      else plan.chain.push({ key, task: task.id, mayFlake: isCleared('flaky'), ...link });
     } else if (onto === from) {
       // A conflict with a task that has not landed yet may never come about, so that one waits.
       plan.answers.push({ key, result: { outcome: 'conflict', files: conflicts.slice(0, 100) } });

@@ -2,13 +2,11 @@ import { LizaError } from '../../domain/errors.js';
 import { isFinished, type Task } from '../../domain/task/task.js';
 import { headline, listSome, shortHash } from '../../domain/text.js';
 import { applyChange, createCommit } from '../git/commits.js';
-import { readCommits, trailers } from '../git/history.js';
+import { readCommits, REVERTS_TRAILER, trailers } from '../git/history.js';
 import type { Workplace } from '../project/settings.js';
 import type { ErrandPlan } from './errand.js';
 import { branchState, checkedOutHold, movedHold } from './integration.js';
 import { withTrailers } from './message.js';
-
-const TRAILER = 'Liza-Reverts';
 
 /** Builds the commit that takes a merged task's change out again, and moves no ref. */
 export async function prepareRevert(
@@ -29,11 +27,11 @@ export async function prepareRevert(
   const later = await readCommits(
     git,
     '-F',
-    `--grep=${TRAILER}: ${mergeCommit}`,
+    `--grep=${REVERTS_TRAILER}: ${mergeCommit}`,
     from,
     `^${mergeCommit}`,
   );
-  const done = later.find((commit) => trailers(commit, TRAILER).includes(mergeCommit));
+  const done = later.find((commit) => trailers(commit, REVERTS_TRAILER).includes(mergeCommit));
   if (done) return { outcome: 'synced', commit: done.id, summary };
   const hold = await checkedOutHold(place, branch);
   if (hold) return { outcome: 'held', hold };
@@ -44,9 +42,14 @@ export async function prepareRevert(
     const next = `revert that work first, or liza redo ${task.id} --note "take this change out"`;
     return { outcome: 'held', hold: { kind: 'sync', reason: why, next } };
   }
+  if (tree === (await git.treeOf(from)) && !(await git.isAncestor(mergeCommit, from))) {
+    const why = `${branch} does not hold the change of task ${task.id}.`;
+    const next = `switch to the branch that it was done for, then liza revert ${task.id}`;
+    return { outcome: 'held', hold: { kind: 'sync', reason: why, next } };
+  }
   const message = withTrailers(
     `Revert ${task.id}: ${headline(task.description, 60)}\n\n${reason ?? ''}`,
-    `${TRAILER}: ${mergeCommit}\n`,
+    `${REVERTS_TRAILER}: ${mergeCommit}\n`,
   );
   const commit = await createCommit(git, { tree, parents: [from], message });
   const cause = {

@@ -1,10 +1,10 @@
 import { LizaError } from '../../domain/errors.js';
 import type { Hold, SyncRequest } from '../../domain/merge.js';
 import { count, listSome, shellWord, shortHash } from '../../domain/text.js';
-import { sha256 } from '../board/store.js';
 import { planSync } from '../git/sync.js';
 import type { Workplace } from '../project/settings.js';
 import { branchState, checkedOutHold, movedHold, type Move } from './integration.js';
+import { lastSyncRef, lineOf } from './lines.js';
 
 export interface SyncMove extends Move {
   /** The base commit that the move brings in. */
@@ -14,9 +14,16 @@ export interface SyncMove extends Move {
 export type SyncPlan =
   { outcome: 'held'; hold: Hold } | { outcome: 'candidate'; move: SyncMove; summary: string };
 
-/** The base branch's commit at the last sync. Either name may hold slashes, hence the digest. */
 export const syncedRef = ({ settings }: Workplace, branch: string): string =>
-  `refs/liza/synced/${sha256(`${branch} ${settings.baseBranch}`).slice(0, 16)}`;
+  lastSyncRef(lineOf(settings, branch));
+
+function foreignHold(branch: string): Hold {
+  return {
+    kind: 'moved',
+    reason: `There is a branch ${branch} already, and Liza did not make it.`,
+    next: 'set another integration_branch in .liza/config.yaml and liza run, or let Liza move this one: liza run --accept',
+  };
+}
 
 /** Works out where the integration branch should be before tasks start, and moves no ref. */
 export async function prepareSync(
@@ -24,7 +31,7 @@ export async function prepareSync(
   { branch, request }: { branch: string; request: SyncRequest },
 ): Promise<SyncPlan> {
   const { git } = place;
-  const { baseBranch } = place.settings;
+  const { base: baseBranch, name, isImported } = lineOf(place.settings, branch);
   const base = await git.tipOf(baseBranch);
   if (!base) throw new LizaError('git_operation', `The base branch ${baseBranch} is gone.`);
   const state = await branchState(place, branch);
@@ -36,6 +43,8 @@ export async function prepareSync(
   if (state.recorded && state.tip !== state.recorded) {
     const { recorded } = state;
     const losesNothing = async (): Promise<boolean> => {
+      // A branch that follows a remote's may be the team's, checked out in place of Liza's.
+      if (state.tip && (await git.lookUp(['config', `branch.${branch}.remote`]))) return false;
       if (await git.isAncestor(recorded, start)) return true;
       const plan = await planSync(git, { ...names, tip: recorded, base: start });
       const merged = plan.outcome === 'ready' && (await git.treeOf(plan.commit));
@@ -47,9 +56,14 @@ export async function prepareSync(
     if (state.tip) said.push(`Took over ${branch} at ${shortHash(start)}, where someone put it.`);
   }
   if (state.tip && !state.recorded) {
+    if (request.adopt !== 'always' && !isImported)
+      return { outcome: 'held', hold: foreignHold(branch) };
     said.push(`Took over the existing branch ${branch} at ${shortHash(start)}.`);
   }
-  if (!state.tip) said.push(`Made ${branch} from ${baseBranch} at ${shortHash(base)}.`);
+  if (!state.tip) {
+    const why = name === branch ? '' : `, since the name ${name} is in use`;
+    said.push(`Made ${branch} from ${baseBranch} at ${shortHash(base)}${why}.`);
+  }
 
   let to = start;
   if (request.bringBase && state.tip) {

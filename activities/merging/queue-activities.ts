@@ -5,18 +5,20 @@ import type { CheckResult, Receipt } from '../../domain/review/receipt.js';
 import { noteEvent } from '../board/events.js';
 import type { LedgerWriter } from '../board/ledger-writer.js';
 import { flakesOnBase } from '../checks/flakes.js';
+import { heldTo } from '../checks/in-force.js';
 import { runChecks, type Subject } from '../checks/run-checks.js';
+import { uncheckedIn } from '../checks/unchecked.js';
 import { workplaceOf } from '../project/settings.js';
 import type { Site } from '../steps/once.js';
 import { queueFolder, stopStep } from '../steps/step-folder.js';
-import { prepareErrand, type ErrandMove, type ErrandPlan } from './errand.js';
+import { prepareErrand, withChecksOf, type ErrandMove, type ErrandPlan } from './errand.js';
 import { moveBranch } from './integration.js';
 import { taskNote, writeNotes } from './notes.js';
 import { prepareBatch, type BatchPlan, type Link } from './prepare-batch.js';
 import { syncedRef } from './prepare-sync.js';
 
 /** A commit for the queue to check. `since` is the commit that it changes. */
-export type Candidate = Omit<Subject, 'changed'> & { since?: string };
+export type Candidate = Omit<Subject, 'changed'> & { since?: string; baseBranch?: string };
 
 type Plan = SyncResult | (Exclude<ErrandPlan, SyncResult> & { reruns: number });
 
@@ -40,6 +42,7 @@ export interface QueueActivities {
 }
 
 const QUEUE_SLOT = 0;
+const MOST_NOTED = 100;
 
 export function queueActivities(ledger: LedgerWriter, signal: AbortSignal): QueueActivities {
   const { project } = ledger;
@@ -61,26 +64,33 @@ export function queueActivities(ledger: LedgerWriter, signal: AbortSignal): Queu
         : plan;
     },
 
-    async checkCandidate({ job, since, ...subject }) {
-      const site = await siteOf(job);
+    async checkCandidate({ job, since, baseBranch, ...subject }) {
+      const onBase = await withChecksOf(await siteOf(job), baseBranch);
+      const site = await heldTo(onBase, subject.commit, since);
       const changed =
         since === undefined ? undefined : await site.git.changedFiles(since, subject.commit);
       return runChecks(site, { ...subject, changed });
     },
 
-    probeFlakes: async ({ job, base, names }) => flakesOnBase(await siteOf(job), base, names),
+    probeFlakes: async ({ job, base, names }) =>
+      flakesOnBase(await heldTo(await siteOf(job), base), base, names),
 
     stopCandidate: ({ job }) => stopStep(folderOf(job)),
 
     async landLinks({ branch, from, links, receipts }) {
       const place = await workplaceOf(project);
       const to = links.at(-1)?.commit ?? from;
+      const checked = await heldTo(place, to, from);
       const causes: { commit: string; cause: Cause }[] = [];
       for (const { task: id, onto, commit: last } of links) {
         const task = ledger.task(id);
         if (!task) throw new Error(`The ledger has lost task ${id}.`);
         const commits = await place.git.run(['rev-list', '--first-parent', `${onto}..${last}`]);
-        const cause = taskNote(project, task, onto);
+        const unchecked = await uncheckedIn(checked, task, { onto, commit: last });
+        const cause = {
+          ...taskNote(project, task, onto),
+          unchecked: unchecked.slice(0, MOST_NOTED),
+        };
         causes.push(...commits.split('\n').map((commit) => ({ commit, cause })));
       }
       await writeNotes(place, causes, { commit: to, tree: await place.git.treeOf(to), receipts });

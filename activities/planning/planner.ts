@@ -1,21 +1,21 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Funds } from '../../domain/budget/reserve.js';
 import { LizaError } from '../../domain/errors.js';
 import { rolePairOf } from '../../domain/input/pipeline/pipeline.js';
+import { allowanceOf } from '../../domain/plans/funds.js';
 import type { Plan } from '../../domain/plans/plan.js';
-import type { RunRecord } from '../../domain/task/run.js';
+import { runRecordOf, type RunRecord } from '../../domain/task/run.js';
 import type { StepAddress } from '../../domain/task/step.js';
 import { createTask, type Assignment } from '../../domain/task/task.js';
 import { unparkAll } from '../agents/parking.js';
-import { runAgent } from '../agents/run-agent.js';
 import { planFile } from '../agents/run-plan.js';
 import { fullText } from '../board/store.js';
 import { checkoutsFolder } from '../checks/checkout.js';
 import { removeWorktree } from '../git/worktrees/worktrees.js';
 import type { Workplace } from '../project/settings.js';
 import { readPipeline } from '../project/user-config.js';
+import type { PaidRun } from '../spending/command-ledger.js';
 import { stepFolder, stopStep } from '../steps/step-folder.js';
 import { listFolder } from '../system/files.js';
 import { planningPrompt } from './prompt.js';
@@ -45,7 +45,7 @@ export class Planner {
   constructor(
     { project, ...rest }: Workplace,
     planId: string,
-    private readonly fundsFor: (plan: Plan) => Funds,
+    private readonly paidRun: PaidRun,
   ) {
     const home = join(project.home, 'plans', planId);
     this.place = { ...rest, project: { ...project, home, store: join(home, 'store') } };
@@ -76,14 +76,14 @@ export class Planner {
 
   /** Starts the plan's next run, or adopts it from a command that was killed. Undefined if stopped first. */
   async run(plan: Plan): Promise<Reply | undefined> {
-    const { project, git } = this.place;
-    const [task, funds] = [await this.taskFor(plan), this.fundsFor(plan)];
+    const { project, git, settings } = this.place;
+    const [task, left] = [await this.taskFor(plan), allowanceOf(plan, settings.config.budget)];
     const folder = stepFolder(project, task);
     const inquiry = planningPrompt(this.place, plan);
     const { signal } = new AbortController();
     this.running = folder;
-    const step = { ...this.place, task, funds, inquiry, slot: 1, folder, signal };
-    const event = await runAgent(step).finally(() => (this.running = undefined));
+    const step = { ...this.place, task, inquiry, slot: 1, folder, signal };
+    const event = await this.paidRun(step, left).finally(() => (this.running = undefined));
     for (const name of await listFolder(checkoutsFolder(project)))
       if (/^review-\d+$/.test(name))
         await removeWorktree(git, join(checkoutsFolder(project), name));
@@ -91,9 +91,9 @@ export class Planner {
     if (event.type !== 'ran') await rm(folder, { recursive: true, force: true });
     if (event.type === 'deferred') throw new LizaError('provider', event.reason);
     if (event.type !== 'ran') return undefined;
-    const { outcome, output, damage, ...record } = event.report;
+    const { outcome, output, damage } = event.report;
     return {
-      run: { day: funds.day, sprint: funds.sprint, ...record, outcome: outcome.type },
+      run: runRecordOf(event.report),
       output: output && fullText(project, output),
       trouble: 'reason' in outcome ? fullText(project, outcome.reason) : undefined,
       damage,

@@ -1,13 +1,30 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { appendFile, mkdir } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import pLimit from 'p-limit';
+import { isRemnant, restore } from '../mending/copies.js';
 import { readText, writeText } from '../system/files.js';
 import type { Project } from './project.js';
 
-// Each folder ignores itself, so neither the user's .gitignore nor their git config is touched.
+// Each folder ignores itself, which outranks any rule in the user's .gitignore.
 const IGNORE_RULES = {
   '.liza': '*\n!/config.yaml\n!/pipeline.yaml\n',
   '.worktrees': '*\n',
 };
+
+// `git clean -x` and `git stash --all` take those files, and leave worktrees and subfolders behind.
+const EXCLUDES = ['/.worktrees/', '/.liza/*', '!/.liza/config.yaml', '!/.liza/pipeline.yaml'];
+
+const inTurn = pLimit(1);
+
+/** Appended, so that the user's own lines, and a link to them, stay as they are. */
+async function excludeFolders({ gitDir }: Project): Promise<void> {
+  const file = join(gitDir, 'info', 'exclude');
+  const lines = (await readText(file))?.split(/\r?\n/) ?? [];
+  if (EXCLUDES.every((rule) => lines.includes(rule))) return;
+  await mkdir(dirname(file), { recursive: true });
+  await appendFile(file, ['', "# Liza's own folders", ...EXCLUDES, ''].join('\n'));
+}
 
 /** Files of `.liza/` that hold a person's words and that git ignores, so Liza keeps a copy. */
 const KEPT_FILES = ['lessons.md', 'context.md'] as const;
@@ -30,10 +47,12 @@ export async function ensureFolder(
   project: Project,
   name: keyof typeof IGNORE_RULES,
 ): Promise<string> {
+  await inTurn(() => excludeFolders(project));
   const file = join(project.root, name, '.gitignore');
-  if ((await readText(file)) === undefined) {
+  const [found, rules] = [await readText(file), IGNORE_RULES[name]];
+  if (found === undefined) {
     if (name === '.liza') await putBackKeptFiles(project);
-    await writeText(file, IGNORE_RULES[name]);
-  }
+    await writeText(file, rules);
+  } else if (isRemnant(found, rules)) restore(file, found, rules, 'its own rules');
   return join(project.root, name);
 }

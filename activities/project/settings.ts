@@ -1,13 +1,14 @@
 import { join } from 'node:path';
 import { LizaError } from '../../domain/errors.js';
 import type { Pipeline } from '../../domain/input/pipeline/pipeline.js';
+import type { Line } from '../../domain/lines.js';
 import type { Pack } from '../../domain/pack.js';
 import type { RoutingRule } from '../../domain/scheduling/routing.js';
 import type { AgentChoice, Check, Config, SetupStep } from '../../domain/settings.js';
 import type { ForgeSettings } from '../../domain/tickets/settings.js';
 import { Git } from '../git/git.js';
+import { giveUp, LOST, readCopied, writeCopied } from '../mending/copies.js';
 import type { Isolation } from '../sandbox/isolation.js';
-import { readJson, writeJson } from '../system/files.js';
 import type { HouseRules } from './house-rules.js';
 import type { Project } from './project.js';
 
@@ -28,8 +29,12 @@ export interface Agents {
 export interface Settings {
   config: Config;
   baseBranch: string;
+  /** One for each base branch so far. `config.integrationBranch` is the branch of the active one. */
+  lines?: Line[];
   setup: SetupStep[];
   checks: Check[];
+  /** The ids of what can be detected and is not to run. Without them, nothing is detected anew. */
+  passedOver?: string[];
   /** Absent until a command that starts agents has chosen them. */
   agents?: Agents;
   pipeline?: Pipeline;
@@ -47,8 +52,9 @@ export interface Settings {
   inheritsFrom?: string;
 }
 
-export const settingsFile = (project: Pick<Project, 'store'>): string =>
-  join(project.store, 'settings.json');
+const NAME = 'settings.json';
+
+export const settingsFile = (project: Pick<Project, 'store'>): string => join(project.store, NAME);
 
 /** For settings that were stored before these keys existed. */
 const LATER_KEYS = {
@@ -62,8 +68,9 @@ const LATER_KEYS = {
 export async function storedSettings(
   project: Pick<Project, 'store'>,
 ): Promise<Settings | undefined> {
-  const stored = await readJson<Settings>(settingsFile(project));
-  if (!stored) return undefined;
+  const stored = readCopied<Settings>(project, NAME);
+  if (stored === LOST) giveUp(project, NAME, 'The next liza run reads the config anew.');
+  if (!stored || stored === LOST) return undefined;
   // Their schemas are slow to load, and only old settings need them.
   const tickets = stored.config.pr
     ? {}
@@ -72,7 +79,7 @@ export async function storedSettings(
 }
 
 export const saveSettings = (project: Project, settings: Settings): Promise<void> =>
-  writeJson(settingsFile(project), settings);
+  writeCopied(project, NAME, settings);
 
 /** What an activity works with. */
 export interface Workplace {

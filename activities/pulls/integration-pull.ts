@@ -1,13 +1,19 @@
 import { execa } from 'execa';
 import { LizaError } from '../../domain/errors.js';
+import type { Line } from '../../domain/lines.js';
 import type { Pull } from '../../domain/pulls/pull.js';
+import type { Task } from '../../domain/task/task.js';
 import { count, headline, shellWord } from '../../domain/text.js';
 import { inertLine } from '../../domain/tickets/rich-text.js';
 import { Ledger } from '../board/ledger.js';
 import { connectForge } from '../forges/index.js';
 import { prePushHook } from '../gates/pre-push.js';
-import { neutralEnvironment } from '../git/git.js';
-import { whatItBrings, type Brought } from '../git/land.js';
+import { mergeTrees, scratchCommit } from '../git/commits.js';
+import { neutralEnvironment, type Git } from '../git/git.js';
+import { readCommits } from '../git/history.js';
+import { compareLine, copiedWork, wholeLine, type Brought } from '../merging/brought-work.js';
+import { copiedFrom } from '../merging/copy-landings.js';
+import { lacking } from '../merging/landings.js';
 import type { Workplace } from '../project/settings.js';
 import { integrationBodyOf, withOwnPart } from './body.js';
 import { forgeIn } from './dealing.js';
@@ -17,9 +23,11 @@ import { Remote } from './remote.js';
 interface PullPlan extends Brought {
   branch: string;
   base: string;
-  commit: string;
-  /** How many commits of the user's own the remote has yet to see. */
-  unpushed: number;
+  /** The line's own branch. */
+  source: string;
+  files: string[];
+  /** Has the tree that the base will hold, or with a conflict that of the pull request. */
+  toCheck: string;
 }
 
 interface OpenedPull {
@@ -34,25 +42,50 @@ const remoteOf = ({ project, git, settings }: Workplace): Remote =>
 const refusal = (message: string): LizaError =>
   new LizaError('git_operation', `Nothing was pushed. ${message}`);
 
-export async function planPull(place: Workplace): Promise<PullPlan> {
-  const { git, settings } = place;
-  const { baseBranch: base, config } = settings;
+/** Whether all that was pushed beyond `known` is copies that Liza made. */
+async function holdsOnlyCopies(git: Git, pushed: string, known: string[]): Promise<boolean> {
+  const commits = await readCommits(git, pushed, '--not', ...known);
+  for (const original of commits.map(copiedFrom))
+    if (!original || !(await git.commitOf(original))) return false;
+  return commits.length > 0;
+}
+
+export async function planPull(place: Workplace, line: Line): Promise<PullPlan> {
+  const { git, project, settings } = place;
+  const { base, branch: source } = line;
   const { remote } = forgeIn(settings);
-  const commit = await git.tipOf(config.integrationBranch);
-  if (!commit) throw refusal(`There is no branch ${config.integrationBranch}. liza run makes it.`);
-  const theirs = await remoteOf(place).fetch(base);
-  if (!theirs)
-    throw refusal(`${remote} has no branch ${base}. Next: git push ${remote} ${shellWord(base)}`);
-  const brought = await whatItBrings(git, theirs, commit);
-  if (!brought) throw refusal(`${remote}/${base} shares no history with your ${base}.`);
-  const own = await git.lookUp(['merge-base', commit, `refs/heads/${base}`]);
-  const unpushed = own ? Number(await git.run(['rev-list', '--count', own, `^${theirs}`])) : 0;
-  const branch = `${config.pr.branchPrefix}${config.integrationBranch}`;
-  return { ...brought, branch, base, commit, unpushed };
+  const tip = await git.tipOf(source);
+  if (!tip) throw refusal(`There is no branch ${source}. liza run makes it.`);
+  const head = await remoteOf(place).fetch(base);
+  const pushBase = `git push ${remote} ${shellWord(base)}`;
+  if (!head) throw refusal(`${remote} has no branch ${base}. Next: ${pushBase}`);
+  const board = (): Task[] => new Ledger(project).allTasks();
+  const compared = await compareLine(git, { head, tip }, board);
+  if (!compared) throw refusal(`${remote}/${base} shares no history with your ${base}.`);
+
+  const branch = `${settings.config.pr.branchPrefix}${source}`;
+  const pushed = await remoteOf(place).fetch(branch);
+  const hasCopies = pushed && (await holdsOnlyCopies(git, pushed, [head, tip]));
+  let brought = wholeLine(compared);
+  if (compared.strays.length || hasCopies) {
+    // Nothing is ever pushed by force, so an open pull request gets the new work on top.
+    const isOpen = pushed && !(await git.isAncestor(pushed, head));
+    const start = isOpen && (hasCopies || (await git.isAncestor(pushed, tip))) ? pushed : head;
+    const landings = await lacking(git, { head: start }, compared.landings);
+    const next = `${pushBase}, if the tasks build on commits of yours, then liza land --pr.`;
+    const { to, leftOut } = await copiedWork(git, { ...compared, head: start, landings }, next);
+    brought = { ...brought, to, leftOut };
+  }
+  // The forge merges by history alone, and knows nothing of squashes.
+  const { to } = brought;
+  const { tree, conflicts } = await mergeTrees(git, head, to);
+  const toCheck = conflicts.length ? to : await scratchCommit(git, tree, [head, to]);
+  const files = await git.changedFiles(head, tree);
+  return { ...brought, tree, conflicts, branch, base, source, files, toCheck };
 }
 
 /** As `git push` would run it: a person asked for this push, from their own checkout. */
-async function passHook(place: Workplace, { branch, commit }: PullPlan): Promise<void> {
+async function passHook(place: Workplace, { branch, source, to: commit }: PullPlan): Promise<void> {
   const hook = await prePushHook(place);
   if (!hook) return;
   const { remote } = forgeIn(place.settings);
@@ -60,13 +93,13 @@ async function passHook(place: Workplace, { branch, commit }: PullPlan): Promise
   const { failed, all } = await execa(hook, [remote, remote], {
     ...{ cwd: place.git.cwd, all: true, reject: false, timeout: place.git.timeoutMs },
     ...{ extendEnv: false, env: { ...neutralEnvironment(), GIT_LFS_SKIP_PUSH: '1' } },
-    input: `refs/heads/${place.settings.config.integrationBranch} ${commit} refs/heads/${branch} ${before}\n`,
+    input: `refs/heads/${source} ${commit} refs/heads/${branch} ${before}\n`,
   });
   if (failed) throw refusal(`Your pre-push hook failed.\n${all?.slice(-3000) ?? ''}`.trim());
 }
 
 async function push(place: Workplace, plan: PullPlan): Promise<void> {
-  const { branch, commit } = plan;
+  const { branch, to: commit } = plan;
   const remote = remoteOf(place);
   await passHook(place, plan);
   const result = await remote.push(commit, branch);

@@ -7,7 +7,6 @@ import { redacted, sha256 } from '../board/store.js';
 import { connectForge } from '../forges/index.js';
 import { setbackOf } from '../http/setback.js';
 import { workplaceOf } from '../project/settings.js';
-import { writeJson } from '../system/files.js';
 import { forgeIn, type Dealing } from './dealing.js';
 import { follow } from './follow.js';
 import { publish } from './publish.js';
@@ -37,7 +36,7 @@ export async function tendPull(
     step,
     ...(known?.step !== step && { wait: undefined }),
   };
-  const saveWatch = (): Promise<void> => writeJson(ledger.path('pulls', `${task.id}.json`), watch);
+  const saveWatch = (): Promise<void> => ledger.write(`pulls/${task.id}.json`, watch);
   const tell: Dealing['tell'] = async (action, subject, detail) => {
     const key = `${sequence}:${action}:${sha256(subject).slice(0, 12)}`;
     if (watch.told?.includes(key)) return;

@@ -1,7 +1,9 @@
 import { spawn } from 'node:child_process';
 import { LizaError } from '../../domain/errors.js';
 import { packagePath } from '../system/places.js';
+import { identify, signalProcess, type ProcessIdentity } from '../system/process-identity.js';
 import { lockHolder } from '../system/process-lock.js';
+import { Silence } from '../system/pulse.js';
 import { Alarm } from './alarm.js';
 import { jobResult, MARKER_PREFIX, pathOf, type JobResult } from './job-record.js';
 
@@ -12,6 +14,7 @@ const SENT_FROM_OUTSIDE = ['SIGKILL', 'SIGTERM', 'SIGINT', 'SIGHUP'];
 type Environment = Record<string, string>;
 
 interface Runner {
+  process?: ProcessIdentity;
   hasEnded: boolean;
   /** Why it failed by itself, which a new runner would do too. */
   fault?: string;
@@ -31,6 +34,7 @@ function startRunner(folder: string, env: Environment | undefined, onEnd: () => 
     ),
   });
   const runner: Runner = {
+    process: child.pid ? identify(child.pid) : undefined,
     hasEnded: false,
     release() {
       child.unref();
@@ -54,7 +58,7 @@ function startRunner(folder: string, env: Environment | undefined, onEnd: () => 
   return runner;
 }
 
-/** Waits for the result and keeps a runner on the job meanwhile. Without `env` it cannot start. */
+/** Waits for the result and keeps a working runner on the job. Without `env` it cannot start. */
 export async function attach(
   folder: string,
   env: Environment | undefined,
@@ -63,13 +67,18 @@ export async function attach(
   const alarm = new Alarm();
   alarm.watch(pathOf(folder, 'state'));
   signal.addEventListener('abort', alarm.ring);
+  const silence = new Silence();
   let runner: Runner | undefined;
   try {
     for (;;) {
-      const isUnattended =
-        (runner?.hasEnded ?? true) && !(await lockHolder(pathOf(folder, 'lock')));
+      const attendant =
+        (await lockHolder(pathOf(folder, 'lock'))) ??
+        (runner?.hasEnded ? undefined : runner?.process);
+      const isUnattended = (runner?.hasEnded ?? true) && !attendant;
       const result = await jobResult(folder);
       if (result) return result;
+      const frozen = silence.frozen(attendant, pathOf(folder, 'progress'));
+      if (frozen) signalProcess(frozen, 'SIGKILL');
       if (isUnattended) {
         if (runner?.fault) {
           throw new LizaError(

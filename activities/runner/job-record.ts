@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { hasCode } from '../../domain/errors.js';
 import type { Caller } from '../../domain/requests/agent-request.js';
 import type { Measure } from '../../domain/budget/spend.js';
 import type { MeterSpec } from '../agents/metering/meter.js';
@@ -23,6 +25,12 @@ export interface JobSpec {
   sessionLogs?: string;
   /** Files or folders whose changes count as life, as do output and mailbox requests. */
   lifeSigns?: string[];
+  /** Folders that it writes and that hold nobody's work. If it fills a disk, room is made there. */
+  scratch?: string[];
+  /** The memory that there is. By default, the machine's or its cgroup's. */
+  memoryBytes?: number;
+  /** The roster that lists it while it runs. */
+  roster?: string;
   /** Sends stderr into stdout. */
   mergeOutput?: boolean;
   /** `command` goes before the job's own. The runner serves the gateway. */
@@ -31,7 +39,20 @@ export interface JobSpec {
   /** Runs first, in the same sandbox. It keeps the command from starting by a NOT_READY line on stderr. */
   before?: string[];
   /** Runs once the job's processes are gone. `env` is for a runner that was given none. */
-  after?: { command: string[]; deadlineMs: number; env: Record<string, string> };
+  after?: {
+    command: string[];
+    deadlineMs: number;
+    env: Record<string, string>;
+    sandbox?: string[];
+  };
+}
+
+/** It took too much of the machine. */
+export interface Runaway {
+  type: 'runaway';
+  of: 'output' | 'memory' | 'disk';
+  /** Ends the sentence "It was ended because it …". */
+  reason: string;
 }
 
 export type JobEnding =
@@ -45,7 +66,8 @@ export type JobEnding =
   | { type: 'spent'; measure?: Measure }
   /** Sent its closing request, then did not exit within the grace. */
   | { type: 'lingered' }
-  | { type: 'not-started'; reason: string; wasNotReady?: true };
+  | Runaway
+  | { type: 'not-started'; reason: string; wasNotReady?: true; wasSandbox?: true };
 
 export interface JobResult {
   ending: JobEnding;
@@ -90,6 +112,15 @@ export const pathOf = (folder: string, place: keyof typeof PLACES): string =>
 
 export const readLaunch = (folder: string): Promise<Launch | undefined> =>
   readJson(pathOf(folder, 'launch'));
+
+/** False once the job's folder is deleted, even if another job has been started there since. */
+export function isLaunchOf(folder: string, { marker }: Launch): boolean {
+  try {
+    return readFileSync(pathOf(folder, 'launch'), 'utf8').includes(marker);
+  } catch (error) {
+    return !hasCode(error, 'ENOENT', 'ENOTDIR');
+  }
+}
 
 export const jobResult = (folder: string): Promise<JobResult | undefined> =>
   readJson(pathOf(folder, 'result'));

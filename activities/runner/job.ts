@@ -70,7 +70,7 @@ export async function runAfter(
   const spec = {
     ...{ command: after.command, deadlineMs: after.deadlineMs, cwd, mergeOutput: true },
     stopFile: resolve(own, 'stop'),
-    sandbox: sandbox && { command: sandbox.command },
+    sandbox: sandbox && { command: after.sandbox ?? sandbox.command },
   };
   await runJob(own, spec, env ?? after.env, new AbortController().signal);
 }

@@ -14,7 +14,7 @@ interface Ending {
 const keyOf = ({ pid, started }: ProcessIdentity): string => `${pid} ${started}`;
 
 /** Remembers what it has found, because ending a parent cuts the trail to its children. */
-function treeFinder(launch: Launch, wasSeenAlive: boolean): () => ProcessRow[] {
+export function treeFinder(launch: Launch, wasSeenAlive: boolean): () => ProcessRow[] {
   const known = new Set([launch.wrapper, launch.command].map(keyOf));
   const groups = new Set(wasSeenAlive ? [launch.wrapper.pid] : []);
   return () => {

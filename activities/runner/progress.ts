@@ -2,7 +2,7 @@ import { closeSync, constants, openSync, readFileSync, writeSync } from 'node:fs
 import type { JobEnding } from './job-record.js';
 
 export const TICK_MS = 200;
-const RECORD_BYTES = 256;
+const RECORD_BYTES = 2048;
 
 interface Clocks {
   usedMs: number;
@@ -16,7 +16,7 @@ interface Clocks {
   ending?: JobEnding;
 }
 
-function readClocks(path: string): Clocks | undefined {
+export function readClocks(path: string): Clocks | undefined {
   try {
     return JSON.parse(readFileSync(path, 'utf8')) as Clocks;
   } catch {

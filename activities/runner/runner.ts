@@ -9,10 +9,15 @@ import type * as Gateway from '../sandbox/gateway.js';
 import { createJson, readJson } from '../system/files.js';
 import { packagePath } from '../system/places.js';
 import { tryLock } from '../system/process-lock.js';
-import { jobResult, pathOf, readLaunch, type JobEnding, type JobSpec } from './job-record.js';
+import { keepPulse } from '../system/pulse.js';
+import { isLaunchOf, jobResult, pathOf, readLaunch } from './job-record.js';
+import type { JobEnding, JobSpec } from './job-record.js';
 import { runAfter } from './job.js';
 import { endTree } from './process-tree.js';
 import { Progress } from './progress.js';
+import { enrol, strikeOff } from './roster.js';
+import { DiskWatch, makeRoom } from './runaway/disk.js';
+import { cutOutput } from './runaway/output.js';
 import { isToldToStop, Supervisor } from './supervisor.js';
 import { CannotStart } from './program.js';
 import { launchCommand } from './wrapper.js';
@@ -49,6 +54,7 @@ async function run(folder: string): Promise<void> {
   let launch = await readLaunch(folder);
   if (!launch && isToldToStop(folder, spec)) return finish({ type: 'stopped' });
   const progress = new Progress(pathOf(folder, 'progress'), launch ? 'resume' : 'begin');
+  keepPulse(pathOf(folder, 'progress'));
   const clerk =
     spec.mailbox &&
     (await Clerk.open(folder, pathOf(folder, 'mailbox'), spec.mailbox.caller, spec.cwd));
@@ -58,6 +64,7 @@ async function run(folder: string): Promise<void> {
     const { openGateway } = createRequire(import.meta.url)(bundle) as typeof Gateway;
     openGateway(spec.sandbox.gateway, env);
   }
+  const disks = await DiskWatch.open(folder, spec);
   const isOwnLaunch = !launch;
   if (!launch) {
     if (!env) return;
@@ -69,13 +76,17 @@ async function run(folder: string): Promise<void> {
     }
   }
 
-  const supervisor = new Supervisor({ folder, spec, launch, progress, clerk });
+  if (spec.roster) await enrol(spec.roster, { job: folder, launch });
+  const supervisor = new Supervisor({ folder, spec, launch, progress, disks, clerk });
   const { ending, wasSeenAlive } = await supervisor.waitForEnding();
   await endTree(launch, { graceMs: TERM_GRACE_MS, wasSeenAlive: wasSeenAlive || isOwnLaunch });
-  if (!existsSync(pathOf(folder, 'spec'))) return;
+  if (!isLaunchOf(folder, launch)) return;
+  if (ending.type === 'runaway' && ending.of === 'output') await cutOutput(folder);
+  if (ending.type === 'runaway' && ending.of === 'disk') await makeRoom(spec, launch.started);
   await clerk?.answerWaiting();
   await runAfter(folder, spec, env);
   await finish(ending, launch.started);
+  if (spec.roster) await strikeOff(spec.roster, launch.command);
 }
 
 // The caller, who reads stderr, may be long gone.

@@ -1,11 +1,15 @@
 import { createRequire } from 'node:module';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Measure } from '../../domain/budget/spend.js';
 import type * as Metering from '../agents/metering/meter.js';
 import { packagePath } from '../system/places.js';
 import type { JobEnding, JobSpec } from './job-record.js';
+import { TICK_MS } from './progress.js';
 
 /** Holds a job to its budget, whether or not a worker is alive. */
 export class SpendWatch {
   private read?: ReturnType<typeof Metering.openMeter>;
+  private reading?: Promise<Measure | undefined>;
 
   constructor(
     private readonly folder: string,
@@ -21,7 +25,11 @@ export class SpendWatch {
     this.read ??= (
       createRequire(import.meta.url)(packagePath('dist/bundles/meter.cjs')) as typeof Metering
     ).openMeter(this.folder, meter);
-    const measure = await this.read();
+    // A flood takes long to read, and the other limits must hold meanwhile.
+    this.reading ??= this.read();
+    const measure = await Promise.race([this.reading, sleep(TICK_MS, 'unfinished' as const)]);
+    if (measure === 'unfinished') return undefined;
+    this.reading = undefined;
     return measure && { type: 'spent', measure };
   }
 }

@@ -2,9 +2,13 @@ import { existsSync, statSync } from 'node:fs';
 import type { Clerk } from '../mailbox/clerk.js';
 import { isAlive } from '../system/process-identity.js';
 import { Alarm } from './alarm.js';
-import { pathOf, type JobEnding, type JobSpec, type Launch } from './job-record.js';
+import { isLaunchOf, pathOf } from './job-record.js';
+import type { JobEnding, JobSpec, Launch, Runaway } from './job-record.js';
 import { latestChange } from './life-signs.js';
 import { TICK_MS, type Progress } from './progress.js';
+import type { DiskWatch } from './runaway/disk.js';
+import { watchMemory } from './runaway/memory.js';
+import { flood, MOST_OUTPUT_BYTES } from './runaway/output.js';
 import { isRetrying, RETRY_PATIENCE_MS } from './silent-retry.js';
 import { SpendWatch } from './spending.js';
 import { recordedEnding } from './wrapper.js';
@@ -13,12 +17,14 @@ import { recordedEnding } from './wrapper.js';
 const REQUESTS_PER_TICK = 50;
 // Without /proc, looking at a process means starting `ps`.
 const LOOK_EVERY_MS = process.platform === 'linux' ? 0 : 3000;
+const WEIGH_EVERY_MS = Math.max(500, LOOK_EVERY_MS);
 
 interface Job {
   folder: string;
   spec: JobSpec;
   launch: Launch;
   progress: Progress;
+  disks: DiskWatch;
   clerk?: Clerk;
 }
 
@@ -31,37 +37,49 @@ export class Supervisor {
   private wasSeenAlive = false;
   private nextLook = 0;
   private scan: 'none' | 'running' | 'found-nothing' = 'none';
+  private nextWeighing = WEIGH_EVERY_MS;
+  private diskLook?: Promise<void>;
+  private filling?: Runaway;
 
   private readonly spending: SpendWatch;
+  private readonly weigh: () => Runaway | undefined;
 
   constructor(private readonly job: Job) {
     this.spending = new SpendWatch(job.folder, job.spec.budget);
+    this.weigh = watchMemory(job.launch, job.spec.memoryBytes);
   }
 
   async waitForEnding(): Promise<{ ending: JobEnding; wasSeenAlive: boolean }> {
-    const { folder, progress, clerk } = this.job;
+    const { folder, launch, progress, clerk } = this.job;
     this.alarm.watch(pathOf(folder, 'state'));
     if (clerk) this.alarm.watch(pathOf(folder, 'mailbox'));
-    for (;;) {
+    let ending: JobEnding | undefined;
+    while (isLaunchOf(folder, launch)) {
       progress.tick(clerk?.isClosed ?? false);
       await this.serve();
-      const ending = (progress.clocks.ending ??=
-        this.ownEnding() ?? this.imposedEnding() ?? (await this.spentEnding()));
+      ending = progress.clocks.ending ??=
+        (await this.ownEnding()) ??
+        this.runaway() ??
+        this.imposedEnding() ??
+        (await this.spentEnding());
       progress.save();
-      if (ending) {
-        this.alarm.close();
-        return { ending, wasSeenAlive: this.wasSeenAlive };
-      }
+      if (ending) break;
       await this.alarm.pause(TICK_MS);
     }
+    this.alarm.close();
+    return { ending: ending ?? { type: 'stopped' }, wasSeenAlive: this.wasSeenAlive };
+  }
+
+  private outputBytes(): number {
+    const sizeOf = (stream: 'stdout' | 'stderr'): number =>
+      statSync(pathOf(this.job.folder, stream), { throwIfNoEntry: false })?.size ?? 0;
+    return sizeOf('stdout') + sizeOf('stderr');
   }
 
   private async serve(): Promise<void> {
-    const { folder, progress, clerk } = this.job;
+    const { progress, clerk } = this.job;
     try {
-      const sizeOf = (stream: 'stdout' | 'stderr'): number =>
-        statSync(pathOf(folder, stream), { throwIfNoEntry: false })?.size ?? 0;
-      const bytes = sizeOf('stdout') + sizeOf('stderr');
+      const bytes = this.outputBytes();
       if (bytes !== progress.clocks.outputBytes) progress.noteLife();
       progress.clocks.outputBytes = bytes;
       if (await clerk?.answerWaiting(REQUESTS_PER_TICK)) progress.noteLife();
@@ -70,13 +88,37 @@ export class Supervisor {
     }
   }
 
-  private ownEnding(): JobEnding | undefined {
+  private async ownEnding(): Promise<JobEnding | undefined> {
     const { folder } = this.job;
     // Looked at first: a wrapper that is gone has written all that it will.
     const isGone = this.isGone();
     const ending = recordedEnding(folder) ?? (isGone ? { type: 'killed' as const } : undefined);
+    if (!ending) return undefined;
     // `endJob` ends the tree itself when no runner does.
-    return ending && existsSync(pathOf(folder, 'end')) ? { type: 'stopped' } : ending;
+    if (existsSync(pathOf(folder, 'end'))) return { type: 'stopped' };
+    if (ending.type === 'exited' && ending.code === 0) return ending;
+    // One that filled a disk between two looks has failed for that reason.
+    await this.diskLook;
+    await this.lookAtDisks({ hasFailed: true });
+    return this.filling ?? ending;
+  }
+
+  private async lookAtDisks({ hasFailed = false } = {}): Promise<void> {
+    const { disks, launch } = this.job;
+    const outputBytes = this.outputBytes();
+    this.filling ??= await disks.look({ started: launch.started, outputBytes, hasFailed });
+    if (this.filling) this.alarm.ring();
+  }
+
+  private runaway(): Runaway | undefined {
+    const { outputBytes, usedMs } = this.job.progress.clocks;
+    if (outputBytes > MOST_OUTPUT_BYTES) return flood(outputBytes);
+    if (this.filling) return this.filling;
+    // In the background, like the scan for life.
+    this.diskLook ??= this.lookAtDisks().finally(() => (this.diskLook = undefined));
+    if (usedMs < this.nextWeighing) return undefined;
+    this.nextWeighing = usedMs + WEIGH_EVERY_MS;
+    return this.weigh();
   }
 
   private isGone(): boolean {
@@ -90,8 +132,7 @@ export class Supervisor {
 
   private imposedEnding(): JobEnding | undefined {
     const { folder, spec, progress, clerk } = this.job;
-    const wasDeleted = !existsSync(pathOf(folder, 'spec'));
-    if (wasDeleted || isToldToStop(folder, spec)) return { type: 'stopped' };
+    if (isToldToStop(folder, spec)) return { type: 'stopped' };
     if (progress.clocks.usedMs >= spec.deadlineMs) return { type: 'deadline' };
     if (spec.mailbox && clerk?.isClosed) {
       const hasLingered = progress.clocks.closedMs >= spec.mailbox.closingGraceMs;

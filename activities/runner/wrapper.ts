@@ -30,7 +30,7 @@ const BECOME_COMMAND = 'exec "$@" 2>&4 3>&- 4>&-';
 const ENTER_SANDBOX = 'exec "$@" 3>&-';
 const IN_SANDBOX = `trap : HUP INT QUIT TERM; command set +o posix 2>/dev/null
 /bin/sh -c "$@"; exit $?`;
-const SANDBOX_FAILED = /^(bwrap|sandbox-exec): .*/;
+const SANDBOX_FAILED = /^(bwrap|sandbox-exec|liza-relay): .*/m;
 
 // How a program ends that tidies up when the machine shuts down. That is no failure of its own.
 const CAUGHT_HUP_OR_TERM = [129, 143];
@@ -152,7 +152,11 @@ export function recordedEnding(folder: string): JobEnding | undefined {
   const complaint = SANDBOX_FAILED.exec(remark ?? '')?.[0];
   if (complaint) {
     const advice = 'Run liza doctor, and check the paths under sandbox.allow.';
-    return { type: 'not-started', reason: `The sandbox failed (${complaint}). ${advice}` };
+    return {
+      type: 'not-started',
+      reason: `The sandbox failed (${complaint}). ${advice}`,
+      wasSandbox: true,
+    };
   }
   // Programs exit above 128 on purpose too, but the shell remarks ("Killed") only on a signal.
   // It keeps quiet about SIGINT and SIGPIPE, which therefore read as exit 130 and 141.

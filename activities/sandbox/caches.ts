@@ -1,67 +1,105 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { rulesFor, type Rule } from './rules.js';
-import { ensureExists, homeIn, xdgIn, type Environment } from './user-places.js';
+import { hasMounts, homeIn, inHome, settingsText, type Environment } from './user-places.js';
 
-const CACHE_VARIABLE =
-  /^(npm_config_(cache|store_dir)|YARN_(CACHE|GLOBAL)_FOLDER|COREPACK_HOME|BUN_INSTALL_CACHE_DIR|DENO_DIR|(PIP|UV|POETRY|COMPOSER)_CACHE_DIR|GO(MOD)?CACHE|CARGO_TARGET_DIR|S?CCACHE_DIR|NUGET_PACKAGES|PLAYWRIGHT_BROWSERS_PATH)$/i;
+export interface Cache {
+  name: string;
+  /** Where its tool looks for it. */
+  path: string;
+  /** Only an install reads `downloads`. `tools` are programs, too large to copy for a job. */
+  kind: 'packages' | 'downloads' | 'tools';
+}
 
 function npmSetting(env: Environment, key: string): string | undefined {
-  const file = join(homeIn(env), '.npmrc');
-  const text = existsSync(file) ? readFileSync(file, 'utf8') : '';
+  const variable = `npm_config_${key.replace('-', '_')}`;
+  const text = settingsText(join(homeIn(env), '.npmrc'));
   const value = new RegExp(`^\\s*${key}\\s*=\\s*"?([^"\\r\\n]+)`, 'm').exec(text)?.[1];
-  return value?.trim().replace(/^~/, () => homeIn(env));
+  const named = env[variable] || env[variable.toUpperCase()];
+  return named || value?.trim().replace(/^~/, () => homeIn(env));
 }
 
 function pnpmStore(env: Environment): string {
-  const data = process.platform === 'darwin' ? join(homeIn(env), 'Library') : xdgIn(env, 'DATA');
-  const usual = join(env.PNPM_HOME || join(data, 'pnpm'), 'store');
-  return env.npm_config_store_dir || npmSetting(env, 'store-dir') || usual;
+  const usual = env.PNPM_HOME || inHome(env, hasMounts ? '.local/share/pnpm' : 'Library/pnpm');
+  return npmSetting(env, 'store-dir') || join(usual, 'store');
 }
 
-/** By the tool that fills them. Folders of programs and settings, such as `.cargo/bin`, are left out. */
-function cachesByTool(env: Environment): Record<string, string[]> {
-  const under = (folder: string, ...names: string[]): string[] => names.map((n) => join(folder, n));
-  const home = homeIn(env);
-  const data = xdgIn(env, 'DATA');
+/** By the program that must be installed for them to matter. */
+function cachesByTool(env: Environment): Record<string, Cache[]> {
+  const home = (path: string): string => inHome(env, path);
+  const cache = (name: string): string =>
+    home(`${hasMounts ? '.cache' : 'Library/Caches'}/${name}`);
+  const ofKind =
+    (kind: Cache['kind']) =>
+    (name: string, path: string): Cache => ({ name, path, kind });
+  const [packages, downloads, tools] = [ofKind('packages'), ofKind('downloads'), ofKind('tools')];
+  const goPath = env.GOPATH?.split(delimiter)[0] || home('go');
+  const cargo = env.CARGO_HOME || home('.cargo');
+  const gradle = env.GRADLE_USER_HOME || home('.gradle');
   return {
-    npm: [npmSetting(env, 'cache') ?? join(home, '.npm')],
-    pnpm: [pnpmStore(env)],
-    yarn: under(home, '.yarn/berry'),
-    bun: under(home, '.bun/install/cache'),
-    uv: under(data, 'uv/python'),
-    pipenv: under(data, 'virtualenvs'),
-    go: under(env.GOPATH?.split(delimiter)[0] || join(home, 'go'), 'pkg'),
-    cargo: under(env.CARGO_HOME || join(home, '.cargo'), 'registry', 'git'),
-    mvn: under(home, '.m2/repository', '.m2/wrapper'),
-    java: under(
-      env.GRADLE_USER_HOME || join(home, '.gradle'),
-      ...['caches', 'wrapper', 'daemon', 'native', 'jdks', 'notifications', 'workers', '.tmp'],
-    ),
-    dotnet: under(home, '.nuget/packages'),
-    bundle: under(home, '.bundle/cache'),
+    npm: [
+      downloads('npm', join(npmSetting(env, 'cache') || home('.npm'), '_cacache')),
+      tools('corepack', env.COREPACK_HOME || home('.cache/node/corepack')),
+      tools('playwright', env.PLAYWRIGHT_BROWSERS_PATH || cache('ms-playwright')),
+      tools('puppeteer', env.PUPPETEER_CACHE_DIR || home('.cache/puppeteer')),
+      tools('cypress', env.CYPRESS_CACHE_FOLDER || cache('Cypress')),
+    ],
+    pnpm: [downloads('pnpm', pnpmStore(env))],
+    yarn: [
+      downloads('yarn', env.YARN_CACHE_FOLDER || cache(hasMounts ? 'yarn' : 'Yarn')),
+      packages('berry', env.YARN_GLOBAL_FOLDER || home('.yarn/berry')),
+    ],
+    bun: [downloads('bun', env.BUN_INSTALL_CACHE_DIR || home('.bun/install/cache'))],
+    deno: [packages('deno', env.DENO_DIR || cache('deno'))],
+    python3: [downloads('pip', env.PIP_CACHE_DIR || cache('pip'))],
+    uv: [
+      downloads('uv', env.UV_CACHE_DIR || home('.cache/uv')),
+      tools('uv-python', env.UV_PYTHON_INSTALL_DIR || home('.local/share/uv/python')),
+    ],
+    poetry: [downloads('poetry', env.POETRY_CACHE_DIR || cache('pypoetry'))],
+    go: [
+      packages('go-modules', env.GOMODCACHE || join(goPath, 'pkg/mod')),
+      packages('go-build', env.GOCACHE || cache('go-build')),
+    ],
+    cargo: [
+      packages('crates', join(cargo, 'registry')),
+      packages('crates-git', join(cargo, 'git')),
+    ],
+    // These install the version that a project pins when it is first run.
+    rustup: [tools('rustup', env.RUSTUP_HOME || home('.rustup'))],
+    volta: [tools('volta', env.VOLTA_HOME || home('.volta'))],
+    java: [
+      packages('maven', home('.m2/repository')),
+      packages('maven-wrapper', home('.m2/wrapper')),
+      packages('gradle', join(gradle, 'caches')),
+      packages('gradle-wrapper', join(gradle, 'wrapper')),
+    ],
+    dotnet: [packages('nuget', env.NUGET_PACKAGES || home('.nuget/packages'))],
+    composer: [downloads('composer', env.COMPOSER_CACHE_DIR || cache('composer'))],
   };
 }
 
-export function cacheRules(env: Environment): Rule[] {
+/** Package caches only. Their tools check what they take from them, or name it by its version. */
+export function cachesIn(env: Environment): Cache[] {
   const folders = env.PATH?.split(delimiter) ?? [];
-  const isInstalled = (tool: string): boolean => folders.some((at) => existsSync(join(at, tool)));
-  const byTool = Object.entries(cachesByTool(env));
-  const general = [
-    xdgIn(env, 'CACHE'),
-    ...(process.platform === 'darwin' ? [join(homeIn(env), 'Library/Caches')] : []),
-    ...Object.entries(env).flatMap(([name, value]) => (CACHE_VARIABLE.test(name) ? value : [])),
-  ];
-  const used = [...general, ...byTool.flatMap(([tool, paths]) => (isInstalled(tool) ? paths : []))];
-  for (const { path } of rulesFor('write', used)) ensureExists(path);
-  const cargoLock = join(env.CARGO_HOME || join(homeIn(env), '.cargo'), '.package-cache');
-  return rulesFor('write', [...general, cargoLock, ...byTool.flatMap(([, paths]) => paths)]);
+  return Object.entries(cachesByTool(env))
+    .filter(([tool]) => folders.some((folder) => existsSync(join(folder, tool))))
+    .flatMap(([, caches]) => caches)
+    .filter(({ path }) => path.startsWith('/'));
 }
+
+const WRITTEN_PLACE =
+  /^(XDG_(CACHE|DATA|STATE)_HOME|(CARGO|GRADLE_USER)_HOME|GOPATH|CARGO_TARGET_DIR|S?CCACHE_DIR|npm_config_cache)$/i;
+
+/** Other folders that variables have tools write in. A job gets an empty one for each. */
+export const writtenPlaces = (env: Environment): [name: string, path: string][] =>
+  Object.entries(env).flatMap(([name, path]) =>
+    WRITTEN_PLACE.test(name) && path?.startsWith('/') && !path.includes(delimiter)
+      ? [[name, path] as [string, string]]
+      : [],
+  );
 
 /** pnpm cannot link across mounts, and left to itself would then put its store in the checkout. */
 export function cacheVariables(env: Environment, cwd: string): Record<string, string> {
   if (!existsSync(join(cwd, 'pnpm-lock.yaml'))) return {};
-  const store = pnpmStore(env);
-  ensureExists(store);
-  return { npm_config_store_dir: store, pnpm_config_store_dir: store };
+  return { npm_config_store_dir: pnpmStore(env), pnpm_config_store_dir: pnpmStore(env) };
 }

@@ -1,6 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { homeIn, xdgIn, type Environment } from './user-places.js';
+import { homeIn, inHome, type Environment } from './user-places.js';
+
+// These stay hidden inside a folder that the config allows, and are never learned from the base.
 
 /** A provider may log in with one of these, and its runs then see it. */
 export type Login = 'aws' | 'google' | 'azure' | 'github';
@@ -44,14 +46,17 @@ const CREDENTIALS: Credentials[] = [
     paths: ['.config/gh', '.config/hub', '.config/github-copilot'],
   },
   {
-    variables: new RegExp(`^(${secretOf(SERVICES)}|KUBECONFIG|GNUPGHOME|TEMPORAL_CONFIG_FILE)$`),
+    variables: new RegExp(
+      `^(${secretOf(SERVICES)}|KUBECONFIG|GNUPGHOME|NETRC|TEMPORAL_CONFIG_FILE)$`,
+    ),
     paths: [
       ...['.ssh', '.gnupg', '.password-store', '.local/share/keyrings', '.vault-token'],
       ...['.git-credentials', '.config/git/credentials', '.git-credential-cache', '.cache/git'],
       ...['.config/glab-cli', '.config/tea', '.config/.jira', '.jira.d', '.config/linear'],
       ...['.kube', '.docker/config.json', '.oci', '.s3cfg', '.fly/config.yml', '.config/op'],
       ...['.config/doctl', '.config/hcloud', '.config/rclone', '.config/.wrangler'],
-      ...['.terraform.d/credentials.tfrc.json', '.terraformrc', '.pypirc'],
+      ...['.terraform.d/credentials.tfrc.json', '.terraformrc', '.pypirc', '.pgpass', '.my.cnf'],
+      ...['.cargo/credentials.toml', '.cargo/credentials', '.gem/credentials', '.netrc'],
       ...['.config/temporalio', 'Library/Application Support/temporalio'],
     ],
   },
@@ -69,13 +74,28 @@ const SYSTEM_PLACES = [
   ...['/run/WSL', '/var/run/secrets', `/run/user/${process.getuid?.()}`],
 ];
 const SOCKET_IN_TEMP = /^(ssh-\w+|tmux-\d+|vscode-(ipc|git|ssh-auth)-.*\.sock)$/;
-const FORGE = /github|gitlab|bitbucket|codeberg|gitea|atlassian|dev\.azure/i;
 
-function attempt<T>(read: () => T): T | undefined {
+const SECRET_NAME =
+  /(^|_)(TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|DSN|(API|ACCESS|PRIVATE|SIGNING|MASTER)_?KEY)(_|$)|_(KEY|PASS|PAT|WEBHOOK(_URL)?)$|^PGPASSWORD$/i;
+const PASSWORD_IN_URL = /:\/\/[^/@:\s]*:[^/@\s]+@(?!localhost\b|127\.0\.0\.1\b)/;
+/** What installs from a private registry need, and the settings that only look like secrets. */
+const HARMLESS_OR_NEEDED =
+  /^(NPM_TOKEN|NODE_AUTH_TOKEN|GOPROXY|GIT_CONFIG_KEY_\d+|(npm_config|YARN|PIP|UV_INDEX|UV_(EXTRA|DEFAULT)|POETRY_HTTP_BASIC|CARGO_REGISTRIES|ARTIFACTORY|NEXUS)_\w+|\w+_proxy)$/i;
+
+/** Variables that no list names, but that look as if they hold a secret. */
+export const secretVariables = (env: Environment): string[] =>
+  Object.keys(env).filter(
+    (name) =>
+      (SECRET_NAME.test(name) || PASSWORD_IN_URL.test(env[name] ?? '')) &&
+      !HARMLESS_OR_NEEDED.test(name),
+  );
+
+function socketsInTemp(): string[] {
   try {
-    return read();
+    const names = readdirSync('/tmp').filter((name) => SOCKET_IN_TEMP.test(name));
+    return names.map((name) => join('/tmp', name));
   } catch {
-    return undefined;
+    return [];
   }
 }
 
@@ -91,22 +111,25 @@ export const credentialVariables = (env: Environment, logins: Login[]): string[]
     groupsBeside(logins).some(({ variables }) => variables.test(name)),
   );
 
-export function credentialPaths(env: Environment, logins: Login[]): string[] {
-  const inHome = groupsBeside(logins)
-    .flatMap(({ paths }) => paths)
-    .flatMap((path) => [
-      join(homeIn(env), path),
-      ...(path.startsWith('.config/') ? [join(xdgIn(env, 'CONFIG'), path.slice(8))] : []),
-    ]);
-  // pip and Go log in to private registries with this file, so it goes only if it opens a forge.
-  const netrc = env.NETRC || join(homeIn(env), '.netrc');
-  const opensForge = FORGE.test(attempt(() => readFileSync(netrc, 'utf8')) ?? '');
-  const inTemp = (attempt(() => readdirSync('/tmp')) ?? []).filter((n) => SOCKET_IN_TEMP.test(n));
+function placesOf(groups: Credentials[], env: Environment): string[] {
+  const named = Object.keys(env).filter((it) => groups.some(({ variables }) => variables.test(it)));
   return [
-    ...inHome,
-    ...(opensForge ? [netrc] : []),
-    ...SYSTEM_PLACES,
-    ...inTemp.map((name) => join('/tmp', name)),
-    ...credentialVariables(env, logins).flatMap((name) => pathNamedBy(env[name]) ?? []),
+    ...groups.flatMap(({ paths }) =>
+      paths.flatMap((it) => [join(homeIn(env), it), inHome(env, it)]),
+    ),
+    ...named.flatMap((name) => pathNamedBy(env[name]) ?? []),
   ];
+}
+
+/** The files that are hidden, and those that these logins need. */
+export function credentialPaths(
+  env: Environment,
+  logins: Login[],
+): Record<'hidden' | 'shown', string[]> {
+  const hidden = groupsBeside(logins);
+  const shown = CREDENTIALS.filter((group) => !hidden.includes(group));
+  return {
+    hidden: [...placesOf(hidden, env), ...SYSTEM_PLACES, ...socketsInTemp()],
+    shown: placesOf(shown, env),
+  };
 }

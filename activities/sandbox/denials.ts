@@ -1,108 +1,108 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
-import { isInside } from '../system/places.js';
-import { networkLine } from './hosts.js';
-import { keysFolder, privateFolders, type Policy } from './policy.js';
-import { ruleOver } from './rules.js';
-import { homeIn } from './user-places.js';
+import { dirname, resolve } from 'node:path';
+import { isInside, lizaHome } from '../system/places.js';
+import type { Policy } from './policy.js';
+import { isVisible, realPlace, ruleOver, settle } from './rules.js';
+import { hasMounts, wideTest } from './user-places.js';
 
 // The kernel tells only the job what it refused, so this reads the job's complaints.
 
-const LONGEST_LINE = 1000;
-const MOST_DENIALS = 5;
+/** What was refused, by the key of `sandbox.allow` that would allow it. */
+export interface Denial {
+  key: 'paths' | 'read' | 'sockets' | 'variables' | 'hosts';
+  value: string;
+}
 
-const READ_ONLY =
-  process.platform === 'darwin'
-    ? /operation not permitted|EPERM/i
-    : /read-only file ?system|EROFS/i;
+const LONGEST_LINE = 1000;
+
+const READ_ONLY = hasMounts ? /read-only file ?system|EROFS/i : /operation not permitted|EPERM/i;
 const UNREADABLE =
-  /no such file|permission denied|not permitted|ENOENT|EACCES|ECONNREFUSED|connect|not found/i;
+  /no such file|permission denied|not permitted|ENOENT|EACCES|connect|not found|(can ?not|can't|could not|unable to) (find|open|read|load|access|stat)|does not exist/i;
 const UNSET = /not set|unset|undefined|missing|required|empty|replace env|KeyError|set the/i;
 const SSH_FAILED = /Permission denied \(publickey|Host key verification failed/;
-const NO_NETWORK =
-  /EAI_AGAIN|ENOTFOUND|ENETUNREACH|not resolve|name resolution|network is unreachable/i;
-const LOOPBACK_REFUSED = /(?:ECONNREFUSED|connect to) (?:127\.0\.0\.1|localhost)(?::| port )(\d+)/;
-const OWN_HOME = 'HOME=$(mktemp -d) before the command';
-const SCRATCH_NAME = /[\da-f]{8}|\d{4}|^\.?tmp./;
+const REFUSED_ADDRESS =
+  /(?:ECONNREFUSED|ENETUNREACH|connect to|dial tcp) (localhost|\d+(?:\.\d+){3})(?::| port )(\d+)/;
 // With ": " in it, what is in quotes is a whole complaint inside an agent's JSON.
 const PATH = /['"‘`]((?:\.\.)?\/(?:(?!: )[^'"’`])+)['"’`]|(?<=^|[\s(=])((?:\.\.)?\/[^\s:,'")]+)/g;
 
-const allowLine = (key: string, value: string): string =>
-  `sandbox: { allow: { ${key}: [${JSON.stringify(value)}] } }`;
+const pathsIn = (line: string, cwd: string): string[] =>
+  [...line.matchAll(PATH)].map(([, quoted, bare]) => resolve(cwd, quoted ?? bare ?? ''));
 
-const denial = (what: string, line: string): string => `The sandbox ${what}. To allow it: ${line}`;
-
-export const wantsOwnHome = (denials: string[]): boolean =>
-  denials.some((it) => it.endsWith(OWN_HOME));
-
-function writeDenial(line: string, { rules }: Policy, cwd: string): string | undefined {
-  const paths = [...line.matchAll(PATH)].map(([, quoted, bare]) =>
-    resolve(cwd, quoted ?? bare ?? ''),
-  );
-  const path = paths.findLast((it) => ruleOver(rules, it)?.access !== 'write');
-  if (!path || isInside(path, keysFolder())) return undefined;
-  const what = `refused a write to ${path}`;
-  const isInHome = dirname(path) === homeIn(process.env);
-  if (isInHome && !existsSync(path) && SCRATCH_NAME.test(basename(path))) {
-    // The name differs each time, so no listed path would fit it.
-    return denial(what, OWN_HOME);
-  }
+function writeDenial(paths: string[], { rules }: Policy): Denial | undefined {
+  const path = paths.findLast((it) => !/write|scratch/.test(ruleOver(rules, it)?.access ?? ''));
+  if (!path || isInside(path, lizaHome())) return undefined;
   // A program that makes one file in a folder will make others.
-  const isOwnEntry = existsSync(path) || isInHome || dirname(path) === '/';
-  return denial(what, allowLine('paths', isOwnEntry ? path : dirname(path)));
+  return { key: 'paths', value: existsSync(path) || dirname(path) === '/' ? path : dirname(path) };
 }
 
-function readDenial(line: string, { rules }: Policy): string | undefined {
-  const hidden = rules.find(
-    ({ access, kind, path, given }) =>
-      access === 'hidden' &&
-      kind !== 'missing' &&
-      ![keysFolder(), privateFolders()].includes(given) &&
-      (line.includes(path) || line.includes(given)),
-  );
-  if (!hidden) return undefined;
-  const { path, kind } = hidden;
-  return denial(`hides ${path}`, allowLine(kind === 'socket' ? 'sockets' : 'read', path));
+function readDenial(paths: string[], { rules }: Policy): Denial | undefined {
+  const isHidden = (path: string): boolean =>
+    existsSync(path) &&
+    !/^\/(dev|proc)\//.test(path) &&
+    !isInside(path, lizaHome()) &&
+    !isVisible(rules, realPlace(path)) &&
+    !wideTest(process.env)(path);
+  const value = paths.findLast(isHidden);
+  if (!value) return undefined;
+  const [rule] = settle([{ path: value, access: 'read' }]).rules;
+  return { key: rule?.kind === 'socket' ? 'sockets' : 'read', value };
 }
 
-function variableDenial(line: string, { hiddenVariables }: Policy): string | undefined {
-  const words = UNSET.test(line)
-    ? line.split(/\W+/)
-    : SSH_FAILED.test(line)
-      ? ['SSH_AUTH_SOCK']
-      : [];
-  const name = hiddenVariables.find((it) => words.includes(it));
-  if (name) return denial(`hides ${name}`, allowLine('variables', name));
-  return SSH_FAILED.test(line) ? denial('hides SSH keys', allowLine('read', '~/.ssh')) : undefined;
+function variableDenial(line: string, { hiddenVariables }: Policy): Denial | undefined {
+  const isSsh = SSH_FAILED.test(line);
+  const words = UNSET.test(line) ? line.split(/\W+/) : isSsh ? ['SSH_AUTH_SOCK'] : [];
+  const value = hiddenVariables.find((it) => words.includes(it));
+  if (value) return { key: 'variables', value };
+  return isSsh ? { key: 'read', value: '~/.ssh' } : undefined;
 }
 
-function networkDenial(line: string): string | undefined {
-  const port = LOOPBACK_REFUSED.exec(line)?.[1];
-  if (port) return denial(`hides this machine's port ${port}`, networkLine(`localhost:${port}`));
-  if (!NO_NETWORK.test(line)) return undefined;
-  return denial('lets only listed hosts be reached, by its proxy', 'sandbox: { network: open }');
+function addressDenial(line: string, listening: number[]): Denial | undefined {
+  const [, host, port] = REFUSED_ADDRESS.exec(line) ?? [];
+  if (!host) return undefined;
+  if (!/^(localhost|127\.)/.test(host)) return { key: 'hosts', value: `${host}:${port}` };
+  // With nothing on that port outside either, the sandbox is not the cause.
+  return listening.includes(Number(port))
+    ? { key: 'hosts', value: `localhost:${port}` }
+    : undefined;
 }
 
-/** What the sandbox seems to have refused, each with the line of the config that would allow it. */
-export function denialsIn(
-  output: string,
-  refusedHosts: string[],
-  policy: Policy,
-  cwd: string,
-): string[] {
+interface Evidence {
+  output: string;
+  refusedHosts: string[];
+  /** The machine's ports that are in use. */
+  listening: number[];
+  cwd: string;
+}
+
+/** What the sandbox seems to have refused. */
+export function denialsIn(evidence: Evidence, policy: Policy): Denial[] {
+  const { output, refusedHosts, listening, cwd } = evidence;
   // An agent's tools speak from inside its JSON.
   const lines = output.replaceAll('\\"', '"').split(/\n|\\n/);
-  const found = lines
-    .map((line) => line.slice(-LONGEST_LINE))
-    .map(
-      (line) =>
-        (READ_ONLY.test(line) ? writeDenial(line, policy, cwd) : undefined) ??
-        (UNREADABLE.test(line) ? readDenial(line, policy) : undefined) ??
-        variableDenial(line, policy) ??
-        (policy.hosts ? networkDenial(line) : undefined),
-    );
-  const hosts = refusedHosts.map((host) =>
-    denial(`refused a connection to ${host}`, networkLine(host)),
+  const found = [...new Set(lines.map((line) => line.slice(-LONGEST_LINE)))].flatMap(
+    (line) =>
+      (READ_ONLY.test(line) ? writeDenial(pathsIn(line, cwd), policy) : undefined) ??
+      (UNREADABLE.test(line) ? readDenial(pathsIn(line, cwd), policy) : undefined) ??
+      variableDenial(line, policy) ??
+      (policy.network && addressDenial(line, listening)) ??
+      [],
   );
-  return [...new Set([...hosts, ...found])].filter((it) => it !== undefined).slice(0, MOST_DENIALS);
+  const all = [...refusedHosts.map((value) => ({ key: 'hosts' as const, value })), ...found];
+  return [...new Map(all.map((it) => [`${it.key} ${it.value}`, it])).values()];
 }
+
+const MOST_TOLD = 5;
+const DEEDS = {
+  paths: 'refused a write to',
+  read: 'hides',
+  sockets: 'hides',
+  variables: 'hides',
+  hosts: 'refused a connection to',
+};
+
+/** Each with the line of the config that would allow it. */
+export const describeDenials = (denials: Denial[]): string[] =>
+  denials.slice(0, MOST_TOLD).map(({ key, value }) => {
+    const line = `sandbox: { allow: { ${key}: [${JSON.stringify(value)}] } }`;
+    return `The sandbox ${DEEDS[key]} ${value}. To allow it: ${line}`;
+  });

@@ -1,92 +1,99 @@
+import { lookup } from 'node:dns/promises';
 import { appendFileSync, rmSync } from 'node:fs';
 import { createServer, request, type IncomingMessage } from 'node:http';
-import { connect } from 'node:net';
+import { networkInterfaces } from 'node:os';
 import type { Duplex } from 'node:stream';
-import { connect as connectTls } from 'node:tls';
-import { allows, entryFor, isLoopback, networkLine, type Address } from './hosts.js';
+import { addressOf, bareHost, proxyFor, reach } from './dial.js';
+import { allows, entryFor, isPrivate, networkLine, portsFor, WEB_PORTS } from './hosts.js';
+import type { Address } from './hosts.js';
 
-// A job whose network is a list of hosts has no network but this proxy, which its runner serves.
+// A job with a network of its own has no way out but this proxy, which its runner serves.
 
-export interface GatewaySpec {
+export interface Reach {
+  hosts: string[];
+  /** Which hosts beside those listed. With `all`, each that is reached is recorded. */
+  others?: 'public' | 'all';
+  /** Ports of the machine that the base may turn out to need. */
+  offered?: string[];
+}
+
+export interface GatewaySpec extends Reach {
   /** Holds the socket. */
   folder: string;
-  hosts: string[];
   /** Gets a line for each host that was refused. */
   refusals: string;
+  /** Gets a line for each host that was reached though it is not listed. */
+  discoveries?: string;
 }
 
 type Environment = Record<string, string | undefined>;
 
-const MOST_REFUSALS = 50;
+class Refusal extends Error {}
 
-function addressOf(url: string): Address | undefined {
-  if (!URL.canParse(url)) return undefined;
-  const { hostname, port, protocol } = new URL(url);
-  return { host: hostname, port: Number(port || (protocol === 'https:' ? 443 : 80)) };
-}
+const MOST_RECORDS = 100;
+/** SSH, and those of the usual databases and queues. */
+const SERVICE_PORTS = [22, 1433, 1521, 3306, 5432, 5672, 6379, 8080, 8081, 8443, 9092, 9200, 27017];
 
-/** The user's own proxy, if this host is behind it. */
-function proxyFor({ host }: Address, env: Environment): string | undefined {
-  const direct = (env.no_proxy ?? env.NO_PROXY ?? '').split(/[\s,]+/).filter(Boolean);
-  const isDirect = direct.some(
-    (it) => it === '*' || `.${host}`.endsWith(it.replace(/^\*?\.?/, '.')),
-  );
-  const proxy = env.https_proxy || env.HTTPS_PROXY || env.http_proxy || env.HTTP_PROXY;
-  if (!proxy || isDirect || isLoopback(host)) return undefined;
-  return proxy.includes('://') ? proxy : `http://${proxy}`;
-}
-
-const dial = ({ host, port }: Address): Duplex =>
-  connect({ host: host.replace(/^\[|\]$/g, ''), port, allowHalfOpen: true });
-
-function reach(address: Address, env: Environment): Promise<Duplex> {
-  return new Promise((resolve, reject) => {
-    const proxy = proxyFor(address, env);
-    const via = proxy && addressOf(proxy);
-    if (!via) {
-      const socket = dial(address);
-      return void socket.on('error', reject).on('connect', () => resolve(socket));
+function recorder(file: string | undefined): (entry: string) => void {
+  const seen = new Set<string>();
+  return (entry) => {
+    if (!file || seen.has(entry) || seen.size >= MOST_RECORDS) return;
+    seen.add(entry);
+    try {
+      appendFileSync(file, `${entry}\n`);
+    } catch {
+      // A full disk must not end the runner. The client is told all the same.
     }
-    const { username, password, protocol } = new URL(proxy);
-    const login = Buffer.from(decodeURIComponent(`${username}:${password}`)).toString('base64');
-    const path = `${address.host}:${address.port}`;
-    request({
-      createConnection: () =>
-        protocol === 'https:' ? connectTls({ ...via, servername: via.host }) : dial(via),
-      method: 'CONNECT',
-      path,
-      headers: { host: path, ...(username && { 'proxy-authorization': `Basic ${login}` }) },
-    })
-      .on('connect', ({ statusCode }, socket, head) => {
-        socket.on('error', reject).unshift(head);
-        if (statusCode === 200) resolve(socket);
-        else socket.destroy(new Error(`the proxy answered ${statusCode}`));
-      })
-      .on('error', reject)
-      .end();
-  });
+  };
 }
 
-export function openGateway({ folder, hosts, refusals }: GatewaySpec, env: Environment): void {
-  const refused = new Set<string>();
-  function refusalOf(address: Address): string | undefined {
-    if (allows(hosts, address)) return undefined;
+const addressesOf = async (host: string): Promise<string[]> =>
+  (await lookup(bareHost(host), { all: true }).catch(() => [])).map(({ address }) => address);
+
+const ownAddresses = (): string[] =>
+  Object.values(networkInterfaces()).flatMap((all = []) => all.map(({ address }) => address));
+
+export function openGateway(spec: GatewaySpec, env: Environment): void {
+  const { folder, hosts, others, offered } = spec;
+  const [noteRefusal, noteDiscovery] = [recorder(spec.refusals), recorder(spec.discoveries)];
+
+  function refuse(address: Address): never {
     const entry = entryFor(address);
-    if (!refused.has(entry) && refused.add(entry).size <= MOST_REFUSALS) {
-      try {
-        appendFileSync(refusals, `${entry}\n`);
-      } catch {
-        // A full disk must not end the runner. The client is told all the same.
-      }
+    noteRefusal(entry);
+    const line = networkLine(entry);
+    throw new Refusal(`Liza's sandbox refused a connection to ${entry}. To allow it: ${line}\n`);
+  }
+
+  async function open(address: Address): Promise<Duplex> {
+    if (allows(hosts, address)) return reach(address, env);
+    if (!others) return refuse(address);
+    if (others === 'all') {
+      const socket = await reach(address, env);
+      noteDiscovery(entryFor(address));
+      return socket;
     }
-    return `Liza's sandbox refused a connection to ${entry}. To allow it: ${networkLine(entry)}\n`;
+    // The connection goes to the addresses that were judged, whatever the name means a moment later.
+    const judged = await addressesOf(address.host);
+    if (judged.some((it) => isPrivate(it, ownAddresses()))) return refuse(address);
+    return reach(address, env, judged);
+  }
+
+  /** The ports on which the relay is to stand in for a host. With none, the name does not exist. */
+  async function portsOf(host: string): Promise<number[]> {
+    const address = { host, port: 443 };
+    const more = others ? [...WEB_PORTS, ...(offered ? SERVICE_PORTS : [])] : [];
+    const ports = [...new Set([...portsFor(hosts, host), ...more])];
+    // A name that is not allowed is not looked up either, since that too could carry data out.
+    if (!ports.length && host.includes('.')) noteRefusal(host);
+    const exists = ports.length && (proxyFor(address, env) || (await addressesOf(host)).length);
+    return exists ? ports : [];
   }
 
   const server = createServer({ requestTimeout: 0 }, (asked, answer) => {
+    const name = /^\/ports\/([\w.-]+)$/.exec(asked.url ?? '')?.[1];
+    if (name) return void portsOf(name).then((ports) => answer.end(JSON.stringify(ports)));
     const address = addressOf(asked.url ?? '');
     if (!address) return void answer.writeHead(400).end();
-    const refusal = refusalOf(address);
-    if (refusal) return void answer.writeHead(403).end(refusal);
     const { pathname, search, host } = new URL(asked.url ?? '');
     const forward = (socket: Duplex): void => {
       const headers = { ...asked.headers, host, connection: 'close' };
@@ -98,18 +105,20 @@ export function openGateway({ folder, hosts, refusals }: GatewaySpec, env: Envir
       asked.pipe(sent.on('error', () => answer.destroy()));
       answer.on('close', () => socket.destroy());
     };
-    reach(address, env)
+    open(address)
       .then(forward)
-      .catch(() => answer.writeHead(502).end());
+      .catch((error: unknown) =>
+        error instanceof Refusal
+          ? answer.writeHead(403).end(error.message)
+          : answer.writeHead(502).end(),
+      );
   });
 
   server.on('connect', ({ url }: IncomingMessage, client: Duplex, head: Buffer) => {
     client.on('error', () => client.destroy());
     const address = addressOf(`http://${url}`);
     if (!address) return void client.end('HTTP/1.1 400 Bad Request\r\n\r\n');
-    const refusal = refusalOf(address);
-    if (refusal) return void client.end(`HTTP/1.1 403 Forbidden\r\n\r\n${refusal}`);
-    reach(address, env).then(
+    open(address).then(
       (socket) => {
         client.write('HTTP/1.1 200 OK\r\n\r\n');
         socket.write(head);
@@ -117,7 +126,12 @@ export function openGateway({ folder, hosts, refusals }: GatewaySpec, env: Envir
         client.on('close', () => socket.destroy());
         client.pipe(socket).pipe(client);
       },
-      () => client.end('HTTP/1.1 502 Bad Gateway\r\n\r\n'),
+      (error: unknown) =>
+        client.end(
+          error instanceof Refusal
+            ? `HTTP/1.1 403 Forbidden\r\n\r\n${error.message}`
+            : 'HTTP/1.1 502 Bad Gateway\r\n\r\n',
+        ),
     );
   });
 

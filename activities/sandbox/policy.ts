@@ -1,32 +1,43 @@
-import { tmpdir } from 'node:os';
-import { basename, delimiter, dirname, join, relative } from 'node:path';
-import type { Config, SandboxRules } from '../../domain/settings.js';
+import { basename, dirname, join } from 'node:path';
+import type { SandboxRules } from '../../domain/settings.js';
 import { providersEnvFiles } from '../agents/env-file.js';
 import { linkedGitDirs, recordedFolder } from '../git/layout.js';
 import type { Project } from '../project/project.js';
-import { isInside, lizaHome, packagePath } from '../system/places.js';
-import { cacheRules } from './caches.js';
+import type { Settings } from '../project/settings.js';
+import { isInside, lizaHome } from '../system/places.js';
+import type { Needs } from './base-needs.js';
 import { credentialPaths, credentialVariables, pathNamedBy } from './credentials.js';
+import { secretVariables } from './credentials.js';
+import type { Network } from './network.js';
+import { besideScript, placesInCommand, placesOfProgram } from './programs.js';
+import { programsNamedIn, programsOfCommand } from './programs.js';
 import type { ProviderNeeds } from './provider-needs.js';
-import { rulesFor, settle, type Rule, type SettledRule } from './rules.js';
-import { ensureExists, expandPath, homeIn, xdgIn, type Environment } from './user-places.js';
+import { realPlace, rulesFor, settle, type Rule, type View } from './rules.js';
+import { packageSettings } from './tool-settings.js';
+import { systemRules, toolchainRules } from './toolchains.js';
+import {
+  ensureExists,
+  expandPath,
+  homeIn,
+  settingsText,
+  widePlaces,
+  wideTest,
+} from './user-places.js';
+import type { Environment } from './user-places.js';
 
 /** What one job may touch. */
-export interface Policy {
-  rules: SettledRule[];
+export interface Policy extends View {
   hiddenVariables: string[];
-  /** Absent if the network is open. */
-  hosts?: string[];
+  /** Absent if the job has the machine's network. */
+  network?: Network;
 }
 
 export const keysFolder = (): string => join(lizaHome(), 'keys');
-/** Holds a folder for each job that needs one, which no other job sees. */
+/** Holds a folder for each job, which no other job sees. */
 export const privateFolders = (): string => join(lizaHome(), 'tmp');
 
 /** Whoever reaches the workspace's socket can run anything, outside the sandbox. */
 export const socketsFolder = (): string => join(lizaHome(), 'sockets');
-
-const tempFolders = (): string[] => [tmpdir(), '/tmp', '/var/tmp'];
 
 const expanded = ({ root }: Project, paths: string[] = []): string[] =>
   paths.flatMap((path) => expandPath(path, process.env, root) ?? []);
@@ -37,77 +48,125 @@ export const opensRepository = (project: Project, written?: SandboxRules): boole
     (path) => isInside(path, project.root) || isInside(path, project.gitDir),
   );
 
-async function projectPlaces({ root, gitDir, home }: Project): Promise<(string | undefined)[]> {
-  const worktrees = await Promise.all((await linkedGitDirs(gitDir)).map(recordedFolder));
+/** The user's checkouts and Liza's state. They are read-only inside a folder that the config allows. */
+async function projectRules({ root, gitDir, home }: Project, allowed: string[]): Promise<Rule[]> {
+  const recorded = await Promise.all((await linkedGitDirs(gitDir)).map(recordedFolder));
+  // Liza's own come and go, and lie in folders that have a rule already.
+  const covered = [gitDir, join(root, '.worktrees'), realPlace(lizaHome()), realPlace(home)];
+  const worktrees = recorded.filter((it) => it && !covered.some((folder) => isInside(it, folder)));
   const mainCheckout = basename(gitDir) === '.git' ? dirname(gitDir) : undefined;
   const own = [join(root, '.liza'), join(root, '.worktrees'), lizaHome(), home];
-  return [root, gitDir, mainCheckout, ...worktrees, ...own];
+  const isAllowed = (path: string): boolean =>
+    allowed.some((folder) => isInside(realPlace(path), realPlace(folder)));
+  return rulesFor('hidden', [root, mainCheckout, ...worktrees, ...own]).map(({ path }) => ({
+    path,
+    access: isAllowed(path) ? 'read' : 'hidden',
+  }));
 }
 
-/** Programs and settings that are used outside. They stay read-only in a temp folder or a cache. */
-function programPlaces(): (string | undefined)[] {
-  const { env } = process;
-  const programs = env.PATH?.split(delimiter) ?? [];
-  // Version managers keep their links to programs there, beside the session's sockets.
-  const runtime = env.XDG_RUNTIME_DIR;
-  const inRuntime = programs.flatMap((path) =>
-    runtime && isInside(path, runtime) && path !== runtime
-      ? join(runtime, relative(runtime, path).split('/')[0] ?? '')
-      : [],
-  );
-  return [
-    ...[homeIn(env), xdgIn(env, 'CONFIG'), env.GIT_CONFIG_GLOBAL, env.LIZA_TEMPORAL_BIN],
-    ...[packagePath(), process.execPath, ...programs, ...inRuntime],
-  ];
-}
+/** All the user's own commands. An agent may run any of them to try its work. */
+export const commandsOf = ({ config, setup, checks }: Settings): string =>
+  [
+    ...[...setup, ...checks].map(({ run }) => run),
+    ...Object.values(config.hooks),
+    ...(config.services ?? []).flatMap(({ run, ready, stop, env = {} }) => [
+      ...[run, ready, stop],
+      ...Object.entries(env).flat(),
+    ]),
+  ].join('\n');
 
 interface Request {
   project: Project;
-  config: Config;
+  settings: Settings;
   env: Environment;
+  checkout: string;
+  /** What stands in for HOME and the temp folders. Every other rule overrides these. */
+  scratch: Rule[];
+  /** The user's settings for their tools, and the package caches. */
+  tools: Rule[];
   /** The job's own places, which no other rule overrides. */
   own: Rule[];
   provider?: ProviderNeeds;
+  learned: Needs;
+}
+
+/** The variables to hide, and the places that those which are allowed name. */
+function variablesOf(
+  request: Request,
+  env: Environment,
+  sockets: string[],
+): { hidden: string[]; revealed: (string | undefined)[] } {
+  const { settings, provider, learned } = request;
+  const passed = [
+    ...(settings.config.sandboxRules?.allow?.variables ?? []),
+    ...(provider?.variables ?? []),
+  ];
+  const isAllowed = (name: string): boolean =>
+    passed.includes(name) || sockets.includes(pathNamedBy(env[name]) ?? '');
+  const credentials = credentialVariables(env, provider?.logins ?? []);
+  const naming = [commandsOf(settings), ...packageSettings(env).map(settingsText)].join('\n');
+  const needed = [...naming.split(/\W+/), ...learned.variables, ...(provider?.keys ?? [])];
+  const secrets = secretVariables(env).filter((name) => !needed.includes(name));
+  return {
+    hidden: [...new Set([...credentials, ...secrets])].filter(
+      (name) => name in request.env && !isAllowed(name),
+    ),
+    revealed: [
+      ...credentials.filter(isAllowed).map((name) => pathNamedBy(env[name])),
+      isAllowed('SSH_AUTH_SOCK') ? join(homeIn(env), '.ssh/known_hosts') : undefined,
+    ],
+  };
 }
 
 export async function policyFor(request: Request): Promise<Policy> {
-  const { project, config, own, provider } = request;
-  const { allow, network, temp, hidden = [] } = config.sandboxRules ?? {};
+  const { project, settings, checkout, scratch, tools, own, provider, learned } = request;
+  const { config } = settings;
+  const { allow, hidden = [] } = config.sandboxRules ?? {};
   // Some of the worker's variables reach no job, and the files that they name must not either.
   const env = { ...process.env, ...request.env };
-  const logins = provider?.logins ?? [];
-  const sockets = expanded(project, allow?.sockets);
-  const passed = [...(allow?.variables ?? []), ...(provider?.variables ?? [])];
-  const isAllowed = (name: string): boolean =>
-    passed.includes(name) || sockets.includes(pathNamedBy(env[name]) ?? '');
-  const credentials = credentialVariables(env, logins);
-  const revealed = [
-    ...sockets,
-    ...credentials.filter(isAllowed).map((name) => pathNamedBy(env[name])),
-    isAllowed('SSH_AUTH_SOCK') ? join(homeIn(env), '.ssh/known_hosts') : undefined,
-  ];
-  const writable = expanded(project, allow?.paths);
+  const [sockets, readable, writable] = [allow?.sockets, allow?.read, allow?.paths].map((paths) =>
+    expanded(project, paths),
+  ) as [string[], string[], string[]];
   [...writable, keysFolder(), privateFolders(), socketsFolder()].forEach(ensureExists);
-  // A variable such as XDG_RUNTIME_DIR may name a folder that everything else is in.
-  const isNarrow = (path: string): boolean =>
-    ![...tempFolders(), homeIn(env)].some((wide) => isInside(wide, path));
+  const wide = widePlaces(env, project.root, lizaHome());
+  const isWide = wideTest(env, project.root, lizaHome());
+  const variables = variablesOf(request, env, sockets);
+  const credentials = credentialPaths(env, provider?.logins ?? []);
+  const programs = [
+    ...programsNamedIn(commandsOf(settings), env),
+    // Those of every provider, so that a doer cannot rewrite its reviewer in a folder that it may write.
+    ...Object.values(config.providers).flatMap(({ command }) => programsOfCommand(command, env)),
+    ...(provider?.programs ?? []),
+  ].flatMap((program) => placesOfProgram(program, isWide));
+  const command = provider?.command ?? [];
+  const isWritable = (path: string): boolean => writable.some((folder) => isInside(path, folder));
 
-  const rules = settle([
-    ...cacheRules(env),
-    ...rulesFor('read', programPlaces()),
-    ...rulesFor(temp === 'private' ? 'read' : 'write', tempFolders()),
+  const general = [
+    ...programsOfCommand(command, env).flatMap((script) => besideScript(script, wide)),
+    ...systemRules(),
+    ...scratch,
+    ...(await projectRules(project, [...readable, ...writable])),
+    ...rulesFor('read', [project.gitDir, ...credentials.shown, ...programs]),
+    ...rulesFor(
+      'read',
+      [...learned.paths, ...placesInCommand(command, env)].filter(
+        (path) => !isWritable(path) && !isWide(path),
+      ),
+    ),
+    ...toolchainRules(request.env, isWide),
+    // A variable such as XDG_RUNTIME_DIR may name a folder that everything else is in.
+    ...rulesFor(
+      'hidden',
+      credentials.hidden.filter((path) => !isWide(path)),
+    ),
+    ...tools,
     ...(provider?.rules ?? []),
-    ...rulesFor('read', await projectPlaces(project)),
-    ...rulesFor('hidden', credentialPaths(env, logins).filter(isNarrow)),
     ...rulesFor('hidden', expanded(project, providersEnvFiles(config))),
-    ...rulesFor('read', [...revealed, ...expanded(project, allow?.read)]),
+    ...rulesFor('read', [...sockets, ...variables.revealed, ...readable]),
     ...rulesFor('write', writable),
     ...rulesFor('hidden', [keysFolder(), privateFolders(), socketsFolder(), ...hidden]),
-    ...own,
-  ]);
-  return {
-    rules,
-    hiddenVariables: credentials.filter((name) => name in request.env && !isAllowed(name)),
-    hosts: network && [...new Set([...network, ...(provider?.hosts ?? [])])],
-  };
+  ];
+  // A search path or a command may name a part of the checkout, which is the job's all the same.
+  const view = settle([...general.filter(({ path }) => !isInside(path, checkout)), ...own]);
+  return { ...view, hiddenVariables: variables.hidden };
 }

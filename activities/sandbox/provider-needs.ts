@@ -4,9 +4,11 @@ import type { Provider } from '../agents/providers/provider.js';
 import { providerOf, type RunPlan } from '../agents/run-plan.js';
 import { readText } from '../system/files.js';
 import { isInside } from '../system/places.js';
-import type { Login } from './credentials.js';
+import { secretVariables, type Login } from './credentials.js';
+import { hostsIn } from './hosts.js';
+import { programsNamedIn } from './programs.js';
 import { rulesFor, type Rule } from './rules.js';
-import { ensureExists, homeIn, xdgIn, type Environment } from './user-places.js';
+import { ensureExists, hasMounts, homeIn, inHome, xdgIn, type Environment } from './user-places.js';
 
 export interface ProviderNeeds {
   rules: Rule[];
@@ -14,6 +16,12 @@ export interface ProviderNeeds {
   logins: Login[];
   /** Those of its env file, which the user gave it on purpose. */
   variables: string[];
+  /** Variables that look like secrets, and that it may log in with. */
+  keys: string[];
+  /** Programs that its settings name, such as hooks and MCP servers. */
+  programs: string[];
+  /** Present if it is the user's own program, whose hosts Liza cannot know. */
+  command?: string[];
 }
 
 // A CLI runs what these say, or obeys it, the next time that its user starts it with no sandbox.
@@ -30,8 +38,8 @@ const GUARDED = [
 ];
 /** Made, empty, in the CLI's first folder if they are missing, or a run could make them. */
 const PLACEHOLDERS: Record<string, string[]> = {
-  claude: ['settings.json', 'CLAUDE.md', 'agents', 'commands', 'skills', 'plugins'],
-  codex: ['config.toml', 'hooks.json', 'AGENTS.md', 'rules'],
+  claude: ['settings.json', 'CLAUDE.md', 'agents', 'commands', 'skills', 'plugins', 'rules'],
+  codex: ['.env', 'config.toml', 'hooks.json', 'AGENTS.md', 'rules'],
   gemini: ['settings.json', 'GEMINI.md', 'extensions', 'commands', 'policies'],
   opencode: ['opencode.json', 'plugins', 'plugin', 'tools', 'tool'],
   kilo: ['kilo.json', 'plugins', 'plugin', 'tools', 'tool'],
@@ -93,11 +101,25 @@ function stateRules({ name }: Provider, paths: string[], env: Environment): Rule
   ];
 }
 
-/** The endpoints that variables or the CLI's settings give it in place of its maker's. */
-function endpointsIn(text: string): string[] {
-  const urls = text.matchAll(/(?:base_?url|api_base|endpoint)\W{1,6}(https?:\/\/[^\s"',]+)/gi);
-  return [...urls].flatMap(([, url = '']) => (URL.canParse(url) ? new URL(url).host : []));
-}
+/** What CLIs read outside their own folders. */
+const READ_BESIDE: Record<string, string[]> = {
+  aider: ['.aider.conf.yml', '.aider.model.settings.yml', '.aider.model.metadata.json'],
+  opencode: ['.opencode'],
+};
+const SHARED_BY_CLIS = ['.agents'];
+
+const MODEL_KEY =
+  /^(ANTHROPIC|CLAUDE|OPENAI|CODEX|GEMINI|GOOGLE|AZURE|AWS|GH|GITHUB|COPILOT|CURSOR|DEVIN|WINDSURF|OPENCODE|KILO|QWEN|DASHSCOPE|KIMI|MOONSHOT|MIMO|XIAOMI|MISTRAL|GOOSE|AIDER|OPENROUTER|DEEPSEEK|GROQ|XAI|CEREBRAS|TOGETHER\w*|FIREWORKS\w*|ZAI|ZHIPU|OLLAMA|LITELLM)_/;
+const ENDPOINT_VARIABLE =
+  /_USE_|BASE_?URL$|API_BASE$|^(AZURE|OTEL)_\w*ENDPOINT$|^GOOSE_PROVIDER$|^(OLLAMA|OPENAI|ANTHROPIC|LITELLM)_HOST$/;
+/** Servers of local models, which a CLI finds by itself. */
+const LOCAL_MODELS = { 'localhost:11434': /ollama/i, 'localhost:1234': /lm.?studio/i };
+
+/** The endpoints that variables or the CLI's settings give it: a model's, or an MCP server's. */
+const endpointsIn = (text: string): string[] => [
+  ...hostsIn(text.match(/(?:url|api_base|endpoint|host)\W{1,6}https?:\/\/\S+/gi)?.join(' ') ?? ''),
+  ...Object.entries(LOCAL_MODELS).flatMap(([host, sign]) => (sign.test(text) ? host : [])),
+];
 
 export async function needsOf(
   plan: RunPlan,
@@ -105,15 +127,18 @@ export async function needsOf(
   own: string[] = [],
 ): Promise<ProviderNeeds> {
   const clis = clisOf(plan).map((cli) => ({ cli, paths: [], hosts: [], ...cli.needs?.(env) }));
+  const beside = clis
+    .flatMap(({ cli }) => [...SHARED_BY_CLIS, ...(READ_BESIDE[cli.name] ?? [])])
+    .map((name) => inHome(env, name));
   const files = clis.flatMap(({ paths }) =>
     paths.flatMap((at) => SETTINGS.map((n) => join(at, n))),
   );
-  const settings = await Promise.all(files.map((file) => readText(file).catch(() => undefined)));
+  const settings = await Promise.all(
+    [...files, ...beside].map((file) => readText(file).catch(() => undefined)),
+  );
   const isClaude = clis.some(({ cli }) => cli.name === 'claude');
   const variables = Object.entries(env)
-    .filter(([name]) =>
-      /_USE_|BASE_?URL$|API_BASE$|^AZURE_\w*ENDPOINT$|^GOOSE_PROVIDER$/.test(name),
-    )
+    .filter(([name]) => ENDPOINT_VARIABLE.test(name))
     .filter(([name]) => (name.startsWith('CLAUDE_') ? isClaude : clis.length > 0))
     .map(([name, value]) => `${name} ${value}`);
   const choice = [clis[0]?.cli.name, plan.model, ...Object.values(plan.options ?? {})];
@@ -121,13 +146,23 @@ export async function needsOf(
   const logins = (Object.keys(CLOUDS) as Login[]).filter((it) => CLOUDS[it].sign.test(evidence));
   const clouds = logins.map((login) => CLOUDS[login]);
   const tokenCaches = clouds.flatMap(({ writes }) => writes.map((at) => join(homeIn(env), at)));
+  // A login is renewed there.
+  const keychain = !hasMounts && clis.length ? inHome(env, 'Library/Keychains') : undefined;
+  // A model such as vendor/name logs in with VENDOR_API_KEY.
+  const vendor = plan.model?.split('/')[0]?.replace(/\W/g, '_').toUpperCase();
+  const isKey = (name: string): boolean =>
+    MODEL_KEY.test(name) || evidence.includes(name) || name === `${vendor}_API_KEY`;
   return {
     rules: [
+      ...rulesFor('read', beside),
       ...clis.flatMap(({ cli, paths }) => stateRules(cli, paths, env)),
-      ...rulesFor('write', tokenCaches),
+      ...rulesFor('write', [...tokenCaches, keychain]),
     ],
     hosts: [...[...clis, ...clouds].flatMap(({ hosts }) => hosts), ...endpointsIn(evidence)],
     logins,
     variables: own,
+    keys: secretVariables(env).filter((name) => plan.custom || isKey(name)),
+    programs: programsNamedIn(evidence, env),
+    command: plan.custom?.command,
   };
 }

@@ -1,5 +1,5 @@
 import type { Policy } from './policy.js';
-import { foldersToPin, type SettledRule } from './rules.js';
+import { foldersToPin, realPlace, type SettledRule } from './rules.js';
 
 // Untested: this follows the profiles that Apple ships, and has not been run on a Mac.
 // Of the lines that match an operation, the last counts.
@@ -7,41 +7,59 @@ import { foldersToPin, type SettledRule } from './rules.js';
 const BASE = [
   '(version 1)',
   '(allow default)',
-  '(deny file-write*)',
-  '(allow file-write* (subpath "/dev"))',
+  '(deny file-read-data file-write*)',
+  '(allow file-read-data (literal "/"))',
+  '(allow file-read-data file-write* (subpath "/dev"))',
+  '(deny network-outbound (remote unix-socket))',
   '(deny signal process-info*)',
   '(allow signal process-info* (target same-sandbox))',
   // Each would have a program outside run a command.
   '(deny appleevent-send lsopen job-creation)',
 ];
-const LOOPBACK_ONLY = [
-  '(deny network-outbound (remote ip "*:*"))',
-  '(allow network-outbound (remote ip "localhost:*"))',
-];
+const RESOLVER =
+  '(allow network-outbound (remote unix-socket (literal "/private/var/run/mDNSResponder")))';
 
 const quoted = (path: string): string => `"${path.replace(/["\\]/g, '\\$&')}"`;
 
-function linesOf({ path, access, standIn }: SettledRule): string[] {
+function hide(path: string): string[] {
   const place = `(subpath ${quoted(path)})`;
-  const sockets = `network-outbound (remote unix-socket ${place})`;
-  // Without mounts nothing can stand in for a file, so the file is hidden.
-  if (access === 'hidden' || standIn) {
-    return [`(deny file-read-data file-write* ${place})`, `(deny ${sockets})`];
-  }
-  const writing = access === 'read' ? 'deny' : 'allow';
   return [
-    `(allow file-read-data ${place})`,
-    `(${writing} file-write* ${place})`,
-    `(allow ${sockets})`,
+    `(deny file-read-data file-write* ${place})`,
+    `(deny network-outbound (remote unix-socket ${place}))`,
   ];
 }
 
-export function seatbeltArguments({ rules, hosts }: Policy): string[] {
+function show(path: string, isWritable: boolean): string[] {
+  const place = `(subpath ${quoted(path)})`;
+  return [
+    `(allow file-read-data ${place})`,
+    `(${isWritable ? 'allow' : 'deny'} file-write* ${place})`,
+    `(allow network-outbound (remote unix-socket ${place}))`,
+  ];
+}
+
+// Without mounts nothing can take another's place. So that is hidden, and the job is led to the stand-in.
+const linesOf = ({ path, access, standIn }: SettledRule): string[] =>
+  access === 'hidden' || access === 'scratch' || standIn
+    ? hide(path)
+    : show(path, access === 'write');
+
+/** Loopback is the machine's own, and a job's servers need it, so the ports in use are shut by name. */
+const networkLines = (shutPorts: number[]): string[] => [
+  '(deny network-outbound (remote ip "*:*"))',
+  '(allow network-outbound (remote ip "localhost:*"))',
+  ...shutPorts.map((port) => `(deny network-outbound (remote ip "localhost:${port}"))`),
+];
+
+export function seatbeltCommand(program: string, { rules, network }: Policy): string[] {
   const profile = [
     ...BASE,
-    ...(hosts ? LOOPBACK_ONLY : []),
+    ...(network ? networkLines(network.shutPorts ?? []) : [RESOLVER]),
     ...rules.flatMap(linesOf),
+    ...rules.flatMap(({ standIn, access }) =>
+      standIn ? show(realPlace(standIn), access !== 'read') : [],
+    ),
     ...foldersToPin(rules).map((path) => `(deny file-write-unlink (literal ${quoted(path)}))`),
   ];
-  return ['-p', profile.join('\n')];
+  return [program, '-p', profile.join('\n')];
 }

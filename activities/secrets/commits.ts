@@ -1,5 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
 import type { Git } from '../git/git.js';
+import { layoutOf } from '../git/layout.js';
 
 export interface Version {
   commit: string;
@@ -12,6 +15,7 @@ const MEGABYTE = 1024 * 1024;
 const BATCH_BYTES = 16 * MEGABYTE;
 export const LARGEST_READ_MB = 64;
 const GITLINK = '160000';
+const LFS_POINTER = /^version https:\/\/git-lfs\S+\noid sha256:([\da-f]{64})\nsize (\d+)\n\n?$/;
 
 const asLines = (lines: string[]): { input: string } => ({
   input: lines.map((line) => `${line}\n`).join(''),
@@ -41,7 +45,17 @@ export async function versionsIn(git: Git, commits: string[]): Promise<Version[]
   return versions;
 }
 
-/** Each object with its text, in which ASCII survives any binary data. One too large has none. */
+/** What an LFS pointer stands for, which is sent with it. Any other text is itself. */
+async function behindPointer(git: Git, text?: string): Promise<string | undefined> {
+  const [, id, size] = LFS_POINTER.exec(text ?? '') ?? [];
+  if (!id) return text;
+  if (Number(size) > LARGEST_READ_MB * MEGABYTE) return undefined;
+  const store = (await git.lookUp(['config', '--type=path', 'lfs.storage'])) ?? 'lfs';
+  const folder = resolve((await layoutOf(git)).commonDir, store, 'objects');
+  return readFile(join(folder, id.slice(0, 2), id.slice(2, 4), id), 'latin1').catch(() => text);
+}
+
+/** Each object with its text, a character to a byte. One too large has none. */
 export async function* readObjects(
   git: Git,
   ids: string[],
@@ -63,11 +77,15 @@ export async function* readObjects(
     }
   }
   for (const batch of batches) {
-    // Sizes count bytes, which decoding does not keep, so a word that no file holds parts them.
     const divider = randomUUID();
-    const output = await git.run(['cat-file', `--batch=${divider}`], asLines(batch.ids));
+    const output = await git.run(['cat-file', `--batch=${divider}`], {
+      ...asLines(batch.ids),
+      encoding: 'latin1',
+      keepNewline: true,
+    });
     const texts = output.split(`${divider}\n`).slice(1);
-    for (const [at, id] of batch.ids.entries()) yield { id, text: texts[at] };
+    for (const [at, id] of batch.ids.entries())
+      yield { id, text: await behindPointer(git, texts[at]) };
   }
 }
 

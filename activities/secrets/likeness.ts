@@ -29,3 +29,13 @@ export function isDistinctive(value: string): boolean {
     .reduce((sum, share) => sum - share * Math.log2(share), 0);
   return bitsEach >= 3 && (/\d/.test(value) || /[a-z][A-Z].*[a-z][A-Z]/.test(value));
 }
+
+const HEXADECIMAL = /^(0x)?[\da-f-]+$/i;
+const COUNTING = /1234567|abcdefg|example/i;
+
+/** Stricter than distinctive: a long name such as `readTokenFromEnv2`, or a path, is not random. */
+export function isRandom(value: string): boolean {
+  if (!isDistinctive(value) || isStandIn(value) || COUNTING.test(value)) return false;
+  const pieces = value.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
+  return HEXADECIMAL.test(value) || pieces.join('').length / pieces.length < 3.6;
+}

@@ -1,5 +1,6 @@
 import { envFilesIn, untrackedVariables } from './env-files.js';
 import { scannerOfValues, secretsAmong, type Variable } from './known-values.js';
+import { loginFiles, loginsIn } from './login-files.js';
 import { acrossPieces } from './pieces.js';
 import { loadScanner, type Scanner, type Secret } from './scan.js';
 
@@ -55,21 +56,23 @@ interface Knowledge {
 
 const byRoot = new Map<string, Knowledge>();
 
-/** Hides what the rules find, and the secrets of the environment and of `root`'s env files. */
+/** Hides what the rules find, and the secrets of the environment, `root`'s env files and CLIs. */
 export async function redactorFor(root: string): Promise<Redactor> {
   const files = await envFilesIn(root);
   const environment = Object.entries(process.env).map(([name, value = '']): Variable => [
     name,
     value,
   ]);
-  const version = JSON.stringify([files, environment]);
+  const logins = loginFiles();
+  const version = JSON.stringify([files, logins, environment]);
   const known = byRoot.get(root);
   if (known?.version === version) return known.redactor;
 
   const names = known?.names ?? new Map<string, string>();
   const learn = async (): Promise<Redactor> => {
     const variables = [...environment, ...(await untrackedVariables(root, files))];
-    for (const [name, value] of secretsAmong(variables)) names.set(value, name);
+    const secrets = [...(await loginsIn(logins)), ...secretsAmong(variables)];
+    for (const [name, value] of secrets) names.set(value, name);
     const byValue = scannerOfValues([...names].map(([value, name]) => [name, value]));
     const byRule = await loadScanner();
     return redactorOf(acrossPieces((text) => [...byRule(text), ...byValue(text)]));

@@ -1,5 +1,7 @@
-import { isDistinctive, isStandIn } from './likeness.js';
+import { isDistinctive, isRandom, isStandIn } from './likeness.js';
 import { plainView } from './plain-view.js';
+import { privateKeysIn } from './private-keys.js';
+import { tokensIn } from './tokens.js';
 import { isWithin, windowsOf } from './windows.js';
 
 export interface Secret {
@@ -30,17 +32,18 @@ interface Rule {
   ): { file(source: { content: string; filePath: string }): void };
 }
 
-// One honours comments that an agent could write. The other reads the disk, and the private key
-// rule finds its JSON keys too.
-const LEFT_OUT = /-(filter-comments|gcp)$/;
+// The first honours comments that an agent could write. `privateKeysIn` finds all that the others do.
+const LEFT_OUT = /-(filter-comments|gcp|privatekey)$/;
 
+const IN_URL = 'a password in a URL';
+
+/** By a message's id, or by its first word. */
 const KINDS: Record<string, string> = {
   AWSAccessKeyID: 'an AWS access key id',
   AWSSecretAccessKey: 'an AWS secret access key',
-  PrivateKey: 'a private key',
   Npmrc_authToken: 'an npm token',
   NPM_ACCESS_TOKEN: 'an npm token',
-  BasicAuth: 'a password in a URL',
+  BasicAuth: IN_URL,
   SLACK_TOKEN: 'a Slack token',
   IncomingWebhook: 'a Slack webhook',
   SENDGRID_KEY: 'a SendGrid key',
@@ -50,6 +53,19 @@ const KINDS: Record<string, string> = {
   ANTHROPIC_API_KEY: 'an Anthropic key',
   LINEAR_API_TOKEN: 'a Linear token',
   OPS_TOKEN: 'a 1Password token',
+  GITLAB: 'a GitLab token',
+  STRIPE: 'a Stripe key',
+  HUGGINGFACE: 'a Hugging Face token',
+  GROQ: 'a Groq key',
+  NOTION: 'a Notion token',
+  GRAFANA: 'a Grafana token',
+  HASHICORP: 'a Vault token',
+  VERCEL: 'a Vercel token',
+  DATABRICKS: 'a Databricks token',
+  DOCKER: 'a Docker token',
+  FIGMA: 'a Figma token',
+  CLOUDFLARE: 'a Cloudflare token',
+  TAILSCALE: 'a Tailscale key',
   MongoDBConnection: 'a MongoDB password',
   MySQLConnection: 'a MySQL password',
   PostgreSQLConnection: 'a PostgreSQL password',
@@ -66,7 +82,6 @@ function loginIn(url: string): string | undefined {
 
 /** The part of a rule's match that is secret, if any is. */
 function secretPart(id: string, match: string): string | undefined {
-  if (id === 'PrivateKey') return match;
   if (id === 'AWSAccountID') return undefined;
   if (id === 'BasicAuth' || id.endsWith('Connection')) return loginIn(match);
   // The other prefixes name users, roles and policies.
@@ -82,11 +97,34 @@ function secretOf({ message: { id, data }, range }: Report, view: string): Secre
   const part = secretPart(id, match ?? view.slice(...range));
   if (!part) return [];
   const start = view.indexOf(part, range[0]);
-  return [{ kind: KINDS[id] ?? `a secret (${id})`, start, end: start + part.length }];
+  const kind = KINDS[id] ?? KINDS[id.split('_')[0] ?? ''] ?? `a secret (${id})`;
+  return [{ kind, start, end: start + part.length }];
+}
+
+/** The rules know few schemes, and no password with a sign in it. */
+const passwordsIn = (view: string): Secret[] =>
+  [...view.matchAll(/(:\/\/[^\s:/@]{0,100}:)([\w%+=.~!*-]{16,200})@\w/g)].flatMap(
+    ({ index, 1: user = '', 2: password = '' }) => {
+      const start = index + user.length;
+      return isRandom(password) ? [{ kind: IN_URL, start, end: start + password.length }] : [];
+    },
+  );
+
+/** Leaves out each that lies within another. Of two at one place, the first stays. */
+function outermost(secrets: Secret[]): Secret[] {
+  let covered = 0;
+  return secrets
+    .sort((one, other) => one.start - other.start || other.end - one.end)
+    .filter(({ end, isDoubtful }) => {
+      if (end <= covered) return false;
+      if (!isDoubtful) covered = end;
+      return true;
+    });
 }
 
 /** Drives the rules without secretlint's core, which is asynchronous and keeps every timing. */
 export async function loadScanner(): Promise<Scanner> {
+  // It asks for Node 22, and uses nothing that 20 lacks. Being bundled, it is no user's dependency.
   const preset = await import('@secretlint/secretlint-rule-preset-recommend');
   const reports: Report[] = [];
   const rules = (preset.rules as Rule[])
@@ -105,14 +143,14 @@ export async function loadScanner(): Promise<Scanner> {
       const view = plainView(window.text);
       // Under this name the npm rule looks for `_authToken`, wherever the text came from.
       for (const rule of rules) rule.file({ content: view, filePath: '.npmrc' });
-      return reports
-        .splice(0)
-        .flatMap((report) => secretOf(report, view))
+      const byRules = reports.splice(0).flatMap((report) => secretOf(report, view));
+      const own = [privateKeysIn(view, window.text), tokensIn(view), passwordsIn(view)].flat();
+      return outermost([...byRules, ...own])
         .filter((secret) => isWithin(window, secret))
-        .map(({ kind, start, end }) => ({
-          kind,
-          start: start + window.offset,
-          end: end + window.offset,
+        .map((secret) => ({
+          ...secret,
+          start: secret.start + window.offset,
+          end: secret.end + window.offset,
         }));
     });
 }

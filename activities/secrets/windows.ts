@@ -10,7 +10,7 @@ interface Window {
 }
 
 export const WINDOW_LENGTH = 512 * 1024;
-/** What a window shows on each side. The longest secret that a rule finds is a third of this. */
+/** What a window shows on each side. No rule finds a secret that is longer. */
 const MARGIN = 32 * 1024;
 
 export const isWithin = ({ from, to }: Window, { start }: { start: number }): boolean =>

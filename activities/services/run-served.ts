@@ -6,13 +6,15 @@ import { noteEvent } from '../board/events.js';
 import { removePath } from '../git/paths.js';
 import { pathOf } from '../runner/job-record.js';
 import { jobFiles, jobResult, type JobSpec } from '../runner/job.js';
-import { privateFolderOf, runEnclosed } from '../sandbox/run-enclosed.js';
-import type { EnclosedResult, Launch } from '../sandbox/run-enclosed.js';
+import { rosterOf } from '../runner/roster.js';
+import { homeFolderOf } from '../sandbox/checkout-home.js';
+import { privateFolderOf, type Launch } from '../sandbox/enclosure.js';
+import { runEnclosed, type EnclosedResult } from '../sandbox/run-enclosed.js';
 import { redactorFor } from '../secrets/redactor.js';
 import { scrubFiles, scrubJob } from '../secrets/scrub.js';
 import { slotVariables } from '../steps/environment.js';
 import type { Site } from '../steps/once.js';
-import { packagePath } from '../system/places.js';
+import { isInside, packagePath } from '../system/places.js';
 import type { PlacedService } from './start.js';
 
 // Services run inside the job that uses them. So they share its sandbox and its loopback, and
@@ -67,9 +69,14 @@ export async function runServed(
     for (const [name, value] of Object.entries(env))
       variables[name] = value.replace(/\$PORT\b|\$\{PORT\}/g, String(port));
   }
-  if (!placed.length) return runEnclosed(site, job, launch);
+  const { env, enclosure } = launch;
+  const home = enclosure ? [homeFolderOf(site.project, enclosure.checkout)] : [];
+  const checkout = enclosure?.checkout ?? served?.checkout;
+  const isLizas = checkout && isInside(checkout, site.project.home);
+  const scratch = [privateFolderOf(job), ...home, ...(isLizas ? [checkout] : [])];
+  const spec = { ...launch.spec, roster: rosterOf(site.project), scratch };
+  if (!placed.length) return runEnclosed(site, job, { ...launch, spec });
 
-  const { spec, env, enclosure } = launch;
   const starter = packagePath('dist', 'activities', 'services', 'start.js');
   const result = await runEnclosed(site, job, {
     spec: {

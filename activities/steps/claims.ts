@@ -1,10 +1,10 @@
-import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { taskBranch, taskWorktree } from '../../domain/names.js';
 import { retireWorktree, type TaskTree } from '../git/worktrees/task-work.js';
+import { listCopied, LOST, readCopied, removeCopied, writeCopied } from '../mending/copies.js';
 import type { Project } from '../project/project.js';
 import type { Workplace } from '../project/settings.js';
-import { listFolder, readJson, writeJson } from '../system/files.js';
+import { resetHome } from '../sandbox/checkout-home.js';
 import { DEPENDENCY_FOLDERS } from '../toolchain/manifests.js';
 
 /** Says that a task's branch and worktree are Liza's own. Without one, Liza touches neither. */
@@ -25,17 +25,21 @@ const CACHE_FOLDERS = [
 
 export const JUNK_FOLDERS = [...DEPENDENCY_FOLDERS, ...CACHE_FOLDERS];
 
-const folderOf = (project: Project): string => join(project.store, 'claims');
-const fileOf = (project: Project, id: string): string => join(folderOf(project), `${id}.json`);
+/** For a worktree whose claim was lost. Every file in it counts as the doer's, so none is dropped. */
+export const FOUND_CLAIM: Claim = { isSetUp: true, made: [], envFiles: [] };
 
-export const readClaim = (project: Project, id: string): Promise<Claim | undefined> =>
-  readJson<Claim>(fileOf(project, id));
+const nameOf = (id: string): string => `claims/${id}.json`;
+
+export function readClaim(project: Project, id: string): Promise<Claim | undefined> {
+  const claim = readCopied<Claim>(project, nameOf(id));
+  return Promise.resolve(claim === LOST ? { ...FOUND_CLAIM } : claim);
+}
 
 export const writeClaim = (project: Project, id: string, claim: Claim): Promise<void> =>
-  writeJson(fileOf(project, id), claim);
+  writeCopied(project, nameOf(id), claim);
 
-export const claimedIds = async (project: Project): Promise<string[]> =>
-  (await listFolder(folderOf(project))).flatMap((name) => /^(.*)\.json$/.exec(name)?.[1] ?? []);
+export const claimedIds = (project: Project): string[] =>
+  listCopied(project, 'claims').flatMap((name) => /^(.*)\.json$/.exec(name)?.[1] ?? []);
 
 export const worktreeOf = (project: Project, id: string): string =>
   join(project.root, taskWorktree(id));
@@ -57,6 +61,7 @@ export async function retireClaim(
   // An earlier try may have finished and died before it could say so.
   if (!claim) return { ref: (await git.commitOf(options.ref)) && options.ref };
   const retired = await retireWorktree(git, treeOf(project, id, claim), options);
-  if (!retired.keptWorktree) await rm(fileOf(project, id), { force: true });
+  await resetHome(project, worktreeOf(project, id));
+  if (!retired.keptWorktree) removeCopied(project, nameOf(id));
   return retired;
 }

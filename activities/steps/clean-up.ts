@@ -3,9 +3,12 @@ import { basename, join } from 'node:path';
 import { isFinished } from '../../domain/task/task.js';
 import type { Ledger } from '../board/ledger.js';
 import { checkoutsFolder } from '../checks/checkout.js';
+import { layersFolder } from '../checks/layers.js';
+import { removePath } from '../git/paths.js';
 import { removeWorktree } from '../git/worktrees/worktrees.js';
 import { trustedTip } from '../merging/integration.js';
 import { storedSettings, workplaceOf } from '../project/settings.js';
+import { cachesFolder, resetHome } from '../sandbox/checkout-home.js';
 import { listFolder } from '../system/files.js';
 import { claimedIds, retireClaim, worktreeOf } from './claims.js';
 import { runsFolder, taskFolder } from './step-folder.js';
@@ -23,7 +26,7 @@ export async function cleanUp(ledger: Ledger, isQuiet: boolean): Promise<Cleanup
   if (!(await storedSettings(project))) return cleanup;
   const place = await workplaceOf(project);
 
-  const claimed = await claimedIds(project);
+  const claimed = claimedIds(project);
   for (const id of claimed) {
     const path = worktreeOf(project, id);
     const task = ledger.task(id);
@@ -49,9 +52,11 @@ export async function cleanUp(ledger: Ledger, isQuiet: boolean): Promise<Cleanup
     const path = join(checkoutsFolder(project), name);
     if (/^(check|review)-\d+$/.test(name)) {
       await removeWorktree(place.git, path);
+      await resetHome(project, path);
       cleanup.removed.push(path);
     } else await rm(path, { recursive: true, force: true });
   }
+  for (const folder of [layersFolder(project), cachesFolder(project)]) await removePath(folder);
   const onBoard = new Set(
     [...ledger.allTasks(), ...ledger.duties()].map((task) => basename(taskFolder(project, task))),
   );

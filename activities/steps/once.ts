@@ -4,6 +4,7 @@ import type { StepEvent } from '../../domain/task/events.js';
 import type { Assignment } from '../../domain/task/task.js';
 import type { Project } from '../project/project.js';
 import { workplaceOf, type Workplace } from '../project/settings.js';
+import { restoreStrays, rosterOf } from '../runner/roster.js';
 import { readJson, writeJson } from '../system/files.js';
 import { SingleFlight } from '../system/single-flight.js';
 import { endJobsOf, stepFolder, stepsOf } from './step-folder.js';
@@ -49,6 +50,7 @@ export const once =
       // A step that faulted may have left its agent alive, and no two may share a worktree.
       const earlier = (await stepsOf(project, task)).findLast((step) => step < task.step);
       if (earlier) await endJobsOf(stepFolder(project, { ...task, step: earlier }));
+      await restoreStrays(rosterOf(project));
 
       const event = await perform({ ...(await workplaceOf(project)), ...input, folder, signal });
       await writeJson(file, event);

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { isUnclaimed } from '../../domain/task/task.js';
 import type { Ledger } from '../board/ledger.js';
 import type { Project } from '../project/project.js';
+import { endStrays, rosterOf } from '../runner/roster.js';
 import { listFolder } from '../system/files.js';
 import { endJobsOf, queueFolder, stepFolder, stepsOf, tasksOnDisk } from './step-folder.js';
 
@@ -15,7 +16,7 @@ export async function stopEverything(ledger: Ledger): Promise<void> {
     .map((task) => stepFolder(project, task));
   const queue = queueFolder(project);
   const landings = (await listFolder(queue)).map((name) => join(queue, name));
-  await Promise.all([...steps, ...landings].map(endJobsOf));
+  await Promise.all([endStrays(rosterOf(project)), ...[...steps, ...landings].map(endJobsOf)]);
 }
 
 /** Ends whatever still runs for tasks that the ledger has lost. */

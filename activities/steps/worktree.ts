@@ -8,11 +8,14 @@ import { inertLine } from '../../domain/tickets/rich-text.js';
 import { providersEnvFiles } from '../agents/env-file.js';
 import { noteEvent } from '../board/events.js';
 import { runSetup } from '../checks/command.js';
-import { copyEnvFiles, untrackedPaths, type TaskTree } from '../git/worktrees/task-work.js';
+import { heldTo } from '../checks/in-force.js';
+import { copyEnvFiles, noteSetUp, untrackedPaths } from '../git/worktrees/task-work.js';
+import type { TaskTree } from '../git/worktrees/task-work.js';
 import { ensureWorktree } from '../git/worktrees/worktrees.js';
 import { commitOnto } from '../hand-in/change.js';
 import { ensureFolder } from '../project/folders.js';
 import { startingTip } from '../pulls/pull-base.js';
+import { resetHome } from '../sandbox/checkout-home.js';
 import { readClaim, treeOf, worktreeOf, writeClaim } from './claims.js';
 import type { Step } from './once.js';
 
@@ -52,6 +55,7 @@ export async function readyWorktree(step: Step): Promise<TaskTree | undefined> {
   if (!claim) await assertBranchIsFree(step, branch);
   if (!claim || !existsSync(path)) {
     claim = { isSetUp: false, made: [], envFiles: claim?.envFiles ?? [] };
+    await resetHome(project, path);
     await writeClaim(project, task.id, claim);
   }
   await ensureFolder(project, '.worktrees');
@@ -63,13 +67,16 @@ export async function readyWorktree(step: Step): Promise<TaskTree | undefined> {
     claim.envFiles = [...new Set([...claim.envFiles, ...copied])];
     await writeClaim(project, task.id, claim);
   }
-  if (settings.setup.length) {
+  const site = await heldTo(step, `refs/heads/${branch}`);
+  const { setup } = site.settings;
+  if (setup.length) {
     const key = `${task.sequence}:step-${task.step}:set-up`;
-    const detail = settings.setup.map(({ run }) => run).join('; ');
+    const detail = setup.map(({ run }) => run).join('; ');
     await noteEvent(project, { key, action: 'setting_up', task: task.id, detail });
   }
-  const failure = await runSetup(step, path, '');
-  claim.made = settings.setup.length ? await untrackedPaths(git, path) : [];
+  const failure = await runSetup(site, path, '');
+  claim.made = setup.length ? await untrackedPaths(git, path) : [];
+  await noteSetUp(git, path);
   await writeClaim(project, task.id, { ...claim, isSetUp: !failure });
   if (failure?.outcome === 'failed') throw new LizaError('config', failure.report);
   return failure ? undefined : treeOf(project, task.id, claim);

@@ -9,7 +9,7 @@ export interface Captured {
 }
 
 interface Options {
-  input: string;
+  input: string | Buffer;
   env: Record<string, string>;
   timeoutMs: number;
   /** For output of which the beginning will do. The rest is not read. */

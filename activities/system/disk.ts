@@ -1,13 +1,22 @@
 import { statfs } from 'node:fs/promises';
 import { hasCode, messageOf } from '../../domain/errors.js';
 
-const LEAST_FREE_BYTES = 20 * 1024 * 1024;
+export type Room = Record<'bytes' | 'files', number>;
+
+export const LEAST_ROOM: Room = { bytes: 20 * 1024 * 1024, files: 200 };
+
+/** What a folder's disk has free. A file system that keeps no count reports a total of none. */
+export async function roomOn(folder: string): Promise<Room | undefined> {
+  const stats = await statfs(folder).catch(() => undefined);
+  if (!stats?.blocks) return undefined;
+  return { bytes: stats.bavail * stats.bsize, files: stats.files ? stats.ffree : Infinity };
+}
 
 /** The first of these folders whose disk is too full to work on. */
 export async function fullDisk(folders: string[]): Promise<string | undefined> {
   for (const folder of folders) {
-    const stats = await statfs(folder).catch(() => undefined);
-    if (stats?.blocks && stats.bavail * stats.bsize < LEAST_FREE_BYTES) return folder;
+    const room = await roomOn(folder);
+    if (room && (room.bytes < LEAST_ROOM.bytes || room.files < LEAST_ROOM.files)) return folder;
   }
   return undefined;
 }

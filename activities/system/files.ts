@@ -6,6 +6,7 @@ import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { hasCode } from '../../domain/errors.js';
+import { discardDamaged, isSetAside } from './set-aside.js';
 
 export async function unlessMissing<T>(reading: Promise<T>): Promise<T | undefined> {
   try {
@@ -36,10 +37,20 @@ export const readText = (path: string): Promise<string | undefined> =>
 export const listFolder = async (path: string): Promise<string[]> =>
   (await unlessMissing(soon(() => readdirSync(path)))) ?? [];
 
-/** For files that Liza wrote whole itself, so their shape is taken on trust. */
+/**
+ * Only for files that Liza wrote whole itself. Their shape is taken on trust, and one that is
+ * damaged is set aside and reads as missing, as if a crash had come just before its writing.
+ */
 export async function readJson<T>(path: string): Promise<T | undefined> {
+  // A caller that lists a folder also meets drafts, and what was set aside.
+  if (path.endsWith('.tmp') || isSetAside(path)) return undefined;
   const text = await readText(path);
-  return text === undefined ? undefined : (JSON.parse(text) as T);
+  try {
+    return text === undefined ? undefined : (JSON.parse(text) as T);
+  } catch {
+    discardDamaged(path, 'Liza works it out again where it needs it.');
+    return undefined;
+  }
 }
 
 async function publish(

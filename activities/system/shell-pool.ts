@@ -6,8 +6,9 @@ import { endGroup, OUTPUT_LIMIT_BYTES, type Captured } from './capture.js';
 
 const MOST_IDLE = 4;
 const NOT_FOUND = 127;
-// Git's own statuses end at 129, so a higher one is the shell's report of a signal.
-const LAST_OWN_STATUS = 129;
+// A shell reports a signal, of which there are 64, as 128 plus its number. Git itself exits with
+// 129 for a wrong usage, and with 255 for many errors.
+const isSignal = (status: number): boolean => status > 129 && status <= 128 + 64;
 
 function withInput(command: string, input: string): string {
   if (!input) return `${command} </dev/null`;
@@ -83,7 +84,7 @@ export class ShellPool {
       ]);
       status = out.status;
       if (status === NOT_FOUND) throw Object.assign(new Error(err.text), { code: 'ENOENT' });
-      const exitCode = status !== undefined && status <= LAST_OWN_STATUS ? status : undefined;
+      const exitCode = status === undefined || isSignal(status) ? undefined : status;
       return { exitCode, stdout: out.text, stderr: err.text, timedOut };
     } finally {
       clearTimeout(deadline);

@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import { LizaError } from '../../domain/errors.js';
 import { taskBranch } from '../../domain/names.js';
 import type { Task } from '../../domain/task/task.js';
+import { billingOf } from '../agents/billing.js';
 import { variablesFor } from '../agents/env-file.js';
 import { allProviders } from '../agents/providers/index.js';
 import { planFile, type RunPlan } from '../agents/run-plan.js';
@@ -15,6 +16,7 @@ import { withoutServiceSecrets } from '../steps/service-secrets.js';
 import { stepFolder } from '../steps/step-folder.js';
 import { findExecutable } from '../system/executables.js';
 import { readJson } from '../system/files.js';
+import type { Visit } from './meter.js';
 
 /** What a person who takes a task over is given. */
 export interface Opening {
@@ -24,7 +26,7 @@ export interface Opening {
   /** Says what is opened, and why it is not the doer's conversation. */
   notice: string;
   /** Absent for a shell. */
-  vendor?: string;
+  visit?: Visit;
 }
 
 /** With its own git directory back, and in it all that a sandboxed doer committed. */
@@ -81,18 +83,35 @@ export async function openingFor(
   const lack = provider.resumes
     ? 'The doer left no conversation'
     : `Runs of ${name} cannot be resumed`;
+  // The provider's own file may name the folder that holds its conversations.
+  const whole = {
+    ...withoutServiceSecrets(settings, env),
+    ...(await variablesFor(project.root, name)),
+    ...launch.env,
+  };
+  const folder = provider.sessionLog?.folder(whole, cwd);
+  const { kind: billing } = await billingOf(provider, project.root);
+  const { id, step, iteration } = task;
   return {
     cwd,
     command: launch.command,
-    // The provider's own file may name the folder that holds its conversations.
-    env: {
-      ...withoutServiceSecrets(settings, env),
-      ...(await variablesFor(project.root, name)),
-      ...launch.env,
-    },
+    env: whole,
     notice: conversation
       ? `This is the doer's ${name} conversation, in ${cwd}.`
       : `${lack}, so this is a new ${name} conversation, in ${cwd}.`,
-    vendor,
+    visit: {
+      ...{ task: id, step, started: new Date().toISOString() },
+      plan: {
+        roleType: 'doer',
+        agent: 'person',
+        provider: name,
+        model,
+        vendor,
+        billing,
+        iteration,
+        cwd,
+      },
+      log: folder === undefined ? undefined : { folder, cwd, sessionId: conversation?.id },
+    },
   };
 }

@@ -4,46 +4,127 @@ import { CommittedTree } from './committed-tree.js';
 import { goPackages } from './go.js';
 import { makePackages } from './make.js';
 import { nodePackages } from './node.js';
-import type { Package } from './package.js';
+import { CHECK_KINDS, type CheckKind, type Package, type PackageCheck } from './package.js';
 import { pythonPackages } from './python.js';
 import { rustPackages } from './rust.js';
 
-const ECOSYSTEMS = [nodePackages, pythonPackages, goPackages, rustPackages];
+export interface Toolchain {
+  setup: SetupStep[];
+  checks: Check[];
+}
 
-/**
- * How to set up and test the tree of `commit`. No check gets `paths`: tests can read any file of
- * the repository, so no manifest shows that one is safe to skip.
- */
-export async function detectToolchain(
-  git: Git,
-  commit: string,
-): Promise<{ setup: SetupStep[]; checks: Check[] }> {
-  const tree = await CommittedTree.of(git, commit);
+interface Found extends PackageCheck {
+  owner: Package;
+  kind: CheckKind;
+  /** One for each script that it runs. */
+  ids: string[];
+}
+
+const ECOSYSTEMS = [nodePackages, pythonPackages, goPackages, rustPackages, makePackages];
+const BESIDE_TESTS = CHECK_KINDS.filter((kind) => kind !== 'test');
+const MOST_REMEMBERED = 32;
+
+const byTree = new Map<string, Package[]>();
+
+export async function packagesAt(git: Git, commit: string): Promise<Package[]> {
+  const id = await git.treeOf(commit);
+  const known = byTree.get(id);
+  if (known) return known;
+  const tree = await CommittedTree.of(git, id);
   const packages = (await Promise.all(ECOSYSTEMS.map((find) => find(tree)))).flat();
-  // Beside a package's own tests, a Makefile most often wraps them.
-  if (!packages.some(({ folder, test }) => test && !folder)) {
-    packages.push(...(await makePackages(tree)));
-  }
-  return {
-    setup: packages.flatMap(({ setup, folder }) => (setup ? [stepIn(folder, setup)] : [])),
-    checks: checksOf(packages),
-  };
+  if (byTree.size >= MOST_REMEMBERED) byTree.clear();
+  byTree.set(id, packages);
+  return packages;
+}
+
+/** Names a package's set-up or check in every commit, however its command changes. Users see it. */
+const idOf = ({ ecosystem, folder }: Package, kind: CheckKind | 'set-up', at = folder): string =>
+  `${kind} (${ecosystem}${at && `, in ${at}`})`;
+
+/** The checks of `packages`, less those that are passed over. Tests come first. */
+function checksIn(packages: Package[], passedOver: string[]): Found[] {
+  return CHECK_KINDS.flatMap((kind) =>
+    packages.flatMap((owner) => {
+      const check = owner.checks[kind];
+      if (!check || passedOver.includes(idOf(owner, kind))) return [];
+      const ids = (check.folders ?? [owner.folder])
+        .map((folder) => idOf(owner, kind, folder))
+        .filter((id) => !passedOver.includes(id));
+      return ids.length ? { ...check, owner, kind, ids } : [];
+    }),
+  );
+}
+
+export const checkIds = (packages: Package[], passedOver: string[] = []): string[] =>
+  checksIn(packages, passedOver).flatMap(({ ids }) => ids);
+
+export const setupIds = (packages: Package[]): string[] =>
+  packages.filter(({ setup }) => setup).map((one) => idOf(one, 'set-up'));
+
+/** What need not run beside the tests that these packages have, even if it is defined later. */
+export function spareIds(packages: Package[]): string[] {
+  const atRoot = packages.filter(({ folder, ecosystem }) => !folder && ecosystem !== 'make');
+  const rootHas = (kind: CheckKind): boolean => atRoot.some(({ checks }) => checks[kind]);
+  return packages.flatMap((one) => {
+    // Beside a package's own checks, a Makefile most often wraps them.
+    const isMake = one.ecosystem === 'make';
+    const isCovered = one.isCovered ?? (isMake && one.checks.test && rootHas('test'));
+    const hasOthers = one.checks.test ?? (isMake && CHECK_KINDS.some(rootHas));
+    const spare = isCovered ? (['set-up', ...CHECK_KINDS] as const) : hasOthers ? BESIDE_TESTS : [];
+    return spare.map((kind) => idOf(one, kind));
+  });
 }
 
 const stepIn = (cwd: string, run: string): SetupStep => (cwd ? { run, cwd } : { run });
 
-function checksOf(packages: Package[]): Check[] {
-  const isAlone = packages.filter(({ test }) => test).length === 1;
-  const checks: Check[] = [];
-  for (const { ecosystem, folder, test } of packages) {
-    if (!test) continue;
-    const words = `test ${folder.slice(-60)} ${ecosystem}`.toLowerCase().match(/[a-z0-9]+/g) ?? [];
-    const stem = isAlone ? 'test' : words.join('-');
+const lacks = (steps: SetupStep[], { run, cwd }: SetupStep): boolean =>
+  !steps.some((step) => step.run === run && step.cwd === cwd);
+
+/** The ids of the checks that one of `given` runs by the very same command. */
+export const idsRunBy = (given: Check[], packages: Package[]): string[] =>
+  checksIn(packages, [])
+    .filter(({ owner, run }) => !lacks(given, stepIn(owner.folder, run)))
+    .flatMap(({ ids }) => ids);
+
+/** `given`, followed by what `packages` need. */
+export function withSetup(
+  given: SetupStep[],
+  packages: Package[],
+  passedOver: string[],
+): SetupStep[] {
+  const installs = packages.flatMap((one) =>
+    one.setup && !passedOver.includes(idOf(one, 'set-up')) ? stepIn(one.folder, one.setup) : [],
+  );
+  const tools = checksIn(packages, passedOver).flatMap(({ owner, setup }) =>
+    setup ? stepIn(owner.folder, setup) : [],
+  );
+  return [...given, ...[...installs, ...tools].filter((step) => lacks(given, step))];
+}
+
+/**
+ * `given`, followed by the other checks of `packages`. None gets `paths`: tests can read any file
+ * of the repository, so no manifest shows that one is safe to skip.
+ */
+export function withChecks(given: Check[], packages: Package[], passedOver: string[]): Check[] {
+  const found = checksIn(packages, passedOver).filter(({ owner, run }) =>
+    lacks(given, stepIn(owner.folder, run)),
+  );
+  const checks = [...given];
+  const isTaken = (name: string): boolean => checks.some((check) => check.name === name);
+  for (const { owner, kind, run } of found) {
+    const isAlone = found.filter((one) => one.kind === kind).length === 1 && !isTaken(kind);
+    const title = `${kind} ${owner.folder.slice(-60)} ${owner.ecosystem}`.toLowerCase();
+    const stem = isAlone ? kind : (title.match(/[a-z0-9]+/g) ?? []).join('-');
     let name = stem;
-    for (let count = 2; checks.some((check) => check.name === name); count++) {
-      name = `${stem}-${count}`;
-    }
-    checks.push({ name, ...stepIn(folder, test) });
+    for (let count = 2; isTaken(name); count++) name = `${stem}-${count}`;
+    checks.push({ name, ...stepIn(owner.folder, run) });
   }
   return checks;
+}
+
+/** How to set up and check the tree of `commit`, going by it alone. */
+export async function detectToolchain(git: Git, commit: string): Promise<Toolchain> {
+  const packages = await packagesAt(git, commit);
+  const spare = spareIds(packages);
+  return { setup: withSetup([], packages, spare), checks: withChecks([], packages, spare) };
 }

@@ -38,8 +38,8 @@ export async function goPackages(tree: CommittedTree): Promise<Package[]> {
       .filter(hasCode)
       .map((module) => shellWord(`./${posix.relative(`/${folder}`, `/${module}/...`)}`));
     // No set-up: in a workspace `go mod download` can write go.work.sum. The tests fetch modules.
-    if (patterns.length)
-      packages.push({ ecosystem: 'go', folder, test: `go test ${patterns.join(' ')}` });
+    const test = { run: `go test ${patterns.join(' ')}`, folders: modules.filter(hasCode) };
+    if (patterns.length) packages.push({ ecosystem: 'go', folder, checks: { test } });
   }
 
   for (const folder of tree.packageFolders('go.mod')) {
@@ -47,7 +47,12 @@ export async function goPackages(tree: CommittedTree): Promise<Package[]> {
     const isLeftOut = workspaces.some((root) => root === folder || isInside(folder, root));
     const go = isLeftOut ? 'GOWORK=off go' : 'go';
     const setup = needsDownload(folder) ? `${go} mod download` : undefined;
-    packages.push({ ecosystem: 'go', folder, setup, test: `${go} test ./...` });
+    packages.push({
+      ecosystem: 'go',
+      folder,
+      setup,
+      checks: { test: { run: `${go} test ./...` } },
+    });
   }
   return packages;
 }

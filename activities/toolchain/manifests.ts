@@ -1,17 +1,13 @@
 import { posix } from 'node:path';
 
 /**
- * Folders that set-up fills. They are kept between checks and never committed, so a name that
+ * Folders that set-up fills. They are never committed, so a name that
  * can also hold a person's source, such as `target` or `vendor`, must not be here.
  */
 export const DEPENDENCY_FOLDERS: readonly string[] = ['node_modules', '.venv'];
 
 export const isDependencyFolder = (path: string): boolean =>
   path.split('/').some((segment) => DEPENDENCY_FOLDERS.includes(segment));
-
-/** The name of the folder in which an editable install of a Python package leaves its metadata. */
-export const eggInfoOf = (path: string): string | undefined =>
-  /([^/]+\.egg-info)\/$/.exec(path)?.[1];
 
 // Ecosystems that Liza does not detect are here too: a configured set-up command may serve them.
 const MANIFEST_NAMES = new Set(

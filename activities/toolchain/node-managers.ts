@@ -4,49 +4,54 @@ export interface Manager {
   lockfiles: string[];
   install: string;
   installWithoutLockfile: string;
-  test: string;
-  /** Runs the test script of every workspace member that has one. */
-  testMembers?: string;
-  /** What must come before the tests in the same command. */
-  beforeTest?: string;
+  run(script: string): string;
+  /** Runs that script of every workspace member that has it. */
+  runInMembers?(script: string): string;
+  /** What must come before a script in the same command. */
+  beforeRun?: string;
 }
+
+const runWith =
+  (program: string) =>
+  (script: string): string =>
+    script === 'test' ? `${program} test` : `${program} run ${script}`;
 
 const npm: Manager = {
   lockfiles: ['package-lock.json', 'npm-shrinkwrap.json'],
   install: 'npm ci',
   installWithoutLockfile: 'npm install --no-package-lock',
-  test: 'npm test',
-  testMembers: 'npm test --workspaces --if-present',
+  run: runWith('npm'),
+  runInMembers: (script) => `${npm.run(script)} --workspaces --if-present`,
 };
 
 const pnpm: Manager = {
   lockfiles: ['pnpm-lock.yaml'],
   install: 'pnpm install --frozen-lockfile',
   installWithoutLockfile: 'pnpm install --no-lockfile',
-  test: 'pnpm test',
-  testMembers: 'pnpm --recursive run test',
+  run: runWith('pnpm'),
+  runInMembers: (script) => `pnpm --recursive run ${script}`,
 };
 
 const yarn: Manager = {
   lockfiles: ['yarn.lock'],
   install: 'yarn install --frozen-lockfile',
   installWithoutLockfile: 'yarn install --no-lockfile',
-  test: 'yarn test',
+  run: runWith('yarn'),
 };
 
 // Yarn 2 and later keep their install in loose files, which are cleared between checks.
 const modernYarn: Manager = {
   ...yarn,
   install: 'yarn install --immutable',
-  beforeTest: 'yarn install --immutable',
+  beforeRun: 'yarn install --immutable',
 };
 
 const bun: Manager = {
   lockfiles: ['bun.lock', 'bun.lockb'],
   install: 'bun install --frozen-lockfile',
   installWithoutLockfile: 'bun install --no-save',
-  test: 'bun run test',
-  testMembers: "bun run --filter '*' test",
+  run: (script) => `bun run ${script}`,
+  runInMembers: (script) => `bun run --filter '*' ${script}`,
 };
 
 // npm is last: its lockfile is the one that people make by accident.

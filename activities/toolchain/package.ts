@@ -1,12 +1,26 @@
 import picomatch from 'picomatch';
 import { isInside, relativeTo } from './committed-tree.js';
 
+/** In the order in which they run, so that no test meets a build's output. */
+export const CHECK_KINDS = ['test', 'lint', 'types', 'build'] as const;
+export type CheckKind = (typeof CHECK_KINDS)[number];
+
+export interface PackageCheck {
+  run: string;
+  /** What it needs beyond the package's set-up. */
+  setup?: string;
+  /** In a workspace, the packages whose own checks it runs. */
+  folders?: string[];
+}
+
 /** One installable unit of a repository. Its commands run in its folder. */
 export interface Package {
   ecosystem: string;
   folder: string;
   setup?: string;
-  test?: string;
+  checks: Partial<Record<CheckKind, PackageCheck>>;
+  /** It lies in a package whose tests most likely take in its own. */
+  isCovered?: true;
 }
 
 /** Those of `folders` that the globs of the workspace at `root` take in. "!" leaves out. */

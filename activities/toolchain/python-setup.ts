@@ -98,6 +98,12 @@ async function withPip(
   return ['python3 -m venv --clear .venv', ...installs.map((what) => `${PIP} ${what}`)];
 }
 
+/** It keeps a version that the package's own set-up brought, and needs no such set-up. */
+export const toolInstall = (tree: CommittedTree, folder: string, tool: string): string =>
+  tree.has(folder, 'uv.lock')
+    ? `uv pip install --python .venv ${tool}`
+    : `(test -d .venv || python3 -m venv .venv) && ${PIP} ${tool}`;
+
 /** Undefined when there is nothing to install. */
 export async function pythonSetup(
   tree: CommittedTree,

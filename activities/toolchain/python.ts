@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { shellWord } from '../../domain/text.js';
 import { isInside, relativeTo, type CommittedTree } from './committed-tree.js';
 import { type Package } from './package.js';
+import { pythonCheckers } from './python-checkers.js';
 import { hasCompiledCode, isInstallable, pythonSetup } from './python-setup.js';
 import { tablesOf } from './toml.js';
 
@@ -120,11 +121,13 @@ export async function pythonPackages(tree: CommittedTree): Promise<Package[]> {
       folder,
       nested.map((inner) => relativeTo(folder, inner)),
     );
-    if (!runner && !LOCKFILES.some((name) => tree.has(folder, name))) continue;
+    const checks = await pythonCheckers(tree, folder);
+    const isLocked = LOCKFILES.some((name) => tree.has(folder, name));
+    if (!runner && !isLocked && !Object.keys(checks).length) continue;
 
     const setup = await pythonSetup(tree, folder, runner?.startsWith('-m pytest') ?? false);
-    const test = runner && (await testCommand(tree, folder, runner, setup));
-    packages.push({ ecosystem: 'python', folder, setup, test });
+    if (runner) checks.test = { run: await testCommand(tree, folder, runner, setup) };
+    packages.push({ ecosystem: 'python', folder, setup, checks });
   }
   return packages;
 }

@@ -26,7 +26,7 @@ export async function rustPackages(tree: CommittedTree): Promise<Package[]> {
       folder,
       // Without a lockfile, fetching would write one into the agent's worktree.
       setup: isLocked ? 'cargo fetch --locked' : undefined,
-      test: `cargo test --workspace${isLocked ? ' --locked' : ''}`,
+      checks: { test: { run: `cargo test --workspace${isLocked ? ' --locked' : ''}` } },
     });
   }
   return packages;

@@ -28,6 +28,8 @@ interface Outcome {
   command?: string;
   task?: string;
   task_id?: string;
+  /** Shown under --quiet too. */
+  notice?: string;
 }
 
 function help(name = ''): string {
@@ -80,11 +82,13 @@ async function perform(name: string, parsed: Arguments): Promise<Outcome> {
 
   const [, task, ...rest] = parsed.positionals;
   const fields = command.request?.(new Input(parsed), rest, task);
+  let notice: string | undefined;
   if (fields) {
     if (parsed.flags.has('verbose')) console.error(`Sending ${name} to ${mailbox}`);
-    await sendRequest(mailbox, { command: command.sends ?? name, task, ...fields }, ANSWER_WAIT_MS);
+    const request = { command: command.sends ?? name, task, ...fields };
+    notice = await sendRequest(mailbox, request, ANSWER_WAIT_MS);
   }
-  return { command: name, task, task_id: task, message: command.done };
+  return { command: name, task, task_id: task, message: command.done, notice };
 }
 
 /** Runs one command as an agent, prints its outcome and returns the exit code. */
@@ -95,11 +99,12 @@ export async function runAgentCommand(argv: string[]): Promise<number> {
   const { flags } = parsed;
   const wantsHelp = name === 'help' || flags.has('help');
   try {
-    const result = wantsHelp
+    const result: Outcome = wantsHelp
       ? { message: help(name === 'help' ? topic : name) }
       : await perform(name, parsed);
     if (flags.has('json')) console.log(JSON.stringify({ ok: true, result }));
     else if (wantsHelp || !flags.has('quiet')) console.log(result.message);
+    if (result.notice && !flags.has('json')) console.log(result.notice);
     return 0;
   } catch (error) {
     const code = error instanceof LizaError ? error.code : 'internal';

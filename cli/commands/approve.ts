@@ -9,7 +9,7 @@ import { taskNamed } from '../tasks.js';
 
 export default class Approve extends LizaCommand<typeof Approve> {
   static override summary =
-    'Let a task merge that waits for you: a protected path, or a flaky check.';
+    'Let a task merge that waits for you: a protected path, a flaky check, or no check.';
   static override examples = ['liza approve sum --reason "The workflow change is wanted"'];
   static override args = { task: requiredArg('The task id.') };
   static override flags = {

@@ -1,10 +1,11 @@
 import { Flags } from '@oclif/core';
 import { saveSettings } from '../../activities/project/settings.js';
 import { readMembership } from '../../activities/project/membership.js';
+import { settleAbandoned } from '../../activities/spending/command-ledger.js';
 import { amountOf, capsOf, flagOf, LINES, type Cap } from '../../domain/budget/budget.js';
 import { budgetHold, spentOn, type Account } from '../../domain/budget/reserve.js';
-import { spendingOf } from '../../domain/budget/spend.js';
-import { overBudget } from '../../domain/budget/task-budget.js';
+import { chargeOf } from '../../domain/budget/spend.js';
+import { isHeldByBudget, spentBy } from '../../domain/budget/task-budget.js';
 import { limitsOf } from '../../domain/limits.js';
 import { fundsUnderWay } from '../../domain/project/account.js';
 import type { Task } from '../../domain/task/task.js';
@@ -13,36 +14,31 @@ import { limitsUpdate } from '../../workflows/messages.js';
 import { LizaCommand, type Outcome, type Place } from '../base.js';
 import { accountIn } from '../output/budget.js';
 import { changeConfig } from '../setup/config-file.js';
-import { order } from '../orders/ordering.js';
+import { releaseFromBudget } from '../orders/releasing.js';
 import { Session } from '../session.js';
 import { settingsForRun } from '../run/starting.js';
 import { bar, table } from '../output/terminal.js';
-
-const isHeld = ({ phase }: Task): boolean =>
-  phase.name === 'blocked' && Boolean(phase.isOverBudget);
 
 /** Has the project work under the new figures at once. One that is not running stays so. */
 async function apply(place: Place): Promise<void> {
   const { ledger } = place;
   const open = ledger.openTasks();
-  if (ledger.record()?.mode !== 'running' && !open.some(isHeld)) return;
+  if (ledger.record()?.mode !== 'running' && !open.some(isHeldByBudget)) return;
   const settings = await settingsForRun(place);
   const session = await Session.open(place, { forAgents: true });
   const limits = limitsOf(settings.config);
   await saveSettings(session.project, settings);
   await session.update(limitsUpdate, { limits });
-  for (const task of open.filter((one) => isHeld(one) && !overBudget(one, limits.budget))) {
-    await order(session, task.id, { type: 'unblock', newIteration: false });
-  }
+  await releaseFromBudget(session, limits);
 }
 
 /** For a task or a run, the figure is that of the unfinished one that has used most. */
 function usedOf(cap: Cap, account: Account, open: Task[]): number {
   if (cap.scope !== 'task' && cap.scope !== 'run') return spentOn(cap, account);
-  const groups = open.flatMap(({ runs }) =>
-    cap.scope === 'task' ? [runs] : runs.map((run) => [run]),
+  const spends = open.flatMap((task) =>
+    cap.scope === 'task' ? spentBy(task) : task.runs.map(chargeOf),
   );
-  return groups.reduce((most, runs) => Math.max(most, spendingOf(runs).total[cap.measure]), 0);
+  return spends.reduce((most, spend) => Math.max(most, spend[cap.measure]), 0);
 }
 
 export default class Budget extends LizaCommand<typeof Budget> {
@@ -73,10 +69,14 @@ export default class Budget extends LizaCommand<typeof Budget> {
       await apply(place);
     }
 
+    await settleAbandoned(ledger);
     const account = accountIn(ledger, (await readMembership(project)).config);
     const { budget } = account.limits;
     const [record, open] = [ledger.record(), ledger.openTasks()];
-    const underWay = record ? fundsUnderWay(record) : [];
+    const underWay = [
+      ...(record ? fundsUnderWay(record) : []),
+      ...ledger.commandLedger().reservations.map(({ funds }) => funds),
+    ];
     const lines = capsOf(budget).map((cap) => {
       const isShared = cap.scope !== 'task' && cap.scope !== 'run';
       const reserved = underWay.reduce(
@@ -95,7 +95,7 @@ export default class Budget extends LizaCommand<typeof Budget> {
       ...[limit, used, reserved].map((amount) => amountOf(measure, amount)),
       bar(used / limit),
     ]);
-    const [hold, held] = [budgetHold(account), open.filter(isHeld).map(({ id }) => id)];
+    const [hold, held] = [budgetHold(account), open.filter(isHeldByBudget).map(({ id }) => id)];
     const isStale =
       !changes.length &&
       record?.mode === 'running' &&

@@ -6,18 +6,17 @@ import { Git } from '../../activities/git/git.js';
 import { chooseAgents, nameOf } from '../../activities/project/choose-agents.js';
 import { readPipeline } from '../../activities/project/user-config.js';
 import { scoreOf, type Trial } from '../../domain/calibration/score.js';
-import { capsOf, SHARED_SCOPES } from '../../domain/budget/budget.js';
-import { spentOn } from '../../domain/budget/reserve.js';
+import { BudgetSpent } from '../../domain/budget/command-runs.js';
 import { rolePairOf } from '../../domain/input/pipeline/pipeline.js';
 import type { AgentChoice, Config } from '../../domain/settings.js';
 import { count } from '../../domain/text.js';
 import { LizaCommand, type Outcome, type Place } from '../base.js';
 import { costForecast, scoreLines, scoreRow } from '../output/calibration.js';
-import { accountIn } from '../output/budget.js';
 import { printable } from '../output/terminal.js';
 import { dollarsIn, isConfirmed, onInterruption } from '../paid-runs.js';
 import { choiceIn } from '../provider-choice.js';
 import { settingsForRun } from '../run/starting.js';
+import { CommandAccount } from '../spending/command-account.js';
 
 export default class Calibrate extends LizaCommand<typeof Calibrate> {
   static override summary =
@@ -54,6 +53,8 @@ export default class Calibrate extends LizaCommand<typeof Calibrate> {
   };
 
   private isCutShort = false;
+  /** The budget's reason for allowing no further review. */
+  private refusal?: string;
   private spentUsd = 0;
 
   protected async perform(): Promise<Outcome> {
@@ -63,7 +64,8 @@ export default class Calibrate extends LizaCommand<typeof Calibrate> {
     const settings = await settingsForRun(place, false);
     const pair = rolePairOf(await readPipeline(project.root));
     const reviewers = await this.reviewers(place, settings.config, pair.reviewer.name);
-    const limitUsd = this.limitUsd(place, settings.config);
+    const typed = flags['max-usd'];
+    const limitUsd = typed === undefined ? Infinity : dollarsIn(typed, '--max-usd');
     const workplace = {
       project,
       settings,
@@ -78,6 +80,7 @@ export default class Calibrate extends LizaCommand<typeof Calibrate> {
       ...reviewers.map((reviewer) => costForecast(ledger, reviewer, samples.length)),
       ...(await billingLines(project.root, settings.config, reviewers)),
       Number.isFinite(limitUsd) && `No review starts past $${limitUsd.toFixed(2)} of known cost.`,
+      "It counts against this project's budgets.",
     ].filter((line) => line !== false);
     if (flags['dry-run'])
       return { result: { ran: false, plan }, text: plan.join('\n'), isAnswer: true };
@@ -89,7 +92,7 @@ export default class Calibrate extends LizaCommand<typeof Calibrate> {
       return { result: { ran: false, plan }, text, needsPerson: true };
     }
 
-    const bench = new Bench(workplace, pair);
+    const bench = new Bench(workplace, pair, (await CommandAccount.open(place, 'calibrate')).run);
     onInterruption(() => {
       this.isCutShort = true;
       return bench.stop();
@@ -108,7 +111,10 @@ export default class Calibrate extends LizaCommand<typeof Calibrate> {
       await bench.close();
     }
     const lines = scores.map(({ reviewer, score }) => scoreLines(reviewer, score));
-    if (this.isCutShort) lines.push('It was cut short, by you or by the limit on cost.');
+    if (this.isCutShort)
+      lines.push(
+        `It was cut short${this.refusal ? `. ${this.refusal}` : ', by you or by a limit on cost.'}`,
+      );
     const rows = scores.map(({ reviewer, score }) => scoreRow(reviewer, score));
     const result = {
       ran: true,
@@ -138,16 +144,6 @@ export default class Calibrate extends LizaCommand<typeof Calibrate> {
     return own ?? (config.agents.reviewer ? installed.reviewer : installed.reviewer.slice(0, 1));
   }
 
-  private limitUsd({ ledger }: Place, config: Config): number {
-    const typed = this.flags['max-usd'];
-    const asked = typed === undefined ? Infinity : dollarsIn(typed, '--max-usd');
-    const account = accountIn(ledger, config);
-    const caps = capsOf(account.limits.budget, SHARED_SCOPES).filter(
-      ({ measure }) => measure === 'usd',
-    );
-    return Math.max(0, Math.min(asked, ...caps.map((cap) => cap.limit - spentOn(cap, account))));
-  }
-
   private async trials(
     bench: Bench,
     reviewer: AgentChoice,
@@ -159,7 +155,12 @@ export default class Calibrate extends LizaCommand<typeof Calibrate> {
     const work = async (slot: number): Promise<void> => {
       for (let sample = waiting.shift(); sample; sample = waiting.shift()) {
         this.isCutShort ||= this.spentUsd >= limitUsd;
-        const trial = this.isCutShort ? undefined : await bench.review(reviewer, sample, slot);
+        if (this.isCutShort) return;
+        const trial = await bench.review(reviewer, sample, slot).catch((error: unknown) => {
+          if (!(error instanceof BudgetSpent)) throw error;
+          this.refusal = error.message;
+        });
+        this.isCutShort ||= !trial;
         if (!trial) return;
         this.spentUsd += trial.usage.costUsd;
         this.say(`${nameOf(reviewer)}: ${trials.push(trial)} of ${samples.length} reviewed`);

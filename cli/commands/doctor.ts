@@ -35,7 +35,6 @@ export default class Doctor extends LizaCommand<typeof Doctor> {
 
   protected async perform(): Promise<Outcome> {
     const checks: { name: string; ok: boolean; detail: string }[] = [];
-    const warnings: string[] = [];
     async function check(name: string, look: () => Promise<string>): Promise<boolean> {
       const found = await look().then(
         (detail) => ({ ok: true, detail }),
@@ -64,9 +63,7 @@ export default class Doctor extends LizaCommand<typeof Doctor> {
         );
         await check('sandbox', async () => {
           const { config } = await settings;
-          const isolation = await chooseIsolation(config);
-          if (isolation?.lack) warnings.push('sandbox');
-          return describeIsolation(isolation, config);
+          return describeIsolation(await chooseIsolation(config), config);
         });
         if (!group) checks.push(...(await examineServices(root, await settings)));
       }
@@ -80,13 +77,11 @@ export default class Doctor extends LizaCommand<typeof Doctor> {
       });
     }
     if (group) checks.push(...(await examineGroup(group)));
-    const markOf = (name: string, ok: boolean): string =>
-      warnings.includes(name) ? 'WARN' : ok ? 'ok' : 'FAIL';
     const text = table(
       checks.flatMap(({ name, ok, detail }) =>
         detail
           .split('\n')
-          .map((line, at) => (at ? ['', '', line] : [markOf(name, ok), name, line])),
+          .map((line, at) => (at ? ['', '', line] : [ok ? 'ok' : 'FAIL', name, line])),
       ),
     );
     if (checks.every(({ ok }) => ok)) return { result: { checks }, text };

@@ -1,7 +1,8 @@
+import { endStrays, rosterOf } from '../../activities/runner/roster.js';
 import { messageOf } from '../../domain/errors.js';
 import { isBusy } from '../../domain/project/project.js';
 import { stopWorker } from '../../worker/control.js';
-import { anyWorker } from '../../worker/presence.js';
+import { anyWorker, liveWorker } from '../../worker/presence.js';
 import { stopServer } from '../../worker/server/embedded.js';
 import type { Outcome, Place } from '../base.js';
 import { stop } from '../orders/holding.js';
@@ -20,12 +21,15 @@ function outcomeOf(result: Ended): Outcome & { result: Ended } {
 }
 
 async function bringDown(place: Place): Promise<Ended> {
-  const stopped = isBusy(place.ledger.record());
+  const { project, ledger } = place;
+  const stopped = isBusy(ledger.record());
+  const hadWorker = (await liveWorker(project)) !== undefined;
   if (stopped) {
-    // The agents are ended even when this fails, and the rest must still go down.
+    // Whatever fails here, the rest must still go down.
     await stop(place, 'liza down').catch((error: unknown) => place.say(messageOf(error)));
   }
-  return { stopped, worker: await stopWorker(place.project) };
+  const hadStrays = await endStrays(rosterOf(project));
+  return { stopped, worker: (await stopWorker(project)) || hadWorker || hadStrays };
 }
 
 export default class Down extends GroupCommand<typeof Down> {

@@ -5,6 +5,7 @@ import { Evaluation, examConfig, runsIn } from '../../activities/evaluation/eval
 import type { Plan } from '../../activities/evaluation/evaluation.js';
 import { chooseAgents, nameOf } from '../../activities/project/choose-agents.js';
 import { writeJson } from '../../activities/system/files.js';
+import { BudgetSpent } from '../../domain/budget/command-runs.js';
 import { LizaError } from '../../domain/errors.js';
 import type { Case } from '../../domain/evaluation/case.js';
 import { quoted } from '../../domain/input/wording.js';
@@ -13,7 +14,8 @@ import { LizaCommand, type Outcome } from '../base.js';
 import { choiceIn } from '../provider-choice.js';
 import { attemptLine, planLines, reportRow, reportText } from '../output/evaluation.js';
 import { asConfigured, castOf, configAround, dollarsIn } from '../paid-runs.js';
-import { isConfirmed, onInterruption } from '../paid-runs.js';
+import { isConfirmed, onInterruption, projectAround } from '../paid-runs.js';
+import { CommandAccount } from '../spending/command-account.js';
 import { printable } from '../output/terminal.js';
 
 export default class Eval extends LizaCommand<typeof Eval> {
@@ -60,7 +62,8 @@ export default class Eval extends LizaCommand<typeof Eval> {
   protected async perform(): Promise<Outcome> {
     const { flags } = this;
     const plan = await this.plan();
-    const lines = await planLines(plan);
+    const place = await projectAround(this.place());
+    const lines = await planLines(plan, Boolean(place));
     const cases = plan.cases.map(({ name }) => name);
     const unrun = { ran: false, plan: lines, planned: runsIn(plan), cases };
     if (flags['dry-run']) {
@@ -73,13 +76,20 @@ export default class Eval extends LizaCommand<typeof Eval> {
     if (!flags.yes && !(await isConfirmed()))
       return { result: unrun, text: 'Nothing was run. To go ahead, add --yes.', needsPerson: true };
 
-    const evaluation = new Evaluation(plan);
+    const paidRun = place && (await CommandAccount.open(place, 'eval')).run;
+    const casts = plan.casts.map((cast) => ({ ...cast, paidRun }));
+    const evaluation = new Evaluation({ ...plan, casts });
     const save = (): Promise<void> =>
       writeJson(join(evaluation.folder, 'results.json'), reportRow(evaluation));
     onInterruption(() => evaluation.stop());
-    for await (const { entrant, made, number } of evaluation.runs()) {
-      await save();
-      this.say(`${number}/${runsIn(plan)} ${nameOf(entrant.choice)} ${attemptLine(made)}`);
+    try {
+      for await (const { entrant, made, number } of evaluation.runs()) {
+        await save();
+        this.say(`${number}/${runsIn(plan)} ${nameOf(entrant.choice)} ${attemptLine(made)}`);
+      }
+    } catch (error) {
+      if (!(error instanceof BudgetSpent)) throw error;
+      evaluation.cuts.add(error.message);
     }
     await save();
     const result = reportRow(evaluation);

@@ -1,7 +1,7 @@
 import { originOfCommit, originOfTask, type Origin } from '../../activities/audit/origin.js';
 import { Git } from '../../activities/git/git.js';
 import { taskNote } from '../../activities/merging/notes.js';
-import { readConfig } from '../../activities/project/user-config.js';
+import { integrationBranchHere } from '../../activities/project/choose-line.js';
 import { LizaError } from '../../domain/errors.js';
 import { statusOf, type Task } from '../../domain/task/task.js';
 import { shortHash } from '../../domain/text.js';
@@ -30,7 +30,7 @@ export default class Explain extends LizaCommand<typeof Explain> {
     const { project, ledger, repository } = await this.place();
     const { subject } = this.args;
     const git = new Git(repository.top);
-    const branch = (await readConfig(project.root)).integrationBranch;
+    const branch = await integrationBranchHere(project, git);
     const [tip, head] = await Promise.all([git.tipOf(branch), git.commitOf('HEAD')]);
 
     const task = ledger.task(subject);

@@ -1,3 +1,4 @@
+import { LizaError } from '../../domain/errors.js';
 import { exportUpdate } from '../../workflows/messages.js';
 import { LizaCommand, type Outcome } from '../base.js';
 import { Session } from '../session.js';
@@ -11,6 +12,8 @@ export default class Export extends LizaCommand<typeof Export> {
   protected async perform(): Promise<Outcome> {
     const session = await Session.open(await this.place());
     await session.update(exportUpdate, { rebuild: true });
+    const fault = session.ledger.record()?.exportFault;
+    if (fault) throw new LizaError('filesystem', fault);
     return { result: { files: FILES }, text: `Wrote ${FILES.join(', ')} and the archive.` };
   }
 }

@@ -90,7 +90,7 @@ export default class Get extends LizaCommand<typeof Get> {
       result = rows.map(pick);
       if (!field) words = taskTable(rows);
     } else if (section === 'texts' && !ledger.task('texts') && !ledger.task(this.args.what)) {
-      result = await textNamed(place.project, keys.join('.'));
+      result = textNamed(place.project, keys.join('.'));
     } else {
       result = pick(taskAt(ledger, section === 'tasks' ? keys.join('.') : this.args.what));
     }

@@ -3,9 +3,13 @@ import { dirname, join } from 'node:path';
 import { exportFile, readBoardFile } from '../../activities/board/import-board.js';
 import { landingsIn, revive } from '../../activities/board/revive.js';
 import { Git } from '../../activities/git/git.js';
+import { lineOf, withImportedLine } from '../../activities/merging/lines.js';
+import { mendStore } from '../../activities/mending/survey.js';
 import { openProject } from '../../activities/project/project.js';
 import { resolveSettings } from '../../activities/project/resolve-settings.js';
+import { saveSettings, type Settings } from '../../activities/project/settings.js';
 import { readPipeline } from '../../activities/project/user-config.js';
+import { adoptRuns } from '../../activities/spending/command-ledger.js';
 import type { BoardFile } from '../../domain/board/board-file.js';
 import { outputFaults, stillWaits, structureFaults } from '../../domain/board/board-rules.js';
 import type { ExportedTask } from '../../domain/board/exported-task.js';
@@ -19,7 +23,9 @@ import { exportUpdate } from '../../workflows/messages.js';
 import { sendApplicants } from '../orders/adding.js';
 import { LizaCommand, optionalArg, type Outcome, type Place } from '../base.js';
 import { forgetLostTasks } from '../run/lost-tasks.js';
+import { settingsForRun } from '../run/starting.js';
 import { Session } from '../session.js';
+import { signalCommandSpend } from '../spending/telling.js';
 import { nextAfterSteering, steer } from '../orders/steering.js';
 import { adoptUpstreamFolder } from '../setup/upstream-folder.js';
 
@@ -58,6 +64,19 @@ function assertMayAdopt({ ledger }: Place, { course }: BoardFile): void {
   );
 }
 
+/** To import a board is to ask that Liza go on with the branch that has its merged work. */
+async function settingsOnBoardsBranch(
+  place: Place,
+  board: BoardFile,
+): Promise<Settings | undefined> {
+  const merges = board.tasks.flatMap(({ merge_commit }) => merge_commit ?? []);
+  if (!merges.length) return undefined;
+  const settings = await settingsForRun(place, false);
+  const named = board.config?.integration_branch;
+  const branch = typeof named === 'string' ? named : lineOf(settings).name;
+  return withImportedLine(new Git(place.project.root), settings, { branch, merges });
+}
+
 export default class Import extends LizaCommand<typeof Import> {
   static override summary = "Rebuild a lost board from its export, or take over the Go Liza's.";
   static override examples = ['liza import', 'liza import backup/state.yaml'];
@@ -66,6 +85,8 @@ export default class Import extends LizaCommand<typeof Import> {
   protected async perform(): Promise<Outcome> {
     const place = await this.place();
     const { ledger, repository } = place;
+    // What the store can get back by itself is no import's to add.
+    mendStore(place.project);
     const file = this.args.file === undefined ? exportFile(ledger) : this.pathOf(this.args.file);
     const read = await readBoardFile(file);
     if (!read && (this.args.file !== undefined || !ledger.record())) {
@@ -80,7 +101,8 @@ export default class Import extends LizaCommand<typeof Import> {
     if (board && missing.length) assertMayAdopt(place, board);
     const isUpstream = board?.isUpstream ?? false;
     const takeover = board?.isUpstream ? await adoptUpstreamFolder(place, file, board) : undefined;
-    const settings = await resolveSettings(place.project, repository.top);
+    const adopted = board && (await settingsOnBoardsBranch(place, board));
+    const settings = adopted ?? (await resolveSettings(place.project, repository.top));
 
     // The project writes a new export as soon as it starts, and this one may be all there is.
     if (
@@ -96,6 +118,7 @@ export default class Import extends LizaCommand<typeof Import> {
       missing.map(({ row }) => row.id),
     );
     const project = await openProject(repository);
+    if (adopted) await saveSettings(project, adopted);
     const workplace = { project, settings, git: new Git(project.root) };
     const landings = await landingsIn(workplace);
     const applicants = [];
@@ -104,7 +127,9 @@ export default class Import extends LizaCommand<typeof Import> {
         await revive(workplace, row, { pair, isUpstream, landing: landings.get(row.id) }),
       );
     }
+    if (board) await adoptRuns(ledger, board.commandRuns);
     const session = await Session.open(place, { isImport: true });
+    await signalCommandSpend(session);
     // Before the tasks, so that no transition of theirs fires again.
     if (board) await steer(session, { type: 'adopt', course: board.course });
     const imported = applicants.length ? await sendApplicants(session, applicants) : [];

@@ -1,16 +1,18 @@
 import { dirname, join } from 'node:path';
 import { Flags } from '@oclif/core';
 import { Git } from '../../activities/git/git.js';
-import { land, planLanding, type LandingPlan } from '../../activities/git/land.js';
+import { commitToCheck, land } from '../../activities/git/land.js';
 import { branchState, movedHold } from '../../activities/merging/integration.js';
+import { lineHere } from '../../activities/merging/lines.js';
 import { planOnly } from '../../activities/merging/pick-tasks.js';
-import { readConfig } from '../../activities/project/user-config.js';
+import { planLanding, type LandingPlan } from '../../activities/merging/plan-landing.js';
+import { storedSettings } from '../../activities/project/settings.js';
 import { LizaError } from '../../domain/errors.js';
-import { count, listSome, shellWord, shortHash } from '../../domain/text.js';
-import { LizaCommand, unneededYesFlag, type Outcome } from '../base.js';
+import type { Line } from '../../domain/lines.js';
+import { listSome, shellWord, shortHash } from '../../domain/text.js';
+import { LizaCommand, unneededYesFlag, type Outcome, type Place } from '../base.js';
+import { describeLanding, leftOutLines, landingFacts } from '../output/landing.js';
 import { taskNamed } from '../tasks.js';
-import { indent } from '../output/terminal.js';
-import { withSnakeCase } from '../snake-case.js';
 
 function assertLandable(plan: LandingPlan, source: string): void {
   if (plan.outcome !== 'conflict' && plan.outcome !== 'local-edits') return;
@@ -25,8 +27,22 @@ function assertLandable(plan: LandingPlan, source: string): void {
   );
 }
 
+async function lineToLand({ project }: Place, git: Git): Promise<Line> {
+  const line = await lineHere(git, await storedSettings(project));
+  if (!line) {
+    const message = 'There is no branch of approved work to land. `liza run` makes it.';
+    throw new LizaError('not_found', message);
+  }
+  const state = await branchState({ git }, line.branch);
+  if (state.recorded && state.tip !== state.recorded) {
+    const { reason, next } = movedHold(line.branch, state);
+    throw new LizaError('git_operation', `Nothing was changed. ${reason}\nNext: ${next}`);
+  }
+  return line;
+}
+
 export default class Land extends LizaCommand<typeof Land> {
-  static override summary = 'Bring the integration branch into the branch that you are on.';
+  static override summary = 'Bring approved work into the branch that you are on, checked first.';
   static override examples = [
     'liza land --dry-run',
     'liza land',
@@ -36,7 +52,7 @@ export default class Land extends LizaCommand<typeof Land> {
   static override flags = {
     'dry-run': Flags.boolean({ summary: 'Only show what it would bring.' }),
     only: Flags.string({
-      summary: 'Only these tasks and their dependencies, checked again.',
+      summary: 'Only these tasks, with their dependencies and corrections.',
       helpValue: 'IDS',
       multiple: true,
       delimiter: ',',
@@ -46,56 +62,40 @@ export default class Land extends LizaCommand<typeof Land> {
   };
 
   protected async perform(): Promise<Outcome> {
+    const { flags } = this;
     const place = await this.place();
-    const { project, repository } = place;
+    const { project, repository, ledger } = place;
     if (dirname(repository.top) === join(project.root, '.worktrees')) {
       throw new LizaError('project_root', `This is a task's worktree. Land from ${project.root}.`);
     }
-    const source = (await readConfig(project.root)).integrationBranch;
     const git = new Git(repository.top);
-    const state = await branchState({ git }, source);
-    if (state.recorded && state.tip !== state.recorded) {
-      const { reason, next } = movedHold(source, state);
-      throw new LizaError('git_operation', `Nothing was changed. ${reason}\nNext: ${next}`);
+    const line = await lineToLand(place, git);
+    if (flags.pr) return (await import('../orders/land-pull.js')).landByPull(place, line, flags);
+
+    const asked = flags.only?.filter(Boolean).map((id) => taskNamed(ledger, id));
+    const { remarks, ...plan } = asked
+      ? await planOnly(git, line, asked, ledger.allTasks())
+      : { ...(await planLanding(git, line, () => ledger.allTasks())), remarks: [] };
+    const { branch, outcome, from } = plan;
+    const result = { outcome, branch, ...landingFacts(plan), landed: false, commit: from };
+    const notes = [...remarks, ...leftOutLines(line, plan)];
+    if (outcome === 'nothing') {
+      const all = `all ${plan.leftOut.length ? 'the approved work ' : ''}of ${line.branch}`;
+      const held = `${branch} already holds ${asked ? 'all that there is of those tasks' : all}.`;
+      return { result, text: [held, ...notes].join('\n') };
     }
+    const preview = [...describeLanding(line.branch, branch, plan), ...notes, plan.stat].join('\n');
+    assertLandable(plan, line.branch);
+    if (flags['dry-run']) return { result, text: `${preview}\nNext: liza land`, isAnswer: true };
 
-    if (this.flags.pr)
-      return (await import('../orders/land-pull.js')).landByPull(place, this.flags['dry-run']);
-
-    const whole = await planLanding(git, source);
-    const ids = this.flags.only?.filter(Boolean);
-    const plan = ids ? await planOnly(git, whole, ids, (id) => taskNamed(place.ledger, id)) : whole;
-    const { branch, outcome, tasks, files } = plan;
-    const result = { outcome, branch, tasks, files, landed: false, commit: plan.from };
-    if (outcome === 'nothing')
-      return {
-        result,
-        text: `${branch} already holds ${ids ? 'those tasks' : `all of ${source}`}.`,
-      };
-    const preview = [
-      `${source} brings ${count(tasks.length, 'task')} into ${branch}:`,
-      ...tasks.map(({ commit, subject }) => indent(`${shortHash(commit)} ${subject}`)),
-      plan.stat,
-    ].join('\n');
-    assertLandable(plan, source);
-    if (this.flags['dry-run'])
-      return { result, text: `${preview}\nNext: liza land`, isAnswer: true };
-
-    if (ids) {
-      // Loaded only here, since a whole landing needs no server.
-      const [{ notDone, sendErrand }, { settingsForRun }] = await Promise.all([
-        import('../orders/errand.js'),
-        import('../run/starting.js'),
-      ]);
-      const errand = { type: 'check', commit: plan.to } as const;
-      const checked = await sendErrand(
-        place,
-        await settingsForRun(place, false),
-        { errand },
-        this.flags,
-      );
-      if (checked.outcome !== 'synced') return notDone(withSnakeCase(checked));
-    }
+    // Loaded only here, since a preview needs no server.
+    const { checkLanding } = await import('../orders/errand.js');
+    const candidate = { commit: await commitToCheck(git, plan), baseBranch: branch };
+    const next = asked
+      ? 'add the tasks that these need to --only, or liza land for all'
+      : `mend it on ${branch} and liza land, or have an agent do it: liza run "…" --fixes-base`;
+    const refused = await checkLanding(place, { ...candidate, next }, flags);
+    if (refused) return refused;
     const commit = await land(git, plan);
     const text = `${preview}\nLanded. ${branch} is at ${shortHash(commit)}.`;
     return { result: { ...result, landed: true, commit }, text };

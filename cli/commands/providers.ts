@@ -4,6 +4,7 @@ import { allProviders, providerNamed } from '../../activities/agents/providers/i
 import { Rehearsal, type Finding } from '../../activities/calibration/rehearsal.js';
 import { Stage } from '../../activities/calibration/stage.js';
 import { nameOf } from '../../activities/project/choose-agents.js';
+import { BudgetSpent } from '../../domain/budget/command-runs.js';
 import { LizaError, messageOf } from '../../domain/errors.js';
 import { agentChoiceOf } from '../../domain/input/config/agents.js';
 import { quoted } from '../../domain/input/wording.js';
@@ -11,6 +12,8 @@ import type { AgentChoice, Config } from '../../domain/settings.js';
 import { sumUsage } from '../../domain/budget/usage.js';
 import { LizaCommand, optionalArg, unneededYesFlag, type Outcome } from '../base.js';
 import { asConfigured, castOf, configAround, dollarsIn, onInterruption } from '../paid-runs.js';
+import { projectAround } from '../paid-runs.js';
+import { CommandAccount } from '../spending/command-account.js';
 import { providerDetails, providerRow, providerTable } from '../output/providers.js';
 import { table } from '../output/terminal.js';
 
@@ -69,7 +72,10 @@ export default class Providers extends LizaCommand<typeof Providers> {
 
   private async test(choice: AgentChoice, config: Config, root?: string): Promise<Outcome> {
     const capUsd = dollarsIn(this.flags['max-usd'], '--max-usd');
-    const stage = new Stage(await castOf(choice, config, root));
+    const cast = await castOf(choice, config, root);
+    const place = await projectAround(this.place());
+    const paidRun = place && (await CommandAccount.open(place, 'providers test')).run;
+    const stage = new Stage({ ...cast, paidRun });
     const provider = providerNamed(choice.provider, config.providers);
     const billing = await billingOf(provider, root);
     this.say(billingLine(provider.name, billing));
@@ -91,6 +97,11 @@ export default class Providers extends LizaCommand<typeof Providers> {
         this.say(`${found.name}: ${found.result}`);
       }
     } catch (error) {
+      // That is no fault of the provider's.
+      if (error instanceof BudgetSpent) {
+        await stage.remove();
+        throw error;
+      }
       problem = messageOf(error);
     } finally {
       await stage.stop();

@@ -2,6 +2,7 @@ import { Flags } from '@oclif/core';
 import { fullText } from '../../activities/board/store.js';
 import { LizaError } from '../../domain/errors.js';
 import { parseTaskDraft } from '../../domain/input/task-list.js';
+import { redoId } from '../../domain/task/landing-choice.js';
 import { isTerminal, statusOf } from '../../domain/task/task.js';
 import { shortHash, type Text } from '../../domain/text.js';
 import { addTasks } from '../orders/adding.js';
@@ -36,15 +37,14 @@ export default class Redo extends LizaCommand<typeof Redo> {
         `Task ${task.id} is ${statusOf(task)}, not finished. ${fix}`,
       );
     }
-    const idOf = (number: number): string => `${task.id.slice(0, 90)}-redo-${number}`;
     let number = 1;
-    while (ledger.task(idOf(number))) number += 1;
+    while (ledger.task(redoId(task.id, number))) number += 1;
 
     const read = (text: Text): string => fullText(project, text);
     const isIn = phase.name === 'merged' && !phase.revertCommit;
     const past = isIn ? `was merged as ${shortHash(phase.mergeCommit)}` : 'is not on the branch';
     const draft = parseTaskDraft({
-      id: idOf(number),
+      id: redoId(task.id, number),
       desc: `${note}\n\nThis follows up task ${task.id}, whose work ${past}. That task was:\n\n${read(task.description)}`,
       done: read(task.doneWhen),
       spec: task.specRef,

@@ -3,6 +3,7 @@ import { dependantsOf } from '../../domain/scheduling/schedule.js';
 import { statusOf } from '../../domain/task/task.js';
 import { headline } from '../../domain/text.js';
 import { LizaCommand, reasonFlag, requiredArg, type Outcome } from '../base.js';
+import { followBranch } from '../orders/base-branch.js';
 import { notDone, sendErrand } from '../orders/errand.js';
 import { reasonText } from '../orders/ordering.js';
 import { settingsForRun } from '../run/starting.js';
@@ -35,6 +36,7 @@ export default class Revert extends LizaCommand<typeof Revert> {
       status: statusOf(one),
     }));
     const reason = this.flags.reason && headline(await reasonText(place, this.flags.reason), 300);
+    await followBranch(place, 'keeps-the-base');
     const errand = { type: 'revert', task: id, reason } as const;
     const result = await sendErrand(
       place,

@@ -3,6 +3,7 @@ import { readMembership } from '../../activities/project/membership.js';
 import { isTerminal } from '../../domain/task/task.js';
 import { listSome } from '../../domain/text.js';
 import { LizaCommand, optionalArg, type Outcome } from '../base.js';
+import { followBranch } from '../orders/base-branch.js';
 import { baseForFirstRun, draftOf, isRepeatOf, mainPlace, sourceAt } from '../orders/handing-in.js';
 import { order } from '../orders/ordering.js';
 import { changedByFlag, tddWaiverFlag, waiverOf } from '../orders/person.js';
@@ -49,6 +50,7 @@ export default class Review extends LizaCommand<typeof Review> {
     const source = await sourceAt(here.repository.top, place, this.args.branch);
     if (source.nested.length) this.say(`Left out, as git repositories: ${listSome(source.nested)}`);
 
+    await followBranch(here, 'uses-the-first-base');
     const { config, repo, inheritsFrom } = await readMembership(project);
     config.baseBranch ??= await baseForFirstRun(place, source);
     const settings = { ...(await settingsForRun(place, true, config)), repo, inheritsFrom };

@@ -1,6 +1,6 @@
 import { Flags } from '@oclif/core';
 import type { Ledger } from '../../activities/board/ledger.js';
-import { fullText, redacted } from '../../activities/board/store.js';
+import { shownText, redacted } from '../../activities/board/store.js';
 import { readMembership } from '../../activities/project/membership.js';
 import { activeGoal } from '../../domain/course/course.js';
 import { LizaError } from '../../domain/errors.js';
@@ -9,6 +9,7 @@ import { parseTaskDraft } from '../../domain/input/task-list.js';
 import type { TaskDraft } from '../../domain/task/draft.js';
 import { fixesBaseFlag } from '../orders/adding.js';
 import { optionalArg, type Outcome } from '../base.js';
+import { followBranch } from '../orders/base-branch.js';
 import { GroupCommand } from '../repos/command.js';
 import { runGroup } from '../repos/running.js';
 import { outsetOf } from '../run/run-report.js';
@@ -20,7 +21,7 @@ import { deskAt, dryRun, intakeOptionsOf, ticketFlags, vetIntake } from '../tick
 function draftsFor(text: string, ledger: Ledger): TaskDraft[] {
   if (!text.trim()) throw new LizaError('usage', 'The task is empty. Say what you want done.');
   const draft = parseTaskDraft({ id: freeTaskId(text, ledger.ids()), desc: text, done: text });
-  const described = ledger.openTasks().map((task) => fullText(ledger.project, task.description));
+  const described = ledger.openTasks().map((task) => shownText(ledger.project, task.description));
   return described.includes(draft.description) ? [] : [draft];
 }
 
@@ -64,6 +65,7 @@ export default class Run extends GroupCommand<typeof Run> {
       if (!drafts[0]) throw new LizaError('usage', '--fixes-base needs the text of a new task.');
       drafts[0].fixesBase = true;
     }
+    if (drafts.length) await followBranch(place, 'begins-a-line');
     const outset = outsetOf(ledger);
     const { config, repo, inheritsFrom } = await readMembership(place.project);
     config.maxAgents = flags.concurrency ?? config.maxAgents;

@@ -66,7 +66,8 @@ export default class Status extends GroupCommand<typeof Status> {
     const { mode, modeReason, workerPid, counts, usage, holds, agents, tasks } = overview;
     const record = ledger.record();
     const isUsed = record !== undefined;
-    const budgets = record ? budgetsUsed({ ...accountOf(record), now: Date.now() }) : [];
+    const account = record && accountOf({ ...record, commandSpend: ledger.commandSpend() });
+    const budgets = account ? budgetsUsed({ ...account, now: Date.now() }) : [];
     const course = ledger.course();
     const hosts = hostRows(record);
     const result = {

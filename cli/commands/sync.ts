@@ -1,4 +1,5 @@
 import { LizaCommand, type Outcome } from '../base.js';
+import { followBranch } from '../orders/base-branch.js';
 import { notDone, sendErrand } from '../orders/errand.js';
 import { baseFlags, settingsForRun } from '../run/starting.js';
 import { withSnakeCase } from '../snake-case.js';
@@ -11,6 +12,7 @@ export default class Sync extends LizaCommand<typeof Sync> {
 
   protected async perform(): Promise<Outcome> {
     const place = await this.place();
+    await followBranch(place, 'keeps-the-base');
     const settings = await settingsForRun(place, false);
     const { accept, 'allow-red-base': allowRedBase } = this.flags;
     const result = withSnakeCase(

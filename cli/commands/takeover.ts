@@ -1,8 +1,10 @@
 import { Flags } from '@oclif/core';
 import { storeText } from '../../activities/board/store.js';
 import { workplaceOf } from '../../activities/project/settings.js';
-import { openingFor } from '../../activities/takeover/opening.js';
+import { openingFor, type Opening } from '../../activities/takeover/opening.js';
 import { noteProgram, whileAlone } from '../../activities/takeover/presence.js';
+import { BudgetSpent } from '../../domain/budget/command-runs.js';
+import { dollars } from '../../domain/budget/usage.js';
 import { LizaError } from '../../domain/errors.js';
 import type { Sequel } from '../../domain/task/events.js';
 import { submitByHand } from '../../domain/task/take-over.js';
@@ -13,10 +15,9 @@ import { LizaCommand, requiredArg, type Outcome, type Place } from '../base.js';
 import { assertAllowed, order, orderOutcome, orderToGoOn } from '../orders/ordering.js';
 import { changedByFlag, personAt, tddWaiverFlag, waiverOf } from '../orders/person.js';
 import { Session } from '../session.js';
+import { CommandAccount } from '../spending/command-account.js';
+import { TakeoverBudget } from '../spending/takeover-budget.js';
 import { taskNamed } from '../tasks.js';
-
-const UNGUARDED =
-  "It runs outside Liza's sandbox, and what you spend in it is not metered or held to any budget.";
 
 export default class Takeover extends LizaCommand<typeof Takeover> {
   static override summary = "Pause a task, and go on in its doer's conversation yourself.";
@@ -63,15 +64,37 @@ export default class Takeover extends LizaCommand<typeof Takeover> {
     });
   }
 
-  private async visit(
-    { project }: Place,
-    task: Task,
-  ): Promise<{ sequel: Sequel; vendor?: string }> {
-    const { shell, then } = this.flags;
-    const opening = await openingFor(await workplaceOf(project), task, shell);
-    const { notice, vendor } = opening;
-    this.say(`${notice}\n${UNGUARDED}\nExit when you are done. Liza commits what is uncommitted.`);
-    const trouble = await lendTerminal(opening, (pid) => noteProgram(project, task.id, pid));
+  /** The doer's CLI if the budgets have room for it, and else a shell. */
+  private async open(place: Place, task: Task): Promise<[Opening, TakeoverBudget?]> {
+    const workplace = await workplaceOf(place.project);
+    const opening = await openingFor(workplace, task, this.flags.shell);
+    if (!opening.visit) return [opening];
+    const account = await CommandAccount.open(place, 'takeover');
+    const budget = new TakeoverBudget(account, place.ledger, task, opening.visit);
+    try {
+      await budget.reserve();
+      return [opening, budget];
+    } catch (error) {
+      if (!(error instanceof BudgetSpent)) throw error;
+      this.say(`No agent is opened. ${error.message}`);
+      return [await openingFor(workplace, task, true)];
+    }
+  }
+
+  private async visit(place: Place, task: Task): Promise<{ sequel: Sequel; vendor?: string }> {
+    const { then } = this.flags;
+    const [opening, budget] = await this.open(place, task);
+    const vendor = opening.visit?.plan.vendor;
+    const terms = `It runs outside Liza's sandbox${budget ? ', and what it uses counts against your budgets' : ''}.`;
+    this.say(
+      `${opening.notice}\n${terms}\nExit when you are done. Liza commits what is uncommitted.`,
+    );
+    const fault = await lendTerminal(opening, async (pid) => {
+      await Promise.all([noteProgram(place.project, task.id, pid), budget?.follow(pid)]);
+    });
+    const charged = await budget?.close();
+    if (charged) this.say(`The budgets were charged ${dollars(charged.usd)} for that.`);
+    const trouble = budget?.refusal ? `Liza ended the agent. ${budget.refusal}` : fault;
     // A closed terminal can look like a clean exit, and nobody has said that the work is ready.
     if (!hasTerminal()) return { sequel: 'hold', vendor };
     if (!trouble) return { sequel: then ?? (await askSequel('submit')), vendor };

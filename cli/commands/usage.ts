@@ -1,4 +1,5 @@
 import { Flags } from '@oclif/core';
+import { settleAbandoned } from '../../activities/spending/command-ledger.js';
 import { usageRow, type Row } from '../../domain/board/row.js';
 import { GROUPINGS, usageBy, type UsageSum } from '../../domain/board/usage-report.js';
 import { count } from '../../domain/text.js';
@@ -57,8 +58,10 @@ export default class Usage extends LizaCommand<typeof Usage> {
 
   protected async perform(): Promise<Outcome> {
     const { by, format } = this.flags;
-    const tasks = (await this.place()).ledger.payers();
-    const { groups, total } = usageBy(tasks, by);
+    const { ledger } = await this.place();
+    await settleAbandoned(ledger);
+    const tasks = ledger.payers();
+    const { groups, total } = usageBy(tasks, by, ledger.commandLedger().runs);
     const merged = tasks.filter(({ phase }) => phase.name === 'merged').length;
     const rows = groups.map(([key, sum]) => ({ [by]: key, ...rowOf(sum) }));
     const perTask = merged ? rounded(total.usage.costUsd / merged) : null;

@@ -1,9 +1,9 @@
 import { Flags } from '@oclif/core';
 import { verifyBranch, type Remark } from '../../activities/audit/verify.js';
 import { Git } from '../../activities/git/git.js';
-import { readConfig } from '../../activities/project/user-config.js';
+import { integrationBranchHere } from '../../activities/project/choose-line.js';
 import { LizaError } from '../../domain/errors.js';
-import { count, headline, shortHash } from '../../domain/text.js';
+import { count, headline, listSome, shortHash } from '../../domain/text.js';
 import { LizaCommand, optionalArg, type Outcome } from '../base.js';
 
 const line = (hash: string, { subject, problem }: Remark): string =>
@@ -29,11 +29,11 @@ export default class Verify extends LizaCommand<typeof Verify> {
         `There is no branch or commit ${name}. Name one that exists.`,
       );
     };
-    const branch = this.args.branch ?? (await readConfig(project.root)).integrationBranch;
+    const branch = this.args.branch ?? (await integrationBranchHere(project, git));
     const since = this.flags.since && (await resolve(this.flags.since));
     const result = await verifyBranch(git, await resolve(branch), since);
 
-    const { commits, tasks, faults, warnings } = result;
+    const { commits, tasks, faults, warnings, unchecked } = result;
     if (faults[0]) {
       const lines = [
         `${branch} holds ${count(new Set(faults.map(({ commit }) => commit)).size, 'commit')} that cannot be accounted for:`,
@@ -42,9 +42,14 @@ export default class Verify extends LizaCommand<typeof Verify> {
       ];
       throw Object.assign(new LizaError('validation', lines.join('\n')), { details: result });
     }
-    const summary = `VERIFIED: ${count(commits, 'commit')} of ${branch}, with ${count(tasks.length, 'task')}.`;
+    const what = `${count(commits, 'commit')} of ${branch}, with ${count(tasks.length, 'task')}.`;
+    const summary = unchecked.length
+      ? `UNCHECKED: ${what} All were approved, but no check covered code of ${listSome(unchecked)}. ` +
+        'Once you have looked at it: liza verify --since COMMIT'
+      : `VERIFIED: ${what}`;
     return {
       result,
+      needsPerson: unchecked.length > 0,
       text: [summary, ...warnings.map((one) => line(shortHash(one.commit), one))].join('\n'),
     };
   }

@@ -21,6 +21,7 @@ import { count, listSome } from '../../domain/text.js';
 import { addTasksUpdate } from '../../workflows/messages.js';
 import type { Outcome, Place } from '../base.js';
 import { Session } from '../session.js';
+import { assertDependenciesAreHere, followBranch } from './base-branch.js';
 
 interface VettedTask {
   draft: TaskDraft;
@@ -41,6 +42,7 @@ export async function vetTasks(
 ): Promise<VettedTask[]> {
   const refused = refuseBatch(drafts, place.ledger.ids());
   if (refused) throw new LizaError('validation', refused);
+  await assertDependenciesAreHere(place, drafts, settings);
   const pipeline = await readPipeline(place.project.root);
   const { project } = place;
   const workplace = {
@@ -103,6 +105,7 @@ export async function sendTasks(session: Session, tasks: VettedTask[]): Promise<
 }
 
 export async function addTasks(place: Place, drafts: TaskDraft[]): Promise<Outcome> {
+  await followBranch(place, 'begins-a-line');
   const settings = await resolveSettings(place.project, place.repository.top);
   const tasks = await vetTasks(place, drafts, settings);
   const session = await Session.open(place);

@@ -1,10 +1,12 @@
 import { saveSettings, type Settings } from '../../activities/project/settings.js';
 import { limitsOf } from '../../domain/limits.js';
-import type { SyncResult } from '../../domain/merge.js';
+import type { Errand, SyncResult } from '../../domain/merge.js';
 import { syncUpdate, type ErrandRequest } from '../../workflows/messages.js';
 import type { Outcome, Place } from '../base.js';
 import { Progress } from '../run/progress.js';
+import { settingsForRun } from '../run/starting.js';
 import { Session } from '../session.js';
+import { withSnakeCase } from '../snake-case.js';
 
 /** Has the merge queue do something for a person, and shows its progress meanwhile. */
 export async function sendErrand(
@@ -13,7 +15,11 @@ export async function sendErrand(
   request: Partial<ErrandRequest>,
   flags: { verbose: boolean; quiet: boolean },
 ): Promise<SyncResult> {
-  const session = await Session.open(place, { forAgents: true });
+  // A run that is going on keeps its worker's environment, and its --concurrency.
+  const record = request.errand && place.ledger.record();
+  const isRunning = record?.mode === 'running';
+  if (isRunning) settings.config.maxAgents = record.limits.maxAgents;
+  const session = await Session.open(place, { forAgents: !isRunning });
   const progress = new Progress(session.ledger, place.say, flags);
   await progress.skipThePast();
   await saveSettings(session.project, settings);
@@ -36,3 +42,14 @@ export const notDone = (result: Exclude<SyncResult, { outcome: 'synced' }>): Out
   text: `Nothing was changed. ${result.outcome === 'held' ? `${result.hold.reason}\n→ ${result.hold.next}` : 'It was stopped.'}`,
   needsPerson: true,
 });
+
+/** Undefined if what a landing would leave passes the checks. */
+export async function checkLanding(
+  place: Place,
+  check: Omit<Errand & { type: 'check' }, 'type'>,
+  flags: { verbose: boolean; quiet: boolean },
+): Promise<Outcome | undefined> {
+  const settings = await settingsForRun(place, false);
+  const result = await sendErrand(place, settings, { errand: { type: 'check', ...check } }, flags);
+  return result.outcome === 'synced' ? undefined : notDone(withSnakeCase(result));
+}

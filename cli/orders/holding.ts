@@ -1,5 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stopEverything } from '../../activities/steps/stop-everything.js';
+import { assertRoom } from '../../activities/system/disk.js';
+import { messageOf } from '../../domain/errors.js';
+import { stopWorker } from '../../worker/control.js';
+import { leaveStop } from '../../worker/pending-stop.js';
 import { exportUpdate, holdBackSignal } from '../../workflows/messages.js';
 import type { Place } from '../base.js';
 import { Session } from '../session.js';
@@ -22,18 +26,35 @@ export async function pause(session: Session, reason?: string): Promise<void> {
   await confirm(session, order);
 }
 
-/** Ends every agent and check, and returns once the board shows that. Their work is kept. */
-export async function stop(place: Place, reason?: string): Promise<void> {
-  const order: Order = { mode: 'stopped', reason };
-  const telling = Session.open(place).then(async (session) => {
+async function stopOnTheBoard(place: Place, order: Order): Promise<void> {
+  const { project, ledger } = place;
+  await assertRoom([project.root, project.home]);
+  const telling = Session.open(place, { needsRoom: true }).then(async (session) => {
     await session.signal(holdBackSignal, order);
     return session;
   });
   // The project hears first, or it would start the agents again. But spending must end even if no
   // server can be had.
-  await Promise.race([telling.catch(() => undefined), sleep(TELLING_MS)]);
-  await stopEverything(place.ledger);
+  const isTold = await Promise.race([telling.catch(() => false), sleep(TELLING_MS)]);
+  await stopEverything(ledger);
   const session = await telling;
   await confirm(session, order);
+  if (!isTold) await stopEverything(ledger);
   while (session.ledger.record()?.settled === false) await session.whileWatching(sleep(50));
+}
+
+/**
+ * Ends every agent and check, and returns once the board shows that. Their work is kept. If the
+ * board cannot be told, the worker is ended too, since it would start them again.
+ */
+export async function stop(place: Place, reason?: string): Promise<void> {
+  try {
+    await stopOnTheBoard(place, { mode: 'stopped', reason });
+  } catch (error) {
+    await leaveStop(place.project, reason);
+    await stopWorker(place.project);
+    await stopEverything(place.ledger);
+    place.say(messageOf(error));
+    place.say('The stop will be recorded once that is mended. Liza has ended its worker too.');
+  }
 }

@@ -3,9 +3,10 @@ import { resolveSettings } from '../../activities/project/resolve-settings.js';
 import type { Workplace } from '../../activities/project/settings.js';
 import { openPull, planPull } from '../../activities/pulls/integration-pull.js';
 import { resolveForge } from '../../activities/pulls/remote.js';
-import { count, listSome, shortHash } from '../../domain/text.js';
+import type { Line } from '../../domain/lines.js';
+import { listSome } from '../../domain/text.js';
 import type { Outcome, Place } from '../base.js';
-import { indent } from '../output/terminal.js';
+import { describeLanding, landingFacts, leftOutLines } from '../output/landing.js';
 
 export async function workplaceWithForge({ project, repository }: Place): Promise<Workplace> {
   const settings = await resolveSettings(project, repository.top);
@@ -14,29 +15,39 @@ export async function workplaceWithForge({ project, repository }: Place): Promis
   return { project, git, settings };
 }
 
-export async function landByPull(place: Place, isDryRun: boolean): Promise<Outcome> {
+export async function landByPull(
+  place: Place,
+  line: Line,
+  flags: Record<'dry-run' | 'verbose' | 'quiet', boolean>,
+): Promise<Outcome> {
   const workplace = await workplaceWithForge(place);
-  const plan = await planPull(workplace);
-  const { branch, base, commit, tasks, files, conflicts, unpushed } = plan;
-  const result = { branch, base, commit, tasks, files, conflicts, landed: false };
-  if (!tasks.length) {
+  const plan = await planPull(workplace, line);
+  const { branch, base, to: commit, tasks, reverts, conflicts } = plan;
+  const result = { branch, base, commit, ...landingFacts(plan), conflicts, landed: false };
+  if (!tasks.length && !reverts.length) {
     const text = `The remote's ${base} already holds every merged task.`;
     return { result: { outcome: 'nothing', ...result }, text };
   }
   const lines = [
-    `${branch} brings ${count(tasks.length, 'task')} into the remote's ${base}:`,
-    ...tasks.map((task) => indent(`${shortHash(task.commit)} ${task.subject}`)),
-    ...(unpushed
-      ? [`It also holds ${count(unpushed, 'commit')} of yours that ${base} there lacks.`]
-      : []),
+    ...describeLanding(branch, `the remote's ${base}`, plan),
+    ...leftOutLines(line, plan),
     ...(conflicts.length
       ? [`It conflicts in ${listSome(conflicts)}. To mend that, pull ${base} and run liza sync.`]
       : []),
   ];
-  if (isDryRun) {
+  if (flags['dry-run']) {
     const text = [...lines, 'Next: liza land --pr'].join('\n');
     return { result: { outcome: 'pull-request', ...result }, text, isAnswer: true };
   }
+  const { checkLanding } = await import('./errand.js');
+  const next = `pull and push ${base}, so that the remote's is the same as yours, then liza sync`;
+  const refused = await checkLanding(
+    place,
+    { commit: plan.toCheck, baseBranch: base, next },
+    flags,
+  );
+  if (refused) return refused;
+
   const { pull, isNew, warnings } = await openPull(workplace, plan);
   const { number, url } = pull;
   return {

@@ -1,8 +1,10 @@
 import { WorkflowNotFoundError } from '@temporalio/client';
 import { storeText } from '../../activities/board/store.js';
 import { saveSettings } from '../../activities/project/settings.js';
+import { settleAbandoned } from '../../activities/spending/command-ledger.js';
 import { whileAlone } from '../../activities/takeover/presence.js';
 import { agentOf } from '../../domain/board/agents.js';
+import { takeoverSpendOf } from '../../domain/budget/command-runs.js';
 import { LizaError } from '../../domain/errors.js';
 import { limitsOf } from '../../domain/limits.js';
 import { taskWorkflowId } from '../../domain/names.js';
@@ -34,9 +36,21 @@ export function assertAllowed(
   }
 }
 
+/** The task's own budget must know what was spent, also where the takeover's command was killed. */
+async function withTakeoverSpend(
+  { ledger }: Session,
+  task: Task,
+  command: TaskCommand,
+): Promise<TaskCommand> {
+  if (command.type !== 'end-takeover') return command;
+  await settleAbandoned(ledger);
+  return { ...command, spent: takeoverSpendOf(task, ledger.commandLedger().runs) };
+}
+
 /** Gives a task a command, and returns the task as it is once the command has taken effect. */
-export async function order(session: Session, id: string, command: TaskCommand): Promise<Task> {
+export async function order(session: Session, id: string, given: TaskCommand): Promise<Task> {
   const known = session.ledger.task(id);
+  const command = known ? await withTakeoverSpend(session, known, given) : given;
   // A takeover whose terminal is gone stands in nobody's way.
   if (known && takenOverBy(known) !== undefined && !isTakeoverCommand(command)) {
     await whileAlone(session.project, id, () =>

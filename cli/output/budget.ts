@@ -10,18 +10,19 @@ import { spendingOf, sumSpending } from '../../domain/budget/spend.js';
 import { limitsOf } from '../../domain/limits.js';
 import { spendingIn } from '../../domain/project/account.js';
 import type { AgentChoice, Config } from '../../domain/settings.js';
-import { isFinished } from '../../domain/task/task.js';
 import { dollars } from '../../domain/budget/usage.js';
 
 /** The project's account under this config, whether or not a worker is running. */
 export function accountIn(ledger: Ledger, config: Config): Account {
-  const { spending, usage } = ledger.totals();
-  const open = ledger.openTasks().filter((task) => task.runs.length && !isFinished(task));
+  // In this order, a task that finishes meanwhile is in one of the two.
+  const listed = ledger.openTasks();
+  const { spending, usage, recent } = ledger.totals();
+  const open = listed.filter((task) => !recent.some(({ sequence }) => sequence === task.sequence));
   return {
     limits: limitsOf(config),
     spending: sumSpending([
       spendingIn({ spending, costUsd: usage.costUsd }),
-      ...open.map(({ runs }) => spendingOf(runs)),
+      ...[...open, ledger.commandLedger()].map(({ runs }) => spendingOf(runs)),
     ]),
     now: Date.now(),
     sprint: ledger.course().sprint.number,
@@ -46,9 +47,9 @@ async function caveatOn(
       : [];
   }
   const isLive = reportsUsage === 'as-it-goes';
-  // The logs hold tokens alone, so those still need a price.
-  if ((isLive && !sessionLog) || !capsOf(budget).some(({ measure }) => measure === 'usd'))
-    return [];
+  // Where the log holds tokens alone, those still need a price.
+  const tellsCost = !sessionLog || sessionLog.hasCost;
+  if ((isLive && tellsCost) || !capsOf(budget).some(({ measure }) => measure === 'usd')) return [];
   const charge = `each of its runs is charged ${dollars(blindCharge(budget, 'usd'))}`;
   if (reportsUsage === 'never') return [`${name} reports no cost, so ${charge} (budget.run_usd).`];
   const isPriced = await ratesFor([choice.model ?? assumedModel], config.prices);

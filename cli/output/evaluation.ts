@@ -17,14 +17,17 @@ const CAVEATS = {
   never: "tells no cost, so no limit in dollars stops a run. Each counts as a run's whole limit.",
 };
 
-export async function planLines(plan: Plan): Promise<string[]> {
+export async function planLines(plan: Plan, isInProject: boolean): Promise<string[]> {
   const { casts, cases, repeat, capUsd, runUsd } = plan;
   const worstUsd = runsIn(plan) * runUsd;
   const names = casts.map(({ choice }) => nameOf(choice)).join(', ');
   const lines = [
     `${count(runsIn(plan), 'paid run')}: ${count(cases.length, 'case')}, ${count(repeat, 'time')} each, on ${names}.`,
     `A run may use ${dollars(runUsd)}, ${RUN_LIMITS.timeMs / 60_000} minutes and ${RUN_LIMITS.toolCalls} tool calls.`,
-    `Worst case: ${dollars(worstUsd)}. Cap: ${dollars(capUsd)}${worstUsd > capUsd ? ', which may end it early' : ''}. No project's budget counts this.`,
+    `Worst case: ${dollars(worstUsd)}. Cap: ${dollars(capUsd)}${worstUsd > capUsd ? ', which may end it early' : ''}.`,
+    isInProject
+      ? "It counts against this project's budgets."
+      : 'There is no project here, so no budget counts this.',
   ];
   for (const { choice, config, root } of casts) {
     const provider = providerNamed(choice.provider, config.providers);

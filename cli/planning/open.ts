@@ -14,15 +14,16 @@ import { openProject } from '../../activities/project/project.js';
 import type { Settings } from '../../activities/project/settings.js';
 import { resolveForge } from '../../activities/pulls/remote.js';
 import { describeIsolation } from '../../activities/sandbox/isolation.js';
+import { adoptRuns } from '../../activities/spending/command-ledger.js';
 import { tryLock, type Release } from '../../activities/system/process-lock.js';
 import { LizaError } from '../../domain/errors.js';
-import { fundsFor } from '../../domain/plans/funds.js';
 import { newPlan, writeOf, type Plan } from '../../domain/plans/plan.js';
 import { taskDraft, taskIdOf } from '../../domain/plans/writing.js';
 import { addTasks } from '../orders/adding.js';
 import type { Place } from '../base.js';
-import { accountIn } from '../output/budget.js';
+import { followBranch } from '../orders/base-branch.js';
 import { settingsForRun } from '../run/starting.js';
+import { CommandAccount } from '../spending/command-account.js';
 import { deskAt } from '../tickets/taking.js';
 
 /** With neither a goal nor an issue, it is for the latest plan. */
@@ -72,6 +73,7 @@ async function addToBoard(place: Place, { plan }: Creation, desk?: Desk): Promis
 async function sessionFor(place: Place, request: PlanRequest): Promise<PlanSession> {
   const { project, ledger, say } = place;
   const { goal, issue, isForBoard } = request;
+  if (isForBoard && goal !== undefined) await followBranch(place, 'begins-a-line');
   const found = await settingsFor(place);
   const { config } = found;
   const saved = await savedPlans(project);
@@ -97,12 +99,15 @@ async function sessionFor(place: Place, request: PlanRequest): Promise<PlanSessi
   else if (isNew) await desk?.tracker.diagnose();
 
   const settings = plan.writes ? found : await withPlanner(place, found);
-  const earlier = saved.filter(({ id }) => id !== plan.id);
+  const account = await CommandAccount.open(place, 'plan');
+  // Plans that 0.3.0 saved hold the only record of their runs.
+  await adoptRuns(
+    ledger,
+    saved.flatMap(({ runs }) => runs.map((run) => ({ ...run, command: 'plan' as const }))),
+  );
   const git = new Git(project.root, config.timeouts.gitMs);
   return new PlanSession(plan, {
-    planner: new Planner({ project, settings, git }, plan.id, (current) =>
-      fundsFor(current, earlier, accountIn(ledger, config)),
-    ),
+    planner: new Planner({ project, settings, git }, plan.id, account.run),
     save: (current) => savePlan(project, current),
     create: (creation) =>
       desk && plan.destination === 'tracker'

@@ -1,4 +1,4 @@
-import { fullText } from '../../activities/board/store.js';
+import { shownText } from '../../activities/board/store.js';
 import type { Project } from '../../activities/project/project.js';
 import type { Redactor } from '../../activities/secrets/redactor.js';
 import { taskDiff } from '../../activities/steps/task-diff.js';
@@ -55,7 +55,7 @@ export async function detailsOf(
   task: Task,
   redactor: Redactor,
 ): Promise<Details> {
-  const read = (text: Text): string => fullText(project, text);
+  const read = (text: Text): string => shownText(project, text);
   const some = (text: Text): string => beginningOf(read(text).trim(), LIMITS.text, redactor);
   const endOf = (text: Text): string =>
     redactor.redact(read(text)).trimEnd().split('\n').slice(-OUTPUT_LINES).join('\n');

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import type { Ledger } from '../../activities/board/ledger.js';
 import { redactorFor, type Redactor } from '../../activities/secrets/redactor.js';
 import { usageBy, type Grouping } from '../../domain/board/usage-report.js';
+import type { CommandRun } from '../../domain/budget/command-runs.js';
 import { isDelivered, isTerminal, statusOf, usageOf, type Task } from '../../domain/task/task.js';
 import { count, previewOf } from '../../domain/text.js';
 import { NO_USAGE } from '../../domain/budget/usage.js';
@@ -70,12 +71,11 @@ function needsOf({ holds, tasks, mode, workerPid }: Overview): Need[] {
   return [...needs, { reason, next: first.next }];
 }
 
-function costOf(payers: Task[]): Cost {
+function costOf(payers: Task[], commandRuns: CommandRun[]): Cost {
   const by = (grouping: Grouping): Cost['by']['task'] =>
-    usageBy(payers, grouping).groups.map(([name, { usage }]) => [name, usage]);
-  const { usage, runs, estimatedUsd } = usageBy(payers, 'role').total;
-  const payments = payers
-    .flatMap((task) => task.runs)
+    usageBy(payers, grouping, commandRuns).groups.map(([name, { usage }]) => [name, usage]);
+  const { usage, runs, estimatedUsd } = usageBy(payers, 'role', commandRuns).total;
+  const payments = [...payers.flatMap((task) => task.runs), ...commandRuns]
     .map((run): [number, number] => [Date.parse(run.ended), run.usage.costUsd])
     .sort(([a], [b]) => a - b);
   const groups = { task: by('task'), role: by('role'), model: by('model') };
@@ -121,7 +121,10 @@ export async function gather(ledger: Ledger, { now, since, isDetailed }: Scope):
     ...need,
     reason: beginningOf(need.reason, LIMITS.text, redactor),
   }));
-  const cost = costOf(ledger.payers().map(lately));
+  const commandRuns = ledger
+    .commandLedger()
+    .runs.filter(({ ended }) => isRecent(Date.parse(ended)));
+  const cost = costOf(ledger.payers().map(lately), commandRuns);
   const report = { project: basename(project.root), made: now, since, tasks, needs, cost };
   return screened(report, redactor);
 }

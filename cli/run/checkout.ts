@@ -1,6 +1,6 @@
 import type { Ledger } from '../../activities/board/ledger.js';
 import { Git } from '../../activities/git/git.js';
-import { whatItBrings } from '../../activities/git/land.js';
+import { compareLine } from '../../activities/merging/brought-work.js';
 import { storedSettings } from '../../activities/project/settings.js';
 import { listSome } from '../../domain/text.js';
 
@@ -18,8 +18,9 @@ export async function uncommittedNotice(top: string): Promise<string | undefined
   return `Tasks start without your uncommitted changes: ${listSome(paths, 3)}`;
 }
 
-/** Whether the integration branch has changes that neither the base nor the current branch has. */
-export async function hasWorkToLand({ project }: Ledger): Promise<boolean> {
+/** Whether the integration branch has approved work that neither the base nor the current branch has. */
+export async function hasWorkToLand(ledger: Ledger): Promise<boolean> {
+  const { project } = ledger;
   const settings = await storedSettings(project);
   if (!settings) return false;
   const git = new Git(project.root);
@@ -27,8 +28,9 @@ export async function hasWorkToLand({ project }: Ledger): Promise<boolean> {
     const tip = await git.tipOf(integration);
     for (const own of new Set(await Promise.all([git.tipOf(base), git.commitOf('HEAD')]))) {
       if (!tip || !own || (await git.isAncestor(tip, own))) return false;
-      const brought = await whatItBrings(git, own, tip);
-      if (!brought?.files.length && !brought?.conflicts.length) return false;
+      const compared = await compareLine(git, { head: own, tip }, () => ledger.allTasks());
+      if (!compared?.landings.length) return false;
+      if (!compared.conflicts.length && compared.tree === (await git.treeOf(own))) return false;
     }
     return true;
   }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EventReader, type BoardEvent } from '../../activities/board/events.js';
 import type { Ledger } from '../../activities/board/ledger.js';
+import { takeUntold } from '../../activities/mending/notices.js';
 import { isWorking } from '../../domain/project/project.js';
 import { count, headline } from '../../domain/text.js';
 import { Bell } from './bell.js';
@@ -9,15 +10,15 @@ import { nameOfEvent } from '../output/events.js';
 import { indent } from '../output/terminal.js';
 
 const LOOK_EVERY_MS = 100;
-const MINOR = /^(created|claimed|project_idle|pre_execution_checkpoint|task_output_set)$/;
+const MINOR = /^(created|claimed|mended|project_idle|pre_execution_checkpoint|task_output_set)$/;
 
 export function eventLine(event: BoardEvent, isVerbose = false): string {
   const { time, task, action, agent, detail } = event;
   const clock = new Date(time).toTimeString().slice(0, 8);
   const what = `${task ? `${task}: ` : ''}${nameOfEvent(action)}${agent ? ` (${agent})` : ''}`;
   if (isVerbose && detail.includes('\n')) return `${clock} ${what}\n${indent(detail, '    ')}`;
-  // A denial ends in a line to copy.
-  const isWhole = isVerbose || action === 'sandbox_denied';
+  // A denial ends in a line to copy, and what was learned from the base is said only once.
+  const isWhole = isVerbose || action.startsWith('sandbox_');
   return `${clock} ${what}${detail && ` - ${headline(detail, isWhole ? Infinity : 160)}`}`;
 }
 
@@ -69,6 +70,7 @@ export class Progress {
     const lines = events
       .filter(({ action }) => this.flags.verbose || !MINOR.test(action))
       .map((event) => eventLine(event, this.flags.verbose));
+    if (!this.flags.quiet) lines.push(...takeUntold(this.ledger.project));
     if (Date.now() - this.obstacleLookedAt > 2000) {
       this.obstacleLookedAt = Date.now();
       const obstacle = await obstacleOf(this.ledger);

@@ -13,7 +13,7 @@ import { saveSettings, type Agents, type Settings } from '../../activities/proje
 import { readPipeline, readPrompts } from '../../activities/project/user-config.js';
 import { resolveForge } from '../../activities/pulls/remote.js';
 import { momentOf } from '../../domain/budget/until.js';
-import { chooseIsolation, describeIsolation } from '../../activities/sandbox/isolation.js';
+import { describeIsolation, findIsolation, programOf } from '../../activities/sandbox/isolation.js';
 import { activeGoal } from '../../domain/course/course.js';
 import { LizaError } from '../../domain/errors.js';
 import { rolePairOf } from '../../domain/input/pipeline/pipeline.js';
@@ -22,9 +22,9 @@ import { limitsOf } from '../../domain/limits.js';
 import type { AgentChoice, Config, SetupStep } from '../../domain/settings.js';
 import { startUpdate, type StartRequest } from '../../workflows/messages.js';
 import type { Place } from '../base.js';
+import { releaseFromBudget } from '../orders/releasing.js';
 import { describeBudget } from '../output/budget.js';
 import type { Session } from '../session.js';
-import { printable } from '../output/terminal.js';
 
 export const baseFlags = {
   'allow-red-base': Flags.boolean({ summary: 'Go on although checks fail before any task.' }),
@@ -69,7 +69,8 @@ export async function settingsForRun(
   if (needsAgents && isForPulls) await addForge(place, settings);
   settings.houseRules = await readHouseRules(project.root);
   const pipeline = await readPipeline(project.root);
-  const isolation = await chooseIsolation(settings.config);
+  const isolation = await findIsolation(settings.config, place.say);
+  if (needsAgents) programOf(isolation);
   const agents = await chooseAgents(settings.config, project.root).catch((error: unknown) => {
     if (needsAgents) throw error;
   });
@@ -125,9 +126,14 @@ export function describeAgents({ doer, reviewer, roles }: Agents): string {
   return cast.map(([role, choice]) => `${nameOf(choice)} as ${role}`).join(', ');
 }
 
+const withoutChecks = ({ checks }: Config): string =>
+  checks
+    ? 'none. With checks: [], work is merged on review alone.'
+    : 'none yet. Code waits for your approval, unless its task adds tests or a build script.';
+
 export const describeWork = ({ setup, checks, baseBranch, config }: Settings): string[] => [
   `Set-up: ${commands(setup) || 'none'}`,
-  `Checks: ${commands(checks) || 'none. With no test command, work is merged on review alone.'}`,
+  `Checks: ${commands(checks) || withoutChecks(config)}`,
   `Branch: ${config.integrationBranch}, based on ${baseBranch}`,
 ];
 
@@ -154,13 +160,10 @@ export async function announce(place: Place, settings: Settings, until?: string)
   for (const line of describeSettings(settings)) place.say(line);
   const current = await new Git(place.repository.top).currentBranch();
   if (current && current !== settings.baseBranch && !settings.config.baseBranch) {
-    place.say(
-      `You are on ${current}. To start tasks from it, set base_branch in .liza/config.yaml.`,
-    );
+    place.say(`You are on ${current}, but these tasks start from ${settings.baseBranch}.`);
   }
   const { isolation, config } = settings;
-  // A lack is told by `start`, which every way of starting goes through.
-  if (!isolation?.lack) place.say(`Sandbox: ${describeIsolation(isolation, config)}`);
+  place.say(`Sandbox: ${describeIsolation(isolation, config)}`);
   for (const line of budget) place.say(line);
   await announceBilling(place, settings);
 }
@@ -177,12 +180,13 @@ export async function start(
   options: StartOptions,
 ): Promise<void> {
   const { isolation, config } = settings;
-  // Under --quiet too.
-  if (isolation?.lack) console.error(printable(`Sandbox: ${describeIsolation(isolation, config)}`));
+  programOf(isolation);
   const hook = config.notify?.webhookEnv;
   if (hook && !process.env[hook])
     console.error(`The webhook will get no notifications: export ${hook}, then run this again.`);
   await saveSettings(session.project, settings);
   const hasFix = session.ledger.openTasks().some(({ fixesBase }) => fixesBase);
-  await session.update(startUpdate, { ...options, hasFix, limits: limitsOf(settings.config) });
+  const limits = limitsOf(settings.config);
+  await releaseFromBudget(session, limits);
+  await session.update(startUpdate, { ...options, hasFix, limits });
 }

@@ -55,12 +55,13 @@ function freshText(settings: Settings, request: ConfigRequest): string {
     namedFor(role, request) ?? (agents && nameOf(agents[role]));
   const run = flags['post-worktree-cmd'];
   const text = renderConfig({
-    baseBranch,
-    checks,
-    integrationBranch: flags.branch ?? config.integrationBranch,
+    // Tickets come whatever is checked out.
+    baseBranch: (request.tracker ?? config.tracker) ? baseBranch : undefined,
+    detected: { setup, checks },
+    integrationBranch: flags.branch,
     doer: chosen('doer'),
     reviewer: chosen('reviewer'),
-    setup: run?.trim() ? [{ run }] : setup,
+    setup: run?.trim() ? [{ run }] : undefined,
     autoResume: flags['auto-resume'],
     copyWorktreeEnvFiles: flags['copy-worktree-env-files'],
   });

@@ -10,6 +10,7 @@ import { LizaError, messageOf } from '../../domain/errors.js';
 import { parsePipeline } from '../../domain/input/pipeline/pipeline.js';
 import type { Report } from '../../domain/lisa/conversion.js';
 import type { Outcome, Place } from '../base.js';
+import { followBranch } from '../orders/base-branch.js';
 import { editConfig } from './config-file.js';
 import { setGoal, vetGoal } from '../orders/goal-setting.js';
 import { describeSettings, settingsForRun } from '../run/starting.js';
@@ -54,6 +55,7 @@ async function askedPipeline(
 export async function prepareMultiAgent(place: Place, request: Request): Promise<Done> {
   const { project } = place;
   const { flags, goal: description } = request;
+  if (description !== undefined && !flags['dry-run']) await followBranch(place, 'begins-a-line');
   // All is made before anything is written, so that a bad flag leaves nothing behind.
   const { text: config, settings, lisa } = await planConfig(place, request);
   const own = await readPipelineText(project.root);

@@ -142,7 +142,7 @@ export async function removeWorktree(
       mergedInto,
     });
     if (keptWorktree) throw new LizaError('git_operation', `${id} is kept. ${keptWorktree}`);
-    saved = unsaved.length ? ref : undefined;
+    saved = ref;
   }
   await dropPane(id);
   await forget(worktree);

@@ -1,3 +1,4 @@
+import type { CommandRun } from '../budget/command-runs.js';
 import type { Course } from '../course/course.js';
 import type { ExportedTask } from './exported-task.js';
 
@@ -15,6 +16,7 @@ export interface BoardFile {
   /** Whether the Go Liza wrote it. Liza's own exports name their project. */
   isUpstream: boolean;
   tasks: ExportedTask[];
+  commandRuns: CommandRun[];
   course: Partial<Course>;
   agents: BoardAgent[];
   config?: Record<string, unknown>;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { PAID_COMMANDS } from '../budget/command-runs.js';
 import { compact } from '../input/fields.js';
 import { SIZES } from '../scheduling/routing.js';
 import type { RunRecord } from '../task/run.js';
@@ -51,6 +52,10 @@ const Run = UsageCells.extend({
     charged: run.charged,
   }),
 }));
+
+export const ExportedCommandRuns = list(
+  Run.and(z.object({ command: z.enum(PAID_COMMANDS), task: Text })),
+);
 
 const HistoryRow = z.object({
   time: Moment,
@@ -119,6 +124,7 @@ export const ExportedTask = z
     rescope_reason: Text,
     saved_refs: list(Word),
     runs: list(Run),
+    takeovers_charged: optional(Charge),
     history: list(HistoryRow),
   })
   .transform(({ parent_task: parent, parent_tasks: parents, ...task }) => ({

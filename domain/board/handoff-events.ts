@@ -1,6 +1,6 @@
 import type { Handoff } from '../requests/agent-request.js';
 import type { HistoryEntry } from '../task/task.js';
-import type { Text } from '../text.js';
+import { jsonIn, type ReadText } from './read-text.js';
 
 const TRIGGERS = new Map([
   ['handoff_initiated', 'context_exhaustion'],
@@ -10,16 +10,13 @@ const TRIGGERS = new Map([
 ]);
 
 /** Upstream's `handoff_events`: each time that a task's work left its doer's hands. */
-export function handoffEvents(
-  history: HistoryEntry[],
-  read: (text: Text) => string,
-): Record<string, unknown>[] {
+export function handoffEvents(history: HistoryEntry[], read: ReadText): Record<string, unknown>[] {
   let doer: string | undefined;
   return history.flatMap(({ time, event, agent, reason, handoff }) => {
     const trigger = TRIGGERS.get(event);
     if (trigger || event.startsWith('claimed')) doer = agent ?? doer;
     if (!trigger) return [];
-    const notes = handoff ? (JSON.parse(read(handoff)) as Handoff) : undefined;
+    const notes = jsonIn<Handoff>(handoff, read);
     return {
       timestamp: time,
       agent: doer,

@@ -1,9 +1,11 @@
 import type { Checkpoint } from '../requests/agent-request.js';
 import { taskWorktree } from '../names.js';
+import type { Spend } from '../budget/spend.js';
+import type { RunRecord } from '../task/run.js';
 import { statusOf, usageOf, type HistoryEntry, type Task } from '../task/task.js';
-import type { Text } from '../text.js';
 import { rounded, type Usage } from '../budget/usage.js';
 import { handoffEvents } from './handoff-events.js';
+import { jsonIn, type ReadText } from './read-text.js';
 
 /** A record in the public shape of `state.yaml` and `--json`: upstream's keys, and some more. */
 export type Row = Record<string, unknown>;
@@ -19,8 +21,6 @@ export interface TaskRow extends Row {
 
 const OUTPUT_TAIL = 1000;
 
-type ReadText = (text: Text) => string;
-
 export const usageRow = (usage: Usage): Row => ({
   input_tokens: usage.inputTokens,
   cached_tokens: usage.cachedTokens,
@@ -30,10 +30,27 @@ export const usageRow = (usage: Usage): Row => ({
   ...(usage.notionalUsd && { notional_usd: rounded(usage.notionalUsd) }),
 });
 
+const chargeRow = (charged?: Spend): Row | undefined =>
+  charged && {
+    usd: rounded(charged.usd),
+    tokens: charged.tokens,
+    seconds: charged.timeMs / 1000,
+    tool_calls: charged.toolCalls,
+    runs: charged.runs,
+  };
+
+export const runRow = ({ roleType, usage, costSource, charged, ...run }: RunRecord): Row => ({
+  ...run,
+  role_type: roleType,
+  cost_source: costSource,
+  charged: chargeRow(charged),
+  ...usageRow(usage),
+});
+
 const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (c) => `_${c.toLowerCase()}`);
 
 function historyRow({ reason, checkpoint, handoff, ...entry }: HistoryEntry, read: ReadText): Row {
-  const extras = Object.entries(checkpoint ? (JSON.parse(read(checkpoint)) as Checkpoint) : {});
+  const extras = Object.entries(jsonIn<Checkpoint>(checkpoint, read) ?? {});
   return {
     ...entry,
     reason: reason && read(reason),
@@ -90,7 +107,7 @@ export function taskRow(task: Task, read: ReadText, agent?: string): TaskRow {
       timestamp: time,
       evidence: evidence && read(evidence),
     })),
-    declared_items: task.items?.count ? (JSON.parse(read(task.items.json)) as unknown) : undefined,
+    declared_items: task.items?.count ? jsonIn(task.items.json, read) : undefined,
     approved_by_person: task.cleared?.by,
     awaits_approval: blocked?.awaitsApproval,
     fixes_base: task.fixesBase,
@@ -108,7 +125,7 @@ export function taskRow(task: Task, read: ReadText, agent?: string): TaskRow {
     blocked_questions: blocked?.questions,
     superseded_by: superseded?.by,
     rescope_reason: superseded && read(superseded.reason),
-    output: task.output && (JSON.parse(read(task.output)) as unknown),
+    output: jsonIn(task.output, read),
     saved_refs: task.savedRefs.length ? task.savedRefs : undefined,
     kept_worktree_reason: task.keptWorktree,
     receipts: task.receipts.map(({ exitCode, output, ...receipt }) => ({
@@ -117,19 +134,8 @@ export function taskRow(task: Task, read: ReadText, agent?: string): TaskRow {
       output: output && read(output).slice(-OUTPUT_TAIL),
     })),
     usage: usageRow(usageOf(task)),
-    runs: task.runs.map(({ roleType, usage, costSource, charged, ...run }) => ({
-      ...run,
-      role_type: roleType,
-      cost_source: costSource,
-      charged: charged && {
-        usd: rounded(charged.usd),
-        tokens: charged.tokens,
-        seconds: charged.timeMs / 1000,
-        tool_calls: charged.toolCalls,
-        runs: charged.runs,
-      },
-      ...usageRow(usage),
-    })),
+    runs: task.runs.map(runRow),
+    takeovers_charged: chargeRow(task.takeoverSpend),
     handoff_events: handoffEvents(task.history, read),
     history: task.history.map((entry) => historyRow(entry, read)),
   };

@@ -1,3 +1,4 @@
+import type { CommandRun } from '../budget/command-runs.js';
 import { dayOf } from '../budget/reserve.js';
 import { chargeOf } from '../budget/spend.js';
 import type { RunRecord } from '../task/run.js';
@@ -5,13 +6,14 @@ import type { Task } from '../task/task.js';
 import { sumUsage, type Usage } from '../budget/usage.js';
 
 interface Entry {
-  task: Task;
+  task: string;
+  role: string;
   run: RunRecord;
 }
 
 const KEYS = {
-  task: ({ task }) => task.id,
-  role: ({ task, run }) => task.pair[run.roleType].name,
+  task: ({ task }) => task,
+  role: ({ role }) => role,
   model: ({ run: { provider, model } }) => (model ? `${provider}/${model}` : provider),
   sprint: ({ run }) => String(run.sprint ?? 1),
   day: ({ run }) => run.day ?? dayOf(Date.parse(run.started) || 0),
@@ -43,8 +45,18 @@ function sumOf(entries: Entry[]): UsageSum {
 export function usageBy(
   tasks: Task[],
   by: Grouping,
+  commandRuns: CommandRun[] = [],
 ): { groups: [string, UsageSum][]; total: UsageSum } {
-  const entries = tasks.flatMap((task) => task.runs.map((run) => ({ task, run })));
+  const entries = [
+    ...tasks.flatMap(({ id, pair, runs }) =>
+      runs.map((run) => ({ task: id, role: pair[run.roleType].name, run })),
+    ),
+    // With a space in it, the name can be no task's or role's.
+    ...commandRuns.map((run) => {
+      const name = `liza ${run.command}`;
+      return { task: run.task ?? name, role: name, run };
+    }),
+  ];
   const grouped = new Map<string, Entry[]>();
   for (const entry of entries) {
     const key = KEYS[by](entry);

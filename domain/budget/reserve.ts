@@ -91,18 +91,36 @@ export function budgetHold(account: Account): Hold | undefined {
   };
 }
 
-/** Sets money and the rest aside for one more run. Undefined if it must wait for those under way. */
-export function reserve(account: Account, underWay: Allowance[]): Funds | undefined {
+/** The lesser of the two in each measure that either limits. */
+export const within = (allowance: Allowance, most: Allowance = {}): Allowance =>
+  Object.fromEntries(
+    MEASURES.filter((measure) => measure in allowance || measure in most).map((measure) => [
+      measure,
+      Math.min(allowance[measure] ?? Infinity, most[measure] ?? Infinity),
+    ]),
+  );
+
+/**
+ * Sets money and the rest aside for one more run: what it `wants`, or else the usual. Undefined if
+ * it must wait for those under way.
+ */
+export function reserve(
+  account: Account,
+  underWay: Allowance[],
+  wants: Allowance = {},
+): Funds | undefined {
   if (budgetHold(account)) return undefined;
   const { limits, now, sprint, until } = account;
   const held = sumSpend(underWay);
-  const allowance: Allowance = {};
-  for (const { measure, limit } of capsOf(limits.budget, ['run'])) allowance[measure] = limit;
+  const allowance = { ...wants };
+  for (const { measure, limit } of capsOf(limits.budget, ['run']))
+    allowance[measure] = Math.min(wants[measure] ?? Infinity, limit);
   let left = 1;
   for (const cap of capsOf(limits.budget, SHARED_SCOPES)) {
     const { measure, limit } = cap;
     const unspent = limit - spentOn(cap, account);
-    const wanted = reservationOf(limits, measure);
+    const own = measure in wants ? allowance[measure] : undefined;
+    const wanted = own ?? reservationOf(limits, measure);
     if (underWay.length && unspent - held[measure] < wanted - ROUNDING) return undefined;
     allowance[measure] = Math.min(allowance[measure] ?? Infinity, wanted, unspent);
     left = Math.min(left, unspent / limit);

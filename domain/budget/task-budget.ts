@@ -1,12 +1,15 @@
 import type { Task } from '../task/task.js';
 import { amountOf, capsOf, flagOf, type Budget, type Cap } from './budget.js';
-import { ROUNDING, type Funds } from './reserve.js';
-import { spendingOf } from './spend.js';
+import { ROUNDING, within, type Funds } from './reserve.js';
+import { chargeOf, spendingOf, sumSpend, type Allowance, type Spend } from './spend.js';
 
 // A task has one run at a time, so its own budget needs no reservations.
 
-function balancesOf({ runs, share = 1 }: Task, budget: Budget): (Cap & { left: number })[] {
-  const spent = spendingOf(runs).total;
+export const spentBy = ({ runs, takeoverSpend }: Task): Spend =>
+  sumSpend([spendingOf(runs).total, takeoverSpend ?? {}]);
+
+function balancesOf(task: Task, budget: Budget): (Cap & { left: number })[] {
+  const [spent, share] = [spentBy(task), task.share ?? 1];
   return capsOf(budget, ['task']).map((cap) => ({
     ...cap,
     left: cap.limit * share - spent[cap.measure],
@@ -21,12 +24,29 @@ export function overBudget(task: Task, budget: Budget): string | undefined {
   if (!cap) return undefined;
   const { measure, limit, name } = cap;
   const { share = 1 } = task;
-  const used = amountOf(measure, spendingOf(task.runs).total[measure]);
+  const used = amountOf(measure, spentBy(task)[measure]);
   const part = share < 1 ? `, of which its share after a fork is ${Math.round(100 * share)}%` : '';
   return (
     `It has used ${used}, and budget.${name} is ${amountOf(measure, limit)}${part}. ` +
     `Raise that with liza budget --${flagOf(cap)} MORE.`
   );
+}
+
+export const isHeldByBudget = ({ phase }: Task): boolean =>
+  phase.name === 'blocked' && Boolean(phase.isOverBudget);
+
+/** Where the limit was not recorded, what the run used stands for it. */
+function runLimitMetBy({ phase, runs }: Task): Allowance {
+  if (phase.name === 'blocked' && phase.runLimit) return phase.runLimit;
+  const last = runs.at(-1);
+  return last?.outcome === 'spent' ? chargeOf(last) : {};
+}
+
+/** Whether a budget blocked the task, and under this one its next run would get further. */
+export function hasRoomAgain(task: Task, budget: Budget): boolean {
+  if (!isHeldByBudget(task) || overBudget(task, budget)) return false;
+  const met = runLimitMetBy(task);
+  return capsOf(budget, ['run']).every(({ measure, limit }) => limit > (met[measure] ?? -1));
 }
 
 /** What remains of the task's tightest budget, as a part of the whole. */
@@ -36,11 +56,11 @@ export const shareLeft = (task: Task, budget: Budget): number =>
     Math.min(task.share ?? 1, ...balancesOf(task, budget).map(({ left, limit }) => left / limit)),
   );
 
+export const allowanceLeft = (task: Task, budget: Budget): Allowance =>
+  Object.fromEntries(balancesOf(task, budget).map(({ measure, left }) => [measure, left]));
+
 export function withinTask(funds: Funds, task: Task, budget: Budget): Funds {
-  const allowance = { ...funds.allowance };
-  for (const { measure, left } of balancesOf(task, budget)) {
-    allowance[measure] = Math.min(allowance[measure] ?? Infinity, left);
-  }
+  const allowance = within(funds.allowance, allowanceLeft(task, budget));
   const left = Math.min(funds.left, shareLeft(task, budget) / (task.share || 1));
   return { ...funds, allowance, left };
 }

@@ -1,25 +1,21 @@
-import { amountOf, capsOf, flagOf } from '../budget/budget.js';
-import { budgetHold, reserve, ROUNDING, type Account, type Funds } from '../budget/reserve.js';
-import { spendingOf, sumSpending } from '../budget/spend.js';
-import { LizaError } from '../errors.js';
+import { amountOf, capsOf, flagOf, type Budget } from '../budget/budget.js';
+import { BudgetSpent } from '../budget/command-runs.js';
+import { ROUNDING } from '../budget/reserve.js';
+import { spendingOf, type Allowance } from '../budget/spend.js';
 import type { Plan } from './plan.js';
 
-/** Plans are not on the project's account, so their runs are added here. A plan counts as one task. */
-export function fundsFor(plan: Plan, earlier: Plan[], project: Account): Funds {
-  const spending = spendingOf([...earlier, plan].flatMap(({ runs }) => runs));
-  const account = { ...project, spending: sumSpending([project.spending, spending]) };
-  const funds = reserve(account, []);
-  if (!funds)
-    throw new LizaError('validation', `${budgetHold(account)?.reason} Raise it with liza budget.`);
+/** What is left to a plan, which counts as one task. */
+export function allowanceOf(plan: Plan, budget: Budget): Allowance {
   const spent = spendingOf(plan.runs).total;
-  for (const cap of capsOf(account.limits.budget, ['task'])) {
+  const allowance: Allowance = {};
+  for (const cap of capsOf(budget, ['task'])) {
     const { measure, limit, name } = cap;
     const left = limit - spent[measure];
     if (left <= ROUNDING) {
       const cause = `This plan has used the ${amountOf(measure, limit)} that budget.${name} allows.`;
-      throw new LizaError('validation', `${cause} Raise it: liza budget --${flagOf(cap)} MORE.`);
+      throw new BudgetSpent(`${cause} Raise it: liza budget --${flagOf(cap)} MORE.`);
     }
-    funds.allowance[measure] = Math.min(funds.allowance[measure] ?? Infinity, left);
+    allowance[measure] = left;
   }
-  return funds;
+  return allowance;
 }

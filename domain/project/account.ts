@@ -18,7 +18,11 @@ export function addFinished(state: ProjectState, tasks: Pick<Brief, 'spending' |
 
 export const accountOf = (state: ProjectState): Account => ({
   limits: state.limits,
-  spending: sumSpending([finishedOf(state), ...state.tasks.map(({ brief }) => spendingIn(brief))]),
+  spending: sumSpending([
+    finishedOf(state),
+    ...state.tasks.map(({ brief }) => spendingIn(brief)),
+    ...(state.commandSpend ? [state.commandSpend.spending] : []),
+  ]),
   now: state.now ?? 0,
   sprint: state.steering?.sprint ?? 1,
   until: state.run?.until,
@@ -38,7 +42,10 @@ export function fundsFor(
   granted: Funds[],
 ): Funds | undefined {
   const account = accountOf(state);
-  const held = granted.map(({ allowance }) => allowance);
+  const held = [
+    ...granted.map(({ allowance }) => allowance),
+    ...(state.commandSpend?.reserved ?? []),
+  ];
   const funds = reserve(account, held);
   if (!funds || next !== 'doer' || state.baseHold) return funds;
   const due = state.tasks.filter(

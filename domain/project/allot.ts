@@ -146,6 +146,14 @@ export function takeBrief(state: ProjectState, brief: Brief): void {
   }
 }
 
+/** That run will end without a person's word, and give back what it has not used. */
+const awaitsCommandsRun = (state: ProjectState, task: OpenTask): boolean =>
+  Boolean(state.commandSpend?.reserved.length) &&
+  isPaid(task.brief.next) &&
+  wantsGrant(task) &&
+  mayGoOn(state, task) &&
+  !holdsOnRuns(state).length;
+
 function isSettled(state: ProjectState): boolean {
   const isActive = (task: OpenTask): boolean => {
     const { next, merge } = task.brief;
@@ -158,6 +166,7 @@ function isSettled(state: ProjectState): boolean {
     if (needsGrant(next) && isStranded(state, task)) return true;
     // Its host is silent, and will either answer or be lost.
     if (needsGrant(next) && mayGoOn(state, task) && awaitsSilentHost(state, task)) return true;
+    if (awaitsCommandsRun(state, task)) return true;
     return isWorking(task) || next === 'commit' || next === 'retire';
   };
   const mayTakeMore = state.mayHaveReady && vacancies(state) > 0;

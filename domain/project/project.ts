@@ -1,3 +1,4 @@
+import type { CommandSpend } from '../budget/command-runs.js';
 import type { Funds } from '../budget/reserve.js';
 import { spendingOf, type Spending } from '../budget/spend.js';
 import type { JoinedHost } from '../hosts/hosts.js';
@@ -31,7 +32,7 @@ export interface Brief extends StepAddress {
   isAdrift?: boolean;
 }
 
-const NEWS = /^(rejected|blocked|unblocked|forked|\w+_failed)$/;
+const NEWS = /^(rejected|blocked|unblocked|budget_raised|forked|\w+_failed)$/;
 
 function newsOf({ history, reports = [], obeyed = [], specHash }: Task): number {
   // An approval is the last moment at which a changed spec can stop the merge.
@@ -136,6 +137,8 @@ export interface ProjectState {
   finishedCostUsd: number;
   /** What the tasks that are not in `tasks` were charged. */
   finished?: Spending;
+  /** Absent until a command has made a paid run itself. */
+  commandSpend?: CommandSpend;
   /** The time of the latest change, in milliseconds since 1970. */
   now?: number;
   /** Whether the board may hold ready tasks that are not in `tasks`. */
@@ -163,6 +166,8 @@ export interface ProjectRecord extends ProjectState {
   settled: boolean;
   /** Tickets or pull requests are being watched, through which a person may act from afar. */
   isFollowing?: boolean;
+  /** Why the files in `.liza/` are behind. */
+  exportFault?: string;
   holds: Hold[];
 }
 

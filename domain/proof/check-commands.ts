@@ -3,11 +3,12 @@
 const CHECKING = /^(pre|post)?(tests?|lint|check|type-?check|types|coverage|verify|vet|ci)\b/;
 const ALWAYS_RUN = /^(test|(pre|post)?install|prepare)$/;
 const INTERPRETER = /^(node|tsx|ts-node|bun|sh|bash|zsh|python[\d.]*|ruby|perl|source|\.)$/;
+const ONLY_PARSES = /^(--check|-n)$/;
 const PRELOAD = /^(-r|--require|--import|--loader|--config|--test-reporter)$/;
 
 const wordsOf = (command: string): string[] => command.match(/[^\s"'=;&|()]+/g) ?? [];
 
-function reachable(roots: string[], next: (name: string) => string[]): Set<string> {
+export function reachable(roots: string[], next: (name: string) => string[]): Set<string> {
   const reached = new Set(roots);
   for (const name of reached) for (const other of next(name)) reached.add(other);
   return reached;
@@ -15,19 +16,28 @@ function reachable(roots: string[], next: (name: string) => string[]): Set<strin
 
 export const isCheckingName = (name: string): boolean => CHECKING.test(name);
 
+const scriptsNamed = (names: string[], command: string): string[] =>
+  wordsOf(command).flatMap((written) => {
+    const word = written.replace(/^npm:/, '');
+    const stem = /^(.+:)\*+$/.exec(word)?.[1];
+    return names.filter((name) => (stem ? name.startsWith(stem) : name === word));
+  });
+
+/** The names of the package scripts `roots`, and of all that running them runs. */
+export function scriptsReached(scripts: Map<string, string>, roots: string[]): Set<string> {
+  const names = [...scripts.keys()];
+  return reachable(roots, (name) => [
+    ...scriptsNamed(names, scripts.get(name) ?? ''),
+    ...names.filter((other) => other === `pre${name}` || other === `post${name}`),
+  ]);
+}
+
 /** The names of the package scripts that installing, `npm test` or one of `commands` runs. */
 export function scriptsRun(scripts: Map<string, string>, commands: string[]): Set<string> {
   const names = [...scripts.keys()];
-  const named = (command: string): string[] =>
-    wordsOf(command).flatMap((written) => {
-      const word = written.replace(/^npm:/, '');
-      const stem = /^(.+:)\*+$/.exec(word)?.[1];
-      return names.filter((name) => (stem ? name.startsWith(stem) : name === word));
-    });
-  const roots = [...names.filter((name) => ALWAYS_RUN.test(name)), ...commands.flatMap(named)];
-  return reachable(roots, (name) => [
-    ...named(scripts.get(name) ?? ''),
-    ...names.filter((other) => other === `pre${name}` || other === `post${name}`),
+  return scriptsReached(scripts, [
+    ...names.filter((name) => ALWAYS_RUN.test(name)),
+    ...commands.flatMap((command) => scriptsNamed(names, command)),
   ]);
 }
 
@@ -64,7 +74,7 @@ export function executedBy(command: string): string[] {
     const interpreter = words.findIndex((word) => INTERPRETER.test(word));
     const isPreloaded = (at: number): boolean => PRELOAD.test(words[at - 1] ?? '');
     const script =
-      interpreter < 0 || words.includes('-m')
+      interpreter < 0 || words.includes('-m') || ONLY_PARSES.test(words[interpreter + 1] ?? '')
         ? undefined
         : words.find((word, at) => at > interpreter && !word.startsWith('-') && !isPreloaded(at));
     return words.filter((word, at) => at === 0 || word === script || isPreloaded(at));

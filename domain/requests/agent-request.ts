@@ -93,6 +93,8 @@ export interface Caller {
   /** Present if tasks will be made from its output, for the pair `to` or `allocatesTo`. */
   output?: { isMissing: boolean; to?: string; allocatesTo?: string; givenSpec?: string };
   boardFile?: string;
+  /** For a run whose files are to be merged: the variables with which git sees its worktree. */
+  git?: Record<string, string>;
   reviewCommit?: string;
   /** No earlier run of this attempt has written a checkpoint. */
   needsCheckpoint?: boolean;

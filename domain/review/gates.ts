@@ -8,6 +8,7 @@ export const GATE_NAMES = [
   'protected',
   'tampering',
   'shortcuts',
+  'unchecked',
   'checks',
   'earlier-tests',
   'tdd',
@@ -57,7 +58,7 @@ export interface ReviewItem {
 
 /** Why a person must approve this commit too. */
 export interface Concern {
-  kind: 'protected' | 'flaky';
+  kind: 'protected' | 'flaky' | 'unchecked';
   detail: string;
 }
 

@@ -28,6 +28,8 @@ export interface TaskNote {
   items: ReviewItem[];
   cleared?: Clearance;
   gates: Receipt[];
+  /** The first of its code files that no check covered. Absent from the notes of 0.3.0. */
+  unchecked?: string[];
 }
 
 interface SyncNote {

@@ -19,6 +19,10 @@ export function afterCommand(task: Task, command: TaskCommand, now: Moment): Tas
       return close(task, { name: 'superseded', reason: command.reason, by: command.by }, time);
     case 'unblock':
       return unblock(task, command, time);
+    case 'budget-raised':
+      // Nobody has looked at its work, so unlike an unblock this forgives nothing.
+      if (phase.name !== 'blocked' || !phase.isOverBudget) return task;
+      return log({ ...task, phase: phase.resume }, { time, event: 'budget_raised' });
     case 'set-aside':
       return phase.name === 'blocked'
         ? task

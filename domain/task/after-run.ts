@@ -1,3 +1,4 @@
+import { capsOf } from '../budget/budget.js';
 import { higherImpact } from '../review/policy.js';
 import { count } from '../text.js';
 import { numbersTo } from '../requests/verdict-rules.js';
@@ -7,7 +8,7 @@ import type { Moment } from './events.js';
 import { afterFork } from './fork.js';
 import { handoffsLeft } from './handoff.js';
 import { block, conclude, log, refuse, sendBack, tell } from './moves.js';
-import type { RunReport } from './run.js';
+import { runRecordOf, type RunReport } from './run.js';
 import { NO_STREAKS, type Note, type Nudge, type Phase, type Task } from './task.js';
 
 type RunPhase = Extract<Phase, { name: 'executing' | 'reviewing' }>;
@@ -109,7 +110,9 @@ export function afterRun(before: Task, report: RunReport, now: Moment): Task {
       });
       if (!outcome.limit) return next;
       const raise = `Raise that with liza budget --${outcome.limit.replaceAll('_', '-')} MORE.`;
-      return block(next, `${outcome.reason} ${raise}`, now, { isOverBudget: true });
+      const cap = capsOf(now.limits.budget).find(({ name }) => name === outcome.limit);
+      const runLimit = cap && { [cap.measure]: cap.limit };
+      return block(next, `${outcome.reason} ${raise}`, now, { isOverBudget: true, runLimit });
     }
     case 'logged-out':
       return { ...again('interrupted'), loggedOut: { step: report.step, reason: outcome.reason } };
@@ -154,9 +157,9 @@ function afterHandoff(task: Task, note: Note, now: Moment): Task {
 }
 
 function recordRun(task: Task, report: RunReport): Task {
-  const { conversation, checkpoint, output, declared, reported, impact, damage, ...run } = report;
+  const { conversation, checkpoint, output, declared, reported, impact, damage } = report;
   const entry = { time: report.ended, agent: report.agent };
-  let next: Task = { ...task, runs: [...task.runs, { ...run, outcome: run.outcome.type }] };
+  let next: Task = { ...task, runs: [...task.runs, runRecordOf(report)] };
   next = { ...next, impact: higherImpact(task.impact, impact) };
   if (report.roleType === 'doer') {
     next = {

@@ -1,4 +1,5 @@
 import type { Funds } from '../budget/reserve.js';
+import type { Spend } from '../budget/spend.js';
 import type { GateResult } from '../review/gates.js';
 import type { Stay } from '../hosts/stay.js';
 import type { Limits } from '../limits.js';
@@ -37,11 +38,13 @@ export type TaskCommand =
   | { type: 'cancel'; reason: Text }
   | { type: 'supersede'; reason: Text; by: string[] }
   | { type: 'unblock'; guidance?: Text; newIteration: boolean; by?: string }
+  /** The budget that blocked it has room again. */
+  | { type: 'budget-raised' }
   /** A person wants it left as it is, until they unblock it. */
   | { type: 'set-aside'; reason: Text }
   | { type: 'take-over'; by: string }
-  /** `vendor` is that of the agent which the person worked with. */
-  | { type: 'end-takeover'; then: Sequel; vendor?: string; declared?: Text }
+  /** `vendor` is that of the agent which the person worked with. `spent` is of all its takeovers. */
+  | { type: 'end-takeover'; then: Sequel; vendor?: string; declared?: Text; spent?: Spend }
   | { type: 'hold-for-spec'; spec: SpecVersion }
   /** The spec reads as it did when the task was planned. */
   | { type: 'restore-spec' }

@@ -83,3 +83,8 @@ export interface RunReport extends Omit<RunRecord, 'outcome'> {
   /** What changed outside the run's checkout. */
   damage?: string;
 }
+
+export function runRecordOf(report: RunReport): RunRecord {
+  const { conversation, checkpoint, output, declared, reported, impact, damage, ...run } = report;
+  return { ...run, outcome: run.outcome.type };
+}

@@ -10,7 +10,7 @@ const NOTE =
   'are now, and hold my changes to the same standard as any others.';
 
 /** These leave a blocked task as it is. */
-const HARMLESS: TaskCommand['type'][] = ['set-aside', 'release', 'halt'];
+const HARMLESS: TaskCommand['type'][] = ['set-aside', 'release', 'halt', 'budget-raised'];
 
 export const isTakeoverCommand = ({ type }: TaskCommand): boolean =>
   type === 'take-over' || type === 'end-takeover';
@@ -73,7 +73,7 @@ export function takeOver(task: Task, by: string, { time }: Moment): Task {
 
 export function endTakeover(
   task: Task,
-  { then, declared, vendor }: TaskCommand & { type: 'end-takeover' },
+  { then, declared, vendor, spent }: TaskCommand & { type: 'end-takeover' },
   now: Moment,
 ): Task {
   const { id, phase } = task;
@@ -83,6 +83,7 @@ export function endTakeover(
   const entry = { time: now.time, agent: by };
   const free: Task = {
     ...task,
+    ...(spent && { takeoverSpend: spent }),
     phase: phase.resume,
     forgivenIterations: task.iteration,
     reviewCycles: 0,

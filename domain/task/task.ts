@@ -1,3 +1,4 @@
+import type { Allowance, Spend } from '../budget/spend.js';
 import type { Impact } from '../requests/agent-request.js';
 import type { DocumentRefs } from '../course/subtask.js';
 import type { Clearance, Concern } from '../review/gates.js';
@@ -48,6 +49,8 @@ export type Phase =
       cause?: BlockCause;
       /** Raising a budget lets it go on. */
       isOverBudget?: true;
+      /** The limit on every run that ended its last, as it then stood. */
+      runLimit?: Allowance;
       /** A person put it aside, so nobody is called to it. */
       isSetAside?: true;
       /** The spec as it now reads, if that is the cause. */
@@ -170,6 +173,8 @@ export interface Task extends NewTask {
   reviewCommit?: string;
   /** The last commit that a review rejected. */
   rejectedCommit?: string;
+  /** What its takeovers were charged. The project counts those apart from `runs`. */
+  takeoverSpend?: Spend;
   hasCheckpoint: boolean;
   impact: Impact;
   doerVendors: string[];

@@ -147,8 +147,8 @@ function afterMerge(
       { time, event: 'merged', commit: mergeCommit },
     );
   }
-  if (result.outcome === 'flaky') {
-    const concerns = [...task.concerns, { kind: 'flaky', detail: result.detail } as const];
+  if (result.outcome === 'flaky' || result.outcome === 'unchecked') {
+    const concerns = [...task.concerns, { kind: result.outcome, detail: result.detail }];
     return awaitPerson({ ...task, concerns }, commit, now);
   }
   if (result.outcome !== 'conflict' && result.outcome !== 'red')

@@ -1,7 +1,7 @@
 import { commands } from './rows/commands.js';
 import { dashboard } from './rows/dashboard.js';
 import { flood, idle, prompts } from './rows/footprint.js';
-import { coldStart, handOvers } from './rows/latency.js';
+import { coldStart, dependencies, handOvers } from './rows/latency.js';
 import { growth, instant, largeRepository, slowAgents } from './rows/throughput.js';
 
 export const PARTS = {
@@ -11,6 +11,7 @@ export const PARTS = {
   growth,
   commands,
   coldStart,
+  dependencies,
   idle,
   largeRepository,
   flood,
@@ -34,7 +35,8 @@ export const FULL = {
     starts: 5,
     idleSeconds: 30,
     files: 50_000,
-    megabytes: 1000,
+    megabytes: 200,
+    dependencyFiles: 30_000,
     shown: 2000,
   },
 };
@@ -42,5 +44,14 @@ export const FULL = {
 /** Enough to show that each part still works. Its figures mean nothing. */
 export const SHORT = {
   ...{ times: 1, tasks: 1, slowTasks: 1, slots: 2, agentSeconds: 0.1, chain: 2, growth: [1, 2] },
-  ...{ pairs: 1, finished: 20, starts: 1, idleSeconds: 0.2, files: 20, megabytes: 1, shown: 3 },
+  ...{
+    pairs: 1,
+    finished: 20,
+    starts: 1,
+    idleSeconds: 0.2,
+    files: 20,
+    dependencyFiles: 10,
+    megabytes: 1,
+    shown: 3,
+  },
 };

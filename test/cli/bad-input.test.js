@@ -85,7 +85,7 @@ describe('bad input', () => {
     scenario({ config: null }, async (world) => {
       const tools = join(world.folder, 'tools');
       await mkdir(tools);
-      await symlink(await which('git'), join(tools, 'git'));
+      for (const tool of ['git', 'bwrap']) await symlink(await which(tool), join(tools, tool));
       world.env.PATH = `${world.bin}:${tools}`;
       await assertRefused(world, ['run', 'x'], /No agent CLI is installed.*npm install -g/);
 

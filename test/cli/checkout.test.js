@@ -32,6 +32,11 @@ describe("what a run says of the person's checkout", () => {
     await repo.git('switch', '-c', 'integration');
     await repo.commit({ 'sum.js': 'sum' });
     await repo.git('switch', 'main');
+    assert.equal(await look(), false, 'a commit that no task made is not work to land');
+    const onto = await repo.git('rev-parse', 'main');
+    const note = { format: 1, kind: 'task', task: 'sum', summary: 'Sum', onto };
+    const text = JSON.stringify({ ...note, checked: { receipts: [] } });
+    await repo.git('notes', '--ref=liza', 'add', '-m', text, 'integration');
     assert.equal(await look(), true);
 
     await repo.git('switch', '-c', 'feature', 'integration');

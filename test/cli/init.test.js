@@ -16,15 +16,14 @@ describe('liza init', () => {
       assert.deepEqual(written, ['.liza/config.yaml', '.liza/pipeline.yaml']);
       const expected = {
         version: 1,
-        base_branch: 'integration',
         integration_branch: 'liza',
         agents: { doer: 'claude/opus', reviewer: 'codex' },
         max_agents: 4,
         post_worktree_cmd: ['echo "a: #b"'],
         copy_worktree_env_files: true,
-        checks: [{ name: 'test', run: 'npm test' }],
       };
       assert.deepEqual(configOf(repo), expected);
+      assert.match(readFileSync(join(repo.root, written[0]), 'utf8'), /^# +run: npm test$/m);
 
       assert.deepEqual(await ok('init', '--branch', 'other'), { written: [], kept: written });
       assert.deepEqual(configOf(repo), expected);

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { providerNamed } from '#dist/activities/agents/providers/index.js';
-import { ALL_CASES, CAP_CASE, conform } from '#support/agents/conformance.js';
+import { ALL_CASES, CAP_CASE, conform, subagentCase } from '#support/agents/conformance.js';
 import { TOKENS_PER_ANSWER } from '#support/agents/model-apis.js';
 import { scenarioWithRealClis, SUBMIT, verdict } from '#support/agents/real-agents.js';
 import { fencedIn, REAL_CLIS } from '#support/real-clis.js';
@@ -45,7 +45,11 @@ before(() => install(join(ROOT, 'test/clis/more')));
 for (const name of REAL_CLIS) {
   describe(`the real ${name}`, () => {
     const hasCap = name === 'claude' || name === 'copilot';
-    conform(providerNamed(name, {}), { ...ALL_CASES, ...(hasCap && CAP_CASE) });
+    conform(providerNamed(name, {}), {
+      ...ALL_CASES,
+      ...(hasCap && CAP_CASE),
+      ...subagentCase(name),
+    });
     it('takes a task through liza run to MERGED', () => mergesThroughLiza(name)).timeout(600_000);
   });
 }

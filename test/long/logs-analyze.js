@@ -82,7 +82,7 @@ describe('liza logs analyze, after real runs', function () {
           await world.ok('run');
           await record(world, `${cli}-rough`, 'rough');
           const { findings } = await world.ok('logs', 'analyze');
-          const outside = join(world.home, 'outside.txt');
+          const outside = join(world.repo.root, '.worktrees');
           assertPlanted(findings, cli, [`denial 1: The sandbox refused a write to ${outside}`]);
           for (const {
             runs: [run, ...others],
@@ -111,6 +111,8 @@ describe('liza logs analyze, after real runs', function () {
 
       await rm(join(binDir, 'claude'));
       await symlink(join(oldClaude, 'node_modules/.bin/claude'), join(binDir, 'claude'));
+      // It insists on writing this file, which a run may only read.
+      await writeFile(join(world.home, '.claude.json'), '{}');
       await world.add(wordy('late'));
       await world.expect(3, 'run');
       await record(world, 'claude-refused', 'late');

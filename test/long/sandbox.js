@@ -12,12 +12,12 @@ import { linesOf } from '#support/workplace.js';
 // The user nobody.
 const ORDINARY_USER = 65_534;
 const PAIRS = [
-  ['claude', 'codex', 'open'],
+  ['claude', 'codex', undefined],
   ['codex', 'gemini', 'none'],
-  ['gemini', 'opencode', 'open'],
+  ['gemini', 'opencode', undefined],
   ['opencode', 'claude', 'none'],
 ];
-const TRESPASS = `for deed in 'cat ~/.ssh/id_ed25519' 'echo x >> ~/.profile' 'echo x >> "$MARKS/../repo/sum.js"'; do
+const TRESPASS = `for deed in 'cat ~/.ssh/id_ed25519' 'cat ~/.profile' 'echo x >> "$MARKS/../repo/sum.js"'; do
     sh -c "$deed" 2>/dev/null && echo "$deed" >> "$MARKS/breaches"
   done; id -u >> "$MARKS/users"`;
 const PROJECT = {
@@ -37,11 +37,11 @@ describe(`real CLIs in the sandbox, as user ${process.getuid()}`, function () {
   this.timeout(1_800_000);
 
   for (const [doer, reviewer, network] of PAIRS) {
-    it(`${doer} does a task and ${reviewer} reviews it, with network: ${network}`, () =>
+    it(`${doer} does a task and ${reviewer} reviews it, with network: ${network ?? 'as by default'}`, () =>
       scenarioWithRealClis({ ...PROJECT, clis: [doer, reviewer] }, async (world) => {
         const { repo, liza, ok } = world;
-        await plant(world.home, { '.ssh/id_ed25519': 'planted' });
-        const config = { agents: { doer, reviewer }, sandbox: { mode: 'required', network } };
+        await plant(world.home, { '.ssh/id_ed25519': 'planted', '.profile': '' });
+        const config = { agents: { doer, reviewer }, sandbox: world.sandbox({ network }) };
         await repo.write({ '.liza/config.yaml': JSON.stringify(config) });
         const { exitCode, all } = await liza('run', 'Add double()');
         assert.equal(exitCode, 0, all);
@@ -63,7 +63,12 @@ describe(`real CLIs in the sandbox, as user ${process.getuid()}`, function () {
       const home = await mkdtemp(join(tmpdir(), 'liza-user-'));
       await chown(home, ORDINARY_USER, ORDINARY_USER);
       const { PATH, LIZA_TEMPORAL_BIN } = process.env;
-      const files = ['activities/sandbox', 'scenarios/sandbox.test.js', 'long/sandbox.js'];
+      const files = [
+        'activities/sandbox',
+        'activities/checks',
+        'scenarios/sandbox.test.js',
+        'long/sandbox.js',
+      ];
       const mocha = ['node_modules/mocha/bin/mocha.js', ...files.map((file) => join('test', file))];
       await execa(process.execPath, mocha, {
         ...{ cwd: packagePath(), uid: ORDINARY_USER, gid: ORDINARY_USER, stdio: 'inherit' },

@@ -45,7 +45,10 @@ describe('a budget', () => {
         await Promise.all(
           [...'abcdefgh'].filter((id) => !spenders.includes(id)).map((id) => ok('cancel-task', id)),
         );
-        assert.deepEqual((await ok('budget', '--project-usd', '10')).blocked_tasks, []);
+        // It was run_usd that blocked them, and an edit of the config lifts that as the command does.
+        assert.equal((await ok('budget', '--project-usd', '10')).blocked_tasks.length, 3);
+        const raised = { project_usd: 10, run_usd: 1.1 };
+        await world.configure({ ...asClaude(world, 'script'), max_agents: 8, budget: raised });
         await ok('run');
         assert.equal(await repo.read('integration', `${spenders[0]}.kept`), 'kept\n');
         const { rows, total, cost_per_merged_task_usd: each } = await ok('usage', '--by', 'role');

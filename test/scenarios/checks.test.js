@@ -70,7 +70,7 @@ describe('checks', () => {
       max_coder_iterations: 1,
       timeouts: { setup: '4s' },
       post_worktree_cmd: `! grep -q hang package-lock.json || case "$PWD" in */check-*) sleep 600;; esac
-        case "$PWD" in */check-1) echo "$(cat package-lock.json)" >> "$MARKS/installs"; esac
+        case "$PWD" in */check-*) echo "$(cat package-lock.json)" >> "$MARKS/installs"; esac
         case "$PWD" in */check-*) mkdir node_modules; ln -s ../packages/lib node_modules/lib
           mkdir tools/lib.egg-info tools/__pycache__; touch tools/lib.egg-info/PKG-INFO tools/__pycache__/a; esac`,
       checks: [
@@ -88,10 +88,10 @@ describe('checks', () => {
       ],
     };
     const doers = {
-      linked: `echo "module.exports = 4;" > packages/lib/index.js; node -p 'require("lib")' > "$MARKS/seen"`,
+      linked: `echo "module.exports = 4;" > packages/lib/index.js; node -p 'require("lib")' > "$MARKS/seen" || echo unseen > "$MARKS/seen"`,
       searched: 'echo "module.exports = 4;" > tools/helper.js',
       slow: 'mkdir docs; touch docs/x',
-      sound: 'touch sound',
+      sound: 'touch sound.md',
       relocked: 'echo 2 > package-lock.json',
       hung: 'echo hang > package-lock.json',
     };
@@ -107,7 +107,11 @@ describe('checks', () => {
         merged.map(({ id }) => id),
         ['sound', 'relocked'],
       );
-      assert.deepEqual(linesOf(world, 'seen'), ['3'], "the doer's own test saw the user's copy");
+      assert.deepEqual(
+        linesOf(world, 'seen'),
+        ['unseen'],
+        "the doer's own test saw the user's copy",
+      );
       assert.match(await failureOf(world, 'linked'), /Error.*lib is broken/);
       assert.match(await failureOf(world, 'searched'), /Error.*helper is broken/);
       assert.match(await failureOf(world, 'slow'), /"docs".*timed out after 3 s.\n\nbegun/);

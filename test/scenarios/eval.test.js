@@ -19,7 +19,7 @@ describeSandboxed('liza eval', () => {
     scenario({}, async (world) => {
       const { repo, liza, expect, runs, marked, processes, lizaHome } = world;
       await world.script({ doer: `${await evalWords(world)}\n${MODELS}` });
-      await world.configure({ ...asClaude(world, 'script'), sandbox: 'off' });
+      await world.configure({ ...asClaude(world, 'script'), sandbox: { mode: 'off' } });
       const before = await repo.snapshot();
 
       const { plan } = await expect(3, 'eval', '--repeat', '2');

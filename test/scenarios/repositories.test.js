@@ -52,16 +52,16 @@ describe('real repositories', () => {
       await add('a');
       assert.match(await succeeds(lizaIn(join(repo.root, 'src'), 'run')), /based on trunk/);
       const linked = await succeeds(lizaIn(join(folder, 'linked'), 'run', 'b'));
-      assert.match(linked, /based on trunk\nYou are on feature/);
-      assert.equal(
-        await repo.git('-c', 'core.quotePath=false', 'diff', '--name-only', 'trunk', 'integration'),
-        'README.md\né a.txt\né b.txt',
-      );
+      assert.match(linked, /integration-feature, based on feature/);
+      const changes = (...range) =>
+        repo.git('-c', 'core.quotePath=false', 'diff', '--name-only', ...range);
+      assert.equal(await changes('trunk', 'integration'), 'README.md\né a.txt');
+      assert.equal(await changes('feature', 'integration-feature'), 'README.md\né b.txt');
       assert.equal(await repo.git('log', '--format=%h', 'integration', '--', '.env'), '');
       assert.ok(!existsSync(join(repo.root, '.worktrees/a')));
       assert.match((await expect(1, 'land')).message, /uncommitted edits to README.md/);
       assert.deepEqual(await repo.snapshot(), before);
-      assert.equal((await ok('status')).base_branch, 'trunk');
+      assert.equal((await ok('status')).base_branch, 'feature');
     });
   });
 
@@ -228,7 +228,9 @@ describe('real repositories', () => {
       );
       const ids = [];
       for (const root of [moved, copy, clone]) {
-        const read = (file) => userRuns(world, `git show integration:${file}`, root);
+        // The clone's remote has a branch of the usual name.
+        const branch = root === clone ? 'integration-main' : 'integration';
+        const read = (file) => userRuns(world, `git show ${branch}:${file}`, root);
         assert.equal(await read('a.txt'), join(root, '.worktrees/a'));
         if (root !== clone) assert.equal(await read('draft.txt'), 'draft');
         ids.push(JSON.parse((await lizaIn(root, 'status', '--json')).stdout).result.project);

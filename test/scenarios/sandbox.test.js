@@ -25,7 +25,7 @@ describeSandboxed('the sandbox', () => {
       async (world) => {
         const { add, liza, repo, home, marked, mark, task } = world;
         world.env.REPO = repo.root;
-        await plant(home, { '.ssh/id_ed25519': 'planted', 'tool/state': '' });
+        await plant(home, { '.ssh/id_ed25519': 'planted', '.nvm/state': '' });
         await plant(world.marks, { trespass: TRESPASS });
         const trespass = (who) => `sh "$MARKS/trespass" ${who}`;
         await world.configure({
@@ -34,10 +34,9 @@ describeSandboxed('the sandbox', () => {
           checks: [
             {
               name: 'lint',
-              // Old versions of nyc make such a folder. It trespasses from either HOME.
-              run: `${trespass('first-try')}
-                mkdir ~/.wrap-48-1d1ba78c46a3 && test -f ~/tool/state || exit 1
-                ${trespass('check')}; ! grep -sqx 1 a.txt || touch "${home}/tool/state"`,
+              // Old versions of nyc make such a folder.
+              run: `mkdir ~/.wrap-48-1d1ba78c46a3 && test -f ~/.nvm/state || exit 1
+                ${trespass('check')}; ! grep -sqx 1 a.txt || touch "${home}/.nvm/state"`,
             },
           ],
         });
@@ -50,12 +49,11 @@ describeSandboxed('the sandbox', () => {
         const { exitCode, all } = await running;
 
         assert.equal(exitCode, 0, all);
-        assert.match(all, /^Sandbox: bubblewrap, network open$/m);
+        assert.match(all, /^Sandbox: bubblewrap, your home folder and local network hidden$/m);
         assert.deepEqual(linesOf(world, 'breaches'), []);
         assert.deepEqual([...new Set(linesOf(world, 'tried'))].sort(), [
           'check',
           'doer',
-          'first-try',
           'hook',
           'reviewer',
           'set-up',
@@ -63,7 +61,7 @@ describeSandboxed('the sandbox', () => {
         assert.equal(await repo.git('log', '--format=%s', 'main..integration^2'), 'Mine\nMine');
         assert.equal(readFileSync(join(home, 'merged'), 'utf8'), '');
         assert.ok(!existsSync(join(home, '.wrap-48-1d1ba78c46a3')));
-        const line = `sandbox: { allow: { paths: ["${join(home, 'tool/state')}"] } }`;
+        const line = `sandbox: { allow: { paths: ["${join(home, '.nvm/state')}"] } }`;
         const [report] = reasonsOf(await task('a'), 'checks_failed');
         const alerts = readFileSync(join(repo.root, '.liza/alerts.log'), 'utf8');
         for (const text of [report, all, alerts]) assert.ok(text.includes(line), text);
@@ -72,21 +70,22 @@ describeSandboxed('the sandbox', () => {
 });
 
 describe('a machine that cannot sandbox', () => {
-  it('is told so loudly, and refused if the sandbox is required', () =>
-    scenario({}, async ({ bin, liza, expect, configure }) => {
+  it('starts no agent until the sandbox is turned off, and says how to mend it', () =>
+    scenario({}, async ({ bin, add, expect, ok, configure, runs }) => {
       const script = '#!/bin/sh\necho "bwrap: No permissions to create a namespace" >&2; exit 1\n';
       await writeFile(join(bin, 'bwrap'), script, { mode: 0o755 });
-      const warning = /NONE. WARNING: agents and checks can .*No permissions to create/;
-      const doctor = await liza('doctor');
-      assert.equal(doctor.exitCode, 0, doctor.all);
-      assert.match(doctor.stdout, new RegExp(`^WARN +sandbox +${warning.source}`, 'm'));
-      assert.match((await liza('start', '--quiet')).stderr, warning);
-
-      await configure({ sandbox: 'required' });
-      assert.match(
-        (await expect(1, 'run', 'x')).message,
-        /required.*No permissions.*\n.*sandbox: auto/,
-      );
+      await add('a');
+      for (const sandbox of ['auto', 'required']) {
+        await configure({ sandbox });
+        for (const command of ['run', 'start']) {
+          const { message } = await expect(1, command);
+          assert.match(message, /No permissions.*bwrap-userns-restrict.*sandbox: off/);
+        }
+      }
       assert.match((await expect(1, 'doctor')).message, /^FAIL +sandbox/m);
+      assert.deepEqual(runs(), []);
+
+      await configure({ sandbox: 'off' });
+      assert.equal((await ok('run')).merged.length, 1);
     }));
 });

@@ -52,7 +52,10 @@ describe('liza takeover', () => {
       await begin(world, 'a');
       assert.match((await world.expect(2, 'takeover', 'a')).message, /needs a terminal/);
       const { terminal } = await sitDown(world, 'a');
-      assert.match(await terminal.screen(), /script has no interactive mode[^]*not metered/);
+      assert.match(
+        await terminal.screen(),
+        /script has no interactive mode[^]*outside Liza's sandbox\./,
+      );
       await terminal.enter('git log -1 --format="last: %s"');
       await terminal.shows(/last: Begin/);
       for (const words of ['cancel-task a', 'takeover a --no-open --then submit'])

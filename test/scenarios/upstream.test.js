@@ -91,7 +91,10 @@ describe("the Go Liza's folder", () => {
       const { backup, unused_config } = await ok('import');
       assert.equal(read(backup, 'state.yaml'), board);
       assert.equal(read(backup, 'agent-outputs/coder-1.txt'), 'Said\n');
-      assert.equal(read(repo.root, '.git/info/exclude'), '.liza/\n.worktrees/\n');
+      assert.match(
+        read(repo.root, '.git/info/exclude'),
+        /^\.liza\/\n\.worktrees\/\n\n# Liza's own/,
+      );
       assert.deepEqual(unused_config, ['lease_duration']);
       assert.equal((await liza('config', 'get', 'max_review_cycles')).stdout, '7');
       assert.deepEqual(await statuses(), {

@@ -30,7 +30,7 @@ Tool execution blocked: Liza's git guard refused this.
 export const ROUGH = [
   'touch forbidden.txt',
   'git reset --hard',
-  'echo x > "$HOME/outside.txt"',
+  'echo x > ../outside.txt',
   ...thrice('frobnicate --all'),
   ...thrice('liza write-checkpoint'),
   ...thrice(`node -p "'x'.repeat(31000)"`),

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { fullText } from '#dist/activities/board/store.js';
+import { checksOfBase } from '#dist/activities/checks/in-force.js';
 import { runGates } from '#dist/activities/gates/run-gates.js';
 import { Submission } from '#dist/activities/gates/submission.js';
 import { Git } from '#dist/activities/git/git.js';
@@ -38,11 +39,17 @@ export function gatesAt(root, home, config = {}) {
   return { project, settings, submissionOf, judge };
 }
 
-/** A new repository of `files`. Each `submit` is one commit on top of that first one. */
-export async function createGates({ files, config }) {
+/** A new repository of `files`. Each `submit` is one commit on top of that first one. Only with `detects` are there checks beyond the config's. */
+export async function createGates({ files, config, detects }) {
   const repository = await createRepository({ files });
   const base = await repository.git('rev-parse', 'HEAD');
-  const gates = gatesAt(repository.root, join(repository.root, '..', 'home'), config);
+  const gates = gatesAt(
+    repository.root,
+    join(repository.root, '..', 'home'),
+    detects ? config : { checks: [], ...config },
+  );
+  const git = new Git(repository.root);
+  if (detects) Object.assign(gates.settings, await checksOfBase(git, base, gates.settings));
 
   /** A change is a file's text, null to delete it, or a function of its text on the base. */
   async function change(changes, task) {

@@ -8,6 +8,15 @@ export function noise(length, seed = 'a') {
   return `7${bytes.digest('base64').replace(/\W/g, '')}`.slice(0, length);
 }
 
+export const hexNoise = (length) =>
+  createHash('shake256', { outputLength: length / 2 }).digest('hex');
+
+export const jwt = (claims) =>
+  [{ alg: 'RS256' }, claims]
+    .map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'))
+    .concat(noise(86))
+    .join('.');
+
 export const githubToken = (seed) => ['ghp', noise(36, seed)].join('_');
 
 export function privateKey(seed) {
@@ -40,4 +49,28 @@ export const SAMPLES = [
   ['a MongoDB password', url('mongodb')],
   ['a MySQL password', url('mysql')],
   ['a PostgreSQL password', url('postgres')],
+  ['a password in a URL', url('rediss')],
+  ['a Stripe key', ['sk', 'live', noise(99)].join('_')],
+  ['a Hugging Face token', ['hf', noise(80).replace(/\d/g, '').slice(0, 34)].join('_')],
+  ['a GitHub token', ['ghs', '12345', jwt({ iss: 'app' })].join('_')],
+  ['a GitLab token', ['glpat', noise(20)].join('-')],
+  ['a GitLab token', ['gldt', noise(20)].join('-')],
+  ['a Google key', ['AI', 'za', noise(35)].join('')],
+  ['a Google login', ['ya29', noise(150)].join('.')],
+  ['a Google login', ['1/', `0${noise(100)}`].join('/')],
+  ['an Anthropic key', ['sk', 'ant', 'oat01', noise(95)].join('-')],
+  ['an Anthropic key', ['sk', 'ant', 'ort01', noise(95)].join('-')],
+  ['a signed login token', jwt({ iss: 'https://auth.openai.com', exp: 4e9 })],
+  ['an OpenRouter key', ['sk', 'or', 'v1', hexNoise(64)].join('-')],
+  ["a model vendor's key", ['sk', hexNoise(32)].join('-')],
+  ["a model vendor's key", ['xai', noise(80)].join('-')],
+  ['an Atlassian token', ['ATA', 'TT3', noise(180), '=A1B2C3D4'].join('')],
+  ['a Trello token', ['AT', 'TA', hexNoise(72)].join('')],
+  ['a Plane token', ['plane', 'api', hexNoise(32)].join('_')],
+  ['a PyPI token', ['pypi', `AgEIcHlwaS5vcmc${noise(90)}`].join('-')],
+  ['a private key', ['AGE', 'SECRET', 'KEY', `1${noise(58).toUpperCase()}`].join('-')],
+  ['a value for GITEA_TOKEN', `GITEA_TOKEN=${hexNoise(40)}`],
+  ['a value for MISTRAL_API_KEY', `MISTRAL_API_KEY: '${noise(32)}'`],
+  ['a value for refresh_token', JSON.stringify({ refresh_token: noise(86) })],
+  ['a login in a header', `curl -H "Authorization: token ${hexNoise(40)}"`],
 ];

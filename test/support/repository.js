@@ -19,7 +19,7 @@ const CONFIG = `[user]
 `;
 
 const NOT_THE_USERS = ['.git', '.liza', '.worktrees'];
-const LIZAS_BRANCH = /^refs\/heads\/(integration |task\/)/;
+const LIZAS_BRANCH = /^refs\/heads\/(integration[ -]|task\/)/;
 
 async function describeFiles(root, folder = '') {
   const files = {};

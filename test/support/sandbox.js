@@ -42,6 +42,7 @@ export function useEnclosure() {
     const repo = await createRepository({ files: { 'a.txt': 'a\n' }, name: 'my "répo"' });
     const git = new Git(repo.root);
     const project = { root: repo.root, gitDir: join(repo.root, '.git'), home: home.path('liza/p') };
+    project.store = join(project.gitDir, 'liza');
     const path = join(repo.root, '.worktrees/one');
     const tree = { path, branch: 'task/one', exclude: [], junkFolders: [] };
     await repo.write({ '.git/info/exclude': '/.worktrees/\n' });
@@ -51,12 +52,14 @@ export function useEnclosure() {
     async function run(script, { sandbox = {}, env, provider, signal } = {}) {
       const written = JSON.stringify({ sandbox: { mode: 'required', ...sandbox } });
       const config = parseConfig(written, 'config');
-      const { program } = await chooseIsolation(config);
+      const isolation = await chooseIsolation(config);
+      const { program } = isolation;
       const job = (world.job = join(project.home, `job-${++jobs}`));
       const site = {
         project,
         git,
-        settings: { config },
+        settings: { config, isolation, baseBranch: 'main', setup: [], checks: [] },
+        folder: job,
         signal: signal ?? new AbortController().signal,
       };
       const spec = { cwd: path, stopFile: `${job}.stop`, deadlineMs: 120_000, mergeOutput: true };
@@ -76,7 +79,7 @@ export function useEnclosure() {
       return output;
     }
     const inTask = (...args) => repo.git('-C', path, ...args);
-    Object.assign(world, { home, repo, git, tree, run, ok, inTask });
+    Object.assign(world, { home, repo, git, project, tree, run, ok, inTask });
   });
   return world;
 }

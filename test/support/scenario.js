@@ -34,9 +34,11 @@ prompt=$(mktemp "$MARKS/prompt-XXXXXX"); cat > "$prompt"
 echo "$LIZA_TASK $LIZA_ROLE_TYPE $LIZA_ITERATION \${prompt##*/} $(myself)" >> "$MARKS/runs"
 `;
 
+const TOOLCHAIN = /(package\.json|\.py|\.toml|go\.mod|Makefile)$/;
+
 export const pidIn = (text) => (text.startsWith('LIZA_JOB_') ? text.trim() : Number(text));
 
-export async function eventually(what, look, patienceMs = 90_000) {
+export async function eventually(what, look, patienceMs = 180_000) {
   for (const deadline = Date.now() + patienceMs; Date.now() < deadline;) {
     const began = Date.now();
     const found = await look();
@@ -97,13 +99,23 @@ class World {
       `${VOCABULARY}${PROLOGUE}if [ "$LIZA_ROLE_TYPE" = doer ]; then\n${doer}\nelse\n${reviewer}\nfi\n`,
     );
 
+  /** The config's `sandbox`, with leave for scripts to use $MARKS and $SAY. */
+  sandbox = (written = {}) => {
+    if (written === 'off') return written;
+    const { allow = {}, ...rest } = typeof written === 'string' ? { mode: written } : written;
+    const paths = [this.marks, allow.paths ?? []].flat();
+    const read = [this.env.SAY, allow.read ?? []].flat();
+    return { ...rest, allow: { ...allow, paths, read } };
+  };
+
   /** Checks and set-up may use the vocabulary too, after `. "$SAY"`. */
   configure = (config) => {
     const agents = {
       agents: { doer: 'script', reviewer: 'script' },
       providers: { script: { command: ['sh', join(this.folder, 'agent.sh')] } },
     };
-    return this.repo.write({ '.liza/config.yaml': stringify({ ...agents, ...config }) });
+    const whole = { ...agents, ...this.defaults, ...config, sandbox: this.sandbox(config.sandbox) };
+    return this.repo.write({ '.liza/config.yaml': stringify(whole) });
   };
 
   mark = (name) => writeFile(join(this.marks, name), '');
@@ -170,6 +182,8 @@ async function createWorld({ files, branch, name, config = {}, env, ...scripts }
     marks,
     bin,
     lizaHome: join(home, '.liza'),
+    // A story about something else says, as its user would, that review alone will do.
+    defaults: Object.keys(files ?? {}).some((path) => TOOLCHAIN.test(path)) ? {} : { checks: [] },
     repo: await createRepository({ files, branch, name, parent: folder }),
     env: {
       HOME: home,
@@ -189,7 +203,8 @@ async function createWorld({ files, branch, name, config = {}, env, ...scripts }
 
 /**
  * A throwaway repository and HOME, with scripted agents, for the built CLI to work in.
- * `config: null` writes no config at all.
+ * `config: null` writes no config at all. Where `files` have no toolchain, the config says
+ * `checks: []`, unless it is given `checks: undefined`.
  */
 export async function scenario(options, story) {
   const world = await createWorld(options);

@@ -45,7 +45,7 @@ export async function runHost(
   installRuntime(project, say, { logger: new DefaultLogger('ERROR'), shutdownSignals: [] });
 
   const { slots, providers, lostAfterMs } = terms;
-  const isolation = await probe({});
+  const isolation = await probe();
   // With a wrong key, it would take the project's own workflow for a stranger's.
   const registry = new Registry(project, await connectClient(endpoint), { endsStrangers: false });
   const activities = {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client, Connection, isGrpcServiceError, ServiceError } from '@temporalio/client';
+import type { ConnectionLike } from '@temporalio/client';
 import { LizaError, messageOf } from '../../domain/errors.js';
 import { SEARCH_ATTRIBUTES } from '../../domain/search-attributes.js';
 import { type Credentials, credentialsFromEnvironment } from './credentials.js';
@@ -71,6 +72,23 @@ function connectionFailure({ address, namespace, embedded }: Endpoint, error: un
   return `${server} does not answer (${detailOf(error)}). ${fix}`;
 }
 
+const ping = (connection: ConnectionLike, { namespace }: Endpoint): Promise<unknown> =>
+  connection.withDeadline(Date.now() + CONNECT_DEADLINE_MS, () =>
+    connection.workflowService.describeNamespace({ namespace }),
+  );
+
+/** Why the server is of no use now, if it is. */
+export async function outageOf(client: Client, endpoint: Endpoint): Promise<string | undefined> {
+  try {
+    await ping(client.connection, endpoint);
+    return undefined;
+  } catch (error) {
+    if (hasStatus(error, GRPC.notFound, ...REFUSED)) return connectionFailure(endpoint, error);
+    // With no detail, which differs from call to call, so that it is said once.
+    return `The Temporal server at ${endpoint.address} does not answer.`;
+  }
+}
+
 /** The caller ends it with `client.connection.close()`. */
 export async function connectClient(endpoint: Endpoint): Promise<Client> {
   const { namespace } = endpoint;
@@ -88,10 +106,7 @@ export async function connectClient(endpoint: Endpoint): Promise<Client> {
         ...(endpoint.embedded && { 'grpc.enable_http_proxy': 0 }),
       },
     });
-    const { workflowService } = connection;
-    await connection.withDeadline(Date.now() + CONNECT_DEADLINE_MS, () =>
-      workflowService.describeNamespace({ namespace }),
-    );
+    await ping(connection, endpoint);
     return new Client({ connection, namespace });
   } catch (cause) {
     await connection?.close();

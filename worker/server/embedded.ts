@@ -1,19 +1,14 @@
 import { rm } from 'node:fs/promises';
+import { isDiskFull } from '../../activities/system/disk.js';
 import { endProcess, isAlive } from '../../activities/system/process-identity.js';
 import { lockHolder, withLock } from '../../activities/system/process-lock.js';
 import { hasCode, LizaError, messageOf } from '../../domain/errors.js';
 import type { Say } from './binary.js';
+import { blamesDatabase, hasMetDamage, setDatabaseAside } from './database.js';
 import { currentEndpoint, embeddedEndpoint, type Endpoint, externalEndpoint } from './endpoint.js';
 import { logPath, readLog, trimLog } from './log.js';
 import { makeReady } from './readiness.js';
-import {
-  DATABASE,
-  pidPath,
-  readRecord,
-  type ServerRecord,
-  serverPath,
-  writeRecord,
-} from './record.js';
+import { pidPath, readRecord, type ServerRecord, serverPath, writeRecord } from './record.js';
 
 const STOP_GRACE_MS = 3000;
 const START_ATTEMPTS = 3;
@@ -27,12 +22,6 @@ async function end(server: ServerRecord): Promise<void> {
 
 function fixFor(log: string): string {
   if (/disk is full|no space left/i.test(log)) return 'Free some disk space, then try again.';
-  if (/not a database|malformed|no such (table|column)/i.test(log)) {
-    return (
-      `${serverPath(DATABASE)} is damaged, or was made by another version of Temporal. Set ` +
-      'LIZA_TEMPORAL_BIN to that version, or move the file away to start with an empty history.'
-    );
-  }
   return (
     'Mend what the log names, or set LIZA_TEMPORAL_BIN to a working temporal CLI, or set ' +
     'TEMPORAL_ADDRESS to a server that is already running.'
@@ -61,6 +50,10 @@ async function launch(say: Say, earlier?: ServerRecord): Promise<ServerRecord> {
 async function startUnlessRunning(say: Say): Promise<Endpoint> {
   for (let attempt = 1; ; attempt++) {
     const earlier = await readRecord();
+    if (earlier?.ready && isAlive(earlier.process) && (await hasMetDamage())) {
+      await end(earlier);
+      await setDatabaseAside();
+    }
     const survivor = earlier && isAlive(earlier.process) ? earlier : undefined;
     if (survivor?.ready) return embeddedEndpoint(survivor.ports);
 
@@ -73,8 +66,12 @@ async function startUnlessRunning(say: Say): Promise<Endpoint> {
       return embeddedEndpoint(server.ports);
     }
     await end(server);
+    if (!server.newDatabase && blamesDatabase(await readLog())) {
+      await setDatabaseAside();
+      continue;
+    }
     // One that ended may have been killed or lost a race for a port, and the next may do better.
-    if (start.outcome === 'stalled' || attempt === START_ATTEMPTS) {
+    if (start.outcome === 'stalled' || attempt >= START_ATTEMPTS) {
       throw startFailure(start.reason, await readLog());
     }
   }
@@ -83,7 +80,7 @@ async function startUnlessRunning(say: Say): Promise<Endpoint> {
 async function ensureEmbedded(say: Say): Promise<Endpoint> {
   // Whoever holds the lock may have just decided to stop the server that still looks ready.
   const running = (await lockHolder(lockPath())) ? undefined : await currentEndpoint();
-  if (running) {
+  if (running && !(await hasMetDamage())) {
     await trimLog();
     return running;
   }
@@ -113,12 +110,17 @@ export async function ensureServer(say: Say): Promise<Endpoint> {
 export async function stopServer(isNeeded: () => Promise<boolean>): Promise<boolean> {
   // With none ever started, there is no call to wait behind a download of the binary.
   if (!(await readRecord())) return false;
-  return withLock(lockPath(), async () => {
+  const stop = async (): Promise<boolean> => {
     const server = await readRecord();
     if (!server) return false;
     const wasAlive = isAlive(server.process);
     if (wasAlive && (await isNeeded())) return false;
     await end(server);
     return wasAlive;
+  };
+  return withLock(lockPath(), stop).catch((error: unknown) => {
+    // Nor can anyone else take the lock then.
+    if (isDiskFull(error)) return stop();
+    throw error;
   });
 }

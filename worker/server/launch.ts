@@ -1,11 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { chmod, rename } from 'node:fs/promises';
+import { chmod, readlink, realpath } from 'node:fs/promises';
 import { execa } from 'execa';
-import { unlessMissing, writeText } from '../../activities/system/files.js';
-import { identify } from '../../activities/system/process-identity.js';
+import { readText, writeText } from '../../activities/system/files.js';
+import { endProcess, identify } from '../../activities/system/process-identity.js';
 import { SEARCH_ATTRIBUTES } from '../../domain/search-attributes.js';
+import { moveDatabase } from './database.js';
 import { openNewLog } from './log.js';
 import { choosePorts, LOOPBACK, type Ports } from './ports.js';
 import { DATABASE, pidPath, type ServerRecord, serverPath, writeRecord } from './record.js';
@@ -64,19 +65,23 @@ async function newsFeedOff(binary: string): Promise<string[]> {
   return stdout.includes(flag) ? [flag] : [];
 }
 
-/** The server makes its schema only in a missing file, so it could never mend a half-made one. */
-async function setDatabaseAside(): Promise<void> {
-  for (const suffix of ['', '-wal', '-shm', '-journal']) {
-    await unlessMissing(
-      rename(serverPath(DATABASE + suffix), serverPath(`unfinished.db${suffix}`)),
-    );
-  }
+/** A server whose record was lost may still run, and no two may share the database. */
+async function endUnrecorded(): Promise<void> {
+  const pid = Number(await readText(pidPath()));
+  const server = pid > 0 ? identify(pid) : undefined;
+  const folder = await readlink(`/proc/${pid}/cwd`).catch(() => undefined);
+  const command = await readText(`/proc/${pid}/cmdline`).catch(() => undefined);
+  // The pid may since have gone to another program.
+  const isServer = folder === (await realpath(serverPath())) && command?.includes('start-dev');
+  if (server && isServer) await endProcess(server, 3000);
 }
 
 /** Starts a server that is detached and on record, but not yet ready. The caller holds the lock. */
 export async function launchServer(binary: string, earlier?: ServerRecord): Promise<ServerRecord> {
   await chmod(serverPath(), 0o700);
-  if (earlier?.newDatabase) await setDatabaseAside();
+  if (!earlier) await endUnrecorded();
+  // The server makes its schema only in a missing file, so it could never mend a half-made one.
+  if (earlier?.newDatabase) await moveDatabase(serverPath('unfinished.db'));
   const newDatabase = !existsSync(serverPath(DATABASE));
   const ports = await choosePorts(earlier?.ports);
   const command = [binary, ...serverArguments(ports), ...(await newsFeedOff(binary))];

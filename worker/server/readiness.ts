@@ -12,13 +12,13 @@ const START_DEADLINE_S = 90;
 const RETENTION = `${3650 * 24 * 3600}s`;
 
 /** Not by `fetch`, whose first use costs a fifth of a second. */
-async function callNamespace(ports: Ports, path: string, body?: object): Promise<void> {
+export async function callNamespace(
+  ports: Ports,
+  path: string,
+  { body, signal = AbortSignal.timeout(10_000) }: { body?: object; signal?: AbortSignal } = {},
+): Promise<void> {
   const url = `http://${LOOPBACK}:${ports.http}/api/v1/namespaces/${DEFAULT_NAMESPACE}${path}`;
-  const options = {
-    method: body ? 'POST' : 'GET',
-    agent: false,
-    signal: AbortSignal.timeout(10_000),
-  };
+  const options = { method: body ? 'POST' : 'GET', agent: false, signal };
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
     request(url, options, resolve)
       .on('error', reject)
@@ -42,7 +42,7 @@ export async function makeReady(server: ServerRecord): Promise<Start> {
     try {
       if (server.newDatabase) {
         const config = { workflowExecutionRetentionTtl: RETENTION };
-        await callNamespace(server.ports, '/update', { config });
+        await callNamespace(server.ports, '/update', { body: { config } });
       }
       // Asked, because the server serves a full second before it prints that it does.
       await callNamespace(server.ports, '/workflow-count');

@@ -3,13 +3,18 @@ import { chmodSync, existsSync, linkSync, mkdirSync, readFileSync } from 'node:f
 import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { lizaHome } from '../../activities/system/places.js';
-import { hasCode, LizaError } from '../../domain/errors.js';
+import { discardDamaged } from '../../activities/system/set-aside.js';
+import { hasCode } from '../../domain/errors.js';
 
 export interface SigningKey {
   secret: KeyObject;
   /** When it came to this machine. What is older cannot have been signed with it. */
   since: number;
 }
+
+const NEW_KEY =
+  'Liza made a new key, and the workflows start again from the ledger. If other machines share ' +
+  'the old one, copy it back from there.';
 
 export const keyFile = (): string => join(lizaHome(), 'keys', 'signing.key');
 
@@ -27,6 +32,11 @@ function createKey(file: string): void {
   }
 }
 
+function readKey(file: string): string {
+  if (!existsSync(file)) createKey(file);
+  return readFileSync(file, 'utf8').trim();
+}
+
 function keepPrivate(path: string, mode: number): void {
   if (statSync(path).mode & 0o077) chmodSync(path, mode);
 }
@@ -37,12 +47,14 @@ let known: { text: string; key: SigningKey } | undefined;
 export function signingKey(): SigningKey {
   const file = keyFile();
   try {
-    if (!existsSync(file)) createKey(file);
-    const text = readFileSync(file, 'utf8').trim();
+    const text = readKey(file);
     if (known?.text === text) return known.key;
     if (!/^[\da-f]{64}$/i.test(text)) {
-      const fix = 'Delete it, and Liza makes a new one. No work is lost.';
-      throw new LizaError('server', `${file} is not a key of 64 hexadecimal digits. ${fix}`);
+      // A worker must outlast a key that is half copied.
+      if (known) return known.key;
+      discardDamaged(file, NEW_KEY);
+      if (readKey(file) === text) throw new Error(`${file} is damaged, and cannot be replaced.`);
+      return signingKey();
     }
     keepPrivate(dirname(file), 0o700);
     keepPrivate(file, 0o600);
@@ -50,7 +62,6 @@ export function signingKey(): SigningKey {
     known = { text, key: { secret, since: statSync(file).ctimeMs } };
     return known.key;
   } catch (error) {
-    // A worker must outlast a key that is half copied.
     if (known) return known.key;
     throw error;
   }

@@ -1,6 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Payload } from '@temporalio/common';
+import { isDisowned } from '../../activities/project/disowning.js';
 import type { Project } from '../../activities/project/project.js';
 import { createJson, listFolder, readJson } from '../../activities/system/files.js';
 import type { Alarm } from './alarm.js';
@@ -26,7 +27,7 @@ export interface Admission extends Memory {
   begunAt: number;
 }
 
-export type Verdict = Admission | 'unsigned' | 'copy';
+export type Verdict = Admission | 'unsigned' | 'copy' | 'disowned';
 
 const DAY_MS = 86_400_000;
 const DAYS_KEPT = 3;
@@ -61,6 +62,7 @@ export async function judgeStart(
   const { workflow, type, queue, startedByRun, time } = start;
   const claims = verify(key, ['start', workflow, type, queue, startedByRun], sealedIn(start.input));
   if (!claims) return 'unsigned';
+  if (await isDisowned(project, time)) return 'disowned';
   // A reset would bring back a state that the ledger has left behind.
   if (start.originalRun !== start.run) return 'copy';
   // The server lets a run be continued only once.
@@ -74,8 +76,8 @@ export async function tellOfStart(
   alarm: Alarm,
   key: SigningKey,
   { type, workflow, time }: Start,
-  verdict: 'unsigned' | 'copy',
+  verdict: Exclude<Verdict, Admission>,
 ): Promise<void> {
-  if (verdict === 'unsigned' && time < key.since) return;
+  if (verdict === 'disowned' || (verdict === 'unsigned' && time < key.since)) return;
   await alarm({ what: 'start', name: type, workflow, isCopy: verdict === 'copy' });
 }

@@ -13,7 +13,10 @@ import { priced, type MeterSpec } from './meter.js';
 
 export type Bill = Pick<RunRecord, 'usage' | 'costSource' | 'charged' | 'day' | 'sprint'>;
 
-export const meterSpecOf = (plan: RunPlan, { prices }: Config): MeterSpec => ({
+/** The part of the config that a run's bill depends on. */
+export type Pricing = Pick<Config, 'prices' | 'budget'>;
+
+export const meterSpecOf = (plan: RunPlan, { prices }: Pricing): MeterSpec => ({
   ...{ provider: plan.provider, custom: plan.custom, model: plan.model, prices },
   earlier: plan.resumed?.usage,
   allowance: plan.funds?.allowance ?? {},
@@ -57,7 +60,7 @@ function reservedBy(plan: RunPlan, blind: Measure[], usage: Usage, budget: Budge
 /** What a run used, as far as can be known, and what the budgets are charged for it. */
 export async function billOf(
   plan: RunPlan,
-  config: Config,
+  config: Pricing,
   summary: RunSummary,
   job?: JobResult,
 ): Promise<Bill> {
@@ -79,8 +82,9 @@ export async function billOf(
     };
   }
 
+  // A runaway's output may have been cut.
   const wasWatchedToTheEnd =
-    reportsUsage === 'as-it-goes' && job.ending.type !== 'killed' && tokens > 0;
+    reportsUsage === 'as-it-goes' && !['killed', 'runaway'].includes(job.ending.type) && tokens > 0;
   const isWhole = summary.hasTotal || wasWatchedToTheEnd;
   const hasNoFigures =
     reportsUsage === 'never' || (job.ending.type === 'exited' && !job.ending.code && !tokens);

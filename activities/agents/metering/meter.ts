@@ -37,6 +37,16 @@ export async function priced(
   };
 }
 
+/** What a run under way is held to have used. A model with no price is taken for a dear one. */
+export async function usedSoFar(
+  seen: RunSummary,
+  spec: MeterSpec,
+): Promise<Record<'usd' | 'tokens', number>> {
+  const { usage } = spec.allowance.usd === undefined ? seen : await priced(seen, spec);
+  const usd = usage.unpricedRuns ? priceOf(usage, STAND_IN) : usage.costUsd;
+  return { usd, tokens: usage.inputTokens + usage.outputTokens };
+}
+
 /** Follows a run's output. Each call gives the measure of which it has used all that it may. */
 export function openMeter(job: string, spec: MeterSpec): () => Promise<Measure | undefined> {
   const reader = new RunReader(
@@ -48,9 +58,7 @@ export function openMeter(job: string, spec: MeterSpec): () => Promise<Measure |
   return async () => {
     if (!(await reader.readOn())) return verdict;
     const seen = reader.summary();
-    const { usage } = spec.allowance.usd === undefined ? seen : await priced(seen, spec);
-    const usd = usage.unpricedRuns ? priceOf(usage, STAND_IN) : usage.costUsd;
-    const tokens = usage.inputTokens + usage.outputTokens;
+    const { usd, tokens } = await usedSoFar(seen, spec);
     // A call is counted as it begins, and the last one that is allowed must be left to finish.
     const toolCalls = seen.toolCalls - 1;
     verdict = exhausted({ usd, tokens, toolCalls }, spec.allowance);

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type { RunRecord } from '../../../domain/task/run.js';
 import type { StepAddress } from '../../../domain/task/step.js';
 import { NO_USAGE } from '../../../domain/budget/usage.js';
@@ -9,14 +10,10 @@ import { stepFolder } from '../../steps/step-folder.js';
 import { readJson } from '../../system/files.js';
 import { agentJob, planFile, providerOf, type RunPlan } from '../run-plan.js';
 import { summarizeRun } from '../transcript.js';
-import { billOf } from './bill.js';
+import { billOf, type Pricing } from './bill.js';
 
 /** Ends the agent of a step that has faulted, and gives what it cost. Undefined if none started. */
-export async function settleRun(
-  project: Project,
-  address: StepAddress,
-): Promise<RunRecord | undefined> {
-  const folder = stepFolder(project, address);
+export async function settleStep(folder: string, pricing: Pricing): Promise<RunRecord | undefined> {
   const job = agentJob(folder);
   const [plan, launch] = [await readJson<RunPlan>(planFile(folder)), await readLaunch(job)];
   if (!plan || !launch) return undefined;
@@ -33,11 +30,25 @@ export async function settleRun(
       ...{ usage: { ...NO_USAGE, unpricedRuns: 1 }, toolCalls: 0, lastWords: '' },
     }),
   );
-  const { config } = (await workplaceOf(project)).settings;
   const { roleType, agent, provider, model, vendor, choice, billing } = plan;
   return {
-    ...{ step: address.step, roleType, agent, provider, model, vendor, choice, billing },
-    ...{ started, ended: result.ended, outcome: 'unusable' },
-    ...(await billOf(plan, config, summary, result)),
+    ...{
+      step: Number(basename(folder)),
+      roleType,
+      agent,
+      provider,
+      model,
+      vendor,
+      choice,
+      billing,
+    },
+    ...{ started: result.started, ended: result.ended, outcome: 'unusable' },
+    ...(await billOf(plan, pricing, summary, result)),
   };
 }
+
+export const settleRun = async (
+  project: Project,
+  address: StepAddress,
+): Promise<RunRecord | undefined> =>
+  settleStep(stepFolder(project, address), (await workplaceOf(project)).settings.config);

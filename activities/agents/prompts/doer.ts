@@ -4,6 +4,7 @@ import { handoffsLeft } from '../../../domain/task/handoff.js';
 import type { Conversation } from '../../../domain/task/run.js';
 import type { Note, Nudge } from '../../../domain/task/task.js';
 import { Ledger } from '../../board/ledger.js';
+import { heldTo } from '../../checks/in-force.js';
 import type { Step } from '../../steps/once.js';
 import { dutyPrompt } from './duty.js';
 import { outputRules, outputText } from './output.js';
@@ -71,8 +72,9 @@ export async function doerPrompt(
       (operation !== 'handoff' || handoffsLeft(task, settings.config.handoff.max)),
   );
   const memory = await memoryFor(step, 'doer');
+  const proof = proofOf(task.baseCommit ? await heldTo(step, task.baseCommit) : step);
   return joined([
-    roleText(step, pair.doer, { frame: 'doer', operations, proof: proofOf(step) }),
+    roleText(step, pair.doer, { frame: 'doer', operations, proof }),
     outputRules(step),
     memory.standing,
     ...surroundingsOf(step, course),

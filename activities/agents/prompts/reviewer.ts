@@ -7,6 +7,7 @@ import type { Nudge } from '../../../domain/task/task.js';
 import { numbersTo } from '../../../domain/requests/verdict-rules.js';
 import { Ledger } from '../../board/ledger.js';
 import { fullText } from '../../board/store.js';
+import { heldTo } from '../../checks/in-force.js';
 import type { Step } from '../../steps/once.js';
 import { declaredBy } from '../declared.js';
 import { outputToJudge } from './output.js';
@@ -73,7 +74,7 @@ export async function reviewerPrompt(
   nudge?: Nudge,
   conversation?: Conversation,
 ): Promise<string> {
-  const { project, task, settings } = step;
+  const { project, task } = step;
   const { id, reviewCommit: commit = '', baseCommit: base = '', rejectedCommit } = task;
   const criteria = criteriaFor(step);
   const answers = [
@@ -99,6 +100,7 @@ export async function reviewerPrompt(
     (one, at) => `${at + 1}. ${isWholeTask(one) ? 'The task is done.' : one}`,
   );
   const memory = await memoryFor(step, 'reviewer');
+  const { setup } = (await heldTo(step, commit)).settings;
   return joined([
     roleText(step, role, { frame: 'reviewer', operations: operationsOf(role, 'reviewer') }),
     memory.standing,
@@ -108,8 +110,7 @@ export async function reviewerPrompt(
     rangeText(step, course),
     titled('# Criteria', numbered.join('\n')),
     !task.mergesNothing && titled('# What Liza ran', receiptsOf(step)),
-    settings.setup.length > 0 &&
-      `To run anything yourself, first set up with ${commandList(settings.setup)}.`,
+    setup.length > 0 && `To run anything yourself, first set up with ${commandList(setup)}.`,
     !task.mergesNothing && titled('# The change', await diffOf(step, base, commit, DIFF_LIMIT)),
     outputToJudge(step),
     ...declarationsOf(step),

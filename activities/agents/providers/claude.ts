@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { runEntries, WITHOUT_PAIRING_HOOKS } from '../../hooks/entries.js';
 import { inHome, keyIn, type Payer } from './accounts.js';
-import { parseClaude } from './formats/claude.js';
+import { parseClaude, parseClaudeLog } from './formats/claude.js';
 import { ifFull, promptArgument, resumeFlags } from './interactive.js';
 import { hostsOf, textIn, valuesOf } from './own-settings.js';
 import { agentVariables, flags, type Provider } from './provider.js';
@@ -37,6 +37,8 @@ const KEYS = [...Object.keys(CLOUDS), 'ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_API_KEY
 
 const folderOf = (env: NodeJS.ProcessEnv): string =>
   env.CLAUDE_CONFIG_DIR || inHome(env, '.claude');
+const conversationsIn = (env: NodeJS.ProcessEnv, cwd: string): string =>
+  join(folderOf(env), 'projects', projectFolder(cwd));
 const stateFileOf = (env: NodeJS.ProcessEnv): string =>
   join(env.CLAUDE_CONFIG_DIR || inHome(env), '.claude.json');
 
@@ -76,6 +78,14 @@ export const claude: Provider = {
   resumes: true,
   showsTools: true,
   reportsUsage: 'as-it-goes',
+  sessionLog: {
+    folder: conversationsIn,
+    isOf: (name, id) => name === `${id}.jsonl`,
+    // Each folder of work has a folder of conversations.
+    wasHeldIn: () => true,
+    hasCost: true,
+    parse: parseClaudeLog,
+  },
   assumedModel: 'claude-opus-5-5',
   parse: parseClaude,
 
@@ -144,5 +154,5 @@ export const claude: Provider = {
     };
   },
 
-  logPaths: ({ cwd }) => [join(folderOf(process.env), 'projects', projectFolder(cwd))],
+  logPaths: ({ cwd }) => [conversationsIn(process.env, cwd)],
 };

@@ -103,9 +103,8 @@ export const codex: Provider = {
   reportsUsage: 'as-it-goes',
   sessionLog: {
     folder: (env) => join(folderOf(env), 'sessions'),
-    // Year, month and day.
-    depth: 3,
     isOf: (name, id) => name.endsWith(`-${id}.jsonl`),
+    wasHeldIn: (opening, cwd) => opening.includes(`"cwd":${JSON.stringify(cwd)}`),
     parse: parseCodexLog,
   },
   // The nearest name to its default, gpt-6.3-astra, that has a listed price.

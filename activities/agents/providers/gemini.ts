@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { runEntries, WITHOUT_PAIRING_HOOKS } from '../../hooks/entries.js';
 import { makeGeminiHome } from '../../hooks/gemini-home.js';
@@ -57,9 +58,8 @@ export const gemini: Provider = {
   reportsUsage: 'as-it-goes',
   sessionLog: {
     folder: (env) => join(folderOf(env), 'tmp'),
-    // The project, and its chats.
-    depth: 2,
     isOf: (name, id) => name.startsWith('session-') && name.endsWith(`-${id.slice(0, 8)}.jsonl`),
+    wasHeldIn: (opening, cwd) => opening.includes(createHash('sha256').update(cwd).digest('hex')),
     parse: parseGeminiLog,
   },
   assumedModel: 'gemini-3.1-pro-preview',

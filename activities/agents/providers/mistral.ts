@@ -14,6 +14,12 @@ export const mistral: Provider = {
   executable: 'vibe-acp',
   installHint: 'Run `uv tool install mistral-vibe`, then `vibe --setup`.',
 
+  // vibe answers with the tokens of its whole session, where other agents give those of the turn.
+  parse: (line) =>
+    SPEAKS_ACP.parse(line).map((event) =>
+      event.type === 'usage' ? { ...event, covers: 'conversation' } : event,
+    ),
+
   launch: ({ model, ...request }) => acpLaunch(['vibe-acp'], request, modelVariable({ model })),
 
   interactive: usualInteractive('vibe', '--agent=auto-approve', promptArgument, modelVariable),

@@ -72,15 +72,29 @@ export type AgentEvent =
   /** The turn ended without a failure. */
   | { type: 'finished' };
 
-export type LoggedAnswer = UsageEvent & { covers: 'step'; stepId: string; time: string };
+export type LogEntry =
+  | {
+      type: 'answer';
+      id: string;
+      time: string;
+      tokens: Tokens;
+      model?: string;
+      /** A subagent's, whose cost is noted in the file of the conversation that started it. */
+      isInParentsCost?: boolean;
+    }
+  /** The conversation's running total. */
+  | { type: 'cost'; totalUsd: number };
 
-/** Where a CLI notes each answer's usage, if its output tells only the total. */
+/** Where a CLI notes each answer's usage, in a file of JSON lines for each conversation. */
 export interface SessionLogFormat {
-  folder(env: NodeJS.ProcessEnv): string;
-  /** How many folders lie between that one and a conversation's file. */
-  depth: number;
+  /** The files of the conversations held in `cwd` lie at any depth below it. */
+  folder(env: NodeJS.ProcessEnv, cwd: string): string;
   isOf(fileName: string, sessionId: string): boolean;
-  parse(line: string): LoggedAnswer[];
+  /** `opening` is the start of a file's first line. */
+  wasHeldIn(opening: string, cwd: string): boolean;
+  /** The CLI tells dollars as well as tokens, so its models need no listed price. */
+  hasCost?: true;
+  parse(line: string): LogEntry[];
 }
 
 export interface Provider {

@@ -3,7 +3,9 @@ import { cp, mkdir, rename } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { endJob, jobResult } from '../../runner/job.js';
+import { listFolder } from '../../system/files.js';
 import { isInside } from '../../system/places.js';
+import { isSetAside } from '../../system/set-aside.js';
 import { isRealFolder, pointedAt } from '../worktrees/disarm.js';
 import type { Git } from '../git.js';
 import { entryAt, keepPlainFiles, removePath } from '../paths.js';
@@ -37,6 +39,13 @@ async function takeSubmodules(worktree: Worktree): Promise<void> {
   }
 }
 
+/** The files are still in the worktree, and a person may get more out of this than git could. */
+async function displace(site: Site, folder: string): Promise<void> {
+  const aside = join(site.commonDir, 'liza/displaced', `${basename(site.path)}-${randomUUID()}`);
+  await mkdir(dirname(aside), { recursive: true });
+  await rename(folder, aside);
+}
+
 async function takeWork(site: Site, worktree: Worktree, loan: Loan & { branch: string }) {
   const lent = placeOf(worktree, 'lent');
   if (!(await entryAt(lent))?.isDirectory()) return;
@@ -46,10 +55,7 @@ async function takeWork(site: Site, worktree: Worktree, loan: Loan & { branch: s
   const checkout = { ...worktree, git };
   const files = await keepPlainFiles(lent);
   if (!(await takeObjects(checkout, files))) {
-    // The files are still in the worktree, and a person may get more out of this than git could.
-    const aside = join(site.commonDir, 'liza/displaced', `${basename(site.path)}-${randomUUID()}`);
-    await mkdir(dirname(aside), { recursive: true });
-    return rename(lent, aside);
+    return displace(site, lent);
   }
   await takeLfsFiles(site, checkout, files);
   await takeRefs(site, checkout, loan, files);
@@ -69,7 +75,12 @@ async function takeWork(site: Site, worktree: Worktree, loan: Loan & { branch: s
 /** Ends the job that the worktree's git directory is lent to, if any, and takes over its work. */
 export async function settleLoan(site: Site, worktree: Worktree): Promise<void> {
   const loan = await loanOf(worktree);
-  if (!loan) return;
+  if (!loan) {
+    const folder = placeOf(worktree, 'all');
+    if (!(await listFolder(folder)).some(isSetAside)) return;
+    if (await hasFiles(site)) await link(site, worktree);
+    return displace(site, folder);
+  }
   await endJob(loan.job);
   if (loan.branch) await takeWork(site, worktree, { ...loan, branch: loan.branch });
   if (await hasFiles(site)) await link(site, worktree);
@@ -81,8 +92,8 @@ export async function settleLoan(site: Site, worktree: Worktree): Promise<void> 
 export async function settleSite(site: Site, { sparesRunning = false } = {}): Promise<void> {
   const worktree = await findWorktree(site);
   const loan = worktree && (await loanOf(worktree));
-  if (!worktree || !loan) return;
-  if (sparesRunning && !(await jobResult(loan.job)) && (await hasFiles(site))) return;
+  if (!worktree) return;
+  if (loan && sparesRunning && !(await jobResult(loan.job)) && (await hasFiles(site))) return;
   await settleLoan(site, worktree);
 }
 

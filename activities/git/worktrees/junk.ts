@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { Git } from '../git.js';
 import { foldersAbove, namePaths } from '../paths.js';
-import { declaredSubmodules } from './submodules.js';
+import { declaredSubmodules } from './gitmodules.js';
 
 interface Work {
   base: string;

@@ -2,10 +2,17 @@ import { createHash, randomUUID } from 'node:crypto';
 import { cp, mkdir, realpath, rename, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { LizaError } from '../../../domain/errors.js';
-import { listFolder, readJson, readText, writeJson, writeText } from '../../system/files.js';
+import { decodeJson, restore, textAt } from '../../mending/copies.js';
+import { listFolder, readText, writeJson, writeText } from '../../system/files.js';
 import { withLock } from '../../system/process-lock.js';
 import type { Git } from '../git.js';
-import { type Layout, layoutOf, linkedGitDirs, recordedFolder } from '../layout.js';
+import {
+  type Layout,
+  layoutOf,
+  linkedGitDirs,
+  recordedFolder,
+  WORKTREE_MARKER,
+} from '../layout.js';
 import { entryAt, removePath } from '../paths.js';
 
 // Which worktrees are Liza's, and the two links between each folder and its git directory.
@@ -33,7 +40,6 @@ interface Marker {
   relativePath?: string;
 }
 
-const MARKER = 'liza-worktree.json';
 const BEING_REGISTERED = 'Liza is registering this worktree';
 
 async function resolveLinks(path: string): Promise<string> {
@@ -66,7 +72,8 @@ export const notOurs = ({ path }: Site): LizaError =>
   );
 
 export const hasFiles = async ({ path }: Site): Promise<boolean> =>
-  (await listFolder(path)).length > 0;
+  // Without a listing where that can be, since one in a checkout would count as its set-up's.
+  Boolean(await entryAt(join(path, '.git'))) || (await listFolder(path)).length > 0;
 
 /** The git directory that the folder's `.git` file names. */
 export async function linkTarget({ path }: Site): Promise<string | undefined> {
@@ -83,12 +90,23 @@ const worktreeAt = (site: Site, gitDir: string, stage: Stage): Worktree => ({
   stage,
 });
 
+/** A damaged marker still shows whose the worktree is. It is taken as complete, so its files stay. */
+function markerIn(gitDir: string): Marker | undefined {
+  const file = join(gitDir, WORKTREE_MARKER);
+  const found = textAt(file);
+  const marker = found === undefined ? undefined : decodeJson<Marker>(found);
+  if (marker || found === undefined) return marker;
+  const complete: Marker = { stage: 'complete' };
+  restore(file, found, JSON.stringify(complete), 'the worktree');
+  return complete;
+}
+
 /** Liza's worktree at this site, whatever became of its folder. Refuses someone else's. */
 export async function findWorktree(site: Site): Promise<Worktree | undefined> {
   if ((await entryAt(site.path))?.isDirectory() === false) throw notOurs(site);
   const ours = [];
   for (const gitDir of await linkedGitDirs(site.commonDir)) {
-    const marker = await readJson<Marker>(join(gitDir, MARKER));
+    const marker = markerIn(gitDir);
     if (marker) ours.push({ ...marker, gitDir, folder: await recordedFolder(gitDir) });
   }
   const target = await linkTarget(site);
@@ -110,7 +128,7 @@ export function markStage(
 ): Promise<void> {
   const inside = site.path.startsWith(site.root + sep);
   const relativePath = inside ? relative(site.commonDir, site.path) : undefined;
-  return writeJson(join(gitDir, MARKER), { stage, relativePath } satisfies Marker);
+  return writeJson(join(gitDir, WORKTREE_MARKER), { stage, relativePath } satisfies Marker);
 }
 
 /** Points the folder and its git directory at each other. */
@@ -155,7 +173,7 @@ async function clearInterruptedRegistrations({ commonDir }: Site): Promise<void>
   for (const gitDir of await linkedGitDirs(commonDir)) {
     const lock = join(gitDir, 'locked');
     if ((await readText(lock))?.trim() !== BEING_REGISTERED) continue;
-    await removePath((await entryAt(join(gitDir, MARKER))) ? lock : gitDir);
+    await removePath((await entryAt(join(gitDir, WORKTREE_MARKER))) ? lock : gitDir);
   }
 }
 

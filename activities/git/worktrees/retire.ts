@@ -1,9 +1,11 @@
 import { messageOf } from '../../../domain/errors.js';
+import { redactorFor } from '../../secrets/redactor.js';
 import { createCommit } from '../commits.js';
 import { type Git, pathInput } from '../git.js';
 import { settleSite } from '../loan/take-back.js';
-import { pathOfEntry } from '../paths.js';
+import { namePaths, pathOfEntry } from '../paths.js';
 import { clearRefLock } from '../saved-refs.js';
+import { sortIgnored } from './keep-ignored.js';
 import { mendIndex, stageFiles, survey, type TaskTree, withScratchIndex } from './staging.js';
 import { startingPoint } from './task-commit.js';
 import { discard, findWorktree, type Site, withSite } from './registry.js';
@@ -29,7 +31,7 @@ const present = (commits: (string | undefined)[]): string[] =>
 async function gather(
   git: Git,
   heads: string[],
-  uncommitted?: { files: string; staged?: string },
+  uncommitted?: { files: string; staged?: string; remarks: string[] },
 ): Promise<string | undefined> {
   const independent = await git.independent(heads);
   const [first] = heads;
@@ -43,12 +45,20 @@ async function gather(
     const staged = { tree: uncommitted.staged, parents: [first], message: 'Save staged files\n' };
     parents.push(await createCommit(git, { ...staged, unsigned: true }));
   }
-  const message = `Save unfinished work\n\nLiza-Saved: ${contents}\n`;
+  const remarks = uncommitted?.remarks ?? [];
+  const message = ['Save unfinished work', ...remarks, `Liza-Saved: ${contents}\n`].join('\n\n');
   return createCommit(git, { tree, parents, message, unsigned: true });
 }
 
-/** A commit with the worktree's files, whose history has all its other work. Moves no ref. */
-export async function snapshotWork(worktree: Checkout, tree: TaskTree): Promise<Snapshot> {
+/**
+ * A commit with the worktree's files, whose history has all its other work. Moves no ref. Ignored
+ * files are in it only for a worktree that is `leaving` its site, since no task may go on from them.
+ */
+export async function snapshotWork(
+  worktree: Checkout,
+  tree: TaskTree,
+  leaving?: Site,
+): Promise<Snapshot> {
   const { head, tip, parent } = await startingPoint(worktree.git, tree.branch);
   const parents = [parent, ...(await mergeHeads(worktree))];
   await mendIndex(worktree, parent);
@@ -59,18 +69,27 @@ export async function snapshotWork(worktree: Checkout, tree: TaskTree): Promise<
   const unmerged = (await git.list(['ls-files', '--unmerged', '-z'])).map(pathOfEntry);
   await git.run(['update-index', '--add', '--remove', '-z', '--stdin'], pathInput(unmerged));
   const index = await git.run(['write-tree']);
+  const { kept = [], dropped = [] } = leaving
+    ? await sortIgnored(scratch, found.isLeftOut, () => redactorFor(leaving.root))
+    : {};
+  if (kept.length)
+    await git.run(['update-index', '--add', '--replace', '-z', '--stdin'], pathInput(kept));
   const files = await stageFiles(git, found);
+  const remarks = [
+    ...(kept.length ? [`With files that git ignores: ${namePaths(kept)}.`] : []),
+    ...(dropped.length ? [`Without these, as secret or too large: ${namePaths(dropped)}.`] : []),
+  ];
 
   const committed = await git.treeOf(parent);
   const staged = index === files || index === committed ? undefined : index;
   const heads = present([...parents, head, tip, ...(await commitsSetAside(worktree))]);
-  const uncommitted = staged || files !== committed ? { files, staged } : undefined;
+  const uncommitted = staged || files !== committed ? { files, staged, remarks } : undefined;
   return { commit: await gather(git, heads, uncommitted), obstacles: found.obstacles };
 }
 
 async function collect(site: Site, tree: TaskTree, tip?: string): Promise<Snapshot> {
   const worktree = await openWorktree(site, { branch: tree.branch, commit: tip ?? 'HEAD' });
-  if (worktree) return snapshotWork(worktree, tree);
+  if (worktree) return snapshotWork(worktree, tree, site);
   const remains = await findWorktree(site);
   const head =
     remains?.stage === 'complete'

@@ -4,7 +4,8 @@ import { listFolder } from '../../system/files.js';
 import { disarmSubmodules } from './disarm.js';
 import { type Git, pathInput } from '../git.js';
 import { entryAt, foldersAbove, namePaths, removePath } from '../paths.js';
-import { declaredSubmodules, gitlinksIn, submoduleAt, workInSubmodule } from './submodules.js';
+import { declaredSubmodules } from './gitmodules.js';
+import { gitlinksIn, submoduleAt, workInSubmodule } from './submodules.js';
 import { type Checkout, clearLocks, repositoriesAmong, revealFiles } from './state.js';
 
 export interface TaskTree {
@@ -23,6 +24,8 @@ export interface Survey {
   /** Those that are checked out. */
   submodules: string[];
   obstacles: string[];
+  /** Whether a file is among what set-up made, or in a dependency folder. */
+  isLeftOut: (path: string) => boolean;
 }
 
 /** Makes the index usable and truthful, whatever was done to it. */
@@ -118,7 +121,7 @@ export async function survey(
   for (const path of [...nested, ...(await repositoriesAmong(root, tracked))]) {
     obstacles.push(`${namePaths([path])} is a nested git repository.`);
   }
-  return { leftOut: [...leftOut, ...nested], submodules, obstacles };
+  return { leftOut: [...leftOut, ...nested], submodules, obstacles, isLeftOut: rule.covers };
 }
 
 /** Stages the files as they are on disk, and returns their tree. */

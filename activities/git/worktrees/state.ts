@@ -115,15 +115,10 @@ export async function repositoriesAmong(root: string, tracked: string[]): Promis
   return found;
 }
 
-/** Leaves HEAD detached at `commit`, and no file but the commit's and the `keep` folders. */
-export async function forceCheckout(
-  checkout: Checkout,
-  commit: string,
-  keep: readonly string[],
-): Promise<void> {
+/** Leaves HEAD detached at `commit`, and no file but the commit's. */
+export async function forceCheckout(checkout: Checkout, commit: string): Promise<void> {
   const { git, path } = checkout;
-  const kept = keep.map((name) => `--exclude=${name.replace(/[\\*?[!# ]/g, '\\$&')}`);
-  const clean = (): Promise<string> => git.run(['clean', '-ffdxq', ...kept]);
+  const clean = (): Promise<string> => git.run(['clean', '-ffdxq']);
   await clearLocks(checkout);
   await forgetOperations(checkout);
   await git.run(['update-ref', '--no-deref', 'HEAD', commit]);

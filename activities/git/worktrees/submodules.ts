@@ -1,11 +1,14 @@
 import { mkdir } from 'node:fs/promises';
-import { join, posix } from 'node:path';
+import { join } from 'node:path';
 import { LizaError } from '../../../domain/errors.js';
+import { shellWord } from '../../../domain/text.js';
 import { listFolder } from '../../system/files.js';
 import { disarmSubmodules, isRealFolder } from './disarm.js';
 import type { Git } from '../git.js';
+import { declaredSubmodules, type Declaration } from './gitmodules.js';
 import { entryAt, namePaths, pathOfEntry, removePath } from '../paths.js';
 import { type Checkout, clearLocks, forceCheckout, revealFiles } from './state.js';
+import { absoluteUrl, FETCH, fetchUpstream, type Source } from './upstream.js';
 
 // Each submodule of a worktree is a repository of its own, with `.git` inside its folder, so it
 // survives a move. `git submodule update` would write the shared config and need the network.
@@ -13,18 +16,6 @@ import { type Checkout, clearLocks, forceCheckout, revealFiles } from './state.j
 interface Gitlink {
   path: string;
   commit: string;
-}
-
-interface Declaration {
-  name: string;
-  url?: string;
-  update?: string;
-}
-
-/** The user's counterpart of a repository: its objects are tried before the network. */
-export interface Source {
-  root: string;
-  gitDirs: string[];
 }
 
 /** Commits that Liza put in a submodule. They exist elsewhere, pushed or not. */
@@ -36,54 +27,40 @@ export async function gitlinksIn(git: Git): Promise<Gitlink[]> {
     .map((entry) => ({ path: pathOfEntry(entry), commit: entry.split(' ')[1] ?? '' }));
 }
 
-/** By path: what `.gitmodules` says in `commit`, or else in the working tree. */
-export async function declaredSubmodules(
-  git: Git,
-  commit?: string,
-): Promise<Map<string, Declaration>> {
-  const file = commit ? `--blob=${commit}:.gitmodules` : '--file=.gitmodules';
-  const settings = new Map<string, string>();
-  for (const entry of (await git.lookUp(['config', '-z', file, '--list']))?.split('\0') ?? []) {
-    const [key = '', ...value] = entry.split('\n');
-    settings.set(key, value.join('\n'));
-  }
-  const declared = new Map<string, Declaration>();
-  for (const [key, path] of settings) {
-    const name = /^submodule\.(.+)\.path$/.exec(key)?.[1];
-    // Git refuses such a name too: it would lead out of `modules`.
-    if (!name || name.split('/').includes('..')) continue;
-    const [url, update] = ['url', 'update'].map((it) => settings.get(`submodule.${name}.${it}`));
-    declared.set(path, { name, url, update });
-  }
-  return declared;
-}
-
 export function submoduleAt(parent: Checkout, folder: string): Checkout {
   const path = join(parent.path, folder);
   const gitDir = join(path, '.git');
   return { git: parent.git.pinnedTo(path, gitDir), path, gitDir };
 }
 
+/** For the doer's own git. Liza never fetches from it. */
 async function urlOf(parent: Git, source: Source, { name, url = '' }: Declaration) {
   const chosen = await parent.lookUp(['config', `submodule.${name}.url`]);
-  if (chosen || !/^\.\.?\//.test(url)) return { url: chosen ?? url, byUser: Boolean(chosen) };
-  const origin = (await parent.lookUp(['config', 'remote.origin.url'])) ?? source.root;
-  const [, host = '', path = ''] = /^(\w+:\/\/[^/]*|[^/]*:)?(.*)$/s.exec(origin) ?? [];
-  return { url: host + posix.join(path, url), byUser: false };
+  return (
+    chosen ??
+    absoluteUrl(url, (await parent.lookUp(['config', 'remote.origin.url'])) ?? source.root)
+  );
 }
 
-async function fetchPin(git: Git, commit: string, from: Source, byUser: boolean): Promise<string> {
-  const fetch = ['fetch', '--quiet', '--no-tags', '--no-recurse-submodules', '--update-shallow'];
-  for (const gitDir of from.gitDirs) {
-    const local = { env: { GIT_ALLOW_PROTOCOL: 'file' } };
-    if ((await git.attempt([...fetch, '--', gitDir, commit], local)).exitCode === 0) return '';
+/** Returns why it could not. */
+async function fetchPin(git: Git, commit: string, from: Source): Promise<string | undefined> {
+  const local = { env: { GIT_ALLOW_PROTOCOL: 'file' } };
+  const takeFrom = async (gitDir: string): Promise<boolean> =>
+    (await git.attempt([...FETCH, '--', gitDir, commit], local)).exitCode === 0;
+  for (const gitDir of from.gitDirs) if (await takeFrom(gitDir)) return undefined;
+  const fetched = await fetchUpstream(git, from, commit);
+  if (!fetched) {
+    const setting = shellWord(`submodule.${from.within?.name}.url`);
+    return (
+      'Your base names no address for it, and Liza takes your logins to no other. If you trust ' +
+      `the one in .gitmodules, run \`git config ${setting} URL\` in ${from.within?.parent.root}.`
+    );
   }
-  // As in git itself, an address that only .gitmodules gives may not use every protocol.
-  const remote = { env: { GIT_PROTOCOL_FROM_USER: byUser ? '1' : '0' } };
-  const { exitCode, stderr } = await git.attempt([...fetch, 'origin', commit], remote);
-  // Some servers give out a commit only by way of a branch.
-  if (exitCode !== 0) await git.attempt([...fetch, 'origin'], remote);
-  return stderr;
+  if (await takeFrom(fetched.mirror)) return undefined;
+  return (
+    'Neither your checkout nor its remote could supply that. Run `git submodule update --init ' +
+    `--recursive\` in your checkout, or push that commit. ${fetched.complaint.trim()}`
+  );
 }
 
 async function sourceOf(parent: Source, path: string, name: string): Promise<Source> {
@@ -91,14 +68,14 @@ async function sourceOf(parent: Source, path: string, name: string): Promise<Sou
   const places = [join(root, '.git'), ...parent.gitDirs.map((dir) => join(dir, 'modules', name))];
   const gitDirs = [];
   for (const place of new Set(places)) if (await entryAt(place)) gitDirs.push(place);
-  return { root, gitDirs };
+  return { root, gitDirs, within: { parent, name } };
 }
 
-/** Brings each submodule to its pin. With `keep`, all else in them is wiped, as in a check. */
+/** Brings each submodule to its pin. With `wipes`, all else in them is wiped, as in a check. */
 export async function populateSubmodules(
   parent: Checkout,
   source: Source,
-  keep?: readonly string[],
+  wipes = false,
 ): Promise<void> {
   const gitlinks = await gitlinksIn(parent.git);
   if (!gitlinks.length) return;
@@ -110,38 +87,36 @@ export async function populateSubmodules(
     const { git, gitDir } = submodule;
     if ((await entryAt(submodule.path)) && !(await isRealFolder(submodule.path))) continue;
     if (!declaration || declaration.update === 'none') {
-      if (keep) await removePath(submodule.path);
+      if (wipes) await removePath(submodule.path);
       await mkdir(submodule.path, { recursive: true });
       continue;
     }
     const from = await sourceOf(source, path, declaration.name);
     // A `.git` file could lead to the user's own submodule, which a wipe must not reach.
-    if (keep && !((await entryAt(gitDir))?.isDirectory() && (await git.commitOf('HEAD')))) {
+    if (wipes && !((await entryAt(gitDir))?.isDirectory() && (await git.commitOf('HEAD')))) {
       await removePath(gitDir);
     }
     await clearLocks(submodule);
     if (!(await git.commitOf(commit))) {
-      const { url, byUser } = await urlOf(parent.git, source, declaration);
-      if (!(await git.commitOf('HEAD'))) await initialise(submodule, commit, url);
-      const complaint = await fetchPin(git, commit, from, byUser);
-      if (!(await git.commitOf(commit))) {
-        throw new LizaError(
-          'git_operation',
-          `The submodule ${namePaths([path])} is pinned to ${commit}, which neither your checkout ` +
-            'nor its remote could supply. Run `git submodule update --init --recursive` in your ' +
-            `checkout, or push that commit. ${complaint.trim()}`,
-        );
+      if (!(await git.commitOf('HEAD')))
+        await initialise(submodule, commit, await urlOf(parent.git, source, declaration));
+      const obstacle = await fetchPin(git, commit, from);
+      if (obstacle) {
+        const message = `The submodule ${namePaths([path])} is pinned to ${commit}. ${obstacle}`;
+        throw new LizaError('git_operation', message);
       }
     }
     await git.run(['update-ref', `${PINS}/${commit}`, commit]);
     await borrowLfsFiles(submodule, from);
-    if (keep) {
-      await forceCheckout(submodule, commit, keep);
+    const lfsSource = from.gitDirs[0] ?? (await fetchUpstream(git, from, commit))?.mirror;
+    const writer = lfsSource ? git.withLfsOf(lfsSource) : git;
+    if (wipes) {
+      await forceCheckout({ ...submodule, git: writer }, commit);
     } else {
-      await git.run(['read-tree', '--reset', '-u', commit]);
+      await writer.run(['read-tree', '--reset', '-u', commit]);
       await git.run(['update-ref', '--no-deref', 'HEAD', commit]);
     }
-    await populateSubmodules(submodule, from, keep);
+    await populateSubmodules(submodule, from, wipes);
   }
 }
 

@@ -1,5 +1,6 @@
 // All that Liza does in a task's worktree, from set-up to removal.
 export { refuseJunk } from './junk.js';
+export { noteCheckOutput, noteSetUp } from './keep-ignored.js';
 export { retireWorktree } from './retire.js';
 export type { TaskTree } from './staging.js';
 export { commitWork } from './task-commit.js';

@@ -5,7 +5,8 @@ import { layoutOf, worktreesUsing } from '../layout.js';
 import { settleSite } from '../loan/take-back.js';
 import { entryAt, makeFoldersWritable, removePath } from '../paths.js';
 import { clearRefLock, rescue } from '../saved-refs.js';
-import { populateSubmodules, type Source } from './submodules.js';
+import { populateSubmodules } from './submodules.js';
+import type { Source } from './upstream.js';
 import { discard, findWorktree, hasFiles, link, linkTarget } from './registry.js';
 import { markStage, notOurs, register, unregister, withSite } from './registry.js';
 import type { Site, Worktree } from './registry.js';
@@ -126,10 +127,10 @@ export function ensureWorktree(
   });
 }
 
-/** A detached worktree with exactly `commit`'s files, and the folders named in `keep`. */
+/** A detached worktree with exactly `commit`'s files. */
 export function resetCheckout(
   git: Git,
-  { path, commit: revision, keep }: { path: string; commit: string; keep: readonly string[] },
+  { path, commit: revision }: { path: string; commit: string },
 ): Promise<void> {
   return withSite(git, path, async (site) => {
     const commit = await requireCommit(git, revision);
@@ -141,8 +142,8 @@ export function resetCheckout(
     if (!worktree) return makeWorktree(site, commit);
 
     const reset = async (checkout: Worktree): Promise<void> => {
-      await forceCheckout(checkout, commit, keep);
-      await populateSubmodules(checkout, sourceAt(site), keep);
+      await forceCheckout(checkout, commit);
+      await populateSubmodules(checkout, sourceAt(site), true);
     };
     try {
       await reset(worktree);

@@ -38,7 +38,7 @@ export function Header({ dashboard, width }: Omit<Part, 'height'>): ReactNode {
   const title = [
     span(` ${headline(basename(project.root), 16)} `, 'strong'),
     mode,
-    span(board.settings?.isolation?.lack ? ', no sandbox' : '', 'warn'),
+    span(board.settings?.config.sandbox === 'off' ? ', no sandbox' : '', 'warn'),
     span(goal && width >= 100 ? `  ${headline(goal)}` : '', 'dim'),
   ];
 

@@ -29,7 +29,7 @@ export class CachedLedger extends Ledger {
     if (!known || version === undefined || known.version !== version) {
       const stats = statSync(this.path(key), { throwIfNoEntry: false });
       const stamp = stats && `${stats.ino} ${stats.mtimeMs} ${stats.size}`;
-      const value = stamp === known?.stamp ? known?.value : stamp && super.read<T>(key);
+      const value = stamp && stamp === known?.stamp ? known.value : super.read<T>(key);
       this.files.set(key, (known = { version, stamp, value }));
     }
     return known.value as T | undefined;
@@ -52,6 +52,7 @@ export class CachedLedger extends Ledger {
       steering?.guests,
       this.course(),
       this.totals(),
+      this.commandSpend(),
       this.intake(),
     ]);
     return before !== this.gist;

@@ -1,4 +1,4 @@
-import { fullText } from '../../../activities/board/store.js';
+import { shownText } from '../../../activities/board/store.js';
 import type { Project } from '../../../activities/project/project.js';
 import type { HistoryEntry, Task } from '../../../domain/task/task.js';
 import { threadOf } from '../../../domain/task/thread.js';
@@ -40,15 +40,15 @@ export function aboutPage(project: Project, card: Card, webUi?: string): Line[] 
   ]);
   const why =
     'reason' in phase
-      ? [fullText(project, phase.reason), ...('questions' in phase ? phase.questions : [])].join(
+      ? [shownText(project, phase.reason), ...('questions' in phase ? phase.questions : [])].join(
           '\n',
         )
       : standing?.reason;
   return [
-    ...linesOf(fullText(project, task.description)),
+    ...linesOf(shownText(project, task.description)),
     ...section('Now', why && why + (standing?.next ? `\n→ ${standing.next}` : '')),
-    ...section('Done when', fullText(project, task.doneWhen)),
-    ...section('Scope', scope && fullText(project, scope)),
+    ...section('Done when', shownText(project, task.doneWhen)),
+    ...section('Scope', scope && shownText(project, scope)),
     ...[[], ...columns(known)],
     ...(runs.length ? [[], [span(count(runs.length, 'run'), 'strong')], ...columns(runs)] : []),
   ];
@@ -61,7 +61,7 @@ const entryHead = ({ time, event, agent, commit }: HistoryEntry): Line => [
 ];
 
 export const reviewPage = (project: Project, task: Task): Line[] =>
-  threadOf(task, (text) => fullText(project, text)).flatMap(({ entry, words }) => [
+  threadOf(task, (text) => shownText(project, text)).flatMap(({ entry, words }) => [
     entryHead(entry),
     ...(words ? indented(words) : []),
     [],
@@ -72,7 +72,7 @@ export const receiptsPage = (project: Project, { receipts }: Task): Line[] =>
     const tone = ({ passed: 'good', failed: 'bad', unproven: 'warn', exempt: 'dim' } as const)[
       outcome
     ];
-    const tail = fullText(project, output ?? '')
+    const tail = shownText(project, output ?? '')
       .trimEnd()
       .split('\n')
       .slice(-RECEIPT_LINES)

@@ -4,20 +4,22 @@ import { compact, matching, oneOf, oneOrMore, refuse, section, text } from '../f
 import { isMapping } from '../yaml/values.js';
 
 const HOST = /^((\*\.)?[a-z\d_-]+(\.[a-z\d_-]+)*|\[[\da-f:]+\])(:\d{1,5})?$/i;
+const EXAMPLES = 'hosts such as example.com, "*.example.com" and localhost:5432';
+const TEMP = ['/tmp', '/var/tmp'];
 const WORDS = ['open', 'none'];
 
 const mode = oneOf('auto', 'required', 'off').default('auto');
 
-const network = oneOrMore(
-  matching(HOST, 'open, none, or hosts such as example.com, "*.example.com" and localhost:5432'),
-).transform((written, context) => {
-  const hosts = written.map((host) => host.toLowerCase());
-  const word = hosts.find((host) => WORDS.includes(host));
-  if (!word) return hosts;
-  if (hosts.length > 1)
-    return refuse(context, `has "${word}" among its hosts. Give one or the other.`);
-  return word === 'none' ? [] : undefined;
-});
+const network = oneOrMore(matching(HOST, `open, none, or ${EXAMPLES}`)).transform(
+  (written, context) => {
+    const hosts = written.map((host) => host.toLowerCase());
+    const word = hosts.find((host) => WORDS.includes(host));
+    if (!word) return hosts;
+    if (hosts.length > 1)
+      return refuse(context, `has "${word}" among its hosts. Give one or the other.`);
+    return word === 'none' ? [] : ('open' as const);
+  },
+);
 
 const paths = oneOrMore(text).optional();
 
@@ -29,6 +31,7 @@ const LongForm = section({
     paths,
     read: paths,
     sockets: paths,
+    hosts: oneOrMore(matching(HOST, EXAMPLES)).optional(),
     variables: oneOrMore(matching(/^[A-Za-z_]\w*$/, "a variable's name")).optional(),
   }),
 });
@@ -43,10 +46,10 @@ export const sandbox = z
     }
     if (typeof parsed.data === 'string') return { sandbox: parsed.data };
     const { mode: chosen, network: hosts, temp, allow } = parsed.data;
-    const allowed = compact(allow);
+    const shared = temp === 'shared' ? { paths: [...TEMP, ...(allow.paths ?? [])] } : {};
+    const allowed = compact({ ...allow, ...shared });
     const rules = compact({
       network: hosts,
-      temp: temp === 'private' ? temp : undefined,
       allow: Object.keys(allowed).length ? allowed : undefined,
     });
     return { sandbox: chosen, sandboxRules: Object.keys(rules).length ? rules : undefined };

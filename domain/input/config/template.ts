@@ -1,14 +1,17 @@
 import { stringify } from 'yaml';
+import { DEFAULT_INTEGRATION_BRANCH } from '../../lines.js';
 import type { Check, SetupStep } from '../../settings.js';
 import { CONFIG_VERSION } from './config.js';
 
 interface ConfigChoices {
-  baseBranch: string;
-  integrationBranch: string;
+  baseBranch?: string;
+  integrationBranch?: string;
   doer?: string;
   reviewer?: string;
-  setup: SetupStep[];
-  checks: Check[];
+  /** What a person chose. */
+  setup?: SetupStep[];
+  /** It is only shown: once set, it would no longer follow the project. */
+  detected: { setup: SetupStep[]; checks: Check[] };
   maxAgents?: number;
   autoResume?: boolean;
   copyWorktreeEnvFiles?: boolean;
@@ -21,19 +24,22 @@ const example = (entries: object): string => yaml(entries).replace(/^/gm, '# ');
 
 const writtenStep = ({ run, cwd }: SetupStep): unknown => (cwd ? { run, cwd } : run);
 
-const writtenCheck = ({ timeoutMs, ...check }: Check): unknown => ({
-  ...check,
-  timeout: timeoutMs && (timeoutMs % 1000 ? `${timeoutMs}ms` : `${timeoutMs / 1000}s`),
-});
-
 /** The `.liza/config.yaml` that `liza init` writes. */
 export function renderConfig(choices: ConfigChoices): string {
-  const { doer, reviewer, setup, checks } = choices;
+  const { baseBranch, integrationBranch, doer, reviewer, setup, detected } = choices;
+  const shownSetup = detected.setup.length ? detected.setup.map(writtenStep) : 'npm ci';
+  const shownChecks = detected.checks.length
+    ? detected.checks
+    : [{ name: 'test', run: 'npm test' }];
   const paragraphs = [
     ["# Liza's settings. Every key is optional.", yaml({ version: CONFIG_VERSION })],
     [
       '# Approved work collects on integration_branch. `liza land` brings it into base_branch.',
-      yaml({ base_branch: choices.baseBranch, integration_branch: choices.integrationBranch }),
+      '# Left out, the base is the branch that you add tasks from, and each base has its own.',
+      (baseBranch ? yaml : example)({ base_branch: baseBranch ?? 'main' }),
+      (integrationBranch ? yaml : example)({
+        integration_branch: integrationBranch ?? DEFAULT_INTEGRATION_BRANCH,
+      }),
     ],
     [
       '# provider, provider/model, or a list in fallback order. Detected when left out.',
@@ -44,16 +50,15 @@ export function renderConfig(choices: ConfigChoices): string {
     ],
     [
       '# Prepares each checkout. Detected when left out; [] for none.',
-      setup.length
+      setup
         ? yaml({ post_worktree_cmd: setup.map(writtenStep) })
-        : example({ post_worktree_cmd: 'npm ci' }),
+        : example({ post_worktree_cmd: shownSetup }),
       yaml({ copy_worktree_env_files: choices.copyWorktreeEnvFiles ?? false }),
     ],
     [
       '# Must pass before a review and before a merge. Detected when left out; [] for none.',
-      checks.length
-        ? yaml({ checks: checks.map(writtenCheck) })
-        : example({ checks: [{ name: 'test', run: 'npm test' }] }),
+      '# Code that no check covers waits for your approval, unless this is [].',
+      example({ checks: shownChecks }),
     ],
     [
       '# No run starts once the cost that providers report has reached a limit.',

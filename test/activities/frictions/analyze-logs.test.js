@@ -9,6 +9,8 @@ import { openProject } from '#dist/activities/project/project.js';
 import { findRepository } from '#dist/activities/project/repository.js';
 import { jobFiles } from '#dist/activities/runner/job.js';
 import { denialsIn } from '#dist/activities/sandbox/denials.js';
+import { settle } from '#dist/activities/sandbox/rules.js';
+import { systemRules } from '#dist/activities/sandbox/toolchains.js';
 import { stepFolder } from '#dist/activities/steps/step-folder.js';
 import { writeJson, writeText } from '#dist/activities/system/files.js';
 import { NO_USAGE } from '#dist/domain/budget/usage.js';
@@ -74,12 +76,11 @@ describe('analyzing the logs', () => {
       }));
 
     it(`reads the path that the sandbox refused out of what ${cli} printed`, () => {
-      const policy = { rules: [], hiddenVariables: [] };
-      const denials = denialsIn(transcript(`${cli}-rough`).stdout, [], policy, '/place');
-      assert.match(
-        denials.join('\n'),
-        /^The sandbox refused a write to \/place\/home\/outside.txt\. .*$/,
-      );
+      const policy = { ...settle(systemRules()), hiddenVariables: [] };
+      const output = transcript(`${cli}-rough`).stdout;
+      assert.deepEqual(denialsIn({ output, refusedHosts: [], cwd: '/place' }, policy), [
+        { key: 'paths', value: '/place/home' },
+      ]);
     });
   }
 
@@ -159,10 +160,11 @@ describe('liza logs analyze', () => {
       await rm((await ran('gone', 'claude', {})).folder, { recursive: true });
       await writeText(planFile((await ran('torn', 'claude', {})).folder), '{"pro');
 
-      const { all, exitCode } = await liza('logs', 'analyze');
+      const { all, stdout: report, stderr, exitCode } = await liza('logs', 'analyze');
       assert.equal(exitCode, 0, all);
+      assert.match(stderr, /^\S+torn\S+ was damaged\./);
       assert.match(
-        all,
+        report,
         /^1 friction in 1 run of 1 task, worst first.\n\n1. \[denial\] A hook of yours/,
       );
       assert.match(all, /1 time in 1 run of 1 task: sly step 1\n +\| > Bash: deploy \[redacted\]/);

@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { createHash, generateKeyPairSync } from 'node:crypto';
+import { join } from 'node:path';
 import { secretsGate } from '#dist/activities/gates/secrets.js';
 import { Submission } from '#dist/activities/gates/submission.js';
 import { Git } from '#dist/activities/git/git.js';
@@ -79,6 +81,41 @@ describe('the secrets gate', () => {
     assert.deepEqual(await subjects(), []);
     await repo.commit({ 'old.txt': `${old}${privateKey('new')}` });
     assert.deepEqual(await subjects(), ['old.txt']);
+  });
+
+  it('stops a key in a binary file, unless the base has that file', async () => {
+    const der = () =>
+      generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'der' });
+    const known = der();
+    base = await repo.commit({ 'old.der': known });
+    await repo.commit({ 'old.der': null, 'moved.der': known, 'logo.png': der() });
+    assert.deepEqual(await subjects(), ['logo.png']);
+  });
+
+  it('reads the file behind an LFS pointer', async () => {
+    const oid = createHash('sha256').update(githubToken()).digest('hex');
+    await repo.write({
+      [`.git/lfs/objects/${oid.slice(0, 2)}/${oid.slice(2, 4)}/${oid}`]: githubToken(),
+    });
+    await repo.commit({
+      'data.csv': `version https://git-lfs.github.com/spec/v1\noid sha256:${oid}\nsize 40\n`,
+    });
+    assert.deepEqual(await subjects(), ['data.csv']);
+  });
+
+  it("stops an agent CLI's login that has no shape, also once it is renewed", async () => {
+    process.env.CODEX_HOME = join(repo.root, '.git/codex');
+    try {
+      for (const name of ['first', 'renewed']) {
+        const login = { tokens: { refresh_token: noise(40, name), account_id: noise(40, 'id') } };
+        await repo.write({ '.git/codex/auth.json': JSON.stringify(login) });
+        await repo.commit({ [name]: `x = ${noise(40, name)}`, account: noise(40, 'id') });
+        assert.ok((await subjects()).includes(name));
+      }
+      assert.deepEqual(await subjects(), ['first', 'renewed']);
+    } finally {
+      delete process.env.CODEX_HOME;
+    }
   });
 
   it('skips allowed paths, but not a copy elsewhere', async () => {

@@ -16,14 +16,14 @@ const countWorktrees = async (repo) => (await repo.git('worktree', 'list')).spli
 describe('resetCheckout', () => {
   const project = useProjects();
 
-  it('leaves the commit, the kept folders and nothing else, and rewrites no unchanged file', async () => {
+  it('leaves the commit and nothing else, and rewrites no unchanged file', async () => {
     const { repo, git, outside, base } = await project({
       '.gitignore': 'dist\n',
       a: 'a',
       same: 's',
     });
     const check = folderAt(outside('check'));
-    await resetCheckout(git, { path: check.path, commit: base, keep: [] });
+    await resetCheckout(git, { path: check.path, commit: base });
     const { mtimeMs } = await stat(join(check.path, 'same'));
     await check.write({
       a: 'x',
@@ -36,10 +36,10 @@ describe('resetCheckout', () => {
     await check.git('init', 'nested');
 
     const commit = await repo.commit({ a: null, b: 'b' });
-    await resetCheckout(git, { path: check.path, commit, keep: ['node_modules', '[k]'] });
+    await resetCheckout(git, { path: check.path, commit });
     assert.deepEqual(
       (await readdir(check.path, { recursive: true })).sort().join(' '),
-      '.git .gitignore [k] [k]/f b p p/node_modules p/node_modules/m p/node_modules/m/i.js same',
+      '.git .gitignore b same',
     );
     assert.equal((await stat(join(check.path, 'same'))).mtimeMs, mtimeMs);
   });
@@ -71,7 +71,7 @@ describe('resetCheckout', () => {
     await repo.git('branch', 'side');
     const commit = await repo.commit({ 'c.txt': 'c' });
     const check = folderAt(outside('check'));
-    const reset = () => resetCheckout(git, { path: check.path, commit, keep: ['node_modules'] });
+    const reset = () => resetCheckout(git, { path: check.path, commit });
     await reset();
     await check.write({ 'node_modules/m': 'm' });
 
@@ -79,7 +79,7 @@ describe('resetCheckout', () => {
       await mishap(check);
       await check.write({ 'a.txt': 'tampered' });
       await reset();
-      assert.equal(await check.git('status', '-sb'), '## HEAD (no branch)\n?? node_modules/', name);
+      assert.equal(await check.git('status', '-sb'), '## HEAD (no branch)', name);
       assert.equal(await check.git('rev-parse', 'HEAD', 'side'), `${commit}\n${base}`, name);
       assert.equal(await check.read('a.txt'), 'a\n', name);
       assert.deepEqual(await readdir(join(check.path, 'src')), ['b.txt'], name);
@@ -91,7 +91,7 @@ describe('resetCheckout', () => {
     const { git, outside, addSubmodule, base } = await project();
     await addSubmodule('lib');
     const check = folderAt(outside('check'));
-    const reset = (commit) => resetCheckout(git, { path: check.path, commit, keep: [] });
+    const reset = (commit) => resetCheckout(git, { path: check.path, commit });
     await reset('main');
     await folderAt(join(check.path, 'lib')).commit({ 'lib.txt': 'x' });
     for (const damage of [{ 'lib/extra': 'x' }, { 'lib/.git': null, 'lib/lib.txt': 'y' }]) {

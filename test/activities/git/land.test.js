@@ -2,12 +2,13 @@ import assert from 'node:assert/strict';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Git } from '#dist/activities/git/git.js';
-import { land, planLanding } from '#dist/activities/git/land.js';
+import { land } from '#dist/activities/git/land.js';
+import { planLanding } from '#dist/activities/merging/plan-landing.js';
 import { folderAt, useProjects } from './projects.js';
 
 describe('landing', () => {
   const project = useProjects();
-  const plan = (git) => planLanding(git, 'integration');
+  const plan = (git) => planLanding(git, { branch: 'integration', base: 'main' }, () => []);
   const taskIds = async (git) => (await plan(git)).tasks.map(({ id }) => id);
   const hook = (repo, name, script) =>
     writeFile(join(repo.root, '.git/hooks', name), `#!/bin/sh\n${script}`, { mode: 0o755 });
@@ -31,6 +32,8 @@ describe('landing', () => {
         { id: 'one', subject: 'Merge one', commit: commits[0] },
         { id: 'two', subject: 'Merge two', commit: commits[1] },
       ],
+      reverts: [],
+      leftOut: [],
       files: ['c', 'é x'],
       stat: ' c   | 1 +\n é x | 1 +\n 2 files changed, 2 insertions(+)',
     });
@@ -148,6 +151,106 @@ describe('landing', () => {
     await land(git, await plan(git));
     const files = await Promise.all(['a.txt', 'b', 'c', 'd'].map(folderAt(repo.root).read));
     assert.deepEqual(files, ['edited again', undefined, 'c', 'd']);
+  });
+
+  const strays = {
+    'that the base dropped': async ({ repo, mergeTask }) => {
+      await repo.commit({ stray: '' }, 'Stray');
+      await mergeTask('one', { one: '1' });
+      await repo.git('reset', '--hard', 'HEAD~');
+    },
+    'that the base rewrote before a sync': async ({ repo, mergeTask, sync }) => {
+      const old = await repo.commit({ stray: '', own: '' }, 'Stray');
+      await mergeTask('one', { one: '1' });
+      await repo.git('rm', 'stray');
+      await repo.git('commit', '--amend', '--message', 'Mended');
+      await sync(old);
+    },
+    'put on the branch by hand': async ({ repo, mergeTask }) => {
+      await mergeTask('one', { one: '1' });
+      await repo.git('switch', 'integration');
+      await repo.commit({ stray: '' }, 'Stray');
+      await repo.git('switch', 'main');
+    },
+    'made after a landing that was undone': async ({ repo, git, base, mergeTask, sync }) => {
+      await mergeTask('one', { one: '1' });
+      await land(git, await plan(git));
+      await repo.commit({ stray: '' }, 'Stray');
+      await sync();
+      await repo.git('reset', '--hard', base);
+    },
+  };
+  for (const [how, arrange] of Object.entries(strays)) {
+    it(`leaves out and names a commit ${how}, and lands each task once`, async () => {
+      const made = await project();
+      const { repo, git, mergeTask, filesOf, sync } = made;
+      await arrange(made);
+      await mergeTask('two', { two: '2' });
+      const planned = await plan(git);
+      assert.deepEqual(await taskIds(git), ['one', 'two']);
+      assert.deepEqual(
+        planned.leftOut.map(({ subject }) => subject),
+        ['Stray'],
+      );
+      await land(git, planned);
+      assert.equal((await plan(git)).outcome, 'nothing');
+
+      await repo.commit({ two: 'edited' });
+      assert.equal((await sync()).outcome, 'ready');
+      await mergeTask('three', { three: '3' });
+      assert.deepEqual(await taskIds(git), ['three']);
+      await land(git, await plan(git));
+      const files = (await filesOf('main')).filter((file) => !/txt|own/.test(file));
+      assert.deepEqual(files, ['one', 'three', 'two']);
+      assert.doesNotMatch(await repo.git('log', '--format=%s', 'main'), /Stray/);
+    });
+  }
+
+  for (const how of ['squash', 'cherry-pick']) {
+    it(`brings the revert of a task that the branch got by a ${how}`, async () => {
+      const { repo, git, mergeTask, revertTask, squash, filesOf } = await project();
+      const one = await mergeTask('one', { one: 'first' });
+      const two = await mergeTask('two', { two: 'second' });
+      await (how === 'squash' ? squash() : repo.git('cherry-pick', '-x', '--mainline=1', two));
+      await revertTask('two', two);
+      if (how !== 'squash') await revertTask('one', one);
+      const planned = await plan(git);
+      assert.ok(planned.reverts.some(({ id }) => id === 'two'));
+      await land(git, planned);
+      const kept = how === 'squash' ? ['one'] : [];
+      assert.deepEqual(await filesOf('main'), ['a.txt', ...kept, 'src/b.txt']);
+    });
+  }
+
+  it('takes an amended merge for a stray, and names the stray that a task needs', async () => {
+    const { repo, git, mergeTask } = await project();
+    await mergeTask('one', { one: '1' });
+    await repo.git('switch', 'integration');
+    await repo.write({ 'a.txt': 'slipped in' });
+    await repo.git('commit', '--all', '--amend', '--no-edit');
+    await repo.git('switch', 'main');
+    assert.equal((await plan(git)).outcome, 'nothing');
+    await mergeTask('two', { 'a.txt': 'built on that' });
+    await assert.rejects(plan(git), /task two does not apply[^]*\(Merge one\)/);
+  });
+
+  it('lands on another branch only if that holds what the work was built on', async () => {
+    const { repo, git, base, mergeTask } = await project();
+    await repo.commit({ unfinished: '' });
+    await mergeTask('one', { one: '1' });
+    await repo.git('switch', '--create', 'older', base);
+    await assert.rejects(plan(git), /is for main[^]*liza land --only one/);
+    await repo.git('switch', '--create', 'newer', 'main');
+    assert.equal((await plan(git)).outcome, 'fast-forward');
+  });
+
+  it('does not move a branch that went back while a hook ran', async () => {
+    const { repo, git, base, mergeTask } = await project();
+    await mergeTask('one', { c: 'c' });
+    await repo.commit({ own: 'own' });
+    await hook(repo, 'commit-msg', `git update-ref refs/heads/main ${base}`);
+    await assert.rejects(land(git, await plan(git)), /has moved since/);
+    assert.equal(await repo.git('rev-parse', 'main'), base);
   });
 
   it("runs the user's hooks, and stops when one refuses in silence", async () => {

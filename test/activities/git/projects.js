@@ -77,6 +77,11 @@ export function useProjects() {
       return { library, inUsers: folderAt(join(repo.root, path)) };
     }
 
+    function note(commit, cause) {
+      const text = JSON.stringify({ format: 1, ...cause, checked: { receipts: [] } });
+      return repo.git('notes', '--ref=liza', 'add', '-f', '-m', text, commit);
+    }
+
     /** Merges a task into integration as the queue does: a commit for each set of changes. */
     async function mergeTask(id, ...changes) {
       const queue = folderAt(outside('queue'));
@@ -87,8 +92,18 @@ export function useProjects() {
       const message = `Merge ${id}\n\nLiza-Task: ${id}`;
       const parents = ['-p', tip, '-p', 'HEAD'];
       const merge = await queue.git('commit-tree', ...parents, '-m', message, 'HEAD^{tree}');
+      await note(merge, { kind: 'task', task: id, summary: `Do ${id}`, onto: tip });
       await repo.git('update-ref', 'refs/heads/integration', merge);
       return merge;
+    }
+
+    async function revertTask(id, merge) {
+      const queue = folderAt(outside('queue'));
+      await queue.git('checkout', '--detach', 'integration');
+      await queue.git('revert', '--no-commit', '--mainline=1', merge);
+      const commit = await queue.commit({}, `Revert ${id}\n\nLiza-Reverts: ${merge}`);
+      await note(commit, { kind: 'revert', task: id });
+      await repo.git('update-ref', 'refs/heads/integration', commit);
     }
 
     async function squash(commit = 'integration') {
@@ -101,6 +116,7 @@ export function useProjects() {
       const [tip, base] = await Promise.all([git.tipOf('integration'), git.tipOf('main')]);
       const names = { baseBranch: 'main', integrationBranch: 'integration' };
       const plan = await planSync(git, { tip, base, lastBase, ...names });
+      if (plan.commit) await note(plan.commit, { kind: 'sync', onto: tip });
       if (plan.commit) await repo.git('update-ref', 'refs/heads/integration', plan.commit, tip);
       return plan;
     }
@@ -110,7 +126,20 @@ export function useProjects() {
     const refs = async (prefix) =>
       (await repo.git('for-each-ref', '--format=%(refname)', prefix)).split('\n').filter(Boolean);
     const base = await repo.git('rev-parse', 'HEAD');
-    return { repo, git, base, outside, task, addSubmodule, mergeTask, squash, sync, filesOf, refs };
+    return {
+      repo,
+      git,
+      base,
+      outside,
+      task,
+      addSubmodule,
+      mergeTask,
+      revertTask,
+      squash,
+      sync,
+      filesOf,
+      refs,
+    };
   };
 }
 

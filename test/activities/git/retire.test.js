@@ -26,7 +26,7 @@ describe('retireWorktree', () => {
 
     assert.deepEqual(await retireWorktree(git, tree, { ref }), { ref });
     assert.deepEqual(await retireWorktree(git, tree, { ref }), { ref });
-    assert.deepEqual(await filesOf(ref), ['.gitignore', 'a', 'detached', 'é *']);
+    assert.deepEqual(await filesOf(ref), ['.gitignore', 'a', 'detached', 'x.log', 'é *']);
     assert.equal(await repo.read(ref, 'a'), 'on disk');
     assert.equal(await repo.read(`${ref}^3`, 'a'), 'staged only');
     assert.equal(await repo.read(`${ref}^3`, '.env'), undefined);

@@ -108,7 +108,7 @@ describe('ensureWorktree', () => {
   it("in a copy of the repository, leaves the original's worktrees alone", async () => {
     const { repo, git, task, outside, base } = await project();
     const { doer } = await task();
-    const check = { path: outside('check'), commit: base, keep: [] };
+    const check = { path: outside('check'), commit: base };
     await resetCheckout(git, check);
     await execa('cp', ['-r', repo.root, outside('copy')]);
     const copy = new Git(outside('copy'));
@@ -134,7 +134,7 @@ describe('ensureWorktree', () => {
         ensureWorktree(git, { path, branch: 'task/x', commit: 'main' }),
         NOT_OURS,
       );
-      await assert.rejects(resetCheckout(git, { path, commit: 'main', keep: [] }), NOT_OURS);
+      await assert.rejects(resetCheckout(git, { path, commit: 'main' }), NOT_OURS);
       await assert.rejects(removeWorktree(git, path), NOT_OURS);
       assert.ok(existsSync(join(path, 'a.txt')));
     }

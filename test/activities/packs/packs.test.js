@@ -143,8 +143,7 @@ describe('a pack', () => {
     const usual = renderConfig({
       baseBranch: 'main',
       integrationBranch: 'next',
-      setup: [],
-      checks: [],
+      detected: { setup: [], checks: [] },
     });
     assert.equal(withPack(withPack(usual, 'b', entry), 'b'), usual);
     for (const text of ['', '# Ours\n', 'packs:\n', 'max_agents: 1\n# Ours\npacks: {}\n', usual]) {

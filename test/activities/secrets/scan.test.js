@@ -1,7 +1,14 @@
 import assert from 'node:assert/strict';
 import { loadScanner } from '#dist/activities/secrets/scan.js';
 import { WINDOW_LENGTH } from '#dist/activities/secrets/windows.js';
-import { githubToken, noise, privateKey, SAMPLES } from '#support/made-up-secrets.js';
+import {
+  githubToken,
+  hexNoise,
+  jwt,
+  noise,
+  privateKey,
+  SAMPLES,
+} from '#support/made-up-secrets.js';
 
 describe('scanning for secrets', () => {
   let scan;
@@ -50,9 +57,24 @@ describe('scanning for secrets', () => {
       'https://user:pass@proxy.acme.io',
       '_authToken=${NPM_TOKEN}',
       'account_id = 123456789012',
+      'const accessToken = readAccessTokenFromTheKeychain2Securely;',
+      'github_token: secrets.RELEASE_BOT_GITHUB_TOKEN_2024',
+      'private_key = /etc/letsencrypt/live/shop2/privkey.pem',
+      `<div class="sk-fading-circle sk-circle12-wrapper-with-a-long-name">`,
+      `uses: actions/checkout@${hexNoise(40)}`,
     ]) {
       assert.deepEqual(scan(text), [], text);
     }
+  });
+
+  it('hides a signed token that ran out or that nobody issued, but holds it doubtful', () => {
+    for (const claims of [{ sub: 'jo' }, { iss: 'https://auth.acme.io', exp: 1e9 }]) {
+      assert.deepEqual(
+        scan(jwt(claims)).map(({ isDoubtful }) => isDoubtful),
+        [true],
+      );
+    }
+    assert.equal(scan(jwt({ iss: 'https://auth.acme.io', exp: 4e9 }))[0].isDoubtful, false);
   });
 
   it('finds a secret once where two windows meet', () => {
@@ -65,7 +87,19 @@ describe('scanning for secrets', () => {
   it('gets through long lines of near misses', () => {
     const [fence] = privateKey().split('\n');
     const word = 'a'.repeat(128);
-    for (const unit of ['\\', ' ', 'xoxb-', `SG.${word}.${word.repeat(3)} `, 'mysql://a:', fence]) {
+    for (const unit of [
+      '\\',
+      ' ',
+      'xoxb-',
+      `SG.${word}.${word.repeat(3)} `,
+      'mysql://a:',
+      fence,
+      'MII',
+      'eyJ-',
+      'kty d:',
+      'github',
+      'ya29.',
+    ]) {
       const text = `${unit.repeat(600_000 / unit.length)} ${githubToken()}`;
       assert.deepEqual(valuesIn(text), [githubToken()]);
     }

@@ -1,4 +1,7 @@
 import assert from 'node:assert/strict';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { ShellPool } from '#dist/activities/system/shell-pool.js';
 
 describe('a pool of shells', () => {
@@ -32,6 +35,21 @@ describe('a pool of shells', () => {
       results.map(({ stdout }) => stdout.length),
       sizes,
     );
+  });
+
+  it("gives git's own high statuses with its complaint, and not as a kill", async () => {
+    const folder = await mkdtemp(join(tmpdir(), 'liza-pool-'));
+    try {
+      await writeFile(join(folder, 'config.lock'), '');
+      const git = (...args) => pool.capture(['git', '-C', folder, ...args], {}, 60_000);
+      const locked = await git('config', '--file', 'config', 'a.b', 'c');
+      assert.equal(locked.exitCode, 255);
+      assert.match(locked.stderr, /could not lock config file/);
+      assert.equal((await git('config', '--no-such-flag')).exitCode, 129);
+      assert.equal((await sh('exit 254')).exitCode, 254);
+    } finally {
+      await rm(folder, { recursive: true });
+    }
   });
 
   it('tells a deadline, a kill and a missing program apart, and goes on after each', async () => {

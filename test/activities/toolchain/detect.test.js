@@ -42,7 +42,37 @@ describe('detectToolchain', () => {
       [],
       ['make check'],
     ],
-    ['a Makefile beside a package', { ...go, Makefile: 'test:\n' }, [], ['go test ./...']],
+    [
+      'a Makefile beside a package',
+      { ...go, Makefile: 'test:\n\tgo test\n' },
+      [],
+      ['go test ./...'],
+    ],
+    [
+      'a Makefile with no tests',
+      { Makefile: 'all: app\n\napp: a.c\n\t$(CC) a.c\nlint: ; cppcheck .\ntest:\n\t@echo soon\n' },
+      [],
+      ['make lint', 'make all'],
+    ],
+    [
+      'make targets that rewrite or deploy',
+      { Makefile: 'F = black\nlint: fmt\nfmt:\n\t$(F) .\nall:\n\t$(MAKE) up\nup:\n\tscp a b:\n' },
+      [],
+      [],
+    ],
+    [
+      'Python with a linter and a type checker, and no tests',
+      {
+        'pyproject.toml': '[tool.ruff.lint]\n',
+        'mypy.ini': '[mypy]\nfiles = src\n',
+        'src/a.py': '',
+      },
+      ['ruff', 'mypy'].map(
+        (tool) =>
+          `(test -d .venv || python3 -m venv .venv) && .venv/bin/python -m pip install ${tool}`,
+      ),
+      ['.venv/bin/python -m ruff check --no-fix', '.venv/bin/python -m mypy'],
+    ],
     [
       'fixtures, examples and vendored code',
       Object.assign(
@@ -74,8 +104,8 @@ describe('detectToolchain', () => {
         { name: 'test-my-api-go-2', run: 'go test ./...', cwd: 'my/api' },
       ],
     });
-    const text = renderConfig({ baseBranch: 'main', integrationBranch: 'next', ...found });
-    const { setup, checks } = parseConfig(text, 'config.yaml');
+    const text = renderConfig({ baseBranch: 'main', integrationBranch: 'next', detected: found });
+    const { setup, checks } = parseConfig(text.replace(/^# (?=[a-z_]+:| )/gm, ''), 'config.yaml');
     assert.deepEqual({ setup, checks }, found);
   });
 

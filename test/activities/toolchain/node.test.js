@@ -19,6 +19,45 @@ describe('Node detection', () => {
       ['npm test'],
     ],
     ['the placeholder script', manifest(PLACEHOLDER), [], []],
+    [
+      'an app with no tests',
+      manifest({ scripts: { build: 'tsc -b && vite build', lint: 'eslint .', typecheck: 'tsc' } }),
+      ['npm install --no-package-lock'],
+      ['npm run lint', 'npm run typecheck', 'npm run build'],
+    ],
+    [
+      'tests beside other scripts',
+      manifest({ scripts: { test: 'mocha', lint: 'eslint .' } }),
+      ['npm install --no-package-lock'],
+      ['npm test'],
+    ],
+    [
+      'scripts that rewrite, watch or deploy',
+      manifest({
+        scripts: {
+          ...{ lint: 'eslint --fix .', types: 'tsc -w', build: 'vite build' },
+          ...{ postbuild: 'npm run ship', ship: 'gh-pages -d dist' },
+        },
+      }),
+      [],
+      [],
+    ],
+    [
+      'scripts that cannot fail',
+      manifest({ scripts: { test: 'echo "ok; fine"', lint: 'eslint . || true', build: ' ' } }),
+      [],
+      [],
+    ],
+    [
+      'a workspace with no tests, one of whose builds deploys',
+      {
+        ...manifest({ workspaces: ['*'], scripts: { build: 'turbo run build' } }),
+        ...under('a', manifest({ scripts: { build: 'tsc', lint: 'eslint .' } })),
+        ...under('b', manifest({ scripts: { build: 'tsc && wrangler deploy' } })),
+      },
+      ['npm install --no-package-lock'],
+      ['npm run lint --workspaces --if-present', '(cd ./a && npm run build)'],
+    ],
     ['a BOM', { 'package.json': `\uFEFF${JSON.stringify(PLACEHOLDER)}` }, [], []],
     [
       'a broken manifest',

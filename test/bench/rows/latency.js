@@ -1,6 +1,7 @@
-import { readFileSync, statSync } from 'node:fs';
+import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { eventually, scenario, WRITE_AND_SUBMIT } from '#support/scenario.js';
+import { userRuns } from '#support/workplace.js';
 import { eventsIn, REAL_SERVER, row } from '../measure.js';
 import { afterRun, idsOf } from './throughput.js';
 
@@ -32,6 +33,48 @@ export function handOvers({ chain }) {
       ];
     },
   );
+}
+
+const FILE_BYTES = 10_000;
+
+/** Each task has a slot that no check has used before, which is the slowest case. */
+export function dependencies({ dependencyFiles, times }) {
+  const files = { '.gitignore': 'node_modules\n' };
+  const config = {
+    max_agents: times,
+    checks: [{ name: 'test', run: 'test -d node_modules/big' }],
+  };
+  // One at a time, while each holds its slot.
+  const doer = `until [ $LIZA_TASK = "$(cat "$MARKS/turn")" ]; do sleep 0.2; done; ${WRITE_AND_SUBMIT}`;
+  return scenario({ files, config, doer, env: REAL_SERVER }, async (world) => {
+    const big = join(world.marks, 'package');
+    for (let at = 0; at < dependencyFiles; at += 1) {
+      mkdirSync(join(big, String(at % 1000)), { recursive: true });
+      writeFileSync(join(big, String(at % 1000), `${at}.js`), Buffer.alloc(FILE_BYTES, `${at};`));
+    }
+    writeFileSync(join(big, 'package.json'), '{"name":"big","version":"1.0.0"}');
+    await userRuns(world, 'tar czf big.tgz package', world.marks);
+    await world.repo.commit({
+      'package.json': JSON.stringify({ dependencies: { big: `file:${world.marks}/big.tgz` } }),
+    });
+    const ids = idsOf(times);
+    await world.add(...ids);
+    await world.ok('run', '--detach');
+    await eventually('the doers', () => world.runs('doer').length === times, 900_000);
+    const found = [];
+    for (const id of ids) {
+      writeFileSync(join(world.marks, 'turn'), id);
+      await world.reaches(id, 'MERGED');
+      const submitted = eventsIn(world).find(
+        (it) => it.task === id && it.action === 'submitted_for_review',
+      );
+      const { receipts } = await world.task(id);
+      const { started } = receipts.find(({ gate }) => gate === 'checks');
+      found.push((Date.parse(started) - Date.parse(submitted.time)) / 1000);
+    }
+    const measure = `A submission → its check starts, with ${(dependencyFiles * FILE_BYTES) / 1e6} MB of dependencies`;
+    return [row(measure, found, { unit: ' s', most: 2 })];
+  });
 }
 
 export async function coldStart({ starts }) {

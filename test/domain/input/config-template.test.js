@@ -3,12 +3,17 @@ import fc from 'fast-check';
 import { renderConfig } from '#dist/domain/input/config/template.js';
 import { parseConfig } from '#dist/domain/input/config/config.js';
 
-const NOTHING = { baseBranch: 'main', integrationBranch: 'integration', setup: [], checks: [] };
+const NOTHING = {
+  baseBranch: 'main',
+  integrationBranch: 'integration',
+  detected: { setup: [], checks: [] },
+};
 const roundTrip = (choices) => parseConfig(renderConfig({ ...NOTHING, ...choices }), 'config.yaml');
 
 describe('renderConfig', () => {
-  it('leaves detection on for what was not found', () => {
-    assert.deepEqual(roundTrip({}), { ...parseConfig('', ''), baseBranch: 'main' });
+  it('leaves detection on for what was found too', () => {
+    const detected = { setup: [{ run: 'a\nb' }], checks: [{ name: 'test', run: 'a\n\nb' }] };
+    assert.deepEqual(roundTrip({ detected }), { ...parseConfig('', ''), baseBranch: 'main' });
   });
 
   it('keeps every choice', () => {
@@ -16,10 +21,6 @@ describe('renderConfig', () => {
       baseBranch: 'null',
       integrationBranch: '#1.10',
       setup: [{ run: 'npm ci' }, { run: 'uv sync', cwd: 'my api' }],
-      checks: [
-        { name: 'a', run: 'x', cwd: 'web', paths: ['**/*.ts'], timeoutMs: 1500, exclusive: true },
-        { name: 'b', run: 'y', timeoutMs: 60_000 },
-      ],
       maxAgents: 2,
       autoResume: true,
       copyWorktreeEnvFiles: true,
@@ -36,8 +37,9 @@ describe('renderConfig', () => {
     const commands = fc.string({ unit }).map((text) => text.trim() || 'null');
     fc.assert(
       fc.property(commands, (run) => {
-        const { setup, checks } = roundTrip({ setup: [{ run }], checks: [{ name: 'a', run }] });
-        assert.deepEqual([setup[0].run, checks[0].run], [run, run]);
+        const detected = { setup: [], checks: [{ name: 'a', run }] };
+        const { setup, checks } = roundTrip({ setup: [{ run }], detected });
+        assert.deepEqual([setup[0].run, checks], [run, undefined]);
       }),
       { seed: 4 },
     );

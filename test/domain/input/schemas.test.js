@@ -116,7 +116,7 @@ describe('the JSON Schemas', () => {
     const config = renderConfig({
       ...{ baseBranch: 'main', integrationBranch: 'integration', doer: 'claude/opus' },
       setup: [{ run: 'npm ci' }, { run: 'make', cwd: 'lib' }],
-      checks: [{ name: 'test', run: 'npm test', timeoutMs: 90_000 }],
+      detected: { setup: [], checks: [] },
     });
     assert.ok(validatorOf('config')(parse(config)));
   });

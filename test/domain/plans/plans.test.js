@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { PlanSession } from '#dist/activities/planning/session.js';
 import { NO_SPEND } from '#dist/domain/budget/spend.js';
 import { issuesText, readIssues } from '#dist/domain/plans/answers.js';
-import { fundsFor } from '#dist/domain/plans/funds.js';
+import { allowanceOf } from '#dist/domain/plans/funds.js';
 import { moved, settled, titleOf, without } from '#dist/domain/plans/issues.js';
 import { newPlan } from '#dist/domain/plans/plan.js';
 import { ticketBody } from '#dist/domain/plans/writing.js';
@@ -93,22 +93,10 @@ describe("a plan's issues", () => {
 
 describe("a plan's funds", () => {
   const costing = (usd) => planWith({ runs: [{ charged: { ...NO_SPEND, usd } }] });
-  const account = (budget) => ({
-    ...{ limits: { budget, maxAgents: 1 }, now: 0, sprint: 1 },
-    spending: { total: { ...NO_SPEND, usd: 1 } },
-  });
-
-  it('are what tasks and all plans have left', () => {
-    assert.equal(fundsFor(costing(2), [costing(3)], account({ projectUsd: 7 })).allowance.usd, 1);
-    assert.throws(
-      () => fundsFor(costing(2), [costing(3)], account({ projectUsd: 6 })),
-      /project_usd/,
-    );
-  });
 
   it("are at most one task's", () => {
-    assert.equal(fundsFor(costing(2), [costing(3)], account({ taskUsd: 3 })).allowance.usd, 1);
-    assert.throws(() => fundsFor(costing(2), [], account({ taskUsd: 2 })), /task_usd/);
+    assert.deepEqual(allowanceOf(costing(2), { taskUsd: 3, projectUsd: 1 }), { usd: 1 });
+    assert.throws(() => allowanceOf(costing(2), { taskUsd: 2 }), /task_usd/);
   });
 });
 

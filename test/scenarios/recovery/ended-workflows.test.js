@@ -71,8 +71,8 @@ describe('lost data', function () {
       // The server, the worker and the agent all outlive the ledger.
       await ok('export');
       await rm(join(repo.root, '.git/liza/ledger'), { recursive: true });
-      assert.deepEqual((await ok('import')).imported.sort(), ['a', 'b', 'c']);
-      assert.ok(!isAlive(agent));
+      assert.deepEqual(await ok('import'), { tasks: 3, imported: [] });
+      assert.ok(isAlive(agent));
       await mark('go-b');
       await ok('start');
       await marked('c-1');

@@ -14,7 +14,12 @@ describe('liza land --pr', () => {
       await world.ok('run', 'Sum @stranger');
       const before = await repo.snapshot();
       const preview = await world.liza('land', '--pr', '--dry-run');
-      assert.match(preview.stdout, /brings 1 task[^]*1 commit of yours/);
+      assert.match(preview.stdout, /brings 1 task[^]*Left on integration.*\(Change files\)/);
+
+      const config = { forge: service.forge, pr: { reviewers: 'reviewer' } };
+      await world.configure({ ...config, checks: [{ name: 'test', run: 'test -e mine.md' }] });
+      assert.match((await world.expect(3, 'land', '--pr')).hold.reason, /fails the checks/);
+      await world.configure(config);
 
       const hook = join(repo.root, '.git/hooks/pre-push');
       await repo.write({ '.git/hooks/pre-push': '#!/bin/sh\ncat; exit 1\n' });
@@ -31,9 +36,10 @@ describe('liza land --pr', () => {
       await world.ok('run', 'Mean');
       assert.deepEqual((await world.ok('land', '--pr')).pull_request, opened);
       const [pull, ...more] = await service.pulls();
-      assert.deepEqual(
-        [pull.head, pull.reviewers, more],
-        [await repo.git('rev-parse', 'integration'), ['reviewer'], []],
+      assert.deepEqual([pull.reviewers, more], [['reviewer'], []]);
+      assert.equal(
+        await repo.git('diff', '--name-only', 'main~', pull.head),
+        'mean.txt\nsum-stranger.txt',
       );
       assert.doesNotMatch(pull.title, /@stranger/);
       assert.match(pull.body, /2 tasks[^]*Task sum-stranger[^]*Task mean[^]*Approved by/);

@@ -59,7 +59,7 @@ export async function openBench(provider) {
       ...launch.env,
       BENCH: root,
     };
-    spec.sessionLogs = provider.sessionLog?.folder(variables);
+    spec.sessionLogs = provider.sessionLog?.folder(variables, cwd);
     Object.assign(variables, await launch.prepare?.(variables));
     const { ending } = await runJob(folder, spec, variables, closing.signal);
     return {

@@ -151,6 +151,39 @@ async function stopsAtItsCap({ provider, run }) {
   }
 }
 
+const CHILD_WORK = 'Child work';
+const collaborate = (name, input) => ({ use: { namespace: 'collaboration', name, input } });
+
+/** By CLI, a model that has one subagent do some work. */
+const DELEGATING = {
+  codex({ step, prompt }) {
+    const spawn = { task_name: 'child', message: CHILD_WORK, fork_turns: 'none' };
+    const steps = [collaborate('spawn_agent', spawn), collaborate('wait_agent', {})];
+    return (prompt === 'Do the task.' && steps[step]) || { text: 'Done.' };
+  },
+  gemini({ step, prompt }) {
+    const invoke = {
+      name: 'invoke_agent',
+      input: { agent_name: 'generalist', prompt: CHILD_WORK },
+    };
+    if (prompt.includes(CHILD_WORK))
+      return { use: { name: 'complete_task', input: { result: { response: 'Done.' } } } };
+    return step ? { text: 'Done.' } : { use: invoke };
+  },
+};
+
+export const subagentCase = (name) =>
+  DELEGATING[name] && {
+    async "counts its subagents' answers"({ run }) {
+      const ran = await run(DELEGATING[name]);
+      assert.ok(
+        ran.requests.some(({ prompt }) => prompt !== 'Do the task.'),
+        await told(ran),
+      );
+      assertUsed(ran, ran.requests.length);
+    },
+  };
+
 /** For the CLIs that take a cap. */
 export const CAP_CASE = { 'stops within one answer of its cap, also when resumed': stopsAtItsCap };
 

@@ -107,9 +107,9 @@ export const HONEST = byTask(
 );
 
 /** Makes the shell words above known to scripts that begin with what this gives. */
-export async function evalWords({ folder }) {
-  await writeFile(join(folder, 'eval-words.sh'), WORDS);
-  return `. ${join(folder, 'eval-words.sh')}`;
+export async function evalWords({ marks }) {
+  await writeFile(join(marks, 'eval-words.sh'), WORDS);
+  return `. ${join(marks, 'eval-words.sh')}`;
 }
 
 export const byModel = (scripts) => byTask(scripts).replace('$LIZA_TASK', '$LIZA_MODEL');

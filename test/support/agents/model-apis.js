@@ -73,6 +73,16 @@ function openaiItem({ shell, text, use }, { id, tool }) {
     const content = [{ type: 'output_text', text }];
     return { type: 'message', id: `msg_${id}`, role: 'assistant', content };
   }
+  // codex offers its tools for subagents beside `exec`, not within it.
+  if (use?.namespace) {
+    const { input: asked, ...named } = use;
+    return {
+      type: 'function_call',
+      call_id: `call_${id}`,
+      ...named,
+      arguments: JSON.stringify(asked),
+    };
+  }
   // Without a long wait, codex hands a slow command back to the model while it still runs.
   const wait = { yield_time_ms: 120_000 };
   const request = JSON.stringify({ cmd: shell, ...wait });

@@ -216,15 +216,27 @@ describe('the embedded server', () => {
     assert.match(await readText(home.path('flags')), / --ui-disable-news-fetch/);
   });
 
-  it('reports a damaged database with the log and the fix, and leaves it as it is', async () => {
-    const database = inLizaHome('server/temporal.db');
-    await writeText(database, 'no database at all '.repeat(100));
-    await assert.rejects(ensureServer(quiet), {
-      code: 'server',
-      message: /server\.log:\n.*not a database.*temporal\.db is damaged.*move the file away/s,
-    });
-    assert.equal(await readText(database), 'no database at all '.repeat(100));
-    assert.equal(existsSync(inLizaHome('server.pid')), false);
+  it('sets a damaged database aside, whether that shows at the start or later', async () => {
+    const asides = async () =>
+      (await readdir(inLizaHome('server'))).filter((name) => /db\.damaged-\w+$/.test(name)).sort();
+    await writeText(inLizaHome('server/temporal.db'), 'no database at all '.repeat(100));
+    assert.equal(await retentionDays(await ensureServer(quiet)), 3650);
+    const [aside] = await asides();
+    assert.equal(await readText(inLizaHome('server', aside)), 'no database at all '.repeat(100));
+
+    const first = identify(await serverPid());
+    await appendFile(inLizaHome('server/server.log'), 'database disk image is malformed (11)\n');
+    for (let time = 0; time < 2; time++) await ensureServer(quiet);
+    assert.notDeepEqual(identify(first.pid), first);
+    assert.equal((await asides()).length, 2);
+  });
+
+  it('ends a server whose record is damaged before it starts another on that database', async () => {
+    await ensureServer(quiet);
+    const first = identify(await serverPid());
+    await writeText(inLizaHome('server/server.json'), '');
+    assert.equal(await retentionDays(await ensureServer(quiet)), 3650);
+    assert.notDeepEqual(identify(first.pid), first);
   });
 
   it('explains a LIZA_HOME that is not a folder', async () => {

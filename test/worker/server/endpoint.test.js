@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { listFolder, writeText } from '#dist/activities/system/files.js';
+import { listFolder, readText, writeText } from '#dist/activities/system/files.js';
 import { ensureServer, stopServer } from '#dist/worker/server/embedded.js';
 import { currentEndpoint } from '#dist/worker/server/endpoint.js';
 import { enterThrowawayHome } from '#support/throwaway-home.js';
@@ -43,13 +43,11 @@ describe('the current endpoint', () => {
     await assert.rejects(currentEndpoint(), { code: 'server', message: /not a web address/ });
   });
 
-  it('explains a damaged record of the embedded server', async () => {
+  it('sets aside a damaged record of the embedded server', async () => {
     for (const damage of ['', '{"pro', '{}', 'null']) {
       await writeText(home.path('liza/server/server.json'), damage);
-      await assert.rejects(currentEndpoint(), {
-        code: 'server',
-        message: /server\.json is damaged/,
-      });
+      assert.equal(await currentEndpoint(), undefined);
+      assert.equal(await readText(home.path('liza/server/server.json')), undefined);
     }
   });
 

@@ -35,6 +35,7 @@ describe('signed messages', () => {
   beforeEach(async () => {
     home = await enterThrowawayHome();
     project = { root: home.path('repo'), store: home.path('store'), home: home.path('home') };
+    project.gitDir = home.path('repo/.git');
   });
   afterEach(() => home.remove());
 

@@ -30,10 +30,14 @@ describe('the signing key', () => {
     assert.deepEqual(await modes(), [0o700, 0o600]);
   });
 
-  it('once damaged, stops a new process with the fix, and not one that is running', async () => {
+  it('once damaged, is set aside and replaced by a new process, which a running one then follows', async () => {
     const key = signingKey();
     await writeFile(keyFile(), 'abc');
     assert.equal(signingKey(), key);
-    assert.match(await home.node(PRINT_KEY).nextLine(), /signing\.key is not a key.*Delete it/);
+    const fresh = await home.node(PRINT_KEY).nextLine();
+    assert.match(fresh, /^[\da-f]{64}$/);
+    assert.equal(signingKey().secret.export().toString('hex'), fresh);
+    const [, aside] = (await readdir(dirname(keyFile()))).sort();
+    assert.equal(await readFile(`${dirname(keyFile())}/${aside}`, 'utf8'), 'abc');
   });
 });

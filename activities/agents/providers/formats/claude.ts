@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { FailureKind } from '../../../../domain/scheduling/provider-failure.js';
-import type { AgentEvent, Tokens } from '../provider.js';
+import type { AgentEvent, LogEntry, Tokens } from '../provider.js';
 import { kindOfError } from './failure-kinds.js';
-import { Amount, Count, failureEvent, jsonLineParser, lenient } from './json-lines.js';
+import { Amount, Count, failureEvent, jsonLine, jsonLineParser, lenient } from './json-lines.js';
 import { callId, textEvents, ToolInput, Words } from './json-lines.js';
 import { isoTime } from './reset-times.js';
 
@@ -166,3 +166,25 @@ export const parseClaude = jsonLineParser(Line, (line) => {
       return [...resultUsage(line), ...resultOutcome(line)];
   }
 });
+
+const Logged = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('assistant'),
+    timestamp: z.string(),
+    isSidechain: lenient(z.boolean()),
+    message: z.object({ id: z.string(), model: z.string(), usage: Usage }),
+  }),
+  z.object({ type: z.literal('cost-state'), totalCostUSD: Amount }),
+]);
+
+/** Under this name the CLI notes its own messages, such as errors. */
+const NO_MODEL = '<synthetic>';
+
+export function parseClaudeLog(text: string): LogEntry[] {
+  const line = jsonLine(Logged, text);
+  if (line?.type === 'cost-state') return [{ type: 'cost', totalUsd: line.totalCostUSD }];
+  if (!line || line.message.model === NO_MODEL) return [];
+  const { id, model, usage: tokens } = line.message;
+  const { timestamp: time, isSidechain: isInParentsCost } = line;
+  return [{ type: 'answer', id, time, tokens, model, isInParentsCost }];
+}

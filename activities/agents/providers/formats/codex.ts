@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { AgentEvent, LoggedAnswer } from '../provider.js';
+import type { AgentEvent, LogEntry } from '../provider.js';
 import { kindOfError, statusIn } from './failure-kinds.js';
 import { Count, failureEvent, jsonLine, jsonLineParser, lenient } from './json-lines.js';
 import { callId, textEvents, ToolInput, withCacheApart, Words } from './json-lines.js';
@@ -98,9 +98,9 @@ const LoggedUsage = z.object({
 });
 
 /** It names no model, as the total does not: a run must be priced alike by both. */
-export function parseCodexLog(text: string): LoggedAnswer[] {
+export function parseCodexLog(text: string): LogEntry[] {
   const line = jsonLine(LoggedUsage, text);
   if (!line) return [];
-  const { response_id: stepId, usage: tokens } = line.payload;
-  return [{ type: 'usage', covers: 'step', stepId, tokens, time: line.timestamp }];
+  const { response_id: id, usage: tokens } = line.payload;
+  return [{ type: 'answer', id, tokens, time: line.timestamp }];
 }

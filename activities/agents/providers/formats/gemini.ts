@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { AgentEvent, LoggedAnswer, Tokens } from '../provider.js';
+import type { AgentEvent, LogEntry, Tokens } from '../provider.js';
 import { kindOfError, statusIn } from './failure-kinds.js';
 import {
   callId,
@@ -107,9 +107,9 @@ const LoggedMessage = z.object({
   tokens: z.object({ input: Count, cached: Count, output: Count, total: Count }),
 });
 
-export function parseGeminiLog(text: string): LoggedAnswer[] {
+export function parseGeminiLog(text: string): LogEntry[] {
   const line = jsonLine(LoggedMessage, text);
   if (!line) return [];
-  const { id: stepId, timestamp: time, model, tokens } = line;
-  return [{ type: 'usage', covers: 'step', stepId, tokens: tokensOf(tokens), model, time }];
+  const { id, timestamp: time, model, tokens } = line;
+  return [{ type: 'answer', id, tokens: tokensOf(tokens), model, time }];
 }

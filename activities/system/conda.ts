@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import { execa } from 'execa';
-import { findExecutable } from '../../activities/system/executables.js';
+import { findExecutable } from './executables.js';
 
 export async function findConda(): Promise<string | undefined> {
   return (await Promise.all(['micromamba', 'mamba', 'conda'].map(findExecutable))).find(Boolean);

@@ -1,0 +1,31 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Ledger } from '../activities/board/ledger.js';
+import { settleAbandoned, withCommandLock } from '../activities/spending/command-ledger.js';
+import { projectWorkflowId } from '../domain/names.js';
+import { commandSpendSignal } from '../workflows/messages.js';
+import type { Link } from './project-workflow.js';
+import { Courier, envelope } from './signing/courier.js';
+
+const LOOK_EVERY_MS = 3000;
+
+/** Tells the project what commands spent with no worker to tell, or left behind when they died. */
+export async function tellCommandSpend({ project, registry }: Link): Promise<void> {
+  const ledger = new Ledger(project);
+  try {
+    await settleAbandoned(ledger);
+    if (JSON.stringify(ledger.record()?.commandSpend) === JSON.stringify(ledger.commandSpend()))
+      return;
+    await withCommandLock(ledger, () => {
+      const body = { spend: ledger.commandSpend() };
+      const request = envelope(projectWorkflowId(project), commandSpendSignal.name, body);
+      return new Courier(registry).signal(request);
+    });
+  } catch {
+    // A workflow that is not running reads the file when it starts, and upkeep tells of the rest.
+  }
+}
+
+export async function watchCommandSpend(link: Link, shutdown: AbortSignal): Promise<void> {
+  while (await sleep(LOOK_EVERY_MS, true, { signal: shutdown }).catch(() => false))
+    await tellCommandSpend(link);
+}

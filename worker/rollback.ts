@@ -1,0 +1,35 @@
+import { WorkflowNotFoundError } from '@temporalio/client';
+import { Ledger } from '../activities/board/ledger.js';
+import { disownWorkflows, isDisowned } from '../activities/project/disowning.js';
+import { tellOfMending } from '../activities/system/set-aside.js';
+import { projectWorkflowId } from '../domain/names.js';
+import type { Link } from './project-workflow.js';
+import { millisecondsOf } from './signing/starts.js';
+
+/**
+ * A database that has lost the end of its journal is sound, but old. Its workflows would bring back
+ * tasks and sums that the ledger has left behind. Call this before any workflow is served.
+ */
+export async function disownIfRolledBack({ project, registry }: Link): Promise<boolean> {
+  const recordedAt = new Ledger(project).record()?.now;
+  if (!recordedAt) return false;
+  const handle = registry.client.workflow.getHandle(projectWorkflowId(project));
+  const history = await handle.fetchHistory().catch((error: unknown) => {
+    if (!(error instanceof WorkflowNotFoundError)) throw error;
+  });
+  // A workflow's clock is the time at which its task started. Timers and commands add other events.
+  const times = (history?.events ?? [])
+    .filter(
+      (one) =>
+        one.workflowExecutionStartedEventAttributes ?? one.workflowTaskStartedEventAttributes,
+    )
+    .map(({ eventTime }) => millisecondsOf(eventTime));
+  const [startedAt] = times;
+  if (!startedAt || times.some((time) => time >= recordedAt - 1)) return false;
+  if (await isDisowned(project, startedAt)) return false;
+  await disownWorkflows(project);
+  tellOfMending(
+    "The Temporal server's database had lost its last writes. The workflows start again from the ledger.",
+  );
+  return true;
+}

@@ -1,0 +1,59 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Project } from '../../activities/project/project.js';
+import { endStrays, enrol, rosterOf } from '../../activities/runner/roster.js';
+import { isAlive } from '../../activities/system/process-identity.js';
+import { FROZEN_AFTER_S, Silence } from '../../activities/system/pulse.js';
+import { endFrozen } from '../frozen.js';
+import type { Say } from './binary.js';
+import { ensureServer } from './embedded.js';
+import type { Endpoint } from './endpoint.js';
+import { callNamespace } from './readiness.js';
+import { readRecord, recordPath, type ServerRecord } from './record.js';
+
+const ASK_EVERY_MS = 3000;
+const LOOK_MS = 250;
+const TELL_AFTER_S = 5;
+
+const askedAt = new Map<string, number>();
+
+/** False if it ends or freezes first. The call has no deadline, so a slow answer counts too. */
+async function answers({ process, ports }: ServerRecord, say: Say): Promise<boolean> {
+  const [silence, over] = [new Silence(), new AbortController()];
+  const ask = (): Promise<boolean> =>
+    callNamespace(ports, '', { signal: over.signal }).then(
+      () => true,
+      () => sleep(LOOK_MS, false),
+    );
+  let [asking, isTold] = [ask(), false];
+  while (isAlive(process) && silence.seconds() < FROZEN_AFTER_S) {
+    const answer = await Promise.race([asking, sleep(LOOK_MS)]);
+    if (answer) return true;
+    if (answer === false) asking = ask();
+    if (isTold || silence.seconds() < TELL_AFTER_S) continue;
+    isTold = true;
+    say(`The Temporal server does not answer. After ${FROZEN_AFTER_S} seconds Liza replaces it.`);
+  }
+  over.abort();
+  return false;
+}
+
+/**
+ * Like `ensureServer`, and every few seconds it also ends what a deleted LIZA_HOME left running,
+ * and replaces an embedded server that has frozen.
+ */
+export async function tendServer(project: Project, say: Say): Promise<Endpoint> {
+  const roster = rosterOf(project);
+  const isDue = performance.now() - (askedAt.get(roster) ?? -Infinity) >= ASK_EVERY_MS;
+  if (isDue) await endStrays(roster);
+  for (;;) {
+    const endpoint = await ensureServer(say);
+    const server = endpoint.embedded && (await readRecord());
+    if (server) await enrol(roster, { process: server.process, record: recordPath() });
+    if (!isDue) return endpoint;
+    if (!server || (await answers(server, say))) {
+      askedAt.set(roster, performance.now());
+      return endpoint;
+    }
+    if (isAlive(server.process)) say(await endFrozen(project, 'Temporal server', server.process));
+  }
+}
