@@ -29,7 +29,7 @@ const NEW_FOLDER = 'LIZA_FILES=$(mktemp -d "$TMPDIR/XXXXXX") || exit; export LIZ
 const NO_FILES =
   /^(rev-(parse|list)|config|cat-file|for-each-ref|(symbolic|update)-ref|merge-base|(ls|diff|commit)-tree|var|init|fetch|push)$/;
 /** These hand an agent's commits to a program even when they run in the user's own checkout. */
-const ON_ANY_WORK = /^(merge-tree|diff|push)$/;
+const ON_ANY_WORK = /^(merge|merge-tree|diff|push)$/;
 
 const KINDS: Kind[] = [
   {

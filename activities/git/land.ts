@@ -1,10 +1,8 @@
-import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { simpleGit } from 'simple-git';
 import { LizaError, messageOf } from '../../domain/errors.js';
 import { createCommit, scratchCommit, type TreeMerge } from './commits.js';
-import { type Git, neutralEnvironment } from './git.js';
+import type { Git } from './git.js';
+import { editedMessage, runHookOn } from './land-hooks.js';
 import { layoutOf } from './layout.js';
 import { overlappingEdits } from './local-edits.js';
 import { entryAt, namePaths } from './paths.js';
@@ -93,46 +91,16 @@ export const commitToCheck = async (git: Git, plan: UpdatePlan): Promise<string>
     ? scratchCommit(git, plan.tree, [plan.from, plan.to], plan.message)
     : plan.to;
 
-/** Git as the user would run it: with their hooks, settings and environment. */
-function runAsUser(git: Git, args: string[], extra: Record<string, string> = {}): Promise<string> {
-  // GIT_CONFIG_PARAMETERS holds the -c flags of a git that started Liza, which were for it alone.
-  const { GIT_CONFIG_PARAMETERS, ...env } = { ...neutralEnvironment(), ...extra };
-  const names = Object.keys(env);
-  return simpleGit({
-    baseDir: git.cwd,
-    allowEnvironment: names,
-    allowConfig: names.flatMap((name) => (/^GIT_CONFIG_KEY_/.test(name) ? (env[name] ?? []) : [])),
-    // Otherwise the ban is inherited by the user's hooks. Liza's own arguments are fixed.
-    unsafe: { allowAbbreviatedOptions: true },
-    timeout: { block: git.timeoutMs, stdErr: false, stdOut: false },
-    // By default a failure that prints nothing, as a hook's may, counts as success.
-    errors: (error, { exitCode, stdOut }) =>
-      error ?? (exitCode === 0 ? undefined : Buffer.concat(stdOut)),
-  })
-    .env(env)
-    .raw(args);
-}
-
 /** Made apart from the checkout, because `git merge` makes none while anything is staged. */
 async function commitMerge(git: Git, plan: UpdatePlan & { outcome: 'merge' }): Promise<string> {
-  const scratch = await mkdtemp(join(tmpdir(), 'liza-land-'));
-  const [index, messageFile] = [join(scratch, 'index'), join(scratch, 'MERGE_MSG')];
-  try {
-    await git.withIndex(index).run(['read-tree', plan.tree]);
-    await writeFile(messageFile, plan.message);
-    const hooks = { 'pre-merge-commit': [], 'commit-msg': [messageFile] };
-    for (const [hook, args] of Object.entries(hooks)) {
-      const run = ['hook', 'run', '--ignore-missing', hook, '--', ...args];
-      await runAsUser(git, run, { GIT_INDEX_FILE: index }).catch((error: unknown) => {
-        const said = messageOf(error).trim();
-        throw refusal(`Your ${hook} hook stopped the merge.\n${said}\nMend that`);
-      });
-    }
-    const message = await readFile(messageFile, 'utf8');
-    return await createCommit(git, { tree: plan.tree, parents: [plan.from, plan.to], message });
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
-  }
+  const stoppedBy =
+    (hook: string) =>
+    (error: unknown): never => {
+      throw refusal(`Your ${hook} hook stopped the merge.\n${messageOf(error).trim()}\nMend that`);
+    };
+  await runHookOn(git, plan.tree, ['pre-merge-commit']).catch(stoppedBy('pre-merge-commit'));
+  const message = await editedMessage(git, plan.message).catch(stoppedBy('commit-msg'));
+  return createCommit(git, { tree: plan.tree, parents: [plan.from, plan.to], message });
 }
 
 const editsInTheWay = (paths: string[]): LizaError =>
@@ -146,7 +114,11 @@ function assertUnmoved({ branch, head }: Checkout, plan: UpdatePlan): void {
 }
 
 /** Carries out a plan, and returns the new HEAD. */
-export async function land(user: Git, plan: UpdatePlan): Promise<string> {
+export async function land(
+  user: Git,
+  plan: UpdatePlan,
+  say: (remark: string) => void = () => undefined,
+): Promise<string> {
   const checkout = await openCheckout(user);
   const { git, branch, head } = checkout;
   if (plan.outcome === 'nothing') return head;
@@ -164,13 +136,14 @@ export async function land(user: Git, plan: UpdatePlan): Promise<string> {
   assertUnmoved(await openCheckout(git), plan);
   // Each flag overrides a setting that would stash, squash or overwrite.
   const flags = ['--ff-only', '--no-autostash', '--no-squash', '--no-overwrite-ignore', '--quiet'];
-  try {
-    await runAsUser(git, ['merge', ...flags, commit], { GIT_REFLOG_ACTION: 'liza land' });
-  } catch (error) {
-    // A post-merge hook that runs out of time does so after the branch has moved.
-    if ((await git.commitOf('HEAD')) !== commit) {
-      throw refusal(`git could not update ${branch}.\n${messageOf(error).trim()}\nMend that`);
-    }
-  }
+  const env = { GIT_REFLOG_ACTION: 'liza land' };
+  const merge = ['-c', 'hook.post-merge.enabled=false', 'merge', ...flags, commit];
+  await git.run(merge, { env }).catch((error: unknown) => {
+    throw refusal(`git could not update ${branch}.\n${messageOf(error).trim()}\nMend that`);
+  });
+  await runHookOn(git, commit, ['post-merge', '--', '0']).catch((error: unknown) => {
+    const next = 'Once you have read what landed: git hook run post-merge -- 0';
+    say(`Your post-merge hook failed.\n${messageOf(error).trim()}\n${next}`);
+  });
   return commit;
 }

@@ -96,8 +96,9 @@ export default class Land extends LizaCommand<typeof Land> {
       : `mend it on ${branch} and liza land, or have an agent do it: liza run "…" --fixes-base`;
     const refused = await checkLanding(place, { ...candidate, next }, flags);
     if (refused) return refused;
-    const commit = await land(git, plan);
-    const text = `${preview}\nLanded. ${branch} is at ${shortHash(commit)}.`;
+    const after: string[] = [];
+    const commit = await land(git, plan, (remark) => after.push(remark));
+    const text = [preview, `Landed. ${branch} is at ${shortHash(commit)}.`, ...after].join('\n');
     return { result: { ...result, landed: true, commit }, text };
   }
 }

@@ -4,10 +4,12 @@ import { chmod, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { mergeTrees } from '#dist/activities/git/commits.js';
 import { Git } from '#dist/activities/git/git.js';
+import { land } from '#dist/activities/git/land.js';
 import { retireWorktree } from '#dist/activities/git/worktrees/retire.js';
 import { commitWork } from '#dist/activities/git/worktrees/task-commit.js';
 import { startMerge } from '#dist/activities/git/worktrees/task-merge.js';
 import { resetCheckout } from '#dist/activities/git/worktrees/worktrees.js';
+import { planLanding } from '#dist/activities/merging/plan-landing.js';
 import { probe } from '#dist/activities/sandbox/isolation.js';
 import { describeSandboxed } from '#support/sandbox.js';
 import { folderAt, useProjects } from './projects.js';
@@ -72,6 +74,35 @@ describeSandboxed("the programs that the user's git config names", () => {
     const { ref } = await retireWorktree(git, tree, { ref: 'refs/liza/saved/one' });
     assert.equal(await repo.read(ref, name), `TWO ${name}`);
     assert.deepEqual(escaped(), []);
+  });
+
+  it('run in the sandbox at a landing, as do the hooks that see the landed tree', async () => {
+    const { repo, git, mergeTask, escape, escaped } = await started(
+      { '.gitattributes': 'z filter=vault\n', 'open.sh': 'cat', 'after.sh': '' },
+      { 'filter.vault.smudge': 'sh open.sh', 'filter.vault.clean': 'tr A-Z a-z' },
+    );
+    await mergeTask('one', {
+      ...{ 'open.sh': `${escape}; ${UPPER}`, z: 'z' },
+      ...{ 'before.sh': `${escape}; true`, 'after.sh': `${escape}; echo "ran with $1"; exit 1` },
+    });
+    await repo.git('commit', '--allow-empty', '-m', 'Own');
+    const hooks = {
+      'pre-merge-commit': 'git show :before.sh | sh',
+      'commit-msg': 'git show :before.sh | sh; echo Edited >> "$1"',
+      'post-merge': 'sh after.sh "$1"',
+    };
+    for (const [name, script] of Object.entries(hooks)) {
+      await repo.write({ [`.git/hooks/${name}`]: `#!/bin/sh\n${script}` });
+      await chmod(join(repo.root, '.git/hooks', name), 0o755);
+    }
+
+    const said = [];
+    const plan = await planLanding(git, { branch: 'integration', base: 'main' }, () => []);
+    await land(git, plan, (remark) => said.push(remark));
+    assert.deepEqual(escaped(), []);
+    assert.equal(await folderAt(repo.root).read('z'), 'Z');
+    assert.match(await repo.git('log', '-1', '--format=%B'), /^Merge.*\nEdited$/);
+    assert.match(said.join(), /failed.\nran with 0\nIt ran in the sandbox.*\n.*git hook run/);
   });
 
   it('smudge in the sandbox, with a key from the git directory and no token', async () => {
