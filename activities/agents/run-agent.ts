@@ -10,7 +10,9 @@ import { storeText } from '../board/store.js';
 import { findDamage } from '../damage/find-damage.js';
 import { closingRequest, readJournal } from '../mailbox/journal.js';
 import { nameOf } from '../project/choose-agents.js';
+import { readLaunch } from '../runner/job-record.js';
 import { hasStarted, jobFiles } from '../runner/job.js';
+import { rosterOf, strikeOff } from '../runner/roster.js';
 import { describeDenials } from '../sandbox/denials.js';
 import { noteDenials } from '../sandbox/run-enclosed.js';
 import { runHook } from '../steps/hooks.js';
@@ -86,7 +88,8 @@ export async function runAgent(step: Step): Promise<StepEvent> {
   // As with a hook that fails before the run, nothing has been paid.
   if (ending.type === 'not-started' && ending.wasNotReady)
     throw new LizaError('config', ending.reason);
-  const didStart = await hasStarted(job);
+  const launched = await readLaunch(job);
+  const didStart = launched !== undefined;
   if (ending.type === 'stopped' && !didStart) return { type: 'passed' };
 
   const redactor = await redactorFor(project.root);
@@ -148,5 +151,6 @@ export async function runAgent(step: Step): Promise<StepEvent> {
     LIZA_OUTCOME: outcome.type,
   };
   if (didStart && !task.duty) await runHook(step, `after_${roleType}`, plan.cwd, variables);
+  if (launched) await strikeOff(rosterOf(project), launched.command);
   return { type: 'ran', report };
 }

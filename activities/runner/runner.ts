@@ -86,7 +86,8 @@ async function run(folder: string): Promise<void> {
   await clerk?.answerWaiting();
   await runAfter(folder, spec, env);
   await finish(ending, launch.started);
-  if (spec.roster) await strikeOff(spec.roster, launch.command);
+  // An agent stays on it until a worker has read what it cost.
+  if (spec.roster && !spec.mailbox) await strikeOff(spec.roster, launch.command);
 }
 
 // The caller, who reads stderr, may be long gone.

@@ -72,6 +72,22 @@ describe('hangs and runaways', function () {
       assert.match((await liza('status')).stdout, /4 runs of unknown cost/);
     }));
 
+  it('charges a run that ended with no worker alive, though LIZA_HOME is then deleted', () =>
+    crashScenario({ doer: WAITING_DOER }, async (world) => {
+      const { add, ok, liza, mark, marked, kill, lizaHome, everything } = world;
+      await add('a');
+      await ok('start');
+      await marked('a-1');
+      await kill('keeper', 'worker', 'server');
+      await mark('go');
+      await eventually('the run to end', async () => !(await everything()).length);
+      await execa('mv', [lizaHome, join(world.folder, 'gone')]);
+
+      await ok('run');
+      await assertUnharmed(world, 'a', 2);
+      assert.match((await liza('status')).stdout, /3 runs of unknown cost/);
+    }));
+
   for (const [part, mark] of [
     ['LIZA_HOME', ''],
     ['the repository', ' [long]'],
