@@ -8,6 +8,12 @@ import { withChecks, withSetup } from '../toolchain/detect.js';
 
 const wantsNoChecks = ({ checks }: Config): boolean => checks?.length === 0;
 
+async function idsOfMergedWork(git: Git, { config }: Settings): Promise<string[]> {
+  const tip = await git.tipOf(config.integrationBranch);
+  const packages = tip ? await packagesAt(git, tip) : [];
+  return [...checkIds(packages), ...setupIds(packages)];
+}
+
 /** The set-up and checks of the base branch, at `commit`. */
 export async function checksOfBase(
   git: Git,
@@ -26,11 +32,15 @@ export async function checksOfBase(
   // A check that work has added is not dropped when that work reaches the base branch.
   const goesOn =
     stored?.baseBranch === baseBranch &&
-    !config.checks &&
-    !stored.config.checks &&
-    JSON.stringify(config.setup) === JSON.stringify(stored.config.setup);
+    JSON.stringify([config.checks, config.setup]) ===
+      JSON.stringify([stored.config.checks, stored.config.setup]);
   const earlier = goesOn ? stored.passedOver : undefined;
-  const passedOver = [...new Set(leftOut)].filter((id) => earlier?.includes(id) ?? true);
+  const news = leftOut.filter((id) => earlier && !earlier.includes(id));
+  // The user's list still replaces the checks of a package that they added themselves.
+  const added = config.checks && stored && news.length ? await idsOfMergedWork(git, stored) : news;
+  const passedOver = [...new Set(leftOut)].filter(
+    (id) => !(news.includes(id) && added.includes(id)),
+  );
   return {
     setup: withSetup(config.setup ?? [], packages, passedOver),
     checks: config.checks ?? withChecks([], packages, passedOver),

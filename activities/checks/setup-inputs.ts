@@ -14,6 +14,8 @@ export interface Inputs {
   listed: string[];
   /** The words in the commands and in what was read. Set-up may have looked for files of those names. */
   named: string[];
+  /** The words in the commands and in the tree's own programs, which can make up a name as they run. */
+  coded: string[];
   /** It asked for the slot's number, ports or Compose name. */
   usesSlot: boolean;
   /** The file system clones a file without noting it as read. */
@@ -34,10 +36,12 @@ const SETTINGS = /(^|\/)(\.[^/]*|[^/]*[.-](config|conf)\.\w+|(build|setup|__init
 /** Nor does any look in these folders for one. */
 const PLAIN_FOLDER =
   /(^|\/)(src|tests?|__tests__|spec|fixtures|testdata|docs?|examples|public|assets)\//;
+const PROGRAM = /\.([cm]?[jt]s|py|rb|pl|php|(ba|z)?sh|mk|rs|go)$|(^|\/)[^./]+$/;
 const THROUGH_GIT = /\bgit\W+(ls-files|ls-tree|show|cat-file|archive|grep|diff)\b/;
 const NODE_INSTALL = /\b(npm|pnpm|yarn|bun)\b/;
 
 const statOf = (path: string): Stats | undefined => lstatSync(path, { throwIfNoEntry: false });
+const wordsIn = (texts: string[]): string[] => [...new Set(texts.join('\n').match(/[\w.@-]+/g))];
 const stemOf = (path: string): string => path.replace(/\.[^./]*$/, '');
 
 function forgetAccess(path: string): void {
@@ -77,12 +81,12 @@ export function watchReads(checkout: string, files: string[]): Watch {
 }
 
 /** The parts of the files that can steer set-up. A manifest's other fields name files too. */
-function scriptsAmong(checkout: string, read: string[]): string[] {
+function scriptsAmong(checkout: string, read: string[], isWhole = false): string[] {
   return read.flatMap((path) => {
     const stats = statOf(join(checkout, path));
     if (!stats?.isFile() || stats.size > LARGEST_SCRIPT_BYTES || /lock|\.md$/.test(path)) return [];
     const text = readFileSync(join(checkout, path), 'utf8');
-    const isPackage = posix.basename(path) === 'package.json';
+    const isPackage = posix.basename(path) === 'package.json' && !isWhole;
     return isPackage ? (/"scripts"\s*:\s*\{("(\\.|[^"\\])*"|[^"}])*/.exec(text)?.[0] ?? []) : text;
   });
 }
@@ -106,16 +110,20 @@ export function inputsSince(
   const listed = foldersOf(files).filter(
     (folder) => statOf(join(checkout, folder))?.atimeMs !== 0 && !isPackageRoot(folder),
   );
+  const programs = read.filter((path) => PROGRAM.test(path) && !/LICEN[CS]E|README/.test(path));
   const text = [...commands, ...scriptsAmong(checkout, read)].join('\n');
-  const named = [...new Set(text.match(/[\w.@-]+/g))];
+  const named = wordsIn(
+    programs.length ? [...commands, ...scriptsAmong(checkout, read, true)] : [text],
+  );
+  const coded = wordsIn([...commands, ...scriptsAmong(checkout, programs)]);
   const usesSlot = /LIZA_(SLOT|PORT_)|COMPOSE_PROJECT_NAME|docker.compose/.test(text);
   const isAll = !watch.notesReads || THROUGH_GIT.test(text);
-  return { isAll, read, listed, named, usesSlot, missesCopies: !watch.notesCopies };
+  return { isAll, read, listed, named, coded, usesSlot, missesCopies: !watch.notesCopies };
 }
 
 /** Whether set-up could do otherwise on a tree with this change. In doubt, it could. */
 export function bearsOn(inputs: Inputs, { path, kind, isFolder, isSubmodule }: Change): boolean {
-  const { isAll, read, listed, named, missesCopies } = inputs;
+  const { isAll, read, listed, named, coded, missesCopies } = inputs;
   if (isAll || isSubmodule || isManifest(path) || read.includes(path)) return true;
   if (posix.basename(path) === '.gitattributes') return true;
   const isSeen = listed.includes(posix.dirname(path)) || named.includes(posix.basename(path));
@@ -124,5 +132,9 @@ export function bearsOn(inputs: Inputs, { path, kind, isFolder, isSubmodule }: C
   // The module a.js would be found before a/index.js, and a.ts may be found before a.js.
   const mayShadow = read.some((it) => [stemOf(it), posix.dirname(it)].includes(stemOf(path)));
   const mayBeSought = !PLAIN_FOLDER.test(path) && (!ORDINARY.test(path) || SETTINGS.test(path));
-  return isSeen || mayShadow || mayBeSought;
+  // As in `test -f "src/$name.js"`, where the file's whole name stands nowhere.
+  const [stem = ''] = posix.basename(path).split('.');
+  const mayBeComputed =
+    named.includes(stem) || foldersAbove(path).some((it) => coded.includes(posix.basename(it)));
+  return isSeen || mayShadow || mayBeSought || mayBeComputed;
 }

@@ -89,6 +89,23 @@ for (const [means, isolation] of [
 describe('what set-up made, with no sandbox', () => {
   const world = useChecks();
 
+  for (const [how, script, added] of [
+    ['a list', 'for n in $(cat names); do test ! -f $n.js || echo found; done', 'late.js'],
+    ['a folder', 'test ! -f "src/$(echo x | tr x y).js" || echo found', 'src/y.js'],
+    ['the manifest', `test ! -f "$(cut -d '"' -f 4 package.json).js" || echo found`, 'shop.js'],
+  ]) {
+    it(`is made again for a new file whose name it works out from ${how}`, async () => {
+      const files = { 'look.sh': script, names: 'late', 'package.json': '{"name":"shop"}' };
+      const { on } = await world.open({
+        files: { ...files, 'src/index.js': '' },
+        setup: 'sh look.sh > made',
+        config: { sandbox: 'off' },
+      });
+      assert.equal(await on({}, 'cat made'), '');
+      assert.equal(await on({ [added]: '' }, 'cat made'), 'found');
+    });
+  }
+
   it('is copied for each round, and made again if it deletes, reads through git or holds a path', async () => {
     const config = { sandbox: 'off' };
     const { on, installs, settings } = await world.open({

@@ -67,6 +67,22 @@ describe('the checks of a tree under test', () => {
     assert.deepEqual(lines(checks), ['npm test', 'npm run build']);
   });
 
+  it("keep a landed package's beside the config's list, which replaces those of the user's own", async () => {
+    await start(TESTED, { checks: { name: 'test', run: 'sh ci' } });
+    const { settings, repository } = gates;
+    const git = new Git(repository.root);
+    const { commit: merged } = await gates.change(under('api', GO));
+    await repository.git('branch', '--force', settings.config.integrationBranch, merged);
+    const { commit } = await gates.change({ ...under('api', GO), ...under('own', GO) });
+
+    let stored = settings;
+    for (let starts = 0; starts < 2; starts += 1) {
+      stored = { ...stored, ...(await checksOfBase(git, commit, stored, stored)) };
+      const held = await heldTo({ git, settings: stored }, commit);
+      assert.deepEqual(lines(held.settings.checks), ['sh ci', 'api$ go test ./...']);
+    }
+  });
+
   it('lose none that an earlier task added', async () => {
     await start(PROSE);
     const added = {
