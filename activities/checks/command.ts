@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { LizaError } from '../../domain/errors.js';
 import type { SetupStep } from '../../domain/settings.js';
 import { jobFiles, type JobEnding, type JobResult } from '../runner/job.js';
-import { learn, NO_NEEDS, widerOffer, type Offer } from '../sandbox/base-needs.js';
+import type { Offer } from '../sandbox/base-needs.js';
 import { homeFolderOf, homeState } from '../sandbox/checkout-home.js';
 import { describeDenials } from '../sandbox/denials.js';
 import { programOf } from '../sandbox/isolation.js';
@@ -16,6 +16,7 @@ import { withoutServiceSecrets } from '../steps/service-secrets.js';
 import { jobFolder, stopFileOf } from '../steps/step-folder.js';
 import { assertRoom, watchingRoom } from '../system/disk.js';
 import { plainOutput, readBytes, sizeOf, tailOf } from '../system/file-parts.js';
+import { learnFrom } from './learn-from-base.js';
 
 export interface Command extends SetupStep {
   /** Unique within the step. The same name attaches to the same job. */
@@ -48,7 +49,6 @@ export type CommandResult =
 
 // A command that was killed, as by a reboot, has said nothing about the code.
 const MAX_TRIES = 4;
-const MOST_OFFERS = 6;
 const OUTPUT_BYTES = 12_000;
 
 async function outputOf(file: string): Promise<string> {
@@ -71,7 +71,7 @@ function describe(ending: JobEnding, timeoutMs: number): string {
   return `was killed ${MAX_TRIES} times`;
 }
 
-interface Attempt {
+export interface Attempt {
   job: string;
   ran: Ran;
   result: EnclosedResult;
@@ -130,45 +130,14 @@ async function attempt(site: Site, command: Command, offer?: Offer): Promise<Att
   }
 }
 
-/**
- * On the base, tries a failed command again with what the sandbox seems to have kept from it, and
- * keeps all that it needed to pass. Answers the attempt that counts.
- */
-async function learnFrom(
-  site: Site,
-  command: Command,
-  first: Attempt,
-): Promise<Attempt | undefined> {
-  const mayOpenPorts = !site.settings.config.sandboxRules?.network;
-  const hosts = [...first.result.discoveries];
-  let [last, offer]: [Attempt | undefined, Offer | undefined] = [first, undefined];
-  for (let offers = 1; last.result.ending.type === 'exited' && last.ran.exitCode; offers += 1) {
-    const { denials, hiddenVariables } = last.result;
-    const failure = { ...command, ...last.ran, denials: await denials(), hiddenVariables };
-    offer = await widerOffer(site, { ...failure, mayOpenPorts }, offer);
-    if (!offer || offers > MOST_OFFERS) break;
-    last = await attempt(site, { ...command, job: `${command.job}-offer-${offers}` }, offer);
-    if (!last) return undefined;
-    hosts.push(...last.result.discoveries);
-  }
-  const { paths = [], variables = [] } = offer ?? {};
-  // If it passed with nothing new, it is flaky, and the caller must see that it failed.
-  const wasHelped =
-    paths.length || variables.length || hosts.length > first.result.discoveries.length;
-  if (last.ran.exitCode === 0 && (last === first || wasHelped)) {
-    await learn(site.project, command.title, { hosts, paths, variables });
-    return last;
-  }
-  await learn(site.project, command.title, { ...NO_NEEDS, hosts: first.result.discoveries });
-  return first;
-}
-
 /** Runs one of the user's commands under the runner: a deadline, no stdin, the whole tree ended. */
 export async function runCommand(site: Site, command: Command): Promise<CommandResult> {
   const first = await attempt(site, command);
   const { isBase } = await homeState(homeFolderOf(site.project, command.checkout));
+  const retry = (changes: Partial<Command>, offer?: Offer): Promise<Attempt | undefined> =>
+    attempt(site, { ...command, ...changes }, offer);
   const isLearning = first && isBase && site.settings.isolation;
-  const counted = isLearning ? await learnFrom(site, command, first) : first;
+  const counted = isLearning ? await learnFrom({ site, command, first, retry }) : first;
   if (!counted) return { outcome: 'stopped' };
   const { job, ran, result } = counted;
   if (ran.exitCode === 0) return { outcome: 'passed', ...ran };

@@ -22,7 +22,7 @@ export interface Needs {
   variables: string[];
 }
 
-/** What a command that failed on the base is offered for another try. */
+/** What a command that failed or skipped tests on the base is offered for another try. */
 export interface Offer extends Omit<Needs, 'hosts'> {
   /** The machine's ports. Only those to which it connects are learned. */
   ports?: number[];
@@ -43,6 +43,8 @@ export const learnedNeeds = async ({ store }: Project): Promise<Needs> => ({
 interface Failure {
   run: string;
   output: string;
+  /** 0 if it passed, but skipped tests. */
+  exitCode?: number;
   checkout: string;
   denials: Denial[];
   hiddenVariables: string[];
@@ -88,7 +90,11 @@ export async function widerOffer(
 ): Promise<Offer | undefined> {
   const paths = [...new Set([...last.paths, ...pathsToOffer(place.project, failure, last.paths)])];
   if (paths.length > last.paths.length) return { ...last, paths };
-  const wantsPort = CONNECTION_FAILED.test(failure.output) || NAMES_A_PORT.test(failure.run);
+  // A test that finds no server skips itself in silence.
+  const wantsPort =
+    failure.exitCode === 0 ||
+    CONNECTION_FAILED.test(failure.output) ||
+    NAMES_A_PORT.test(failure.run);
   if (wantsPort && failure.mayOpenPorts && !last.ports)
     return { ...last, ports: await listeningPorts() };
   const variables = [...new Set([...last.variables, ...(await variablesToOffer(place, failure))])];

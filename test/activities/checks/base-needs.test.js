@@ -41,6 +41,33 @@ describeSandboxed('what the base needs', () => {
     assert.equal((await told()).length, 1);
   });
 
+  it('includes what its tests skip themselves without, and nothing that leaves them skipped', async () => {
+    const database = await serving('rows');
+    const test = `import { test } from 'node:test';
+      const isUp = await fetch('${database.url}').then(() => true, () => false);
+      test('rows', { skip: !isUp }, () => {});
+      test('never', { skip: !process.env.MAIL_TOKEN?.startsWith('live') }, () => {});`;
+    const { on, told, installs } = await world.open({ files: { 'a.test.mjs': test } });
+    process.env.MAIL_TOKEN = 'not live';
+    const run = 'echo >> "$MARKS/installs"; node --test --test-reporter tap a.test.mjs';
+    await on({}, run);
+    assert.match(await on({ 'a.js': '' }, run), /^# skipped 1$/m);
+    assert.deepEqual(await told(), [
+      `Check "test" needs localhost:${database.port} on your base, so the sandbox now allows that.`,
+    ]);
+    assert.equal(installs(), 4);
+  });
+
+  it('includes a variable without which a Go test is skipped in silence', async () => {
+    const test = `package a\nimport ("os"; "testing")
+      func TestIt(t *testing.T) { if os.Getenv("SHOP_TOKEN") == "" { t.Skip() }; if Sum != 2 { t.Fail() } }`;
+    const files = { 'go.mod': 'module a\n', 'a_test.go': test, 'a.go': 'package a\nvar Sum = 2' };
+    const { on } = await world.open({ files });
+    process.env.SHOP_TOKEN = 'needed';
+    assert.match(await on({}, 'go test ./...'), /^ok/);
+    assert.match(await on({ 'a.go': 'package a\nvar Sum = 3' }, 'go test ./...'), /^RED[^]*FAIL/);
+  });
+
   it('includes a host that it reaches, unless the config lists the hosts', async () => {
     const proxy = await serving('');
     proxy.server.on('connect', (_, socket) => {
