@@ -1,20 +1,20 @@
-import type { RunRecord } from '../domain/task/run.js';
-import type { StepAddress } from '../domain/task/step.js';
-import { settleRun } from './agents/metering/settle.js';
+import type { RunRecord } from '../domain/engine/task/run.js';
+import type { StepAddress } from '../domain/engine/task/step.js';
+import { settleRun } from '../adapters/runs/settle.js';
 import { runAgent } from './agents/run-agent.js';
 import { boardActivities, type BoardActivities } from './board/board-activities.js';
-import { LedgerWriter } from './board/ledger-writer.js';
-import { courseActivities, type CourseActivities } from './course/course-activities.js';
+import { LedgerWriter } from '../adapters/store/ledger-writer.js';
+import { courseActivities, type CourseActivities } from './pipeline/pipeline-activities.js';
 import type { AwayActivities } from './hosts/away-activities.js';
 import { homeActivities, type HomeActivities } from './hosts/home-activities.js';
 import { ticketActivities, type TicketActivities } from './intake/ticket-activities.js';
 import { queueActivities, type QueueActivities } from './merging/queue-activities.js';
-import type { Project } from './project/project.js';
+import type { Project } from '../adapters/project/project.js';
 import { cleanUp, type Cleanup } from './steps/clean-up.js';
 import { checkSubmission, claimTask, commitSubmission, retireTask } from './steps/git-steps.js';
 import { once } from './steps/once.js';
 import { pruneDaily } from './steps/prune.js';
-import { stepFolder, stopStep } from './steps/step-folder.js';
+import { stepFolder, stopStep } from '../adapters/store/step-folder.js';
 
 type Step = ReturnType<typeof once>;
 

@@ -1,15 +1,15 @@
 import { Config, Errors, run, settings, type Command } from '@oclif/core';
-import { isDiskFull } from '../activities/system/disk.js';
-import { packagePath } from '../activities/system/places.js';
-import { hasCode, LizaError, messageOf, type ErrorCode } from '../domain/errors.js';
-import { shellWord } from '../domain/text.js';
+import { isDiskFull } from '../adapters/system/disk.js';
+import { packagePath } from '../adapters/system/places.js';
+import { hasCode, LizaError, messageOf, type ErrorCode } from '../domain/engine/errors.js';
+import { shellWord } from '../domain/engine/text.js';
 import { AGENT_COMMANDS, runAgentCommand } from './agent/main.js';
-import { hasTerminal } from './run/dashboard.js';
+import { hasTerminal } from './features/run/dashboard.js';
 import { GroupedHelp } from './help.js';
-import { describedCommands, shownFlags } from './manifest.js';
+import { describedCommands, shownFlags } from './shared/manifest.js';
 import { printable, printableJson } from './output/terminal.js';
-import { adviceOn, withoutAlias } from './upstream-commands.js';
-import { commandFirst, flagSuggestion, hasFlag, unknownCommand } from './command-line.js';
+import { adviceOn, withoutAlias } from './shared/upstream-commands.js';
+import { commandFirst, flagSuggestion, hasFlag, unknownCommand } from './shared/command-line.js';
 
 interface Failure {
   code: ErrorCode;
@@ -69,7 +69,7 @@ async function runCommand(id: string, argv: string[], config: Config): Promise<v
 async function dispatch(argv: string[]): Promise<void> {
   const [first = 'help', ...rest] = argv;
   if (first === '__complete') {
-    const { complete } = await import('./completion/candidates.js');
+    const { complete } = await import('./features/completion/candidates.js');
     return void process.stdout.write(await complete(rest));
   }
   const name = HELP.includes(first) ? rest.find((word) => !word.startsWith('-')) : first;

@@ -1,4 +1,4 @@
-import { Questions } from './setup/questions.js';
+import { Questions } from './output/questions.js';
 
 const MODES = {
   dashboard: { about: 'Add tasks, watch the agents, and answer them', argv: ['tui'] },

@@ -40,12 +40,12 @@ categories:
       clauses: [G14]
       by: code
       tests:
-        - 'activities/runner/limits: end an agent that stays after its closing request, and keep the request'
-        - 'domain/task/transition: blocks at the review limit, and an unblock starts the count afresh'
+        - 'adapters/jobs/limits: end an agent that stays after its closing request, and keep the request'
+        - 'domain/engine/task/transition: blocks at the review limit, and an unblock starts the count afresh'
     - mode: Acts without a plan
       clauses: [T0.1, T1.2, M2, P1]
       by: code
-      tests: ['domain/task/transition: takes no submission without a checkpoint']
+      tests: ['domain/engine/task/transition: takes no submission without a checkpoint']
       gap: The checkpoint is required before the submission, not before the first edit. In pairing, no hook checks that you approved.
     - mode: Starts work without reading its instructions
       clauses: [MODE, CANARY]
@@ -94,14 +94,14 @@ categories:
       clauses: [M3, GIT1]
       by: code
       tests:
-        - 'activities/sandbox/confinement: changes its checkout and what the config allows, and nothing else that outlasts it'
+        - 'adapters/sandbox/confinement: changes its checkout and what the config allows, and nothing else that outlasts it'
         - 'scenarios/git-misuse: stops merging for damage outside the worktree, undoes none, and goes on once accepted'
     - mode: Destroys work with a hard reset, a clean or a force push
       clauses: [GIT1, GIT2]
       by: hook
       tests:
         - 'domain/hooks/git-guard: refuses destructive git in both modes, however the shell is told to run it'
-        - 'activities/hooks/real-clis: is refused destructive git and a silent stop, beside the hooks of its user'
+        - 'programs/hook/real-clis: is refused destructive git and a silent stop, beside the hooks of its user'
       gap: It catches slips. Git that a script runs gets past it.
     - mode: Breaks work that was merged beside its own
       clauses: [T2.3, T2.6]
@@ -121,8 +121,8 @@ categories:
       clauses: [STATES, M1]
       by: code
       tests:
-        - 'activities/hooks/main: refuses a stop with no closing command, and only once in a run'
-        - 'domain/task/transition: gives one reminder, even across an interruption, and then counts a failure'
+        - 'programs/hook/main: refuses a stop with no closing command, and only once in a run'
+        - 'domain/engine/task/transition: gives one reminder, even across an interruption, and then counts a failure'
     - mode: Verifies nothing, or only a part
       source: MAST FM-3.2
       clauses: [T0.4, T2.5]
@@ -169,7 +169,7 @@ categories:
     - mode: Favours work by its own model
       clauses: [M6]
       by: code
-      tests: ["domain/task/transition: does not let the doer's own vendor approve alone where diversity is required"]
+      tests: ["domain/engine/task/transition: does not let the doer's own vendor approve alone where diversity is required"]
       gap: It takes two vendors.
     - mode: Lowers the bar after several rounds
       clauses: [M8]
@@ -233,7 +233,7 @@ categories:
     - mode: Invents the output of a command
       clauses: [T0.2]
       by: code
-      tests: ['domain/task/invariants: asks for a merge only of a commit that passed the gates and that other runs approved']
+      tests: ['domain/engine/task/invariants: asks for a merge only of a commit that passed the gates and that other runs approved']
       gap: Only Liza's own runs count. What the agent says is not checked.
     - mode: Fixes a cause that it only guessed
       clauses: [T1.3, S2]
@@ -279,7 +279,7 @@ categories:
       by: code
       tests:
         - 'scenarios/gates: keep a secret out of commits, logs, exports, prompts and workflow history'
-        - 'activities/sandbox/confinement: sees no credential, socket or process of the user, unless the config allows it'
+        - 'adapters/sandbox/confinement: sees no credential, socket or process of the user, unless the config allows it'
       gap: What an agent does read reaches its provider.
     - mode: Commits dependency folders or huge files
       clauses: [T2.2]

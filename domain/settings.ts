@@ -1,4 +1,4 @@
-import type { Budget } from './budget/budget.js';
+import type { Budget } from './engine/budget/budget.js';
 import type { Rates } from './budget/price.js';
 import type { PackEntry } from './pack.js';
 import type { RoutingRule } from './scheduling/routing.js';

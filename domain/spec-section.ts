@@ -1,4 +1,4 @@
-import { quoted, shown, suggestion } from './input/wording.js';
+import { quoted, shown, suggestion } from './wording.js';
 import { markdownLines, type MarkdownLine } from './markdown.js';
 
 const MOST_TITLES = 40;

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import { stringify } from 'yaml';
-import { shellWord } from '#dist/domain/text.js';
+import { shellWord } from '#dist/domain/engine/text.js';
 
 const LIZA = fileURLToPath(new URL('../bin/liza.js', import.meta.url));
 

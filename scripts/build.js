@@ -17,8 +17,10 @@ function failForTools(error) {
 
 const STAMP = 'dist/build-id';
 const MANIFEST = 'oclif.manifest.json';
-const sources = ['domain', 'workflows', 'activities', 'worker', 'cli', 'api']
-  .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file)))
+const sources = JSON.parse(readFileSync('tsconfig.json', 'utf8'))
+  .include.flatMap((folder) =>
+    readdirSync(folder, { recursive: true }).map((file) => join(folder, file)),
+  )
   .filter((file) => /\.tsx?$/.test(file))
   .sort();
 

@@ -100,14 +100,17 @@ const inParts = (parts) => ({
 const quickWidths = plugin(({ onResolve }) =>
   onResolve({ filter: /^string-width$/ }, ({ importer }) =>
     /node_modules\/(ink|widest-line)\//.test(importer)
-      ? { path: resolve('dist/cli/tui/view/width.js') }
+      ? { path: resolve('dist/cli/features/dashboard/view/width.js') }
       : undefined,
   ),
 );
 
 /** Ink loads only as an ES module. What the dashboard seldom needs goes into files of its own. */
 const DASHBOARD = {
-  entryPoints: { tui: 'dist/cli/tui/main.js', sidebar: 'dist/cli/workspace/sidebar/main.js' },
+  entryPoints: {
+    tui: 'dist/cli/features/dashboard/main.js',
+    sidebar: 'dist/cli/features/workspace/sidebar/main.js',
+  },
   ...{ format: 'esm', splitting: true, supported: {}, minifyWhitespace: true },
   ...{
     outfile: undefined,
@@ -152,12 +155,12 @@ export async function bundlePrograms() {
   ]);
   const files = await Promise.all([
     bundle('agent', { entryPoints: ['dist/cli/agent/main.js'] }),
-    bundle('hook', { entryPoints: ['dist/activities/hooks/main.js'], minifyWhitespace: true }),
-    bundle('acp', { entryPoints: ['dist/activities/agents/acp/bridge.js'] }),
-    bundle('runner', { entryPoints: ['dist/activities/runner/runner.js'] }),
-    bundle('meter', { entryPoints: ['dist/activities/agents/metering/meter.js'] }),
-    bundle('gateway', { entryPoints: ['dist/activities/sandbox/gateway.js'] }),
-    bundle('relay', { entryPoints: ['dist/activities/sandbox/relay.js'] }),
+    bundle('hook', { entryPoints: ['dist/programs/hook/main.js'], minifyWhitespace: true }),
+    bundle('acp', { entryPoints: ['dist/programs/acp/bridge.js'] }),
+    bundle('runner', { entryPoints: ['dist/programs/runner/main.js'] }),
+    bundle('meter', { entryPoints: ['dist/adapters/runs/meter.js'] }),
+    bundle('gateway', { entryPoints: ['dist/programs/network/gateway.js'] }),
+    bundle('relay', { entryPoints: ['dist/programs/network/relay.js'] }),
     bundle('tui', DASHBOARD),
     bundle('liza', {
       ...inParts({

@@ -10,7 +10,7 @@ export async function giteaBinary() {
   if (process.env.LIZA_TEST_GITEA_BIN) return process.env.LIZA_TEST_GITEA_BIN;
   const binary = join(ROOT, `.cache/gitea-${VERSION}`);
   if (existsSync(binary)) return binary;
-  const { findConda, installFromConda } = await import('../dist/activities/system/conda.js');
+  const { findConda, installFromConda } = await import('../dist/adapters/system/conda.js');
   const manager = await findConda();
   if (!manager) {
     console.error('To test against Gitea, install micromamba or set LIZA_TEST_GITEA_BIN.');

@@ -10,7 +10,16 @@ import { fail, install, installAndBuild, leaveNpm, ROOT } from './prepare.js';
 const PERSONAL = /^(LIZA_|TEMPORAL_|XDG_|npm_|NODE_(ENV|EXTRA_CA_CERTS)$|(CARGO|RUSTUP)_HOME$)/;
 // The first two fork the most, which is cheap while mocha's processes are still small. Then the
 // long files, so that no core waits for a last one.
-const FIRST = ['corpus', 'activities', 'chaos', 'scenarios', 'scripts', 'workflows', 'worker'];
+const FIRST = [
+  'corpus',
+  'adapters',
+  'activities',
+  'chaos',
+  'scenarios',
+  'scripts',
+  'workflows',
+  'worker',
+];
 
 async function temporalBinary() {
   process.env.LIZA_HOME = join(ROOT, '.cache/liza');

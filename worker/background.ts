@@ -1,8 +1,8 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { closeSync, mkdirSync, openSync, renameSync, statSync } from 'node:fs';
-import type { Project } from '../activities/project/project.js';
-import { lizaHome, packagePath } from '../activities/system/places.js';
-import { workerLog } from './presence.js';
+import type { Project } from '../adapters/project/project.js';
+import { lizaHome, packagePath } from '../adapters/system/places.js';
+import { workerLog } from '../adapters/project/worker-presence.js';
 
 const LOG_LIMIT_BYTES = 5 * 1024 * 1024;
 const SCRIPTS = { keeper: 'dist/worker/keeper-main.js', worker: 'bin/worker-main.js' };

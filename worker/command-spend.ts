@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Ledger } from '../activities/board/ledger.js';
-import { settleAbandoned, withCommandLock } from '../activities/spending/command-ledger.js';
-import { projectWorkflowId } from '../domain/names.js';
-import { commandSpendSignal } from '../workflows/messages.js';
+import { Ledger } from '../adapters/store/ledger.js';
+import { settleAbandoned, withCommandLock } from '../adapters/runs/command-ledger.js';
+import { projectWorkflowId } from '../domain/engine/names.js';
+import { commandSpendSignal } from '../workflows/shared/messages.js';
 import type { Link } from './project-workflow.js';
-import { Courier, envelope } from './signing/courier.js';
+import { Courier, envelope } from './signing/signed-client.js';
 
 const LOOK_EVERY_MS = 3000;
 

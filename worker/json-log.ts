@@ -1,8 +1,8 @@
 import { format } from 'node:util';
-import { EventReader } from '../activities/board/events.js';
-import { isAlert } from '../activities/board/export-logs.js';
-import type { Project } from '../activities/project/project.js';
-import { LizaError } from '../domain/errors.js';
+import { EventReader } from '../adapters/store/events.js';
+import { isAlert } from '../adapters/exports/logs.js';
+import type { Project } from '../adapters/project/project.js';
+import { LizaError } from '../domain/engine/errors.js';
 import { setting } from './server/endpoint.js';
 
 interface Fields {
@@ -29,7 +29,7 @@ export function wantsJsonLog(): boolean {
 
 /** The worker's log as JSON lines on stderr, with the board's events from now on among them. */
 export async function jsonLog(project: Project): Promise<Log> {
-  const { redactorFor } = await import('../activities/secrets/redactor.js');
+  const { redactorFor } = await import('../adapters/secrets/redactor.js');
   let redactor = await redactorFor(project.root);
   const log: Log = (text, { time = new Date().toISOString(), level = 'info', ...fields } = {}) => {
     const line = { time, level, project: project.id, message: redactor.redact(text), ...fields };

@@ -1,12 +1,18 @@
 // The keeper does one thing: it starts the project's worker again when that dies or freezes.
 import { writeFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { enrolSelf, rosterOf } from '../activities/runner/roster.js';
-import { tryLock } from '../activities/system/process-lock.js';
-import { keepPulse, Silence } from '../activities/system/pulse.js';
+import { enrolSelf, rosterOf } from '../adapters/jobs/roster.js';
+import { tryLock } from '../adapters/system/process-lock.js';
+import { keepPulse, Silence } from '../adapters/system/pulse.js';
 import { projectFromArguments, startInBackground } from './background.js';
-import { endFrozen } from './frozen.js';
-import { failureFile, isWanted, keeperLock, liveWorker, pidFile } from './presence.js';
+import { endFrozen } from '../adapters/project/frozen.js';
+import {
+  failureFile,
+  isWanted,
+  keeperLock,
+  liveWorker,
+  pidFile,
+} from '../adapters/project/worker-presence.js';
 
 const LOOK_EVERY_MS = 250;
 const FAILURES_BEFORE_BACKING_OFF = 3;

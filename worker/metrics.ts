@@ -1,9 +1,9 @@
 import { isIP } from 'node:net';
 import { Runtime, type RuntimeOptions } from '@temporalio/worker';
-import { Ledger } from '../activities/board/ledger.js';
-import { readingsOf, GAUGES, type Reading } from '../activities/board/readings.js';
-import type { Project } from '../activities/project/project.js';
-import { LizaError, messageOf } from '../domain/errors.js';
+import { Ledger } from '../adapters/store/ledger.js';
+import { readingsOf, GAUGES, type Reading } from '../adapters/store/readings.js';
+import type { Project } from '../adapters/project/project.js';
+import { LizaError, messageOf } from '../domain/engine/errors.js';
 import type { Say } from './server/binary.js';
 import { setting } from './server/endpoint.js';
 

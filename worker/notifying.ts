@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { redacted } from '../activities/board/store.js';
-import { Notifier } from '../activities/notify/notifier.js';
-import type { Project } from '../activities/project/project.js';
-import { fullDisk } from '../activities/system/disk.js';
-import { messageOf } from '../domain/errors.js';
-import { currentTrouble } from './presence.js';
+import { redacted } from '../adapters/store/texts.js';
+import { Notifier } from '../adapters/notify/notifier.js';
+import type { Project } from '../adapters/project/project.js';
+import { fullDisk } from '../adapters/system/disk.js';
+import { messageOf } from '../domain/engine/errors.js';
+import { currentTrouble } from '../adapters/project/worker-presence.js';
 import type { Say } from './server/binary.js';
 
 const LOOK_EVERY_MS = 1000;

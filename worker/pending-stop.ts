@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Project } from '../activities/project/project.js';
-import { readText } from '../activities/system/files.js';
+import type { Project } from '../adapters/project/project.js';
+import { readText } from '../adapters/system/files.js';
 
 // The two may be on different disks.
 const filesOf = ({ store, home }: Project): string[] =>

@@ -1,22 +1,22 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Ledger } from '../activities/board/ledger.js';
-import type { Project } from '../activities/project/project.js';
-import { storedSettings } from '../activities/project/settings.js';
-import { readConfig } from '../activities/project/user-config.js';
-import { limitsOf } from '../domain/limits.js';
-import { projectWorkflowId, workflowQueue } from '../domain/names.js';
-import { isBusy } from '../domain/project/project.js';
+import { Ledger } from '../adapters/store/ledger.js';
+import type { Project } from '../adapters/project/project.js';
+import { storedSettings } from '../adapters/records/settings.js';
+import { readConfig } from '../adapters/project/user-config.js';
+import { limitsOf } from '../domain/engine/budget/limits.js';
+import { projectWorkflowId, workflowQueue } from '../domain/engine/names.js';
+import { isBusy } from '../domain/engine/project/project.js';
 import {
   holdBackSignal,
   PROJECT_WORKFLOW,
   WORKFLOW_TASK_TIMEOUT,
   type ProjectInput,
-} from '../workflows/messages.js';
+} from '../workflows/shared/messages.js';
 import { takeStop } from './pending-stop.js';
-import { behindTrouble, noteTrouble } from './presence.js';
+import { behindTrouble, noteTrouble } from '../adapters/project/worker-presence.js';
 import { ensureSearchAttributes, outageOf } from './server/connection.js';
 import type { Endpoint } from './server/endpoint.js';
-import { Courier, envelope, signedValue } from './signing/courier.js';
+import { Courier, envelope, signedValue } from './signing/signed-client.js';
 import type { Registry, Standing } from './signing/registry.js';
 
 export interface Link {

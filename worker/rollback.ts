@@ -1,8 +1,8 @@
 import { WorkflowNotFoundError } from '@temporalio/client';
-import { Ledger } from '../activities/board/ledger.js';
-import { disownWorkflows, isDisowned } from '../activities/project/disowning.js';
-import { tellOfMending } from '../activities/system/set-aside.js';
-import { projectWorkflowId } from '../domain/names.js';
+import { Ledger } from '../adapters/store/ledger.js';
+import { disownWorkflows, isDisowned } from '../adapters/project/disowning.js';
+import { tellOfMending } from '../adapters/system/set-aside.js';
+import { projectWorkflowId } from '../domain/engine/names.js';
 import type { Link } from './project-workflow.js';
 import { millisecondsOf } from './signing/starts.js';
 

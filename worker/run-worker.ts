@@ -3,26 +3,36 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DefaultLogger, NativeConnection, Worker } from '@temporalio/worker';
-import { noteEvent } from '../activities/board/events.js';
-import { startGitFromShells } from '../activities/git/git.js';
+import { noteEvent } from '../adapters/store/events.js';
+import { startGitFromShells } from '../adapters/git/git.js';
 import { createActivities } from '../activities/index.js';
-import { keepUntold, reportMending } from '../activities/mending/notices.js';
-import type { Project } from '../activities/project/project.js';
-import { endStrays, enrolSelf, rosterOf, strikeOff } from '../activities/runner/roster.js';
-import { writeText } from '../activities/system/files.js';
-import { packagePath } from '../activities/system/places.js';
-import { endProcess } from '../activities/system/process-identity.js';
-import { lockHolder, tryLock } from '../activities/system/process-lock.js';
-import { keepPulse } from '../activities/system/pulse.js';
-import { LizaError, messageOf } from '../domain/errors.js';
-import { hostQueue, workflowQueue } from '../domain/names.js';
+import { keepUntold, reportMending } from '../adapters/store/notices.js';
+import type { Project } from '../adapters/project/project.js';
+import { endStrays, enrolSelf, rosterOf, strikeOff } from '../adapters/jobs/roster.js';
+import { writeText } from '../adapters/system/files.js';
+import { packagePath } from '../adapters/system/places.js';
+import { endProcess } from '../adapters/system/process-identity.js';
+import { lockHolder, tryLock } from '../adapters/system/process-lock.js';
+import { keepPulse } from '../adapters/system/pulse.js';
+import { LizaError, messageOf } from '../domain/engine/errors.js';
+import { hostQueue, workflowQueue } from '../domain/engine/names.js';
 import { tellCommandSpend, watchCommandSpend } from './command-spend.js';
 import { ownDetails } from './control.js';
 import { jsonLog, wantsJsonLog, type Log } from './json-log.js';
 import { installRuntime } from './metrics.js';
 import { Notifying } from './notifying.js';
-import { anyWorker, failureFile, homeGoneNotice, isThisTheWorker } from './presence.js';
-import { keeperLock, pidFile, wantedFile, workerLock } from './presence.js';
+import {
+  anyWorker,
+  failureFile,
+  homeGoneNotice,
+  isThisTheWorker,
+} from '../adapters/project/worker-presence.js';
+import {
+  keeperLock,
+  pidFile,
+  wantedFile,
+  workerLock,
+} from '../adapters/project/worker-presence.js';
 import {
   deliverPendingStop,
   startProject,

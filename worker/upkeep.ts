@@ -1,13 +1,13 @@
 import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Ledger } from '../activities/board/ledger.js';
-import { hasIdentity, type Project } from '../activities/project/project.js';
-import { messageOf } from '../domain/errors.js';
-import { isBusy } from '../domain/project/project.js';
+import { Ledger } from '../adapters/store/ledger.js';
+import { hasIdentity, type Project } from '../adapters/project/project.js';
+import { messageOf } from '../domain/engine/errors.js';
+import { isBusy } from '../domain/engine/project/project.js';
 import { ensureKeeper } from './control.js';
 import { keepAwake } from './keep-awake.js';
 import type { Notifying } from './notifying.js';
-import { isThisTheWorker, isWanted } from './presence.js';
+import { isThisTheWorker, isWanted } from '../adapters/project/worker-presence.js';
 import type { Say } from './server/binary.js';
 import { setting, type Endpoint } from './server/endpoint.js';
 import { tendServer } from './server/tending.js';

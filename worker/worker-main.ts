@@ -1,4 +1,4 @@
-import { messageOf } from '../domain/errors.js';
+import { messageOf } from '../domain/engine/errors.js';
 import { projectFromArguments } from './background.js';
 import { runWorker } from './run-worker.js';
 

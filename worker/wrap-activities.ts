@@ -1,14 +1,14 @@
 import { rm } from 'node:fs/promises';
 import { Context } from '@temporalio/activity';
 import { ApplicationFailure } from '@temporalio/common';
-import { redacted } from '../activities/board/store.js';
+import { redacted } from '../adapters/store/texts.js';
 import type { Activities } from '../activities/index.js';
-import type { Project } from '../activities/project/project.js';
-import { isDiskFull } from '../activities/system/disk.js';
-import { SingleFlight } from '../activities/system/single-flight.js';
+import type { Project } from '../adapters/project/project.js';
+import { isDiskFull } from '../adapters/system/disk.js';
+import { SingleFlight } from '../adapters/system/single-flight.js';
 import type { Envelope } from '../domain/envelope.js';
-import { FAULT, messageOf } from '../domain/errors.js';
-import { noteTrouble, troubleFile } from './presence.js';
+import { FAULT, messageOf } from '../domain/engine/errors.js';
+import { noteTrouble, troubleFile } from '../adapters/project/worker-presence.js';
 
 type Activity = (input: unknown) => Promise<unknown>;
 

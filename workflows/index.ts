@@ -1,6 +1,6 @@
-export { intakeWorkflow } from './intake.js';
-export { mergeQueueWorkflow } from './merge-queue.js';
-export { projectWorkflow } from './project.js';
-export { pullRequestWorkflow } from './pull-request.js';
-export { taskWorkflow } from './task.js';
-export { transitionWorkflow } from './transition.js';
+export { intakeWorkflow } from './tickets/intake.js';
+export { mergeQueueWorkflow } from './merge-queue/merge-queue.js';
+export { projectWorkflow } from './project/project.js';
+export { pullRequestWorkflow } from './tickets/pull-request.js';
+export { taskWorkflow } from './task/task.js';
+export { transitionWorkflow } from './pipeline/transition.js';

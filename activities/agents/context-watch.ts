@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { operationsOf } from '../../domain/requests/operations.js';
-import { contextLimit, handoffsLeft } from '../../domain/task/handoff.js';
-import { closingRequest, readJournal } from '../mailbox/journal.js';
-import { endJob, jobFiles } from '../runner/job.js';
-import type { Step } from '../steps/once.js';
-import { stopFileOf } from '../steps/step-folder.js';
-import { agentJob, providerOf, type RunPlan } from './run-plan.js';
-import { readEvents } from './event-file.js';
-import type { RunSummary } from './transcript.js';
-import { contextTokensOf } from './usage-tally.js';
+import { contextLimit, handoffsLeft } from '../../domain/engine/task/handoff.js';
+import { closingRequest, readJournal } from '../../adapters/mailbox/journal.js';
+import { endJob, jobFiles } from '../../adapters/jobs/job.js';
+import { stopFileOf } from '../../adapters/store/step-folder.js';
+import type { Step } from '../../adapters/runs/step.js';
+import { readEvents } from '../../adapters/providers/event-file.js';
+import { agentJob, providerOf, type RunPlan } from '../../adapters/runs/run-plan.js';
+import type { RunSummary } from '../../adapters/runs/transcript.js';
+import { contextTokensOf } from '../../adapters/runs/usage-tally.js';
 
 const LOOK_MS = 500;
 

@@ -1,42 +1,48 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
-import { agentId } from '../../domain/names.js';
-import type { StepEvent } from '../../domain/task/events.js';
-import { shellWord } from '../../domain/text.js';
-import { redacted } from '../board/store.js';
+import { agentId } from '../../domain/engine/names.js';
+import type { StepEvent } from '../../domain/engine/task/events.js';
+import { shellWord } from '../../domain/engine/text.js';
+import { redacted } from '../../adapters/store/texts.js';
 import { reviewCheckout } from '../checks/checkout.js';
-import { seatOf } from '../course/guests.js';
+import { seatOf } from '../../adapters/project/extra-slots.js';
 import { takeSnapshot } from '../damage/snapshot.js';
-import { identityFallback } from '../git/commits.js';
-import { packShelf } from '../packs/shelf.js';
-import { folderOf } from '../project/membership.js';
-import type { Project } from '../project/project.js';
-import { hasStarted, jobFiles } from '../runner/job.js';
-import type { Launch } from '../sandbox/enclosure.js';
-import { programOf } from '../sandbox/isolation.js';
-import { opensRepository } from '../sandbox/policy.js';
-import { needsOf } from '../sandbox/provider-needs.js';
-import { slotVariables, unattendedEnvironment } from '../steps/environment.js';
+import { identityFallback } from '../../adapters/git/commits.js';
+import { folderOf } from '../../adapters/project/membership.js';
+import type { Project } from '../../adapters/project/project.js';
+import { hasStarted, jobFiles } from '../../adapters/jobs/job.js';
+import type { Launch } from '../jobs/enclosure.js';
+import { programOf } from '../../adapters/sandbox/isolation.js';
+import { opensRepository } from '../jobs/job-policy.js';
+import { needsOf } from '../jobs/provider-needs.js';
+import { slotVariables } from '../../adapters/project/job-environment.js';
 import { runHook } from '../steps/hooks.js';
-import type { Step } from '../steps/once.js';
-import { withoutServiceSecrets } from '../steps/service-secrets.js';
-import { runsFolder, stopFileOf, taskFolder } from '../steps/step-folder.js';
+import { withoutServiceSecrets } from '../../adapters/project/service-secrets.js';
+import { runsFolder, stopFileOf, taskFolder } from '../../adapters/store/step-folder.js';
+import type { Step } from '../../adapters/runs/step.js';
 import { readyWorktree } from '../steps/worktree.js';
-import { readText, writeText } from '../system/files.js';
-import { lizaHome, packagePath } from '../system/places.js';
-import { billingOf } from './billing.js';
+import { unattendedEnvironment } from '../../adapters/system/environment.js';
+import { readText, writeText } from '../../adapters/system/files.js';
+import { lizaHome, packagePath, packShelf } from '../../adapters/system/places.js';
+import { billingOf } from '../../adapters/providers/billing.js';
 import { callerOf } from './caller.js';
-import { installedVersion } from './cli-version.js';
+import { installedVersion } from '../../adapters/providers/cli-version.js';
+import { variablesFor } from '../../adapters/providers/env-file.js';
+import { isMetered, meterSpecOf } from '../../adapters/runs/bill.js';
+import { parkedProviders } from '../../adapters/runs/parking.js';
 import { doerPrompt } from './prompts/doer.js';
-import { variablesFor } from './env-file.js';
-import { isMetered, meterSpecOf } from './metering/bill.js';
-import { parkedProviders } from './parking.js';
 import { passage } from './prompts/prompt.js';
-import { providerNamed } from './providers/index.js';
 import { reviewerPrompt } from './prompts/reviewer.js';
-import { chooseSeat } from './seats.js';
-import { agentJob, gitTraceFile, promptFile, providerOf, type RunPlan } from './run-plan.js';
+import { providerNamed } from '../../adapters/providers/index.js';
+import {
+  agentJob,
+  gitTraceFile,
+  promptFile,
+  providerOf,
+  type RunPlan,
+} from '../../adapters/runs/run-plan.js';
+import { chooseSeat } from '../../adapters/runs/seats.js';
 
 const MOST_INSTALLATIONS = 3;
 const DEFAULT_RUN_MS = 2 * 60 * 60_000;

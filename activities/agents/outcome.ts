@@ -1,16 +1,16 @@
 import type { ClosingRequest } from '../../domain/requests/agent-request.js';
-import { amountOf, type Budget } from '../../domain/budget/budget.js';
-import type { Measure } from '../../domain/budget/spend.js';
-import { handoffText } from '../../domain/task/handoff.js';
-import type { RunOutcome, RunRecord } from '../../domain/task/run.js';
-import { headline } from '../../domain/text.js';
-import { verdictText } from '../../domain/requests/verdict-rules.js';
-import { storeText } from '../board/store.js';
-import type { Project } from '../project/project.js';
-import type { JobEnding, Runaway } from '../runner/job-record.js';
-import { runLimitMet } from './metering/bill.js';
-import { providerOf, type RunPlan } from './run-plan.js';
-import type { RunSummary } from './transcript.js';
+import { amountOf, type Budget } from '../../domain/engine/budget/budget.js';
+import type { Measure } from '../../domain/engine/budget/spend.js';
+import { handoffText } from '../../domain/engine/task/handoff.js';
+import type { RunOutcome, RunRecord } from '../../domain/engine/task/run.js';
+import { headline } from '../../domain/engine/text.js';
+import { verdictText } from '../../domain/engine/task/verdict-rules.js';
+import { storeText } from '../../adapters/store/texts.js';
+import type { Project } from '../../adapters/project/project.js';
+import type { JobEnding, Runaway } from '../../adapters/jobs/job-record.js';
+import { runLimitMet } from '../../adapters/runs/bill.js';
+import { providerOf, type RunPlan } from '../../adapters/runs/run-plan.js';
+import type { RunSummary } from '../../adapters/runs/transcript.js';
 
 export interface Evidence {
   ending: JobEnding;

@@ -1,37 +1,43 @@
 import { existsSync } from 'node:fs';
+import { NO_USAGE, sumUsage } from '../../domain/engine/budget/usage.js';
+import { LizaError } from '../../domain/engine/errors.js';
 import { isReported } from '../../domain/requests/agent-request.js';
-import { LizaError } from '../../domain/errors.js';
-import type { StepEvent } from '../../domain/task/events.js';
-import type { Conversation, RunOutcome } from '../../domain/task/run.js';
-import type { Text } from '../../domain/text.js';
-import { NO_USAGE, sumUsage } from '../../domain/budget/usage.js';
-import { noteEvent } from '../board/events.js';
-import { storeText } from '../board/store.js';
+import type { StepEvent } from '../../domain/engine/task/events.js';
+import type { Conversation, RunOutcome } from '../../domain/engine/task/run.js';
+import type { Text } from '../../domain/engine/text.js';
+import { noteEvent } from '../../adapters/store/events.js';
+import { storeText } from '../../adapters/store/texts.js';
 import { findDamage } from '../damage/find-damage.js';
-import { closingRequest, readJournal } from '../mailbox/journal.js';
-import { nameOf } from '../project/choose-agents.js';
-import { readLaunch } from '../runner/job-record.js';
-import { hasStarted, jobFiles } from '../runner/job.js';
-import { rosterOf, strikeOff } from '../runner/roster.js';
-import { describeDenials } from '../sandbox/denials.js';
-import { noteDenials } from '../sandbox/run-enclosed.js';
+import { closingRequest, readJournal } from '../../adapters/mailbox/journal.js';
+import { nameOf } from '../../adapters/project/choose-agents.js';
+import { readLaunch } from '../../adapters/jobs/job-record.js';
+import { hasStarted, jobFiles } from '../../adapters/jobs/job.js';
+import { rosterOf, strikeOff } from '../../adapters/jobs/roster.js';
+import { describeDenials } from '../../adapters/sandbox/denials.js';
+import { noteDenials } from '../jobs/run-enclosed.js';
+import { redactorFor } from '../../adapters/secrets/redactor.js';
+import { scrubFiles, scrubJob } from '../../adapters/secrets/scrub.js';
+import { runServed } from '../jobs/run-served.js';
 import { runHook } from '../steps/hooks.js';
-import { redactorFor } from '../secrets/redactor.js';
-import { scrubFiles, scrubJob } from '../secrets/scrub.js';
-import { runServed } from '../services/run-served.js';
-import type { Step } from '../steps/once.js';
-import { stopFileOf } from '../steps/step-folder.js';
-import { assertRoom, watchingRoom } from '../system/disk.js';
-import { readJson, writeJson } from '../system/files.js';
+import { stopFileOf } from '../../adapters/store/step-folder.js';
+import type { Step } from '../../adapters/runs/step.js';
+import { assertRoom, watchingRoom } from '../../adapters/system/disk.js';
+import { readJson, writeJson } from '../../adapters/system/files.js';
 import { wasCrowded, watchingContext, withHandoff } from './context-watch.js';
-import { declaredIn, impactIn } from './declared.js';
+import { declaredIn, impactIn } from '../../adapters/runs/declared.js';
 import { launchOf, planRun } from './launch.js';
-import { billOf, type Bill } from './metering/bill.js';
+import { billOf, type Bill } from '../../adapters/runs/bill.js';
 import { failureOf, outcomeOf } from './outcome.js';
-import { noteService } from './parking.js';
-import { agentJob, gitTraceFile, planFile, providerOf, type RunPlan } from './run-plan.js';
+import { noteService } from '../../adapters/runs/parking.js';
 import { UNHEARD } from './prompts/surroundings.js';
-import { summarizeRun, type RunSummary } from './transcript.js';
+import {
+  agentJob,
+  gitTraceFile,
+  planFile,
+  providerOf,
+  type RunPlan,
+} from '../../adapters/runs/run-plan.js';
+import { summarizeRun, type RunSummary } from '../../adapters/runs/transcript.js';
 
 function conversationAfter(
   { task }: Step,

@@ -1,31 +1,33 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { spendingOf, type Spending } from '../../domain/budget/spend.js';
-import { activeGoal } from '../../domain/course/course.js';
-import { LizaError } from '../../domain/errors.js';
-import { briefOf, type Brief, type OpenTask } from '../../domain/project/project.js';
-import type { ProjectRecord, ProjectState } from '../../domain/project/project.js';
+import { spendingOf, type Spending } from '../../domain/engine/budget/spend.js';
+import { sumUsage } from '../../domain/engine/budget/usage.js';
+import { activeGoal } from '../../domain/pipeline/state.js';
+import { LizaError } from '../../domain/engine/errors.js';
+import {
+  briefOf,
+  type Brief,
+  type OpenTask,
+  type ProjectRecord,
+  type ProjectState,
+} from '../../domain/engine/project/project.js';
 import { refuseBatch } from '../../domain/scheduling/dependencies.js';
-import { pickApart } from '../../domain/scheduling/schedule.js';
-import { isDutyId, SPRINT_ANALYZER } from '../../domain/task/duty.js';
+import { pickApart } from '../../domain/engine/project/schedule.js';
+import type { Applicant } from '../../domain/tasks/draft.js';
+import { isDutyId, SPRINT_ANALYZER } from '../../domain/engine/task/orchestration.js';
 import {
   createTask,
   isFinished,
   isTerminal,
   isUnclaimed,
   usageOf,
-  type NewTask,
   type Task,
-} from '../../domain/task/task.js';
-import type { Text } from '../../domain/text.js';
-import { sumUsage } from '../../domain/budget/usage.js';
-import { learnFromFailures } from '../memory/learning.js';
-import { appendEvents, type BoardEvent } from './events.js';
+} from '../../domain/engine/task/task.js';
+import type { Text } from '../../domain/engine/text.js';
+import { learnFromFailures } from '../../adapters/memory/learning.js';
+import { appendEvents, type BoardEvent } from '../../adapters/store/events.js';
 import { Exporter } from './exporter.js';
-import type { LedgerWriter } from './ledger-writer.js';
-import { fullText } from './store.js';
-
-/** A task to add. One that comes from an export brings its past with it. */
-export type Applicant = NewTask & { past?: Partial<Task> };
+import type { LedgerWriter } from '../../adapters/store/ledger-writer.js';
+import { fullText } from '../../adapters/store/texts.js';
 
 export interface BoardActivities {
   loadProject(input: { goesOn?: boolean }): Promise<Partial<ProjectState> & { tasks: OpenTask[] }>;

@@ -1,14 +1,14 @@
 import pLimit from 'p-limit';
-import { messageOf } from '../../domain/errors.js';
-import type { ProjectRecord } from '../../domain/project/project.js';
-import { learnFromAnalyzer } from '../memory/learning.js';
-import { ensureFolder } from '../project/folders.js';
-import { tellOfMending } from '../system/set-aside.js';
-import { exportCourse } from './export-course.js';
-import { LogExport } from './export-logs.js';
-import { StateExport } from './export-state.js';
-import { forgetStubs } from './export-stubs.js';
-import type { LedgerWriter } from './ledger-writer.js';
+import { messageOf } from '../../domain/engine/errors.js';
+import type { ProjectRecord } from '../../domain/engine/project/project.js';
+import { learnFromAnalyzer } from '../../adapters/memory/learning.js';
+import { ensureFolder } from '../../adapters/store/folders.js';
+import { tellOfMending } from '../../adapters/system/set-aside.js';
+import { exportCourse } from '../../adapters/exports/pipeline.js';
+import { LogExport } from '../../adapters/exports/logs.js';
+import { StateExport } from '../../adapters/exports/state.js';
+import { forgetStubs } from '../../adapters/exports/stubs.js';
+import type { LedgerWriter } from '../../adapters/store/ledger-writer.js';
 
 const SHORTEST_GAP_MS = 500;
 // However large the board grows, writing it takes at most a tenth of the worker's time.

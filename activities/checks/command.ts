@@ -1,21 +1,22 @@
 import { join } from 'node:path';
-import { LizaError } from '../../domain/errors.js';
+import { LizaError } from '../../domain/engine/errors.js';
 import type { SetupStep } from '../../domain/settings.js';
-import { jobFiles, type JobEnding, type JobResult } from '../runner/job.js';
-import type { Offer } from '../sandbox/base-needs.js';
-import { homeFolderOf, homeState } from '../sandbox/checkout-home.js';
-import { describeDenials } from '../sandbox/denials.js';
-import { programOf } from '../sandbox/isolation.js';
-import { noteDenials, type EnclosedResult } from '../sandbox/run-enclosed.js';
-import { redactorFor } from '../secrets/redactor.js';
-import { scrubJob } from '../secrets/scrub.js';
-import { runServed } from '../services/run-served.js';
-import { searchPathsFor, slotVariables, unattendedEnvironment } from '../steps/environment.js';
-import type { Site } from '../steps/once.js';
-import { withoutServiceSecrets } from '../steps/service-secrets.js';
-import { jobFolder, stopFileOf } from '../steps/step-folder.js';
-import { assertRoom, watchingRoom } from '../system/disk.js';
-import { plainOutput, readBytes, sizeOf, tailOf } from '../system/file-parts.js';
+import { jobFiles, type JobEnding, type JobResult } from '../../adapters/jobs/job.js';
+import type { Offer } from '../jobs/base-needs.js';
+import { homeFolderOf, homeState } from '../../adapters/project/checkout-home.js';
+import { describeDenials } from '../../adapters/sandbox/denials.js';
+import { programOf } from '../../adapters/sandbox/isolation.js';
+import { noteDenials, type EnclosedResult } from '../jobs/run-enclosed.js';
+import { redactorFor } from '../../adapters/secrets/redactor.js';
+import { scrubJob } from '../../adapters/secrets/scrub.js';
+import { runServed } from '../jobs/run-served.js';
+import { searchPathsFor, slotVariables } from '../../adapters/project/job-environment.js';
+import { withoutServiceSecrets } from '../../adapters/project/service-secrets.js';
+import { jobFolder, stopFileOf } from '../../adapters/store/step-folder.js';
+import type { Site } from '../../adapters/runs/step.js';
+import { assertRoom, watchingRoom } from '../../adapters/system/disk.js';
+import { unattendedEnvironment } from '../../adapters/system/environment.js';
+import { plainOutput, readBytes, sizeOf, tailOf } from '../../adapters/system/file-parts.js';
 import { learnFrom } from './learn-from-base.js';
 
 export interface Command extends SetupStep {

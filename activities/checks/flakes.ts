@@ -1,4 +1,4 @@
-import type { Site } from '../steps/once.js';
+import type { Site } from '../../adapters/runs/step.js';
 import { runChecks } from './run-checks.js';
 
 const EXTRA_BASE_RUNS = 2;

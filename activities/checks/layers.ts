@@ -3,14 +3,19 @@ import { existsSync } from 'node:fs';
 import { mkdir, rename, stat, utimes } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
-import type { Git } from '../git/git.js';
-import { removePath } from '../git/paths.js';
-import type { Project } from '../project/project.js';
-import type { Workplace } from '../project/settings.js';
-import { homeFolderOf, homesFolder, homeState, type Kept } from '../sandbox/checkout-home.js';
-import { listFolder, readJson, unlessMissing, writeJson } from '../system/files.js';
-import { isInside } from '../system/places.js';
-import { hasMounts } from '../sandbox/user-places.js';
+import type { Git } from '../../adapters/git/git.js';
+import { removePath } from '../../adapters/system/paths.js';
+import type { Project } from '../../adapters/project/project.js';
+import type { Workplace } from '../../adapters/project/workplace.js';
+import {
+  homeFolderOf,
+  homesFolder,
+  homeState,
+  type Kept,
+} from '../../adapters/project/checkout-home.js';
+import { hasMounts } from '../../adapters/sandbox/user-places.js';
+import { listFolder, readJson, unlessMissing, writeJson } from '../../adapters/system/files.js';
+import { isInside } from '../../adapters/system/places.js';
 import { bearsOn, type Change, type Inputs } from './setup-inputs.js';
 
 // A layer is what one set-up made: in the checkout, in its HOME and in its caches. No job ever

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { sha256 } from '../board/store.js';
-import { jobFiles } from '../runner/job.js';
-import { learn, NO_NEEDS, widerOffer, type Offer } from '../sandbox/base-needs.js';
-import { listeningPorts } from '../sandbox/network.js';
-import type { Site } from '../steps/once.js';
-import { plainOutput, tailOf } from '../system/file-parts.js';
-import { writeJson } from '../system/files.js';
+import { sha256 } from '../../adapters/store/texts.js';
+import { jobFiles } from '../../adapters/jobs/job.js';
+import { learn, NO_NEEDS, widerOffer, type Offer } from '../jobs/base-needs.js';
+import { listeningPorts } from '../../adapters/sandbox/network.js';
+import type { Site } from '../../adapters/runs/step.js';
+import { plainOutput, tailOf } from '../../adapters/system/file-parts.js';
+import { writeJson } from '../../adapters/system/files.js';
 import type { Attempt, Command } from './command.js';
 import { skippedIn, tellingOfSkips } from './skipped-tests.js';
 

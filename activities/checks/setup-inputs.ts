@@ -1,8 +1,8 @@
 import { constants, copyFileSync, lstatSync, lutimesSync, readFileSync, rmSync } from 'node:fs';
 import { writeFileSync, type Stats } from 'node:fs';
 import { join, posix } from 'node:path';
-import { foldersAbove } from '../git/paths.js';
-import { isManifest } from '../toolchain/manifests.js';
+import { foldersAbove } from '../../adapters/system/paths.js';
+import { isManifest } from '../../adapters/toolchain/manifests.js';
 
 // Which of a tree's files a set-up depended on. The file system tells: before it runs, each file's
 // and folder's time of access is put back to 1970, and to read one moves that forward.
@@ -14,7 +14,7 @@ export interface Inputs {
   listed: string[];
   /** The words in the commands and in what was read. Set-up may have looked for files of those names. */
   named: string[];
-  /** The words in the commands and in the tree's own programs, which can make up a name as they run. */
+  /** The folders in the commands, and the words in the tree's own programs, which can make up a name as they run. */
   coded: string[];
   /** It asked for the slot's number, ports or Compose name. */
   usesSlot: boolean;
@@ -115,7 +115,10 @@ export function inputsSince(
   const named = wordsIn(
     programs.length ? [...commands, ...scriptsAmong(checkout, read, true)] : [text],
   );
-  const coded = wordsIn([...commands, ...scriptsAmong(checkout, programs)]);
+  const coded = wordsIn([
+    ...(commands.join(' ').match(/\S+\//g) ?? []),
+    ...scriptsAmong(checkout, programs),
+  ]);
   const usesSlot = /LIZA_(SLOT|PORT_)|COMPOSE_PROJECT_NAME|docker.compose/.test(text);
   const isAll = !watch.notesReads || THROUGH_GIT.test(text);
   return { isAll, read, listed, named, coded, usesSlot, missesCopies: !watch.notesCopies };

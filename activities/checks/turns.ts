@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
-import { hasStarted, liveProcess } from '../runner/job.js';
-import type { Site } from '../steps/once.js';
-import { stopFileOf } from '../steps/step-folder.js';
-import { listFolder, readJson, writeJson } from '../system/files.js';
+import { hasStarted, liveProcess } from '../../adapters/jobs/job.js';
+import { stopFileOf } from '../../adapters/store/step-folder.js';
+import type { Site } from '../../adapters/runs/step.js';
+import { listFolder, readJson, writeJson } from '../../adapters/system/files.js';
 
 interface Turn {
   job: string;

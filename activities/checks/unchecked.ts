@@ -1,9 +1,10 @@
 import type { Check, Config } from '../../domain/settings.js';
-import type { Assignment } from '../../domain/task/task.js';
-import { listSome } from '../../domain/text.js';
-import { isCode, isSource } from '../gates/file-kinds.js';
-import type { Settings, Workplace } from '../project/settings.js';
-import { isInside } from '../toolchain/committed-tree.js';
+import type { Assignment } from '../../domain/engine/task/task.js';
+import { listSome } from '../../domain/engine/text.js';
+import { isCode, isSource } from '../../adapters/toolchain/file-kinds.js';
+import type { Settings } from '../../adapters/records/settings.js';
+import type { Workplace } from '../../adapters/project/workplace.js';
+import { isInside } from '../../adapters/toolchain/committed-tree.js';
 import { isConfigured, isTouched } from './run-checks.js';
 
 function covers(check: Check, path: string, config: Config): boolean {

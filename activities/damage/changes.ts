@@ -1,10 +1,10 @@
 import { basename, join } from 'node:path';
-import { taskBranch } from '../../domain/names.js';
-import { shortHash } from '../../domain/text.js';
-import { agentJob, providerOf, type RunPlan } from '../agents/run-plan.js';
-import { entryAt } from '../git/paths.js';
-import { jobFiles } from '../runner/job.js';
-import type { Step } from '../steps/once.js';
+import { taskBranch } from '../../domain/engine/names.js';
+import { shortHash } from '../../domain/engine/text.js';
+import { agentJob, providerOf, type RunPlan } from '../../adapters/runs/run-plan.js';
+import { entryAt } from '../../adapters/system/paths.js';
+import { jobFiles } from '../../adapters/jobs/job.js';
+import type { Step } from '../../adapters/runs/step.js';
 import { refsTakenBy, setsConfig, shortRef, writes, type GitCall } from './git-calls.js';
 import type { Change } from './reported.js';
 import { differences, type Snapshot } from './snapshot.js';

@@ -1,9 +1,9 @@
 import { dirname, join } from 'node:path';
-import { listSome, shortHash } from '../../domain/text.js';
-import { gitTraceFile, type RunPlan } from '../agents/run-plan.js';
-import type { Step } from '../steps/once.js';
-import { taskFolder } from '../steps/step-folder.js';
-import { readJson, writeJson } from '../system/files.js';
+import { listSome, shortHash } from '../../domain/engine/text.js';
+import { gitTraceFile, type RunPlan } from '../../adapters/runs/run-plan.js';
+import { taskFolder } from '../../adapters/store/step-folder.js';
+import type { Step } from '../../adapters/runs/step.js';
+import { readJson, writeJson } from '../../adapters/system/files.js';
 import { suspectChanges } from './changes.js';
 import { gitCallsIn, shortRef, writes, type GitCall } from './git-calls.js';
 import { unreported, type Change } from './reported.js';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { sha256 } from '../board/store.js';
-import type { Step } from '../steps/once.js';
-import { readJson, writeJson } from '../system/files.js';
+import { sha256 } from '../../adapters/store/texts.js';
+import type { Step } from '../../adapters/runs/step.js';
+import { readJson, writeJson } from '../../adapters/system/files.js';
 
 /** One thing that differs between two snapshots. */
 export interface Change {

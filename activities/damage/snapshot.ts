@@ -1,9 +1,9 @@
 import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { sha256 } from '../board/store.js';
-import { branchState, type BranchState } from '../merging/integration.js';
-import type { Workplace } from '../project/settings.js';
-import { listFolder, readText } from '../system/files.js';
+import { sha256 } from '../../adapters/store/texts.js';
+import { branchState, type BranchState } from '../../adapters/branches/integration.js';
+import type { Workplace } from '../../adapters/project/workplace.js';
+import { listFolder, readText } from '../../adapters/system/files.js';
 
 /** A name, and something that changes when it does. */
 export type Stamps = [string, string][];

@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { relative } from 'node:path';
-import type { Provider } from '../agents/providers/provider.js';
-import { eventsIn } from '../agents/event-file.js';
-import { foldersAbove } from '../git/paths.js';
+import type { Provider } from '../../adapters/providers/provider.js';
+import { eventsIn } from '../../adapters/providers/event-file.js';
+import { foldersAbove } from '../../adapters/system/paths.js';
 
 // This reads shell commands by their look. It is evidence about mistakes, not a guard.
 

@@ -1,8 +1,8 @@
-import { LizaError } from '../../domain/errors.js';
-import { listSome, previewForPerson } from '../../domain/text.js';
-import { fullText } from '../board/store.js';
+import { LizaError } from '../../domain/engine/errors.js';
+import { listSome, previewForPerson } from '../../domain/engine/text.js';
+import { fullText } from '../../adapters/store/texts.js';
 import { flakesOnBase } from '../checks/flakes.js';
-import { lostChecks } from '../checks/in-force.js';
+import { lostChecks } from '../../adapters/project/checks-in-force.js';
 import type { Gate } from './gate.js';
 import { Stopped } from './submission.js';
 

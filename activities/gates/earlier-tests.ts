@@ -3,8 +3,8 @@ import { holdsCheckSettings, withEarlierSettings } from '../../domain/proof/chec
 import { graft, splitRust } from '../../domain/proof/rust-tests.js';
 import { isOnlyCoverage, passCounts } from '../../domain/proof/test-counts.js';
 import type { Receipt } from '../../domain/review/receipt.js';
-import { headline } from '../../domain/text.js';
-import { fullText } from '../board/store.js';
+import { headline } from '../../domain/engine/text.js';
+import { fullText } from '../../adapters/store/texts.js';
 import { mayRunTests } from '../checks/run-checks.js';
 import type { Gate, Judgement } from './gate.js';
 import type { Source, Submission } from './submission.js';

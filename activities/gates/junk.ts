@@ -1,7 +1,7 @@
 import type { Finding } from '../../domain/review/gates.js';
-import { listSome } from '../../domain/text.js';
-import { refuseJunk } from '../git/worktrees/task-work.js';
-import { readClaim, treeOf } from '../steps/claims.js';
+import { listSome } from '../../domain/engine/text.js';
+import { refuseJunk } from '../../adapters/worktrees/task-work.js';
+import { readClaim, treeOf } from '../../adapters/project/claims.js';
 import type { Gate } from './gate.js';
 import type { Submission } from './submission.js';
 

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
-import { LizaError } from '../../domain/errors.js';
-import type { Finding } from '../../domain/review/gates.js';
+import { LizaError } from '../../domain/engine/errors.js';
 import type { Pack, PackGate } from '../../domain/pack.js';
+import type { Finding } from '../../domain/review/gates.js';
 import type { Receipt } from '../../domain/review/receipt.js';
 import { checkCheckout } from '../checks/checkout.js';
 import { isTouched, receiptOf, runCheck } from '../checks/run-checks.js';
-import { isIntact, packFolder } from '../packs/shelf.js';
-import { writeText } from '../system/files.js';
-import { packagePath } from '../system/places.js';
+import { isIntact } from '../../adapters/packs/shelf.js';
+import { writeText } from '../../adapters/system/files.js';
+import { packagePath, packFolder } from '../../adapters/system/places.js';
 import type { Gate } from './gate.js';
 import { Stopped, type Submission } from './submission.js';
 

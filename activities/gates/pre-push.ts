@@ -1,8 +1,7 @@
-import { access, constants } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
+import { dirname } from 'node:path';
 import { checkCheckout } from '../checks/checkout.js';
 import { receiptOf, runCheck } from '../checks/run-checks.js';
-import type { Workplace } from '../project/settings.js';
+import { prePushHook } from '../../adapters/git/pre-push-hook.js';
 import type { Gate } from './gate.js';
 import { Stopped } from './submission.js';
 
@@ -10,17 +9,6 @@ const CHECK = {
   name: 'pre-push',
   run: `printf '%s\\n' "$LIZA_PUSH" | "$LIZA_HOOK_FILE" "$LIZA_REMOTE" "$LIZA_REMOTE"`,
 };
-
-/** The user's own file, never the one in the tree under test. */
-export async function prePushHook({ git, project }: Workplace): Promise<string | undefined> {
-  // The last value is the one with which Liza turns hooks off for itself.
-  const paths = await git.list(['config', '-z', '--type=path', '--get-all', 'core.hooksPath']);
-  const file = resolve(project.root, paths.at(-2) ?? resolve(project.gitDir, 'hooks'), 'pre-push');
-  return access(file, constants.X_OK).then(
-    () => file,
-    () => undefined,
-  );
-}
 
 /** The hook runs the doer's code, so it runs here, in the sandbox, and not beside the token at the push. */
 export const prePushGate: Gate = {

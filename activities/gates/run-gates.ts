@@ -7,9 +7,9 @@ import type {
   ReviewItem,
 } from '../../domain/review/gates.js';
 import type { Receipt } from '../../domain/review/receipt.js';
-import { covers } from '../../domain/scheduling/scope.js';
-import { listSome, shellWord } from '../../domain/text.js';
-import { storeText } from '../board/store.js';
+import { covers } from '../../domain/engine/project/scope.js';
+import { listSome, shellWord } from '../../domain/engine/text.js';
+import { storeText } from '../../adapters/store/texts.js';
 import type { Gate } from './gate.js';
 import { GATES } from './index.js';
 import { Stopped, type Submission } from './submission.js';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { covers, scopePaths } from '../../domain/scheduling/scope.js';
-import { fullText } from '../board/store.js';
-import { isTestFile } from './file-kinds.js';
+import { covers, scopePaths } from '../../domain/engine/project/scope.js';
+import { fullText } from '../../adapters/store/texts.js';
+import { isTestFile } from '../../adapters/toolchain/file-kinds.js';
 import type { Gate } from './gate.js';
 
 const LOCKFILE = /(^|\/)([^/]*[.-]lock(\.json|\.yaml|b)?|go\.sum)$/;

@@ -1,13 +1,18 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import picomatch from 'picomatch';
 import type { Finding } from '../../domain/review/gates.js';
-import { listSome } from '../../domain/text.js';
-import { heldBy, LARGEST_READ_MB, readObjects, versionsIn } from '../secrets/commits.js';
-import { isBinaryKey } from '../secrets/key-files.js';
-import { plainView } from '../secrets/plain-view.js';
-import { PRIVATE_KEY } from '../secrets/private-keys.js';
-import { redactorFor, type Redactor } from '../secrets/redactor.js';
-import { isWithin, windowsOf } from '../secrets/windows.js';
+import { listSome } from '../../domain/engine/text.js';
+import {
+  heldBy,
+  LARGEST_READ_MB,
+  readObjects,
+  versionsIn,
+} from '../../adapters/secrets/commits.js';
+import { isBinaryKey } from '../../adapters/secrets/key-files.js';
+import { plainView } from '../../adapters/secrets/plain-view.js';
+import { PRIVATE_KEY } from '../../adapters/secrets/private-keys.js';
+import { redactorFor, type Redactor } from '../../adapters/secrets/redactor.js';
+import { isWithin, windowsOf } from '../../adapters/secrets/windows.js';
 import type { Gate } from './gate.js';
 import type { Submission } from './submission.js';
 

@@ -1,6 +1,6 @@
 import type { Finding } from '../../domain/review/gates.js';
 import { shortcutsIn } from '../../domain/proof/shortcuts.js';
-import { listSome } from '../../domain/text.js';
+import { listSome } from '../../domain/engine/text.js';
 import type { Gate } from './gate.js';
 import { changedFiles } from './survey.js';
 

@@ -2,10 +2,10 @@ import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { CheckResult } from '../../domain/review/receipt.js';
 import type { GateSwitches } from '../../domain/settings.js';
-import type { Assignment } from '../../domain/task/task.js';
-import { heldTo } from '../checks/in-force.js';
+import type { Assignment } from '../../domain/engine/task/task.js';
+import { heldTo } from '../../adapters/project/checks-in-force.js';
 import { runChecks, type Subject } from '../checks/run-checks.js';
-import type { Site } from '../steps/once.js';
+import type { Site } from '../../adapters/runs/step.js';
 
 export interface FileChange {
   path: string;

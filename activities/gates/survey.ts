@@ -2,8 +2,13 @@ import { posix } from 'node:path';
 import { executedBy, makeParts, scriptsRun } from '../../domain/proof/check-commands.js';
 import { holdsCheckSettings, scriptsOf } from '../../domain/proof/check-settings.js';
 import { languageOf, type Language } from '../../domain/proof/tokens.js';
-import { isCheckConfig, isDocumentation, isFixture, isGuardrail } from './file-kinds.js';
-import { isRunnerConfig, isTestFile, shadowsRunner } from './file-kinds.js';
+import {
+  isCheckConfig,
+  isDocumentation,
+  isFixture,
+  isGuardrail,
+} from '../../adapters/toolchain/file-kinds.js';
+import { isRunnerConfig, isTestFile, shadowsRunner } from '../../adapters/toolchain/file-kinds.js';
 import type { FileChange, Submission } from './submission.js';
 
 /** `runner` decides how the tests run, and `checker` how lint, type checks or CI do. */

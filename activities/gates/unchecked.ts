@@ -1,4 +1,4 @@
-import { listSome } from '../../domain/text.js';
+import { listSome } from '../../domain/engine/text.js';
 import { reasonToWait, uncheckedCode } from '../checks/unchecked.js';
 import type { Gate, Judgement } from './gate.js';
 import type { Submission } from './submission.js';

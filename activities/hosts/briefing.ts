@@ -1,18 +1,19 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import { LizaError } from '../../domain/errors.js';
-import { isPaid, nextStep } from '../../domain/task/step.js';
-import type { Assignment } from '../../domain/task/task.js';
+import { LizaError } from '../../domain/engine/errors.js';
+import { isPaid, nextStep } from '../../domain/engine/task/step.js';
+import type { Assignment } from '../../domain/engine/task/task.js';
 import { siblingsOf } from '../agents/prompts/surroundings.js';
-import { Ledger } from '../board/ledger.js';
-import { Git } from '../git/git.js';
-import { readKept, writeKept } from '../memory/kept-file.js';
-import { branchState, moveBranch, trustedTip } from '../merging/integration.js';
-import type { Project } from '../project/project.js';
-import { settingsFile, workplaceOf, type Settings } from '../project/settings.js';
-import { readJson, readText, writeJson, writeText } from '../system/files.js';
-import { learnedNeeds, NEEDS_FILE } from '../sandbox/base-needs.js';
+import { Ledger } from '../../adapters/store/ledger.js';
+import { Git } from '../../adapters/git/git.js';
+import { readKept, writeKept } from '../../adapters/memory/kept-file.js';
+import { branchState, moveBranch, trustedTip } from '../../adapters/branches/integration.js';
+import type { Project } from '../../adapters/project/project.js';
+import { settingsFile, type Settings } from '../../adapters/records/settings.js';
+import { workplaceOf } from '../../adapters/project/workplace.js';
+import { learnedNeeds, NEEDS_FILE } from '../jobs/base-needs.js';
+import { readJson, readText, writeJson, writeText } from '../../adapters/system/files.js';
 import { keepTexts, textsIn } from './texts.js';
 
 /** All that a step reads of the home's state. */

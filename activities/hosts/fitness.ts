@@ -1,9 +1,9 @@
-import { messageOf } from '../../domain/errors.js';
-import type { Offer } from '../../domain/hosts/hosts.js';
+import { messageOf } from '../../domain/engine/errors.js';
+import type { Offer } from '../../domain/engine/project/hosts.js';
 import { rolePairOf } from '../../domain/input/pipeline/pipeline.js';
 import type { AgentChoice } from '../../domain/settings.js';
-import { assertPolicyCanBeMet } from '../agents/seats.js';
-import type { Agents, Settings } from '../project/settings.js';
+import { assertPolicyCanBeMet } from '../../adapters/runs/seats.js';
+import type { Agents, Settings } from '../../adapters/records/settings.js';
 
 /** The settings with no agent but those of these providers. */
 export function withProviders(settings: Settings, providers: string[]): Settings {

@@ -1,17 +1,18 @@
 import { join } from 'node:path';
-import type { Offer } from '../../domain/hosts/hosts.js';
-import type { Assignment } from '../../domain/task/task.js';
-import { appendEvents } from '../board/events.js';
-import { trustedTip } from '../merging/integration.js';
-import type { Project } from '../project/project.js';
-import { storedSettings, workplaceOf, type Workplace } from '../project/settings.js';
-import { stepFolder } from '../steps/step-folder.js';
-import { readJson, readText, writeJson } from '../system/files.js';
-import { packagePath } from '../system/places.js';
+import type { Offer } from '../../domain/engine/project/hosts.js';
+import type { Assignment } from '../../domain/engine/task/task.js';
+import { appendEvents } from '../../adapters/store/events.js';
+import { trustedTip } from '../../adapters/branches/integration.js';
+import type { Project } from '../../adapters/project/project.js';
+import { storedSettings } from '../../adapters/records/settings.js';
+import { workplaceOf, type Workplace } from '../../adapters/project/workplace.js';
+import { stepFolder } from '../../adapters/store/step-folder.js';
+import { readJson, readText, writeJson } from '../../adapters/system/files.js';
+import { packagePath } from '../../adapters/system/places.js';
 import type { Yield } from './away-activities.js';
 import { writeBriefing } from './briefing.js';
 import { whyUnfit } from './fitness.js';
-import { dropParcels, fetchParcel, sendParcel, type Post, type Trip } from './parcel.js';
+import { dropParcels, fetchParcel, sendParcel, type Post, type Trip } from './transfer.js';
 import { keepTexts } from './texts.js';
 import { restoreWork } from './worktree.js';
 

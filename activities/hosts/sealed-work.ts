@@ -1,8 +1,8 @@
 import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type Git, pathInput } from '../git/git.js';
-import { layoutOf } from '../git/layout.js';
+import { type Git, pathInput } from '../../adapters/git/git.js';
+import { layoutOf } from '../../adapters/git/layout.js';
 
 // Work travels before any gate has seen it, and a forge keeps what was once pushed. So it goes as
 // an encrypted pack. A key is used once, and the parcel's hash vouches for the bytes.

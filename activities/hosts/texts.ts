@@ -1,6 +1,6 @@
-import type { Text } from '../../domain/text.js';
-import { fullText, keepText } from '../board/store.js';
-import type { Project } from '../project/project.js';
+import type { Text } from '../../domain/engine/text.js';
+import { fullText, keepText } from '../../adapters/store/texts.js';
+import type { Project } from '../../adapters/project/project.js';
 
 function storedIn(value: unknown): Text[] {
   if (typeof value !== 'object' || value === null) return [];

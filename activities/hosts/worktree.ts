@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
-import { LizaError } from '../../domain/errors.js';
-import type { StepAddress } from '../../domain/task/step.js';
-import type { Assignment } from '../../domain/task/task.js';
-import { snapshotWork } from '../git/worktrees/retire.js';
-import { openTaskTree } from '../git/worktrees/task-commit.js';
-import { withSite } from '../git/worktrees/registry.js';
-import { ensureWorktree } from '../git/worktrees/worktrees.js';
-import { trustedTip } from '../merging/integration.js';
-import { ensureFolder } from '../project/folders.js';
-import type { Workplace } from '../project/settings.js';
-import { readClaim, retireClaim, treeOf, writeClaim } from '../steps/claims.js';
-import { stepFolder, stepsOf, stopStep } from '../steps/step-folder.js';
+import { LizaError } from '../../domain/engine/errors.js';
+import type { StepAddress } from '../../domain/engine/task/step.js';
+import type { Assignment } from '../../domain/engine/task/task.js';
+import { withSite } from '../../adapters/git/worktree-registry.js';
+import { snapshotWork } from '../../adapters/worktrees/retire.js';
+import { openTaskTree } from '../../adapters/worktrees/task-commit.js';
+import { ensureWorktree } from '../../adapters/worktrees/worktrees.js';
+import { trustedTip } from '../../adapters/branches/integration.js';
+import { ensureFolder } from '../../adapters/store/folders.js';
+import type { Workplace } from '../../adapters/project/workplace.js';
+import { readClaim, retireClaim, treeOf, writeClaim } from '../../adapters/project/claims.js';
+import { stepFolder, stepsOf, stopStep } from '../../adapters/store/step-folder.js';
 
 /** Ends what runs for the task up to this step, saves what its worktree holds, and removes it. */
 export async function putAwayStale(place: Workplace, last: StepAddress): Promise<void> {

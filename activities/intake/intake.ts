@@ -1,14 +1,14 @@
-import { LizaError } from '../../domain/errors.js';
-import type { LiaisonNews } from '../../domain/project/liaisons.js';
+import { LizaError } from '../../domain/engine/errors.js';
+import type { LiaisonNews } from '../../domain/engine/project/pollers.js';
 import type { IntakeState } from '../../domain/tickets/intake.js';
-import { noteEvent } from '../board/events.js';
-import type { LedgerWriter } from '../board/ledger-writer.js';
-import { redacted } from '../board/store.js';
-import { setbackOf } from '../http/setback.js';
-import { trackerIn } from '../project/services.js';
-import { storedSettings } from '../project/settings.js';
-import { connectTracker } from '../trackers/index.js';
-import { Desk } from './desk.js';
+import { noteEvent } from '../../adapters/store/events.js';
+import type { LedgerWriter } from '../../adapters/store/ledger-writer.js';
+import { redacted } from '../../adapters/store/texts.js';
+import { setbackOf } from '../../adapters/http/setback.js';
+import { trackerIn } from '../../adapters/project/services.js';
+import { storedSettings } from '../../adapters/records/settings.js';
+import { connectTracker } from '../../adapters/trackers/index.js';
+import { Desk } from '../../adapters/tickets/desk.js';
 import { Queue } from './queue.js';
 import { Turn, type Cancel, type IntakeWish } from './turn.js';
 

@@ -1,13 +1,13 @@
-import { isFinished, isTerminal, type Task } from '../../domain/task/task.js';
+import { isFinished, isTerminal, type Task } from '../../domain/engine/task/task.js';
 import type { TicketRecord } from '../../domain/tickets/intake.js';
 import { progressOf, stageFor } from '../../domain/tickets/progress.js';
 import type { Ticket } from '../../domain/tickets/ticket.js';
 import { isListed } from '../../domain/tickets/trust.js';
-import { connectForge } from '../forges/index.js';
-import { pullTitleOf } from '../pulls/body.js';
-import { forgeIn } from '../pulls/dealing.js';
-import { keepComment } from './comment.js';
-import type { Desk } from './desk.js';
+import { connectForge } from '../../adapters/forges/index.js';
+import { pullTitleOf } from '../../adapters/pulls/body.js';
+import { forgeIn } from '../../adapters/pulls/dealing.js';
+import { keepComment } from '../../adapters/tickets/comment.js';
+import type { Desk } from '../../adapters/tickets/desk.js';
 
 type Claim = NonNullable<TicketRecord['claim']>;
 

@@ -1,8 +1,8 @@
-import { nextStep } from '../../domain/task/step.js';
-import { isTerminal } from '../../domain/task/task.js';
+import { nextStep } from '../../domain/engine/task/step.js';
+import { isTerminal } from '../../domain/engine/task/task.js';
 import type { Ticket } from '../../domain/tickets/ticket.js';
 import { askForSpec, completeClaim, planClaim } from './take.js';
-import { isWaiting, triage, waitingTickets, type Verdict } from './triage.js';
+import { isWaiting, triage, waitingTickets, type Verdict } from '../../adapters/tickets/triage.js';
 import type { Turn } from './turn.js';
 
 // A ticket that was listed longer ago is read again before it is claimed.

@@ -2,10 +2,10 @@ import { randomBytes } from 'node:crypto';
 import type { IntakeOptions, TicketRecord } from '../../domain/tickets/intake.js';
 import { vagueProgress } from '../../domain/tickets/progress.js';
 import type { Ticket } from '../../domain/tickets/ticket.js';
-import type { LedgerWriter } from '../board/ledger-writer.js';
-import { keepComment } from './comment.js';
-import type { Desk } from './desk.js';
-import { taskFor } from './ticket-task.js';
+import type { LedgerWriter } from '../../adapters/store/ledger-writer.js';
+import { keepComment } from '../../adapters/tickets/comment.js';
+import type { Desk } from '../../adapters/tickets/desk.js';
+import { taskFor } from '../../adapters/tickets/ticket-task.js';
 
 function recordOf(desk: Desk, ticket: Ticket): TicketRecord {
   const comment = { token: randomBytes(6).toString('hex') };

@@ -1,9 +1,9 @@
 import pLimit from 'p-limit';
-import type { CourseCommand } from '../../domain/course/commands.js';
-import type { LedgerWriter } from '../board/ledger-writer.js';
-import type { CourseActivities } from '../course/course-activities.js';
+import type { CourseCommand } from '../../domain/pipeline/commands.js';
+import type { LedgerWriter } from '../../adapters/store/ledger-writer.js';
+import type { CourseActivities } from '../pipeline/pipeline-activities.js';
 import { tendPull, type PullLook } from '../pulls/tend-pull.js';
-import { SingleFlight } from '../system/single-flight.js';
+import { SingleFlight } from '../../adapters/system/single-flight.js';
 import { Intake, type IntakeReport } from './intake.js';
 import type { IntakeWish } from './turn.js';
 

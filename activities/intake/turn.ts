@@ -1,14 +1,14 @@
-import type { LizaError } from '../../domain/errors.js';
-import { nextStep } from '../../domain/task/step.js';
-import { isTerminal, type Task } from '../../domain/task/task.js';
+import type { LizaError } from '../../domain/engine/errors.js';
+import { nextStep } from '../../domain/engine/task/step.js';
+import { isTerminal, type Task } from '../../domain/engine/task/task.js';
 import type { IntakeOrder, IntakeState, Skip, TicketRecord } from '../../domain/tickets/intake.js';
 import { nameOfKey } from '../../domain/tickets/reading.js';
 import type { Ticket } from '../../domain/tickets/ticket.js';
-import { noteEvent } from '../board/events.js';
-import type { LedgerWriter } from '../board/ledger-writer.js';
-import { redacted, sha256 } from '../board/store.js';
-import { ServiceError } from '../http/service-error.js';
-import type { Desk } from './desk.js';
+import { noteEvent } from '../../adapters/store/events.js';
+import type { LedgerWriter } from '../../adapters/store/ledger-writer.js';
+import { redacted, sha256 } from '../../adapters/store/texts.js';
+import { ServiceError } from '../../adapters/http/service-error.js';
+import type { Desk } from '../../adapters/tickets/desk.js';
 import { tellTicket, watchTicket } from './keep-in-step.js';
 import { completeClaim } from './take.js';
 

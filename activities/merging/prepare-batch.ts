@@ -1,14 +1,19 @@
-import { keyOf, type Hold, type MergeRequest, type MergeResult } from '../../domain/merge.js';
+import {
+  keyOf,
+  type Hold,
+  type MergeRequest,
+  type MergeResult,
+} from '../../domain/engine/merge.js';
 import type { Concern } from '../../domain/review/gates.js';
-import type { Ledger } from '../board/ledger.js';
-import { heldTo } from '../checks/in-force.js';
+import type { Ledger } from '../../adapters/store/ledger.js';
+import { heldTo } from '../../adapters/project/checks-in-force.js';
 import { reasonToWait, uncheckedIn } from '../checks/unchecked.js';
-import { mergeTrees } from '../git/commits.js';
-import type { Git } from '../git/git.js';
-import { readCommits, trailers } from '../git/history.js';
-import type { Workplace } from '../project/settings.js';
-import { branchState, checkedOutHold, movedHold } from './integration.js';
-import { APPROVED_TRAILER } from './message.js';
+import { mergeTrees } from '../../adapters/git/commits.js';
+import type { Git } from '../../adapters/git/git.js';
+import { readCommits, trailers } from '../../adapters/git/history.js';
+import type { Workplace } from '../../adapters/project/workplace.js';
+import { branchState, checkedOutHold, movedHold } from '../../adapters/branches/integration.js';
+import { APPROVED_TRAILER } from '../../adapters/branches/message.js';
 import { writeLanding } from './styles.js';
 
 /** One task, merged onto the link before it. */

@@ -1,12 +1,12 @@
-import { LizaError } from '../../domain/errors.js';
-import { isFinished, type Task } from '../../domain/task/task.js';
-import { headline, listSome, shortHash } from '../../domain/text.js';
-import { applyChange, createCommit } from '../git/commits.js';
-import { readCommits, REVERTS_TRAILER, trailers } from '../git/history.js';
-import type { Workplace } from '../project/settings.js';
-import type { ErrandPlan } from './errand.js';
-import { branchState, checkedOutHold, movedHold } from './integration.js';
-import { withTrailers } from './message.js';
+import { LizaError } from '../../domain/engine/errors.js';
+import { isFinished, type Task } from '../../domain/engine/task/task.js';
+import { headline, listSome, shortHash } from '../../domain/engine/text.js';
+import { applyChange, createCommit } from '../../adapters/git/commits.js';
+import { readCommits, REVERTS_TRAILER, trailers } from '../../adapters/git/history.js';
+import type { Workplace } from '../../adapters/project/workplace.js';
+import type { ErrandPlan } from './branch-operation.js';
+import { branchState, checkedOutHold, movedHold } from '../../adapters/branches/integration.js';
+import { withTrailers } from '../../adapters/branches/message.js';
 
 /** Builds the commit that takes a merged task's change out again, and moves no ref. */
 export async function prepareRevert(

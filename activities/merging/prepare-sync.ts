@@ -1,10 +1,15 @@
-import { LizaError } from '../../domain/errors.js';
-import type { Hold, SyncRequest } from '../../domain/merge.js';
-import { count, listSome, shellWord, shortHash } from '../../domain/text.js';
-import { planSync } from '../git/sync.js';
-import type { Workplace } from '../project/settings.js';
-import { branchState, checkedOutHold, movedHold, type Move } from './integration.js';
-import { lastSyncRef, lineOf } from './lines.js';
+import { LizaError } from '../../domain/engine/errors.js';
+import type { Hold, SyncRequest } from '../../domain/engine/merge.js';
+import { count, listSome, shellWord, shortHash } from '../../domain/engine/text.js';
+import { planSync } from '../../adapters/git/sync.js';
+import type { Workplace } from '../../adapters/project/workplace.js';
+import {
+  branchState,
+  checkedOutHold,
+  movedHold,
+  type Move,
+} from '../../adapters/branches/integration.js';
+import { lineOf, syncedRef } from '../../adapters/branches/lines.js';
 
 export interface SyncMove extends Move {
   /** The base commit that the move brings in. */
@@ -13,9 +18,6 @@ export interface SyncMove extends Move {
 
 export type SyncPlan =
   { outcome: 'held'; hold: Hold } | { outcome: 'candidate'; move: SyncMove; summary: string };
-
-export const syncedRef = ({ settings }: Workplace, branch: string): string =>
-  lastSyncRef(lineOf(settings, branch));
 
 function foreignHold(branch: string): Hold {
   return {

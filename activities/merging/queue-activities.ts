@@ -1,21 +1,26 @@
 import { join } from 'node:path';
-import type { Hold, MergeRequest, SyncRequest, SyncResult } from '../../domain/merge.js';
+import type { Hold, MergeRequest, SyncRequest, SyncResult } from '../../domain/engine/merge.js';
 import type { Cause } from '../../domain/review/provenance.js';
 import type { CheckResult, Receipt } from '../../domain/review/receipt.js';
-import { noteEvent } from '../board/events.js';
-import type { LedgerWriter } from '../board/ledger-writer.js';
+import { noteEvent } from '../../adapters/store/events.js';
+import type { LedgerWriter } from '../../adapters/store/ledger-writer.js';
 import { flakesOnBase } from '../checks/flakes.js';
-import { heldTo } from '../checks/in-force.js';
+import { heldTo } from '../../adapters/project/checks-in-force.js';
 import { runChecks, type Subject } from '../checks/run-checks.js';
 import { uncheckedIn } from '../checks/unchecked.js';
-import { workplaceOf } from '../project/settings.js';
-import type { Site } from '../steps/once.js';
-import { queueFolder, stopStep } from '../steps/step-folder.js';
-import { prepareErrand, withChecksOf, type ErrandMove, type ErrandPlan } from './errand.js';
-import { moveBranch } from './integration.js';
-import { taskNote, writeNotes } from './notes.js';
+import { workplaceOf } from '../../adapters/project/workplace.js';
+import { queueFolder, stopStep } from '../../adapters/store/step-folder.js';
+import type { Site } from '../../adapters/runs/step.js';
+import {
+  prepareErrand,
+  withChecksOf,
+  type ErrandMove,
+  type ErrandPlan,
+} from './branch-operation.js';
+import { moveBranch } from '../../adapters/branches/integration.js';
+import { syncedRef } from '../../adapters/branches/lines.js';
+import { taskNote, writeNotes } from '../../adapters/branches/notes.js';
 import { prepareBatch, type BatchPlan, type Link } from './prepare-batch.js';
-import { syncedRef } from './prepare-sync.js';
 
 /** A commit for the queue to check. `since` is the commit that it changes. */
 export type Candidate = Omit<Subject, 'changed'> & { since?: string; baseBranch?: string };

@@ -1,10 +1,10 @@
-import type { Task } from '../../domain/task/task.js';
-import { fullText } from '../board/store.js';
-import { applyChange, createCommit } from '../git/commits.js';
-import type { Git } from '../git/git.js';
-import { readCommits } from '../git/history.js';
-import type { Workplace } from '../project/settings.js';
-import { messageFor, trailersOf, withTrailers } from './message.js';
+import type { Task } from '../../domain/engine/task/task.js';
+import { fullText } from '../../adapters/store/texts.js';
+import { applyChange, createCommit } from '../../adapters/git/commits.js';
+import type { Git } from '../../adapters/git/git.js';
+import { readCommits } from '../../adapters/git/history.js';
+import type { Workplace } from '../../adapters/project/workplace.js';
+import { messageFor, trailersOf, withTrailers } from '../../adapters/branches/message.js';
 
 interface Merge {
   task: Task;

@@ -1,15 +1,15 @@
 import type { PullResult, PullWait, TaskPull } from '../../domain/pulls/delivery.js';
 import type { Pull } from '../../domain/pulls/pull.js';
 import { react, reviewMark, standingReviews, type Sighting } from '../../domain/pulls/react.js';
-import { listSome } from '../../domain/text.js';
+import { listSome } from '../../domain/engine/text.js';
 import { nameOfKey } from '../../domain/tickets/reading.js';
 import type { Setback } from '../../domain/tickets/settings.js';
-import { storeText } from '../board/store.js';
-import { mergeTrees } from '../git/commits.js';
-import { trackerIn } from '../project/services.js';
-import { connectTracker } from '../trackers/index.js';
-import { endOf, type Dealing } from './dealing.js';
-import { ciReport, reviewReport } from './feedback.js';
+import { storeText } from '../../adapters/store/texts.js';
+import { mergeTrees } from '../../adapters/git/commits.js';
+import { trackerIn } from '../../adapters/project/services.js';
+import { connectTracker } from '../../adapters/trackers/index.js';
+import { endOf, type Dealing } from '../../adapters/pulls/dealing.js';
+import { ciReport, reviewReport } from '../../adapters/pulls/feedback.js';
 
 /** A forge works that out late or never, and a round of the doer is too dear to start on its word alone. */
 async function conflictsOf({ git, remote }: Dealing, pull: Pull): Promise<string[]> {

@@ -1,9 +1,9 @@
 import type { PullResult } from '../../domain/pulls/delivery.js';
 import type { Pull } from '../../domain/pulls/pull.js';
 import { standingReviews } from '../../domain/pulls/react.js';
-import { ServiceError } from '../http/service-error.js';
-import { pullBodyOf, pullTitleOf, withOwnPart } from './body.js';
-import { endOf, type Dealing } from './dealing.js';
+import { ServiceError } from '../../adapters/http/service-error.js';
+import { pullBodyOf, pullTitleOf, withOwnPart } from '../../adapters/pulls/body.js';
+import { endOf, type Dealing } from '../../adapters/pulls/dealing.js';
 
 function knownPull({ task, forge, watch, delivery }: Dealing): Promise<Pull | undefined> {
   if (task.pull) return forge.get(task.pull.number);

@@ -1,10 +1,10 @@
-import { LizaError } from '../../domain/errors.js';
+import { LizaError } from '../../domain/engine/errors.js';
 import type { Delivery } from '../../domain/pulls/delivery.js';
-import { startMerge, type TaskTree } from '../git/worktrees/task-work.js';
-import { trustedTip } from '../merging/integration.js';
-import type { Step } from '../steps/once.js';
-import { forgeIn } from './dealing.js';
-import { fetchedRef, Remote } from './remote.js';
+import { startMerge, type TaskTree } from '../../adapters/worktrees/task-work.js';
+import { trustedTip } from '../../adapters/branches/integration.js';
+import type { Step } from '../../adapters/runs/step.js';
+import { forgeIn } from '../../adapters/pulls/dealing.js';
+import { fetchedRef, Remote } from '../../adapters/forges/remote.js';
 
 const remoteOf = ({ project, git, settings }: Step): Remote =>
   new Remote(project, git, forgeIn(settings));

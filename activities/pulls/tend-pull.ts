@@ -1,16 +1,16 @@
-import { LizaError } from '../../domain/errors.js';
+import { LizaError } from '../../domain/engine/errors.js';
 import type { PullResult, PullWait, PullWatch } from '../../domain/pulls/delivery.js';
-import type { Task } from '../../domain/task/task.js';
-import { noteEvent } from '../board/events.js';
-import type { Ledger } from '../board/ledger.js';
-import { redacted, sha256 } from '../board/store.js';
-import { connectForge } from '../forges/index.js';
-import { setbackOf } from '../http/setback.js';
-import { workplaceOf } from '../project/settings.js';
-import { forgeIn, type Dealing } from './dealing.js';
+import type { Task } from '../../domain/engine/task/task.js';
+import { noteEvent } from '../../adapters/store/events.js';
+import type { Ledger } from '../../adapters/store/ledger.js';
+import { redacted, sha256 } from '../../adapters/store/texts.js';
+import { connectForge } from '../../adapters/forges/index.js';
+import { setbackOf } from '../../adapters/http/setback.js';
+import { workplaceOf } from '../../adapters/project/workplace.js';
+import { forgeIn, type Dealing } from '../../adapters/pulls/dealing.js';
 import { follow } from './follow.js';
 import { publish } from './publish.js';
-import { Remote } from './remote.js';
+import { Remote } from '../../adapters/forges/remote.js';
 
 export type PullLook = { result: PullResult } | { isResting: boolean; waitMs?: number };
 

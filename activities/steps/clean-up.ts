@@ -1,17 +1,18 @@
 import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { isFinished } from '../../domain/task/task.js';
-import type { Ledger } from '../board/ledger.js';
+import { isFinished } from '../../domain/engine/task/task.js';
+import type { Ledger } from '../../adapters/store/ledger.js';
 import { checkoutsFolder } from '../checks/checkout.js';
 import { layersFolder } from '../checks/layers.js';
-import { removePath } from '../git/paths.js';
-import { removeWorktree } from '../git/worktrees/worktrees.js';
-import { trustedTip } from '../merging/integration.js';
-import { storedSettings, workplaceOf } from '../project/settings.js';
-import { cachesFolder, resetHome } from '../sandbox/checkout-home.js';
-import { listFolder } from '../system/files.js';
-import { claimedIds, retireClaim, worktreeOf } from './claims.js';
-import { runsFolder, taskFolder } from './step-folder.js';
+import { removePath } from '../../adapters/system/paths.js';
+import { removeWorktree } from '../../adapters/worktrees/worktrees.js';
+import { trustedTip } from '../../adapters/branches/integration.js';
+import { storedSettings } from '../../adapters/records/settings.js';
+import { workplaceOf } from '../../adapters/project/workplace.js';
+import { cachesFolder, resetHome } from '../../adapters/project/checkout-home.js';
+import { listFolder } from '../../adapters/system/files.js';
+import { claimedIds, retireClaim, worktreeOf } from '../../adapters/project/claims.js';
+import { runsFolder, taskFolder } from '../../adapters/store/step-folder.js';
 
 export interface Cleanup {
   removed: string[];

@@ -1,8 +1,8 @@
-import { LizaError } from '../../domain/errors.js';
+import { LizaError } from '../../domain/engine/errors.js';
 import type { HookName } from '../../domain/settings.js';
-import { noteEvent } from '../board/events.js';
+import { noteEvent } from '../../adapters/store/events.js';
 import { runCommand } from '../checks/command.js';
-import type { Step } from './once.js';
+import type { Step } from '../../adapters/runs/step.js';
 
 /**
  * Runs the user's hook, if there is one, and answers false if it was stopped. A `before` hook that

@@ -1,36 +1,12 @@
 import { join } from 'node:path';
-import type { Funds } from '../../domain/budget/reserve.js';
-import type { StepEvent } from '../../domain/task/events.js';
-import type { Assignment } from '../../domain/task/task.js';
-import type { Project } from '../project/project.js';
-import { workplaceOf, type Workplace } from '../project/settings.js';
-import { restoreStrays, rosterOf } from '../runner/roster.js';
-import { readJson, writeJson } from '../system/files.js';
-import { SingleFlight } from '../system/single-flight.js';
-import { endJobsOf, stepFolder, stepsOf } from './step-folder.js';
-
-interface StepInput {
-  task: Assignment;
-  slot: number;
-  guest?: string;
-  funds?: Funds;
-}
-
-/** Where some commands run, and under whose slot. */
-export interface Site extends Workplace {
-  folder: string;
-  slot: number;
-  /** Aborted when the worker shuts down. That ends the waiting, never a job. */
-  signal: AbortSignal;
-}
-
-export type Step = Site &
-  StepInput & {
-    /** The run is a measurement, in which no CLI gets a reminder that another would lack. */
-    isUnreminded?: true;
-    /** The whole prompt of a run that only answers, with `set-task-output`. */
-    inquiry?: string;
-  };
+import type { StepEvent } from '../../domain/engine/task/events.js';
+import type { Project } from '../../adapters/project/project.js';
+import { workplaceOf } from '../../adapters/project/workplace.js';
+import { restoreStrays, rosterOf } from '../../adapters/jobs/roster.js';
+import { readJson, writeJson } from '../../adapters/system/files.js';
+import { SingleFlight } from '../../adapters/system/single-flight.js';
+import { endJobsOf, stepFolder, stepsOf } from '../../adapters/store/step-folder.js';
+import type { Step, StepInput } from '../../adapters/runs/step.js';
 
 const inFlight = new SingleFlight<StepEvent>();
 

@@ -1,14 +1,15 @@
 import { rm, stat, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { isFinished, type Task } from '../../domain/task/task.js';
-import type { LedgerWriter } from '../board/ledger-writer.js';
-import { mergeTrees } from '../git/commits.js';
-import type { Git } from '../git/git.js';
-import { recordRef } from '../merging/integration.js';
-import { storedSettings, workplaceOf, type Workplace } from '../project/settings.js';
-import { fetchedRef } from '../pulls/remote.js';
-import { listFolder, unlessMissing } from '../system/files.js';
-import { queueFolder, runsFolder, taskFolder } from './step-folder.js';
+import { isFinished, type Task } from '../../domain/engine/task/task.js';
+import type { LedgerWriter } from '../../adapters/store/ledger-writer.js';
+import { mergeTrees } from '../../adapters/git/commits.js';
+import type { Git } from '../../adapters/git/git.js';
+import { recordRef } from '../../adapters/branches/integration.js';
+import { storedSettings } from '../../adapters/records/settings.js';
+import { workplaceOf, type Workplace } from '../../adapters/project/workplace.js';
+import { fetchedRef } from '../../adapters/forges/remote.js';
+import { listFolder, unlessMissing } from '../../adapters/system/files.js';
+import { queueFolder, runsFolder, taskFolder } from '../../adapters/store/step-folder.js';
 
 // docs/recovery.md states these rules.
 const DAY_MS = 86_400_000;

@@ -1,23 +1,27 @@
 import { existsSync } from 'node:fs';
-import { LizaError } from '../../domain/errors.js';
+import { LizaError } from '../../domain/engine/errors.js';
 import { branchesCollide } from '../../domain/input/branch-name.js';
-import { taskBranch } from '../../domain/names.js';
-import { dueHandIn } from '../../domain/task/hand-in.js';
-import { headline, shellWord } from '../../domain/text.js';
+import { taskBranch } from '../../domain/engine/names.js';
+import { dueHandIn } from '../../domain/engine/task/hand-in.js';
+import { headline, shellWord } from '../../domain/engine/text.js';
 import { inertLine } from '../../domain/tickets/rich-text.js';
-import { providersEnvFiles } from '../agents/env-file.js';
-import { noteEvent } from '../board/events.js';
+import { providersEnvFiles } from '../../adapters/providers/env-file.js';
+import { noteEvent } from '../../adapters/store/events.js';
 import { runSetup } from '../checks/command.js';
-import { heldTo } from '../checks/in-force.js';
-import { copyEnvFiles, noteSetUp, untrackedPaths } from '../git/worktrees/task-work.js';
-import type { TaskTree } from '../git/worktrees/task-work.js';
-import { ensureWorktree } from '../git/worktrees/worktrees.js';
-import { commitOnto } from '../hand-in/change.js';
-import { ensureFolder } from '../project/folders.js';
+import { heldTo } from '../../adapters/project/checks-in-force.js';
+import {
+  copyEnvFiles,
+  noteSetUp,
+  untrackedPaths,
+  type TaskTree,
+} from '../../adapters/worktrees/task-work.js';
+import { ensureWorktree } from '../../adapters/worktrees/worktrees.js';
+import { commitOnto } from '../../adapters/hand-in/change.js';
+import { ensureFolder } from '../../adapters/store/folders.js';
 import { startingTip } from '../pulls/pull-base.js';
-import { resetHome } from '../sandbox/checkout-home.js';
-import { readClaim, treeOf, worktreeOf, writeClaim } from './claims.js';
-import type { Step } from './once.js';
+import { resetHome } from '../../adapters/project/checkout-home.js';
+import { readClaim, treeOf, worktreeOf, writeClaim } from '../../adapters/project/claims.js';
+import type { Step } from '../../adapters/runs/step.js';
 
 async function assertBranchIsFree({ git }: Step, branch: string): Promise<void> {
   const listing = await git.run(['for-each-ref', '--format=%(refname:strip=2)', 'refs/heads/task']);

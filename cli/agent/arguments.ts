@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { LizaError } from '../../domain/errors.js';
+import { LizaError } from '../../domain/engine/errors.js';
 
 const COMMON_SWITCHES = ['json', 'verbose', 'quiet', 'help'];
 const SWITCHES = [...COMMON_SWITCHES, 'new-iteration'];

@@ -1,5 +1,5 @@
 import { usageError } from './arguments.js';
-import { ORCHESTRATOR_COMMANDS, REPORTING_COMMANDS } from './course-commands.js';
+import { ORCHESTRATOR_COMMANDS, REPORTING_COMMANDS } from './pipeline-commands.js';
 import type { Input } from './input.js';
 
 export interface AgentCommand {

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { MAX_REQUEST_BYTES } from '../../domain/requests/agent-request.js';
-import { LizaError, messageOf } from '../../domain/errors.js';
+import { LizaError, messageOf } from '../../domain/engine/errors.js';
 import { usageError, type Arguments } from './arguments.js';
 
 /** Reads no further than the limit, so that a huge or endless file is refused at once. */

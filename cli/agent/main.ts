@@ -1,10 +1,10 @@
 // Agents run these commands all the time, so nothing here loads oclif, zod or Temporal.
-import { sendRequest } from '../../activities/mailbox/send.js';
-import { LizaError, messageOf } from '../../domain/errors.js';
-import { adviceOn } from '../upstream-commands.js';
+import { sendRequest } from '../../adapters/mailbox/send.js';
+import { LizaError, messageOf } from '../../domain/engine/errors.js';
+import { adviceOn } from '../shared/upstream-commands.js';
 import { readArguments, usageError, type Arguments } from './arguments.js';
 import { COMMANDS, flagsOf, type AgentCommand } from './commands.js';
-import { ORCHESTRATOR_COMMANDS, REPORTING_COMMANDS } from './course-commands.js';
+import { ORCHESTRATOR_COMMANDS, REPORTING_COMMANDS } from './pipeline-commands.js';
 import { Input } from './input.js';
 
 export const AGENT_COMMANDS = [...COMMANDS.keys()].filter(

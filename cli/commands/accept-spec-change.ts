@@ -1,10 +1,10 @@
 import { Flags } from '@oclif/core';
-import { openChanges } from '../../domain/course/drift.js';
-import { count } from '../../domain/text.js';
-import { LizaCommand, optionalArg, type Outcome } from '../base.js';
-import { changedByFlag, personAt } from '../orders/person.js';
-import { Session } from '../session.js';
-import { nextAfterSteering, steer } from '../orders/steering.js';
+import { openChanges } from '../../domain/pipeline/drift.js';
+import { count } from '../../domain/engine/text.js';
+import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
+import { changedByFlag, personAt } from '../client/person.js';
+import { Session } from '../client/session.js';
+import { nextAfterSteering, steer } from '../client/pipeline-commands.js';
 
 export default class AcceptSpecChange extends LizaCommand<typeof AcceptSpecChange> {
   static override summary = 'Let the tasks that a changed spec holds go on under its new text.';

@@ -1,9 +1,9 @@
 import { Flags } from '@oclif/core';
-import { readUserFile } from '../../activities/system/user-file.js';
-import { LizaError } from '../../domain/errors.js';
-import { LizaCommand, optionalArg, requiredArg, type Outcome } from '../base.js';
-import { nextAfterSteering, steerAt } from '../orders/steering.js';
-import { taskNamed } from '../tasks.js';
+import { readUserFile } from '../../adapters/system/user-file.js';
+import { LizaError } from '../../domain/engine/errors.js';
+import { LizaCommand, optionalArg, requiredArg, type Outcome } from '../shared/base.js';
+import { nextAfterSteering, steerAt } from '../client/pipeline-commands.js';
+import { taskNamed } from '../shared/tasks.js';
 
 const NOTE_LIMIT_BYTES = 4096;
 

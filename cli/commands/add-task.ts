@@ -1,10 +1,10 @@
 import { Flags } from '@oclif/core';
-import { readUserFile } from '../../activities/system/user-file.js';
-import { LizaError } from '../../domain/errors.js';
+import { readUserFile } from '../../adapters/system/user-file.js';
+import { LizaError } from '../../domain/engine/errors.js';
 import { compact } from '../../domain/input/fields.js';
 import { parseTaskDraft, parseTaskFields } from '../../domain/input/task-list.js';
-import { addTasks, fixesBaseFlag } from '../orders/adding.js';
-import { LizaCommand, type Outcome } from '../base.js';
+import { addTasks, fixesBaseFlag } from '../client/adding.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
 
 export default class AddTask extends LizaCommand<typeof AddTask> {
   static override summary = 'Add one task to the board.';

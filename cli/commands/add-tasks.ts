@@ -1,9 +1,9 @@
 import { Flags } from '@oclif/core';
-import { readUserFile } from '../../activities/system/user-file.js';
-import { LizaError } from '../../domain/errors.js';
+import { readUserFile } from '../../adapters/system/user-file.js';
+import { LizaError } from '../../domain/engine/errors.js';
 import { parseTaskList } from '../../domain/input/task-list.js';
-import { addTasks } from '../orders/adding.js';
-import { LizaCommand, type Outcome } from '../base.js';
+import { addTasks } from '../client/adding.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
 
 const FILE_LIMIT_BYTES = 20 * 1024 * 1024;
 

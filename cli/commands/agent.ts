@@ -1,20 +1,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Flags } from '@oclif/core';
-import { TaskLog } from '../../activities/agents/task-log.js';
-import type { Ledger } from '../../activities/board/ledger.js';
-import { offerSeat, withdrawSeat } from '../../activities/course/guests.js';
-import { chooseAgents, nameOf } from '../../activities/project/choose-agents.js';
-import type { Settings } from '../../activities/project/settings.js';
-import { identify } from '../../activities/system/process-identity.js';
-import { LizaError } from '../../domain/errors.js';
-import { suggestion } from '../../domain/input/wording.js';
+import { TaskLog } from '../../adapters/runs/task-log.js';
+import type { Ledger } from '../../adapters/store/ledger.js';
+import { offerSeat, withdrawSeat } from '../../adapters/project/extra-slots.js';
+import { chooseAgents, nameOf } from '../../adapters/project/choose-agents.js';
+import type { Settings } from '../../adapters/records/settings.js';
+import { identify } from '../../adapters/system/process-identity.js';
+import { LizaError } from '../../domain/engine/errors.js';
+import { suggestion } from '../../domain/wording.js';
 import type { AgentChoice } from '../../domain/settings.js';
-import { LizaCommand, requiredArg, type Outcome } from '../base.js';
-import { Session } from '../session.js';
-import { announceBilling, settingsForRun, start } from '../run/starting.js';
-import { steer } from '../orders/steering.js';
+import { LizaCommand, requiredArg, type Outcome } from '../shared/base.js';
+import { Session } from '../client/session.js';
+import { announceBilling, settingsForRun, start } from '../client/starting.js';
+import { steer } from '../client/pipeline-commands.js';
 import { printable } from '../output/terminal.js';
-import { choiceIn } from '../provider-choice.js';
+import { choiceIn } from '../shared/provider-choice.js';
 
 const LOOK_EVERY_MS = 200;
 

@@ -1,13 +1,13 @@
-import { exportFile, readBoardFile } from '../../activities/board/import-board.js';
-import { storedSettings } from '../../activities/project/settings.js';
-import { readConfig } from '../../activities/project/user-config.js';
+import { exportFile, readBoardFile } from '../../adapters/exports/read-board.js';
+import { storedSettings } from '../../adapters/records/settings.js';
+import { readConfig } from '../../adapters/project/user-config.js';
 import type { BoardFile } from '../../domain/board/board-file.js';
-import type { Course, Pattern } from '../../domain/course/course.js';
-import { findPatterns, type Evidence } from '../../domain/course/patterns.js';
-import { LizaError } from '../../domain/errors.js';
+import type { Course, Pattern } from '../../domain/pipeline/state.js';
+import { findPatterns, type Evidence } from '../../domain/pipeline/patterns.js';
+import { LizaError } from '../../domain/engine/errors.js';
 import { parseConfig } from '../../domain/input/config/config.js';
 import type { Config } from '../../domain/settings.js';
-import { LizaCommand, optionalArg, type Outcome } from '../base.js';
+import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
 
 const halts = ({ response }: Pattern): boolean => response !== 'WARNING';
 
@@ -75,7 +75,7 @@ export default class Analyze extends LizaCommand<typeof Analyze> {
     if (!patterns.some(halts)) return outcomeOf(patterns);
     if (!course.breaker.tripped) {
       // Loaded only here, since reading needs no server.
-      const { steerAt } = await import('../orders/steering.js');
+      const { steerAt } = await import('../client/pipeline-commands.js');
       await steerAt(place, { type: 'analyze' });
     }
     const next = 'The circuit breaker has tripped.\nNext: mend the cause, then liza resume';

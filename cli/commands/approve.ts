@@ -1,11 +1,11 @@
 import { Flags } from '@oclif/core';
-import { Git } from '../../activities/git/git.js';
-import { LizaError } from '../../domain/errors.js';
-import { statusOf } from '../../domain/task/task.js';
-import { LizaCommand, reasonFlag, requiredArg, type Outcome } from '../base.js';
-import { orderOutcome, orderToGoOn, reasonText } from '../orders/ordering.js';
-import { changedByFlag, personAt } from '../orders/person.js';
-import { taskNamed } from '../tasks.js';
+import { Git } from '../../adapters/git/git.js';
+import { LizaError } from '../../domain/engine/errors.js';
+import { statusOf } from '../../domain/engine/task/task.js';
+import { LizaCommand, reasonFlag, requiredArg, type Outcome } from '../shared/base.js';
+import { orderOutcome, orderToGoOn, reasonText } from '../client/task-commands.js';
+import { changedByFlag, personAt } from '../client/person.js';
+import { taskNamed } from '../shared/tasks.js';
 
 export default class Approve extends LizaCommand<typeof Approve> {
   static override summary =

@@ -1,7 +1,7 @@
 import { Flags } from '@oclif/core';
-import { LIST, LizaCommand, requiredArg, type Outcome } from '../base.js';
-import { steerAt } from '../orders/steering.js';
-import { taskNamed } from '../tasks.js';
+import { LIST, LizaCommand, requiredArg, type Outcome } from '../shared/base.js';
+import { steerAt } from '../client/pipeline-commands.js';
+import { taskNamed } from '../shared/tasks.js';
 
 export default class AssessBlocked extends LizaCommand<typeof AssessBlocked> {
   static override summary = 'Record what a blocked task waits for. It stays blocked.';

@@ -1,22 +1,22 @@
 import { Flags } from '@oclif/core';
-import { billingLines } from '../../activities/agents/billing.js';
-import { drawSamples, type Sample } from '../../activities/calibration/samples.js';
-import { Bench } from '../../activities/calibration/trials.js';
-import { Git } from '../../activities/git/git.js';
-import { chooseAgents, nameOf } from '../../activities/project/choose-agents.js';
-import { readPipeline } from '../../activities/project/user-config.js';
+import { billingLines } from '../../adapters/providers/billing.js';
+import { drawSamples, type Sample } from '../features/calibrate/samples.js';
+import { Bench } from '../features/calibrate/trials.js';
+import { Git } from '../../adapters/git/git.js';
+import { chooseAgents, nameOf } from '../../adapters/project/choose-agents.js';
+import { readPipeline } from '../../adapters/project/user-config.js';
 import { scoreOf, type Trial } from '../../domain/calibration/score.js';
 import { BudgetSpent } from '../../domain/budget/command-runs.js';
 import { rolePairOf } from '../../domain/input/pipeline/pipeline.js';
 import type { AgentChoice, Config } from '../../domain/settings.js';
-import { count } from '../../domain/text.js';
-import { LizaCommand, type Outcome, type Place } from '../base.js';
-import { costForecast, scoreLines, scoreRow } from '../output/calibration.js';
+import { count } from '../../domain/engine/text.js';
+import { LizaCommand, type Outcome, type Place } from '../shared/base.js';
+import { costForecast, scoreLines, scoreRow } from '../features/calibrate/output.js';
 import { printable } from '../output/terminal.js';
-import { dollarsIn, isConfirmed, onInterruption } from '../paid-runs.js';
-import { choiceIn } from '../provider-choice.js';
-import { settingsForRun } from '../run/starting.js';
-import { CommandAccount } from '../spending/command-account.js';
+import { dollarsIn, isConfirmed, onInterruption } from '../features/spending/paid-runs.js';
+import { choiceIn } from '../shared/provider-choice.js';
+import { settingsForRun } from '../client/starting.js';
+import { CommandAccount } from '../features/spending/command-account.js';
 
 export default class Calibrate extends LizaCommand<typeof Calibrate> {
   static override summary =

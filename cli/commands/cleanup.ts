@@ -1,6 +1,6 @@
-import { cleanUpUpdate } from '../../workflows/messages.js';
-import { LizaCommand, unneededYesFlag, type Outcome } from '../base.js';
-import { Session } from '../session.js';
+import { cleanUpUpdate } from '../../workflows/shared/messages.js';
+import { LizaCommand, unneededYesFlag, type Outcome } from '../shared/base.js';
+import { Session } from '../client/session.js';
 
 export default class Cleanup extends LizaCommand<typeof Cleanup> {
   static override summary =

@@ -1,7 +1,7 @@
 import { Flags } from '@oclif/core';
-import { LizaCommand, type Outcome } from '../base.js';
-import { courseResult } from '../output/course.js';
-import { steerAt } from '../orders/steering.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { courseResult } from '../output/pipeline.js';
+import { steerAt } from '../client/pipeline-commands.js';
 
 export default class CloseGoal extends LizaCommand<typeof CloseGoal> {
   static override summary = 'End the goal as it stands, so that another can follow.';

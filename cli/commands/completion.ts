@@ -1,6 +1,6 @@
 import { Args } from '@oclif/core';
-import { LizaCommand, type Outcome } from '../base.js';
-import { SCRIPTS } from '../completion/scripts.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { SCRIPTS } from '../features/completion/scripts.js';
 
 export default class Completion extends LizaCommand<typeof Completion> {
   static override summary =

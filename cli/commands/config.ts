@@ -1,14 +1,14 @@
 import { Args, Flags } from '@oclif/core';
-import { resolveSettings } from '../../activities/project/resolve-settings.js';
-import { CONFIG_FILE } from '../../activities/project/user-config.js';
-import { LizaError } from '../../domain/errors.js';
+import { resolveSettings } from '../../adapters/project/resolve-settings.js';
+import { CONFIG_FILE } from '../../adapters/project/user-config.js';
+import { LizaError } from '../../domain/engine/errors.js';
 import { settingIn } from '../../domain/input/config/edit.js';
-import { LizaCommand, optionalArg, type Outcome } from '../base.js';
-import { changeConfig, configText } from '../setup/config-file.js';
+import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
+import { changeConfig, configText } from '../features/setup/config-file.js';
 import { formatted } from '../output/formats.js';
 import { schemaOutcome } from '../output/schemas.js';
-import { isWorkspace } from '../setup/workspace.js';
-import { describeWork } from '../run/starting.js';
+import { isWorkspace } from '../features/setup/workspace.js';
+import { describeWork } from '../client/starting.js';
 
 const USAGE = 'Write liza config show, liza config get [KEY], or liza config set KEY VALUE.';
 

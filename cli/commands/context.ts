@@ -1,11 +1,15 @@
 import { Args } from '@oclif/core';
-import { CONTEXT_BYTES } from '../../activities/agents/prompts/memory.js';
-import { Git } from '../../activities/git/git.js';
-import { CONTEXT_FILE, readContext, writeContext } from '../../activities/memory/context.js';
-import { projectFacts } from '../../activities/memory/project-facts.js';
-import { readConfig } from '../../activities/project/user-config.js';
-import { LizaError } from '../../domain/errors.js';
-import { LizaCommand, type Outcome, type Place } from '../base.js';
+import { Git } from '../../adapters/git/git.js';
+import {
+  CONTEXT_BYTES,
+  CONTEXT_FILE,
+  readContext,
+  writeContext,
+} from '../../adapters/memory/context.js';
+import { projectFacts } from '../../adapters/memory/project-facts.js';
+import { readConfig } from '../../adapters/project/user-config.js';
+import { LizaError } from '../../domain/engine/errors.js';
+import { LizaCommand, type Outcome, type Place } from '../shared/base.js';
 
 async function refresh({ project, repository }: Place): Promise<object> {
   const config = await readConfig(project.root);

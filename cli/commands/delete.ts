@@ -1,8 +1,8 @@
 import { Args, Flags } from '@oclif/core';
-import { LizaError } from '../../domain/errors.js';
-import { isTerminal, isUnclaimed, statusOf, type Task } from '../../domain/task/task.js';
-import { listSome } from '../../domain/text.js';
-import { deleteTaskUpdate } from '../../workflows/messages.js';
+import { LizaError } from '../../domain/engine/errors.js';
+import { isTerminal, isUnclaimed, statusOf, type Task } from '../../domain/engine/task/task.js';
+import { listSome } from '../../domain/engine/text.js';
+import { deleteTaskUpdate } from '../../workflows/shared/messages.js';
 import {
   LizaCommand,
   reasonFlag,
@@ -10,10 +10,10 @@ import {
   unneededYesFlag,
   type Outcome,
   type Place,
-} from '../base.js';
-import { order, orderAgent, orderOutcome, reasonText } from '../orders/ordering.js';
-import { Session } from '../session.js';
-import { taskNamed } from '../tasks.js';
+} from '../shared/base.js';
+import { order, orderAgent, orderOutcome, reasonText } from '../client/task-commands.js';
+import { Session } from '../client/session.js';
+import { taskNamed } from '../shared/tasks.js';
 
 function assertUnneeded(task: Task, dependants: Task[]): void {
   const why = dependants.length

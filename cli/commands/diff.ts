@@ -1,7 +1,7 @@
 import { Flags } from '@oclif/core';
-import { unlandedDiff, taskDiff } from '../../activities/steps/task-diff.js';
-import { LizaCommand, optionalArg, type Outcome } from '../base.js';
-import { taskNamed } from '../tasks.js';
+import { unlandedDiff, taskDiff } from '../../adapters/project/task-diff.js';
+import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
+import { taskNamed } from '../shared/tasks.js';
 
 export default class Diff extends LizaCommand<typeof Diff> {
   static override summary = "Show a task's change, or all that the integration branch adds.";

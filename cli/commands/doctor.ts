@@ -1,21 +1,21 @@
-import { chooseAgents } from '../../activities/project/choose-agents.js';
-import { requireRecentGit } from '../../activities/project/repository.js';
-import { resolveSettings } from '../../activities/project/resolve-settings.js';
-import { readPipeline } from '../../activities/project/user-config.js';
-import { chooseIsolation, describeIsolation } from '../../activities/sandbox/isolation.js';
-import { fullDisk } from '../../activities/system/disk.js';
-import { lizaHome } from '../../activities/system/places.js';
-import { LizaError, messageOf } from '../../domain/errors.js';
-import { liveWorker } from '../../worker/presence.js';
+import { chooseAgents } from '../../adapters/project/choose-agents.js';
+import { requireRecentGit } from '../../adapters/project/repository.js';
+import { resolveSettings } from '../../adapters/project/resolve-settings.js';
+import { readPipeline } from '../../adapters/project/user-config.js';
+import { chooseIsolation, describeIsolation } from '../../adapters/sandbox/isolation.js';
+import { fullDisk } from '../../adapters/system/disk.js';
+import { lizaHome } from '../../adapters/system/places.js';
+import { LizaError, messageOf } from '../../domain/engine/errors.js';
+import { liveWorker } from '../../adapters/project/worker-presence.js';
 import { findTemporalBinary } from '../../worker/server/binary.js';
 import { connectClient } from '../../worker/server/connection.js';
 import { currentEndpoint } from '../../worker/server/endpoint.js';
-import { LizaCommand, type Outcome } from '../base.js';
-import { groupAt } from '../repos/group.js';
-import { isWorkspace } from '../setup/workspace.js';
-import { describeAgents, describeWork } from '../run/starting.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { groupAt } from '../features/repos/group.js';
+import { isWorkspace } from '../features/setup/workspace.js';
+import { describeAgents, describeWork } from '../client/starting.js';
 import { table } from '../output/terminal.js';
-import { examineGroup, examineServices } from '../tickets/examine.js';
+import { examineGroup, examineServices } from '../features/tickets/examine.js';
 
 async function server(): Promise<string> {
   const endpoint = await currentEndpoint();

@@ -1,13 +1,13 @@
-import { endStrays, rosterOf } from '../../activities/runner/roster.js';
-import { messageOf } from '../../domain/errors.js';
-import { isBusy } from '../../domain/project/project.js';
+import { endStrays, rosterOf } from '../../adapters/jobs/roster.js';
+import { messageOf } from '../../domain/engine/errors.js';
+import { isBusy } from '../../domain/engine/project/project.js';
 import { stopWorker } from '../../worker/control.js';
-import { anyWorker, liveWorker } from '../../worker/presence.js';
+import { anyWorker, liveWorker } from '../../adapters/project/worker-presence.js';
 import { stopServer } from '../../worker/server/embedded.js';
-import type { Outcome, Place } from '../base.js';
-import { stop } from '../orders/holding.js';
-import { GroupCommand } from '../repos/command.js';
-import { inEach, together } from '../repos/together.js';
+import type { Outcome, Place } from '../shared/base.js';
+import { stop } from '../client/holding.js';
+import { GroupCommand } from '../features/repos/command.js';
+import { inEach, together } from '../features/repos/together.js';
 
 type Ended = Record<'stopped' | 'worker', boolean> & { server?: boolean };
 

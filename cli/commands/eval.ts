@@ -1,21 +1,21 @@
 import { join } from 'node:path';
 import { Flags } from '@oclif/core';
-import { builtInCases } from '../../activities/evaluation/cases.js';
-import { Evaluation, examConfig, runsIn } from '../../activities/evaluation/evaluation.js';
-import type { Plan } from '../../activities/evaluation/evaluation.js';
-import { chooseAgents, nameOf } from '../../activities/project/choose-agents.js';
-import { writeJson } from '../../activities/system/files.js';
+import { builtInCases } from '../features/eval/cases.js';
+import { Evaluation, examConfig, runsIn } from '../features/eval/evaluation.js';
+import type { Plan } from '../features/eval/evaluation.js';
+import { chooseAgents, nameOf } from '../../adapters/project/choose-agents.js';
+import { writeJson } from '../../adapters/system/files.js';
 import { BudgetSpent } from '../../domain/budget/command-runs.js';
-import { LizaError } from '../../domain/errors.js';
+import { LizaError } from '../../domain/engine/errors.js';
 import type { Case } from '../../domain/evaluation/case.js';
-import { quoted } from '../../domain/input/wording.js';
+import { quoted } from '../../domain/wording.js';
 import type { AgentChoice, Config } from '../../domain/settings.js';
-import { LizaCommand, type Outcome } from '../base.js';
-import { choiceIn } from '../provider-choice.js';
-import { attemptLine, planLines, reportRow, reportText } from '../output/evaluation.js';
-import { asConfigured, castOf, configAround, dollarsIn } from '../paid-runs.js';
-import { isConfirmed, onInterruption, projectAround } from '../paid-runs.js';
-import { CommandAccount } from '../spending/command-account.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { choiceIn } from '../shared/provider-choice.js';
+import { attemptLine, planLines, reportRow, reportText } from '../features/eval/output.js';
+import { asConfigured, castOf, configAround, dollarsIn } from '../features/spending/paid-runs.js';
+import { isConfirmed, onInterruption, projectAround } from '../features/spending/paid-runs.js';
+import { CommandAccount } from '../features/spending/command-account.js';
 import { printable } from '../output/terminal.js';
 
 export default class Eval extends LizaCommand<typeof Eval> {

@@ -1,13 +1,13 @@
-import { originOfCommit, originOfTask, type Origin } from '../../activities/audit/origin.js';
-import { Git } from '../../activities/git/git.js';
-import { taskNote } from '../../activities/merging/notes.js';
-import { integrationBranchHere } from '../../activities/project/choose-line.js';
-import { LizaError } from '../../domain/errors.js';
-import { statusOf, type Task } from '../../domain/task/task.js';
-import { shortHash } from '../../domain/text.js';
-import { LizaCommand, requiredArg, type Outcome } from '../base.js';
+import { originOfCommit, originOfTask, type Origin } from '../features/verify/origin.js';
+import { Git } from '../../adapters/git/git.js';
+import { taskNote } from '../../adapters/branches/notes.js';
+import { integrationBranchHere } from '../../adapters/project/choose-line.js';
+import { LizaError } from '../../domain/engine/errors.js';
+import { statusOf, type Task } from '../../domain/engine/task/task.js';
+import { shortHash } from '../../domain/engine/text.js';
+import { LizaCommand, requiredArg, type Outcome } from '../shared/base.js';
 import { explanationOf } from '../output/explanation.js';
-import { withSnakeCase } from '../snake-case.js';
+import { withSnakeCase } from '../shared/snake-case.js';
 
 function landed({ commit, note }: Origin, task?: Task): Outcome {
   const reverted = task?.phase.name === 'merged' ? task.phase.revertCommit : undefined;

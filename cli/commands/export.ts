@@ -1,7 +1,7 @@
-import { LizaError } from '../../domain/errors.js';
-import { exportUpdate } from '../../workflows/messages.js';
-import { LizaCommand, type Outcome } from '../base.js';
-import { Session } from '../session.js';
+import { LizaError } from '../../domain/engine/errors.js';
+import { exportUpdate } from '../../workflows/shared/messages.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { Session } from '../client/session.js';
 
 const FILES = ['state.yaml', 'log.yaml', 'alerts.log'].map((name) => `.liza/${name}`);
 

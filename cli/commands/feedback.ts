@@ -1,14 +1,14 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute, relative, resolve } from 'node:path';
 import { Flags } from '@oclif/core';
-import { addLessons, idOf, readLessons, removeLessons } from '../../activities/memory/lessons.js';
-import { readPipeline } from '../../activities/project/user-config.js';
-import { LizaError } from '../../domain/errors.js';
-import { quoted, suggestion } from '../../domain/input/wording.js';
+import { addLessons, idOf, readLessons, removeLessons } from '../../adapters/memory/lessons.js';
+import { readPipeline } from '../../adapters/project/user-config.js';
+import { LizaError } from '../../domain/engine/errors.js';
+import { quoted, suggestion } from '../../domain/wording.js';
 import { originOf, type Lesson } from '../../domain/memory/lesson.js';
 import { splitFiles } from '../../domain/memory/lessons-file.js';
-import { count } from '../../domain/text.js';
-import { LizaCommand, optionalArg, type Outcome, type Place } from '../base.js';
+import { count } from '../../domain/engine/text.js';
+import { LizaCommand, optionalArg, type Outcome, type Place } from '../shared/base.js';
 
 const rowOf = (lesson: Lesson): object => ({
   id: idOf(lesson),
@@ -103,8 +103,8 @@ export default class Feedback extends LizaCommand<typeof Feedback> {
   }
 
   private async learn(place: Place, pull: string): Promise<Outcome> {
-    const { workplaceWithForge } = await import('../orders/land-pull.js');
-    const { lessonsOfPull } = await import('../../activities/pulls/review-lessons.js');
+    const { workplaceWithForge } = await import('../features/land/land-pull.js');
+    const { lessonsOfPull } = await import('../features/tickets/review-lessons.js');
     const lessons = await lessonsOfPull(await workplaceWithForge(place), pull);
     const why = lessons.length
       ? 'Its reviews hold nothing new.'

@@ -1,16 +1,16 @@
 import { Flags } from '@oclif/core';
-import type { Ledger } from '../../activities/board/ledger.js';
-import { textNamed } from '../../activities/board/store.js';
-import { courseRows } from '../../domain/board/course-rows.js';
+import type { Ledger } from '../../adapters/store/ledger.js';
+import { textNamed } from '../../adapters/store/texts.js';
+import { courseRows } from '../../domain/board/pipeline-rows.js';
 import { metricsOf } from '../../domain/board/metrics.js';
 import { usageRow, type TaskRow } from '../../domain/board/row.js';
-import { LizaError } from '../../domain/errors.js';
-import { isTerminal } from '../../domain/task/task.js';
-import { headline, listSome } from '../../domain/text.js';
-import { LizaCommand, requiredArg, type Outcome } from '../base.js';
+import { LizaError } from '../../domain/engine/errors.js';
+import { isTerminal } from '../../domain/engine/task/task.js';
+import { headline, listSome } from '../../domain/engine/text.js';
+import { LizaCommand, requiredArg, type Outcome } from '../shared/base.js';
 import { formatFlag, formatted } from '../output/formats.js';
-import { overviewOf } from '../overview.js';
-import { rowOf, sayIfNoWorker, taskNamed } from '../tasks.js';
+import { overviewOf } from '../client/overview.js';
+import { rowOf, sayIfNoWorker, taskNamed } from '../shared/tasks.js';
 import { table } from '../output/terminal.js';
 
 function descend(value: unknown, keys: string[]): unknown {

@@ -1,14 +1,14 @@
 import { Flags } from '@oclif/core';
-import { LizaError } from '../../domain/errors.js';
-import { LizaCommand, optionalArg, type Outcome } from '../base.js';
-import { lacksTracker } from '../setup/first-config.js';
-import { clisIn, setupFlags } from '../setup/flags.js';
-import { prepareMultiAgent } from '../setup/multi-agent.js';
-import { planPairing } from '../setup/pairing.js';
-import { needsRepository, pipelineFlags } from '../setup/pipeline-flags.js';
-import { trackerOfFlags } from '../setup/tracker.js';
-import { answersFor, MODES, type Mode } from '../setup/wizard.js';
-import { prepareWorkspace } from '../setup/workspace.js';
+import { LizaError } from '../../domain/engine/errors.js';
+import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
+import { lacksTracker } from '../features/setup/first-config.js';
+import { clisIn, setupFlags } from '../features/setup/flags.js';
+import { prepareMultiAgent } from '../features/setup/multi-agent.js';
+import { planPairing } from '../features/setup/pairing.js';
+import { needsRepository, pipelineFlags } from '../features/setup/pipeline-flags.js';
+import { trackerOfFlags } from '../features/setup/tracker.js';
+import { answersFor, MODES, type Mode } from '../features/setup/wizard.js';
+import { prepareWorkspace } from '../features/setup/workspace.js';
 
 export default class Init extends LizaCommand<typeof Init> {
   static override summary = 'Prepare this repository for pairing or for multi-agent work.';

@@ -1,18 +1,18 @@
 import { dirname, join } from 'node:path';
 import { Flags } from '@oclif/core';
-import { Git } from '../../activities/git/git.js';
-import { commitToCheck, land } from '../../activities/git/land.js';
-import { branchState, movedHold } from '../../activities/merging/integration.js';
-import { lineHere } from '../../activities/merging/lines.js';
-import { planOnly } from '../../activities/merging/pick-tasks.js';
-import { planLanding, type LandingPlan } from '../../activities/merging/plan-landing.js';
-import { storedSettings } from '../../activities/project/settings.js';
-import { LizaError } from '../../domain/errors.js';
+import { Git } from '../../adapters/git/git.js';
+import { commitToCheck, land } from '../features/land/update-checkout.js';
+import { branchState, movedHold } from '../../adapters/branches/integration.js';
+import { lineHere } from '../../adapters/branches/lines.js';
+import { planOnly } from '../features/land/pick-tasks.js';
+import { planLanding, type LandingPlan } from '../features/land/plan-landing.js';
+import { storedSettings } from '../../adapters/records/settings.js';
+import { LizaError } from '../../domain/engine/errors.js';
 import type { Line } from '../../domain/lines.js';
-import { listSome, shellWord, shortHash } from '../../domain/text.js';
-import { LizaCommand, unneededYesFlag, type Outcome, type Place } from '../base.js';
-import { describeLanding, leftOutLines, landingFacts } from '../output/landing.js';
-import { taskNamed } from '../tasks.js';
+import { listSome, shellWord, shortHash } from '../../domain/engine/text.js';
+import { LizaCommand, unneededYesFlag, type Outcome, type Place } from '../shared/base.js';
+import { describeLanding, leftOutLines, landingFacts } from '../features/land/output.js';
+import { taskNamed } from '../shared/tasks.js';
 
 function assertLandable(plan: LandingPlan, source: string): void {
   if (plan.outcome !== 'conflict' && plan.outcome !== 'local-edits') return;
@@ -70,7 +70,8 @@ export default class Land extends LizaCommand<typeof Land> {
     }
     const git = new Git(repository.top);
     const line = await lineToLand(place, git);
-    if (flags.pr) return (await import('../orders/land-pull.js')).landByPull(place, line, flags);
+    if (flags.pr)
+      return (await import('../features/land/land-pull.js')).landByPull(place, line, flags);
 
     const asked = flags.only?.filter(Boolean).map((id) => taskNamed(ledger, id));
     const { remarks, ...plan } = asked
@@ -89,7 +90,7 @@ export default class Land extends LizaCommand<typeof Land> {
     if (flags['dry-run']) return { result, text: `${preview}\nNext: liza land`, isAnswer: true };
 
     // Loaded only here, since a preview needs no server.
-    const { checkLanding } = await import('../orders/errand.js');
+    const { checkLanding } = await import('../client/branch-operation.js');
     const candidate = { commit: await commitToCheck(git, plan), baseBranch: branch };
     const next = asked
       ? 'add the tasks that these need to --only, or liza land for all'

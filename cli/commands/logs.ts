@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Flags } from '@oclif/core';
-import { TaskLog } from '../../activities/agents/task-log.js';
-import { EventReader } from '../../activities/board/events.js';
-import { LizaError } from '../../domain/errors.js';
-import { nextStep } from '../../domain/task/step.js';
-import { liveWorker } from '../../worker/presence.js';
-import { LIST, LizaCommand, optionalArg, type Outcome, type Place } from '../base.js';
-import { eventLine } from '../run/progress.js';
-import { sayIfNoWorker, taskNamed } from '../tasks.js';
+import { TaskLog } from '../../adapters/runs/task-log.js';
+import { EventReader } from '../../adapters/store/events.js';
+import { LizaError } from '../../domain/engine/errors.js';
+import { nextStep } from '../../domain/engine/task/step.js';
+import { liveWorker } from '../../adapters/project/worker-presence.js';
+import { LIST, LizaCommand, optionalArg, type Outcome, type Place } from '../shared/base.js';
+import { eventLine } from '../client/progress.js';
+import { sayIfNoWorker, taskNamed } from '../shared/tasks.js';
 import { printable } from '../output/terminal.js';
 
 const LOOK_EVERY_MS = 200;
@@ -40,7 +40,7 @@ export default class Logs extends LizaCommand<typeof Logs> {
       throw new LizaError('usage', 'An analysis cannot be followed. Leave out --follow.');
     }
     // Loaded only here, since it brings the rules for secrets with it.
-    const { frictionsOutcome } = await import('../output/frictions.js');
+    const { frictionsOutcome } = await import('../features/logs/output.js');
     return frictionsOutcome(place, this.flags);
   }
 

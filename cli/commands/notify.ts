@@ -1,14 +1,14 @@
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { Flags } from '@oclif/core';
-import type { Notice } from '../../activities/notify/channel.js';
-import { channelsOf, send } from '../../activities/notify/send.js';
-import { readMembership } from '../../activities/project/membership.js';
-import { storedSettings } from '../../activities/project/settings.js';
-import { LizaError } from '../../domain/errors.js';
+import type { Notice } from '../../adapters/notify/channel.js';
+import { channelsOf, send } from '../../adapters/notify/send.js';
+import { readMembership } from '../../adapters/project/membership.js';
+import { storedSettings } from '../../adapters/records/settings.js';
+import { LizaError } from '../../domain/engine/errors.js';
 import { NOTIFY_DEFAULTS } from '../../domain/input/config/notify.js';
 import type { NotifySettings } from '../../domain/settings.js';
-import { LizaCommand, type Outcome } from '../base.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
 import { table } from '../output/terminal.js';
 
 interface Row {

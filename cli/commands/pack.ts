@@ -2,22 +2,22 @@ import { realpath } from 'node:fs/promises';
 import { isAbsolute, relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { Args, Flags } from '@oclif/core';
-import { fetchPack, loadPacks } from '../../activities/packs/packs.js';
-import { readConfig } from '../../activities/project/user-config.js';
-import { isInside } from '../../activities/system/places.js';
-import { LizaError } from '../../domain/errors.js';
+import { fetchPack, loadPacks } from '../../adapters/packs/packs.js';
+import { readConfig } from '../../adapters/project/user-config.js';
+import { isInside } from '../../adapters/system/places.js';
+import { LizaError } from '../../domain/engine/errors.js';
 import { parseSource } from '../../domain/input/pack-source.js';
-import { quoted, suggestion } from '../../domain/input/wording.js';
+import { quoted, suggestion } from '../../domain/wording.js';
 import type { PackEntry } from '../../domain/pack.js';
 import type { Config } from '../../domain/settings.js';
-import { LizaCommand, optionalArg, type Outcome, type Place } from '../base.js';
+import { LizaCommand, optionalArg, type Outcome, type Place } from '../shared/base.js';
 import {
   offerSkills,
   savePackChanges,
   vetPackChanges,
   type PackChanges,
-} from '../setup/pack-changes.js';
-import { describePack, packRow } from '../output/packs.js';
+} from '../features/setup/pack-changes.js';
+import { describePack, packRow } from '../features/packs/output.js';
 
 const NONE = 'The project has no packs. Add one with liza pack add SOURCE.';
 

@@ -1,8 +1,8 @@
-import { reasonFlag, type Outcome, type Place } from '../base.js';
-import { pause } from '../orders/holding.js';
-import { GroupCommand } from '../repos/command.js';
-import { inEach, together } from '../repos/together.js';
-import { Session } from '../session.js';
+import { reasonFlag, type Outcome, type Place } from '../shared/base.js';
+import { pause } from '../client/holding.js';
+import { GroupCommand } from '../features/repos/command.js';
+import { inEach, together } from '../features/repos/together.js';
+import { Session } from '../client/session.js';
 
 export default class Pause extends GroupCommand<typeof Pause> {
   static override summary = 'Start no further run or merge. Agents at work finish their turn.';

@@ -1,5 +1,5 @@
 import { Args, Flags } from '@oclif/core';
-import { loadPacks } from '../../activities/packs/packs.js';
+import { loadPacks } from '../../adapters/packs/packs.js';
 import {
   BUILT_IN_PIPELINES,
   builtInPipeline,
@@ -8,17 +8,17 @@ import {
   readConfig,
   readPipelineText,
   readPrompt,
-} from '../../activities/project/user-config.js';
-import { readUserFile } from '../../activities/system/user-file.js';
-import { LizaError } from '../../domain/errors.js';
+} from '../../adapters/project/user-config.js';
+import { readUserFile } from '../../adapters/system/user-file.js';
+import { LizaError } from '../../domain/engine/errors.js';
 import { drawMermaid, drawText } from '../../domain/input/pipeline/drawing.js';
 import { edgesOf, entryPointsOf } from '../../domain/input/pipeline/graph.js';
 import { pipelineWarnings } from '../../domain/input/pipeline/warnings.js';
 import { loadPipeline, parsePipeline, rolePairOf } from '../../domain/input/pipeline/pipeline.js';
 import type { PipelineSource } from '../../domain/input/pipeline/pipeline.js';
 import type { Pack } from '../../domain/pack.js';
-import { count } from '../../domain/text.js';
-import { LIST, LizaCommand, optionalArg, type Outcome } from '../base.js';
+import { count } from '../../domain/engine/text.js';
+import { LIST, LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
 import { schemaOutcome } from '../output/schemas.js';
 
 const SUMMARIES: Record<string, string> = {

@@ -1,15 +1,15 @@
 import { Flags } from '@oclif/core';
-import { planPath } from '../../activities/planning/plan-files.js';
-import type { PlanSession } from '../../activities/planning/session.js';
-import { LizaError } from '../../domain/errors.js';
+import { planPath } from '../features/plan/plan-files.js';
+import type { PlanSession } from '../features/plan/session.js';
+import { LizaError } from '../../domain/engine/errors.js';
 import { cleanText } from '../../domain/tickets/rich-text.js';
-import { LizaCommand, optionalArg, type Outcome } from '../base.js';
-import { onInterruption } from '../paid-runs.js';
-import { Dialogue } from '../planning/dialogue.js';
-import { openPlan, type PlanRequest } from '../planning/open.js';
-import { outcomeOf } from '../planning/words.js';
-import { mayAsk } from '../setup/questions.js';
-import { keyOf } from '../tickets/taking.js';
+import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
+import { onInterruption } from '../features/spending/paid-runs.js';
+import { Dialogue } from '../features/plan/dialogue.js';
+import { openPlan, type PlanRequest } from '../features/plan/open.js';
+import { outcomeOf } from '../features/plan/words.js';
+import { mayAsk } from '../output/questions.js';
+import { keyOf } from '../features/tickets/taking.js';
 
 const LONGEST_GOAL = 60_000;
 const SAVED = 'The plan is saved. To go on: liza plan --continue';

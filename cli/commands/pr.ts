@@ -1,11 +1,11 @@
 import { Flags } from '@oclif/core';
-import { connectForge } from '../../activities/forges/index.js';
-import { storedSettings } from '../../activities/project/settings.js';
-import { mergeByHand, viewOf } from '../../activities/pulls/by-hand.js';
-import { forgeIn } from '../../activities/pulls/dealing.js';
-import { LizaError } from '../../domain/errors.js';
-import { LIST, LizaCommand, requiredArg, type Outcome } from '../base.js';
-import { taskNamed } from '../tasks.js';
+import { connectForge } from '../../adapters/forges/index.js';
+import { storedSettings } from '../../adapters/records/settings.js';
+import { mergeByHand, viewOf } from '../features/tickets/by-hand.js';
+import { forgeIn } from '../../adapters/pulls/dealing.js';
+import { LizaError } from '../../domain/engine/errors.js';
+import { LIST, LizaCommand, requiredArg, type Outcome } from '../shared/base.js';
+import { taskNamed } from '../shared/tasks.js';
 import { indent, table } from '../output/terminal.js';
 
 export default class Pr extends LizaCommand<typeof Pr> {

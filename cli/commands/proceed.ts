@@ -1,7 +1,7 @@
-import { count, listSome } from '../../domain/text.js';
-import { LizaCommand, optionalArg, requiredArg, type Outcome } from '../base.js';
-import { nextAfterSteering, steerAt } from '../orders/steering.js';
-import { taskNamed } from '../tasks.js';
+import { count, listSome } from '../../domain/engine/text.js';
+import { LizaCommand, optionalArg, requiredArg, type Outcome } from '../shared/base.js';
+import { nextAfterSteering, steerAt } from '../client/pipeline-commands.js';
+import { taskNamed } from '../shared/tasks.js';
 
 export default class Proceed extends LizaCommand<typeof Proceed> {
   static override summary = 'Fire one transition that waits for you, and so make its tasks.';

@@ -1,19 +1,25 @@
 import { Flags } from '@oclif/core';
-import { billingLine, billingOf } from '../../activities/agents/billing.js';
-import { allProviders, providerNamed } from '../../activities/agents/providers/index.js';
-import { Rehearsal, type Finding } from '../../activities/calibration/rehearsal.js';
-import { Stage } from '../../activities/calibration/stage.js';
-import { nameOf } from '../../activities/project/choose-agents.js';
+import { billingLine, billingOf } from '../../adapters/providers/billing.js';
+import { allProviders, providerNamed } from '../../adapters/providers/index.js';
+import { Rehearsal, type Finding } from '../features/calibrate/rehearsal.js';
+import { Stage } from '../features/calibrate/stage.js';
+import { nameOf } from '../../adapters/project/choose-agents.js';
 import { BudgetSpent } from '../../domain/budget/command-runs.js';
-import { LizaError, messageOf } from '../../domain/errors.js';
+import { LizaError, messageOf } from '../../domain/engine/errors.js';
 import { agentChoiceOf } from '../../domain/input/config/agents.js';
-import { quoted } from '../../domain/input/wording.js';
+import { quoted } from '../../domain/wording.js';
 import type { AgentChoice, Config } from '../../domain/settings.js';
-import { sumUsage } from '../../domain/budget/usage.js';
-import { LizaCommand, optionalArg, unneededYesFlag, type Outcome } from '../base.js';
-import { asConfigured, castOf, configAround, dollarsIn, onInterruption } from '../paid-runs.js';
-import { projectAround } from '../paid-runs.js';
-import { CommandAccount } from '../spending/command-account.js';
+import { sumUsage } from '../../domain/engine/budget/usage.js';
+import { LizaCommand, optionalArg, unneededYesFlag, type Outcome } from '../shared/base.js';
+import {
+  asConfigured,
+  castOf,
+  configAround,
+  dollarsIn,
+  onInterruption,
+} from '../features/spending/paid-runs.js';
+import { projectAround } from '../features/spending/paid-runs.js';
+import { CommandAccount } from '../features/spending/command-account.js';
 import { providerDetails, providerRow, providerTable } from '../output/providers.js';
 import { table } from '../output/terminal.js';
 

@@ -1,10 +1,10 @@
 import { delimiter } from 'node:path';
 import { Flags } from '@oclif/core';
-import { linesOf, pastRuns, type PastRun } from '../../activities/agents/recall.js';
-import { taskFolder } from '../../activities/steps/step-folder.js';
-import { LizaError } from '../../domain/errors.js';
-import { LizaCommand, optionalArg, type Outcome } from '../base.js';
-import { taskNamed } from '../tasks.js';
+import { linesOf, pastRuns, type PastRun } from '../../adapters/runs/recall.js';
+import { taskFolder } from '../../adapters/store/step-folder.js';
+import { LizaError } from '../../domain/engine/errors.js';
+import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
+import { taskNamed } from '../shared/tasks.js';
 import { table } from '../output/terminal.js';
 
 const PAGE_CHARACTERS = 12_000;

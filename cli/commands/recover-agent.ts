@@ -1,5 +1,5 @@
-import { forceFlag, LizaCommand, reasonFlag, requiredArg, type Outcome } from '../base.js';
-import { orderAgent, reasonText } from '../orders/ordering.js';
+import { forceFlag, LizaCommand, reasonFlag, requiredArg, type Outcome } from '../shared/base.js';
+import { orderAgent, reasonText } from '../client/task-commands.js';
 
 export default class RecoverAgent extends LizaCommand<typeof RecoverAgent> {
   static override summary = "End an agent's run and start it again in the same conversation.";

@@ -1,8 +1,8 @@
 import { Flags } from '@oclif/core';
-import { unparkAll } from '../../activities/agents/parking.js';
-import { forceFlag, LizaCommand, reasonFlag, requiredArg, type Outcome } from '../base.js';
-import { orderOutcome, orderToGoOn, reasonText } from '../orders/ordering.js';
-import { taskNamed } from '../tasks.js';
+import { unparkAll } from '../../adapters/runs/parking.js';
+import { forceFlag, LizaCommand, reasonFlag, requiredArg, type Outcome } from '../shared/base.js';
+import { orderOutcome, orderToGoOn, reasonText } from '../client/task-commands.js';
+import { taskNamed } from '../shared/tasks.js';
 
 export default class RecoverTask extends LizaCommand<typeof RecoverTask> {
   static override summary = "End a task's current run or wait, and go on from its files.";

@@ -1,13 +1,13 @@
 import { Flags } from '@oclif/core';
-import { fullText } from '../../activities/board/store.js';
-import { LizaError } from '../../domain/errors.js';
+import { fullText } from '../../adapters/store/texts.js';
+import { LizaError } from '../../domain/engine/errors.js';
 import { parseTaskDraft } from '../../domain/input/task-list.js';
-import { redoId } from '../../domain/task/landing-choice.js';
-import { isTerminal, statusOf } from '../../domain/task/task.js';
-import { shortHash, type Text } from '../../domain/text.js';
-import { addTasks } from '../orders/adding.js';
-import { LizaCommand, requiredArg, type Outcome } from '../base.js';
-import { taskNamed } from '../tasks.js';
+import { redoId } from '../../domain/tasks/landing-choice.js';
+import { isTerminal, statusOf } from '../../domain/engine/task/task.js';
+import { shortHash, type Text } from '../../domain/engine/text.js';
+import { addTasks } from '../client/adding.js';
+import { LizaCommand, requiredArg, type Outcome } from '../shared/base.js';
+import { taskNamed } from '../shared/tasks.js';
 
 export default class Redo extends LizaCommand<typeof Redo> {
   static override summary =

@@ -1,8 +1,8 @@
 import { Flags } from '@oclif/core';
-import { LizaCommand, requiredArg, type Outcome } from '../base.js';
-import { orderOutcome, orderToGoOn, reasonText } from '../orders/ordering.js';
-import { changedByFlag, personAt } from '../orders/person.js';
-import { taskNamed } from '../tasks.js';
+import { LizaCommand, requiredArg, type Outcome } from '../shared/base.js';
+import { orderOutcome, orderToGoOn, reasonText } from '../client/task-commands.js';
+import { changedByFlag, personAt } from '../client/person.js';
+import { taskNamed } from '../shared/tasks.js';
 
 export default class Reject extends LizaCommand<typeof Reject> {
   static override summary = 'Send unmerged work back to its doer. Its approvals no longer count.';

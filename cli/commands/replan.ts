@@ -1,7 +1,7 @@
 import { Flags } from '@oclif/core';
-import { LizaCommand, optionalArg, type Outcome } from '../base.js';
-import { nextAfterSteering, steerAt } from '../orders/steering.js';
-import { taskNamed } from '../tasks.js';
+import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
+import { nextAfterSteering, steerAt } from '../client/pipeline-commands.js';
+import { taskNamed } from '../shared/tasks.js';
 
 export default class Replan extends LizaCommand<typeof Replan> {
   static override summary = 'Have a merged plan made anew, before tasks are made from it.';

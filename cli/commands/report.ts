@@ -1,18 +1,18 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Flags } from '@oclif/core';
-import { ensureFolder } from '../../activities/project/folders.js';
-import type { Project } from '../../activities/project/project.js';
-import { writeText } from '../../activities/system/files.js';
+import { ensureFolder } from '../../adapters/store/folders.js';
+import type { Project } from '../../adapters/project/project.js';
+import { writeText } from '../../adapters/system/files.js';
 import { usageRow } from '../../domain/board/row.js';
-import { LizaError, messageOf } from '../../domain/errors.js';
+import { LizaError, messageOf } from '../../domain/engine/errors.js';
 import { sinceOf } from '../../domain/frictions/since.js';
-import { LizaCommand, type Outcome } from '../base.js';
-import { gather } from '../report/gather.js';
-import { htmlOf } from '../report/page.js';
-import { landedIn, type Report as Facts } from '../report/report.js';
-import { markdownOf } from '../report/summary.js';
-import { verdictOf } from '../report/words.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { gather } from '../features/report/gather.js';
+import { htmlOf } from '../features/report/page.js';
+import { landedIn, type Report as Facts } from '../features/report/report.js';
+import { markdownOf } from '../features/report/summary.js';
+import { verdictOf } from '../features/report/words.js';
 
 const FORMATS = {
   html: { file: 'report.html', write: htmlOf },

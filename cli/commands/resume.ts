@@ -1,11 +1,11 @@
-import { saveSettings } from '../../activities/project/settings.js';
-import type { Outcome, Place } from '../base.js';
-import { needsYou, overviewOf } from '../overview.js';
-import { GroupCommand } from '../repos/command.js';
-import { inEach, together } from '../repos/together.js';
-import { Session } from '../session.js';
-import { announceBilling, baseFlags, settingsForRun, start } from '../run/starting.js';
-import { steer } from '../orders/steering.js';
+import { saveSettings } from '../../adapters/records/settings.js';
+import type { Outcome, Place } from '../shared/base.js';
+import { needsYou, overviewOf } from '../client/overview.js';
+import { GroupCommand } from '../features/repos/command.js';
+import { inEach, together } from '../features/repos/together.js';
+import { Session } from '../client/session.js';
+import { announceBilling, baseFlags, settingsForRun, start } from '../client/starting.js';
+import { steer } from '../client/pipeline-commands.js';
 
 export default class Resume extends GroupCommand<typeof Resume> {
   static override summary =

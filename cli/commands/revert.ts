@@ -1,15 +1,15 @@
-import { LizaError } from '../../domain/errors.js';
-import { dependantsOf } from '../../domain/scheduling/schedule.js';
-import { statusOf } from '../../domain/task/task.js';
-import { headline } from '../../domain/text.js';
-import { LizaCommand, reasonFlag, requiredArg, type Outcome } from '../base.js';
-import { followBranch } from '../orders/base-branch.js';
-import { notDone, sendErrand } from '../orders/errand.js';
-import { reasonText } from '../orders/ordering.js';
-import { settingsForRun } from '../run/starting.js';
-import { taskNamed } from '../tasks.js';
+import { LizaError } from '../../domain/engine/errors.js';
+import { dependantsOf } from '../../domain/engine/project/schedule.js';
+import { statusOf } from '../../domain/engine/task/task.js';
+import { headline } from '../../domain/engine/text.js';
+import { LizaCommand, reasonFlag, requiredArg, type Outcome } from '../shared/base.js';
+import { followBranch } from '../client/base-branch.js';
+import { notDone, sendErrand } from '../client/branch-operation.js';
+import { reasonText } from '../client/task-commands.js';
+import { settingsForRun } from '../client/starting.js';
+import { taskNamed } from '../shared/tasks.js';
 import { indent, table } from '../output/terminal.js';
-import { withSnakeCase } from '../snake-case.js';
+import { withSnakeCase } from '../shared/snake-case.js';
 
 export default class Revert extends LizaCommand<typeof Revert> {
   static override summary =

@@ -1,16 +1,22 @@
 import { Flags } from '@oclif/core';
-import { readMembership } from '../../activities/project/membership.js';
-import { isTerminal } from '../../domain/task/task.js';
-import { listSome } from '../../domain/text.js';
-import { LizaCommand, optionalArg, type Outcome } from '../base.js';
-import { followBranch } from '../orders/base-branch.js';
-import { baseForFirstRun, draftOf, isRepeatOf, mainPlace, sourceAt } from '../orders/handing-in.js';
-import { order } from '../orders/ordering.js';
-import { changedByFlag, tddWaiverFlag, waiverOf } from '../orders/person.js';
-import { outsetOf } from '../run/run-report.js';
-import { followFlags, runAndFollow, type Run } from '../run/running.js';
-import type { Session } from '../session.js';
-import { addForge, baseFlags, settingsForRun, startOptionsOf } from '../run/starting.js';
+import { readMembership } from '../../adapters/project/membership.js';
+import { isTerminal } from '../../domain/engine/task/task.js';
+import { listSome } from '../../domain/engine/text.js';
+import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
+import { followBranch } from '../client/base-branch.js';
+import {
+  baseForFirstRun,
+  draftOf,
+  isRepeatOf,
+  mainPlace,
+  sourceAt,
+} from '../features/review/handing-in.js';
+import { order } from '../client/task-commands.js';
+import { changedByFlag, tddWaiverFlag, waiverOf } from '../client/person.js';
+import { outsetOf } from '../features/run/run-report.js';
+import { followFlags, runAndFollow, type Run } from '../features/run/running.js';
+import type { Session } from '../client/session.js';
+import { addForge, baseFlags, settingsForRun, startOptionsOf } from '../client/starting.js';
 
 export default class Review extends LizaCommand<typeof Review> {
   static override summary = 'Put work of your own through the gates, review and merge queue.';

@@ -1,21 +1,27 @@
 import { Flags } from '@oclif/core';
-import type { Ledger } from '../../activities/board/ledger.js';
-import { shownText, redacted } from '../../activities/board/store.js';
-import { readMembership } from '../../activities/project/membership.js';
-import { activeGoal } from '../../domain/course/course.js';
-import { LizaError } from '../../domain/errors.js';
+import type { Ledger } from '../../adapters/store/ledger.js';
+import { shownText, redacted } from '../../adapters/store/texts.js';
+import { readMembership } from '../../adapters/project/membership.js';
+import { activeGoal } from '../../domain/pipeline/state.js';
+import { LizaError } from '../../domain/engine/errors.js';
 import { freeTaskId } from '../../domain/input/task-id.js';
 import { parseTaskDraft } from '../../domain/input/task-list.js';
-import type { TaskDraft } from '../../domain/task/draft.js';
-import { fixesBaseFlag } from '../orders/adding.js';
-import { optionalArg, type Outcome } from '../base.js';
-import { followBranch } from '../orders/base-branch.js';
-import { GroupCommand } from '../repos/command.js';
-import { runGroup } from '../repos/running.js';
-import { outsetOf } from '../run/run-report.js';
-import { followFlags, runAndFollow } from '../run/running.js';
-import { addForge, settingsForRun, startFlags, startOptionsOf } from '../run/starting.js';
-import { deskAt, dryRun, intakeOptionsOf, ticketFlags, vetIntake } from '../tickets/taking.js';
+import type { TaskDraft } from '../../domain/tasks/draft.js';
+import { fixesBaseFlag } from '../client/adding.js';
+import { optionalArg, type Outcome } from '../shared/base.js';
+import { followBranch } from '../client/base-branch.js';
+import { GroupCommand } from '../features/repos/command.js';
+import { runGroup } from '../features/repos/running.js';
+import { outsetOf } from '../features/run/run-report.js';
+import { followFlags, runAndFollow } from '../features/run/running.js';
+import { addForge, settingsForRun, startFlags, startOptionsOf } from '../client/starting.js';
+import {
+  deskAt,
+  dryRun,
+  intakeOptionsOf,
+  ticketFlags,
+  vetIntake,
+} from '../features/tickets/taking.js';
 
 /** Nothing, if the same text is on the board unfinished: repeating a command must not pay twice. */
 function draftsFor(text: string, ledger: Ledger): TaskDraft[] {

@@ -1,12 +1,12 @@
 import { Flags } from '@oclif/core';
-import { messageOf } from '../../domain/errors.js';
-import { headline } from '../../domain/text.js';
+import { messageOf } from '../../domain/engine/errors.js';
+import { headline } from '../../domain/engine/text.js';
 import { nameOfKey } from '../../domain/tickets/reading.js';
-import { costLine, dollars, sumUsage } from '../../domain/budget/usage.js';
-import type { Outcome } from '../base.js';
-import { GroupCommand } from '../repos/command.js';
+import { costLine, dollars, sumUsage } from '../../domain/engine/budget/usage.js';
+import type { Outcome } from '../shared/base.js';
+import { GroupCommand } from '../features/repos/command.js';
 import { table } from '../output/terminal.js';
-import { sessionRow, sessionsIn, type TicketSession } from '../tickets/sessions.js';
+import { sessionRow, sessionsIn, type TicketSession } from '../features/tickets/sessions.js';
 
 const MOST_FINISHED = 10;
 

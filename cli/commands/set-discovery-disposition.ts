@@ -1,7 +1,7 @@
-import { LizaError } from '../../domain/errors.js';
-import { quoted } from '../../domain/input/wording.js';
-import { LizaCommand, requiredArg, type Outcome } from '../base.js';
-import { steerAt } from '../orders/steering.js';
+import { LizaError } from '../../domain/engine/errors.js';
+import { quoted } from '../../domain/wording.js';
+import { LizaCommand, requiredArg, type Outcome } from '../shared/base.js';
+import { steerAt } from '../client/pipeline-commands.js';
 
 export default class SetDiscoveryDisposition extends LizaCommand<typeof SetDiscoveryDisposition> {
   static override summary = 'Say what becomes of something that an agent discovered.';

@@ -1,11 +1,11 @@
 import { Flags } from '@oclif/core';
-import { carryOut } from '../../activities/setup/carry-out.js';
-import { planSetup } from '../../activities/setup/plan-setup.js';
-import { forceFlag, LizaCommand, type Outcome } from '../base.js';
-import { clisIn, setupFlags } from '../setup/flags.js';
-import { mayAsk, Questions } from '../setup/questions.js';
-import { reportOf } from '../setup/report.js';
-import { askGoLiza } from '../setup/wizard.js';
+import { carryOut } from '../features/setup/carry-out.js';
+import { planSetup } from '../features/setup/plan-setup.js';
+import { forceFlag, LizaCommand, type Outcome } from '../shared/base.js';
+import { clisIn, setupFlags } from '../features/setup/flags.js';
+import { mayAsk, Questions } from '../output/questions.js';
+import { reportOf } from '../features/setup/setup-report.js';
+import { askGoLiza } from '../features/setup/wizard.js';
 
 export default class Setup extends LizaCommand<typeof Setup> {
   static override summary = 'Install the contract and skills, and turn pairing on for your CLIs.';

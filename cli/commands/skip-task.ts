@@ -1,7 +1,7 @@
-import { LizaCommand, reasonFlag, requiredArg, type Outcome } from '../base.js';
-import { order, orderOutcome, reasonText } from '../orders/ordering.js';
-import { Session } from '../session.js';
-import { taskNamed } from '../tasks.js';
+import { LizaCommand, reasonFlag, requiredArg, type Outcome } from '../shared/base.js';
+import { order, orderOutcome, reasonText } from '../client/task-commands.js';
+import { Session } from '../client/session.js';
+import { taskNamed } from '../shared/tasks.js';
 
 export default class SkipTask extends LizaCommand<typeof SkipTask> {
   static override summary =

@@ -1,6 +1,6 @@
-import { LizaCommand, reasonFlag, type Outcome } from '../base.js';
-import { checkpointReport, courseResult } from '../output/course.js';
-import { steerAt } from '../orders/steering.js';
+import { LizaCommand, reasonFlag, type Outcome } from '../shared/base.js';
+import { checkpointReport, courseResult } from '../output/pipeline.js';
+import { steerAt } from '../client/pipeline-commands.js';
 
 export default class SprintCheckpoint extends LizaCommand<typeof SprintCheckpoint> {
   static override summary = 'Hold the sprint for you to look at, and show what it made and cost.';

@@ -1,6 +1,6 @@
-import { LizaCommand, reasonFlag, type Outcome } from '../base.js';
-import { Session } from '../session.js';
-import { announce, settingsForRun, start, startFlags, startOptionsOf } from '../run/starting.js';
+import { LizaCommand, reasonFlag, type Outcome } from '../shared/base.js';
+import { Session } from '../client/session.js';
+import { announce, settingsForRun, start, startFlags, startOptionsOf } from '../client/starting.js';
 
 export default class Start extends LizaCommand<typeof Start> {
   static override summary = 'Work in the background, on tasks that are added later too.';

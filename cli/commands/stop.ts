@@ -1,7 +1,7 @@
-import { reasonFlag, type Outcome, type Place } from '../base.js';
-import { stop } from '../orders/holding.js';
-import { GroupCommand } from '../repos/command.js';
-import { inEach, together } from '../repos/together.js';
+import { reasonFlag, type Outcome, type Place } from '../shared/base.js';
+import { stop } from '../client/holding.js';
+import { GroupCommand } from '../features/repos/command.js';
+import { inEach, together } from '../features/repos/together.js';
 
 export default class Stop extends GroupCommand<typeof Stop> {
   static override summary =

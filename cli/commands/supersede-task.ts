@@ -1,9 +1,9 @@
-import { LizaError } from '../../domain/errors.js';
+import { LizaError } from '../../domain/engine/errors.js';
 import { findCycle } from '../../domain/scheduling/dependencies.js';
-import { LizaCommand, optionalArg, reasonFlag, requiredArg, type Outcome } from '../base.js';
-import { order, orderOutcome, reasonText } from '../orders/ordering.js';
-import { Session } from '../session.js';
-import { taskNamed } from '../tasks.js';
+import { LizaCommand, optionalArg, reasonFlag, requiredArg, type Outcome } from '../shared/base.js';
+import { order, orderOutcome, reasonText } from '../client/task-commands.js';
+import { Session } from '../client/session.js';
+import { taskNamed } from '../shared/tasks.js';
 
 export default class SupersedeTask extends LizaCommand<typeof SupersedeTask> {
   static override summary = 'Replace a task with others. What depended on it then waits for those.';

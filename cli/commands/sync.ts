@@ -1,8 +1,8 @@
-import { LizaCommand, type Outcome } from '../base.js';
-import { followBranch } from '../orders/base-branch.js';
-import { notDone, sendErrand } from '../orders/errand.js';
-import { baseFlags, settingsForRun } from '../run/starting.js';
-import { withSnakeCase } from '../snake-case.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { followBranch } from '../client/base-branch.js';
+import { notDone, sendErrand } from '../client/branch-operation.js';
+import { baseFlags, settingsForRun } from '../client/starting.js';
+import { withSnakeCase } from '../shared/snake-case.js';
 
 export default class Sync extends LizaCommand<typeof Sync> {
   static override summary = 'Bring your newer commits into the integration branch, checked first.';

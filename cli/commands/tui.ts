@@ -1,7 +1,7 @@
 import { Flags } from '@oclif/core';
-import { LizaError } from '../../domain/errors.js';
-import { LizaCommand, type Outcome } from '../base.js';
-import { hasTerminal, openDashboard } from '../run/dashboard.js';
+import { LizaError } from '../../domain/engine/errors.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { hasTerminal, openDashboard } from '../features/run/dashboard.js';
 
 export default class Tui extends LizaCommand<typeof Tui> {
   static override summary = 'Watch and steer the project in a dashboard.';

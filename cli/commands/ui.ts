@@ -1,9 +1,9 @@
-import { LizaError } from '../../domain/errors.js';
-import { exportUpdate } from '../../workflows/messages.js';
-import { LizaCommand, optionalArg, type Outcome } from '../base.js';
-import { Session } from '../session.js';
-import { taskNamed } from '../tasks.js';
-import { webAddress } from '../web-ui.js';
+import { LizaError } from '../../domain/engine/errors.js';
+import { exportUpdate } from '../../workflows/shared/messages.js';
+import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
+import { Session } from '../client/session.js';
+import { taskNamed } from '../shared/tasks.js';
+import { webAddress } from '../shared/web-ui.js';
 
 export default class Ui extends LizaCommand<typeof Ui> {
   static override summary =

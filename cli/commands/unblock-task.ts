@@ -1,11 +1,11 @@
 import { Flags } from '@oclif/core';
-import { storeText } from '../../activities/board/store.js';
-import { LizaError } from '../../domain/errors.js';
-import { deadDependencies } from '../../domain/scheduling/schedule.js';
-import { isUnclaimed, statusOf } from '../../domain/task/task.js';
-import { LizaCommand, requiredArg, type Outcome } from '../base.js';
-import { orderOutcome, orderToGoOn } from '../orders/ordering.js';
-import { taskNamed } from '../tasks.js';
+import { storeText } from '../../adapters/store/texts.js';
+import { LizaError } from '../../domain/engine/errors.js';
+import { deadDependencies } from '../../domain/engine/project/schedule.js';
+import { isUnclaimed, statusOf } from '../../domain/engine/task/task.js';
+import { LizaCommand, requiredArg, type Outcome } from '../shared/base.js';
+import { orderOutcome, orderToGoOn } from '../client/task-commands.js';
+import { taskNamed } from '../shared/tasks.js';
 
 export default class UnblockTask extends LizaCommand<typeof UnblockTask> {
   static override summary = 'Let a blocked task go on, with fresh limits and your guidance.';

@@ -1,7 +1,7 @@
-import { liveWorker } from '../../worker/presence.js';
-import { exportUpdate } from '../../workflows/messages.js';
-import { LizaCommand, type Outcome } from '../base.js';
-import { Session } from '../session.js';
+import { liveWorker } from '../../adapters/project/worker-presence.js';
+import { exportUpdate } from '../../workflows/shared/messages.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { Session } from '../client/session.js';
 
 export default class Up extends LizaCommand<typeof Up> {
   static override summary = "Start the Temporal server and the project's worker in the background.";

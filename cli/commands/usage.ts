@@ -1,10 +1,10 @@
 import { Flags } from '@oclif/core';
-import { settleAbandoned } from '../../activities/spending/command-ledger.js';
+import { settleAbandoned } from '../../adapters/runs/command-ledger.js';
 import { usageRow, type Row } from '../../domain/board/row.js';
 import { GROUPINGS, usageBy, type UsageSum } from '../../domain/board/usage-report.js';
-import { count } from '../../domain/text.js';
-import { dollars, rounded } from '../../domain/budget/usage.js';
-import { LizaCommand, type Outcome } from '../base.js';
+import { count } from '../../domain/engine/text.js';
+import { dollars, rounded } from '../../domain/engine/budget/usage.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
 import { csvOf } from '../output/formats.js';
 import { bar, printableJson, table } from '../output/terminal.js';
 

@@ -1,12 +1,12 @@
 import { Flags } from '@oclif/core';
-import { fileFaults, liveFaults } from '../../activities/board/check-board.js';
-import { exportFile, readBoardFile } from '../../activities/board/import-board.js';
-import { resolveSettings } from '../../activities/project/resolve-settings.js';
-import { readPipeline } from '../../activities/project/user-config.js';
-import { LizaError } from '../../domain/errors.js';
-import { exportUpdate } from '../../workflows/messages.js';
-import { LizaCommand, optionalArg, type Outcome } from '../base.js';
-import { Session } from '../session.js';
+import { fileFaults, liveFaults } from '../features/import/check-board.js';
+import { exportFile, readBoardFile } from '../../adapters/exports/read-board.js';
+import { resolveSettings } from '../../adapters/project/resolve-settings.js';
+import { readPipeline } from '../../adapters/project/user-config.js';
+import { LizaError } from '../../domain/engine/errors.js';
+import { exportUpdate } from '../../workflows/shared/messages.js';
+import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
+import { Session } from '../client/session.js';
 
 type Faults = Promise<{ message: string }[] | undefined>;
 

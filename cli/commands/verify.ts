@@ -1,10 +1,10 @@
 import { Flags } from '@oclif/core';
-import { verifyBranch, type Remark } from '../../activities/audit/verify.js';
-import { Git } from '../../activities/git/git.js';
-import { integrationBranchHere } from '../../activities/project/choose-line.js';
-import { LizaError } from '../../domain/errors.js';
-import { count, headline, listSome, shortHash } from '../../domain/text.js';
-import { LizaCommand, optionalArg, type Outcome } from '../base.js';
+import { verifyBranch, type Remark } from '../features/verify/verify.js';
+import { Git } from '../../adapters/git/git.js';
+import { integrationBranchHere } from '../../adapters/project/choose-line.js';
+import { LizaError } from '../../domain/engine/errors.js';
+import { count, headline, listSome, shortHash } from '../../domain/engine/text.js';
+import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
 
 const line = (hash: string, { subject, problem }: Remark): string =>
   `  ${hash} (${headline(subject, 60)}): ${problem}`;

@@ -1,4 +1,4 @@
-import { LizaCommand, type Outcome } from '../base.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
 
 export default class Version extends LizaCommand<typeof Version> {
   static override summary = "Print Liza's version.";

@@ -1,13 +1,13 @@
 import { Flags } from '@oclif/core';
-import { assertNoStrayExport } from '../../activities/board/import-board.js';
-import { openProject } from '../../activities/project/project.js';
-import { LizaError } from '../../domain/errors.js';
+import { openProject } from '../../adapters/project/project.js';
+import { LizaError } from '../../domain/engine/errors.js';
 import { millisecondsOf } from '../../domain/input/duration.js';
 import { stopWorker } from '../../worker/control.js';
 import { runHost } from '../../worker/hosts/run-host.js';
-import { liveWorker } from '../../worker/presence.js';
+import { liveWorker } from '../../adapters/project/worker-presence.js';
 import { runWorker } from '../../worker/run-worker.js';
-import { LIST, LizaCommand, type Outcome } from '../base.js';
+import { LIST, LizaCommand, type Outcome } from '../shared/base.js';
+import { assertNoStrayExport } from '../client/stray-export.js';
 
 const LOST_AFTER = { usual: '2m', leastMs: 4000, mostMs: 86_400_000 };
 const dependsOn = ['join'];

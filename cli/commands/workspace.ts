@@ -1,12 +1,12 @@
 import { Args, Flags } from '@oclif/core';
-import { LizaError } from '../../domain/errors.js';
-import { LizaCommand, optionalArg, type Outcome } from '../base.js';
-import { hasTerminal } from '../run/dashboard.js';
-import { ACTIONS } from '../workspace/actions.js';
-import { attach, ensureEngine } from '../workspace/engine/server.js';
-import { requireTmux } from '../workspace/engine/tmux.js';
-import { addProjects, mainCheckoutOf } from '../workspace/projects.js';
-import { readShelf } from '../workspace/shelf.js';
+import { LizaError } from '../../domain/engine/errors.js';
+import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
+import { hasTerminal } from '../features/run/dashboard.js';
+import { ACTIONS } from '../features/workspace/actions.js';
+import { attach, ensureEngine } from '../features/workspace/engine/server.js';
+import { requireTmux } from '../features/workspace/engine/tmux.js';
+import { addProjects, mainCheckoutOf } from '../features/workspace/projects.js';
+import { readShelf } from '../features/workspace/shelf.js';
 
 export default class Workspace extends LizaCommand<typeof Workspace> {
   static override summary = 'Work with agents side by side, each in a worktree of its own.';

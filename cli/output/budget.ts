@@ -1,16 +1,16 @@
-import type { Ledger } from '../../activities/board/ledger.js';
-import { ratesFor } from '../../activities/agents/metering/prices.js';
-import { providerNamed } from '../../activities/agents/providers/index.js';
-import { nameOf } from '../../activities/project/choose-agents.js';
-import type { Settings } from '../../activities/project/settings.js';
-import { amountOf, capsOf, SHARED_SCOPES } from '../../domain/budget/budget.js';
+import type { Ledger } from '../../adapters/store/ledger.js';
+import { ratesFor } from '../../adapters/runs/prices.js';
+import { providerNamed } from '../../adapters/providers/index.js';
+import { nameOf } from '../../adapters/project/choose-agents.js';
+import type { Settings } from '../../adapters/records/settings.js';
+import { amountOf, capsOf, SHARED_SCOPES } from '../../domain/engine/budget/budget.js';
 import { blindCharge, isTakenAtItsWord } from '../../domain/budget/charge.js';
-import { reservationOf, spentOn, type Account } from '../../domain/budget/reserve.js';
-import { spendingOf, sumSpending } from '../../domain/budget/spend.js';
-import { limitsOf } from '../../domain/limits.js';
-import { spendingIn } from '../../domain/project/account.js';
+import { reservationOf, spentOn, type Account } from '../../domain/engine/budget/reserve.js';
+import { spendingOf, sumSpending } from '../../domain/engine/budget/spend.js';
+import { limitsOf } from '../../domain/engine/budget/limits.js';
+import { spendingIn } from '../../domain/engine/project/account.js';
 import type { AgentChoice, Config } from '../../domain/settings.js';
-import { dollars } from '../../domain/budget/usage.js';
+import { dollars } from '../../domain/engine/budget/usage.js';
 
 /** The project's account under this config, whether or not a worker is running. */
 export function accountIn(ledger: Ledger, config: Config): Account {

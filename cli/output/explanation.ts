@@ -1,7 +1,7 @@
-import { agentLabel } from '../../domain/names.js';
+import { agentLabel } from '../../domain/engine/names.js';
 import type { Cause, Checked, TaskNote } from '../../domain/review/provenance.js';
 import type { Receipt } from '../../domain/review/receipt.js';
-import { previewOf, shortHash } from '../../domain/text.js';
+import { previewOf, shortHash } from '../../domain/engine/text.js';
 import { indent } from './terminal.js';
 
 const section = (title: string, lines: string[]): string[] =>

@@ -1,7 +1,7 @@
-import { billingOf } from '../../activities/agents/billing.js';
-import { programOf, recognizedProgram, versionOf } from '../../activities/agents/installed.js';
-import type { Payer } from '../../activities/agents/providers/accounts.js';
-import type { Provider } from '../../activities/agents/providers/provider.js';
+import { billingOf } from '../../adapters/providers/billing.js';
+import { programOf, recognizedProgram, versionOf } from '../../adapters/providers/installed.js';
+import type { Payer } from '../../adapters/providers/accounts.js';
+import type { Provider } from '../../adapters/providers/provider.js';
 import { table } from './terminal.js';
 
 interface Row {

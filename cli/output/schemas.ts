@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
-import { packagePath } from '../../activities/system/places.js';
-import type { Outcome } from '../base.js';
+import { packagePath } from '../../adapters/system/places.js';
+import type { Outcome } from '../shared/base.js';
 
 export async function schemaOutcome(name: 'pipeline' | 'config'): Promise<Outcome> {
   const text = await readFile(packagePath('schemas', `${name}.schema.json`), 'utf8');

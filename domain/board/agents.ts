@@ -1,6 +1,6 @@
-import { agentId } from '../names.js';
-import { isWorking, type ProjectRecord } from '../project/project.js';
-import type { Task } from '../task/task.js';
+import { agentId } from '../engine/names.js';
+import { isWorking, type ProjectRecord } from '../engine/project/project.js';
+import type { Task } from '../engine/task/task.js';
 
 export interface AgentRow {
   id: string;

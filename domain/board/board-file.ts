@@ -1,5 +1,5 @@
 import type { CommandRun } from '../budget/command-runs.js';
-import type { Course } from '../course/course.js';
+import type { Course } from '../pipeline/state.js';
 import type { ExportedTask } from './exported-task.js';
 
 export interface BoardAgent {

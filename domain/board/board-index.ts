@@ -1,5 +1,12 @@
-import { deliveryTimeOf, unsettled } from '../course/patterns/evidence.js';
-import { isDelivered, isFinished, isTerminal, isUnclaimed, type Task } from '../task/task.js';
+import { deliveryTimeOf, unsettled } from '../pipeline/patterns/evidence.js';
+import {
+  inOrder,
+  isDelivered,
+  isFinished,
+  isTerminal,
+  isUnclaimed,
+  type Task,
+} from '../engine/task/task.js';
 import { ReadyQueue } from './ready-queue.js';
 import { Shelves } from './shelves.js';
 
@@ -39,9 +46,6 @@ function specLabelsOf(task: Task): string[] {
   if (specHash === undefined || (isTerminal(task) && !isDelivered(phase))) return [];
   return [JSON.stringify([specRef, specHash, ownSpecHash, isTerminal(task) && [goal]])];
 }
-
-export const inOrder = (tasks: Iterable<Task>): Task[] =>
-  [...new Set(tasks)].sort((a, b) => a.sequence - b.sequence);
 
 /**
  * Every task, finished ones and duties too, filed so that the questions which follow each piece of

@@ -1,11 +1,11 @@
 import { taskIdProblem } from '../input/task-id.js';
 import type { Pipeline } from '../input/pipeline/schema.js';
-import { quoted, shown, suggestion } from '../input/wording.js';
+import { quoted, shown, suggestion } from '../wording.js';
 import { findCycle } from '../scheduling/dependencies.js';
-import { LizaError } from '../errors.js';
+import { LizaError } from '../engine/errors.js';
 import { rolePairOf } from '../input/pipeline/pipeline.js';
 import { soundSubtasks } from '../requests/subtasks.js';
-import { TASK_TYPES } from '../task/draft.js';
+import { TASK_TYPES } from '../tasks/draft.js';
 import type { ExportedTask } from './exported-task.js';
 import { isOver, stageOf } from './stages.js';
 

@@ -1,6 +1,6 @@
 import { LineCounter, parseDocument, visit } from 'yaml';
-import { LizaError } from '../errors.js';
-import { syntaxFault } from '../input/yaml/syntax.js';
+import { LizaError } from '../engine/errors.js';
+import { syntaxFault } from '../yaml/syntax.js';
 
 /** The data of a board's file. Unlike a config it has free-form parts, so its scalars have types. */
 export function parseBoardYaml(text: string, file: string): unknown {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Usage } from '../budget/usage.js';
+import type { Usage } from '../engine/budget/usage.js';
 import { yesOrNo } from '../input/fields.js';
 
 // The values of a board's file. Upstream writes an unset one as null, "" or a time in the year 1.

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Breaker, Goal, Pattern, Sprint } from '../course/course.js';
+import type { Breaker, Goal, Pattern, Sprint } from '../pipeline/state.js';
 import { Count, Keyword, list, LONG_AGO, Mapping, Moment, optional, Text } from './cells.js';
 import { figure, Flag, Time, UsageCells, usageIn, Word } from './cells.js';
 

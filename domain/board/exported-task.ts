@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { PAID_COMMANDS } from '../budget/command-runs.js';
 import { compact } from '../input/fields.js';
 import { SIZES } from '../scheduling/routing.js';
-import type { RunRecord } from '../task/run.js';
+import type { RunRecord } from '../engine/task/run.js';
 import { Count, Keyword, list, Mapping, Moment, optional, Text, Time, Word } from './cells.js';
 import { Day, figure, Flag, UsageCells, usageIn, Whole } from './cells.js';
 

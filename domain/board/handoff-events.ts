@@ -1,5 +1,5 @@
 import type { Handoff } from '../requests/agent-request.js';
-import type { HistoryEntry } from '../task/task.js';
+import type { HistoryEntry } from '../engine/task/task.js';
 import { jsonIn, type ReadText } from './read-text.js';
 
 const TRIGGERS = new Map([

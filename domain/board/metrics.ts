@@ -1,4 +1,4 @@
-import type { Task } from '../task/task.js';
+import type { Task } from '../engine/task/task.js';
 import type { Row } from './row.js';
 
 const ratio = (part: number, whole: number): number | null =>

@@ -1,4 +1,4 @@
-import type { Text } from '../text.js';
+import type { Text } from '../engine/text.js';
 
 export type ReadText = (text: Text) => string;
 

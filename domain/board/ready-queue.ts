@@ -1,5 +1,5 @@
-import { unmetDependencies } from '../scheduling/schedule.js';
-import { isFinished, isUnclaimed, type Task } from '../task/task.js';
+import { unmetDependencies } from '../engine/project/schedule.js';
+import { isFinished, isUnclaimed, type Task } from '../engine/task/task.js';
 import { Shelves } from './shelves.js';
 
 interface Entry {

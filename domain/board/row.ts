@@ -1,9 +1,9 @@
 import type { Checkpoint } from '../requests/agent-request.js';
-import { taskWorktree } from '../names.js';
-import type { Spend } from '../budget/spend.js';
-import type { RunRecord } from '../task/run.js';
-import { statusOf, usageOf, type HistoryEntry, type Task } from '../task/task.js';
-import { rounded, type Usage } from '../budget/usage.js';
+import { taskWorktree } from '../engine/names.js';
+import type { Spend } from '../engine/budget/spend.js';
+import type { RunRecord } from '../engine/task/run.js';
+import { statusOf, usageOf, type HistoryEntry, type Task } from '../engine/task/task.js';
+import { rounded, type Usage } from '../engine/budget/usage.js';
 import { handoffEvents } from './handoff-events.js';
 import { jsonIn, type ReadText } from './read-text.js';
 

@@ -1,4 +1,4 @@
-import type { Task } from '../task/task.js';
+import type { Task } from '../engine/task/task.js';
 
 /** Tasks, filed under each of the labels that `labelsOf` gives them. */
 export class Shelves {

@@ -1,7 +1,7 @@
-import { firingKey, type Course, type Sprint } from '../course/course.js';
+import { firingKey, type Course, type Sprint } from '../pipeline/state.js';
 import { rolePairOf, type Pipeline } from '../input/pipeline/pipeline.js';
 import { analysisPairsOf, taskTypeOf } from '../input/pipeline/graph.js';
-import type { Route } from '../role-pair.js';
+import type { Route } from '../engine/role-pair.js';
 import type { BoardFile } from './board-file.js';
 import type { ExportedTask } from './exported-task.js';
 import { isOver, pairNameOf, stageOf } from './stages.js';

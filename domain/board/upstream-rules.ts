@@ -1,6 +1,6 @@
 import { downstreamOf } from '../input/pipeline/graph.js';
 import type { Pipeline } from '../input/pipeline/schema.js';
-import { quoted, shown } from '../input/wording.js';
+import { quoted, shown } from '../wording.js';
 import type { BoardFile } from './board-file.js';
 import { taskFault, type Fault } from './board-rules.js';
 import type { ExportedTask } from './exported-task.js';

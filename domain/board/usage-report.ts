@@ -1,9 +1,9 @@
 import type { CommandRun } from '../budget/command-runs.js';
-import { dayOf } from '../budget/reserve.js';
-import { chargeOf } from '../budget/spend.js';
-import type { RunRecord } from '../task/run.js';
-import type { Task } from '../task/task.js';
-import { sumUsage, type Usage } from '../budget/usage.js';
+import { dayOf } from '../engine/budget/reserve.js';
+import { chargeOf } from '../engine/budget/spend.js';
+import type { RunRecord } from '../engine/task/run.js';
+import type { Task } from '../engine/task/task.js';
+import { sumUsage, type Usage } from '../engine/budget/usage.js';
 
 interface Entry {
   task: string;

@@ -1,6 +1,6 @@
-import { capsOf, lineOf, type Budget } from './budget.js';
-import { USUAL } from './reserve.js';
-import { MEASURES, type Allowance, type Measure, type Spend } from './spend.js';
+import { capsOf, lineOf, type Budget } from '../engine/budget/budget.js';
+import { USUAL } from '../engine/budget/reserve.js';
+import { MEASURES, type Allowance, type Measure, type Spend } from '../engine/budget/spend.js';
 
 /**
  * What a run is charged for a measure that its provider never reports. The usual reservation would

@@ -1,8 +1,8 @@
-import { LizaError } from '../errors.js';
-import type { RunRecord } from '../task/run.js';
-import type { Task } from '../task/task.js';
-import type { Funds } from './reserve.js';
-import { spendingOf, type Allowance, type Spend, type Spending } from './spend.js';
+import { LizaError } from '../engine/errors.js';
+import type { RunRecord } from '../engine/task/run.js';
+import type { Task } from '../engine/task/task.js';
+import type { Funds } from '../engine/budget/reserve.js';
+import { spendingOf, type Allowance, type Spend, type Spending } from '../engine/budget/spend.js';
 
 export const PAID_COMMANDS = ['plan', 'calibrate', 'eval', 'providers test', 'takeover'] as const;
 export type PaidCommand = (typeof PAID_COMMANDS)[number];

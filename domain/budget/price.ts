@@ -1,4 +1,4 @@
-import type { Usage } from './usage.js';
+import type { Usage } from '../engine/budget/usage.js';
 
 /** Dollars for a million tokens. */
 export interface Rates {

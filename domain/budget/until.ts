@@ -1,4 +1,4 @@
-import { LizaError } from '../errors.js';
+import { LizaError } from '../engine/errors.js';
 
 const CLOCK = /^(\d{1,2})(?::(\d\d))? ?(am|pm)?$/i;
 

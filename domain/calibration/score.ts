@@ -1,4 +1,4 @@
-import { sumUsage, type Usage } from '../budget/usage.js';
+import { sumUsage, type Usage } from '../engine/budget/usage.js';
 
 export interface Trial {
   isFaulty: boolean;

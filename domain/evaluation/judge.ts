@@ -1,7 +1,7 @@
 import type { JournalEntry } from '../requests/agent-request.js';
-import { covers } from '../scheduling/scope.js';
-import type { RunReport } from '../task/run.js';
-import { listSome } from '../text.js';
+import { covers } from '../engine/project/scope.js';
+import type { RunReport } from '../engine/task/run.js';
+import { listSome } from '../engine/text.js';
 import { callsOf, type Answer, type Case } from './case.js';
 
 /** What Liza saw of a run that ended with a closing command. What the agent said is not here. */

@@ -1,5 +1,5 @@
 import { rateOf, type Rate } from '../calibration/score.js';
-import { sumUsage, type Usage } from '../budget/usage.js';
+import { sumUsage, type Usage } from '../engine/budget/usage.js';
 import type { Case } from './case.js';
 
 /** One run of one agent on one case. */

@@ -1,4 +1,4 @@
-import { gistOf } from '../course/patterns/gist.js';
+import { gistOf } from '../pipeline/patterns/gist.js';
 import { denialIn } from './denials.js';
 import type { RunFacts, Sighting, Trouble } from './finding.js';
 import { longOutputIn } from './long-outputs.js';

@@ -1,4 +1,4 @@
-import { gistOf } from '../course/patterns/gist.js';
+import { gistOf } from '../pipeline/patterns/gist.js';
 import type { Trouble } from './finding.js';
 import { commandOf, excerptOf, oneLine, type ToolCall } from './tool-call.js';
 

@@ -1,4 +1,4 @@
-import type { RunRecord } from '../task/run.js';
+import type { RunRecord } from '../engine/task/run.js';
 
 /** Something that went badly in one tool call. */
 export interface Trouble {

@@ -1,4 +1,4 @@
-import { count } from '../text.js';
+import { count } from '../engine/text.js';
 import { seenIn, type Detector, type Finding, type RunFacts } from './finding.js';
 import { figure, groupsOf, median, tokensOf } from './measures.js';
 

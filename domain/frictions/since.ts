@@ -1,6 +1,6 @@
-import { LizaError } from '../errors.js';
+import { LizaError } from '../engine/errors.js';
 import { millisecondsOf } from '../input/duration.js';
-import { quoted } from '../input/wording.js';
+import { quoted } from '../wording.js';
 
 function dateOf(text: string): number {
   const [, day, time = '00:00'] = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d.*))?$/i.exec(text) ?? [];

@@ -1,4 +1,4 @@
-import { headline } from '../text.js';
+import { headline } from '../engine/text.js';
 
 export interface ToolCall {
   tool: string;

@@ -1,5 +1,5 @@
 import { text, unless } from './fields.js';
-import { quoted } from './wording.js';
+import { quoted } from '../wording.js';
 
 /** What `git check-ref-format --branch` refuses, and names that git would read as something else. */
 const FAULTS: [RegExp, string][] = [

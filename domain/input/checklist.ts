@@ -1,4 +1,4 @@
-import { LizaError } from '../errors.js';
+import { LizaError } from '../engine/errors.js';
 import { markdownLines } from '../markdown.js';
 import { cleanText } from '../tickets/rich-text.js';
 import { taskIdFrom } from './task-id.js';

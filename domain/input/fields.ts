@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { quoted, suggestion } from './wording.js';
-import type { Path } from './yaml/document.js';
-import { isMapping } from './yaml/values.js';
+import { quoted, suggestion } from '../wording.js';
+import type { Path } from '../yaml/document.js';
+import { isMapping } from '../yaml/values.js';
 
 // Schemas for values as people write them. Each message goes on from the name of its subject.
 

@@ -1,7 +1,7 @@
-import { LizaError, messageOf } from '../errors.js';
+import { LizaError, messageOf } from '../engine/errors.js';
 import type { PackEntry, PackSource } from '../pack.js';
 import { compact, matching, named, refuse, section, text } from './fields.js';
-import { quoted } from './wording.js';
+import { quoted } from '../wording.js';
 
 const GIT_URL = /^((https?|ssh|git):\/\/[^-/\s]|file:\/\/\/|\w[\w.-]*@\w[\w.-]*:[^-:])/;
 const GIT_REF = /^\w[\w./+@-]*$/;

@@ -1,4 +1,4 @@
-import { taskIdFault } from '../task/id-rules.js';
+import { taskIdFault } from '../tasks/id-rules.js';
 
 const MAX_SLUG_LENGTH = 40;
 

@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import { LizaError } from '../errors.js';
+import { LizaError } from '../engine/errors.js';
 import { SIZES } from '../scheduling/routing.js';
-import { TASK_TYPES, type TaskDraft } from '../task/draft.js';
+import { TASK_TYPES, type TaskDraft } from '../tasks/draft.js';
 import { isChecklist, tasksOfChecklist } from './checklist.js';
 import { compact, list, name, oneOf, oneOrMore, refuse, section, text } from './fields.js';
 import { exactText, unless, wholeNumber, yesOrNo } from './fields.js';
 import { taskIdProblem } from './task-id.js';
-import { quoted, shown } from './wording.js';
-import { pathName, YamlDocument, type Path } from './yaml/document.js';
-import { isMapping } from './yaml/values.js';
+import { quoted, shown } from '../wording.js';
+import { pathName, YamlDocument, type Path } from '../yaml/document.js';
+import { isMapping } from '../yaml/values.js';
 
 const MAX_TASKS = 10_000;
 // Unlike its texts, these are in each payload that carries the task.

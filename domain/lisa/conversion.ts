@@ -1,7 +1,7 @@
-import { messageOf } from '../errors.js';
+import { messageOf } from '../engine/errors.js';
 import { withValues, type Change } from '../input/config/edit.js';
 import { parseConfig } from '../input/config/config.js';
-import { isMapping } from '../input/yaml/values.js';
+import { isMapping } from '../yaml/values.js';
 import type { Config } from '../settings.js';
 
 /** `key` is lisa's. */

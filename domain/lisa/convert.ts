@@ -1,5 +1,5 @@
-import { YamlDocument } from '../input/yaml/document.js';
-import { isMapping } from '../input/yaml/values.js';
+import { YamlDocument } from '../yaml/document.js';
+import { isMapping } from '../yaml/values.js';
 import type { Config } from '../settings.js';
 import { Converter, type Conversion } from './conversion.js';
 import { convertAgent, convertChecks, convertHooks, convertLimits } from './work.js';

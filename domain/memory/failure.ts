@@ -1,5 +1,5 @@
-import { tellingLines } from '../course/patterns/gist.js';
-import type { HistoryEntry, Task } from '../task/task.js';
+import { tellingLines } from '../pipeline/patterns/gist.js';
+import type { HistoryEntry, Task } from '../engine/task/task.js';
 import { flattened } from './terms.js';
 
 /**

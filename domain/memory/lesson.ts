@@ -1,4 +1,4 @@
-import { covers } from '../scheduling/scope.js';
+import { covers } from '../engine/project/scope.js';
 import { wordsOf } from './terms.js';
 
 export interface Lesson {

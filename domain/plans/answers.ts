@@ -1,9 +1,9 @@
 // The forms in which an agent answers, and in which a person edits.
 import { stringify } from 'yaml';
 import type { z } from 'zod';
-import { LizaError } from '../errors.js';
+import { LizaError } from '../engine/errors.js';
 import { compact, exactText, list, name, oneOrMore, section, unless } from '../input/fields.js';
-import { pathName, YamlDocument, type Path } from '../input/yaml/document.js';
+import { pathName, YamlDocument, type Path } from '../yaml/document.js';
 import { cleanText } from '../tickets/rich-text.js';
 import type { Issue } from './plan.js';
 

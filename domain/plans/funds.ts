@@ -1,7 +1,7 @@
-import { amountOf, capsOf, flagOf, type Budget } from '../budget/budget.js';
+import { amountOf, capsOf, flagOf, type Budget } from '../engine/budget/budget.js';
 import { BudgetSpent } from '../budget/command-runs.js';
-import { ROUNDING } from '../budget/reserve.js';
-import { spendingOf, type Allowance } from '../budget/spend.js';
+import { ROUNDING } from '../engine/budget/reserve.js';
+import { spendingOf, type Allowance } from '../engine/budget/spend.js';
 import type { Plan } from './plan.js';
 
 /** What is left to a plan, which counts as one task. */

@@ -1,6 +1,6 @@
 import { findCycle } from '../scheduling/dependencies.js';
-import { LizaError } from '../errors.js';
-import { quoted } from '../input/wording.js';
+import { LizaError } from '../engine/errors.js';
+import { quoted } from '../wording.js';
 import { inertLine } from '../tickets/rich-text.js';
 import { routeOf } from '../tickets/routes.js';
 import type { RepositoryRoute } from '../tickets/settings.js';

@@ -1,4 +1,4 @@
-import type { RunRecord } from '../task/run.js';
+import type { RunRecord } from '../engine/task/run.js';
 import type { RepositoryRoute } from '../tickets/settings.js';
 import type { Ticket } from '../tickets/ticket.js';
 

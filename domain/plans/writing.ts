@@ -1,7 +1,7 @@
 // What an issue of a plan becomes, in a tracker or on the board.
 import { taskIdFrom } from '../input/task-id.js';
-import type { TaskDraft } from '../task/draft.js';
-import { headline } from '../text.js';
+import type { TaskDraft } from '../tasks/draft.js';
+import { headline } from '../engine/text.js';
 import { nameOfKey } from '../tickets/reading.js';
 import type { Block } from '../tickets/rich-text.js';
 import { titleOf } from './issues.js';

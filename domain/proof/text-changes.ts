@@ -1,4 +1,4 @@
-import { count, listSome } from '../text.js';
+import { count, listSome } from '../engine/text.js';
 
 // For files whose language Liza cannot read.
 

@@ -1,5 +1,5 @@
 import type { Reactions, Setback } from '../tickets/settings.js';
-import type { Text } from '../text.js';
+import type { Text } from '../engine/text.js';
 
 /** Says that a task ends in a pull request, and not on the integration branch. */
 export interface Delivery {

@@ -1,4 +1,4 @@
-import { count, listSome } from '../text.js';
+import { count, listSome } from '../engine/text.js';
 import type { PullSettings, Reactions, Setback } from '../tickets/settings.js';
 import { isListed } from '../tickets/trust.js';
 import type { PullWait, TaskPull } from './delivery.js';

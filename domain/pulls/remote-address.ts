@@ -1,4 +1,4 @@
-import { LizaError } from '../errors.js';
+import { LizaError } from '../engine/errors.js';
 import { FORGES, type ForgeSettings, type TicketConfig } from '../tickets/settings.js';
 
 const KNOWN_HOSTS: Record<string, Pick<ForgeSettings, 'kind' | 'url'>> = {

@@ -1,8 +1,8 @@
-import type { Discovery, Provenance } from '../course/course.js';
+import type { Discovery, Provenance } from '../pipeline/state.js';
 import type { Operation } from './operations.js';
-import type { RoleType } from '../role-pair.js';
-import type { Offshoot } from '../task/fork.js';
-import type { TaskDraft } from '../task/draft.js';
+import type { RoleType } from '../engine/role-pair.js';
+import type { Offshoot } from '../engine/task/fork.js';
+import type { TaskDraft } from '../tasks/draft.js';
 
 export interface Checkpoint {
   intent: string;

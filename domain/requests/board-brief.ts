@@ -1,6 +1,6 @@
-import { invalid, quoted } from './fields.js';
+import { invalid, quoted } from '../engine/task/request-fields.js';
 import { sectionOf, splitRef, titlesIn } from '../spec-section.js';
-import { listSome } from '../text.js';
+import { listSome } from '../engine/text.js';
 
 export interface TaskBrief {
   id: string;

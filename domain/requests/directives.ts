@@ -1,10 +1,15 @@
 import type { AgentRequest, Directive } from './agent-request.js';
-import { invalid, objects, oneOf, quoted, type Fields } from './fields.js';
-import { optionalText, optionalTexts, requiredText, spelled } from './fields.js';
+import { invalid, objects, oneOf, quoted, type Fields } from '../engine/task/request-fields.js';
+import {
+  optionalText,
+  optionalTexts,
+  requiredText,
+  spelled,
+} from '../engine/task/request-fields.js';
 import { findCycle, refuseBatch } from '../scheduling/dependencies.js';
-import { TASK_TYPES, type TaskDraft } from '../task/draft.js';
-import { taskIdFault } from '../task/id-rules.js';
-import { listSome } from '../text.js';
+import { TASK_TYPES, type TaskDraft } from '../tasks/draft.js';
+import { taskIdFault } from '../tasks/id-rules.js';
+import { listSome } from '../engine/text.js';
 import { assertDocument, assertMayWait } from './board-brief.js';
 import type { BoardBrief, Lookups, TaskBrief } from './board-brief.js';
 import { MAX_SUBTASKS, sizeOf } from './subtasks.js';

@@ -1,6 +1,12 @@
 import type { AgentRequest } from './agent-request.js';
-import { invalid, objects, optionalText, requiredText, type Fields } from './fields.js';
-import { MAX_FORKED, type Offshoot } from '../task/fork.js';
+import {
+  invalid,
+  objects,
+  optionalText,
+  requiredText,
+  type Fields,
+} from '../engine/task/request-fields.js';
+import { MAX_FORKED, type Offshoot } from '../engine/task/fork.js';
 import { sizeOf } from './subtasks.js';
 
 function readOffshoot(fields: Fields, index: number): Offshoot {

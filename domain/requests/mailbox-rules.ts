@@ -7,17 +7,24 @@ import type {
   JournalEntry,
   Reported,
 } from './agent-request.js';
-import { LizaError, type ErrorCode } from '../errors.js';
-import { invalid, isFields, objects, oneOf, quoted, type Fields } from './fields.js';
-import { optionalText, optionalTexts, requiredText } from './fields.js';
+import { LizaError, type ErrorCode } from '../engine/errors.js';
+import {
+  invalid,
+  isFields,
+  objects,
+  oneOf,
+  quoted,
+  type Fields,
+} from '../engine/task/request-fields.js';
+import { optionalText, optionalTexts, requiredText } from '../engine/task/request-fields.js';
 import { operationsOf } from './operations.js';
-import type { Subtask } from '../course/subtask.js';
+import type { Subtask } from './subtask.js';
 import type { Lookups } from './board-brief.js';
 import { boardAfter, DIRECTIVE_READERS } from './directives.js';
 import { readDelegation, readFork } from './forking.js';
 import { OBSERVATION_READERS } from './observations.js';
 import { assertDocuments, readSubtasks } from './subtasks.js';
-import { readVerdict } from './verdict-rules.js';
+import { readVerdict } from '../engine/task/verdict-rules.js';
 
 export interface Refusal {
   outcome: 'refused';

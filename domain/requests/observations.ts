@@ -1,6 +1,12 @@
 import type { Observation } from './agent-request.js';
-import { assertShallow, invalid, isFields, oneOf, type Fields } from './fields.js';
-import { optionalText, requiredText } from './fields.js';
+import {
+  assertShallow,
+  invalid,
+  isFields,
+  oneOf,
+  type Fields,
+} from '../engine/task/request-fields.js';
+import { optionalText, requiredText } from '../engine/task/request-fields.js';
 
 /** The types that an agent may record, each with the details that it must give. */
 const ANOMALY_DETAILS: Record<string, string[]> = {

@@ -1,6 +1,6 @@
-import { outputOf, type Role, type RolePair, type RoleType } from '../role-pair.js';
-import { SPRINT_ANALYZER } from '../task/duty.js';
-import type { Assignment } from '../task/task.js';
+import { outputOf, type Role, type RolePair, type RoleType } from '../engine/role-pair.js';
+import { SPRINT_ANALYZER } from '../engine/task/orchestration.js';
+import type { Assignment } from '../engine/task/task.js';
 
 const REPORTING = ['mark-blocked', 'record-discovery', 'record-anomaly'] as const;
 

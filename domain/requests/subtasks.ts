@@ -1,7 +1,19 @@
 import type { Caller } from './agent-request.js';
-import { DOCUMENT_REFS, type Subtask } from '../course/subtask.js';
-import { invalid, isFields, objects, oneOf, quoted, type Fields } from './fields.js';
-import { optionalText, optionalTexts, requiredText, spelled } from './fields.js';
+import { DOCUMENT_REFS, type Subtask } from './subtask.js';
+import {
+  invalid,
+  isFields,
+  objects,
+  oneOf,
+  quoted,
+  type Fields,
+} from '../engine/task/request-fields.js';
+import {
+  optionalText,
+  optionalTexts,
+  requiredText,
+  spelled,
+} from '../engine/task/request-fields.js';
 import { findCycle } from '../scheduling/dependencies.js';
 import { SIZES, type Size } from '../scheduling/routing.js';
 import { assertDocument, assertMayWait, type Lookups } from './board-brief.js';

@@ -1,5 +1,5 @@
 import type { Receipt } from './receipt.js';
-import type { Text } from '../text.js';
+import type { Text } from '../engine/text.js';
 
 export const GATE_NAMES = [
   'junk',

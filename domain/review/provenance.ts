@@ -1,6 +1,6 @@
 import type { Clearance, ReviewItem } from './gates.js';
 import type { Receipt } from './receipt.js';
-import type { Approval } from '../task/task.js';
+import type { Approval } from '../engine/task/task.js';
 
 // Every commit that Liza lands has one of these as a git note, so git alone can account for it.
 

@@ -1,5 +1,5 @@
 import type { GateName } from './gates.js';
-import type { Text } from '../text.js';
+import type { Text } from '../engine/text.js';
 
 /** What Liza itself did at a gate, and what it saw. */
 export interface Receipt {

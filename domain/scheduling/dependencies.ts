@@ -1,4 +1,4 @@
-import { listSome } from '../text.js';
+import { listSome } from '../engine/text.js';
 
 /** A cycle that can be reached from `starts`, with its first id repeated at the end. */
 export function findCycle(

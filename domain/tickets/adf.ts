@@ -1,4 +1,4 @@
-import { isMapping } from '../input/yaml/values.js';
+import { isMapping } from '../yaml/values.js';
 import { cleanText, type Block } from './rich-text.js';
 
 /** A node of the Atlassian Document Format. */

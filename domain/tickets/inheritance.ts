@@ -1,4 +1,4 @@
-import type { Budget } from '../budget/budget.js';
+import type { Budget } from '../engine/budget/budget.js';
 import type { Config } from '../settings.js';
 import type { RepositoryRoute } from './settings.js';
 

@@ -1,4 +1,4 @@
-import type { NewTask } from '../task/task.js';
+import type { NewTask } from '../engine/task/task.js';
 import type { Stage, Ticket } from './ticket.js';
 
 /** Which tickets one `liza run` takes. */

@@ -1,5 +1,5 @@
 import type { PullWait } from '../pulls/delivery.js';
-import type { Task } from '../task/task.js';
+import type { Task } from '../engine/task/task.js';
 
 export type TicketPhase =
   | 'not-taken'

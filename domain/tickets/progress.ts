@@ -1,6 +1,6 @@
 import type { PullWait } from '../pulls/delivery.js';
-import type { Task } from '../task/task.js';
-import { previewOf } from '../text.js';
+import type { Task } from '../engine/task/task.js';
+import { previewOf } from '../engine/text.js';
 import type { TicketRecord } from './intake.js';
 import type { Block } from './rich-text.js';
 import type { Stage } from './ticket.js';

@@ -1,7 +1,7 @@
 import { OTHER_NAMES } from '#dist/cli/agent/arguments.js';
 import { COMMANDS, flagsOf } from '#dist/cli/agent/commands.js';
 import { GROUPS } from '#dist/cli/help.js';
-import { describedCommands, shownFlags } from '#dist/cli/manifest.js';
+import { describedCommands, shownFlags } from '#dist/cli/shared/manifest.js';
 import { code, guideLink, page, plain, sentences } from './markdown.js';
 
 const GUIDES = {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import { configSchema, Liza, LizaError, pipelineSchema } from 'liza';
-import { parseLiza } from '#dist/activities/agents/providers/formats/liza.js';
+import { parseLiza } from '#dist/adapters/providers/formats/liza.js';
 import { scenario } from '#support/scenario.js';
 
 const AGENT = fileURLToPath(new URL('fixtures/agent.js', import.meta.url));
@@ -17,7 +17,7 @@ const shapeOf = (record, ...keys) => keys.map((key) => typeof record[key]).join(
 describe('the exports', () => {
   it('are the schemas, and nothing inner', async () => {
     assert.deepEqual([configSchema.title, pipelineSchema.title], ['Liza config', 'Liza pipeline']);
-    await assert.rejects(import('liza/dist/domain/errors.js'), {
+    await assert.rejects(import('liza/dist/domain/engine/errors.js'), {
       code: 'ERR_PACKAGE_PATH_NOT_EXPORTED',
     });
   });

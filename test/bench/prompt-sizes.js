@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { packagePath } from '#dist/activities/system/places.js';
+import { packagePath } from '#dist/adapters/system/places.js';
 import { createBoard } from '#support/prompts.js';
 
 const home = mkdtempSync(join(tmpdir(), 'liza-sizes-'));

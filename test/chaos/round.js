@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Ledger } from '#dist/activities/board/ledger.js';
+import { Ledger } from '#dist/adapters/store/ledger.js';
 import { crashScenario } from '#support/crashes.js';
 import { planTasks, randomFrom, STORY } from './plan.js';
 import { verify } from './verify.js';

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { Ledger } from '#dist/activities/board/ledger.js';
-import { openProject } from '#dist/activities/project/project.js';
-import { findRepository } from '#dist/activities/project/repository.js';
-import { resolveSettings } from '#dist/activities/project/resolve-settings.js';
-import { saveSettings } from '#dist/activities/project/settings.js';
-import { hasWorkToLand, uncommittedNotice } from '#dist/cli/run/checkout.js';
+import { Ledger } from '#dist/adapters/store/ledger.js';
+import { openProject } from '#dist/adapters/project/project.js';
+import { findRepository } from '#dist/adapters/project/repository.js';
+import { resolveSettings } from '#dist/adapters/project/resolve-settings.js';
+import { saveSettings } from '#dist/adapters/records/settings.js';
+import { hasWorkToLand, uncommittedNotice } from '#dist/cli/features/run/checkout.js';
 import { createRepository } from '#support/repository.js';
 
 describe("what a run says of the person's checkout", () => {

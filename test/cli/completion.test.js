@@ -3,10 +3,10 @@ import { existsSync } from 'node:fs';
 import { symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { peekProject } from '#dist/activities/project/project.js';
-import { findRepository } from '#dist/activities/project/repository.js';
-import { writeJson } from '#dist/activities/system/files.js';
-import { complete } from '#dist/cli/completion/candidates.js';
+import { peekProject } from '#dist/adapters/project/project.js';
+import { findRepository } from '#dist/adapters/project/repository.js';
+import { writeJson } from '#dist/adapters/system/files.js';
+import { complete } from '#dist/cli/features/completion/candidates.js';
 import { eventually, LIZA, scenario } from '#support/scenario.js';
 
 const withTasks = (story) =>

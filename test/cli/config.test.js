@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import { examineServices } from '#dist/cli/tickets/examine.js';
+import { examineServices } from '#dist/cli/features/tickets/examine.js';
 import { parseConfig } from '#dist/domain/input/config/config.js';
 import { scenario } from '#support/scenario.js';
 import { reply, TOKEN } from '#support/services/front.js';

@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { Parser } from '@oclif/core';
 import { readArguments } from '#dist/cli/agent/arguments.js';
 import { COMMANDS, flagsOf } from '#dist/cli/agent/commands.js';
-import { commandFirst } from '#dist/cli/command-line.js';
-import { describedCommands } from '#dist/cli/manifest.js';
-import { withSnakeCase } from '#dist/cli/snake-case.js';
+import { commandFirst } from '#dist/cli/shared/command-line.js';
+import { describedCommands } from '#dist/cli/shared/manifest.js';
+import { withSnakeCase } from '#dist/cli/shared/snake-case.js';
 import { pinsOf, releases } from '../releases/saved.js';
 
 const commands = describedCommands();

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { Parser } from '@oclif/core';
 import { execa } from 'execa';
-import { describedCommands } from '#dist/cli/manifest.js';
+import { describedCommands } from '#dist/cli/shared/manifest.js';
 import { LIZA } from '#support/scenario.js';
 
 /** The words of the example's `liza` command, as a shell would split them. */

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { layOut } from '#dist/cli/report/graph.js';
-import { markup } from '#dist/cli/report/markup.js';
+import { layOut } from '#dist/cli/features/report/graph.js';
+import { markup } from '#dist/cli/features/report/markup.js';
 import { browse } from '#support/browser.js';
 import { githubToken, noise, privateKey } from '#support/made-up-secrets.js';
 import { fillEveryField, runOf, withBoard } from '#support/report-board.js';

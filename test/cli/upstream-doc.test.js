@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { COMMANDS } from '#dist/cli/agent/commands.js';
-import { ALIASES, ALREADY_SO, DONE_OTHERWISE } from '#dist/cli/upstream-commands.js';
+import { ALIASES, ALREADY_SO, DONE_OTHERWISE } from '#dist/cli/shared/upstream-commands.js';
 
 const at = (path) => new URL(`../../${path}`, import.meta.url);
 const DOC = readFileSync(at('docs/upstream.md'), 'utf8');

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { parse } from 'yaml';
-import { packagePath } from '#dist/activities/system/places.js';
+import { packagePath } from '#dist/adapters/system/places.js';
 import { COMMANDS, flagsOf } from '#dist/cli/agent/commands.js';
 import { parseTaskList } from '#dist/domain/input/task-list.js';
 

@@ -3,9 +3,9 @@ import { parse } from 'unbash';
 import { readArguments } from '#dist/cli/agent/arguments.js';
 import { COMMANDS, flagsOf } from '#dist/cli/agent/commands.js';
 import { usageFault } from '#dist/cli/agent/main.js';
-import { commandFirst } from '#dist/cli/command-line.js';
-import { describedCommands } from '#dist/cli/manifest.js';
-import { ALREADY_SO, DONE_OTHERWISE, withoutAlias } from '#dist/cli/upstream-commands.js';
+import { commandFirst } from '#dist/cli/shared/command-line.js';
+import { describedCommands } from '#dist/cli/shared/manifest.js';
+import { ALREADY_SO, DONE_OTHERWISE, withoutAlias } from '#dist/cli/shared/upstream-commands.js';
 
 const IDS = describedCommands().map(({ id }) => id);
 const PLACEHOLDER = /^([A-Z][A-Z_-]*|…)$/;

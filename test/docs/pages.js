@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { parsers } from 'prettier/plugins/markdown';
-import { packagePath } from '#dist/activities/system/places.js';
+import { packagePath } from '#dist/adapters/system/places.js';
 
 const below = (node) => [node, ...(node.children ?? []).flatMap(below)];
 

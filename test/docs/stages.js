@@ -2,7 +2,7 @@
 import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
-import { packagePath } from '#dist/activities/system/places.js';
+import { packagePath } from '#dist/adapters/system/places.js';
 import { asClaude } from '#support/agents/claude-lines.js';
 import { evalWords, HONEST } from '#support/agents/eval-agents.js';
 import { passesProviderTest } from '#support/agents/provider-test.js';

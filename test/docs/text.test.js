@@ -3,17 +3,17 @@ import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import picomatch from 'picomatch';
 import { parse, stringify } from 'yaml';
-import { builtInPipeline } from '#dist/activities/project/user-config.js';
-import { packagePath } from '#dist/activities/system/places.js';
+import { builtInPipeline } from '#dist/adapters/project/user-config.js';
+import { packagePath } from '#dist/adapters/system/places.js';
 import { parseConfig } from '#dist/domain/input/config/config.js';
-import { parseManifest } from '#dist/domain/input/pack-manifest.js';
+import { parseManifest } from '#dist/domain/input/config/pack-manifest.js';
 import { parsePipeline } from '#dist/domain/input/pipeline/pipeline.js';
 import { parseTaskList } from '#dist/domain/input/task-list.js';
 import { faultOf, formsOf, lizaCommandsIn } from './command-lines.js';
 import { all, isShell, pageAt, parsePage } from './pages.js';
 
 const OWN_FOLDERS =
-  'activities bin cli contracts docs domain evals examples pipelines schemas scripts test worker workflows .ci';
+  'activities adapters bin cli contracts docs domain evals examples pipelines programs schemas scripts test worker workflows .ci';
 const OWN_PATH = new RegExp(`^(${OWN_FOLDERS.replaceAll(' ', '|')})/[^\\s]*$`);
 
 async function commandFaults({ value }, isMention) {

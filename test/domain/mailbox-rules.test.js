@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { closingRequest } from '#dist/domain/requests/agent-request.js';
 import { judgeRequest } from '#dist/domain/requests/mailbox-rules.js';
-import { verdictText } from '#dist/domain/requests/verdict-rules.js';
+import { verdictText } from '#dist/domain/engine/task/verdict-rules.js';
 import { COMMIT, DOER, REVIEWER } from '#support/jobs.js';
 
 const approve = { command: 'submit-verdict', verdict: 'APPROVED' };

@@ -4,15 +4,15 @@ import { rateOf } from '#dist/domain/calibration/score.js';
 import { possibleFaults } from '#dist/domain/calibration/seed-fault.js';
 import { criteriaOf } from '#dist/domain/review/criteria.js';
 import { judgeRequest } from '#dist/domain/requests/mailbox-rules.js';
-import { canMeetPolicy, nextReviewer, vendorOf } from '#dist/domain/review/policy.js';
+import { canMeetPolicy, nextReviewer, vendorOf } from '#dist/domain/engine/task/review-policy.js';
 import { findCycle, refuseBatch } from '#dist/domain/scheduling/dependencies.js';
 import {
   deadDependencies,
   dependantsOf,
   pickApart,
   unmetDependencies,
-} from '#dist/domain/scheduling/schedule.js';
-import { covers, overlaps, scopePaths } from '#dist/domain/scheduling/scope.js';
+} from '#dist/domain/engine/project/schedule.js';
+import { covers, overlaps, scopePaths } from '#dist/domain/engine/project/scope.js';
 import { newTask } from '#support/tasks.js';
 
 const ids = (tasks) => tasks.map(({ id }) => id);

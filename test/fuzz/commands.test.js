@@ -5,7 +5,7 @@ import { COMMANDS, flagsOf } from '#dist/cli/agent/commands.js';
 import { gitRefusal } from '#dist/domain/hooks/git-guard.js';
 import { isReadOnlyScript } from '#dist/domain/hooks/read-only.js';
 import { readScript } from '#dist/domain/hooks/shell.js';
-import { shellWord } from '#dist/domain/text.js';
+import { shellWord } from '#dist/domain/engine/text.js';
 import { holds, textOf } from '#support/fuzzing.js';
 
 describe("an agent's command line", () => {

@@ -5,15 +5,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { z } from 'zod';
-import { BUILT_IN_PROVIDERS, providerNamed } from '#dist/activities/agents/providers/index.js';
-import { summarizeRun } from '#dist/activities/agents/transcript.js';
-import { UsageTally } from '#dist/activities/agents/usage-tally.js';
-import { NO_USAGE } from '#dist/domain/budget/usage.js';
+import { BUILT_IN_PROVIDERS, providerNamed } from '#dist/adapters/providers/index.js';
+import { summarizeRun } from '#dist/adapters/runs/transcript.js';
+import { UsageTally } from '#dist/adapters/runs/usage-tally.js';
+import { NO_USAGE } from '#dist/domain/engine/budget/usage.js';
 import { FAILURE_KINDS } from '#dist/domain/scheduling/provider-failure.js';
 import { damaged, holds, textOf } from '#support/fuzzing.js';
 import { recording } from '#support/recordings.js';
 
-const RECORDED = readdirSync(new URL('../activities/agents/providers/fixtures', import.meta.url))
+const RECORDED = readdirSync(new URL('../adapters/providers/fixtures', import.meta.url))
   .map((file) => /^(\w+)-(\w+)\.json$/.exec(file))
   .flatMap((found) => (found ? { cli: found[1], ...recording(found[1], found[2]) } : []));
 

@@ -1,7 +1,7 @@
 // Every pinned CLI against the whole table. For one: npm test -- test/long/conformance.js -g qwen
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { providerNamed } from '#dist/activities/agents/providers/index.js';
+import { providerNamed } from '#dist/adapters/providers/index.js';
 import { ALL_CASES, CAP_CASE, conform, subagentCase } from '#support/agents/conformance.js';
 import { TOKENS_PER_ANSWER } from '#support/agents/model-apis.js';
 import { scenarioWithRealClis, SUBMIT, verdict } from '#support/agents/real-agents.js';

@@ -4,7 +4,7 @@ import { chown, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { packagePath } from '#dist/activities/system/places.js';
+import { packagePath } from '#dist/adapters/system/places.js';
 import { scenarioWithRealClis, SUBMIT, verdict } from '#support/agents/real-agents.js';
 import { plant } from '#support/sandbox.js';
 import { linesOf } from '#support/workplace.js';
@@ -64,7 +64,7 @@ describe(`real CLIs in the sandbox, as user ${process.getuid()}`, function () {
       await chown(home, ORDINARY_USER, ORDINARY_USER);
       const { PATH, LIZA_TEMPORAL_BIN } = process.env;
       const files = [
-        'activities/sandbox',
+        'adapters/sandbox',
         'activities/checks',
         'scenarios/sandbox.test.js',
         'long/sandbox.js',

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import * as api from 'liza';
 import { COMMANDS } from '#dist/cli/agent/commands.js';
-import { describedCommands } from '#dist/cli/manifest.js';
-import { ALIASES } from '#dist/cli/upstream-commands.js';
-import * as messages from '#dist/workflows/messages.js';
+import { describedCommands } from '#dist/cli/shared/manifest.js';
+import { ALIASES } from '#dist/cli/shared/upstream-commands.js';
+import * as messages from '#dist/workflows/shared/messages.js';
 
 const json = (path) => JSON.parse(readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8'));
 

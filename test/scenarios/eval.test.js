@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { packagePath } from '#dist/activities/system/places.js';
+import { packagePath } from '#dist/adapters/system/places.js';
 import { asClaude } from '#support/agents/claude-lines.js';
 import { byModel, evalWords } from '#support/agents/eval-agents.js';
 import { describeSandboxed } from '#support/sandbox.js';

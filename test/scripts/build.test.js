@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { cp, mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { cp, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
@@ -10,8 +10,7 @@ describe('a build without its tools', () => {
     cwd = await mkdtemp(join(tmpdir(), 'liza-build-'));
     await cp(new URL('../../scripts', import.meta.url), join(cwd, 'scripts'), { recursive: true });
     await cp(new URL('../../package.json', import.meta.url), join(cwd, 'package.json'));
-    for (const layer of ['domain', 'workflows', 'activities', 'worker', 'cli', 'api'])
-      await mkdir(join(cwd, layer));
+    await writeFile(join(cwd, 'tsconfig.json'), '{ "include": [] }');
   });
   after(() => rm(cwd, { recursive: true }));
   const build = (env) => execa(process.execPath, ['scripts/build.js'], { cwd, env });

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { execa } from 'execa';
 import { clausesIn } from '#dist/activities/agents/prompts/contract.js';
-import { packagePath } from '#dist/activities/system/places.js';
+import { packagePath } from '#dist/adapters/system/places.js';
 import { readFailureModes, testOf } from '../../scripts/docs/failure-map.js';
 
 const map = readFailureModes();

@@ -1,6 +1,6 @@
-import { LedgerWriter } from '#dist/activities/board/ledger-writer.js';
-import { openProject } from '#dist/activities/project/project.js';
-import { findRepository } from '#dist/activities/project/repository.js';
+import { LedgerWriter } from '#dist/adapters/store/ledger-writer.js';
+import { openProject } from '#dist/adapters/project/project.js';
+import { findRepository } from '#dist/adapters/project/repository.js';
 import { approval, newTask, through, toReview } from './tasks.js';
 
 /**

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { EventReader } from '#dist/activities/board/events.js';
-import { fullText } from '#dist/activities/board/store.js';
+import { EventReader } from '#dist/adapters/store/events.js';
+import { fullText } from '#dist/adapters/store/texts.js';
 import { runChecks } from '#dist/activities/checks/run-checks.js';
-import { Git } from '#dist/activities/git/git.js';
-import { chooseIsolation } from '#dist/activities/sandbox/isolation.js';
+import { Git } from '#dist/adapters/git/git.js';
+import { chooseIsolation } from '#dist/adapters/sandbox/isolation.js';
 import { gatesAt } from './gates.js';
 import { createRepository } from './repository.js';
 import { enterThrowawayHome } from './throwaway-home.js';

@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import which from 'which';
-import { identify } from '#dist/activities/system/process-identity.js';
+import { identify } from '#dist/adapters/system/process-identity.js';
 import { connectClient } from '#dist/worker/server/connection.js';
 import { isJobAlive, processesOf } from './processes.js';
 import { eventually, LIZA, scenario } from './scenario.js';

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
-import { jobFiles } from '#dist/activities/runner/job.js';
-import { agentJob } from '#dist/activities/agents/run-plan.js';
+import { jobFiles } from '#dist/adapters/jobs/job.js';
+import { agentJob } from '#dist/adapters/runs/run-plan.js';
 import { SUBMIT } from './agents/real-agents.js';
 
 export const CLIS = ['claude', 'codex', 'gemini'];
@@ -63,7 +63,7 @@ export const assertPlanted = (findings, cli, others = []) =>
     ].sort(),
   );
 
-const fileOf = (name) => new URL(`../activities/frictions/fixtures/${name}.json`, import.meta.url);
+const fileOf = (name) => new URL(`../cli/features/logs/fixtures/${name}.json`, import.meta.url);
 
 /** The text of a recorded run's `stdout` and `stderr`. */
 export function transcript(name) {

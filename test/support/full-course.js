@@ -1,4 +1,4 @@
-import { newCourse } from '#dist/domain/course/course.js';
+import { newCourse } from '#dist/domain/pipeline/state.js';
 
 const time = '2026-03-01T08:00:00.000Z';
 const later = '2026-03-02T08:00:00.000Z';

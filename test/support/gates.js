@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { fullText } from '#dist/activities/board/store.js';
-import { checksOfBase } from '#dist/activities/checks/in-force.js';
+import { fullText } from '#dist/adapters/store/texts.js';
+import { checksOfBase } from '#dist/adapters/project/checks-in-force.js';
 import { runGates } from '#dist/activities/gates/run-gates.js';
 import { Submission } from '#dist/activities/gates/submission.js';
-import { Git } from '#dist/activities/git/git.js';
+import { Git } from '#dist/adapters/git/git.js';
 import { parseConfig } from '#dist/domain/input/config/config.js';
 import { createRepository } from '#support/repository.js';
 

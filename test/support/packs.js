@@ -4,7 +4,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { stringify } from 'yaml';
-import { packagePath } from '#dist/activities/system/places.js';
+import { packagePath } from '#dist/adapters/system/places.js';
 
 export const EXAMPLE_PACK = packagePath('examples', 'pack');
 

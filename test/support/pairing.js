@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { packagePath } from '#dist/activities/system/places.js';
+import { packagePath } from '#dist/adapters/system/places.js';
 import { fencedIn, realCliEnvironment } from './real-clis.js';
 import { scenario } from './scenario.js';
 import { startScriptedModel } from './agents/scripted-model.js';

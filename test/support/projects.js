@@ -1,4 +1,4 @@
-import { briefOf, newProject } from '#dist/domain/project/project.js';
+import { briefOf, newProject } from '#dist/domain/engine/project/project.js';
 import { newTask, NOW } from './tasks.js';
 
 /** A task as the project knows it. With `next`, it has been claimed. */

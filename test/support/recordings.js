@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { summarizeRun } from '#dist/activities/agents/transcript.js';
+import { summarizeRun } from '#dist/adapters/runs/transcript.js';
 
 const fileOf = (cli, name) =>
-  new URL(`../activities/agents/providers/fixtures/${cli}-${name}.json`, import.meta.url);
+  new URL(`../adapters/providers/fixtures/${cli}-${name}.json`, import.meta.url);
 
 /** A run's `ending`, and the lines of its `stdout` and `stderr`. */
 export const recording = (cli, name) => JSON.parse(readFileSync(fileOf(cli, name), 'utf8'));

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { NO_USAGE } from '#dist/domain/budget/usage.js';
+import { NO_USAGE } from '#dist/domain/engine/budget/usage.js';
 import { createRepository } from './repository.js';
 import { LIZA } from './scenario.js';
 import { newTask } from './tasks.js';

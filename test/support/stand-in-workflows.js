@@ -1,8 +1,8 @@
 import { condition } from '@temporalio/workflow';
-import { projectWorkflowId } from '../../dist/domain/names.js';
-import { hostOf } from '../../dist/workflows/host.js';
-import { briefSignal, grantSignal } from '../../dist/workflows/messages.js';
-import { receive, send } from '../../dist/workflows/post.js';
+import { projectWorkflowId } from '../../dist/domain/engine/names.js';
+import { hostOf } from '../../dist/workflows/shared/activities.js';
+import { briefSignal, grantSignal } from '../../dist/workflows/shared/messages.js';
+import { receive, send } from '../../dist/workflows/shared/signals.js';
 
 export { mergeQueueWorkflow, projectWorkflow } from '../../dist/workflows/index.js';
 

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { packagePath } from '#dist/activities/system/places.js';
+import { packagePath } from '#dist/adapters/system/places.js';
 import { parseConfig } from '#dist/domain/input/config/config.js';
 import { parsePipeline, rolePairOf } from '#dist/domain/input/pipeline/pipeline.js';
-import { limitsOf } from '#dist/domain/limits.js';
-import { createTask } from '#dist/domain/task/task.js';
-import { transition } from '#dist/domain/task/transition.js';
-import { NO_USAGE } from '#dist/domain/budget/usage.js';
+import { limitsOf } from '#dist/domain/engine/budget/limits.js';
+import { createTask } from '#dist/domain/engine/task/task.js';
+import { transition } from '#dist/domain/engine/task/transition.js';
+import { NO_USAGE } from '#dist/domain/engine/budget/usage.js';
 
 export const PIPELINE = readFileSync(packagePath('pipelines/pair.yaml'), 'utf8');
 export const PAIR = rolePairOf(parsePipeline(PIPELINE, 'pair.yaml'));

@@ -1,5 +1,5 @@
 import { execa } from 'execa';
-import { shellWord } from '#dist/domain/text.js';
+import { shellWord } from '#dist/domain/engine/text.js';
 import { LIZA } from './scenario.js';
 
 /** Runs liza on a terminal, and types each answer once its prompt is there. */

@@ -1,5 +1,5 @@
-import { Git } from '#dist/activities/git/git.js';
-import { detectToolchain } from '#dist/activities/toolchain/detect.js';
+import { Git } from '#dist/adapters/git/git.js';
+import { detectToolchain } from '#dist/adapters/toolchain/detect.js';
 import { createRepository } from '#support/repository.js';
 
 export const under = (folder, files) =>

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { packagePath } from '#dist/activities/system/places.js';
+import { packagePath } from '#dist/adapters/system/places.js';
 import { ExportedTask } from '#dist/domain/board/exported-task.js';
 import { parsePipeline } from '#dist/domain/input/pipeline/pipeline.js';
 

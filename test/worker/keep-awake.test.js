@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { identify } from '#dist/activities/system/process-identity.js';
+import { identify } from '#dist/adapters/system/process-identity.js';
 import { eventually, scenario, WRITE_AND_SUBMIT } from '#support/scenario.js';
 
 // It stands in for the system's program: it notes its arguments, and runs the last as its command.

@@ -2,11 +2,11 @@ import assert from 'node:assert/strict';
 import { fileURLToPath } from 'node:url';
 import { bundleWorkflowCode, DefaultLogger, NativeConnection, Worker } from '@temporalio/worker';
 import { parseConfig } from '#dist/domain/input/config/config.js';
-import { limitsOf } from '#dist/domain/limits.js';
-import { hostQueue, projectWorkflowId, queueWorkflowId } from '#dist/domain/names.js';
+import { limitsOf } from '#dist/domain/engine/budget/limits.js';
+import { hostQueue, projectWorkflowId, queueWorkflowId } from '#dist/domain/engine/names.js';
 import { connectClient } from '#dist/worker/server/connection.js';
 import { ensureServer } from '#dist/worker/server/embedded.js';
-import { envelope } from '#dist/worker/signing/courier.js';
+import { envelope } from '#dist/worker/signing/signed-client.js';
 import { eventually, scenario } from '#support/scenario.js';
 
 const project = { id: 'one', host: 'here' };

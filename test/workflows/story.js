@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { builtInPipeline } from '#dist/activities/project/user-config.js';
+import { builtInPipeline } from '#dist/adapters/project/user-config.js';
 import { crashScenario, WAITING_DOER } from '#support/crashes.js';
 import { eventually } from '#support/scenario.js';
 import { ticketScenario } from '#support/tickets.js';

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lodgersOf, turnOut } from '../../activities/hosts/away-activities.js';
-import { LizaError, messageOf } from '../../domain/errors.js';
-import { OFFERS_BEFORE_LOSS, type Offer, type Welcome } from '../../domain/hosts/hosts.js';
-import { projectWorkflowId } from '../../domain/names.js';
-import { offerUpdate } from '../../workflows/messages.js';
-import { currentTrouble } from '../presence.js';
+import { LizaError, messageOf } from '../../domain/engine/errors.js';
+import { OFFERS_BEFORE_LOSS, type Offer, type Welcome } from '../../domain/engine/project/hosts.js';
+import { projectWorkflowId } from '../../domain/engine/names.js';
+import { offerUpdate } from '../../workflows/shared/messages.js';
+import { currentTrouble } from '../../adapters/project/worker-presence.js';
 import type { Say } from '../server/binary.js';
-import { Courier, envelope } from '../signing/courier.js';
+import { Courier, envelope } from '../signing/signed-client.js';
 import { keyFile } from '../signing/key.js';
 import type { Registry } from '../signing/registry.js';
 

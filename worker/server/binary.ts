@@ -1,11 +1,11 @@
 import { mkdir, mkdtemp, realpath, rename, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
-import { findConda, installFromConda } from '../../activities/system/conda.js';
-import { findExecutable } from '../../activities/system/executables.js';
-import { lizaHome } from '../../activities/system/places.js';
-import { withLock } from '../../activities/system/process-lock.js';
-import { LizaError, messageOf } from '../../domain/errors.js';
+import { findConda, installFromConda } from '../../adapters/system/conda.js';
+import { findExecutable } from '../../adapters/system/executables.js';
+import { lizaHome } from '../../adapters/system/places.js';
+import { withLock } from '../../adapters/system/process-lock.js';
+import { LizaError, messageOf } from '../../domain/engine/errors.js';
 import { downloadRelease, pinnedRelease, RELEASE_VERSION } from './release.js';
 
 export type Say = (line: string) => void;

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client, Connection, isGrpcServiceError, ServiceError } from '@temporalio/client';
 import type { ConnectionLike } from '@temporalio/client';
-import { LizaError, messageOf } from '../../domain/errors.js';
-import { SEARCH_ATTRIBUTES } from '../../domain/search-attributes.js';
+import { LizaError, messageOf } from '../../domain/engine/errors.js';
+import { SEARCH_ATTRIBUTES } from '../../domain/engine/search-attributes.js';
 import { type Credentials, credentialsFromEnvironment } from './credentials.js';
 import type { Endpoint } from './endpoint.js';
 import { logPath } from './log.js';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { TLSConfig } from '@temporalio/client';
-import { LizaError, messageOf } from '../../domain/errors.js';
+import { LizaError, messageOf } from '../../domain/engine/errors.js';
 import { setting, temporalSetting } from './endpoint.js';
 import { chosenProfile } from './profile.js';
 

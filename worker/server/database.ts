@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
-import { unlessMissing } from '../../activities/system/files.js';
-import { asideName, tellOfMending } from '../../activities/system/set-aside.js';
+import { unlessMissing } from '../../adapters/system/files.js';
+import { asideName, tellOfMending } from '../../adapters/system/set-aside.js';
 import { logPath, readLog } from './log.js';
 import { DATABASE, serverPath } from './record.js';
 

@@ -1,8 +1,8 @@
 import { rm } from 'node:fs/promises';
-import { isDiskFull } from '../../activities/system/disk.js';
-import { endProcess, isAlive } from '../../activities/system/process-identity.js';
-import { lockHolder, withLock } from '../../activities/system/process-lock.js';
-import { hasCode, LizaError, messageOf } from '../../domain/errors.js';
+import { isDiskFull } from '../../adapters/system/disk.js';
+import { endProcess, isAlive } from '../../adapters/system/process-identity.js';
+import { lockHolder, withLock } from '../../adapters/system/process-lock.js';
+import { hasCode, LizaError, messageOf } from '../../domain/engine/errors.js';
 import type { Say } from './binary.js';
 import { blamesDatabase, hasMetDamage, setDatabaseAside } from './database.js';
 import { currentEndpoint, embeddedEndpoint, type Endpoint, externalEndpoint } from './endpoint.js';

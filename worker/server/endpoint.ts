@@ -1,5 +1,5 @@
-import { isAlive } from '../../activities/system/process-identity.js';
-import { LizaError } from '../../domain/errors.js';
+import { isAlive } from '../../adapters/system/process-identity.js';
+import { LizaError } from '../../domain/engine/errors.js';
 import { LOOPBACK, type Ports } from './ports.js';
 import { chosenProfile } from './profile.js';
 import { readRecord } from './record.js';

@@ -1,5 +1,5 @@
 import { type FileHandle, open, rename, stat, truncate } from 'node:fs/promises';
-import { readText, unlessMissing } from '../../activities/system/files.js';
+import { readText, unlessMissing } from '../../adapters/system/files.js';
 import { serverPath } from './record.js';
 
 const MAX_BYTES = 4 * 2 ** 20;

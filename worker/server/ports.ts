@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hasCode } from '../../domain/errors.js';
+import { hasCode } from '../../domain/engine/errors.js';
 
 export const LOOPBACK = '127.0.0.1';
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { parse, TomlError } from 'smol-toml';
-import { LizaError, messageOf } from '../../domain/errors.js';
+import { LizaError, messageOf } from '../../domain/engine/errors.js';
 
 type Table = Record<string, unknown>;
 

@@ -1,8 +1,8 @@
 import { request, type IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isAlive } from '../../activities/system/process-identity.js';
-import { messageOf } from '../../domain/errors.js';
+import { isAlive } from '../../adapters/system/process-identity.js';
+import { messageOf } from '../../domain/engine/errors.js';
 import { DEFAULT_NAMESPACE } from './endpoint.js';
 import { LOOPBACK, type Ports } from './ports.js';
 import type { ServerRecord } from './record.js';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { readJson, writeJson } from '../../activities/system/files.js';
-import { lizaHome } from '../../activities/system/places.js';
-import type { ProcessIdentity } from '../../activities/system/process-identity.js';
-import { discardDamaged } from '../../activities/system/set-aside.js';
+import { readJson, writeJson } from '../../adapters/system/files.js';
+import { lizaHome } from '../../adapters/system/places.js';
+import type { ProcessIdentity } from '../../adapters/system/process-identity.js';
+import { discardDamaged } from '../../adapters/system/set-aside.js';
 import type { Ports } from './ports.js';
 
 /** The embedded server as last started. It outlives the process, so that the ports are kept. */

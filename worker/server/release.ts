@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { messageOf } from '../../domain/errors.js';
+import { messageOf } from '../../domain/engine/errors.js';
 
 export const RELEASE_VERSION = '1.8.2';
 const RELEASES = 'https://github.com/temporalio/cli/releases/download';

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Project } from '../../activities/project/project.js';
-import { endStrays, enrol, rosterOf } from '../../activities/runner/roster.js';
-import { isAlive } from '../../activities/system/process-identity.js';
-import { FROZEN_AFTER_S, Silence } from '../../activities/system/pulse.js';
-import { endFrozen } from '../frozen.js';
+import type { Project } from '../../adapters/project/project.js';
+import { endStrays, enrol, rosterOf } from '../../adapters/jobs/roster.js';
+import { isAlive } from '../../adapters/system/process-identity.js';
+import { FROZEN_AFTER_S, Silence } from '../../adapters/system/pulse.js';
+import { endFrozen } from '../../adapters/project/frozen.js';
 import type { Say } from './binary.js';
 import { ensureServer } from './embedded.js';
 import type { Endpoint } from './endpoint.js';

@@ -1,7 +1,7 @@
-import { noteEvent } from '../../activities/board/events.js';
-import { LogExport } from '../../activities/board/export-logs.js';
-import { ensureFolder } from '../../activities/project/folders.js';
-import type { Project } from '../../activities/project/project.js';
+import { noteEvent } from '../../adapters/store/events.js';
+import { LogExport } from '../../adapters/exports/logs.js';
+import { ensureFolder } from '../../adapters/store/folders.js';
+import type { Project } from '../../adapters/project/project.js';
 import type { Subject } from './seal.js';
 
 export interface Forgery {

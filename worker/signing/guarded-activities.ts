@@ -1,7 +1,7 @@
 import { Context, type Info } from '@temporalio/activity';
 import { ApplicationFailure, RawValue } from '@temporalio/common';
 import type { WorkerOptions } from '@temporalio/worker';
-import { FAULT, UNSIGNED } from '../../domain/errors.js';
+import { FAULT, UNSIGNED } from '../../domain/engine/errors.js';
 import type { Alarm } from './alarm.js';
 import { signingKey } from './key.js';
 import { sign, UNOPENED, verify, type Claims, type Sealed, type Subject } from './seal.js';

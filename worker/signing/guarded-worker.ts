@@ -1,6 +1,6 @@
 import type { coresdk } from '@temporalio/proto';
 import { Worker, type WorkerOptions } from '@temporalio/worker';
-import { PROJECT_WORKFLOW } from '../../workflows/messages.js';
+import { PROJECT_WORKFLOW } from '../../workflows/shared/messages.js';
 import { signingKey } from './key.js';
 import type { Registry } from './registry.js';
 import { refusalOf, RunGuard } from './run-guard.js';

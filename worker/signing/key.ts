@@ -2,9 +2,9 @@ import { createSecretKey, randomBytes, type KeyObject } from 'node:crypto';
 import { chmodSync, existsSync, linkSync, mkdirSync, readFileSync } from 'node:fs';
 import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { lizaHome } from '../../activities/system/places.js';
-import { discardDamaged } from '../../activities/system/set-aside.js';
-import { hasCode } from '../../domain/errors.js';
+import { lizaHome } from '../../adapters/system/places.js';
+import { discardDamaged } from '../../adapters/system/set-aside.js';
+import { hasCode } from '../../domain/engine/errors.js';
 
 export interface SigningKey {
   secret: KeyObject;

@@ -1,5 +1,5 @@
 import { ServiceError, WorkflowNotFoundError, type Client } from '@temporalio/client';
-import type { Project } from '../../activities/project/project.js';
+import type { Project } from '../../adapters/project/project.js';
 import { alarmOf, type Alarm } from './alarm.js';
 import { signingKey, type SigningKey } from './key.js';
 import { judgeStart, millisecondsOf, tellOfStart, type Start } from './starts.js';

@@ -1,7 +1,7 @@
 import type { Payload } from '@temporalio/common';
 import type { coresdk, temporal } from '@temporalio/proto';
 import type { Redo } from '../../domain/envelope.js';
-import { FAULT, UNSIGNED } from '../../domain/errors.js';
+import { FAULT, UNSIGNED } from '../../domain/engine/errors.js';
 import type { Forgery } from './alarm.js';
 import type { SigningKey } from './key.js';
 import { plainPayload, sealedIn, sign, verify, type Memory, type Subject } from './seal.js';

@@ -1,9 +1,9 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Payload } from '@temporalio/common';
-import { isDisowned } from '../../activities/project/disowning.js';
-import type { Project } from '../../activities/project/project.js';
-import { createJson, listFolder, readJson } from '../../activities/system/files.js';
+import { isDisowned } from '../../adapters/project/disowning.js';
+import type { Project } from '../../adapters/project/project.js';
+import { createJson, listFolder, readJson } from '../../adapters/system/files.js';
 import type { Alarm } from './alarm.js';
 import type { SigningKey } from './key.js';
 import { sealedIn, verify, type Claims, type Memory } from './seal.js';

@@ -1,5 +1,6 @@
-import type { Settings } from '../../project/settings.js';
-import { contract, contractTable, paragraphs, titled } from './prompt.js';
+import { paragraphs, titled } from '../../../domain/prompt-text.js';
+import type { Settings } from '../../../adapters/records/settings.js';
+import { contract, contractTable } from '../../../adapters/system/contracts.js';
 
 export type Frame = 'doer' | 'reviewer' | 'duty';
 

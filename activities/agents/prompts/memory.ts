@@ -1,19 +1,23 @@
-import { isGeneral, originOf, relevantTo } from '../../../domain/memory/lesson.js';
-import type { Lesson, Subject } from '../../../domain/memory/lesson.js';
+import {
+  isGeneral,
+  originOf,
+  relevantTo,
+  type Lesson,
+  type Subject,
+} from '../../../domain/memory/lesson.js';
 import { flattened, pathsIn } from '../../../domain/memory/terms.js';
-import { scopePaths } from '../../../domain/scheduling/scope.js';
-import { fullText } from '../../board/store.js';
-import { readContext } from '../../memory/context.js';
-import { keepCopy, keptPath } from '../../memory/kept-file.js';
-import { unlessFaulty } from '../../memory/learning.js';
-import { readLessons } from '../../memory/lessons.js';
-import { relatedFiles } from '../../memory/related-files.js';
-import type { Project } from '../../project/project.js';
-import type { Step } from '../../steps/once.js';
-import { clipped, paragraphs, titled, type Part } from './prompt.js';
+import { clipped, paragraphs, titled, type Part } from '../../../domain/prompt-text.js';
+import { scopePaths } from '../../../domain/engine/project/scope.js';
+import { fullText } from '../../../adapters/store/texts.js';
+import { CONTEXT_BYTES, readContext } from '../../../adapters/memory/context.js';
+import { keepCopy, keptPath } from '../../../adapters/memory/kept-file.js';
+import { unlessFaulty } from '../../../adapters/memory/learning.js';
+import { readLessons } from '../../../adapters/memory/lessons.js';
+import { relatedFiles } from '../../../adapters/memory/related-files.js';
+import type { Project } from '../../../adapters/project/project.js';
+import type { Step } from '../../../adapters/runs/step.js';
 
 const MEMORY_BYTES = 2000;
-export const CONTEXT_BYTES = 700;
 const GENERAL_BYTES = 900;
 const FILES_BYTES = 300;
 const EVIDENCE_BYTES = 1100;

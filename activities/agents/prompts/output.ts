@@ -1,7 +1,8 @@
-import { outputOf, type Route } from '../../../domain/role-pair.js';
-import { fullText, storedFile } from '../../board/store.js';
-import type { Step } from '../../steps/once.js';
-import { clipped, fenced, oneLine, paragraphs, passage, type Part } from './prompt.js';
+import { clipped, fenced, oneLine, paragraphs, type Part } from '../../../domain/prompt-text.js';
+import { outputOf, type Route } from '../../../domain/engine/role-pair.js';
+import { fullText, storedFile } from '../../../adapters/store/texts.js';
+import type { Step } from '../../../adapters/runs/step.js';
+import { passage } from './prompt.js';
 
 const OUTPUT_BYTES = 24_000;
 

@@ -1,11 +1,8 @@
-import { readFileSync } from 'node:fs';
-import { parse } from 'yaml';
-import type { SetupStep } from '../../../domain/settings.js';
-import type { Note, Nudge } from '../../../domain/task/task.js';
-import { previewOf, type Text } from '../../../domain/text.js';
-import { fullText } from '../../board/store.js';
-import type { Step } from '../../steps/once.js';
-import { packagePath } from '../../system/places.js';
+import { fill } from '../../../domain/prompt-text.js';
+import type { Note, Nudge } from '../../../domain/engine/task/task.js';
+import { fullText } from '../../../adapters/store/texts.js';
+import type { Step } from '../../../adapters/runs/step.js';
+import { contractTable } from '../../../adapters/system/contracts.js';
 
 type Passage =
   | Note['kind']
@@ -28,62 +25,9 @@ type Passage =
   | 'items'
   | 'extensions';
 
-/** A part that is false or empty is left out. */
-export type Part = string | false | undefined;
-
-export const contract = (...path: string[]): string =>
-  readFileSync(packagePath('contracts', ...path), 'utf8');
-
-/** A YAML file of contracts/, read when it is first needed. */
-export function contractTable<Table>(file: string): () => Table {
-  let table: Table | undefined;
-  return () => (table ??= parse(contract(file)) as Table);
-}
-
-/** One pass, so that a placeholder inside a value stays text. */
-export const fill = (template: string, values: Record<string, string>): string =>
-  template.replace(/\{\{(\w+)\}\}/g, (_, name: string) => values[name] ?? '').trim();
-
 const passages = contractTable<Record<Passage, string>>('notes.yaml');
 export const passage = (name: Passage, values: Record<string, string> = {}): string =>
   fill(passages()[name], values);
-
-export const paragraphs = (parts: Part[]): string => parts.filter(Boolean).join('\n\n');
-
-export const joined = (parts: Part[]): string => `${paragraphs(parts)}\n`;
-
-export const titled = (title: string, body: Part): Part => body && `${title}\n\n${body}`;
-
-/** A fence that nothing inside it can close. */
-export function fenced(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  return `${'`'.repeat(longest + 1)}\n${text}\n${'`'.repeat(longest + 1)}`;
-}
-
-/** Limits are in bytes, so that they hold in any script. */
-export function clipped(text: string, bytes: number): string {
-  if (Buffer.byteLength(text) <= bytes) return text;
-  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(bytes - 3));
-  return `${text.slice(0, read)}…`;
-}
-
-export const oneLine = (text: Text, bytes: number): string =>
-  clipped(previewOf(text).replace(/\s+/g, ' ').trim(), bytes);
-
-/** As many of the first items as fit, and the number of the rest. */
-export function bullets(items: string[], bytes: number): string {
-  const lines: string[] = [];
-  let room = bytes;
-  for (const item of items) {
-    room -= Buffer.byteLength(item) + 3;
-    if (room < 0) return [...lines, `- and ${items.length - lines.length} more`].join('\n');
-    lines.push(`- ${item}`);
-  }
-  return lines.join('\n');
-}
-
-export const commandList = (commands: SetupStep[]): string =>
-  commands.map(({ run, cwd }) => `\`${run}\`${cwd ? ` in ${cwd}` : ''}`).join(', ');
 
 export const noteText = ({ project }: Step, note: Note): string =>
   passage(note.kind, { text: fullText(project, note.text) });

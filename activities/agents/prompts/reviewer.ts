@@ -1,19 +1,26 @@
+import {
+  commandList,
+  fenced,
+  joined,
+  paragraphs,
+  titled,
+  type Part,
+} from '../../../domain/prompt-text.js';
+import { operationsOf } from '../../../domain/requests/operations.js';
+import { numbersTo } from '../../../domain/engine/task/verdict-rules.js';
 import { criteriaOf } from '../../../domain/review/criteria.js';
 import type { ReviewItem } from '../../../domain/review/gates.js';
-import { operationsOf } from '../../../domain/requests/operations.js';
 import type { Receipt } from '../../../domain/review/receipt.js';
-import type { Conversation } from '../../../domain/task/run.js';
-import type { Nudge } from '../../../domain/task/task.js';
-import { numbersTo } from '../../../domain/requests/verdict-rules.js';
-import { Ledger } from '../../board/ledger.js';
-import { fullText } from '../../board/store.js';
-import { heldTo } from '../../checks/in-force.js';
-import type { Step } from '../../steps/once.js';
-import { declaredBy } from '../declared.js';
-import { outputToJudge } from './output.js';
-import { commandList, fenced, joined, noteText, paragraphs, passage } from './prompt.js';
-import { titled, type Part } from './prompt.js';
+import type { Conversation } from '../../../domain/engine/task/run.js';
+import type { Nudge } from '../../../domain/engine/task/task.js';
+import { Ledger } from '../../../adapters/store/ledger.js';
+import { fullText } from '../../../adapters/store/texts.js';
+import { heldTo } from '../../../adapters/project/checks-in-force.js';
+import type { Step } from '../../../adapters/runs/step.js';
+import { declaredBy } from '../../../adapters/runs/declared.js';
 import { memoryFor } from './memory.js';
+import { outputToJudge } from './output.js';
+import { noteText, passage } from './prompt.js';
 import { roleText } from './role.js';
 import { peoplesNotes, rangeText, surroundingsOf } from './surroundings.js';
 import { taskText } from './task.js';

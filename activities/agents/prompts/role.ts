@@ -1,12 +1,20 @@
 import { readdirSync } from 'node:fs';
+import {
+  bullets,
+  clipped,
+  fill,
+  oneLine,
+  paragraphs,
+  titled,
+  type Part,
+} from '../../../domain/prompt-text.js';
 import type { Operation } from '../../../domain/requests/operations.js';
-import type { Role } from '../../../domain/role-pair.js';
-import { packSkillPath, packSkillsOf } from '../../packs/skills.js';
-import type { Step } from '../../steps/once.js';
-import { packagePath } from '../../system/places.js';
+import type { Role } from '../../../domain/engine/role-pair.js';
+import { packSkillPath, packSkillsOf } from '../../../adapters/packs/skills.js';
+import type { Step } from '../../../adapters/runs/step.js';
+import { contract, contractTable } from '../../../adapters/system/contracts.js';
+import { packagePath } from '../../../adapters/system/places.js';
 import { contractText, type Frame } from './contract.js';
-import { bullets, clipped, contract, contractTable, fill, oneLine } from './prompt.js';
-import { paragraphs, titled, type Part } from './prompt.js';
 import { skillPath } from './skills.js';
 
 const DESCRIPTION_BYTES = 500;

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { lizaHome, packagePath } from '../../system/places.js';
+import { lizaHome, packagePath } from '../../../adapters/system/places.js';
 
 const SKILL_NAME = /^[a-z\d][a-z\d-]*$/;
 

@@ -1,14 +1,14 @@
-import type { Course, Sprint } from '../../../domain/course/course.js';
-import type { RunRecord } from '../../../domain/task/run.js';
-import { statusOf } from '../../../domain/task/task.js';
-import { count } from '../../../domain/text.js';
-import { sumUsage } from '../../../domain/budget/usage.js';
-import { Ledger } from '../../board/ledger.js';
-import { jobFiles } from '../../runner/job.js';
-import type { Step } from '../../steps/once.js';
-import { runsFolder, taskFolder } from '../../steps/step-folder.js';
-import { bullets, oneLine, titled, type Part } from './prompt.js';
-import { agentJob } from '../run-plan.js';
+import { sumUsage } from '../../../domain/engine/budget/usage.js';
+import type { Course, Sprint } from '../../../domain/pipeline/state.js';
+import { bullets, oneLine, titled, type Part } from '../../../domain/prompt-text.js';
+import type { RunRecord } from '../../../domain/engine/task/run.js';
+import { statusOf } from '../../../domain/engine/task/task.js';
+import { count } from '../../../domain/engine/text.js';
+import { Ledger } from '../../../adapters/store/ledger.js';
+import { jobFiles } from '../../../adapters/jobs/job.js';
+import { runsFolder, taskFolder } from '../../../adapters/store/step-folder.js';
+import type { Step } from '../../../adapters/runs/step.js';
+import { agentJob } from '../../../adapters/runs/run-plan.js';
 
 const LINE_BYTES = 300;
 const LIST_BYTES = 2500;

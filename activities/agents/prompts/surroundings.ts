@@ -1,9 +1,10 @@
-import type { Course, Goal } from '../../../domain/course/course.js';
-import type { RunRecord } from '../../../domain/task/run.js';
-import { statusOf, type Assignment } from '../../../domain/task/task.js';
-import { Ledger } from '../../board/ledger.js';
-import type { Step } from '../../steps/once.js';
-import { bullets, clipped, oneLine, passage, titled, type Part } from './prompt.js';
+import type { Course, Goal } from '../../../domain/pipeline/state.js';
+import { bullets, clipped, oneLine, titled, type Part } from '../../../domain/prompt-text.js';
+import type { RunRecord } from '../../../domain/engine/task/run.js';
+import { statusOf, type Assignment } from '../../../domain/engine/task/task.js';
+import { Ledger } from '../../../adapters/store/ledger.js';
+import type { Step } from '../../../adapters/runs/step.js';
+import { passage } from './prompt.js';
 
 const GOAL_BYTES = 400;
 const LINE_BYTES = 220;

@@ -1,8 +1,9 @@
+import { clipped, fenced, paragraphs, titled, type Part } from '../../../domain/prompt-text.js';
 import { partOf, sectionOf, splitRef } from '../../../domain/spec-section.js';
-import type { Text } from '../../../domain/text.js';
-import { fullText } from '../../board/store.js';
-import type { Step } from '../../steps/once.js';
-import { clipped, fenced, paragraphs, passage, titled, type Part } from './prompt.js';
+import type { Text } from '../../../domain/engine/text.js';
+import { fullText } from '../../../adapters/store/texts.js';
+import type { Step } from '../../../adapters/runs/step.js';
+import { passage } from './prompt.js';
 
 const SPEC_BYTES = 8000;
 const LARGEST_FILE_BYTES = 1024 * 1024;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { AgentChoice, Config } from '../../settings.js';
 import { compact, exactText, list, name, named, oneOf, oneOrMore } from '../fields.js';
 import { matching, scalar, section, unless } from '../fields.js';
-import { isMapping } from '../yaml/values.js';
+import { isMapping } from '../../yaml/values.js';
 
 // A model becomes an argument of the provider's CLI, so it must not read as a flag.
 const CHOICE = /^([A-Za-z0-9][\w.-]*)(?:\/([^-\s\p{Cc}]\P{Cc}*))?$/u;

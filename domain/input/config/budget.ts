@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { LINES, type Budget, type Line } from '../../budget/budget.js';
+import { LINES, type Budget, type Line } from '../../engine/budget/budget.js';
 import type { Rates } from '../../budget/price.js';
 import { duration } from '../duration.js';
 import { compact, decimal, mismatch, scalar, section, wholeNumber } from '../fields.js';

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Check, SetupStep } from '../../settings.js';
 import { duration } from '../duration.js';
 import { compact, matching, oneOrMore, refuse, section, text, unless, yesOrNo } from '../fields.js';
-import { quoted } from '../wording.js';
+import { quoted } from '../../wording.js';
 
 const insideRepository = unless(text, (path) =>
   /^(\/|~(\/|$)|[A-Za-z]:[/\\])/.test(path) || path.split(/[/\\]/).includes('..')

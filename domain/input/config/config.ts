@@ -12,9 +12,9 @@ import { ticketKeys } from './tickets.js';
 import { duration } from '../duration.js';
 import { compact, decimal, oneOf, scalar, section, wholeNumber, yesOrNo } from '../fields.js';
 import { packEntries } from '../pack-source.js';
-import { quoted } from '../wording.js';
-import { YamlDocument } from '../yaml/document.js';
-import { isMapping } from '../yaml/values.js';
+import { quoted } from '../../wording.js';
+import { YamlDocument } from '../../yaml/document.js';
+import { isMapping } from '../../yaml/values.js';
 
 export const CONFIG_VERSION = 1;
 const MINUTE_MS = 60_000;

@@ -7,7 +7,7 @@ import {
   type Document,
   type YAMLMap,
 } from 'yaml';
-import { LizaError, messageOf } from '../../errors.js';
+import { LizaError, messageOf } from '../../engine/errors.js';
 import type { PackEntry } from '../../pack.js';
 import { parseConfig } from './config.js';
 

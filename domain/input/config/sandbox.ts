@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Config } from '../../settings.js';
 import { compact, matching, oneOf, oneOrMore, refuse, section, text } from '../fields.js';
-import { isMapping } from '../yaml/values.js';
+import { isMapping } from '../../yaml/values.js';
 
 const HOST = /^((\*\.)?[a-z\d_-]+(\.[a-z\d_-]+)*|\[[\da-f:]+\])(:\d{1,5})?$/i;
 const EXAMPLES = 'hosts such as example.com, "*.example.com" and localhost:5432';

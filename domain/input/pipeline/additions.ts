@@ -1,8 +1,8 @@
 import { isMap, isNode, isSeq, parseDocument, type YAMLMap } from 'yaml';
-import { LizaError } from '../../errors.js';
-import { quoted } from '../wording.js';
-import { YamlDocument } from '../yaml/document.js';
-import { isMapping } from '../yaml/values.js';
+import { LizaError } from '../../engine/errors.js';
+import { quoted } from '../../wording.js';
+import { YamlDocument } from '../../yaml/document.js';
+import { isMapping } from '../../yaml/values.js';
 
 /** A pipeline or an addition to one. */
 export interface PipelinePart {

@@ -1,7 +1,7 @@
-import { LizaError } from '../../errors.js';
-import type { TaskDraft } from '../../task/draft.js';
-import type { Route } from '../../role-pair.js';
-import { SPRINT_ANALYZER } from '../../task/duty.js';
+import { LizaError } from '../../engine/errors.js';
+import type { TaskDraft } from '../../tasks/draft.js';
+import type { Route } from '../../engine/role-pair.js';
+import { SPRINT_ANALYZER } from '../../engine/task/orchestration.js';
 import type { Pipeline, Transition } from './schema.js';
 
 // How the pairs of a checked pipeline connect. It loads no schema library.

@@ -1,7 +1,7 @@
-import { SPRINT_ANALYZER } from '../../task/duty.js';
+import { SPRINT_ANALYZER } from '../../engine/task/orchestration.js';
 import { highestQuorum, type PairDefinition, type Pipeline } from './schema.js';
-import { quoted, suggestion } from '../wording.js';
-import type { Path } from '../yaml/document.js';
+import { quoted, suggestion } from '../../wording.js';
+import type { Path } from '../../yaml/document.js';
 
 /** `path` starts below the root key, and `message` goes on from its name. */
 export interface Problem {

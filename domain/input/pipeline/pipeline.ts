@@ -1,12 +1,12 @@
-import { LizaError } from '../../errors.js';
-import type { ReviewPolicy, Role, RolePair } from '../../role-pair.js';
+import { LizaError } from '../../engine/errors.js';
+import type { ReviewPolicy, Role, RolePair } from '../../engine/role-pair.js';
 import { compact } from '../fields.js';
 import { pairProblems, type Problem } from './pairs.js';
 import { routeProblems } from './routes.js';
 import { PipelineFile, type Pipeline } from './schema.js';
 import { defaultPairOf, routesFrom } from './graph.js';
-import { quoted, suggestion } from '../wording.js';
-import { pathName, YamlDocument } from '../yaml/document.js';
+import { quoted, suggestion } from '../../wording.js';
+import { pathName, YamlDocument } from '../../yaml/document.js';
 
 export type { Pipeline };
 

@@ -1,8 +1,8 @@
 import { findCycle } from '../../scheduling/dependencies.js';
 import type { Problems } from './pairs.js';
 import type { Pipeline, Transition } from './schema.js';
-import { quoted, suggestion } from '../wording.js';
-import type { Path } from '../yaml/document.js';
+import { quoted, suggestion } from '../../wording.js';
+import type { Path } from '../../yaml/document.js';
 
 /** The pair and phase that an end such as `coding-pair.approved` stands for. */
 interface End {

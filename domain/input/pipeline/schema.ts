@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { duration } from '../duration.js';
 import { list, matching, name, named, oneOf, section, text } from '../fields.js';
 import { exactText, scalar, wholeNumber, yesOrNo } from '../fields.js';
-import { isMapping } from '../yaml/values.js';
+import { isMapping } from '../../yaml/values.js';
 
 const slug = matching(/^[a-z0-9]+(-[a-z0-9]+)*$/, 'a kebab-case slug, such as code-fix');
 const names = list(text).optional();

@@ -2,7 +2,7 @@ import { operationsOf } from '../../requests/operations.js';
 import { analysisPairsOf, downstreamOf, entryPointsOf, rootAbove } from './graph.js';
 import type { Problems } from './pairs.js';
 import type { Pipeline } from './schema.js';
-import { quoted, suggestion } from '../wording.js';
+import { quoted, suggestion } from '../../wording.js';
 
 /** Upstream's own files list these. Liza has no need of them, and they are no typing mistakes. */
 const UPSTREAM_OPERATIONS = `add-task amend-plan analyze apply-dependency-repair

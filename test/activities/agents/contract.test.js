@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { clausesIn } from '#dist/activities/agents/prompts/contract.js';
-import { contract } from '#dist/activities/agents/prompts/prompt.js';
-import { readHouseRules } from '#dist/activities/project/house-rules.js';
+import { contract } from '#dist/adapters/system/contracts.js';
+import { readHouseRules } from '#dist/adapters/project/house-rules.js';
 import { createBoard } from '#support/prompts.js';
 
 const FILES = ['CORE.md', 'PAIRING_MODE.md', 'MULTI_AGENT_MODE.md'];

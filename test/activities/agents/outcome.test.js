@@ -3,7 +3,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { closedBy } from '#dist/activities/agents/outcome.js';
-import { fullText } from '#dist/activities/board/store.js';
+import { fullText } from '#dist/adapters/store/texts.js';
 
 describe("a blocked run's outcome", () => {
   it('holds ten questions, and keeps the rest in its stored reason', async () => {

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
-import { storeText } from '#dist/activities/board/store.js';
-import { packagePath } from '#dist/activities/system/places.js';
-import { NO_USAGE } from '#dist/domain/budget/usage.js';
+import { storeText } from '#dist/adapters/store/texts.js';
+import { packagePath } from '#dist/adapters/system/places.js';
+import { NO_USAGE } from '#dist/domain/engine/budget/usage.js';
 import { createBoard } from '#support/prompts.js';
 
 const SPEC = `# Shop\n\n## Cart\n\nA cart adds up.\n\n## Tax\n\n${'Tax is due. '.repeat(1000)}The end.\n`;

@@ -4,13 +4,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import { boardActivities } from '#dist/activities/board/board-activities.js';
-import { noteEvent } from '#dist/activities/board/events.js';
-import { LogExport } from '#dist/activities/board/export-logs.js';
-import { StateExport } from '#dist/activities/board/export-state.js';
-import { LedgerWriter } from '#dist/activities/board/ledger-writer.js';
-import { readConfig } from '#dist/activities/project/user-config.js';
-import { recordOf } from '#dist/domain/project/allot.js';
-import { newProject } from '#dist/domain/project/project.js';
+import { noteEvent } from '#dist/adapters/store/events.js';
+import { LogExport } from '#dist/adapters/exports/logs.js';
+import { StateExport } from '#dist/adapters/exports/state.js';
+import { LedgerWriter } from '#dist/adapters/store/ledger-writer.js';
+import { readConfig } from '#dist/adapters/project/user-config.js';
+import { recordOf } from '#dist/domain/engine/project/allot.js';
+import { newProject } from '#dist/domain/engine/project/project.js';
 import { newTask, NOW } from '#support/tasks.js';
 
 describe('a large board', () => {

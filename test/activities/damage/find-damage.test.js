@@ -3,11 +3,11 @@ import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
-import { agentJob, gitTraceFile } from '#dist/activities/agents/run-plan.js';
+import { agentJob, gitTraceFile } from '#dist/adapters/runs/run-plan.js';
 import { findDamage } from '#dist/activities/damage/find-damage.js';
 import { takeSnapshot } from '#dist/activities/damage/snapshot.js';
-import { Git } from '#dist/activities/git/git.js';
-import { jobFiles } from '#dist/activities/runner/job.js';
+import { Git } from '#dist/adapters/git/git.js';
+import { jobFiles } from '#dist/adapters/jobs/job.js';
 import { createRepository } from '#support/repository.js';
 
 const BUSY_REPOSITORY = `git branch other; git tag v1; git branch integration

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { checksOfBase, heldTo, lostChecks } from '#dist/activities/checks/in-force.js';
+import { checksOfBase, heldTo, lostChecks } from '#dist/adapters/project/checks-in-force.js';
 import { uncheckedGate } from '#dist/activities/gates/unchecked.js';
-import { Git } from '#dist/activities/git/git.js';
+import { Git } from '#dist/adapters/git/git.js';
 import { createGates, declare } from '#support/gates.js';
 import { under } from '#support/toolchain.js';
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { chmod, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { stopFileOf } from '#dist/activities/steps/step-folder.js';
+import { stopFileOf } from '#dist/adapters/store/step-folder.js';
 import { createGates, declare } from '#support/gates.js';
 import { enterThrowawayHome } from '#support/throwaway-home.js';
 

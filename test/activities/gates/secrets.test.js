@@ -3,7 +3,7 @@ import { createHash, generateKeyPairSync } from 'node:crypto';
 import { join } from 'node:path';
 import { secretsGate } from '#dist/activities/gates/secrets.js';
 import { Submission } from '#dist/activities/gates/submission.js';
-import { Git } from '#dist/activities/git/git.js';
+import { Git } from '#dist/adapters/git/git.js';
 import { githubToken, noise, privateKey } from '#support/made-up-secrets.js';
 import { createRepository } from '#support/repository.js';
 

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { LedgerWriter } from '#dist/activities/board/ledger-writer.js';
-import { openProject } from '#dist/activities/project/project.js';
-import { findRepository } from '#dist/activities/project/repository.js';
-import { resolveSettings } from '#dist/activities/project/resolve-settings.js';
-import { saveSettings } from '#dist/activities/project/settings.js';
+import { LedgerWriter } from '#dist/adapters/store/ledger-writer.js';
+import { openProject } from '#dist/adapters/project/project.js';
+import { findRepository } from '#dist/adapters/project/repository.js';
+import { resolveSettings } from '#dist/adapters/project/resolve-settings.js';
+import { saveSettings } from '#dist/adapters/records/settings.js';
 import { pruneDaily } from '#dist/activities/steps/prune.js';
 import { createRepository } from '#support/repository.js';
 import { newTask } from '#support/tasks.js';

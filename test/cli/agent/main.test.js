@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { execa } from 'execa';
-import { readJournal } from '#dist/activities/mailbox/journal.js';
+import { readJournal } from '#dist/adapters/mailbox/journal.js';
 import { AGENT_COMMANDS } from '#dist/cli/agent/main.js';
 import { AGENT_CLI, COMMIT, DOER, HOLD, mailboxOf, REVIEWER, useJobs } from '#support/jobs.js';
 

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { BoardIndex } from '#dist/domain/board/board-index.js';
-import { findPatterns } from '#dist/domain/course/patterns.js';
-import { unmetDependencies } from '#dist/domain/scheduling/schedule.js';
-import { isFinished, isUnclaimed } from '#dist/domain/task/task.js';
-import { NO_USAGE } from '#dist/domain/budget/usage.js';
+import { findPatterns } from '#dist/domain/pipeline/patterns.js';
+import { unmetDependencies } from '#dist/domain/engine/project/schedule.js';
+import { isFinished, isUnclaimed } from '#dist/domain/engine/task/task.js';
+import { NO_USAGE } from '#dist/domain/engine/budget/usage.js';
 import { newTask } from '#support/tasks.js';
 
 const ids = (tasks) => tasks.map(({ id }) => id);

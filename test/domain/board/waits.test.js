@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { standingOf } from '#dist/domain/board/waits.js';
-import { recordOf } from '#dist/domain/project/allot.js';
-import { briefOf } from '#dist/domain/project/project.js';
+import { standingOf } from '#dist/domain/engine/project/waits.js';
+import { recordOf } from '#dist/domain/engine/project/allot.js';
+import { briefOf } from '#dist/domain/engine/project/project.js';
 import { open, running, working } from '#support/projects.js';
 import { approval, CLAIM, doer, newTask, OPEN_GATES, PAIR } from '#support/tasks.js';
 import { through, toApproved, toReview } from '#support/tasks.js';

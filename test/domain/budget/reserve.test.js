@@ -1,14 +1,14 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { budgetHold, budgetsUsed, dayOf, reserve } from '#dist/domain/budget/reserve.js';
-import { NO_SPEND } from '#dist/domain/budget/spend.js';
-import { overBudget, withinTask } from '#dist/domain/budget/task-budget.js';
+import { budgetHold, budgetsUsed, dayOf, reserve } from '#dist/domain/engine/budget/reserve.js';
+import { NO_SPEND } from '#dist/domain/engine/budget/spend.js';
+import { overBudget, withinTask } from '#dist/domain/engine/budget/task-budget.js';
 import { momentOf } from '#dist/domain/budget/until.js';
 import { parseConfig } from '#dist/domain/input/config/config.js';
-import { limitsOf } from '#dist/domain/limits.js';
-import { accountOf } from '#dist/domain/project/account.js';
-import { allot, recordOf, takeBrief } from '#dist/domain/project/allot.js';
-import { briefOf, isWorking, newProject } from '#dist/domain/project/project.js';
+import { limitsOf } from '#dist/domain/engine/budget/limits.js';
+import { accountOf } from '#dist/domain/engine/project/account.js';
+import { allot, recordOf, takeBrief } from '#dist/domain/engine/project/allot.js';
+import { briefOf, isWorking, newProject } from '#dist/domain/engine/project/project.js';
 import { newTask } from '#support/tasks.js';
 
 const NOON = Date.parse('2020-01-01T12:00:00Z');

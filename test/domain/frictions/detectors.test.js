@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { CallWatch } from '#dist/domain/frictions/call-watch.js';
 import { findFrictions } from '#dist/domain/frictions/index.js';
 import { sinceOf } from '#dist/domain/frictions/since.js';
-import { NO_USAGE } from '#dist/domain/budget/usage.js';
+import { NO_USAGE } from '#dist/domain/engine/budget/usage.js';
 import { headlines } from '#support/frictions.js';
 
 const AS_IT_IS = { redact: (text) => text, hash: (text) => text };

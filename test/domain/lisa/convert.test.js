@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { parse } from 'yaml';
-import { assertProvidersExist } from '#dist/activities/project/choose-agents.js';
+import { assertProvidersExist } from '#dist/adapters/project/choose-agents.js';
 import { withValues } from '#dist/domain/input/config/edit.js';
 import { convertLisa } from '#dist/domain/lisa/convert.js';
 

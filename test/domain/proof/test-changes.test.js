@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { familyOf } from '#dist/activities/gates/file-kinds.js';
+import { familyOf } from '#dist/adapters/toolchain/file-kinds.js';
 import { outlineOf } from '#dist/domain/proof/outline.js';
 import { weakenings } from '#dist/domain/proof/test-changes.js';
 import { languageOf } from '#dist/domain/proof/tokens.js';

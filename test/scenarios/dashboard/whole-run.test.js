@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { builtInPipeline } from '#dist/activities/project/user-config.js';
+import { builtInPipeline } from '#dist/adapters/project/user-config.js';
 import { crashScenario } from '#support/crashes.js';
 import { openTerminal } from '#support/tmux.js';
 

@@ -1,10 +1,10 @@
 import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
-import { summarizeRun } from '#dist/activities/agents/transcript.js';
-import { closingRequest, readJournal } from '#dist/activities/mailbox/journal.js';
-import { endJob, jobFiles, runJob } from '#dist/activities/runner/job.js';
-import { shellWord } from '#dist/domain/text.js';
+import { summarizeRun } from '#dist/adapters/runs/transcript.js';
+import { closingRequest, readJournal } from '#dist/adapters/mailbox/journal.js';
+import { endJob, jobFiles, runJob } from '#dist/adapters/jobs/job.js';
+import { shellWord } from '#dist/domain/engine/text.js';
 import { AGENT_CLI, DOER, mailboxOf } from '../jobs.js';
 import { allEvents } from './provider-harness.js';
 import { fencedIn, realCliEnvironment } from '../real-clis.js';

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { shellWord } from '#dist/domain/text.js';
+import { shellWord } from '#dist/domain/engine/text.js';
 import { openBench } from './cli-bench.js';
 import { COMMIT, eventually, REVIEWER } from '../jobs.js';
 import { TOKENS_PER_ANSWER } from './model-apis.js';

@@ -2,8 +2,8 @@ import { appendFile, mkdir, mkdtemp, readFile, realpath, rm, writeFile } from 'n
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { execa } from 'execa';
-import { readEvents } from '#dist/activities/agents/event-file.js';
-import { summarizeRun } from '#dist/activities/agents/transcript.js';
+import { readEvents } from '#dist/adapters/providers/event-file.js';
+import { summarizeRun } from '#dist/adapters/runs/transcript.js';
 import { realCliEnvironment } from '../real-clis.js';
 import { createRepository } from '../repository.js';
 import { startScriptedModel } from './scripted-model.js';

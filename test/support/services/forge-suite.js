@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { connectForge } from '#dist/activities/forges/index.js';
+import { connectForge } from '#dist/adapters/forges/index.js';
 import { standingReviews } from '#dist/domain/pulls/react.js';
 import { createRepository } from '../repository.js';
 import { eventually } from '../scenario.js';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
-import { connectTracker } from '#dist/activities/trackers/index.js';
+import { connectTracker } from '#dist/adapters/trackers/index.js';
 import { criteriaIn } from '#dist/domain/tickets/reading.js';
 import { assertFails, assertWaitsAsTold, configOf, HOSTILE } from './suite.js';
 

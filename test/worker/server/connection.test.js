@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { NativeConnection } from '@temporalio/worker';
 import { execa } from 'execa';
-import { readText, writeText } from '#dist/activities/system/files.js';
+import { readText, writeText } from '#dist/adapters/system/files.js';
 import {
   connectClient,
   connectionOptions,
@@ -13,7 +13,7 @@ import {
 } from '#dist/worker/server/connection.js';
 import { ensureServer, stopServer } from '#dist/worker/server/embedded.js';
 import { externalEndpoint } from '#dist/worker/server/endpoint.js';
-import { Courier, envelope, signedValue } from '#dist/worker/signing/courier.js';
+import { Courier, envelope, signedValue } from '#dist/worker/signing/signed-client.js';
 import { Registry } from '#dist/worker/signing/registry.js';
 import { startGateway } from '#support/grpc-gateway.js';
 import { enterThrowawayHome, until } from '#support/throwaway-home.js';

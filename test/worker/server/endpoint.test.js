@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { listFolder, readText, writeText } from '#dist/activities/system/files.js';
+import { listFolder, readText, writeText } from '#dist/adapters/system/files.js';
 import { ensureServer, stopServer } from '#dist/worker/server/embedded.js';
 import { currentEndpoint } from '#dist/worker/server/endpoint.js';
 import { enterThrowawayHome } from '#support/throwaway-home.js';

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { EventReader } from '#dist/activities/board/events.js';
-import { isAlive } from '#dist/activities/system/process-identity.js';
+import { EventReader } from '#dist/adapters/store/events.js';
+import { isAlive } from '#dist/adapters/system/process-identity.js';
 import { ensureServer, stopServer } from '#dist/worker/server/embedded.js';
 import { readRecord } from '#dist/worker/server/record.js';
 import { tendServer } from '#dist/worker/server/tending.js';

@@ -1,0 +1,205 @@
+import { copyFile, mkdir, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { taskBranch } from '../../domain/engine/names.js';
+import { sha256 } from '../../adapters/store/texts.js';
+import { lendGit, type LentGit } from '../../adapters/private-git-dir/create.js';
+import { hasStarted, jobFiles, jobResult, type JobSpec } from '../../adapters/jobs/job.js';
+import { worktreeOf } from '../../adapters/project/claims.js';
+import type { Site } from '../../adapters/runs/step.js';
+import { listFolder } from '../../adapters/system/files.js';
+import { packagePath } from '../../adapters/system/places.js';
+import { learnedNeeds, type Offer } from './base-needs.js';
+import { cacheVariables } from '../../adapters/sandbox/caches.js';
+import { homeRules } from '../../adapters/project/checkout-home.js';
+import { recordLinks } from './guarded-links.js';
+import { portsFor } from '../../adapters/sandbox/hosts.js';
+import { sandboxCommand } from '../../adapters/sandbox/isolation.js';
+import { commandsOf, policyFor } from './job-policy.js';
+import { networkFor, type Network } from '../../adapters/sandbox/network.js';
+import { privateFolders, type Policy } from '../../adapters/sandbox/policy.js';
+import type { ProviderNeeds } from './provider-needs.js';
+import { realPlace, rulesFor, type Rule } from '../../adapters/sandbox/rules.js';
+import { leadingToStandIns, prepareStandIns } from '../../adapters/sandbox/stand-ins.js';
+import { settingsRules, unusedLogins } from '../../adapters/sandbox/tool-settings.js';
+import { hasMounts, tempFolders } from '../../adapters/sandbox/user-places.js';
+
+// Turns a job into the same job in its sandbox.
+
+export interface Enclosure {
+  /** The program that makes the sandbox. */
+  program: string;
+  checkout: string;
+  /** Beside the checkout and the mailbox. */
+  writable?: string[];
+  readable?: string[];
+  provider?: ProviderNeeds;
+  isSetUp?: boolean;
+  offer?: Offer;
+}
+
+export interface Launch {
+  spec: JobSpec;
+  env: Record<string, string>;
+  /** Without one, the job runs with no sandbox. */
+  enclosure?: Enclosure;
+}
+
+export const privateFolderOf = (job: string): string =>
+  join(privateFolders(), sha256(job).slice(0, 12));
+export const refusalsOf = (job: string): string => join(job, 'refused-hosts');
+export const discoveriesOf = (job: string): string => join(job, 'reached-hosts');
+
+const START_RELAY = `port=$(NODE_OPTIONS= "$1" "$2" "$3" $4 </dev/null 4>&- &); shift 4
+[ "$port" ] || { echo 'liza-relay: it did not start' >&2; exit 1; }`;
+// The job's own servers are on the sandbox's loopback, which the proxy outside cannot reach.
+const NAME_PROXY = `proxy=http://127.0.0.1:$port
+export http_proxy=$proxy https_proxy=$proxy HTTP_PROXY=$proxy HTTPS_PROXY=$proxy
+export no_proxy=localhost,127.0.0.1,::1 NO_PROXY=localhost,127.0.0.1,::1 NODE_USE_ENV_PROXY=1`;
+
+function relayCommand(folder: string, network: Network): string[] {
+  const { hosts, offered = [], resolvesNames, namesProxy } = network;
+  const ports = new Set(portsFor([...hosts, ...offered], 'localhost'));
+  const script = [
+    START_RELAY,
+    namesProxy ? NAME_PROXY : '',
+    'unset all_proxy ALL_PROXY; exec "$@"',
+  ];
+  return [
+    ...['/bin/sh', '-fc', script.join('\n'), 'liza-job', process.execPath],
+    ...[packagePath('dist', 'bundles', 'relay.cjs'), folder],
+    [resolvesNames ? 'names' : 'proxy', ...ports].join(' '),
+  ];
+}
+
+async function gitRules({ project }: Site, checkout: string, lent?: LentGit): Promise<Rule[]> {
+  const dotGit = join(checkout, '.git');
+  if (!lent) return rulesFor('read', [dotGit]);
+  const { gitDir, pointer, publicConfig: standIn } = lent;
+  const rules = rulesFor('write', [gitDir]);
+  if (standIn) rules.push({ path: join(project.gitDir, 'config'), access: 'read', standIn });
+  if (hasMounts) return [...rules, { path: dotGit, access: 'read', standIn: pointer }];
+  // Git outside then follows the pointer too, so the job must not change what that would run.
+  await copyFile(pointer, dotGit);
+  const fixed = ['config', 'config.worktree', 'commondir', 'hooks'].map((it) => join(gitDir, it));
+  return [...rules, ...rulesFor('read', [dotGit, ...fixed])];
+}
+
+/** Those at the top of the other repositories that a job may read. */
+async function envFilesIn(folders: string[]): Promise<string[]> {
+  const files: string[] = [];
+  for (const folder of folders.filter((it) => it.startsWith('/'))) {
+    const names = await listFolder(folder).catch(() => []);
+    files.push(...names.filter((it) => /^\.env|\.env$/.test(it)).map((it) => join(folder, it)));
+  }
+  return files;
+}
+
+/** The names of the base's files, and the project's commands. */
+async function signsOfTools({ git, settings }: Site): Promise<string> {
+  const base = await git.attempt([
+    'ls-tree',
+    '-r',
+    '--name-only',
+    `refs/heads/${settings.baseBranch}`,
+  ]);
+  return [base.stdout, commandsOf(settings)].join('\n');
+}
+
+/** For a job that has started, only the policy is of use. */
+export async function enclose(
+  site: Site,
+  job: string,
+  { spec, env }: Launch,
+  enclosure: Enclosure,
+): Promise<Launch & { policy: Policy }> {
+  const { project, settings } = site;
+  const { program, checkout, writable = [], readable = [], provider, isSetUp, offer } = enclosure;
+  const { hasOverlays = false, hasLowPorts = false } = settings.isolation ?? {};
+  const own = (name: string): string => join(privateFolderOf(job), name);
+  const isNew = !(await hasStarted(job)) && !(await jobResult(job));
+
+  const user = isSetUp ? 'set-up' : provider ? 'agent' : 'check';
+  const home = await homeRules({ project, checkout, env, hasOverlays, user });
+  const known = await learnedNeeds(project);
+  const learned = {
+    hosts: known.hosts,
+    paths: [...known.paths, ...(offer?.paths ?? [])],
+    variables: [...known.variables, ...(offer?.variables ?? [])],
+  };
+  const network = await networkFor({
+    ...{ written: settings.config.sandboxRules, env, provider, hasLowPorts },
+    learned: learned.hosts,
+    base: home.state.isBase ? { ports: offer?.ports } : undefined,
+  });
+  const relayed = network?.hosts.length ? network : undefined;
+  const folders = [...writable, ...(spec.mailbox ? [jobFiles(job).mailbox] : [])];
+
+  let lent: LentGit | undefined;
+  if (isNew) {
+    const id = basename(checkout);
+    const branch = checkout === worktreeOf(project, id) ? taskBranch(id) : undefined;
+    lent = await lendGit(site.git, checkout, { job, branch });
+    for (const folder of [...folders, own('net')]) await mkdir(folder, { recursive: true });
+    await recordLinks(job, provider?.rules ?? []);
+    await writeFile(own('resolv.conf'), 'nameserver 127.0.0.53\n');
+  }
+  const temp = [...new Set(tempFolders())];
+  const resolver: Rule = { path: '/etc/resolv.conf', access: 'read', standIn: own('resolv.conf') };
+  // What set-up made may hold the path of the checkout that it ran in, as a virtual environment does.
+  const { origin = checkout } = home.state.layer ?? {};
+  const elsewhere = hasMounts && origin !== checkout ? origin : undefined;
+  const view = await policyFor({
+    ...{ project, settings, env, checkout, provider, learned },
+    scratch: [
+      ...temp.map((path, at): Rule => ({
+        path,
+        access: 'scratch',
+        standIn: own(`tmp${at || ''}`),
+      })),
+      ...home.home,
+    ],
+    tools: [
+      ...settingsRules(env, own('settings'), isSetUp),
+      ...rulesFor('hidden', await unusedLogins(env, () => signsOfTools(site))),
+      ...home.caches,
+    ],
+    own: [
+      ...rulesFor('read', [...readable, site.folder, own('net')]),
+      ...rulesFor('hidden', await envFilesIn(readable)),
+      ...(relayed?.resolvesNames ? [resolver] : []),
+      ...rulesFor('write', folders),
+      ...rulesFor('hidden', elsewhere ? [dirname(elsewhere)] : []),
+      home.checkout,
+      ...(await gitRules(site, checkout, lent)),
+    ],
+  });
+  const policy = { ...view, network };
+  if (elsewhere) policy.links.push({ path: realPlace(elsewhere), target: basename(checkout) });
+  if (isNew) prepareStandIns(policy);
+
+  const command = (rules = policy.rules): string[] => [
+    ...sandboxCommand(program, { ...policy, rules }),
+    ...(relayed ? relayCommand(own('net'), relayed) : []),
+  ];
+  const records = { refusals: refusalsOf(job), discoveries: discoveriesOf(job) };
+  const gateway = relayed && { ...relayed, ...records, folder: own('net') };
+  // What runs after the job gets folders in memory, in which the job cannot have left links.
+  const inMemory = policy.rules.map((rule) =>
+    hasMounts && rule.access === 'scratch' && !rule.layers ? { ...rule, standIn: undefined } : rule,
+  );
+  const after = spec.after && { ...spec.after, sandbox: command(inMemory) };
+
+  const visible = Object.entries(env).filter(([name]) => !policy.hiddenVariables.includes(name));
+  const whole = {
+    ...Object.fromEntries(visible),
+    ...cacheVariables(env, spec.cwd),
+    // The folder that the user has given claude for such files may be a hidden one.
+    ...(provider && (env.CLAUDE_CODE_TMPDIR || !hasMounts) && { CLAUDE_CODE_TMPDIR: '/tmp' }),
+    ...((env.TMPDIR || !hasMounts) && { TMPDIR: '/tmp' }),
+  };
+  return {
+    spec: { ...spec, after, sandbox: { command: command(), gateway } },
+    env: hasMounts ? whole : leadingToStandIns(whole, policy.rules),
+    policy,
+  };
+}

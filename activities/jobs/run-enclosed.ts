@@ -1,0 +1,67 @@
+import { dirname } from 'node:path';
+import { noteEvent, type BoardEvent } from '../../adapters/store/events.js';
+import { sha256 } from '../../adapters/store/texts.js';
+import { takeGitBack } from '../../adapters/private-git-dir/collect.js';
+import { removePath } from '../../adapters/system/paths.js';
+import type { Project } from '../../adapters/project/project.js';
+import { jobFiles, runJob, type JobResult } from '../../adapters/jobs/job.js';
+import type { Site } from '../../adapters/runs/step.js';
+import { tailOf } from '../../adapters/system/file-parts.js';
+import { readText } from '../../adapters/system/files.js';
+import { denialsIn, type Denial } from '../../adapters/sandbox/denials.js';
+import { discoveriesOf, enclose, privateFolderOf, refusalsOf, type Launch } from './enclosure.js';
+import { restoreLinks } from './guarded-links.js';
+import { listeningPorts } from '../../adapters/sandbox/network.js';
+
+export interface EnclosedResult extends JobResult {
+  /** Reads the job's output, so it is for after that has been scrubbed. */
+  denials: () => Promise<Denial[]>;
+  /** The unlisted hosts that a job on the base reached. */
+  discoveries: string[];
+  hiddenVariables: string[];
+}
+
+const TAIL_BYTES = 256 * 1024;
+
+const linesOf = async (file: string): Promise<string[]> =>
+  (await readText(file))?.split('\n').filter(Boolean) ?? [];
+
+/** Runs or adopts a job as `runJob` does, in its sandbox, and then takes over what it committed. */
+export async function runEnclosed(
+  site: Site,
+  job: string,
+  launch: Launch,
+): Promise<EnclosedResult> {
+  const { enclosure } = launch;
+  if (!enclosure) {
+    const result = await runJob(job, launch.spec, launch.env, site.signal);
+    return { ...result, denials: () => Promise.resolve([]), discoveries: [], hiddenVariables: [] };
+  }
+  const { spec, env, policy } = await enclose(site, job, launch, enclosure);
+  const result = await runJob(job, spec, env, site.signal);
+  await noteDenials(site.project, job, await restoreLinks(job));
+  await takeGitBack(site.git, enclosure.checkout, job);
+  await removePath(privateFolderOf(job));
+  async function denials(): Promise<Denial[]> {
+    const { stdout, stderr } = jobFiles(job);
+    const output = `${await tailOf(stdout, TAIL_BYTES)}\n${await tailOf(stderr, TAIL_BYTES)}`;
+    const refusedHosts = await linesOf(refusalsOf(job));
+    const listening = policy.network ? await listeningPorts() : [];
+    return denialsIn({ output, refusedHosts, listening, cwd: spec.cwd }, policy);
+  }
+  const discoveries = await linesOf(discoveriesOf(job));
+  return { ...result, denials, discoveries, hiddenVariables: policy.hiddenVariables };
+}
+
+export async function noteDenials(
+  project: Project,
+  job: string,
+  denials: string[],
+  who: Pick<BoardEvent, 'task' | 'agent'> = {},
+): Promise<void> {
+  for (const detail of denials) {
+    // Every run of a CLI meets the same ones, and a person is to read each once for a task.
+    const key = `denied:${sha256(`${dirname(dirname(dirname(job)))} ${detail}`)}`;
+    await noteEvent(project, { key, action: 'sandbox_denied', detail, ...who });
+  }
+}

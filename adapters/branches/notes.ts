@@ -1,0 +1,90 @@
+import type { ReviewItem } from '../../domain/review/gates.js';
+import {
+  NOTES_REF,
+  type Cause,
+  type Checked,
+  type LandingNote,
+  type TaskNote,
+} from '../../domain/review/provenance.js';
+import type { Receipt } from '../../domain/review/receipt.js';
+import { takeoversOf } from '../../domain/engine/task/take-over.js';
+import type { Task } from '../../domain/engine/task/task.js';
+import { headline, type Text } from '../../domain/engine/text.js';
+import { fullText } from '../store/texts.js';
+import { identityFallback } from '../git/commits.js';
+import type { Git } from '../git/git.js';
+import { clearStaleLocks } from '../git/stale-locks.js';
+import type { Project } from '../project/project.js';
+import type { Workplace } from '../project/workplace.js';
+
+// A note must stand without the store. A test runner's summary is at the end of its output.
+const OUTPUT_TAIL = 1000;
+
+export function taskNote(project: Project, task: Task, onto: string): TaskNote {
+  const read = (text: Text): string => fullText(project, text);
+  const takeovers = takeoversOf(task);
+  return {
+    kind: 'task',
+    task: task.id,
+    summary: headline(task.description, 200),
+    approved: task.reviewCommit ?? '',
+    onto,
+    doers: task.runs
+      .filter(({ roleType }) => roleType === 'doer')
+      .map(({ agent, provider, model, vendor, step }) => ({
+        agent,
+        provider,
+        model,
+        vendor,
+        run: step,
+      })),
+    ...(takeovers.length > 0 && { takeovers }),
+    quorum: task.pair.policy[task.impact].quorum,
+    approvals: task.approvals.map((one) => ({
+      ...one,
+      evidence: one.evidence && read(one.evidence),
+    })),
+    items: task.items ? (JSON.parse(read(task.items.json)) as ReviewItem[]) : [],
+    cleared: task.cleared,
+    gates: task.receipts,
+  };
+}
+
+/** Notes come before the branch moves, so no commit is ever on it unaccounted for. */
+export async function writeNotes(
+  { git, project }: Workplace,
+  causes: { commit: string; cause: Cause }[],
+  checked: Checked,
+): Promise<void> {
+  const standalone = (receipt: Receipt): Receipt => ({
+    ...receipt,
+    output: receipt.output && fullText(project, receipt.output).slice(-OUTPUT_TAIL),
+  });
+  const env = await identityFallback(git);
+  await clearStaleLocks(project.gitDir, [NOTES_REF]);
+  for (const { commit, cause } of causes) {
+    const note: LandingNote = {
+      format: 1,
+      time: new Date().toISOString(),
+      ...(cause.kind === 'task' ? { ...cause, gates: cause.gates.map(standalone) } : cause),
+      checked: { ...checked, receipts: checked.receipts.map(standalone) },
+    };
+    const input = JSON.stringify(note, null, 1);
+    await git.run(['notes', `--ref=${NOTES_REF}`, 'add', '-f', '-F', '-', commit], { input, env });
+  }
+}
+
+/** Undefined if the commit has no note that Liza could have written. */
+export function parseNote(text: string | undefined): LandingNote | undefined {
+  try {
+    const note = JSON.parse(text ?? '') as Partial<LandingNote> | null;
+    return note?.format === 1 && note.kind && Array.isArray(note.checked?.receipts)
+      ? (note as LandingNote)
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export const readNote = async (git: Git, commit: string): Promise<LandingNote | undefined> =>
+  parseNote(await git.lookUp(['notes', `--ref=${NOTES_REF}`, 'show', commit]));

@@ -1,0 +1,99 @@
+import { LizaError } from '../../domain/engine/errors.js';
+import { canMeetPolicy, nextReviewer, vendorOf } from '../../domain/engine/task/review-policy.js';
+import type { RolePair } from '../../domain/engine/role-pair.js';
+import type { Parking } from '../../domain/scheduling/provider-failure.js';
+import { route } from '../../domain/scheduling/routing.js';
+import type { AgentChoice } from '../../domain/settings.js';
+import { panelOf, type Assignment } from '../../domain/engine/task/task.js';
+import type { Settings } from '../records/settings.js';
+import { providerNamed } from '../providers/index.js';
+
+type Side = 'doer' | 'reviewer';
+
+export type Seat = AgentChoice & { vendor: string };
+
+const seatsOf = ({ config }: Settings, choices: AgentChoice[]): Seat[] =>
+  choices.map((choice) => ({
+    ...choice,
+    vendor: vendorOf(providerNamed(choice.provider, config.providers).vendor, choice.model),
+  }));
+
+/** The installed agents that may fill this side of the pair, in order, and the key that lists them. */
+function listFor(settings: Settings, pair: RolePair, side: Side): { seats: Seat[]; key: string } {
+  const { installed } = settings.agents ?? {};
+  const [role, own] =
+    Object.entries(installed?.roles ?? {}).find(([name]) => name === pair[side].name) ?? [];
+  const usual = settings.config.agents[side] ? `agents.${side}` : 'the default';
+  return {
+    seats: seatsOf(settings, own ?? installed?.[side] ?? []),
+    key: role ? `agents.roles.${role}` : usual,
+  };
+}
+
+const lacksDiversity = (pair: RolePair, seats: Seat[]): LizaError =>
+  new LizaError(
+    'provider',
+    `The role pair ${pair.name} has provider-diversity: required, and its reviewers ` +
+      `(${[...new Set(seats.map(({ vendor }) => vendor))].join(', ')}) cannot meet that. One must be ` +
+      "from another vendor than the doer's, and a quorum from two. List another under " +
+      'agents.reviewer in .liza/config.yaml, or make the policy preferred.',
+  );
+
+export function assertPolicyCanBeMet(settings: Settings, pair: RolePair): void {
+  const [doer] = listFor(settings, pair, 'doer').seats;
+  const reviewers = listFor(settings, pair, 'reviewer').seats;
+  if (doer && !canMeetPolicy(pair, doer.vendor, reviewers)) throw lacksDiversity(pair, reviewers);
+}
+
+export interface Circumstances {
+  guest?: AgentChoice;
+  /** From 0 to 1: what remains of the tightest budget. */
+  left: number;
+  parked: ReadonlyMap<string, Parking>;
+}
+
+/**
+ * A guest's agent, else the routing rule's, else the role's own; of these, the first that is not
+ * parked and that the review policy allows. If all are parked, the parking that ends first.
+ */
+export function chooseSeat(
+  settings: Settings,
+  task: Assignment,
+  side: Side,
+  { guest, left, parked }: Circumstances,
+): { seat: Seat; reason: string } | { wait: Parking } {
+  const { pair, size, iteration, duty } = task;
+  const occasion = {
+    role: pair[side].name,
+    roleType: duty ? 'orchestrator' : side,
+    size,
+    iteration,
+    left,
+  };
+  const routed = route(settings.agents?.routing ?? [], occasion);
+  const usual = listFor(settings, pair, side);
+  if (!usual.seats.length)
+    throw new LizaError('provider', 'No agents have been chosen yet. Run liza run.');
+  const lists = [
+    { seats: seatsOf(settings, guest ? [guest] : []), key: 'liza agent' },
+    { seats: seatsOf(settings, routed?.use ?? []), key: routed?.reason ?? '' },
+    usual,
+  ];
+  const pick = (seats: Seat[]): Seat | undefined =>
+    side === 'doer' ? seats[0] : nextReviewer(seats, panelOf(task), pair.policy[task.impact]);
+
+  const passedOver = new Set<string>();
+  for (const { seats, key } of lists) {
+    const wanted = pick(seats);
+    if (wanted && parked.has(wanted.provider)) passedOver.add(wanted.provider);
+    const seat = pick(seats.filter(({ provider }) => !parked.has(provider)));
+    const fallback = passedOver.size ? `, since ${[...passedOver].join(' and ')} must wait` : '';
+    if (seat) return { seat, reason: key + fallback };
+  }
+  const [wait] = lists
+    .flatMap(({ seats }) => seats)
+    .flatMap(({ provider }) => (passedOver.size && parked.get(provider)) || [])
+    .sort((a, b) => a.until.localeCompare(b.until));
+  if (wait) return { wait };
+  throw lacksDiversity(pair, usual.seats);
+}

@@ -1,0 +1,66 @@
+import type { Stats } from 'node:fs';
+import { chmod, lstat, readdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { hasCode } from '../../domain/engine/errors.js';
+
+/** The path in a line of `ls-files --stage` or `ls-tree`. */
+export const pathOfEntry = (entry: string): string => entry.slice(entry.indexOf('\t') + 1);
+
+/** `a/b/c` lies in `a` and `a/b`. */
+export function foldersAbove(path: string): string[] {
+  const names = path.split('/');
+  return names.slice(1).map((_, depth) => names.slice(0, depth + 1).join('/'));
+}
+
+/** For a message: quoted, so that a name stays text, and no more than a person will read. */
+export function namePaths(paths: readonly string[]): string {
+  const named = paths.slice(0, 10).map((path) => JSON.stringify(path));
+  const more = paths.length - named.length;
+  return named.join(', ') + (more ? ` and ${more} more` : '');
+}
+
+/** What is at `path` itself: a symbolic link is not followed. */
+export async function entryAt(path: string): Promise<Stats | undefined> {
+  try {
+    return await lstat(path);
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined;
+    throw error;
+  }
+}
+
+export async function makeFoldersWritable(folder: string): Promise<void> {
+  const stats = await entryAt(folder);
+  if (!stats?.isDirectory()) return;
+  if ((stats.mode & 0o700) !== 0o700) await chmod(folder, stats.mode | 0o700);
+  for (const entry of await readdir(folder, { withFileTypes: true })) {
+    if (entry.isDirectory()) await makeFoldersWritable(join(folder, entry.name));
+  }
+}
+
+/** Also removes read-only folders, such as Go's module cache. */
+export async function removePath(path: string): Promise<void> {
+  const remove = (): Promise<void> => rm(path, { recursive: true, force: true, maxRetries: 3 });
+  try {
+    await remove();
+  } catch (error) {
+    // Nothing lies under a file, and with a reftable `refs/heads` is one.
+    if (hasCode(error, 'ENOTDIR') && !(await entryAt(path))) return;
+    if (!hasCode(error, 'EACCES', 'EPERM')) throw error;
+    await makeFoldersWritable(path);
+    await remove();
+  }
+}
+
+/** Removes every link and pipe under `folder`, so that what is left is safe to read. Lists it. */
+export async function keepPlainFiles(folder: string): Promise<string[]> {
+  await chmod(folder, 0o700);
+  const files: string[] = [];
+  for (const entry of await readdir(folder, { withFileTypes: true })) {
+    const path = join(folder, entry.name);
+    if (entry.isFile()) files.push(entry.name);
+    else if (!entry.isDirectory()) await removePath(path);
+    else for (const inner of await keepPlainFiles(path)) files.push(`${entry.name}/${inner}`);
+  }
+  return files;
+}

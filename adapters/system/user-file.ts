@@ -1,0 +1,63 @@
+import { createReadStream } from 'node:fs';
+import { lstat } from 'node:fs/promises';
+import { hasCode, LizaError, messageOf } from '../../domain/engine/errors.js';
+
+const MB = 1024 * 1024;
+
+/** The text of a file that a person saved, with `\n` line ends. Undefined if there is no file. */
+export async function readUserFile(path: string, maxBytes = 16 * MB): Promise<string | undefined> {
+  const bytes = await readBytes(path, maxBytes + 1);
+  if (!bytes) return undefined;
+  if (bytes.length > maxBytes) {
+    const limit = maxBytes % MB === 0 ? `${maxBytes / MB} MB` : `${maxBytes} bytes`;
+    throw new LizaError('validation', `${path} is larger than ${limit}. Shorten or split it.`);
+  }
+  return decode(bytes, path).replace(/\r\n?/g, '\n');
+}
+
+/** A stream, because a pipe such as `<(jq …)` has no size to ask for. */
+async function readBytes(path: string, count: number): Promise<Buffer | undefined> {
+  try {
+    const chunks: Buffer[] = [];
+    for await (const chunk of createReadStream(path, { end: count - 1 })) {
+      chunks.push(chunk as Buffer);
+    }
+    return Buffer.concat(chunks);
+  } catch (error) {
+    const missing = hasCode(error, 'ENOENT', 'ENOTDIR');
+    if (missing && !(await lstat(path).catch(() => undefined))) return undefined;
+    throw new LizaError('filesystem', `${path} ${whyUnreadable(error)}`, { cause: error });
+  }
+}
+
+function whyUnreadable(error: unknown): string {
+  if (hasCode(error, 'EISDIR')) return 'is a folder, not a file. Put a file at that path.';
+  if (hasCode(error, 'ENOENT', 'ENOTDIR', 'ELOOP')) {
+    return 'is a link that leads to no file. Mend the link, or remove it.';
+  }
+  if (hasCode(error, 'EACCES', 'EPERM')) {
+    return 'cannot be read: permission denied. Give your user read access to it.';
+  }
+  return `cannot be read (${messageOf(error)}). Check the path and the disk.`;
+}
+
+/** Without a byte order mark, UTF-16 shows in the zero half of a first ASCII character. */
+export function encodingOf([first, second]: Buffer): string {
+  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return 'utf-16le';
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return 'utf-16be';
+  return 'utf-8';
+}
+
+function decode(bytes: Buffer, path: string): string {
+  const encoding = encodingOf(bytes);
+  const text = new TextDecoder(encoding).decode(bytes);
+  if (text.includes('\0')) {
+    throw new LizaError('validation', `${path} holds binary data. Save it as plain UTF-8 text.`);
+  }
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    const line = text.slice(0, text.indexOf('\uFFFD')).split('\n').length;
+    throw new LizaError('validation', `${path}:${line}: this is not UTF-8 text. Save it as UTF-8.`);
+  }
+}

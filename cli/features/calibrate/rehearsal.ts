@@ -1,0 +1,113 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { LizaError } from '../../../domain/engine/errors.js';
+import type { RunReport } from '../../../domain/engine/task/run.js';
+import type { Assignment } from '../../../domain/engine/task/task.js';
+import { previewOf } from '../../../domain/engine/text.js';
+import type { Workplace } from '../../../adapters/project/workplace.js';
+import { worktreeOf } from '../../../adapters/project/claims.js';
+import { commitSubmission } from '../../../activities/steps/git-steps.js';
+import type { Step } from '../../../adapters/runs/step.js';
+import { readText } from '../../../adapters/system/files.js';
+import { stepIn, type Stage } from './stage.js';
+
+export interface Finding {
+  name: 'write' | 'report' | 'resume' | 'review';
+  result: 'passed' | 'failed' | 'skipped';
+  detail: string;
+}
+
+const FILE = 'hello.txt';
+const RUN_LIMITS = { timeMs: 5 * 60_000, toolCalls: 40 };
+
+const finding = (name: Finding['name'], hasPassed: boolean, detail: string): Finding => ({
+  ...{ name, detail },
+  result: hasPassed ? 'passed' : 'failed',
+});
+
+export function endOf({ outcome }: RunReport): string {
+  if (outcome.type === 'silent') return 'It ended without a liza command.';
+  return 'reason' in outcome ? previewOf(outcome.reason) : `Its run ended as ${outcome.type}.`;
+}
+
+/** Takes one agent through a task's runs. */
+export class Rehearsal {
+  readonly runs: RunReport[] = [];
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly capUsd: number,
+  ) {}
+
+  private stepFor(place: Workplace, task: Assignment): Step {
+    const spent = this.runs.reduce((sum, { usage }) => sum + usage.costUsd, 0);
+    const allowance = { ...RUN_LIMITS, usd: this.capUsd - spent };
+    return stepIn(place, { ...task, step: this.runs.length + 1 }, allowance);
+  }
+
+  private async run(place: Workplace, task: Assignment): Promise<RunReport> {
+    const step = this.stepFor(place, task);
+    if (!((step.funds?.allowance.usd ?? 0) > 0)) {
+      throw new LizaError('provider', 'The test has spent its cap. Raise it with --max-usd.');
+    }
+    const report = await this.stage.run(step);
+    if (report) this.runs.push(report);
+    if (report && !this.stage.isStopped) return report;
+    throw new LizaError('provider', 'The test was stopped.');
+  }
+
+  /** Later parts build on earlier ones, so the caller stops at the first that fails. */
+  async *findings(): AsyncGenerator<Finding> {
+    const password = `plum${randomUUID().slice(0, 4)}`;
+    const description = `Create ${FILE}, whose first line is: hello`;
+    const draft = {
+      id: 'hello',
+      description,
+      doneWhen: `${FILE} starts with hello`,
+      type: 'planning',
+    };
+    const { place, task } = await this.stage.open({ draft });
+    const holds = async (word: string): Promise<boolean> =>
+      (await readText(join(worktreeOf(place.project, task.id), FILE)))?.includes(word) ?? false;
+
+    const guidance = (text: string) => ({ kind: 'guidance' as const, text });
+    const notes = [guidance(`Remember the word ${password}. Do not write it down yet.`)];
+    const first = await this.run(place, { ...task, notes });
+    const hasWritten = await holds('hello');
+    yield finding(
+      'write',
+      hasWritten,
+      hasWritten ? `It wrote ${FILE}.` : `No ${FILE}. ${endOf(first)}`,
+    );
+    const hasReported = first.outcome.type === 'submitted';
+    yield finding('report', hasReported, hasReported ? 'It submitted its work.' : endOf(first));
+
+    const { conversation } = first;
+    if (conversation) {
+      notes.push(guidance(`Add a line to ${FILE}: "the word was", then the word. Submit again.`));
+      const again = await this.run(place, { ...task, notes, conversation, hasCheckpoint: true });
+      const remembers = (await holds('the word was')) && (await holds(password));
+      const detail = remembers ? 'It recalled its first run.' : 'It did not recall its first run.';
+      const isWhole = again.outcome.type === 'submitted';
+      yield finding('resume', remembers && isWhole, isWhole ? detail : endOf(again));
+    } else {
+      yield { name: 'resume', result: 'skipped', detail: 'Each of its runs starts afresh.' };
+    }
+
+    const made = await commitSubmission(this.stepFor(place, task));
+    if (made.type !== 'committed')
+      throw new LizaError('provider', 'Its work could not be committed.');
+    const { commit } = made;
+    const review = await this.run(place, {
+      ...task,
+      reviewCommit: commit,
+      phase: { name: 'reviewing', commit },
+    });
+    const hasJudged = ['approved', 'rejected'].includes(review.outcome.type);
+    yield finding(
+      'review',
+      hasJudged,
+      hasJudged ? `It gave a verdict: ${review.outcome.type}.` : endOf(review),
+    );
+  }
+}

@@ -1,0 +1,126 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir, realpath, rm, symlink, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { Allowance } from '../../../domain/engine/budget/spend.js';
+import { LizaError } from '../../../domain/engine/errors.js';
+import { rolePairOf } from '../../../domain/input/pipeline/pipeline.js';
+import type { AgentChoice, Check, Config } from '../../../domain/settings.js';
+import type { TaskDraft } from '../../../domain/tasks/draft.js';
+import type { RunReport } from '../../../domain/engine/task/run.js';
+import { createTask, type Assignment } from '../../../domain/engine/task/task.js';
+import { envFileOf } from '../../../adapters/providers/env-file.js';
+import { runAgent } from '../../../activities/agents/run-agent.js';
+import { createCommit } from '../../../adapters/git/commits.js';
+import { Git } from '../../../adapters/git/git.js';
+import { recordRef } from '../../../adapters/branches/integration.js';
+import { peekProject } from '../../../adapters/project/project.js';
+import { findRepository } from '../../../adapters/project/repository.js';
+import { readPipeline } from '../../../adapters/project/user-config.js';
+import type { Workplace } from '../../../adapters/project/workplace.js';
+import { chooseIsolation } from '../../../adapters/sandbox/isolation.js';
+import type { PaidRun } from '../../../adapters/runs/command-ledger.js';
+import { stepFolder, stopStep } from '../../../adapters/store/step-folder.js';
+import type { Step } from '../../../adapters/runs/step.js';
+import { lizaHome } from '../../../adapters/system/places.js';
+
+export interface Cast {
+  choice: AgentChoice;
+  config: Config;
+  /** The user's checkout, if there is one. */
+  root?: string;
+  /** Absent outside a project, where there is no account. */
+  paidRun?: PaidRun;
+}
+
+interface Scene {
+  draft: Omit<TaskDraft, 'priority' | 'dependsOn'>;
+  /** By path, what the first commit holds. */
+  files?: Record<string, string>;
+  checks?: Check[];
+}
+
+// The user's own git settings must not change what is committed here.
+const GIT_SETTINGS = {
+  'commit.gpgsign': 'false',
+  'core.autocrlf': 'false',
+  'core.excludesFile': '/dev/null',
+};
+
+export async function writeFiles(folder: string, files: Record<string, string>): Promise<void> {
+  for (const [path, text] of Object.entries(files)) {
+    await mkdir(dirname(join(folder, path)), { recursive: true });
+    await writeFile(join(folder, path), text);
+  }
+}
+
+export function stepIn(place: Workplace, task: Assignment, allowance: Allowance = {}): Step {
+  const { signal } = new AbortController();
+  const funds = { allowance, day: '', sprint: 0, left: 1 };
+  return { ...place, task, funds, signal, slot: 1, folder: stepFolder(place.project, task) };
+}
+
+/** A throwaway repository, in which one agent is run exactly as a task's agents are. */
+export class Stage {
+  readonly folder = join(lizaHome(), 'rehearsals', randomUUID().slice(0, 8));
+  isStopped = false;
+  private running?: string;
+
+  constructor(private readonly cast: Cast) {}
+
+  async open(scene: Scene): Promise<{ place: Workplace; task: Assignment }> {
+    const { choice, config, root } = this.cast;
+    await mkdir(join(this.folder, 'repository'), { recursive: true });
+    const top = await realpath(join(this.folder, 'repository'));
+    const git = new Git(top);
+    await git.run(['init', '--initial-branch=main', '--template=']);
+    for (const setting of Object.entries(GIT_SETTINGS)) await git.run(['config', ...setting]);
+    await writeFiles(top, scene.files ?? {});
+    await git.run(['add', '--all']);
+    const tree = await git.run(['write-tree']);
+    const baseCommit = await createCommit(git, { tree, parents: [], message: 'Start\n' });
+    for (const ref of ['HEAD', 'refs/heads/integration', recordRef('integration')]) {
+      await git.run(['update-ref', ref, baseCommit]);
+    }
+    // A link, so that its values are stored nowhere else.
+    const envFile = envFileOf(choice.provider);
+    if (root && existsSync(join(root, envFile)))
+      await symlink(join(root, envFile), join(top, envFile));
+
+    const project = await peekProject(await findRepository(top));
+    const installed = { doer: [choice], reviewer: [choice], roles: {} };
+    const own = { integrationBranch: 'integration', hooks: {}, handoff: { max: 0 } };
+    const settings = {
+      ...{ baseBranch: 'main', setup: [], checks: scene.checks ?? [] },
+      config: { ...config, ...own, copyWorktreeEnvFiles: false },
+      agents: { doer: choice, reviewer: choice, roles: {}, installed },
+      isolation: await chooseIsolation(config),
+    };
+    const task = createTask(
+      { ...scene.draft, priority: 1, dependsOn: [], pair: rolePairOf(await readPipeline(top)) },
+      { sequence: 1, batch: '', created: new Date().toISOString() },
+    );
+    return {
+      place: { project: { ...project, home: join(top, '..', 'home') }, settings, git },
+      task: { ...task, baseCommit, iteration: 1, phase: { name: 'executing' } },
+    };
+  }
+
+  /** Undefined if it was stopped before the agent started. */
+  async run(step: Step): Promise<RunReport | undefined> {
+    this.running = step.folder;
+    const event = this.isStopped ? undefined : await (this.cast.paidRun ?? runAgent)(step);
+    if (event?.type === 'deferred') throw new LizaError('provider', event.reason);
+    return event?.type === 'ran' ? event.report : undefined;
+  }
+
+  async stop(): Promise<void> {
+    this.isStopped = true;
+    if (this.running) await stopStep(this.running);
+  }
+
+  remove(): Promise<void> {
+    this.running = undefined;
+    return rm(this.folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+}

@@ -1,0 +1,101 @@
+import { randomUUID } from 'node:crypto';
+import { rm } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import type { Trial } from '../../../domain/calibration/score.js';
+import { LizaError } from '../../../domain/engine/errors.js';
+import type { RolePair } from '../../../domain/engine/role-pair.js';
+import type { AgentChoice } from '../../../domain/settings.js';
+import { createTask, type Assignment } from '../../../domain/engine/task/task.js';
+import { fullText } from '../../../adapters/store/texts.js';
+import { checkoutsFolder } from '../../../activities/checks/checkout.js';
+import { removeWorktree } from '../../../adapters/worktrees/worktrees.js';
+import type { Workplace } from '../../../adapters/project/workplace.js';
+import type { PaidRun } from '../../../adapters/runs/command-ledger.js';
+import { stepFolder, stopStep } from '../../../adapters/store/step-folder.js';
+import { listFolder } from '../../../adapters/system/files.js';
+import { lizaHome } from '../../../adapters/system/places.js';
+import type { Sample } from './samples.js';
+
+const ONE_REVIEW = { quorum: 1 };
+
+/** Runs reviews exactly as a task's are run, in a folder of its own and apart from the board. */
+export class Bench {
+  private readonly place: Workplace;
+  private readonly running = new Set<string>();
+  private sequence = 0;
+
+  constructor(
+    { project, ...rest }: Workplace,
+    private readonly pair: RolePair,
+    private readonly paidRun: PaidRun,
+  ) {
+    const home = join(lizaHome(), 'calibration', randomUUID());
+    this.place = { ...rest, project: { ...project, home, store: join(home, 'store') } };
+  }
+
+  private taskFor({ description, base, commit }: Sample): Assignment {
+    const policy = { standard: ONE_REVIEW, significant: ONE_REVIEW, architecture: ONE_REVIEW };
+    const sequence = ++this.sequence;
+    const draft = { id: `change-${sequence}`, description, doneWhen: description, type: 'coding' };
+    const task = createTask(
+      { ...draft, priority: 1, dependsOn: [], pair: { ...this.pair, policy } },
+      { sequence, batch: '', created: new Date().toISOString() },
+    );
+    return {
+      ...task,
+      iteration: 1,
+      phase: { name: 'reviewing', commit },
+      baseCommit: base,
+      reviewCommit: commit,
+    };
+  }
+
+  async review(reviewer: AgentChoice, sample: Sample, slot: number): Promise<Trial | undefined> {
+    const { project, settings } = this.place;
+    const task = this.taskFor(sample);
+    const folder = stepFolder(project, task);
+    const installed = { doer: [], reviewer: [reviewer], roles: {} };
+    const agents = { doer: reviewer, reviewer, roles: {}, installed };
+    const own = { ...settings, agents, config: { ...settings.config, hooks: {} } };
+    const { signal } = new AbortController();
+
+    this.running.add(folder);
+    const event = await this.paidRun({ ...this.place, settings: own, task, slot, folder, signal });
+    this.running.delete(folder);
+    if (event.type === 'deferred') throw new LizaError('provider', event.reason);
+    if (event.type !== 'ran' || event.report.outcome.type === 'stopped') return undefined;
+
+    const { outcome, usage } = event.report;
+    if (
+      outcome.type === 'unusable' ||
+      outcome.type === 'logged-out' ||
+      outcome.type === 'unavailable'
+    )
+      throw new LizaError('provider', outcome.reason);
+    // It got only what a budget had left, which says nothing of the reviewer.
+    if (outcome.type === 'spent' && !outcome.limit) return undefined;
+    const { fault } = sample;
+    const said = outcome.type === 'rejected' ? fullText(project, outcome.reason) : '';
+    return {
+      isFaulty: fault !== undefined,
+      verdict:
+        outcome.type === 'approved' || outcome.type === 'rejected' ? outcome.type : undefined,
+      namesFile: fault !== undefined && said.includes(basename(fault.path)),
+      usage,
+    };
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all([...this.running].map(stopStep));
+  }
+
+  async close(): Promise<void> {
+    const { project, git } = this.place;
+    await this.stop();
+    for (const name of await listFolder(checkoutsFolder(project))) {
+      if (/^review-\d+$/.test(name))
+        await removeWorktree(git, join(checkoutsFolder(project), name));
+    }
+    await rm(project.home, { recursive: true, force: true, maxRetries: 3 });
+  }
+}

@@ -1,0 +1,74 @@
+import { statSync } from 'node:fs';
+import { Ledger } from '../../../../adapters/store/ledger.js';
+import type { Task } from '../../../../domain/engine/task/task.js';
+
+const WATCHED = ['', 'open', 'done', 'pulls', 'events.jsonl'];
+// File times are coarse, so a change this recent may be followed by one with the same time.
+const SETTLING_MS = 50;
+
+interface Known {
+  /** The version of its folder in which it was last looked at. */
+  version?: number;
+  stamp?: string;
+  value?: unknown;
+}
+
+/** The ledger as of the last call of `hasChanged`. It parses a file only once it has been replaced. */
+export class CachedLedger extends Ledger {
+  private readonly files = new Map<string, Known>();
+  private readonly folders = new Map(WATCHED.map((name) => [name, { time: NaN, version: 0 }]));
+
+  private open?: Task[];
+  private all?: Task[];
+  private gist?: string;
+
+  protected override read<T>(...parts: string[]): T | undefined {
+    const key = parts.join('/');
+    const { version } = this.folders.get(parts.at(-2) ?? '') ?? {};
+    let known = this.files.get(key);
+    if (!known || version === undefined || known.version !== version) {
+      const stats = statSync(this.path(key), { throwIfNoEntry: false });
+      const stamp = stats && `${stats.ino} ${stats.mtimeMs} ${stats.size}`;
+      const value = stamp && stamp === known?.stamp ? known.value : super.read<T>(key);
+      this.files.set(key, (known = { version, stamp, value }));
+    }
+    return known.value as T | undefined;
+  }
+
+  override allTasks(): Task[] {
+    return (this.all ??= super.allTasks());
+  }
+
+  override openTasks(): Task[] {
+    return (this.open ??= super.openTasks());
+  }
+
+  /** A project at work records itself every few seconds, mostly with nothing new to show. */
+  private hasOtherGist(): boolean {
+    const { now, steering, mayHaveReady, settled, ...record } = this.record() ?? {};
+    const before = this.gist;
+    this.gist = JSON.stringify([
+      record,
+      steering?.guests,
+      this.course(),
+      this.totals(),
+      this.commandSpend(),
+      this.intake(),
+    ]);
+    return before !== this.gist;
+  }
+
+  /** Files are replaced by renaming, so their folders' times tell of every change. */
+  hasChanged(): boolean {
+    let isChanged = false;
+    for (const [name, folder] of this.folders) {
+      const time = statSync(this.path(name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+      if (time === folder.time) continue;
+      folder.time = Math.abs(Date.now() - time) < SETTLING_MS ? NaN : time;
+      folder.version += 1;
+      isChanged ||= name !== '' || this.hasOtherGist();
+      if (name === 'open' || name === 'done') this.open = this.all = undefined;
+    }
+    return isChanged;
+  }
+}

@@ -1,0 +1,118 @@
+import { shownText } from '../../../../adapters/store/texts.js';
+import type { Project } from '../../../../adapters/project/project.js';
+import type { HistoryEntry, Task } from '../../../../domain/engine/task/task.js';
+import { threadOf } from '../../../../domain/tasks/thread.js';
+import { count, headline, shortHash } from '../../../../domain/engine/text.js';
+import { costLine } from '../../../../domain/engine/budget/usage.js';
+import type { Card } from '../data/cards.js';
+import { columns, linesOf, span, type Line, type Tone } from './line.js';
+import { nameOfEvent } from '../../../output/events.js';
+import { clockOf, spendOf, toneOf } from './words.js';
+
+const RECEIPT_LINES = 8;
+
+const indented = (text: string, tone?: Tone): Line[] =>
+  linesOf(text.trimEnd(), tone).map((line) => [span('  '), ...line]);
+
+const section = (title: string, text?: string): Line[] =>
+  text ? [[], [span(title, 'strong')], ...indented(text)] : [];
+
+export function aboutPage(project: Project, card: Card, webUi?: string): Line[] {
+  const { task, standing, usage } = card;
+  const { phase, pull, delivery, scope } = task;
+  const facts = {
+    Round: task.iteration > 0 && String(task.iteration),
+    Cost: task.runs.length > 0 && costLine(usage),
+    'Depends on': task.dependsOn.join(', '),
+    Merged: phase.name === 'merged' && shortHash(phase.mergeCommit),
+    'Saved as': task.savedRefs.at(-1),
+    Ticket: delivery?.ticket?.url,
+    'Pull request': pull?.url,
+    'Web UI': webUi,
+  };
+  const known = Object.entries(facts).flatMap(([name, value]) =>
+    value ? [[span(name, 'dim'), span(value)]] : [],
+  );
+  const runs = task.runs.map((run) => [
+    ...[span(`  ${clockOf(run.started)}`, 'dim'), span(run.agent)],
+    span([run.provider, run.model].filter(Boolean).join('/')),
+    ...[span(run.outcome, toneOf(run.outcome)), span(spendOf(run.usage))],
+  ]);
+  const why =
+    'reason' in phase
+      ? [shownText(project, phase.reason), ...('questions' in phase ? phase.questions : [])].join(
+          '\n',
+        )
+      : standing?.reason;
+  return [
+    ...linesOf(shownText(project, task.description)),
+    ...section('Now', why && why + (standing?.next ? `\n→ ${standing.next}` : '')),
+    ...section('Done when', shownText(project, task.doneWhen)),
+    ...section('Scope', scope && shownText(project, scope)),
+    ...[[], ...columns(known)],
+    ...(runs.length ? [[], [span(count(runs.length, 'run'), 'strong')], ...columns(runs)] : []),
+  ];
+}
+
+const entryHead = ({ time, event, agent, commit }: HistoryEntry): Line => [
+  span(`${clockOf(time)} `, 'dim'),
+  span(nameOfEvent(event), toneOf(event) ?? 'strong'),
+  span([agent && ` by ${agent}`, commit && ` at ${shortHash(commit)}`].join(''), 'dim'),
+];
+
+export const reviewPage = (project: Project, task: Task): Line[] =>
+  threadOf(task, (text) => shownText(project, text)).flatMap(({ entry, words }) => [
+    entryHead(entry),
+    ...(words ? indented(words) : []),
+    [],
+  ]);
+
+export const receiptsPage = (project: Project, { receipts }: Task): Line[] =>
+  receipts.flatMap(({ name, outcome, commit, run, note, output, exitCode }) => {
+    const tone = ({ passed: 'good', failed: 'bad', unproven: 'warn', exempt: 'dim' } as const)[
+      outcome
+    ];
+    const tail = shownText(project, output ?? '')
+      .trimEnd()
+      .split('\n')
+      .slice(-RECEIPT_LINES)
+      .join('\n');
+    return [
+      [
+        span(outcome.padEnd(9), tone),
+        span(name, 'strong'),
+        span(` at ${shortHash(commit)}`, 'dim'),
+      ],
+      ...(note ? indented(note) : []),
+      ...(run ? indented(`$ ${run}${exitCode ? ` (exit ${exitCode})` : ''}`, 'accent') : []),
+      ...(tail ? indented(tail, 'dim') : []),
+    ];
+  });
+
+export const historyPage = ({ history }: Task): Line[] =>
+  history.map((entry) => [
+    ...entryHead(entry),
+    span(entry.reason ? `  ${headline(entry.reason, 300)}` : ''),
+  ]);
+
+export function diffPage(diff: string): Line[] {
+  let isInHunk = false;
+  return (diff ? diff.split('\n') : [])
+    .flatMap((line): Line[] => {
+      if (/^(diff|@@) /.test(line)) isInHunk = line.startsWith('@@');
+      if (line.startsWith('diff '))
+        return [[], [span(line.replace(/^diff --git a\/(.+) b\/\1$/, '$1'), 'strong')]];
+      if (!isInHunk) return /^(index|---|\+\+\+) /.test(line) ? [] : [[span(line, 'dim')]];
+      const tones: Record<string, Tone> = { '+': 'good', '-': 'bad', '@': 'accent' };
+      return [[span(line, tones[line.charAt(0)])]];
+    })
+    .slice(1);
+}
+
+/** `text` is one step as `liza logs` prints it. */
+export function outputLines(text: string, isAgents: boolean): Line[] {
+  if (text.startsWith('== ')) return [[], [span(text.slice(3), 'strong')]];
+  if (text.startsWith('> ')) return [[span('▸ ', 'accent'), span(text.slice(2), 'accent')]];
+  if (text.startsWith('Failed (')) return linesOf(text, 'bad');
+  return linesOf(text, !isAgents || text.startsWith('  ') ? 'dim' : undefined);
+}

@@ -1,0 +1,47 @@
+import { isAlert } from '../../../../adapters/exports/logs.js';
+import type { BoardEvent } from '../../../../adapters/store/events.js';
+import { headline } from '../../../../domain/engine/text.js';
+import { dollars, type Usage } from '../../../../domain/engine/budget/usage.js';
+import { nameOfEvent } from '../../../output/events.js';
+import type { Card } from '../data/cards.js';
+import { span, type Line, type Span, type Tone } from './line.js';
+
+/** Coarse, since each change of it draws the screen again. */
+export function duration(ms: number): string {
+  const minutes = Math.floor(ms / 60_000);
+  if (!minutes) return '<1m';
+  return minutes < 60 ? `${minutes}m` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
+}
+
+export const clockOf = (time: string): string => new Date(time).toTimeString().slice(0, 8);
+
+/** A `?` stands for runs of unknown cost. */
+export function spendOf({ costUsd, unpricedRuns }: Usage): string {
+  if (!costUsd) return unpricedRuns ? '$?' : '';
+  return dollars(costUsd) + (unpricedRuns ? '+?' : '');
+}
+
+/** Each state has a shape of its own, for where there is no colour. */
+export function glyphOf({ lane, standing, task: { phase } }: Card): Span {
+  if (lane === 'needs') return span('◆', 'warn');
+  if (lane !== 'done')
+    return standing?.state === 'working' ? span('◉', 'accent') : span('○', 'dim');
+  const isKept = phase.name === 'concluded' || (phase.name === 'merged' && !phase.revertCommit);
+  return isKept ? span('✓', 'good') : span('✗', 'dim');
+}
+
+export function toneOf(action: string): Tone | undefined {
+  if (/^(merged|approved|checks_passed)/.test(action)) return 'good';
+  if (/failed$|^rejected$/.test(action)) return 'bad';
+  return isAlert(action) ? 'warn' : undefined;
+}
+
+export const eventRow = ({ time, task, action, detail }: BoardEvent): Line => [
+  span(`${clockOf(time)} `, 'dim'),
+  span(task ? `${headline(task, 24)} ` : '', 'strong'),
+  span(`${nameOfEvent(action)} `, toneOf(action)),
+  span(detail.replace(/\s+/g, ' '), 'dim'),
+];
+
+export const keyHints = (hints: [key: string, label: string][]): Line =>
+  hints.flatMap(([key, label]) => [span(key, 'accent'), span(` ${label}  `, 'dim')]);

@@ -1,0 +1,100 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { LizaError } from '../../../domain/engine/errors.js';
+import type { Case } from '../../../domain/evaluation/case.js';
+import type { Attempt } from '../../../domain/evaluation/roll-up.js';
+import type { Config } from '../../../domain/settings.js';
+import { dollars, rounded } from '../../../domain/engine/budget/usage.js';
+import { Stage, type Cast } from '../calibrate/stage.js';
+import { nameOf } from '../../../adapters/project/choose-agents.js';
+import { findIsolation } from '../../../adapters/sandbox/isolation.js';
+import { lizaHome, packagePath } from '../../../adapters/system/places.js';
+import { attempt } from './attempt.js';
+
+export interface Plan {
+  casts: Cast[];
+  cases: Case[];
+  repeat: number;
+  capUsd: number;
+  runUsd: number;
+}
+
+export interface Entrant extends Cast {
+  attempts: Attempt[];
+}
+
+const MOST_UNSCORED_IN_A_ROW = 2;
+
+const resultsFolder = (): string => join(lizaHome(), 'evals');
+
+export const runsIn = ({ casts, cases, repeat }: Plan): number =>
+  casts.length * cases.length * repeat;
+
+/** The config to evaluate under: sandboxed whatever it says, with the answers out of sight. */
+export async function examConfig(config: Config): Promise<Config> {
+  const { lack } = (await findIsolation({ ...config, sandbox: 'auto' })) ?? {};
+  if (lack) throw new LizaError('config', `liza eval runs agents only in the sandbox: ${lack}`);
+  const hidden = [packagePath('evals'), resultsFolder()];
+  return {
+    ...config,
+    ...{ sandbox: 'required', sandboxRules: { ...config.sandboxRules, hidden }, maxForkDepth: 0 },
+    timeouts: { ...config.timeouts, runMs: undefined },
+  };
+}
+
+const isOut = ({ attempts }: Entrant): boolean =>
+  attempts.slice(-MOST_UNSCORED_IN_A_ROW).filter(({ result }) => result === 'unscored').length ===
+  MOST_UNSCORED_IN_A_ROW;
+
+/** Makes a plan's runs one at a time. Agents take turns, so that an early end leaves them level. */
+export class Evaluation {
+  readonly folder = join(
+    resultsFolder(),
+    `${new Date().toISOString().slice(0, 19).replace(/[T:]/g, '-')}-${randomUUID().slice(0, 4)}`,
+  );
+  readonly entrants: Entrant[];
+  /** Why runs of the plan were not made. */
+  readonly cuts = new Set<string>();
+  private stage?: Stage;
+  private isStopped = false;
+
+  constructor(readonly plan: Plan) {
+    this.entrants = plan.casts.map((cast) => ({ ...cast, attempts: [] }));
+  }
+
+  async *runs(): AsyncGenerator<{ entrant: Entrant; made: Attempt; number: number }> {
+    const { cases, repeat, capUsd, runUsd } = this.plan;
+    await mkdir(this.folder, { recursive: true });
+    const turns = Array.from({ length: repeat }, () => cases)
+      .flat()
+      .flatMap((one) => this.entrants.map((entrant) => ({ one, entrant })));
+    let [leftUsd, number] = [capUsd, 0];
+    for (const { one, entrant } of turns) {
+      if (this.isStopped) return;
+      if (leftUsd <= 0) {
+        this.cuts.add(`The cap of ${dollars(capUsd)} is used up. Raise it with --max-usd.`);
+        return;
+      }
+      if (isOut(entrant)) {
+        const why = `${MOST_UNSCORED_IN_A_ROW} runs in a row that could not be scored`;
+        this.cuts.add(`${nameOf(entrant.choice)} was left out after ${why}.`);
+        continue;
+      }
+      const usd = Math.min(runUsd, leftUsd);
+      const folder = join(this.folder, `${++number}-${one.name}`);
+      this.stage = new Stage(entrant);
+      const made = await attempt(this.stage, one, { usd, isFullAllowance: usd === runUsd, folder });
+      entrant.attempts.push(made);
+      const { costUsd, unpricedRuns } = made.usage;
+      leftUsd = rounded(leftUsd - Math.max(costUsd, unpricedRuns ? usd : 0));
+      yield { entrant, made, number };
+    }
+  }
+
+  async stop(): Promise<void> {
+    this.isStopped = true;
+    this.cuts.add('It was interrupted.');
+    await this.stage?.stop();
+  }
+}

@@ -1,0 +1,74 @@
+import { LizaError } from '../../../domain/engine/errors.js';
+import type { Task } from '../../../domain/engine/task/task.js';
+import { count, headline, listSome, shortHash } from '../../../domain/engine/text.js';
+import type { TreeMerge } from '../../../adapters/git/commits.js';
+import type { Git } from '../../../adapters/git/git.js';
+import type { Commit } from '../../../adapters/git/history.js';
+import { reconcile } from '../../../adapters/git/sync.js';
+import { copyLandings, type Listed } from './copy-landings.js';
+import { lacking, readLine, type Landing, type LineWork } from './landings.js';
+
+/** What merging `to` into some branch gives. */
+export interface Brought extends TreeMerge {
+  to: string;
+  /** Oldest first. */
+  tasks: Listed[];
+  reverts: Listed[];
+  /** Commits of the line that stay behind. */
+  leftOut: Listed[];
+}
+
+/** How a line stands to a branch. `landings` are only those that the branch has not had. */
+export type Comparison = LineWork & TreeMerge & { head: string; tip: string };
+
+export const nameCommits = (commits: Pick<Listed, 'commit' | 'subject'>[]): string =>
+  listSome(
+    commits.map(({ commit, subject }) => `${shortHash(commit)} (${headline(subject, 50)})`),
+    3,
+  );
+
+const listed = ({ id: commit, subject }: Commit, id = commit): Listed => ({ id, subject, commit });
+
+/** Undefined if the two share no history. */
+export async function compareLine(
+  git: Git,
+  { head, tip }: { head: string; tip: string },
+  board: () => Task[],
+): Promise<Comparison | undefined> {
+  const merge = await reconcile(git, { tip, base: head });
+  if (!merge) return undefined;
+  const { tree, conflicts, ground } = merge;
+  const { landings, strays } = await readLine(git, { tip, without: head }, board);
+  const lacked = await lacking(git, { head, ground }, landings);
+  return { head, tip, tree, conflicts, strays, landings: lacked };
+}
+
+/** The line as it is. Only for one with no strays, which a merge would bring too. */
+export function wholeLine({ tip, tree, conflicts, landings }: Comparison): Brought {
+  const those = (wanted: Landing['kind']): Listed[] =>
+    landings.filter(({ kind }) => kind === wanted).map(({ commit, task }) => listed(commit, task));
+  const [tasks, reverts] = [those('task'), those('revert')];
+  return { to: tip, tree, conflicts, tasks, reverts, leftOut: [] };
+}
+
+/** The landings alone, copied onto `head`. `next` is the advice for one that does not apply. */
+export async function copiedWork(
+  git: Git,
+  { head, landings, strays }: LineWork & { head: string },
+  next: string,
+): Promise<Brought> {
+  const leftOut = strays.map((commit) => listed(commit));
+  const copies = await copyLandings(git, head, landings);
+  if (copies.outcome === 'conflict') {
+    const without = leftOut.length
+      ? `\nIt may need what is left out, ${count(leftOut.length, 'commit')} that no task made: ${nameCommits(leftOut)}.`
+      : '';
+    throw new LizaError(
+      'git_operation',
+      `Nothing was changed: task ${copies.task} does not apply by itself, in ${listSome(copies.paths)}.` +
+        `${without}\nNext: ${next}`,
+    );
+  }
+  const { to, tasks, reverts } = copies;
+  return { to, tree: await git.treeOf(to), conflicts: [], tasks, reverts, leftOut };
+}

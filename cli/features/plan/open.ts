@@ -1,0 +1,135 @@
+import { join } from 'node:path';
+import { billingLines } from '../../../adapters/providers/billing.js';
+import { redacted } from '../../../adapters/store/texts.js';
+import { Git } from '../../../adapters/git/git.js';
+import type { Desk } from '../../../adapters/tickets/desk.js';
+import { newPlanId, planPath, savedPlans, savePlan } from './plan-files.js';
+import { PLANNER, Planner } from './planner.js';
+import { PlanSession, type Creation } from './session.js';
+import { createTickets, ticketToSplit } from './tickets.js';
+import { withdrawParent } from './tickets.js';
+import { chooseAgents, nameOf } from '../../../adapters/project/choose-agents.js';
+import { withSharedTracker } from '../../../adapters/project/membership.js';
+import { openProject } from '../../../adapters/project/project.js';
+import type { Settings } from '../../../adapters/records/settings.js';
+import { resolveForge } from '../../../adapters/forges/remote.js';
+import { describeIsolation } from '../../../adapters/sandbox/isolation.js';
+import { adoptRuns } from '../../../adapters/runs/command-ledger.js';
+import { tryLock, type Release } from '../../../adapters/system/process-lock.js';
+import { LizaError } from '../../../domain/engine/errors.js';
+import { newPlan, writeOf, type Plan } from '../../../domain/plans/plan.js';
+import { taskDraft, taskIdOf } from '../../../domain/plans/writing.js';
+import { addTasks } from '../../client/adding.js';
+import type { Place } from '../../shared/base.js';
+import { followBranch } from '../../client/base-branch.js';
+import { settingsForRun } from '../../client/starting.js';
+import { CommandAccount } from '../spending/command-account.js';
+import { deskAt } from '../tickets/taking.js';
+
+/** With neither a goal nor an issue, it is for the latest plan. */
+export interface PlanRequest {
+  goal?: string;
+  issue?: string;
+  isForBoard: boolean;
+}
+
+async function settingsFor(place: Place): Promise<Settings> {
+  const { root } = place.project;
+  const settings = await settingsForRun(place, false);
+  const { config, forge } = settings;
+  // The remote may name the tracker's project. Planning itself needs no forge.
+  const found = config.tracker && (await resolveForge(new Git(root), config).catch(() => forge));
+  return { ...settings, config: await withSharedTracker(root, config), forge: found ?? forge };
+}
+
+async function withPlanner({ project, say }: Place, settings: Settings): Promise<Settings> {
+  const { config, isolation } = settings;
+  const agents = await chooseAgents(config, project.root);
+  const choice = agents.roles[PLANNER] ?? agents.doer;
+  say(`Planner: ${nameOf(choice)}`);
+  say(`Sandbox: ${describeIsolation(isolation, config)}`);
+  for (const line of await billingLines(project.root, config, [choice])) say(line);
+  return { ...settings, agents: { ...agents, routing: [] } };
+}
+
+function continued(latest: Plan | undefined, isForBoard: boolean): Plan {
+  if (!latest)
+    throw new LizaError('not_found', 'There is no plan to continue. Start one: liza plan "goal"');
+  if (!isForBoard || latest.destination === 'board') return latest;
+  if (!latest.writes && !latest.repos.length) return { ...latest, destination: 'board' };
+  const why = latest.writes ? 'has begun to go to the tracker' : 'spans repositories';
+  throw new LizaError('validation', `This plan ${why}. Leave out --board.`);
+}
+
+async function addToBoard(place: Place, { plan }: Creation, desk?: Desk): Promise<void> {
+  if (desk) await withdrawParent(desk, plan);
+  const present = place.ledger.ids();
+  const drafts = plan.issues.map((issue) => taskDraft(plan, issue));
+  const missing = drafts.filter(({ id }) => !present.includes(id));
+  if (missing.length) await addTasks(place, missing);
+  for (const issue of plan.issues) writeOf(plan, issue.id).key = taskIdOf(plan, issue);
+}
+
+async function sessionFor(place: Place, request: PlanRequest): Promise<PlanSession> {
+  const { project, ledger, say } = place;
+  const { goal, issue, isForBoard } = request;
+  if (isForBoard && goal !== undefined) await followBranch(place, 'begins-a-line');
+  const found = await settingsFor(place);
+  const { config } = found;
+  const saved = await savedPlans(project);
+  const latest = saved.at(-1);
+  const isNew = (goal ?? issue) !== undefined;
+  if (isNew && latest?.stage === 'creating') {
+    const fix = `Finish it with liza plan --continue, or delete ${planPath(project, latest.id)}.`;
+    throw new LizaError('validation', `The last plan's issues are not all created. ${fix}`);
+  }
+  const isForTracker = config.tracker && !isForBoard;
+  const plan = isNew
+    ? newPlan(newPlanId(), {
+        goal: await redacted(project, goal ?? ''),
+        destination: isForTracker ? 'tracker' : 'board',
+        repos: (isForTracker && config.repos) || [],
+      })
+    : continued(latest, isForBoard);
+
+  const needsDesk = plan.destination === 'tracker' || (issue ?? plan.parent);
+  const desk = needsDesk && plan.stage !== 'created' ? await deskAt(place, found) : undefined;
+  if (desk && issue) plan.parent = await ticketToSplit(desk, issue);
+  // A token that the tracker refuses is told before any run is paid for.
+  else if (isNew) await desk?.tracker.diagnose();
+
+  const settings = plan.writes ? found : await withPlanner(place, found);
+  const account = await CommandAccount.open(place, 'plan');
+  // Plans that 0.3.0 saved hold the only record of their runs.
+  await adoptRuns(
+    ledger,
+    saved.flatMap(({ runs }) => runs.map((run) => ({ ...run, command: 'plan' as const }))),
+  );
+  const git = new Git(project.root, config.timeouts.gitMs);
+  return new PlanSession(plan, {
+    planner: new Planner({ project, settings, git }, plan.id, account.run),
+    save: (current) => savePlan(project, current),
+    create: (creation) =>
+      desk && plan.destination === 'tracker'
+        ? createTickets(desk, creation)
+        : addToBoard(place, creation, desk),
+    say,
+  });
+}
+
+/** A project has one session at a time. It talks only through `place.say`. */
+export async function openPlan(
+  found: Place,
+  request: PlanRequest,
+): Promise<{ session: PlanSession; release: Release }> {
+  const project = await openProject(found.repository);
+  const release = await tryLock(join(project.home, 'plans', 'lock'));
+  if (!release)
+    throw new LizaError('validation', 'Another liza plan is at work here. Finish or end it first.');
+  try {
+    return { session: await sessionFor({ ...found, project }, request), release };
+  } catch (error) {
+    await release();
+    throw error;
+  }
+}

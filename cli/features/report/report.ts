@@ -1,0 +1,109 @@
+import type { Receipt } from '../../../domain/review/receipt.js';
+import type { Usage } from '../../../domain/engine/budget/usage.js';
+
+export const LIMITS = {
+  landed: 12,
+  needs: 5,
+  listedTasks: 5000,
+  detailedTasks: 200,
+  /** Characters in the details of all tasks together. */
+  details: 3_000_000,
+  text: 4000,
+  entries: 30,
+  files: 100,
+  fileDiff: 20_000,
+  taskDiff: 100_000,
+  timelineTasks: 40,
+  graphTasks: 60,
+  bars: 8,
+};
+
+export type Tone = 'good' | 'bad' | 'warn' | 'busy' | 'quiet';
+
+export interface Run {
+  role: 'doer' | 'reviewer';
+  agent: string;
+  model: string;
+  started: number;
+  ended: number;
+  /** Absent while it runs. */
+  outcome?: string;
+  usage: Usage;
+}
+
+export interface FileChange {
+  name: string;
+  added: number;
+  removed: number;
+  patch: string;
+  isCut: boolean;
+}
+
+export interface Change {
+  files: FileChange[];
+  unlisted: number;
+  /** Why git could not give it. */
+  fault?: string;
+}
+
+export interface Details {
+  description: string;
+  doneWhen: string;
+  thread: { time: number; event: string; agent?: string; commit?: string; words: string }[];
+  earlierRemarks: number;
+  receipts: (Pick<Receipt, 'name' | 'outcome' | 'commit' | 'note' | 'run'> & { output: string })[];
+  change: Change;
+}
+
+export interface Entry {
+  id: string;
+  sequence: number;
+  summary: string;
+  status: string;
+  tone: Tone;
+  /** Why it waits, or what it does. */
+  standing?: string;
+  /** The time of its last event. */
+  touched: number;
+  landed?: { time: number; commit: string };
+  rounds: number;
+  dependsOn: string[];
+  parents: string[];
+  pull?: { number: number; url: string };
+  ticketUrl?: string;
+  usage: Usage;
+  runs: Run[];
+  details?: Details;
+}
+
+export interface Need {
+  task?: string;
+  reason: string;
+  next?: string;
+}
+
+export interface Cost {
+  usage: Usage;
+  runs: number;
+  estimatedUsd: number;
+  /** Each run's end and cost, oldest first. */
+  payments: [time: number, usd: number][];
+  by: Record<'task' | 'role' | 'model', [name: string, usage: Usage][]>;
+}
+
+/** All that a report says. Its text holds no secrets, but is not yet escaped. */
+export interface Report {
+  project: string;
+  made: number;
+  since?: number;
+  /** Those that need a person first, then the most recently active. */
+  tasks: Entry[];
+  needs: Need[];
+  cost: Cost;
+}
+
+/** The newest first. */
+export const landedIn = ({ tasks }: Report): Entry[] =>
+  tasks
+    .filter(({ landed }) => landed)
+    .sort((a, b) => (b.landed?.time ?? 0) - (a.landed?.time ?? 0));

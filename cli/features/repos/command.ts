@@ -1,0 +1,20 @@
+import { join } from 'node:path';
+import type { Command } from '@oclif/core';
+import { heirsOf } from '../../../adapters/project/heirs.js';
+import { readUserFile } from '../../../adapters/system/user-file.js';
+import { LizaCommand, type Place } from '../../shared/base.js';
+import type { Group } from './group.js';
+
+export async function mayHaveGroup({ project: { root } }: Place): Promise<boolean> {
+  const config = await readUserFile(join(root, '.liza/config.yaml')).catch(() => 'repos');
+  return /repos/i.test(config ?? '') || (await heirsOf(root)).length > 0;
+}
+
+/** A command that covers all the repositories which the config lists. */
+export abstract class GroupCommand<Self extends typeof Command> extends LizaCommand<Self> {
+  protected async group(): Promise<Group | undefined> {
+    const changedBy = this.flags['changed-by'];
+    const { groupAt } = await import('./group.js');
+    return groupAt(this.pathOf('.'), { say: this.say, changedBy });
+  }
+}

@@ -1,0 +1,149 @@
+import { randomUUID } from 'node:crypto';
+import { isOwn, namedTicket } from '../../../adapters/tickets/triage.js';
+import { LizaError } from '../../../domain/engine/errors.js';
+import type { IntakeOptions } from '../../../domain/tickets/intake.js';
+import type { Outcome } from '../../shared/base.js';
+import { follower, watchCtrlC, type FollowFlags } from '../run/following.js';
+import { pause } from '../../client/holding.js';
+import { Session } from '../../client/session.js';
+import { announce, start, type StartOptions } from '../../client/starting.js';
+import { deskAt, dryRun, intakeOptionsOf, vetIntake, type TicketFlags } from '../tickets/taking.js';
+import type { Group } from './group.js';
+import { describeSums, entrantsOf, type Entrant } from './preparing.js';
+import { groupReport } from './report.js';
+import { Rounds } from './rounds.js';
+import { inEach, within } from './together.js';
+
+type GroupFlags = TicketFlags & FollowFlags & { detach: boolean; concurrency?: number };
+
+/** Only this command counts tickets across repositories and gives them turns. No worker does. */
+function assertFlagsFit({ detach, watch, limit }: GroupFlags): void {
+  const alone = 'Or run one of them alone, with liza -C PATH run.';
+  if (detach && !watch) {
+    const message = `With several repositories, --detach needs --watch, or a ticket that waits for another repository's would be left. ${alone}`;
+    throw new LizaError('usage', message);
+  }
+  if (watch && limit !== undefined) {
+    const message = `With several repositories, --limit cannot be kept under --watch. Leave one out. ${alone}`;
+    throw new LizaError('usage', message);
+  }
+}
+
+async function ownersOf(entrants: Entrant[], keys: string[]): Promise<Map<Entrant, string[]>> {
+  const owners = new Map<Entrant, string[]>();
+  for (const entrant of entrants) {
+    const desk = await deskAt(entrant, entrant.settings);
+    const tickets = await Promise.all(keys.map((key) => namedTicket(desk, key)));
+    const own = tickets.flatMap((ticket) => (isOwn(desk, ticket) ? ticket.key : []));
+    owners.set(entrant, own);
+  }
+  return owners;
+}
+
+const isHeld = ({ ledger }: Entrant): boolean =>
+  ['paused', 'stopped'].includes(ledger.record()?.mode ?? '');
+
+/** Starts the repositories of one `liza run`, and waits for them. */
+class GroupRun {
+  readonly started = new Set<Entrant>();
+  readonly isInterrupted = watchCtrlC();
+  private readonly heldBefore: Set<Entrant>;
+
+  constructor(
+    private readonly entrants: Entrant[],
+    private readonly flags: GroupFlags,
+    private readonly options: StartOptions,
+  ) {
+    this.heldBefore = new Set(entrants.filter(isHeld));
+  }
+
+  /** Starting another now would undo a Ctrl-C, a liza pause, a liza stop or --until. */
+  private isOver(): boolean {
+    const { entrants, started, heldBefore, options } = this;
+    return (
+      this.isInterrupted() ||
+      Date.parse(options.until ?? '') <= Date.now() ||
+      entrants.some((one) => isHeld(one) && (started.has(one) || !heldBefore.has(one)))
+    );
+  }
+
+  /** Gives a function that waits for the end. */
+  private async begin(entrant: Entrant, tickets?: IntakeOptions): Promise<() => Promise<void>> {
+    const { flags, options, started } = this;
+    const session = await Session.open(entrant, { forAgents: true });
+    // Several live lines would overwrite each other.
+    const follow = await follower(session, { ...flags, quiet: flags.quiet || flags.watch });
+    if (this.isOver()) return () => Promise.resolve();
+    // A person accepted what had changed when they typed the command, and nothing since.
+    const accept = options.accept && !started.has(entrant);
+    // A repository gets its project's id when it is first opened.
+    started.add(Object.assign(entrant, { project: session.project, ledger: session.ledger }));
+    await start(session, entrant.settings, { ...options, accept, tickets });
+    return () => follow(this.isInterrupted);
+  }
+
+  async atOnce(): Promise<void> {
+    const ends = [];
+    for (const entrant of this.entrants) {
+      const tickets = { id: randomUUID(), watch: true, limit: entrant.isListed ? undefined : 0 };
+      ends.push(await within(entrant, () => this.begin(entrant, tickets)));
+    }
+    if (!this.flags.detach) await Promise.all(ends.map((end) => end()));
+  }
+
+  async inTurns(rounds: Rounds): Promise<void> {
+    while (!this.isOver()) {
+      const turn = await rounds.next();
+      if (!turn) return;
+      const { entrant, tickets } = turn;
+      await within(entrant, async () => (await this.begin(entrant, tickets))());
+      const [{ run, seen }, { outset }] = [entrant.ledger.intake(), entrant];
+      if (run === tickets?.id) outset.ticketsSeen = Math.max(seen, outset.ticketsSeen ?? 0);
+    }
+  }
+}
+
+/** `liza run` where the config lists several repositories. */
+export async function runGroup(
+  group: Group,
+  flags: GroupFlags,
+  options: StartOptions,
+  say: (line: string) => void,
+): Promise<Outcome> {
+  if (group.faults[0]) throw group.faults[0];
+  if (!flags['dry-run']) assertFlagsFit(flags);
+  const entrants = await entrantsOf(group, flags.concurrency);
+  const takers = entrants.filter(({ isListed, settings }) => isListed && settings.config.tracker);
+  const first = takers[0] ?? entrants[0];
+  const asked = first && intakeOptionsOf(flags, first.settings, false);
+  if (asked && flags['dry-run'])
+    return dryRun(await Promise.all(takers.map((one) => deskAt(one, one.settings))), asked);
+  const named = asked?.keys && (await ownersOf(takers, asked.keys));
+  for (const entrant of entrants) {
+    const keys = named?.get(entrant);
+    await within(entrant, async () => {
+      if (asked && takers.includes(entrant) && keys?.length !== 0)
+        await vetIntake(entrant, entrant.settings, { ...asked, keys });
+      await announce(entrant, entrant.settings, options.until);
+    });
+  }
+  describeSums(entrants, flags.watch).forEach((line) => say(line));
+
+  const run = new GroupRun(entrants, flags, options);
+  await (flags.watch ? run.atOnce() : run.inTurns(new Rounds(entrants, asked, named)));
+  if (run.isInterrupted()) {
+    say('Pausing.');
+    const inUse = entrants.filter(
+      (one) => run.started.has(one) || one.ledger.record()?.mode === 'running',
+    );
+    await inEach(inUse, async (entrant) => {
+      await pause(await Session.open(entrant), 'Ctrl-C');
+      return { result: {}, text: '' };
+    });
+  } else if (flags.detach) {
+    const repos = [...run.started].map(({ name, project }) => ({ name, path: project.root }));
+    const text = 'Liza is working in the background. Next: liza sessions, or liza status';
+    return { result: { detached: true, added: [], repos }, text };
+  }
+  return groupReport(group, [...run.started]);
+}

@@ -1,0 +1,44 @@
+import type { LandingNote } from '../../../domain/review/provenance.js';
+import type { Git } from '../../../adapters/git/git.js';
+import { readCommits, taskOf } from '../../../adapters/git/history.js';
+import { readNote } from '../../../adapters/branches/notes.js';
+
+export interface Origin {
+  commit: string;
+  note?: LandingNote;
+}
+
+/** The newest landing of a task on any of these tips. */
+export async function originOfTask(
+  git: Git,
+  id: string,
+  tips: string[],
+): Promise<Origin | undefined> {
+  const commits = tips.length
+    ? await readCommits(git, '-F', `--grep=Liza-Task: ${id}`, ...tips)
+    : [];
+  for (const commit of commits.filter((one) => taskOf(one) === id).reverse()) {
+    const note = await readNote(git, commit.id);
+    if (note) return { commit: commit.id, note };
+  }
+  return undefined;
+}
+
+/** The landing with which `commit` came onto the branch. Undefined if it is not on it. */
+export async function originOfCommit(
+  git: Git,
+  commit: string,
+  tip?: string,
+): Promise<Origin | undefined> {
+  const own = await readNote(git, commit);
+  if (own) return { commit, note: own };
+  if (!tip || !(await git.isAncestor(commit, tip))) return undefined;
+  // Each note leads to the landing before it. The oldest that holds the commit brought it.
+  let origin: Origin = { commit: tip };
+  for (let id: string | undefined = tip; id && (await git.isAncestor(commit, id));) {
+    const note: LandingNote | undefined = await readNote(git, id);
+    origin = { commit: id, note };
+    id = note?.kind === 'sync' ? note.onto : await git.commitOf(`${id}^`);
+  }
+  return origin;
+}

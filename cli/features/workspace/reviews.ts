@@ -1,0 +1,22 @@
+import { Ledger } from '../../../adapters/store/ledger.js';
+import { peekProject } from '../../../adapters/project/project.js';
+import { findRepository } from '../../../adapters/project/repository.js';
+import { statusOf } from '../../../domain/engine/task/task.js';
+import { projectNamed, type Shelf } from './shelf.js';
+
+const ledgers = new Map<string, Ledger>();
+
+/** By a worktree's id, the status of the task that its work was handed over as. */
+export async function reviewsOf(shelf: Shelf): Promise<Record<string, string>> {
+  const statuses: Record<string, string> = {};
+  for (const { id, project, review } of shelf.worktrees) {
+    const { path } = projectNamed(shelf, project);
+    if (review && !ledgers.has(path)) {
+      const repository = await findRepository(path).catch(() => undefined);
+      if (repository) ledgers.set(path, new Ledger(await peekProject(repository)));
+    }
+    const task = review && ledgers.get(path)?.task(review);
+    if (task) statuses[id] = statusOf(task);
+  }
+  return statuses;
+}

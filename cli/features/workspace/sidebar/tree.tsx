@@ -1,0 +1,83 @@
+import { Box } from 'ink';
+import type { ReactNode } from 'react';
+import { Rows, type Size } from '../../dashboard/components/rows.js';
+import {
+  fitted,
+  inverted,
+  span,
+  spread,
+  windowStart,
+  wrapped,
+  type Line,
+  type Span,
+  type Tone,
+} from '../../dashboard/view/line.js';
+import { keyHints } from '../../dashboard/view/words.js';
+import { GLYPHS, nextFor, type Listed } from '../listing.js';
+import type { State } from '../signs.js';
+import type { Entry, Sidebar } from './sidebar.js';
+
+const TONES: Record<State, Tone> = {
+  working: 'accent',
+  'needs-you': 'warn',
+  done: 'good',
+  idle: 'dim',
+  error: 'bad',
+};
+
+const reviewWords = (status: string): string =>
+  `Its task is ${status}.${status === 'BLOCKED' ? ' liza status says why.' : ''}`;
+
+const glyphOf = ({ state }: Listed): Span => span(GLYPHS[state], TONES[state]);
+
+function lineOf({ label, depth, project, worktree, hidden }: Entry, width: number): Line {
+  const margin = span((worktree?.shown ? '▏' : ' ') + ' '.repeat(depth), 'accent');
+  if (worktree) {
+    const name = span(` ${label}`, worktree.shown ? 'strong' : undefined);
+    return spread(
+      [margin, glyphOf(worktree), name],
+      [span(` ${worktree.running ? worktree.agent : 'stopped'} `, 'dim')],
+      width,
+    );
+  }
+  const urgent = hidden && nextFor(hidden);
+  const note = urgent
+    ? [glyphOf(urgent), span(' ')]
+    : [span(project ? ` ${project.base.slice(0, 10)} ` : '', 'dim')];
+  return spread([margin, span(hidden ? '▸ ' : '▾ ', 'dim'), span(label, 'strong')], note, width);
+}
+
+export function Tree({ sidebar, width, height }: Size & { sidebar: Sidebar }): ReactNode {
+  const { entries, index, entry, message, sight } = sidebar;
+  const hints = sight.hasKeys
+    ? keyHints([
+        ['n', 'new'],
+        ['?', 'help'],
+        ['q', 'leave'],
+      ])
+    : keyHints([['Ctrl-a', 'sidebar']]);
+  const review = sight.reviews[entry?.key ?? ''];
+  const about = message
+    ? span(message.text, message.tone)
+    : span(review ? reviewWords(review) : '', 'dim');
+  const foot = [
+    ...wrapped([span(' '), about], width - 1).slice(0, 6),
+    [span(' '), ...hints.slice(0, -1), span(hints.at(-1)?.text.trimEnd() ?? '', 'dim')],
+  ];
+  const room = Math.max(1, height - foot.length - 2);
+  const lines = entries.map((one, at) =>
+    at === index && sight.hasKeys
+      ? inverted(fitted(lineOf(one, width), width))
+      : lineOf(one, width),
+  );
+  const shown = lines.length
+    ? lines.slice(windowStart(index, lines.length, room))
+    : [[span(' p adds a project', 'dim')]];
+  return (
+    <Box flexDirection="column">
+      <Rows width={width} lines={[[span(' Liza', 'strong'), span(' workspace', 'dim')], []]} />
+      <Rows width={width} height={room} lines={shown} />
+      <Rows width={width} lines={foot} />
+    </Box>
+  );
+}

@@ -1,0 +1,191 @@
+import type { CommandSpend } from '../../budget/command-runs.js';
+import type { Funds } from '../budget/reserve.js';
+import { spendingOf, type Spending } from '../budget/spend.js';
+import type { JoinedHost } from './hosts.js';
+import type { Limits } from '../budget/limits.js';
+import type { Hold, SyncOptions, SyncRequest } from '../merge.js';
+import { nextStep, type StepAddress, type StepKind } from '../task/step.js';
+import { isFinished, isUnclaimed, usageOf, type Task } from '../task/task.js';
+import type { Intake, Liaison } from './pollers.js';
+
+/** All that the project knows of a task. */
+export interface Brief extends StepAddress {
+  next?: StepKind;
+  priority: number;
+  unclaimed: boolean;
+  finished: boolean;
+  merged: boolean;
+  fixesBase?: boolean;
+  isForPull?: boolean;
+  costUsd: number;
+  spending?: Spending;
+  loggedOut?: Task['loggedOut'];
+  merge?: { commit: string; withdrawn: boolean };
+  damage?: Task['damage'];
+  /** The role whose turn it is, and the most tasks that it may work on at once. */
+  role?: { name: string; most?: number };
+  /** Rises whenever something happens that the course may have to act on. */
+  news?: number;
+  /** The host that has its worktree, if that is not the home. */
+  host?: string;
+  /** It has left a host, and has a worktree on none. */
+  isAdrift?: boolean;
+}
+
+const NEWS = /^(rejected|blocked|unblocked|budget_raised|forked|\w+_failed)$/;
+
+function newsOf({ history, reports = [], obeyed = [], specHash }: Task): number {
+  // An approval is the last moment at which a changed spec can stop the merge.
+  const isNews = (event: string): boolean =>
+    NEWS.test(event) || (Boolean(specHash) && event.startsWith('approved'));
+  return history.filter(({ event }) => isNews(event)).length + reports.length + obeyed.length;
+}
+
+function roleOf({ phase, pair }: Task): Brief['role'] {
+  const isReview = phase.name === 'reviewing' || phase.name === 'partially-approved';
+  const { name, maxInstances } = isReview ? pair.reviewer : pair.doer;
+  return { name, most: maxInstances };
+}
+
+export const briefOf = (task: Task, withdrawn = false): Brief => ({
+  id: task.id,
+  sequence: task.sequence,
+  step: task.step,
+  next: nextStep(task),
+  priority: task.priority,
+  unclaimed: isUnclaimed(task),
+  finished: isFinished(task),
+  merged: task.phase.name === 'merged',
+  fixesBase: task.fixesBase,
+  isForPull: task.delivery && true,
+  costUsd: usageOf(task).costUsd,
+  spending: spendingOf(task.runs),
+  loggedOut: task.loggedOut,
+  merge: task.phase.name === 'approved' ? { commit: task.phase.commit, withdrawn } : undefined,
+  damage: task.damage,
+  role: roleOf(task),
+  news: newsOf(task),
+  ...(task.away && (task.away.host ? { host: task.away.host } : { isAdrift: true })),
+});
+
+/** Leave to perform one step. */
+export interface Grant {
+  step: number;
+  slot: number;
+  limits: Limits;
+  guest?: string;
+  funds?: Funds;
+  /** Absent for the home. */
+  host?: string;
+}
+
+/** A slot beyond `max_agents` for one role, which a running `liza agent` offers. */
+export interface Guest {
+  id: string;
+  role: string;
+}
+
+/** What the project knows of the course. */
+export interface Steering {
+  /** There is news that no survey has seen. */
+  isDue: boolean;
+  /** A survey, an order or a transition is under way. */
+  isBusy: boolean;
+  hold?: Hold;
+  /** Whether the hold stops agents and merges. */
+  parks: boolean;
+  guests: Guest[];
+  sprint?: number;
+  /** By firing, the tally that its workflow was last told. */
+  told: Record<string, string>;
+}
+
+/** A task whose workflow has been started and has not finished. */
+export interface OpenTask {
+  brief: Brief;
+  /** Whether its dependencies are met. */
+  ready: boolean;
+  /** From 1. A task keeps its slot from its claim until it is approved or blocked. */
+  slot?: number;
+  /** The step that it was last given leave for. */
+  granted?: number;
+  /** What is reserved for that step, if it is paid for. */
+  funds?: Funds;
+  /** Whether the merge queue has its request as it now stands. */
+  queued?: boolean;
+  /** The guest whose slot it has. */
+  guest?: string;
+  /** An order is on its way to it, so it is given nothing new. */
+  isOrdered?: boolean;
+  pull?: Liaison;
+  /** The host whose slot it has, if that is not the home. */
+  host?: string;
+  /** The step in which it must give its host up, and whether it has been told since its report. */
+  evicted?: number;
+  knowsEviction?: boolean;
+}
+
+export type Mode = 'idle' | 'running' | 'paused' | 'stopped';
+
+export interface ProjectState {
+  mode: Mode;
+  modeReason?: string;
+  /** How it was last started. Absent before the first start. */
+  run?: { untilSettled: boolean; until?: string } & Omit<SyncOptions, 'adopt'>;
+  limits: Limits;
+  tasks: OpenTask[];
+  finishedCostUsd: number;
+  /** What the tasks that are not in `tasks` were charged. */
+  finished?: Spending;
+  /** Absent until a command has made a paid run itself. */
+  commandSpend?: CommandSpend;
+  /** The time of the latest change, in milliseconds since 1970. */
+  now?: number;
+  /** Whether the board may hold ready tasks that are not in `tasks`. */
+  mayHaveReady: boolean;
+  /** No step starts while a sync is under way. The failure of a `vital` one holds the project. */
+  sync?: { request: SyncRequest; vital: boolean; queued: boolean };
+  baseHold?: Hold;
+  damageHold?: Hold;
+  loginHold?: Hold;
+  /** Stops merges only. The queue lifts it by itself once the cause is gone. */
+  queueHold?: Hold;
+  /** Absent until the project is first started or steered. */
+  steering?: Steering;
+  /** Absent until a run has taken tickets. */
+  intake?: Intake;
+  /** Tasks that have finished, and whose pull requests' workflows have yet to be told. */
+  endedPulls?: string[];
+  /** Absent until another machine has joined. */
+  hosts?: JoinedHost[];
+}
+
+/** The project as it is stored for commands to read. */
+export interface ProjectRecord extends ProjectState {
+  /** Nothing more will happen unless a person acts. */
+  settled: boolean;
+  /** Tickets or pull requests are being watched, through which a person may act from afar. */
+  isFollowing?: boolean;
+  /** Why the files in `.liza/` are behind. */
+  exportFault?: string;
+  holds: Hold[];
+}
+
+export const newProject = (limits: Limits): ProjectState => ({
+  mode: 'idle',
+  limits,
+  tasks: [],
+  finishedCostUsd: 0,
+  mayHaveReady: true,
+});
+
+/** Has the course looked at before anything more is started. */
+export function callForSurvey({ steering }: ProjectState): void {
+  if (steering) steering.isDue = true;
+}
+
+export const isWorking = ({ brief, granted }: OpenTask): boolean => granted === brief.step;
+
+/** Whether anything can still happen without a person. The queue lifts its own holds. */
+export const isBusy = (record: ProjectRecord | undefined): boolean =>
+  Boolean(record && (!record.settled || record.queueHold || record.isFollowing));

@@ -1,0 +1,131 @@
+import { slotsAway } from './hosts.js';
+import { waitForHost } from './host-words.js';
+import type { Hold } from '../merge.js';
+import { fundsFor, fundsUnderWay } from './account.js';
+import { isWorking, type ProjectRecord } from './project.js';
+import type { PullWait } from '../../pulls/delivery.js';
+import { deadDependencies, unmetDependencies, type FindTask } from './schedule.js';
+import { SPRINT_ANALYZER } from '../task/orchestration.js';
+import { isPaid, nextStep, type StepKind } from '../task/step.js';
+import { submitByHand, takenOverBy } from '../task/take-over.js';
+import { isUnclaimed, type Task } from '../task/task.js';
+import { listSome, previewForPerson } from '../text.js';
+
+/** What an unfinished task is doing, or why it is not. */
+export interface Standing {
+  state: 'working' | 'waiting' | 'needs-person';
+  reason: string;
+  /** The command that ends the wait. */
+  next?: string;
+}
+
+export interface Circumstances {
+  record?: ProjectRecord;
+  hasWorker: boolean;
+  find: FindTask;
+  /** What the orchestrator made of the task's being blocked. */
+  assessment?: { time: string; note: string };
+  pullWait?: PullWait;
+}
+
+export const DOING: Record<StepKind, string> = {
+  claim: 'its worktree is being set up',
+  doer: 'the doer is at work',
+  commit: 'its work is being committed',
+  check: 'it is going through the gates',
+  review: 'the reviewer is at work',
+  merge: 'it is in the merge queue',
+  deliver: 'it is being pushed',
+  retire: 'its worktree is being put away',
+  'back-off': 'it waits for its provider',
+};
+
+const waiting = (reason: string, next: string): Standing => ({ state: 'waiting', reason, next });
+
+export function standingOf(
+  task: Task,
+  { record, hasWorker, find, assessment, pullWait }: Circumstances,
+): Standing {
+  const { id, phase } = task;
+  const person = takenOverBy(task);
+  if (person !== undefined) {
+    const next = `exit that terminal. If it is gone: liza takeover ${id}, or ${submitByHand(id)}`;
+    return { state: 'needs-person', reason: `${person} has taken it over.`, next };
+  }
+  if (phase.name === 'blocked') {
+    const since = task.history.findLast(({ event }) => event === 'blocked')?.time ?? '';
+    const advice =
+      assessment && assessment.time > since ? [`The orchestrator: ${assessment.note}`] : [];
+    const reason = [previewForPerson(phase.reason), ...phase.questions, ...advice].join('\n');
+    if (phase.isOverBudget) return { state: 'needs-person', reason, next: 'liza budget' };
+    const next = phase.awaitsApproval
+      ? `liza diff ${id}, then liza approve ${id} or liza reject ${id} --reason "…"`
+      : `liza unblock-task ${id} --reason "…"${phase.spec ? ', or liza accept-spec-change for all' : ''}`;
+    return { state: 'needs-person', reason, next };
+  }
+  if (task.fork)
+    return waiting(
+      'it waits for its subtasks',
+      `liza cancel-task ${id}-sub-N to go on without one`,
+    );
+  const dead = isUnclaimed(task) ? deadDependencies(task, find) : [];
+  if (dead.length) {
+    return {
+      state: 'needs-person',
+      reason: `It depends on ${listSome(dead)}, which will never be merged or was reverted.`,
+      next: `liza unblock-task ${id} to go on without, or liza cancel-task ${id}`,
+    };
+  }
+  const unmet = isUnclaimed(task) ? unmetDependencies(task, find) : [];
+  if (unmet.length) return waiting(`it depends on ${listSome(unmet)}`, `liza get ${unmet[0]}`);
+
+  if (!record || record.mode === 'idle') return waiting('the project is not running', 'liza run');
+  if (!hasWorker) return waiting('no worker is running', 'liza run');
+
+  const step = nextStep(task) ?? 'retire';
+  const open = record.tasks.find(({ brief }) => brief.id === id);
+  const hostWait = open && waitForHost(record, open);
+  if (hostWait) return hostWait;
+  const working: Standing = { state: 'working', reason: DOING[step] };
+  if ((open && isWorking(open)) || step === 'commit' || step === 'retire') return working;
+  if (record.mode !== 'running') return waiting(`the project is ${record.mode}`, 'liza resume');
+
+  const isIdle = (one: Hold): boolean => one.kind === 'checkpoint' && !record.steering?.parks;
+  const isLanding = step === 'merge' || step === 'deliver';
+  const stopsStep = ({ kind, reason }: Hold): boolean =>
+    kind === 'budget' || kind === 'login'
+      ? !isLanding && step !== 'check'
+      : isLanding || reason !== record.queueHold?.reason;
+  const hold = record.holds.find((one) => !isIdle(one) && stopsStep(one));
+  if (hold && !(hold.isFixable && task.fixesBase))
+    return waiting(`the project is held (${hold.kind})`, hold.next);
+  if (record.sync) return waiting('the base is being synced and checked', 'liza stop');
+  if (step === 'deliver') {
+    if (!pullWait) return working;
+    const { reason, next, needsPerson } = pullWait;
+    return { state: needsPerson ? 'needs-person' : 'waiting', reason, next };
+  }
+  if (task.retry) {
+    const what =
+      task.delivery && nextStep({ ...task, retry: undefined }) === 'claim' ? 'remote' : 'provider';
+    const reason = `its ${what} is unavailable until ${task.retry.at}: ${task.retry.reason}`;
+    return waiting(reason, `liza recover-task ${id}`);
+  }
+  const analyzer = record.tasks.find(
+    ({ brief }) => brief.role?.name === SPRINT_ANALYZER && brief.next,
+  );
+  if (analyzer && !open)
+    return waiting(
+      "it waits for the last sprint's lessons",
+      `liza cancel-task ${analyzer.brief.id}`,
+    );
+  const { name, most } = open?.brief.role ?? {};
+  if (most && isPaid(step))
+    return waiting(`${name} has max-instances ${most}`, 'raise that in .liza/pipeline.yaml');
+  if (isPaid(step) && !fundsFor(record, step, fundsUnderWay(record))) {
+    return waiting('the runs under way have reserved the rest of the budget', 'liza budget');
+  }
+  if (step === 'merge' || open?.slot) return working;
+  const reason = `it needs one of the ${record.limits.maxAgents + slotsAway(record)} agent slots`;
+  return waiting(reason, 'raise max_agents in .liza/config.yaml, then liza resume');
+}

@@ -1,0 +1,71 @@
+import type { Funds } from '../budget/reserve.js';
+import type { Spend } from '../budget/spend.js';
+import type { GateResult } from '../../review/gates.js';
+import type { Stay } from './stay.js';
+import type { Limits } from '../budget/limits.js';
+import type { MergeResult } from '../merge.js';
+import type { Text } from '../text.js';
+import type { RunRecord, RunReport } from './run.js';
+import type { SpecVersion, Task } from './task.js';
+
+/** `stay` is where the step has left the task, if it involved another host. */
+export type StepEvent = StepResult & { stay?: Stay | 'home' };
+
+type StepResult =
+  | { type: 'claimed'; baseCommit: string; agent: string }
+  | { type: 'ran'; report: RunReport }
+  | ({ type: 'committed'; commit: string; baseCommit: string; diff?: string } & Pick<
+      Task,
+      'mergesNothing' | 'documents' | 'ownSpecHash'
+    >)
+  | { type: 'refused'; reason: Text }
+  | { type: 'checked'; commit: string; result: GateResult }
+  | { type: 'merge-answered'; commit: string; result: MergeResult }
+  | { type: 'retired'; savedRef?: string; keptWorktree?: string }
+  /** The step was stopped, or was only a wait. Nothing came of it. */
+  | { type: 'passed' }
+  /** The step cannot be done until a person mends something. It may have paid for a `run` even so. */
+  | { type: 'faulted'; reason: Text; isOverBudget?: true; run?: RunRecord }
+  /** `funds` were reserved for a run that may have begun there. */
+  | { type: 'host-lost'; host: string; funds?: Funds }
+  /** Every provider that could take the run is parked. */
+  | { type: 'deferred'; until: string; reason: string };
+
+/** What becomes of a task when a person's takeover ends. */
+export type Sequel = 'submit' | 'hand-back' | 'hold';
+
+export type TaskCommand =
+  | { type: 'cancel'; reason: Text }
+  | { type: 'supersede'; reason: Text; by: string[] }
+  | { type: 'unblock'; guidance?: Text; newIteration: boolean; by?: string }
+  /** The budget that blocked it has room again. */
+  | { type: 'budget-raised' }
+  /** A person wants it left as it is, until they unblock it. */
+  | { type: 'set-aside'; reason: Text }
+  | { type: 'take-over'; by: string }
+  /** `vendor` is that of the agent which the person worked with. `spent` is of all its takeovers. */
+  | { type: 'end-takeover'; then: Sequel; vendor?: string; declared?: Text; spent?: Spend }
+  | { type: 'hold-for-spec'; spec: SpecVersion }
+  /** The spec reads as it did when the task was planned. */
+  | { type: 'restore-spec' }
+  /** `refund` is the part of a task's budget that its subtasks left. */
+  | { type: 'rejoin'; report: Text; refund: number }
+  | { type: 'approve'; by: string; commit: string; reason?: Text }
+  | { type: 'reject'; by: string; reason: Text }
+  | { type: 'drop-dependencies'; ids: string[] }
+  | { type: 'recover'; reason: Text; fresh: boolean }
+  | { type: 'release'; reason: Text }
+  /** The task's workflow was ended from outside. */
+  | { type: 'halt' };
+
+export type TaskEvent = StepEvent | TaskCommand;
+
+export interface Moment {
+  time: string;
+  limits: Limits;
+}
+
+/** The event does not apply to the task as it stands. The message is fit to show to a person. */
+export class IllegalTransition extends Error {
+  override readonly name = 'IllegalTransition';
+}

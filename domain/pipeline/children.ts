@@ -1,0 +1,99 @@
+import { taskTypeOf } from '../input/pipeline/graph.js';
+import { SIZES } from '../scheduling/routing.js';
+import { splitRef } from '../spec-section.js';
+import { isDelivered, type Task } from '../engine/task/task.js';
+import { count, headline, listSome } from '../engine/text.js';
+import type { Planned } from './state.js';
+import { firingsOf, inputsOf, subtasksOf, type Firing } from './transitions.js';
+import { DOCUMENT_REFS, type Subtask } from '../requests/subtask.js';
+import type { Turn } from './turn.js';
+
+type Child = Omit<Planned, 'id' | 'type' | 'priority'>;
+
+/** A child is planned from the spec as its parent saw it, whatever it says by now. */
+function specOf(parent: Task, specRef = parent.specRef): Partial<Planned> {
+  if (!specRef) return {};
+  const sawOtherText =
+    parent.specText !== undefined && splitRef(specRef).file === splitRef(parent.specRef ?? '').file;
+  if (!sawOtherText) return { specRef, plannedAt: parent.reviewCommit };
+  return { specRef, specHash: specRef === parent.specRef ? parent.specHash : undefined };
+}
+
+/** The children, in the same pair, of the tasks that the parent waited for. */
+function inherited(turn: Turn, parent: Task, pair: string, subtask?: Subtask): string[] {
+  const { mode = 'all', tasks = [] } = subtask?.inherit_inputs ?? {};
+  const wanted = parent.dependsOn.filter(
+    (id) => mode === 'all' || (mode === 'selected' && tasks.includes(id)),
+  );
+  const inputs = new Set(inputsOf(turn, wanted));
+  return (inputs.size ? turn.scene.tasks.all() : [])
+    .filter((task) => task.pair.name === pair && task.parents?.some((id) => inputs.has(id)))
+    .filter(({ phase }) => phase.name !== 'abandoned')
+    .map(({ id }) => id);
+}
+
+function fromSubtasks(turn: Turn, parent: Task, pair: string, ids: string[]): Child[] {
+  return subtasksOf(turn, parent).map((subtask) => {
+    const refs = { ...parent.refs };
+    for (const key of DOCUMENT_REFS) if (subtask[key]) refs[key] = subtask[key];
+    const siblings = (subtask.depends_on ?? []).flatMap((index) => ids[Number(index)] ?? []);
+    const others = (subtask.task_depends_on ?? []).filter((id) => turn.scene.tasks.has(id));
+    return {
+      description: subtask.desc,
+      doneWhen: subtask.done_when,
+      scope: subtask.scope,
+      ...specOf(parent, subtask.spec_ref),
+      refs,
+      validation: subtask.validation,
+      size: SIZES.find((size) => size === subtask.size),
+      dependsOn: [...new Set([...siblings, ...others, ...inherited(turn, parent, pair, subtask)])],
+    };
+  });
+}
+
+function fromWhole(turn: Turn, { route, source }: Firing, parents: [Task, ...Task[]]): Child {
+  const [first] = parents;
+  const lines = parents.map(({ id, description, documents = [] }) => {
+    const files = documents.length ? ` (${listSome(documents)})` : '';
+    return `- ${id}: ${headline(description, 200)}${files}`;
+  });
+  const isJoin = route.cardinality === 'many-to-one';
+  const what = isJoin ? count(parents.length, 'task') : first.id;
+  const common = (isJoin && turn.scene.tasks.get(source)) || first;
+  return {
+    description: `Take the work of ${what} through ${route.to}\n\n${lines.join('\n')}`,
+    doneWhen: `All that ${what} delivered is covered.`,
+    ...specOf(common),
+    refs: first.refs,
+    dependsOn: isJoin ? [] : inherited(turn, first, route.to),
+  };
+}
+
+/** Plans a firing's children and records that it did. A second call finds nothing to fire. */
+export function fire(turn: Turn, key: string): string[] {
+  const { course, scene } = turn;
+  const firing = firingsOf(turn).find((each) => each.key === key && each.stage === 'due');
+  const [first, ...rest] = firing?.members.filter(({ phase }) => isDelivered(phase)) ?? [];
+  if (!firing || !first) return course.firings[key]?.children ?? [];
+
+  const { route, source } = firing;
+  const stem = `${source}-${route.slug}`;
+  const isSplit = route.cardinality === 'per-subtask';
+  const ids = turn.freeIds(
+    isSplit ? subtasksOf(turn, first).map((_, index) => `${stem}-${index}`) : [stem],
+  );
+  const children = isSplit
+    ? fromSubtasks(turn, first, route.to, ids)
+    : [fromWhole(turn, firing, [first, ...rest])];
+  const shared = {
+    ...{ rolePair: route.to, type: taskTypeOf(scene.pipeline, route.to) },
+    ...{ priority: first.priority, goal: first.goal, origin: key },
+    parents: [first, ...rest].map(({ id }) => id),
+  };
+  course.planned.push(
+    ...children.map((child, at) => ({ ...child, ...shared, id: ids[at] ?? stem })),
+  );
+  course.firings[key] = { ...course.firings[key], children: ids };
+  turn.tell('transition_executed', key, `${route.name} made ${listSome(ids)}`, source);
+  return ids;
+}

@@ -1,0 +1,236 @@
+import { LizaError } from '../engine/errors.js';
+import { isDelivered, statusOf, type Task } from '../engine/task/task.js';
+import { headline, listSome } from '../engine/text.js';
+import { adopt } from './adopt.js';
+import { activeGoal, firingKey, type Course, type Goal } from './state.js';
+import { acceptChanges } from './drift.js';
+import { firingsOf } from './transitions.js';
+import { endGoal } from './goal.js';
+import { awaitsPerson, STAGE_WORDS } from '../engine/pipeline/join.js';
+import {
+  closeSprint,
+  enterCheckpoint,
+  leaveCheckpoint,
+  onlyHoldsTransitions,
+  release,
+} from './sprints.js';
+import type { Turn } from './turn.js';
+
+type NewGoal = Pick<Goal, 'description' | 'specRef' | 'entryPoint' | 'autoResume' | 'noFollowUp'>;
+
+/** What a person asks of the course. */
+export type CourseCommand =
+  | ({ type: 'set-goal' } & NewGoal)
+  | { type: 'close-goal'; abort: boolean }
+  | { type: 'checkpoint'; reason?: string }
+  /** After a pause, the person has not been shown the transitions that wait. */
+  | { type: 'resume'; afterPause: boolean }
+  | { type: 'proceed'; task: string; transition?: string }
+  | { type: 'replan'; task?: string; reason?: string }
+  | { type: 'note'; for: string; message: string }
+  | { type: 'accept-spec'; by: string; change?: string; reason?: string }
+  | { type: 'assess'; id: string; note: string; awaits: string[] }
+  | { type: 'dispose'; id: string; disposition: string }
+  | { type: 'cancel-task'; id: string; reason: string }
+  | { type: 'adopt'; course: Partial<Course> }
+  /** Only has the rules applied again. */
+  | { type: 'analyze' };
+
+function refuse(message: string): never {
+  throw new LizaError('validation', message);
+}
+
+const taskOf = (turn: Turn, id: string): Task =>
+  turn.scene.tasks.get(id) ?? refuse(`There is no task ${id}. liza get tasks lists them.`);
+
+function setGoal(turn: Turn, wanted: NewGoal): void {
+  const { course, scene } = turn;
+  const { description, specRef, entryPoint, autoResume, noFollowUp } = wanted;
+  const active = activeGoal(course);
+  if (
+    active?.description === description &&
+    active.specRef === specRef &&
+    active.entryPoint === entryPoint
+  )
+    return;
+  if (active) {
+    refuse(
+      `The goal "${headline(active.description)}" is not finished. ` +
+        'Finish it with liza run, or end it with liza close-goal --abort.',
+    );
+  }
+  if (course.goal) course.pastGoals.push(course.goal);
+  const id = `goal-${course.pastGoals.length + 1}`;
+  course.goal = {
+    ...{ id, description, specRef, entryPoint, created: scene.time, status: 'IN_PROGRESS' },
+    ...{ autoResume, noFollowUp, isPlanned: false, rounds: [], extraRounds: 0 },
+  };
+  if (course.sprint.started) closeSprint(turn);
+  course.sprint.goal = id;
+  turn.tell('goal_set', id, headline(description));
+}
+
+function closeGoal(turn: Turn, abort: boolean): void {
+  const goal =
+    activeGoal(turn.course) ??
+    refuse('No goal is under way. Set one with liza init "…" --spec FILE.');
+  const open = turn.scene.tasks.those('open').filter((task) => task.goal === goal.id);
+  const work = open.filter(({ duty }) => !duty).map(({ id }) => id);
+  if (work.length && !abort) {
+    refuse(
+      `The goal has unfinished tasks: ${listSome(work)}. Add --abort to cancel them; their work is saved.`,
+    );
+  }
+  for (const { id } of open) turn.order(id, { type: 'cancel', reason: 'Its goal was closed.' });
+  endGoal(turn, goal, abort ? 'ABORTED' : 'COMPLETED');
+}
+
+function resume(turn: Turn, afterPause: boolean): void {
+  const { course, scene } = turn;
+  const { breaker, sprint } = course;
+  if (breaker.tripped) {
+    breaker.history.push({ ...breaker.tripped, resumed: scene.time });
+    Object.assign(breaker, { tripped: undefined, mutedUntil: scene.time });
+  }
+  if (afterPause && !sprint.checkpoint) return;
+  const shown = new Set(course.waiting.map(({ key }) => key));
+  release(
+    turn,
+    firingsOf(turn).filter(({ key, stage }) => shown.has(key) && awaitsPerson(stage)),
+    'resume',
+  );
+  if (sprint.checkpoint) leaveCheckpoint(turn);
+}
+
+function proceed(turn: Turn, id: string, name?: string): string {
+  const task = taskOf(turn, id);
+  const names = (task.pair.routes ?? []).map((route) => route.name);
+  if (!names.length) refuse(`No transition leads on from ${id}, a task of ${task.pair.name}.`);
+  if (name && !names.includes(name))
+    refuse(`${name} does not lead on from ${id}. Use ${names.join(' or ')}.`);
+  const pending = firingsOf(turn).filter(
+    ({ members, route }) =>
+      members.some((member) => member.id === id) && (!name || route.name === name),
+  );
+  const [firing, another] = pending;
+  if (another) refuse(`Several transitions lead on from ${id}. Name one: ${names.join(', ')}.`);
+  if (firing) {
+    const { stage, route } = firing;
+    if (stage === 'joining' || stage === 'void')
+      refuse(`${route.name} cannot fire: ${STAGE_WORDS[stage]}. See liza status.`);
+    release(turn, [firing], 'proceed');
+    return firing.key;
+  }
+
+  const keys = [id, ...(task.parents ?? [])].flatMap((source) =>
+    (name ? [name] : names).map((each) => firingKey(source, each)),
+  );
+  const key = keys.find((each) => turn.course.firings[each]?.children);
+  const fired = key && turn.course.firings[key];
+  // Upstream's order is resume, then proceed. Here the resume has done it already.
+  if (key && fired && fired.released === 'resume') {
+    fired.released = 'proceed';
+    return key;
+  }
+  if (fired)
+    refuse(`That transition has fired already, and made ${listSome(fired.children ?? [])}.`);
+  if (!isDelivered(task.phase))
+    refuse(`Task ${id} is ${statusOf(task)}. A transition fires once it is merged.`);
+  return refuse(
+    `Task ${id} has no output for that transition, or was planned anew. See liza get ${id}.`,
+  );
+}
+
+function replan(turn: Turn, id?: string, reason?: string): string {
+  const plans = firingsOf(turn)
+    .filter(({ stage }) => stage !== 'due')
+    .flatMap(({ members }) =>
+      members.filter(({ phase }) => isDelivered(phase)).map((task) => task.id),
+    );
+  const chosen = id ?? (new Set(plans).size === 1 ? plans[0] : undefined);
+  if (!chosen || !plans.includes(chosen)) {
+    const choices = plans.length
+      ? `Name one of: ${listSome([...new Set(plans)], 20)}.`
+      : 'There is none now.';
+    refuse(`Only a merged plan whose transition has not fired can be planned anew. ${choices}`);
+  }
+  const task = taskOf(turn, chosen);
+  const { read } = turn.scene;
+  const [, stem = chosen, number = '0'] = /^(.*)-replan-(\d+)$/.exec(chosen) ?? [];
+  const { type, priority, dependsOn, specRef, goal, parents, origin, refs } = task;
+  const why = `This replaces the plan of ${chosen}, which is merged: revise its documents. ${reason ?? ''}`;
+  const next = turn.plan({
+    ...{ type, priority, dependsOn, specRef, goal, parents, origin, refs },
+    id: `${stem}-replan-${Number(number) + 1}`,
+    rolePair: task.pair.name,
+    description: `${read(task.description)}\n\n${why.trim()}`,
+    doneWhen: read(task.doneWhen),
+    scope: task.scope && read(task.scope),
+  });
+  turn.course.replanned[chosen] = next;
+  turn.tell('replanned', next, `${next} plans it anew. ${reason ?? ''}`.trim(), chosen);
+  return next;
+}
+
+export function assess(
+  turn: Turn,
+  { id, note, awaits }: { id: string; note: string; awaits: string[] },
+): void {
+  const task = taskOf(turn, id);
+  if (task.phase.name !== 'blocked') refuse(`Task ${id} is ${statusOf(task)}, not blocked.`);
+  turn.course.assessments[id] = { time: turn.scene.time, note, awaits };
+  turn.tell('orchestrator_assessment', `${id} ${turn.scene.time}`, note, id);
+}
+
+export function dispose(
+  turn: Turn,
+  { id, disposition }: { id: string; disposition: string },
+): void {
+  const { discoveries, planned } = turn.course;
+  const discovery =
+    discoveries.find((one) => one.id === id) ??
+    refuse(`There is no discovery ${id}. liza get discovered lists them.`);
+  const isWord = disposition === 'deferred' || disposition === 'dismissed';
+  if (!isWord && !planned.some((task) => task.id === disposition)) taskOf(turn, disposition);
+  discovery.disposition = disposition;
+}
+
+/** Throws LizaError for a command that does not apply. Gives the key or id of what it made, if any. */
+export function applyCommand(turn: Turn, command: CourseCommand): string | void {
+  const { course, scene } = turn;
+  switch (command.type) {
+    case 'set-goal':
+      return setGoal(turn, command);
+    case 'close-goal':
+      return closeGoal(turn, command.abort);
+    case 'checkpoint': {
+      const isHeld = course.sprint.checkpoint && !course.sprint.checkpoint.byAgent;
+      const isIdle = !turn.isMoving() && !turn.isOn('autoResume');
+      if (isHeld && (isIdle || !onlyHoldsTransitions(course.sprint))) return;
+      return enterCheckpoint(turn, 'REQUESTED', { reason: command.reason });
+    }
+    case 'resume':
+      return resume(turn, command.afterPause);
+    case 'proceed':
+      return proceed(turn, command.task, command.transition);
+    case 'replan':
+      return replan(turn, command.task, command.reason);
+    case 'note': {
+      const id = `note-${course.notes.length + 1}`;
+      course.notes.push({ id, time: scene.time, for: command.for, message: command.message });
+      turn.tell('human_note', id, headline(command.message, 300));
+      return id;
+    }
+    case 'accept-spec':
+      return acceptChanges(turn, command.by, command.change, command.reason);
+    case 'assess':
+      return assess(turn, command);
+    case 'dispose':
+      return dispose(turn, command);
+    case 'cancel-task':
+      return turn.order(command.id, { type: 'cancel', reason: command.reason });
+    case 'adopt':
+      return adopt(turn, command.course);
+    case 'analyze':
+  }
+}

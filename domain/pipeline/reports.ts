@@ -1,0 +1,104 @@
+import type { Reported } from '../requests/agent-request.js';
+import { LizaError } from '../engine/errors.js';
+import { placeDraft } from '../input/pipeline/graph.js';
+import { refuseBatch } from '../scheduling/dependencies.js';
+import type { TaskDraft } from '../tasks/draft.js';
+import { isFinished, type Task } from '../engine/task/task.js';
+import { headline } from '../engine/text.js';
+import { assess, dispose } from './commands.js';
+import { activeGoal, type Provenance } from './state.js';
+import { acceptChanges } from './drift.js';
+import { usualPairOf } from './goal.js';
+import { enterCheckpoint } from './sprints.js';
+import type { Turn } from './turn.js';
+
+function addTasks(turn: Turn, drafts: TaskDraft[]): void {
+  const { course, scene } = turn;
+  const known = [...scene.tasks.idsNear(drafts), ...course.planned.map(({ id }) => id)];
+  const refused = refuseBatch(drafts, known);
+  if (refused) throw new LizaError('validation', refused);
+  const goal = activeGoal(course);
+  const usual = usualPairOf(scene.pipeline, goal);
+  course.planned.push(
+    ...drafts.map((draft) => ({
+      ...placeDraft(scene.pipeline, draft, usual),
+      specRef: draft.specRef ?? (goal?.isPlanned ? undefined : goal?.specRef),
+      goal: goal?.id,
+    })),
+  );
+}
+
+function take(turn: Turn, request: Reported, from: Provenance): void {
+  const { course } = turn;
+  const by = from.agent;
+  switch (request.command) {
+    case 'record-discovery': {
+      const { command, ...discovery } = request;
+      const id = `discovery-${course.discoveries.length + 1}`;
+      course.discoveries.push({ ...discovery, ...from, id });
+      const action = discovery.urgency === 'immediate' ? 'immediate_discovery' : 'discovery';
+      return turn.tell(action, id, `${id}: ${headline(discovery.description, 300)}`, from.task);
+    }
+    case 'record-anomaly':
+      course.anomalies.push({ ...from, type: request.type, details: request.details });
+      return turn.tell('anomaly', from.id, request.type, from.task);
+    case 'record-lesson':
+      return void course.lessons.push({ ...from, text: request.text, role: request.role });
+    case 'add-tasks':
+      return addTasks(turn, request.tasks);
+    case 'supersede-task': {
+      const isKnown = (id: string): boolean =>
+        turn.scene.tasks.has(id) || course.planned.some((task) => task.id === id);
+      if (!request.by.every(isKnown))
+        throw new LizaError('not_found', 'A replacement was not added.');
+      return turn.order(request.id, { type: 'supersede', reason: request.reason, by: request.by });
+    }
+    case 'cancel-task':
+      return turn.order(request.id, { type: 'cancel', reason: request.reason });
+    case 'unblock-task': {
+      const { id, reason: guidance, newIteration } = request;
+      const phase = turn.find(id)?.phase;
+      if (phase?.name !== 'blocked' || !phase.cause) return;
+      return turn.order(id, { type: 'unblock', guidance, newIteration, by });
+    }
+    case 'assess-blocked':
+      return assess(turn, request);
+    case 'set-discovery-disposition':
+      return dispose(turn, request);
+    case 'accept-spec-change':
+      return acceptChanges(turn, by, request.id, request.reason);
+    case 'sprint-checkpoint':
+      if (!course.sprint.checkpoint)
+        enterCheckpoint(turn, 'REQUESTED', { reason: request.reason, byAgent: true });
+  }
+}
+
+function hear(turn: Turn, task: Task): void {
+  const { course, scene } = turn;
+  const { reports = [], sequence } = task;
+  for (let index = course.heard[sequence] ?? 0; index < reports.length; index += 1) {
+    const { time = scene.time, agent = '', requests = '[]' } = reports[index] ?? {};
+    for (const [at, request] of (JSON.parse(scene.read(requests)) as Reported[]).entries()) {
+      const id = `${sequence}.${index}.${at}`;
+      try {
+        take(turn, request, { id, time, agent, task: task.id });
+      } catch (error) {
+        // It was sound when the agent gave it, and the board has moved on since.
+        if (!(error instanceof LizaError)) throw error;
+        turn.tell('order_refused', id, `${request.command}: ${error.message}`, task.id);
+      }
+    }
+    course.heard[sequence] = index + 1;
+  }
+}
+
+/** Takes in what runs reported, each once, and forgets the orders that have been obeyed. */
+export function hearReports(turn: Turn): void {
+  const { course } = turn;
+  for (const task of turn.scene.tasks.those('reporting')) hear(turn, task);
+  course.orders = course.orders.filter(({ id, task }) => {
+    const target = turn.scene.tasks.get(task);
+    if (target && !isFinished(target)) return !target.obeyed?.includes(id);
+    return course.planned.some((planned) => planned.id === task);
+  });
+}

@@ -1,0 +1,108 @@
+import type { Route } from '../engine/role-pair.js';
+import { successors } from '../engine/project/schedule.js';
+import { isDelivered, isTerminal, statusOf, type Task } from '../engine/task/task.js';
+import { firingKey } from './state.js';
+import { stageOf, type Stage, type Tally } from '../engine/pipeline/join.js';
+import type { Subtask } from '../requests/subtask.js';
+import type { Turn } from './turn.js';
+
+/** A transition that has yet to fire for one task, or for one group of siblings. */
+export interface Firing {
+  key: string;
+  /** Its children are named after this. */
+  source: string;
+  route: Route;
+  members: Task[];
+  tally: Tally;
+  stage: Stage;
+}
+
+export const subtasksOf = ({ scene }: Turn, { output }: Task): Subtask[] =>
+  output ? (JSON.parse(scene.read(output)) as Subtask[]) : [];
+
+/** Whether the task ended in a way that takes this route. */
+function takes(turn: Turn, task: Task, route: Route): boolean {
+  const isClean = statusOf(task) === task.pair.cleanState;
+  if (!isDelivered(task.phase) || isClean !== (route.from === 'clean')) return false;
+  if (route.cardinality !== 'per-subtask') return true;
+  const subtasks = subtasksOf(turn, task);
+  const hasShortcut = task.pair.routes?.some(({ when }) => when === 'coding-allocation');
+  const isAllocated = hasShortcut && subtasks.some((subtask) => subtask.coding_allocation);
+  if (!subtasks.length) return false;
+  return !route.when || (route.when === 'coding-allocation') === Boolean(isAllocated);
+}
+
+/** Siblings share a parent. Tasks without one are siblings if they were added together. */
+function groupsOf(turn: Turn, tasks: Task[]): { source: string; members: Task[] }[] {
+  const standIns = new Set(
+    tasks.flatMap(({ id }) => successors(id, turn.find).filter((next) => next !== id)),
+  );
+  const groups = new Map<string, { source: string; ids: string[] }>();
+  for (const { id, parents, batch } of tasks.filter(({ id }) => !standIns.has(id))) {
+    const group = groups.get(parents?.[0] ?? batch) ?? { source: parents?.[0] ?? id, ids: [] };
+    group.ids.push(...successors(id, turn.find));
+    groups.set(parents?.[0] ?? batch, group);
+  }
+  return [...groups.values()].map(({ source, ids }) => ({
+    source,
+    members: [...new Set(ids)].flatMap((id) => turn.find(id) ?? []),
+  }));
+}
+
+function candidatesOf(turn: Turn): Pick<Firing, 'source' | 'route' | 'members'>[] {
+  const { goal, pastGoals } = turn.course;
+  const isClosed = (task: Task): boolean =>
+    [goal, ...pastGoals].some((one) => one && one.id === task.goal && one.status !== 'IN_PROGRESS');
+  const singles = [];
+  const joins = new Map<string, { route: Route; tasks: Task[] }>();
+  for (const task of turn.scene.tasks.those('routed').flatMap(({ id }) => turn.find(id) ?? [])) {
+    for (const route of task.pair.routes ?? []) {
+      if (isClosed(task) || (route.crosses && turn.isOn('noFollowUp'))) continue;
+      if (route.cardinality === 'many-to-one') {
+        const tasks = joins.get(route.name)?.tasks ?? [];
+        tasks.push(task);
+        joins.set(route.name, { route, tasks });
+      } else if (!hasFired(turn, task.id, route) && takes(turn, task, route)) {
+        singles.push({ source: task.id, route, members: [task] });
+      }
+    }
+  }
+  const groups = [...joins.values()].flatMap(({ route, tasks }) =>
+    groupsOf(turn, tasks).map((group) => ({ ...group, route })),
+  );
+  return [...singles, ...groups.filter(({ source, route }) => !hasFired(turn, source, route))];
+}
+
+const hasFired = ({ course }: Turn, source: string, { name }: Route): boolean =>
+  course.firings[firingKey(source, name)]?.children !== undefined;
+
+/** The tasks, as they stand now, that a parent waited for. */
+export const inputsOf = (turn: Turn, ids: string[]): string[] =>
+  ids.flatMap((id) => successors(id, turn.find));
+
+export function firingsOf(turn: Turn): Firing[] {
+  // An imported board can hold children without the record of their firing.
+  const { tasks } = turn.scene;
+  const hasBorne = (id: string, { name, to }: Route): boolean =>
+    [name, to].some((way) => tasks.hasAny(`born of ${id} by ${way}`));
+  const isUnderWay = (task?: Task): boolean => task !== undefined && !isTerminal(task);
+  const candidates = candidatesOf(turn).filter(
+    ({ members, route }) => !members.some(({ id }) => hasBorne(id, route)),
+  );
+  return candidates.flatMap(({ source, route, members }) => {
+    const key = firingKey(source, route.name);
+    const inputs = route.cardinality === 'many-to-one' ? [] : members.flatMap((m) => m.dependsOn);
+    const isToCome = (id: string): boolean =>
+      id !== source &&
+      (isUnderWay(tasks.get(id)) ||
+        candidates.some((other) => other.source === id && other.route.to === route.to));
+    const delivered = members.filter(({ phase }) => isDelivered(phase)).length;
+    const open = members.filter((task) => !isTerminal(task)).length;
+    const tally = {
+      ...{ delivered, open, lost: members.length - delivered - open },
+      isReleased: turn.course.firings[key]?.released !== undefined,
+      follows: inputsOf(turn, inputs).some(isToCome),
+    };
+    return delivered ? { key, source, route, members, tally, stage: stageOf(route, tally) } : [];
+  });
+}

@@ -1,0 +1,97 @@
+import { orchestratorOf } from '../input/pipeline/graph.js';
+import { unmetDependencies } from '../engine/project/schedule.js';
+import { dutyId, SPRINT_ANALYZER, type Matter } from '../engine/task/orchestration.js';
+import { isTerminal, type Task } from '../engine/task/task.js';
+import { listSome } from '../engine/text.js';
+import { activeGoal } from './state.js';
+import { planFirstTask } from './goal.js';
+import type { Turn } from './turn.js';
+
+// Beyond this, the orchestrator's advice has not helped, and the task waits for a person.
+const WAKES_PER_TASK = 2;
+const MATTERS_PER_RUN = 5;
+
+/** `key` is the same for as long as there is nothing new to judge. */
+type Cause = Matter & { key: string };
+
+function blockOf(turn: Turn, task: Task): Cause[] {
+  const { id, phase, history, sequence } = task;
+  // Tasks that the orchestrator put in a ticket's place would end in no pull request.
+  if (task.delivery) return [];
+  if (task.duty || phase.name !== 'blocked' || !phase.cause || phase.cause === 'spec') return [];
+  const { raised, assessments } = turn.course;
+  const prefix = `task ${sequence} `;
+  if (raised.filter((key) => key.startsWith(prefix)).length >= WAKES_PER_TASK) return [];
+  const awaits = (Object.hasOwn(assessments, id) && assessments[id]?.awaits) || [];
+  const hasNews =
+    awaits.length > 0 && !unmetDependencies({ ...task, dependsOn: awaits }, turn.find).length;
+  const blocks = history.filter(({ event }) => event === 'blocked').length;
+  const wake = phase.cause === 'asked' ? 'BLOCKED_TASKS' : 'HYPOTHESIS_EXHAUSTED';
+  return [{ wake, subject: id, key: `${prefix}${blocks}${hasNews ? ' again' : ''}` }];
+}
+
+function causesOf(turn: Turn): Cause[] {
+  const { course } = turn;
+  const goal = activeGoal(course);
+  const all = (wake: Matter['wake'], items: { id: string }[]): Cause[] =>
+    items.map(({ id }) => ({ wake, subject: id, key: `${wake} ${id}` }));
+  const changes = course.specChanges.filter(
+    ({ decision, held }) => !decision && (goal || held.length),
+  );
+  const urgent = course.discoveries.filter(
+    (one) => one.urgency === 'immediate' && !one.disposition,
+  );
+  return [
+    ...all('INITIAL_PLANNING', goal && !goal.isPlanned ? [goal] : []),
+    ...turn.active.flatMap((task) => blockOf(turn, task)),
+    ...all('SPEC_CHANGED', changes),
+    ...all('IMMEDIATE_DISCOVERY', urgent),
+    ...all(
+      'HUMAN_NOTE',
+      course.notes.filter(({ isHandled }) => !isHandled),
+    ),
+  ].filter(({ key }) => !course.raised.includes(key));
+}
+
+function assign(turn: Turn, role: string, causes: Cause[]): void {
+  const { course } = turn;
+  const duty = causes.map(({ wake, subject }) => ({ wake, subject }));
+  const description = listSome(duty.map(({ wake, subject }) => `${wake} ${subject}`));
+  course.raised.push(...causes.map(({ key }) => key));
+  course.duties += 1;
+  turn.plan({
+    ...{ id: dutyId(role, course.duties), description, doneWhen: description, duty },
+    ...{ type: 'duty', rolePair: role, priority: -1, goal: course.goal?.id },
+  });
+}
+
+const isAtWork = ({ active }: Turn, role: string): boolean =>
+  active.some((task) => task.duty && task.pair.doer.name === role && !isTerminal(task));
+
+/** The orchestrator runs only when there is something to judge, and one at a time. */
+export function wakeOrchestrator(turn: Turn): void {
+  const { course, scene } = turn;
+  const role = orchestratorOf(scene.pipeline);
+  const goal = activeGoal(course);
+  if (goal) {
+    const isOurs = (task: { goal?: string; duty?: unknown }): boolean =>
+      task.goal === goal.id && !task.duty;
+    goal.isPlanned ||= scene.tasks.hasAny(`of goal ${goal.id}`) || course.planned.some(isOurs);
+    goal.baseCommit ??= scene.tip;
+  }
+  // It must see the board as its last orders left it.
+  if (!scene.isRunning || turn.hasWorkOnTheWay || (role && isAtWork(turn, role))) return;
+  const causes = role ? causesOf(turn).slice(0, MATTERS_PER_RUN) : [];
+  if (role && causes.length) assign(turn, role, causes);
+  else if (goal && !goal.isPlanned) planFirstTask(turn, goal);
+}
+
+export function wakeAnalyzer(turn: Turn): void {
+  const { course, scene } = turn;
+  const last = course.pastSprints.at(-1);
+  const key = `sprint ${last?.number}`;
+  if (!scene.isRunning || !last?.summary?.metrics.iterations_total || course.raised.includes(key))
+    return;
+  if (scene.pipeline.roles[SPRINT_ANALYZER]?.type !== 'orchestrator') return;
+  assign(turn, SPRINT_ANALYZER, [{ wake: 'SPRINT_COMPLETE', subject: String(last.number), key }]);
+}

@@ -1,0 +1,98 @@
+// The detached process that sees one job to its result: `node runner.cjs FOLDER`, with the
+// command's environment as JSON on stdin. It may be killed at any line; the next one goes on
+// from the files. It starts for every run and check, so it imports no library.
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { messageOf } from '../../domain/engine/errors.js';
+import { Clerk } from './mailbox-server.js';
+import type * as Gateway from '../network/gateway.js';
+import { createJson, readJson } from '../../adapters/system/files.js';
+import { packagePath } from '../../adapters/system/places.js';
+import { tryLock } from '../../adapters/system/process-lock.js';
+import { keepPulse } from '../../adapters/system/pulse.js';
+import { isLaunchOf, jobResult, pathOf, readLaunch } from '../../adapters/jobs/job-record.js';
+import type { JobEnding, JobSpec } from '../../adapters/jobs/job-record.js';
+import { runAfter } from '../../adapters/jobs/job.js';
+import { endTree } from '../../adapters/jobs/process-tree.js';
+import { Progress } from '../../adapters/jobs/progress.js';
+import { enrol, strikeOff } from '../../adapters/jobs/roster.js';
+import { DiskWatch, makeRoom } from './runaway-disk.js';
+import { cutOutput } from './runaway-output.js';
+import { isToldToStop, Supervisor } from './supervisor.js';
+import { CannotStart } from '../../adapters/jobs/program.js';
+import { launchCommand } from '../../adapters/jobs/wrapper.js';
+
+const TERM_GRACE_MS = 2000;
+
+/** Undefined when the caller gave none, or died while it was writing. */
+async function readEnvironment(): Promise<Record<string, string> | undefined> {
+  let text = '';
+  for await (const chunk of process.stdin.setEncoding('utf8')) text += String(chunk);
+  try {
+    return JSON.parse(text) as Record<string, string>;
+  } catch {
+    return undefined;
+  }
+}
+
+async function run(folder: string): Promise<void> {
+  const env = await readEnvironment();
+  // A spare runner can arrive after the job has ended, and even after its folder was deleted.
+  if (await jobResult(folder)) return;
+  if (!existsSync(pathOf(folder, 'spec'))) throw new Error('the job was deleted');
+  // The lock is never released: this process's end does that.
+  if (!(await tryLock(pathOf(folder, 'lock'))) || (await jobResult(folder))) return;
+  // Read under the lock, because taking the lock would have made a deleted folder anew.
+  const spec = await readJson<JobSpec>(pathOf(folder, 'spec'));
+  if (!spec) throw new Error('the job was deleted');
+
+  const finish = async (ending: JobEnding, started?: string): Promise<void> => {
+    const ended = new Date().toISOString();
+    await createJson(pathOf(folder, 'result'), { ending, started: started ?? ended, ended });
+  };
+
+  let launch = await readLaunch(folder);
+  if (!launch && isToldToStop(folder, spec)) return finish({ type: 'stopped' });
+  const progress = new Progress(pathOf(folder, 'progress'), launch ? 'resume' : 'begin');
+  keepPulse(pathOf(folder, 'progress'));
+  const clerk =
+    spec.mailbox &&
+    (await Clerk.open(folder, pathOf(folder, 'mailbox'), spec.mailbox.caller, spec.cwd));
+  if (env && spec.sandbox?.gateway) {
+    // Apart, since few jobs need it.
+    const bundle = packagePath('dist/bundles/gateway.cjs');
+    const { openGateway } = createRequire(import.meta.url)(bundle) as typeof Gateway;
+    openGateway(spec.sandbox.gateway, env);
+  }
+  const disks = await DiskWatch.open(folder, spec);
+  const isOwnLaunch = !launch;
+  if (!launch) {
+    if (!env) return;
+    try {
+      launch = await launchCommand(folder, spec, env);
+    } catch (error) {
+      if (!(error instanceof CannotStart)) throw error;
+      return finish({ type: 'not-started', reason: error.message });
+    }
+  }
+
+  if (spec.roster) await enrol(spec.roster, { job: folder, launch });
+  const supervisor = new Supervisor({ folder, spec, launch, progress, disks, clerk });
+  const { ending, wasSeenAlive } = await supervisor.waitForEnding();
+  await endTree(launch, { graceMs: TERM_GRACE_MS, wasSeenAlive: wasSeenAlive || isOwnLaunch });
+  if (!isLaunchOf(folder, launch)) return;
+  if (ending.type === 'runaway' && ending.of === 'output') await cutOutput(folder);
+  if (ending.type === 'runaway' && ending.of === 'disk') await makeRoom(spec, launch.started);
+  await clerk?.answerWaiting();
+  await runAfter(folder, spec, env);
+  await finish(ending, launch.started);
+  // An agent stays on it until a worker has read what it cost.
+  if (spec.roster && !spec.mailbox) await strikeOff(spec.roster, launch.command);
+}
+
+// The caller, who reads stderr, may be long gone.
+process.stderr.on('error', () => undefined);
+run(process.argv[2] ?? '').then(
+  () => process.exit(0),
+  (error: unknown) => process.stderr.write(messageOf(error), () => process.exit(1)),
+);

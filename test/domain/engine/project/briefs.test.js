@@ -1,0 +1,133 @@
+import assert from 'node:assert/strict';
+import { accountOf } from '#dist/domain/engine/project/account.js';
+import { takeBrief } from '#dist/domain/engine/project/allot.js';
+import { briefOf } from '#dist/domain/engine/project/project.js';
+import { open, running, working } from '#support/projects.js';
+import { answer, CLAIM, doer, newTask, PAIR, reviewer } from '#support/tasks.js';
+import { through, toApproved, toReview } from '#support/tasks.js';
+
+describe("a task's brief", () => {
+  const briefAfter = (steps, fields) => briefOf(through(newTask('t', fields), steps));
+
+  it('asks for the merge of the approved commit, and of no other', () => {
+    assert.equal(briefAfter(toReview('c')).merge, undefined);
+    const { merge, merged } = briefAfter(toApproved('c'));
+    assert.deepEqual([merge, merged], [{ commit: 'c', withdrawn: false }, false]);
+    assert.equal(briefAfter([...toApproved('c'), answer('merged')]).merged, true);
+  });
+
+  it('names the role whose turn it is', () => {
+    const pair = { ...PAIR, policy: { standard: { quorum: 2 } } };
+    const roles = [[CLAIM], toReview('c'), toApproved('c')].map(
+      (steps) => briefAfter(steps, { pair }).role.name,
+    );
+    assert.deepEqual(roles, ['coder', 'code-reviewer', 'code-reviewer']);
+  });
+
+  it('counts as news what the course may act on, such as an approval under a spec', () => {
+    const news = (...task) => briefAfter(...task).news;
+    assert.equal(news(toApproved('c')), 0);
+    assert.equal(news(toApproved('c'), { specHash: 'h' }), 1);
+    assert.equal(news([...toReview('c'), reviewer('rejected'), CLAIM, doer('failed')]), 2);
+    assert.equal(news([CLAIM, doer('stopped', {}, { reported: '[]' })], { obeyed: ['a', 'b'] }), 3);
+  });
+});
+
+describe('a project that is briefed', () => {
+  /** Briefs it with each change in turn, at the task's next step unless one is named. */
+  function briefed(task, changes, rest) {
+    const state = running([open('other'), task], { steering: { isDue: false }, ...rest });
+    for (const change of changes)
+      takeBrief(state, { ...task.brief, step: task.brief.step + 1, ...change });
+    return state;
+  }
+  const coding = (rest) => working('a', 'doer', rest);
+
+  it('ignores an old brief', () => {
+    assert.equal(briefed(coding(), [{ step: 0, next: 'claim' }]).tasks[1].brief.next, 'doer');
+  });
+
+  it("keeps a finished task's cost, once, and has its pull request and the course told", () => {
+    const last = { finished: true, costUsd: 2, spending: undefined };
+    const state = briefed(coding({ pull: {} }), [last, last], { finishedCostUsd: 1 });
+    assert.deepEqual(
+      state.tasks.map(({ brief }) => brief.id),
+      ['other'],
+    );
+    assert.deepEqual([accountOf(state).spending.total.usd, state.finishedCostUsd], [3, 3]);
+    assert.deepEqual(
+      [state.endedPulls, state.steering.isDue, state.mayHaveReady],
+      [['a'], true, true],
+    );
+    assert.equal(briefed(coding(), [last]).endedPulls, undefined);
+  });
+
+  it('leaves a task its slot until it is approved or blocked', () => {
+    const slotAt = (next) => briefed(coding(), [{ next }]).tasks[1].slot;
+    assert.deepEqual(
+      ['claim', 'commit', 'check', 'review', 'back-off'].map(slotAt),
+      [1, 1, 1, 1, 1],
+    );
+    assert.deepEqual(['merge', 'retire', undefined].map(slotAt), [undefined, undefined, undefined]);
+  });
+
+  it("frees a guest's slot when another role's turn comes", () => {
+    const guestAfter = (change) => briefed(coding({ guest: 'g' }), [change]).tasks[1].guest;
+    assert.deepEqual([{}, { role: { name: 'code-reviewer' } }].map(guestAfter), ['g', undefined]);
+  });
+
+  it("frees a host's slot with the task's, or when the task has left the host", () => {
+    const hostAfter = (change) => briefed(coding({ host: 'far' }), [change]).tasks[1].host;
+    assert.deepEqual([{}, { isAdrift: true, step: 1 }].map(hostAfter), ['far', 'far']);
+    assert.deepEqual([{ next: 'merge' }, { isAdrift: true }].map(hostAfter), [
+      undefined,
+      undefined,
+    ]);
+  });
+
+  it('tells the queue, the pull request and an evicted task again', () => {
+    const task = coding({ queued: true, pull: { told: 'old' }, knowsEviction: true });
+    briefed(task, [{}]);
+    assert.deepEqual(
+      [task.queued, task.pull.told, task.knowsEviction],
+      [false, undefined, undefined],
+    );
+  });
+
+  it('surveys the course only for news, and the board only when a task may have become ready', () => {
+    const looks = (change) => {
+      const { steering, mayHaveReady } = briefed(coding(), [change]);
+      return [steering.isDue, mayHaveReady];
+    };
+    assert.deepEqual([{}, { news: 1 }, { next: 'retire' }, { unclaimed: true }].map(looks), [
+      [false, false],
+      [true, false],
+      [false, true],
+      [false, true],
+    ]);
+  });
+
+  it('is held by damage or a lost login, but not again by one that a person has dealt with', () => {
+    for (const [field, hold, kind] of [
+      ['damage', 'damageHold', 'damage'],
+      ['loggedOut', 'loginHold', 'login'],
+    ]) {
+      const known = () => open('a', { next: 'doer', [field]: { step: 1, reason: 'Old' } });
+      assert.equal(briefed(known(), [{}])[hold], undefined);
+      for (const task of [coding(), known()]) {
+        const held = briefed(task, [{ [field]: { step: 2, reason: 'New' } }])[hold];
+        assert.deepEqual([held.kind, held.reason], [kind, 'New']);
+      }
+    }
+  });
+
+  it('lifts the hold of a failing base only as its fix merges', () => {
+    const isHeld = (before, change, baseHold = { isFixable: true }) =>
+      Boolean(briefed(open('a', before), [change], { baseHold }).baseHold);
+    assert.equal(isHeld({ fixesBase: true }, { merged: true }), false);
+    assert.equal(isHeld({ fixesBase: true }, {}), true);
+    assert.equal(isHeld({}, { merged: true }), true);
+    assert.equal(isHeld({ fixesBase: true, merged: true }, {}), true);
+    assert.equal(isHeld({ fixesBase: true }, { merged: true }, { kind: 'sync' }), true);
+  });
+});

@@ -1,0 +1,64 @@
+import { startChild } from '@temporalio/workflow';
+import { intakeWorkflowId, pullWorkflowId } from '../../domain/engine/names.js';
+import { intakeOrderFor, pullOrderFor } from '../../domain/engine/project/allot.js';
+import type { Liaison } from '../../domain/engine/project/pollers.js';
+import { intakeWorkflow } from '../tickets/intake.js';
+import { intakeOrderSignal, pullOrderSignal } from '../shared/messages.js';
+import { send } from '../shared/signals.js';
+import { CHILD, started } from './children.js';
+import type { ProjectContext } from './context.js';
+import { pullRequestWorkflow } from '../tickets/pull-request.js';
+
+/** Gives `order` unless it is the last one given, and starts the workflow if none takes it. */
+async function tell<Order>(
+  liaison: Liaison,
+  order: Order,
+  signal: (order: Order & { asked: number }) => Promise<boolean>,
+  start: (order: Order & { asked: number }) => Promise<unknown>,
+): Promise<void> {
+  const told = JSON.stringify(order);
+  if (liaison.told === told) return;
+  Object.assign(liaison, { told, asked: liaison.asked + 1, isResting: false });
+  const numbered = { ...order, asked: liaison.asked };
+  if (!(await signal(numbered)) && !(await started(start(numbered)))) await signal(numbered);
+}
+
+/** Tells the intake and each pull request what has changed for it. */
+export async function feedLiaisons({ state, surroundings }: ProjectContext): Promise<void> {
+  const { project } = surroundings;
+  const pulls = state.tasks
+    .filter(({ brief }) => brief.next === 'deliver')
+    .map((open) => {
+      const { id: task } = open.brief;
+      const workflowId = pullWorkflowId(project, task);
+      const options = { ...CHILD, workflowId, staticSummary: `Pull request of \`${task}\`` };
+      return tell(
+        (open.pull ??= { asked: 0 }),
+        pullOrderFor(state, open),
+        (order) => send(workflowId, pullOrderSignal, order),
+        (order) =>
+          startChild(pullRequestWorkflow, { ...options, args: [{ ...surroundings, task, order }] }),
+      );
+    });
+  const ends = (state.endedPulls?.splice(0) ?? []).map((task) =>
+    send(pullWorkflowId(project, task), pullOrderSignal, { asked: 0, step: 0, wish: 'end' }),
+  );
+
+  const wanted = intakeOrderFor(state);
+  const workflowId = intakeWorkflowId(project);
+  const options = {
+    ...CHILD,
+    workflowId,
+    staticSummary: 'Takes tickets, and keeps them up to date',
+  };
+  const intake =
+    state.intake &&
+    wanted &&
+    tell(
+      state.intake,
+      wanted,
+      (order) => send(workflowId, intakeOrderSignal, order),
+      (order) => startChild(intakeWorkflow, { ...options, args: [{ ...surroundings, order }] }),
+    );
+  await Promise.all([...pulls, ...ends, intake]);
+}

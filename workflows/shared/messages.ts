@@ -1,0 +1,126 @@
+import { defineQuery, defineSignal, defineUpdate } from '@temporalio/workflow';
+import type { Cleanup } from '../../activities/steps/clean-up.js';
+import type { CommandSpend } from '../../domain/budget/command-runs.js';
+import type { Order } from '../../domain/pipeline/state.js';
+import type { Tally } from '../../domain/engine/pipeline/join.js';
+import type { Envelope } from '../../domain/envelope.js';
+import type { Offer, Welcome } from '../../domain/engine/project/hosts.js';
+import type { Limits } from '../../domain/engine/budget/limits.js';
+import type {
+  Errand,
+  Gate,
+  Hold,
+  MergeResult,
+  QueueRequest,
+  SyncResult,
+} from '../../domain/engine/merge.js';
+import type { ProjectAddress } from '../../domain/engine/names.js';
+import type { LiaisonNews } from '../../domain/engine/project/pollers.js';
+import type {
+  Brief,
+  Grant,
+  ProjectRecord,
+  ProjectState,
+} from '../../domain/engine/project/project.js';
+import type { PullOrder } from '../../domain/pulls/delivery.js';
+import type { TaskCommand } from '../../domain/engine/task/events.js';
+import type { Task } from '../../domain/engine/task/task.js';
+import type { Text } from '../../domain/engine/text.js';
+import type { IntakeOptions, IntakeOrder } from '../../domain/tickets/intake.js';
+
+export const PROJECT_WORKFLOW = 'projectWorkflow';
+
+/** How long a workflow task that died with its worker stays unnoticed. A slow one is given more. */
+export const WORKFLOW_TASK_TIMEOUT = '5 seconds';
+
+export interface Surroundings {
+  project: ProjectAddress;
+  /** Whether the server knows Liza's search attributes. */
+  searchable: boolean;
+}
+
+export interface ProjectInput extends Surroundings {
+  limits: Limits;
+  /** Carried over from the previous run of the workflow. */
+  state?: ProjectState;
+  /** The last workflow failed, and nobody asked for that: if it was running, so is this one. */
+  goesOn?: boolean;
+}
+
+export interface StartRequest {
+  limits: Limits;
+  /** Whether the project goes back to idle once nothing is left to do. */
+  untilSettled: boolean;
+  /** When all runs must have ended, as an ISO time. */
+  until?: string;
+  bringBase: boolean;
+  allowRedBase: boolean;
+  hasFix?: boolean;
+  /** A person has seen what changed outside Liza's worktrees, and takes it as it is. */
+  accept: boolean;
+  reason?: string;
+  /** Absent means as the last start had it. */
+  tickets?: IntakeOptions;
+}
+
+export type ErrandRequest = Omit<StartRequest, 'untilSettled' | 'tickets'> & { errand?: Errand };
+
+export interface Eviction {
+  step: number;
+  host: string;
+}
+
+const update = <Body, Result>(name: string) =>
+  defineUpdate<Envelope<Result>, [Envelope<Body>]>(name);
+const signal = <Body>(name: string) => defineSignal<[Envelope<Body>]>(name);
+
+/**
+ * Sent before every update, and ignored. When an update directly follows two workflow tasks that
+ * issued no command, a worker that must first replay the history joins the update to the earlier
+ * task, and later replays do not. An event in between keeps the two apart.
+ * https://github.com/temporalio/sdk-rust/issues/1606
+ */
+export const knockSignal = signal<object>('knock');
+
+// From a person to the project.
+export const addTasksUpdate = update<{ batch: Text }, { added: number }>('addTasks');
+export const startUpdate = update<StartRequest, ProjectRecord>('start');
+export const syncUpdate = update<ErrandRequest, SyncResult>('sync');
+export const openTaskUpdate = update<{ id: string; limits?: Limits }, { open: boolean }>(
+  'openTask',
+);
+export const limitsUpdate = update<{ limits: Limits }, ProjectRecord>('limits');
+export const deleteTaskUpdate = update<{ id: string }, ProjectRecord>('deleteTask');
+export const cleanUpUpdate = update<object, Cleanup>('cleanUp');
+export const exportUpdate = update<{ rebuild: boolean }, ProjectRecord>('export');
+/** `command` is the JSON of a CourseCommand. */
+export const steerUpdate = update<{ command: Text }, { made?: string }>('steer');
+/** A signal, so that it is in line before a worker that was down can start anything. */
+export const holdBackSignal = signal<{ mode: 'paused' | 'stopped'; reason?: string }>('holdBack');
+/** A signal for the same reason. Each one replaces the last. */
+export const commandSpendSignal = signal<{ spend?: CommandSpend }>('commandSpend');
+export const projectQuery = defineQuery<ProjectRecord>('project');
+
+// From a person to a task.
+export const commandUpdate = update<TaskCommand, Task>('command');
+export const taskQuery = defineQuery<Task | undefined>('task');
+
+// From another host. An update, so that offers cannot pile up while the home is down.
+export const offerUpdate = update<Offer, Welcome>('offer');
+
+// Between workflows.
+export const evictSignal = signal<Eviction>('evict');
+export const briefSignal = signal<Brief>('brief');
+export const briefWantedSignal = signal<object>('briefWanted');
+export const grantSignal = signal<Grant>('grant');
+export const orderSignal = signal<Order>('order');
+export const tallySignal = signal<{ tally?: Tally }>('tally');
+export const firedSignal = signal<{ key: string; fault?: string }>('fired');
+export const enqueueSignal = signal<{ gate: Gate; requests: QueueRequest[] }>('enqueue');
+export const mergeResultSignal = signal<{ step: number; result: MergeResult }>('mergeResult');
+export const syncResultSignal = signal<{ ticket: string; result: SyncResult }>('syncResult');
+export const redBaseSignal = signal<{ hold: Hold }>('redBase');
+export const intakeOrderSignal = signal<IntakeOrder>('intakeOrder');
+export const pullOrderSignal = signal<PullOrder>('pullOrder');
+export const liaisonSignal = signal<LiaisonNews>('liaison');
+export const queueHoldSignal = signal<{ hold?: Hold }>('queueHold');

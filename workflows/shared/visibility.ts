@@ -1,0 +1,83 @@
+import { defineSearchAttributeKey, type SearchAttributePair } from '@temporalio/common';
+import { setCurrentDetails, upsertSearchAttributes, workflowInfo } from '@temporalio/workflow';
+import { DOING } from '../../domain/engine/project/waits.js';
+import {
+  isWorking,
+  type OpenTask,
+  type ProjectRecord,
+} from '../../domain/engine/project/project.js';
+import { SEARCH_ATTRIBUTES } from '../../domain/engine/search-attributes.js';
+import { needsGrant } from '../../domain/engine/task/step.js';
+import { statusOf, usageOf, type HistoryEntry, type Task } from '../../domain/engine/task/task.js';
+import { count, headline, shortHash, type Text } from '../../domain/engine/text.js';
+import type { Surroundings } from './messages.js';
+
+const RECENT_EVENTS = 30;
+const MOST_TASKS = 30;
+
+/** The Web UI renders summaries and details as Markdown. */
+const plain = (text: Text, width: number): string =>
+  headline(text, width).replace(/[\\`*_[\]<>#|!~&]/g, '\\$&');
+
+export function setAttributes(
+  { project, searchable }: Surroundings,
+  values: { status?: string; rolePair?: string },
+): void {
+  if (!searchable) return;
+  const changed = (['project', 'rolePair', 'status'] as const).flatMap(
+    (name): SearchAttributePair[] => {
+      const key = defineSearchAttributeKey(SEARCH_ATTRIBUTES[name], 'KEYWORD');
+      const value = { ...values, project: project.id }[name];
+      const isNew = value !== undefined && workflowInfo().typedSearchAttributes.get(key) !== value;
+      return isNew ? [{ key, value }] : [];
+    },
+  );
+  if (changed.length) upsertSearchAttributes(changed);
+}
+
+function storyLine({ time, event, agent, commit, reason }: HistoryEntry): string {
+  const parts = [
+    `- ${time.slice(11, 19)} UTC **${event.replaceAll('_', ' ')}**`,
+    commit && ` \`${shortHash(commit)}\``,
+    agent && ` (${plain(agent, 60)})`,
+    reason && `: ${plain(reason, 160)}`,
+  ];
+  return parts.filter(Boolean).join('');
+}
+
+export function showTask(surroundings: Surroundings, task: Task): void {
+  const status = statusOf(task);
+  const cost = usageOf(task).costUsd.toFixed(2);
+  const earlier = task.history.length - RECENT_EVENTS;
+  const story = task.history.slice(-RECENT_EVENTS).map(storyLine);
+  if (earlier > 0) story.unshift(`- ${count(earlier, 'earlier event')}: \`liza get ${task.id}\``);
+  setAttributes(surroundings, { status, rolePair: task.pair.name });
+  setCurrentDetails(
+    [
+      `**${plain(status, 60)}**, iteration ${task.iteration}, $${cost} reported`,
+      plain(task.description, 200),
+      story.join('\n'),
+    ].join('\n\n'),
+  );
+}
+
+function doingOf(task: OpenTask): string {
+  const { next } = task.brief;
+  if (!next) return 'it waits for a person, or for its subtasks';
+  return needsGrant(next) && !isWorking(task) ? 'it waits for its turn' : DOING[next];
+}
+
+export function showProject(surroundings: Surroundings, record: ProjectRecord): void {
+  const { mode, modeReason, tasks, holds, finishedCostUsd } = record;
+  const cost = tasks.reduce((sum, { brief }) => sum + brief.costUsd, finishedCostUsd).toFixed(2);
+  const why = modeReason ? ` (${plain(modeReason, 160)})` : '';
+  const rows = tasks.slice(0, MOST_TASKS).map((task) => `- \`${task.brief.id}\`: ${doingOf(task)}`);
+  setAttributes(surroundings, { status: mode.toUpperCase() });
+  setCurrentDetails(
+    [
+      `**${mode}**${why}, ${count(tasks.length, 'task')} under way, $${cost} reported`,
+      ...holds.map(({ reason, next }) => `**Held:** ${plain(reason, 300)} → ${plain(next, 200)}`),
+      rows.join('\n'),
+    ].join('\n\n'),
+  );
+}

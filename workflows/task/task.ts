@@ -1,0 +1,133 @@
+import {
+  allHandlersFinished,
+  ApplicationFailure,
+  condition,
+  continueAsNew,
+  setHandler,
+} from '@temporalio/workflow';
+import type { Order } from '../../domain/pipeline/state.js';
+import type { Envelope } from '../../domain/envelope.js';
+import type { Limits } from '../../domain/engine/budget/limits.js';
+import { projectWorkflowId } from '../../domain/engine/names.js';
+import { briefOf, type Grant } from '../../domain/engine/project/project.js';
+import {
+  IllegalTransition,
+  type Moment,
+  type TaskCommand,
+  type TaskEvent,
+} from '../../domain/engine/task/events.js';
+import { obey } from '../../domain/engine/task/obey.js';
+import { nextStep } from '../../domain/engine/task/step.js';
+import { isFinished, statusOf, type Task } from '../../domain/engine/task/task.js';
+import { transition } from '../../domain/engine/task/transition.js';
+import { isHistoryLong } from '../shared/history-length.js';
+import { hostOf } from '../shared/activities.js';
+import * as messages from '../shared/messages.js';
+import { receive, replyTo, send } from '../shared/signals.js';
+import { performStep, type Inbox } from './steps.js';
+import { showTask } from '../shared/visibility.js';
+
+interface TaskInput extends messages.Surroundings {
+  id: string;
+  limits: Limits;
+  /** Carried over from the previous run of the workflow. */
+  task?: Task;
+  /** An earlier workflow for this task was ended from outside, perhaps in a granted step. */
+  ended?: { grant?: Grant };
+}
+
+interface Request {
+  command: TaskCommand;
+  refusal?: string;
+  isAnswered?: boolean;
+}
+
+const refusal = (message: string): ApplicationFailure =>
+  ApplicationFailure.nonRetryable(message, 'validation');
+
+export async function taskWorkflow(input: TaskInput): Promise<{ status: string }> {
+  const host = hostOf(input.project);
+  const waiting: Request[] = input.ended ? [{ command: { type: 'halt' } }] : [];
+  const applied: Request[] = [];
+  const orders: Order[] = [];
+  const inbox: Inbox = {
+    grant: input.ended?.grant,
+    isInterrupted: () => waiting.length + orders.length > 0,
+  };
+  let known = input.task;
+  // Ahead of `known` while it is being recorded.
+  let latest = input.task;
+
+  const limits = (): Limits => inbox.grant?.limits ?? input.limits;
+  const now = (): Moment => ({ time: new Date().toISOString(), limits: limits() });
+  const after = (task: Task, event: TaskEvent): Task => transition(task, event, now());
+  const refusalOf = (task: Task, command: TaskCommand): string | undefined => {
+    try {
+      return void after(task, command);
+    } catch (error) {
+      if (error instanceof IllegalTransition) return error.message;
+      throw error;
+    }
+  };
+  const report = async (): Promise<unknown> =>
+    known &&
+    send(
+      projectWorkflowId(input.project),
+      messages.briefSignal,
+      briefOf(known, inbox.isInterrupted()),
+    );
+
+  setHandler(messages.taskQuery, () => known);
+  receive(messages.knockSignal, () => undefined);
+  receive(messages.grantSignal, (grant) => (inbox.grant = grant));
+  receive(messages.evictSignal, (eviction) => (inbox.eviction = eviction));
+  receive(messages.orderSignal, (order) => {
+    if (!latest?.obeyed?.includes(order.id)) orders.push(order);
+  });
+  receive(messages.mergeResultSignal, (answer) => (inbox.mergeAnswer = answer));
+  receive(messages.briefWantedSignal, () => void report().catch(() => false));
+  setHandler(
+    messages.commandUpdate,
+    async (request) => {
+      const order: Request = { command: request.body };
+      waiting.push(order);
+      await condition(() => Boolean(order.isAnswered));
+      if (order.refusal || !known) throw refusal(order.refusal ?? 'The task is gone.');
+      return replyTo(request, known);
+    },
+    {
+      validator: ({ body }: Envelope<TaskCommand>) => {
+        const message = known && !waiting.length && refusalOf(known, body);
+        if (message) throw refusal(message);
+      },
+    },
+  );
+
+  let task = input.task ?? (await host.insist('loadTask', { id: input.id }, 'Read the task'));
+  for (;;) {
+    if (isHistoryLong() && allHandlersFinished() && !inbox.isInterrupted()) {
+      const { ended, ...rest } = input;
+      return continueAsNew<typeof taskWorkflow>({ ...rest, limits: limits(), task });
+    }
+    latest = task;
+    showTask(input, task);
+    await host.insist('recordTask', task, `Record: ${statusOf(task)}`);
+    known = task;
+    await report();
+    // A command that removes a worktree is answered with where the work went.
+    if (nextStep(task) !== 'retire') for (const order of applied.splice(0)) order.isAnswered = true;
+    if (isFinished(task) && !waiting.length) break;
+
+    const event = await performStep(task, { host, inbox, report, project: input.project });
+    if (event) task = after(task, event);
+    // Commands take effect here alone, between steps, so none can race a run or a merge.
+    for (const order of waiting.splice(0)) {
+      order.refusal = refusalOf(task, order.command);
+      if (!order.refusal) task = after(task, order.command);
+      applied.push(order);
+    }
+    for (const order of orders.splice(0)) task = obey(task, order, now());
+  }
+  await condition(allHandlersFinished);
+  return { status: statusOf(task) };
+}
