@@ -1,20 +1,25 @@
+import type { Project } from '../adapters/project/project.js';
+import { settleRun } from '../adapters/runs/settle.js';
+import { LedgerWriter } from '../adapters/store/ledger-writer.js';
+import { stepFolder, stopStep } from '../adapters/store/step-folder.js';
 import type { RunRecord } from '../domain/engine/task/run.js';
 import type { StepAddress } from '../domain/engine/task/step.js';
-import { settleRun } from '../adapters/runs/settle.js';
 import { runAgent } from './agents/run-agent.js';
-import { boardActivities, type BoardActivities } from './board/board-activities.js';
-import { LedgerWriter } from '../adapters/store/ledger-writer.js';
-import { courseActivities, type CourseActivities } from './pipeline/pipeline-activities.js';
+import {
+  boardActivities,
+  type BoardActivities,
+  type WorkflowLink,
+} from './board/board-activities.js';
+import { Projection } from './board/projection.js';
 import type { AwayActivities } from './hosts/away-activities.js';
 import { homeActivities, type HomeActivities } from './hosts/home-activities.js';
 import { ticketActivities, type TicketActivities } from './intake/ticket-activities.js';
 import { queueActivities, type QueueActivities } from './merging/queue-activities.js';
-import type { Project } from '../adapters/project/project.js';
+import { pipelineActivities, type PipelineActivities } from './pipeline/pipeline-activities.js';
 import { cleanUp, type Cleanup } from './steps/clean-up.js';
 import { checkSubmission, claimTask, commitSubmission, retireTask } from './steps/git-steps.js';
 import { once } from './steps/once.js';
 import { pruneDaily } from './steps/prune.js';
-import { stepFolder, stopStep } from '../adapters/store/step-folder.js';
 
 type Step = ReturnType<typeof once>;
 
@@ -39,11 +44,10 @@ export const stepActivities = (project: Project, shutdown: AbortSignal): StepAct
   settleRun: (address) => settleRun(project, address),
 });
 
-/** Their names are in every stored history: add to them, and rename none. */
 export interface Activities
   extends
     BoardActivities,
-    CourseActivities,
+    PipelineActivities,
     QueueActivities,
     TicketActivities,
     StepActivities,
@@ -53,26 +57,31 @@ export interface Activities
   findEndedWorkflows(input: { ids: string[] }): Promise<string[]>;
 }
 
+export const LOCAL_ACTIVITIES = ['loadTask', 'recordTask', 'pickReady'] as const;
+export type LocalActivities = Pick<Activities, (typeof LOCAL_ACTIVITIES)[number]>;
+
 /** `shutdown` ends all waiting when the worker stops. It ends no agent and no check. */
 export function createActivities(
   project: Project,
-  hasEnded: (workflow: string) => Promise<boolean>,
+  link: WorkflowLink,
   shutdown: AbortSignal,
-): Omit<Activities, keyof AwayActivities> {
+): { activities: Omit<Activities, keyof AwayActivities>; projection: Projection } {
   const ledger = new LedgerWriter(project);
+  const projection = new Projection(ledger);
   pruneDaily(ledger, shutdown);
-  const course = courseActivities(ledger);
-  return {
-    ...boardActivities(ledger),
-    ...course,
-    ...ticketActivities(ledger, course),
+  const pipeline = pipelineActivities(ledger);
+  const activities: Omit<Activities, keyof AwayActivities> = {
+    ...boardActivities(ledger, projection, link),
+    ...pipeline,
+    ...ticketActivities(ledger, pipeline),
     ...queueActivities(ledger, shutdown),
     ...stepActivities(project, shutdown),
     ...homeActivities(project),
     cleanUp: ({ isQuiet }) => cleanUp(ledger, isQuiet),
     async findEndedWorkflows({ ids }) {
-      const ended = await Promise.all(ids.map((id) => hasEnded(id)));
+      const ended = await Promise.all(ids.map((id) => link.hasEnded(id)));
       return ids.filter((_, index) => ended[index]);
     },
   };
+  return { activities, projection };
 }

@@ -1,4 +1,4 @@
-/** The shape of every signal, update and activity result. It is signed whole. */
+/** The shape of every signal and update. It is signed whole. */
 export interface Envelope<Body> {
   /** The workflow that it is meant for. */
   workflow: string;

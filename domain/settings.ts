@@ -141,8 +141,7 @@ export interface Config extends TicketConfig {
   routing?: RoutingRule[];
   maxForkDepth: number;
   packs?: Record<string, PackEntry>;
-  /** Absent from settings that were stored before it existed. */
-  notify?: NotifySettings;
+  notify: NotifySettings;
   sandbox: 'auto' | 'required' | 'off';
   sandboxRules?: SandboxRules;
 }

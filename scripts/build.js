@@ -48,6 +48,7 @@ if (![STAMP, MANIFEST].every(existsSync) || readFileSync(STAMP, 'utf8') !== buil
   const { bundleWorkflowCode, DefaultLogger } = await import('@temporalio/worker');
   const { code } = await bundleWorkflowCode({
     workflowsPath: join(process.cwd(), 'dist/workflows/index.js'),
+    workflowInterceptorModules: [join(process.cwd(), 'dist/workflows/interceptors.js')],
     logger: new DefaultLogger('ERROR'),
   });
   writeFileSync('dist/workflows.bundle.js', code);

@@ -23,7 +23,9 @@ const FIRST = [
 
 async function temporalBinary() {
   process.env.LIZA_HOME = join(ROOT, '.cache/liza');
-  const { ensureTemporalBinary } = await import('../dist/worker/server/binary.js');
+  const { ensureTemporalBinary } = await (isUnit
+    ? (await import('tsx/esm/api')).tsImport('../worker/server/binary.ts', import.meta.url)
+    : import('../dist/worker/server/binary.js'));
   return ensureTemporalBinary(console.error);
 }
 
@@ -33,6 +35,11 @@ function pathOutside(homes) {
     folder === dirname(process.execPath) || !homes.some((home) => folder.startsWith(`${home}/`));
   return process.env.PATH.split(delimiter).filter(isKept).join(delimiter);
 }
+
+const UNIT = ['test/workflows', 'test/domain'];
+// They then import the source, and need no build.
+const ON_SOURCE = ['--conditions=source', '--import=tsx'];
+const isUnit = process.argv.includes('--unit');
 
 const isTestPath = (word) => /\/|\.js$/.test(word) && existsSync(word);
 
@@ -46,6 +53,7 @@ function allTests() {
 /** With no paths named, tests with `[long]` in their title are left out, unless `--all` is given. */
 function selection(typed) {
   if (typed.some((word) => isTestPath(word) || word.includes('*.test.js'))) return [];
+  if (isUnit) return UNIT;
   if (typed.includes('--all')) return [...allTests(), 'test/long/*.js'];
   const hasFilter = typed.some((word) => /^(-g|-f|--f?grep)/.test(word));
   return [...allTests(), ...(hasFilter ? [] : ['--fgrep', '[long]', '--invert'])];
@@ -58,7 +66,7 @@ function mochaArguments(typed) {
     ...(typed.includes('--no-parallel') ? [] : ['--parallel']),
     ...selection(typed),
     ...typed
-      .filter((word) => word !== '--all')
+      .filter((word) => word !== '--all' && word !== '--unit')
       .map((word) => (isTestPath(word) ? resolve(word) : word)),
   ];
 }
@@ -68,20 +76,27 @@ async function runTests(home) {
   process.env.HOME = home;
   const [LIZA_TEMPORAL_BIN, LIZA_TEST_GITEA_BIN] = await Promise.all([
     temporalBinary(),
-    giteaBinary(),
+    isUnit ? undefined : giteaBinary(),
   ]);
   const neutral = Object.entries(process.env).filter(([name]) => !PERSONAL.test(name));
   const env = { ...Object.fromEntries(neutral), PATH, LIZA_TEMPORAL_BIN, LIZA_TEST_GITEA_BIN };
-  const args = ['node_modules/mocha/bin/mocha.js', ...mochaArguments(process.argv.slice(2))];
+  const args = [
+    ...(isUnit ? ON_SOURCE : []),
+    'node_modules/mocha/bin/mocha.js',
+    ...mochaArguments(process.argv.slice(2)),
+  ];
   const mocha = spawn(process.execPath, args, { cwd: ROOT, env, stdio: 'inherit' });
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => mocha.kill(signal));
   const [status] = await once(mocha, 'exit');
   return status === 0 ? 0 : 1;
 }
 
-installAndBuild();
-install(join(ROOT, 'test/clis'));
-install(join(ROOT, 'test/services'));
+if (isUnit) install(ROOT);
+else {
+  installAndBuild();
+  install(join(ROOT, 'test/clis'));
+  install(join(ROOT, 'test/services'));
+}
 leaveNpm();
 const home = realpathSync(mkdtempSync(join(tmpdir(), 'liza-test-home-')));
 process.on('exit', () => rmSync(home, { recursive: true, force: true, maxRetries: 5 }));

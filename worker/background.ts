@@ -5,10 +5,13 @@ import { lizaHome, packagePath } from '../adapters/system/places.js';
 import { workerLog } from '../adapters/project/worker-presence.js';
 
 const LOG_LIMIT_BYTES = 5 * 1024 * 1024;
-const SCRIPTS = { keeper: 'dist/worker/keeper-main.js', worker: 'bin/worker-main.js' };
+const SCRIPTS = { supervisor: 'dist/worker/supervisor-main.js', worker: 'bin/worker-main.js' };
 
-/** Starts `keeper-main` or `worker-main` in a session of its own, out of any terminal's reach. */
-export function startInBackground(program: 'keeper' | 'worker', project: Project): ChildProcess {
+/** Starts `supervisor-main` or `worker-main` in a session of its own, out of any terminal's reach. */
+export function startInBackground(
+  program: 'supervisor' | 'worker',
+  project: Project,
+): ChildProcess {
   const path = workerLog(project);
   mkdirSync(project.home, { recursive: true });
   if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > LOG_LIMIT_BYTES) {

@@ -4,7 +4,7 @@ import { settleAbandoned, withCommandLock } from '../adapters/runs/command-ledge
 import { projectWorkflowId } from '../domain/engine/names.js';
 import { commandSpendSignal } from '../workflows/shared/messages.js';
 import type { Link } from './project-workflow.js';
-import { Courier, envelope } from './signing/signed-client.js';
+import { SignedClient, envelope } from './signing/signed-client.js';
 
 const LOOK_EVERY_MS = 3000;
 
@@ -18,7 +18,7 @@ export async function tellCommandSpend({ project, registry }: Link): Promise<voi
     await withCommandLock(ledger, () => {
       const body = { spend: ledger.commandSpend() };
       const request = envelope(projectWorkflowId(project), commandSpendSignal.name, body);
-      return new Courier(registry).signal(request);
+      return new SignedClient(registry).signal(request);
     });
   } catch {
     // A workflow that is not running reads the file when it starts, and upkeep tells of the rest.

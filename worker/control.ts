@@ -15,7 +15,7 @@ import * as presence from '../adapters/project/worker-presence.js';
 import { externalEndpoint } from './server/endpoint.js';
 
 const STOP_GRACE_MS = 4000;
-const KEEPER_START_MS = 2000;
+const SUPERVISOR_START_MS = 2000;
 
 // These differ from one shell or terminal to the next, and mean nothing to an agent.
 const VOLATILE =
@@ -33,11 +33,11 @@ export function ownDetails(project: Project, foreground: boolean): presence.Work
   };
 }
 
-/** Ends the worker and its keeper, but no agent. Answers whether there was a worker. */
+/** Ends the worker and its supervisor, but no agent. Answers whether there was a worker. */
 export async function stopWorker(project: Project): Promise<boolean> {
   await rm(presence.wantedFile(project), { force: true });
-  const keeper = await lockHolder(presence.keeperLock(project));
-  if (keeper) await endProcess(keeper, STOP_GRACE_MS);
+  const supervisor = await lockHolder(presence.supervisorLock(project));
+  if (supervisor) await endProcess(supervisor, STOP_GRACE_MS);
   const worker = await presence.liveWorker(project);
   if (worker) await endProcess(worker, STOP_GRACE_MS);
   await rm(presence.pidFile(project), { force: true });
@@ -62,24 +62,24 @@ export async function replaceUnfitWorker(project: Project, forAgents: boolean): 
     worker?.build === wanted.build &&
     worker.root === wanted.root &&
     (!forAgents || worker.foreground || worker.environment === wanted.environment);
-  // A keeper without a worker would start one with its own old code and environment.
+  // A supervisor without a worker would start one with its own old code and environment.
   if (!isFit) await stopWorker(project);
   await rm(presence.failureFile(project), { force: true });
 }
 
-let keeperStartedAt = 0;
-const keeperSilences = new Map<string, Silence>();
+let supervisorStartedAt = 0;
+const supervisorSilences = new Map<string, Silence>();
 
-export async function ensureKeeper(project: Project): Promise<void> {
-  if (Date.now() - keeperStartedAt < KEEPER_START_MS) return;
-  const lock = presence.keeperLock(project);
-  const keeper = await lockHolder(lock);
-  const silence = keeperSilences.get(lock) ?? new Silence();
-  keeperSilences.set(lock, silence);
-  if (keeper && !silence.frozen(keeper, lock)) return;
-  if (keeper) await endFrozen(project, 'keeper', keeper);
-  keeperStartedAt = Date.now();
-  startInBackground('keeper', project);
+export async function ensureSupervisor(project: Project): Promise<void> {
+  if (Date.now() - supervisorStartedAt < SUPERVISOR_START_MS) return;
+  const lock = presence.supervisorLock(project);
+  const supervisor = await lockHolder(lock);
+  const silence = supervisorSilences.get(lock) ?? new Silence();
+  supervisorSilences.set(lock, silence);
+  if (supervisor && !silence.frozen(supervisor, lock)) return;
+  if (supervisor) await endFrozen(project, 'supervisor', supervisor);
+  supervisorStartedAt = Date.now();
+  startInBackground('supervisor', project);
 }
 
 /** Sees to it that a worker is running or on its way. Cheap enough to call every second. */
@@ -100,5 +100,5 @@ export async function ensureWorker(project: Project): Promise<void> {
     );
   }
   if (!presence.isWanted(project)) await writeText(presence.wantedFile(project), '');
-  await ensureKeeper(project);
+  await ensureSupervisor(project);
 }

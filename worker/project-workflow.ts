@@ -16,7 +16,7 @@ import { takeStop } from './pending-stop.js';
 import { behindTrouble, noteTrouble } from '../adapters/project/worker-presence.js';
 import { ensureSearchAttributes, outageOf } from './server/connection.js';
 import type { Endpoint } from './server/endpoint.js';
-import { Courier, envelope, signedValue } from './signing/signed-client.js';
+import { SignedClient, envelope, signedValue } from './signing/signed-client.js';
 import type { Registry, Standing } from './signing/registry.js';
 
 export interface Link {
@@ -55,7 +55,7 @@ export const deliverPendingStop = (link: Link): Promise<void> =>
     await startProject(link);
     const order = { mode: 'stopped', reason };
     const request = envelope(projectWorkflowId(link.project), holdBackSignal.name, order);
-    await new Courier(link.registry).signal(request);
+    await new SignedClient(link.registry).signal(request);
   });
 
 /** Tells of a server that has stopped answering. One miss may be a sleep of the machine. */

@@ -2,93 +2,43 @@ import { setMaxListeners } from 'node:events';
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DefaultLogger, NativeConnection, Worker } from '@temporalio/worker';
-import { noteEvent } from '../adapters/store/events.js';
+import { DefaultLogger } from '@temporalio/worker';
 import { startGitFromShells } from '../adapters/git/git.js';
-import { createActivities } from '../activities/index.js';
-import { keepUntold, reportMending } from '../adapters/store/notices.js';
-import type { Project } from '../adapters/project/project.js';
 import { endStrays, enrolSelf, rosterOf, strikeOff } from '../adapters/jobs/roster.js';
-import { writeText } from '../adapters/system/files.js';
-import { packagePath } from '../adapters/system/places.js';
-import { endProcess } from '../adapters/system/process-identity.js';
-import { lockHolder, tryLock } from '../adapters/system/process-lock.js';
-import { keepPulse } from '../adapters/system/pulse.js';
-import { LizaError, messageOf } from '../domain/engine/errors.js';
-import { hostQueue, workflowQueue } from '../domain/engine/names.js';
-import { tellCommandSpend, watchCommandSpend } from './command-spend.js';
-import { ownDetails } from './control.js';
-import { jsonLog, wantsJsonLog, type Log } from './json-log.js';
-import { installRuntime } from './metrics.js';
-import { Notifying } from './notifying.js';
+import type { Project } from '../adapters/project/project.js';
 import {
   anyWorker,
   failureFile,
   homeGoneNotice,
   isThisTheWorker,
-} from '../adapters/project/worker-presence.js';
-import {
-  keeperLock,
   pidFile,
+  supervisorLock,
   wantedFile,
   workerLock,
 } from '../adapters/project/worker-presence.js';
-import {
-  deliverPendingStop,
-  startProject,
-  watchProject,
-  watchServer,
-  type Link,
-} from './project-workflow.js';
+import { noteEvent } from '../adapters/store/events.js';
+import { keepUntold, reportMending } from '../adapters/store/notices.js';
+import { writeText } from '../adapters/system/files.js';
+import { endProcess } from '../adapters/system/process-identity.js';
+import { lockHolder, tryLock } from '../adapters/system/process-lock.js';
+import { keepPulse } from '../adapters/system/pulse.js';
+import { LizaError, messageOf } from '../domain/engine/errors.js';
+import { tellCommandSpend, watchCommandSpend } from './command-spend.js';
+import { ownDetails } from './control.js';
+import { createWorkers } from './create-workers.js';
+import { jsonLog, wantsJsonLog, type Log } from './json-log.js';
+import { installRuntime } from './metrics.js';
+import { Notifying } from './notifying.js';
+import { deliverPendingStop, startProject, watchProject, watchServer } from './project-workflow.js';
 import { disownIfRolledBack } from './rollback.js';
-import { connectClient, connectionOptions } from './server/connection.js';
+import { connectClient } from './server/connection.js';
 import { stopServer } from './server/embedded.js';
 import { tendServer } from './server/tending.js';
-import { guardedActivities } from './signing/guarded-activities.js';
-import { GuardedWorker } from './signing/guarded-worker.js';
 import { signingKey } from './signing/key.js';
 import { Registry } from './signing/registry.js';
 import { upkeep, type Ending, type Shift, type WorkerOptions } from './upkeep.js';
-import { wrapActivities } from './wrap-activities.js';
 
 const DRAIN_MS = 1500;
-
-async function createWorkers(
-  { project, endpoint, registry }: Link,
-  shutdown: AbortSignal,
-): Promise<Worker[]> {
-  const connection = await NativeConnection.connect({
-    ...connectionOptions(endpoint),
-    ...(endpoint.embedded && { grpcCompression: { codec: 'none' } }),
-  });
-  const shared = { connection, namespace: endpoint.namespace };
-  const hasEnded = async (id: string): Promise<boolean> =>
-    (await registry.inspect(id)).status !== 'running';
-  const activities = wrapActivities(
-    createActivities(project, hasEnded, shutdown),
-    project,
-    shutdown,
-  );
-  return Promise.all([
-    GuardedWorker.guarding(registry, {
-      ...shared,
-      taskQueue: workflowQueue(project),
-      workflowBundle: { codePath: packagePath('dist', 'workflows.bundle.js') },
-      maxCachedWorkflows: 200,
-      // By default a workflow that cannot be replayed hangs. One that fails restarts from the ledger.
-      workflowFailureErrorTypes: { '*': ['NondeterminismError'] },
-      // How long a workflow waits for a worker that has died before it tries the next one.
-      stickyQueueScheduleToStartTimeout: '2 seconds',
-    }),
-    Worker.create({
-      ...shared,
-      taskQueue: hostQueue(project),
-      ...guardedActivities(activities, registry.alarm),
-      maxConcurrentActivityTaskExecutions: 500,
-      maxHeartbeatThrottleInterval: '1 second',
-    }),
-  ]);
-}
 
 async function serve(project: Project, options: Shift, asked: AbortSignal): Promise<Ending> {
   const done = new AbortController();
@@ -135,7 +85,7 @@ async function serveToTheEnd(
       if (ending !== 'server-moved') return ending;
     }
   } catch (error) {
-    // One failure is the keeper's to mend. A person hears of several in a row.
+    // One failure is the supervisor's to mend. A person hears of several in a row.
     if (options.foreground || existsSync(failureFile(project))) fault = messageOf(error);
     throw error;
   } finally {
@@ -197,8 +147,8 @@ export async function runWorker(project: Project, given: WorkerOptions): Promise
   const isForGood = ending !== 'asked' || options.foreground;
   if (isForGood) {
     await rm(wantedFile(project), { force: true });
-    const keeper = await lockHolder(keeperLock(project));
-    if (keeper && !options.foreground) await endProcess(keeper, DRAIN_MS);
+    const supervisor = await lockHolder(supervisorLock(project));
+    if (supervisor && !options.foreground) await endProcess(supervisor, DRAIN_MS);
   }
   await rm(pidFile(project), { force: true });
   await strikeOff(rosterOf(project), process);

@@ -4,7 +4,7 @@ import { Ledger } from '../adapters/store/ledger.js';
 import { hasIdentity, type Project } from '../adapters/project/project.js';
 import { messageOf } from '../domain/engine/errors.js';
 import { isBusy } from '../domain/engine/project/project.js';
-import { ensureKeeper } from './control.js';
+import { ensureSupervisor } from './control.js';
 import { keepAwake } from './keep-awake.js';
 import type { Notifying } from './notifying.js';
 import { isThisTheWorker, isWanted } from '../adapters/project/worker-presence.js';
@@ -27,7 +27,7 @@ const BUSY_LOOK_MS = 250;
 const IDLE_LOOK_MS = 1000;
 const DEFAULT_IDLE_SECONDS = 30 * 60;
 
-/** Keeps the server and the keeper alive and the machine awake, until the worker should end. */
+/** Keeps the server and the supervisor alive and the machine awake, until the worker should end. */
 export async function upkeep(
   project: Project,
   endpoint: Endpoint,
@@ -54,7 +54,7 @@ export async function upkeep(
       lastBusy = hasWork ? Date.now() : Math.max(lastBusy, written?.mtimeMs ?? 0);
       if (!foreground && Date.now() - lastBusy > idleMs && !notifying.isBusy) return 'idle';
 
-      if (!foreground) await ensureKeeper(project);
+      if (!foreground) await ensureSupervisor(project);
       if ((await tendServer(project, say)).address !== endpoint.address) return 'server-moved';
       notifying.complain();
     } catch (error) {

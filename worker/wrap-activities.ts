@@ -1,14 +1,13 @@
 import { rm } from 'node:fs/promises';
 import { Context } from '@temporalio/activity';
 import { ApplicationFailure } from '@temporalio/common';
-import { redacted } from '../adapters/store/texts.js';
 import type { Activities } from '../activities/index.js';
 import type { Project } from '../adapters/project/project.js';
+import { noteTrouble, troubleFile } from '../adapters/project/worker-presence.js';
+import { redacted } from '../adapters/store/texts.js';
 import { isDiskFull } from '../adapters/system/disk.js';
 import { SingleFlight } from '../adapters/system/single-flight.js';
-import type { Envelope } from '../domain/envelope.js';
 import { FAULT, messageOf } from '../domain/engine/errors.js';
-import { noteTrouble, troubleFile } from '../adapters/project/worker-presence.js';
 
 type Activity = (input: unknown) => Promise<unknown>;
 
@@ -27,7 +26,7 @@ export function withinLimit(result: unknown): unknown {
 }
 
 /**
- * Gives every activity a heartbeat, an envelope and one way to fail. An attempt that the server
+ * Gives every activity a heartbeat and one way to fail. An attempt that the server
  * has given up on, as after a sleep, does not end its work: the next attempt joins it.
  */
 export function wrapActivities(
@@ -49,8 +48,8 @@ export function wrapActivities(
   }
 
   const wrap =
-    (kind: string, activity: Activity): Activity =>
-    async (input): Promise<Envelope<unknown>> => {
+    (activity: Activity): Activity =>
+    async (input): Promise<unknown> => {
       const context = Context.current();
       const { workflowExecution, activityId } = context.info;
       const requestId = `${workflowExecution?.runId}/${activityId}`;
@@ -66,16 +65,16 @@ export function wrapActivities(
         const abandoned = context.cancelled.catch(() => {
           throw ApplicationFailure.retryable('This attempt was given up.', 'Abandoned');
         });
-        const body = await Promise.race([work, abandoned]);
+        const result = await Promise.race([work, abandoned]);
         const tries = failures.get(requestId) ?? 0;
         failures.delete(requestId);
         if (tries > TRIES_BEFORE_FAULT) await rm(troubleFile(project), { force: true });
-        return { workflow: workflowExecution?.workflowId ?? '', kind, requestId, body };
+        return result;
       } finally {
         clearInterval(heartbeat);
       }
     };
 
   const entries = Object.entries(activities) as [string, Activity][];
-  return Object.fromEntries(entries.map(([name, activity]) => [name, wrap(name, activity)]));
+  return Object.fromEntries(entries.map(([name, activity]) => [name, wrap(activity)]));
 }

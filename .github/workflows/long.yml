@@ -16,6 +16,8 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
+          # One test builds the last release.
+          fetch-depth: 0
       - uses: actions/setup-node@v4
         with:
           node-version: 22 # The test of kimi needs it.

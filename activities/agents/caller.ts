@@ -30,8 +30,8 @@ function stateOf(task: Task): TaskBrief['state'] {
 
 async function boardBrief({ project, settings }: Step): Promise<BoardBrief> {
   const ledger = new Ledger(project);
-  const course = ledger.course();
-  const goal = activeGoal(course);
+  const pipelineState = ledger.pipelineState();
+  const goal = activeGoal(pipelineState);
   const pipeline = settings.pipeline ?? (await readPipeline(project.root));
   const pairs = Object.keys(pipeline['role-pairs']);
   return {
@@ -45,8 +45,8 @@ async function boardBrief({ project, settings }: Step): Promise<BoardBrief> {
     })),
     role_pairs: Object.fromEntries(pairs.map((pair) => [pair, [...downstreamOf(pipeline, pair)]])),
     default_role_pair: usualPairOf(pipeline, goal),
-    discoveries: course.discoveries.map(({ id }) => id),
-    spec_changes: openChanges(course).map(({ id }) => id),
+    discoveries: pipelineState.discoveries.map(({ id }) => id),
+    spec_changes: openChanges(pipelineState).map(({ id }) => id),
   };
 }
 
@@ -84,9 +84,9 @@ export async function callerOf(step: Step, side: 'doer' | 'reviewer'): Promise<C
   const role = task.pair[side];
   if (step.inquiry)
     return { task: task.id, role: role.name, roleType: side, operations: ['set-task-output'] };
-  const roleType = task.duty ? 'orchestrator' : side;
+  const roleType = task.agenda ? 'orchestrator' : side;
   const output = side === 'doer' ? expectedOutput(step) : undefined;
-  const boardFile = task.duty || output ? join(folder, 'board.json') : undefined;
+  const boardFile = task.agenda || output ? join(folder, 'board.json') : undefined;
   if (boardFile && !existsSync(boardFile)) await writeJson(boardFile, await boardBrief(step));
   return {
     ...{ task: task.id, role: role.name, roleType, output, boardFile },

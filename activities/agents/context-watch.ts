@@ -18,7 +18,7 @@ export function withHandoff({ task, settings }: Step, plan: RunPlan): RunPlan {
   const { handoff } = settings.config;
   const mayHandOff =
     plan.roleType === 'doer' &&
-    !task.duty &&
+    !task.agenda &&
     providerOf(plan).resumes &&
     operationsOf(task.pair.doer, 'doer', task.pair).includes('handoff') &&
     handoffsLeft(task, handoff.max) > 0;

@@ -54,10 +54,10 @@ export async function planRun(step: Step): Promise<RunPlan | StepEvent> {
   const roleType = phase.name === 'reviewing' ? 'reviewer' : 'doer';
   const role = task.pair[roleType].name;
   const { config } = settings;
-  const guest = step.guest ? await seatOf(step.project, step.guest) : undefined;
+  const extraSlot = step.extraSlot ? await seatOf(step.project, step.extraSlot) : undefined;
   const parked = await parkedProviders(step.project);
   const chosen = chooseSeat(settings, task, roleType, {
-    guest: guest?.choice,
+    extraSlot: extraSlot?.choice,
     left: funds?.left ?? 1,
     parked,
   });
@@ -65,11 +65,11 @@ export async function planRun(step: Step): Promise<RunPlan | StepEvent> {
     return { type: 'deferred', until: chosen.wait.until, reason: chosen.wait.reason };
   const { provider } = chosen.seat;
 
-  const judged = phase.name === 'reviewing' ? phase.commit : task.duty && task.baseCommit;
+  const judged = phase.name === 'reviewing' ? phase.commit : task.agenda && task.baseCommit;
   const cwd = judged ? await reviewCheckout(step, judged) : (await readyWorktree(step))?.path;
   const variables = { LIZA_ROLE: role, LIZA_ROLE_TYPE: roleType };
   if (!cwd) return { type: 'passed' };
-  if (!task.duty && !(await runHook(step, `before_${roleType}`, cwd, variables)))
+  if (!task.agenda && !(await runHook(step, `before_${roleType}`, cwd, variables)))
     return { type: 'passed' };
   const conversation = phase.name === 'reviewing' ? phase.conversation : task.conversation;
   const adapter = providerNamed(provider, config.providers);
@@ -132,8 +132,8 @@ export async function launchOf(step: Step, plan: RunPlan): Promise<Launch> {
     LIZA_ROLE_TYPE: caller.roleType,
     LIZA_ROLE_PAIR: task.pair.name,
     ...(boardFile && { LIZA_BOARD: boardFile }),
-    ...(task.duty && {
-      LIZA_WAKE: task.duty.map(({ wake, subject }) => `${wake} ${subject}`).join('\n'),
+    ...(task.agenda && {
+      LIZA_WAKE: task.agenda.map(({ wake, subject }) => `${wake} ${subject}`).join('\n'),
     }),
     LIZA_TASK: task.id,
     LIZA_RECALL: [task, ...(task.forkOf?.sharesContext ? [task.forkOf] : [])]
@@ -168,7 +168,7 @@ export async function launchOf(step: Step, plan: RunPlan): Promise<Launch> {
     earlierUsd: resumed?.usage.costUsd,
     sessionId: resumed?.id,
     isSandboxed: Boolean(plan.sandbox),
-    guards: { mustClose: !task.duty && !step.isUnreminded },
+    guards: { mustClose: !task.agenda && !step.isUnreminded },
     writablePaths: [dirname(trace)],
     path: [await commandFolder(project), process.env.PATH].filter(Boolean).join(delimiter),
   };

@@ -87,7 +87,7 @@ export async function runAgent(step: Step): Promise<StepEvent> {
   });
 
   const launch = await launchOf(step, plan);
-  const served = task.duty ? undefined : { user: 'agents' as const, checkout: plan.cwd };
+  const served = task.agenda ? undefined : { user: 'agents' as const, checkout: plan.cwd };
   const running = watchingContext(step, plan, runServed(step, job, launch, served));
   const result = await watchingRoom(job, disks, running);
   const { ending, started, ended, wasStarved } = result;
@@ -120,8 +120,8 @@ export async function runAgent(step: Step): Promise<StepEvent> {
   const requests = journal.map(({ request }) => request);
   const stored = (value: unknown): Promise<Text> | undefined =>
     value === undefined ? undefined : storeText(project, JSON.stringify(value));
-  // A duty that did not end by itself runs again from nothing, so its commands must not count twice.
-  const isVoid = task.duty && outcome.type !== 'silent' && outcome.type !== 'blocked';
+  // An orchestration that did not end by itself runs again from nothing, so its commands must not count twice.
+  const isVoid = task.agenda && outcome.type !== 'silent' && outcome.type !== 'blocked';
   const reported = isVoid ? [] : requests.filter(isReported);
   const checkpoint = requests.findLast((request) => request.command === 'write-checkpoint');
 
@@ -141,7 +141,7 @@ export async function runAgent(step: Step): Promise<StepEvent> {
     outcome,
     ...bill,
     conversation:
-      provider.resumes && !task.duty
+      provider.resumes && !task.agenda
         ? conversationAfter(step, plan, summary, outcome, bill)
         : undefined,
     checkpoint: await stored(checkpoint && { ...checkpoint, command: undefined }),
@@ -156,7 +156,7 @@ export async function runAgent(step: Step): Promise<StepEvent> {
     LIZA_ROLE_TYPE: roleType,
     LIZA_OUTCOME: outcome.type,
   };
-  if (didStart && !task.duty) await runHook(step, `after_${roleType}`, plan.cwd, variables);
+  if (didStart && !task.agenda) await runHook(step, `after_${roleType}`, plan.cwd, variables);
   if (launched) await strikeOff(rosterOf(project), launched.command);
   return { type: 'ran', report };
 }

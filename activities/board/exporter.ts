@@ -4,7 +4,7 @@ import type { ProjectRecord } from '../../domain/engine/project/project.js';
 import { learnFromAnalyzer } from '../../adapters/memory/learning.js';
 import { ensureFolder } from '../../adapters/store/folders.js';
 import { tellOfMending } from '../../adapters/system/set-aside.js';
-import { exportCourse } from '../../adapters/exports/pipeline.js';
+import { exportPipeline } from '../../adapters/exports/pipeline.js';
 import { LogExport } from '../../adapters/exports/logs.js';
 import { StateExport } from '../../adapters/exports/state.js';
 import { forgetStubs } from '../../adapters/exports/stubs.js';
@@ -61,10 +61,11 @@ export class Exporter {
       const folder = await ensureFolder(this.ledger.project, '.liza');
       const open = await this.ledger.exclusively((tasks) => [...tasks.values()]);
       await Promise.all([this.state.write(folder, open, record), this.logs.write(folder, rebuild)]);
-      const course = this.ledger.course();
-      await exportCourse(folder, course, record.limits.integrationBranch);
-      if (course.lessons.length > this.lessonsTaken) await learnFromAnalyzer(this.ledger.project);
-      this.lessonsTaken = course.lessons.length;
+      const pipelineState = this.ledger.pipelineState();
+      await exportPipeline(folder, pipelineState, record.limits.integrationBranch);
+      if (pipelineState.lessons.length > this.lessonsTaken)
+        await learnFromAnalyzer(this.ledger.project);
+      this.lessonsTaken = pipelineState.lessons.length;
       this.gapMs = Math.max(SHORTEST_GAP_MS, (performance.now() - began) * GAP_PER_WRITE_TIME);
     });
   }

@@ -6,7 +6,7 @@ import { execa } from 'execa';
 import type { Git } from '../../adapters/git/git.js';
 import { removePath } from '../../adapters/system/paths.js';
 import type { Project } from '../../adapters/project/project.js';
-import type { Workplace } from '../../adapters/project/workplace.js';
+import type { RepoContext } from '../../adapters/project/repo-context.js';
 import {
   homeFolderOf,
   homesFolder,
@@ -84,7 +84,7 @@ async function serves(git: Git, layer: Layer, wanted: Wanted): Promise<boolean> 
 }
 
 export async function findLayer(
-  { project, git }: Workplace,
+  { project, git }: RepoContext,
   wanted: Wanted,
 ): Promise<Kept | undefined> {
   for (const { folder } of await layersOf(project)) {
@@ -123,7 +123,7 @@ async function dropOldLayers(project: Project): Promise<void> {
 }
 
 /** Moves what set-up made out of the checkout and its home, into a new layer. */
-export async function saveLayer({ project, settings }: Workplace, layer: Layer): Promise<Kept> {
+export async function saveLayer({ project, settings }: RepoContext, layer: Layer): Promise<Kept> {
   const checkout = layer.origin;
   const folder = join(layersFolder(project), randomUUID().slice(0, 8));
   const home = homeFolderOf(project, checkout);

@@ -3,7 +3,7 @@ import type { Assignment } from '../../domain/engine/task/task.js';
 import { listSome } from '../../domain/engine/text.js';
 import { isCode, isSource } from '../../adapters/toolchain/file-kinds.js';
 import type { Settings } from '../../adapters/records/settings.js';
-import type { Workplace } from '../../adapters/project/workplace.js';
+import type { RepoContext } from '../../adapters/project/repo-context.js';
 import { isInside } from '../../adapters/toolchain/committed-tree.js';
 import { isConfigured, isTouched } from './run-checks.js';
 
@@ -26,7 +26,7 @@ export const uncheckedCode = (
 
 /** The same for a task's landing, where `place` has the checks of the merged tree. */
 export const uncheckedIn = async (
-  { git, settings }: Workplace,
+  { git, settings }: RepoContext,
   task: Pick<Assignment, 'type'>,
   { onto, commit }: { onto: string; commit: string },
 ): Promise<string[]> => uncheckedCode(settings, task, await git.changedFiles(onto, commit));

@@ -2,7 +2,7 @@ import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { sha256 } from '../../adapters/store/texts.js';
 import { branchState, type BranchState } from '../../adapters/branches/integration.js';
-import type { Workplace } from '../../adapters/project/workplace.js';
+import type { RepoContext } from '../../adapters/project/repo-context.js';
 import { listFolder, readText } from '../../adapters/system/files.js';
 
 /** A name, and something that changes when it does. */
@@ -37,7 +37,7 @@ async function stampOf(path: string): Promise<string> {
 async function readCheckout({
   git,
   project,
-}: Workplace): Promise<Pick<Snapshot, 'files' | 'staged'>> {
+}: RepoContext): Promise<Pick<Snapshot, 'files' | 'staged'>> {
   const status = ['status', '--porcelain=v2', '-z', '--no-renames', '--untracked-files=all'];
   // With the work tree named, the answer is the same whatever core.bare has been set to.
   const { stdout } = await git.attempt(['--work-tree=.', ...status, '--ignore-submodules=dirty']);
@@ -57,7 +57,7 @@ async function readCheckout({
 }
 
 /** By content, because hook managers write the same hooks again at every install. */
-async function readHooks({ project }: Workplace): Promise<Stamps> {
+async function readHooks({ project }: RepoContext): Promise<Stamps> {
   const stamps: Stamps = [];
   for (const name of await listFolder(join(project.gitDir, 'hooks'))) {
     const text = await readText(join(project.gitDir, 'hooks', name)).catch(() => undefined);
@@ -67,14 +67,14 @@ async function readHooks({ project }: Workplace): Promise<Stamps> {
   return stamps;
 }
 
-async function readStash({ git }: Workplace): Promise<Stamps> {
+async function readStash({ git }: RepoContext): Promise<Stamps> {
   const log = await git.lookUp(['log', '--walk-reflogs', '--format=%H %s', 'refs/stash', '--']);
   return [...(log ?? '').matchAll(/^(\w+) (?:(?:WIP on|On) ([^:\n]+):)?/gm)].map(
     ([, commit = '', branch = '']) => [commit, branch],
   );
 }
 
-async function readConfig({ git, project }: Workplace): Promise<Stamps> {
+async function readConfig({ git, project }: RepoContext): Promise<Stamps> {
   const listing = await git.lookUp([
     'config',
     '-z',
@@ -90,7 +90,7 @@ async function readConfig({ git, project }: Workplace): Promise<Stamps> {
   return [...values];
 }
 
-export async function takeSnapshot(place: Workplace): Promise<Snapshot> {
+export async function takeSnapshot(place: RepoContext): Promise<Snapshot> {
   const { git } = place;
   const format = '--format=%(HEAD)%(refname) %(objectname)';
   const time = Date.now();

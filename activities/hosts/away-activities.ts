@@ -8,18 +8,18 @@ import { Git } from '../../adapters/git/git.js';
 import { trustedTip } from '../../adapters/branches/integration.js';
 import type { Project } from '../../adapters/project/project.js';
 import type { Settings } from '../../adapters/records/settings.js';
-import { workplaceOf } from '../../adapters/project/workplace.js';
+import { openRepoContext } from '../../adapters/project/repo-context.js';
 import type { Isolation } from '../../adapters/sandbox/isolation.js';
 import { listFolder, readJson, writeJson } from '../../adapters/system/files.js';
 import { takeBriefing, type Briefing } from './briefing.js';
 import { withProviders } from './fitness.js';
-import { fetchParcel, sendParcel, type Post, type Trip } from './transfer.js';
+import { fetchTransfer, sendTransfer, type Post, type Trip } from './transfer.js';
 import { textsIn } from './texts.js';
 import { putAwayStale, restoreWork, workOf } from './worktree.js';
 
 /** What a host that has joined does before and after each step. */
 export interface AwayActivities {
-  receiveStep(trip: Trip & { parcel: string }): Promise<void>;
+  receiveStep(trip: Trip & { transfer: string }): Promise<void>;
   returnStep(trip: Trip & { event: StepEvent }): Promise<string>;
 }
 
@@ -56,7 +56,7 @@ export const turnOut = (project: Project, lodger: Lodger): Promise<boolean> =>
   inTurn(async () => {
     const file = fileOf(project, lodger.id);
     if ((await readJson<Lodger>(file))?.step !== lodger.step) return false;
-    await putAwayStale(await workplaceOf(project), lodger);
+    await putAwayStale(await openRepoContext(project), lodger);
     await rm(file, { force: true });
     return true;
   });
@@ -78,20 +78,20 @@ export function awayActivities(project: Project, means: Means): AwayActivities {
   return {
     async receiveStep(trip) {
       const { task, since } = trip;
-      const briefing = await fetchParcel<Briefing>(post, trip, 'out');
+      const briefing = await fetchTransfer<Briefing>(post, trip, 'out');
       await takeBriefing(project, { ...briefing, settings: ownSettings(briefing.settings, means) });
       await inTurn(async () => {
         const { id, sequence, step } = task;
         const known = await readJson<Lodger>(fileOf(project, id));
         if (known?.sequence === sequence && known.step >= step) return;
         if (known?.sequence !== sequence || known.since !== since)
-          await restoreWork(await workplaceOf(project), task);
+          await restoreWork(await openRepoContext(project), task);
         await writeJson(fileOf(project, id), { id, sequence, step, since } satisfies Lodger);
       });
     },
 
     async returnStep({ event, ...trip }) {
-      const place = await workplaceOf(project);
+      const place = await openRepoContext(project);
       const { id } = trip.task;
       const retired = event.type === 'retired' ? { savedRef: event.savedRef } : undefined;
       const work = retired
@@ -103,10 +103,10 @@ export function awayActivities(project: Project, means: Means): AwayActivities {
       const content: Yield = { texts: textsIn(project, event), events, work, retired };
       const commits = event.type === 'committed' ? [work, event.commit] : [work];
       const tip = await trustedTip(place);
-      const parcel = await sendParcel(post, trip, 'back', { content, tip, commits });
+      const transfer = await sendTransfer(post, trip, 'back', { content, tip, commits });
       unsent = unsent.filter((one) => !events.includes(one));
       if (retired) await rm(fileOf(project, id), { force: true });
-      return parcel;
+      return transfer;
     },
   };
 }

@@ -11,7 +11,7 @@ import { readKept, writeKept } from '../../adapters/memory/kept-file.js';
 import { branchState, moveBranch, trustedTip } from '../../adapters/branches/integration.js';
 import type { Project } from '../../adapters/project/project.js';
 import { settingsFile, type Settings } from '../../adapters/records/settings.js';
-import { workplaceOf } from '../../adapters/project/workplace.js';
+import { openRepoContext } from '../../adapters/project/repo-context.js';
 import { learnedNeeds, NEEDS_FILE } from '../jobs/base-needs.js';
 import { readJson, readText, writeJson, writeText } from '../../adapters/system/files.js';
 import { keepTexts, textsIn } from './texts.js';
@@ -39,7 +39,7 @@ async function forPrompts(project: Project, task: Assignment): Promise<Partial<B
   const files: Briefing['files'] = {};
   for (const path of ['ledger/course.json', 'memory/seen.json'])
     files[path] = (await readText(join(project.store, path))) ?? null;
-  for (const ids of [[task.id], task.parents ?? [], siblingsOf(ledger.course(), task)]) {
+  for (const ids of [[task.id], task.parents ?? [], siblingsOf(ledger.pipelineState(), task)]) {
     for (const one of ids.slice(0, MOST_RELATIVES).flatMap((id) => ledger.task(id) ?? []))
       files[`ledger/open/${one.id}.json`] = JSON.stringify({ ...one, history: [] });
   }
@@ -49,7 +49,7 @@ async function forPrompts(project: Project, task: Assignment): Promise<Partial<B
 
 export const writeBriefing = (project: Project, task: Assignment): Promise<Briefing> =>
   inTurn(async () => {
-    const place = await workplaceOf(project);
+    const place = await openRepoContext(project);
     const file = serialFile(project, 'briefings');
     const serial = Math.max(Date.now(), ((await readJson<number>(file)) ?? 0) + 1);
     await writeJson(file, serial);

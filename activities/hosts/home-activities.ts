@@ -5,14 +5,14 @@ import { appendEvents } from '../../adapters/store/events.js';
 import { trustedTip } from '../../adapters/branches/integration.js';
 import type { Project } from '../../adapters/project/project.js';
 import { storedSettings } from '../../adapters/records/settings.js';
-import { workplaceOf, type Workplace } from '../../adapters/project/workplace.js';
+import { openRepoContext, type RepoContext } from '../../adapters/project/repo-context.js';
 import { stepFolder } from '../../adapters/store/step-folder.js';
 import { readJson, readText, writeJson } from '../../adapters/system/files.js';
 import { packagePath } from '../../adapters/system/places.js';
 import type { Yield } from './away-activities.js';
 import { writeBriefing } from './briefing.js';
 import { whyUnfit } from './fitness.js';
-import { dropParcels, fetchParcel, sendParcel, type Post, type Trip } from './transfer.js';
+import { dropTransfers, fetchTransfer, sendTransfer, type Post, type Trip } from './transfer.js';
 import { keepTexts } from './texts.js';
 import { restoreWork } from './worktree.js';
 
@@ -20,11 +20,11 @@ import { restoreWork } from './worktree.js';
 export interface HomeActivities {
   judgeHost(offer: Offer): Promise<{ unfit?: string }>;
   sendStep(trip: Trip): Promise<string>;
-  collectStep(trip: Trip & { parcel: string }): Promise<{ work?: string }>;
+  collectStep(trip: Trip & { transfer: string }): Promise<{ work?: string }>;
   bringHome(task: Assignment): Promise<void>;
 }
 
-const postOf = ({ project, git, settings }: Workplace): Post => ({
+const postOf = ({ project, git, settings }: RepoContext): Post => ({
   git,
   remote: settings.config.forge?.remote ?? 'origin',
   project: project.id,
@@ -33,7 +33,7 @@ const postOf = ({ project, git, settings }: Workplace): Post => ({
 /** Keeps the last pushed work from git's garbage collection. */
 const workRef = ({ sequence }: Assignment): string => `refs/liza/away/${sequence}`;
 
-async function obstacleIn(place: Workplace): Promise<string | undefined> {
+async function obstacleIn(place: RepoContext): Promise<string | undefined> {
   const { git, remote } = postOf(place);
   if (!(await git.lookUp(['config', '--get', `remote.${remote}.url`])))
     return `The project's home has no git remote ${remote}. Add it there: git remote add ${remote} URL`;
@@ -42,8 +42,8 @@ async function obstacleIn(place: Workplace): Promise<string | undefined> {
   return lfs === undefined ? undefined : 'The project uses Git LFS, whose files do not travel.';
 }
 
-async function forget(place: Workplace, task: Assignment): Promise<void> {
-  await dropParcels(postOf(place), task);
+async function forget(place: RepoContext, task: Assignment): Promise<void> {
+  await dropTransfers(postOf(place), task);
   await place.git.run(['update-ref', '-d', workRef(task)]);
 }
 
@@ -53,7 +53,7 @@ export const homeActivities = (project: Project): HomeActivities => ({
       return { unfit: "It runs another build of Liza than the project's home. Install the same." };
     if (!(await storedSettings(project)))
       return { unfit: 'The project has not been started. Run liza run at its home.' };
-    const place = await workplaceOf(project);
+    const place = await openRepoContext(project);
     return { unfit: whyUnfit(place.settings, offer) ?? (await obstacleIn(place)) };
   },
 
@@ -61,16 +61,16 @@ export const homeActivities = (project: Project): HomeActivities => ({
     const { away, baseCommit, reviewCommit, rejectedCommit } = trip.task;
     const content = await writeBriefing(project, trip.task);
     const commits = [away?.work, baseCommit, reviewCommit, rejectedCommit];
-    const post = postOf(await workplaceOf(project));
-    return sendParcel(post, trip, 'out', { content, tip: content.tip, commits });
+    const post = postOf(await openRepoContext(project));
+    return sendTransfer(post, trip, 'out', { content, tip: content.tip, commits });
   },
 
   async collectStep(trip) {
-    const place = await workplaceOf(project);
+    const place = await openRepoContext(project);
     // A second try must not look for refs that the first has dropped.
-    const file = join(stepFolder(project, trip.task), `${trip.parcel}.json`);
+    const file = join(stepFolder(project, trip.task), `${trip.transfer}.json`);
     const known = await readJson<Yield>(file);
-    const yielded = known ?? (await fetchParcel<Yield>(postOf(place), trip, 'back'));
+    const yielded = known ?? (await fetchTransfer<Yield>(postOf(place), trip, 'back'));
     const { texts, events, work, retired } = yielded;
     await keepTexts(project, texts);
     await appendEvents(project, events);
@@ -83,7 +83,7 @@ export const homeActivities = (project: Project): HomeActivities => ({
   },
 
   async bringHome(task) {
-    const place = await workplaceOf(project);
+    const place = await openRepoContext(project);
     const file = join(stepFolder(project, task), 'restored.json');
     if (await readJson(file)) return;
     await restoreWork(place, task);

@@ -5,7 +5,7 @@ import { type Git, pathInput } from '../../adapters/git/git.js';
 import { layoutOf } from '../../adapters/git/layout.js';
 
 // Work travels before any gate has seen it, and a forge keeps what was once pushed. So it goes as
-// an encrypted pack. A key is used once, and the parcel's hash vouches for the bytes.
+// an encrypted pack. A key is used once, and the transfer's hash vouches for the bytes.
 
 const CIPHER = 'aes-256-ctr';
 const NONCE = Buffer.alloc(16);
@@ -41,10 +41,10 @@ export async function sealWork(
   return { tree: await git.run(['mktree', '-z'], pathInput(entries)), key: key.toString('hex') };
 }
 
-export async function unsealWork(git: Git, parcel: string, key: string): Promise<void> {
+export async function unsealWork(git: Git, transfer: string, key: string): Promise<void> {
   const decipher = createDecipheriv(CIPHER, Buffer.from(key, 'hex'), NONCE);
   const pieces: Buffer[] = [];
-  for (const blob of await git.list(['ls-tree', '-z', '--full-tree', '--object-only', parcel])) {
+  for (const blob of await git.list(['ls-tree', '-z', '--full-tree', '--object-only', transfer])) {
     const bytes = await git.run(['cat-file', 'blob', blob], {
       encoding: 'latin1',
       keepNewline: true,

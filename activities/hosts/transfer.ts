@@ -6,7 +6,7 @@ import { scratchCommit } from '../../adapters/git/commits.js';
 import type { Git } from '../../adapters/git/git.js';
 import { sealWork, unsealWork } from './sealed-work.js';
 
-// A parcel is a commit: its message is JSON, its parent is the integration branch, and its files are
+// A transfer is a commit: its message is JSON, its parent is the integration branch, and its files are
 // the task's work, sealed. Its hash and key go through Temporal, signed, so the remote need not be
 // trusted.
 
@@ -54,8 +54,8 @@ interface Load {
   commits: (string | undefined)[];
 }
 
-/** Returns what `fetchParcel` needs: the parcel's hash, a dot and its key. */
-export async function sendParcel(
+/** Returns what `fetchTransfer` needs: the transfer's hash, a dot and its key. */
+export async function sendTransfer(
   post: Post,
   trip: Trip,
   way: 'out' | 'back',
@@ -64,31 +64,31 @@ export async function sendParcel(
   const { git } = post;
   const work = commits.filter((commit) => commit !== undefined);
   const { tree, key } = await sealWork(git, work, tip);
-  const parcel = await scratchCommit(git, tree, [tip], asciiJson(content));
-  await push(post, `+${parcel}:${refOf(post, trip, way)}`);
-  return `${parcel}.${key}`;
+  const transfer = await scratchCommit(git, tree, [tip], asciiJson(content));
+  await push(post, `+${transfer}:${refOf(post, trip, way)}`);
+  return `${transfer}.${key}`;
 }
 
-export async function fetchParcel<Content>(
+export async function fetchTransfer<Content>(
   post: Post,
-  trip: Trip & { parcel: string },
+  trip: Trip & { transfer: string },
   way: 'out' | 'back',
 ): Promise<Content> {
   const { git, remote } = post;
   const ref = refOf(post, trip, way);
   const flags = ['--quiet', '--no-tags', '--no-prune', '--no-write-fetch-head', '--refmap='];
   await git.run(['fetch', ...flags, '--recurse-submodules=no', remote, ref], NO_PROMPT);
-  const [parcel = '', key] = trip.parcel.split('.');
-  const commit = await git.lookUp(['cat-file', 'commit', parcel]);
-  if (commit && key) await unsealWork(git, parcel, key);
+  const [transfer = '', key] = trip.transfer.split('.');
+  const commit = await git.lookUp(['cat-file', 'commit', transfer]);
+  if (commit && key) await unsealWork(git, transfer, key);
   if (commit) return JSON.parse(commit.slice(commit.indexOf('\n\n'))) as Content;
   throw new LizaError(
     'git_operation',
-    `${ref} on ${remote} is not ${shortHash(parcel)}, which Liza pushed there. ` +
+    `${ref} on ${remote} is not ${shortHash(transfer)}, which Liza pushed there. ` +
       'All hosts must use one remote, on which nothing else changes refs/liza/hosts/.',
   );
 }
 
 /** Refs that stay behind do no harm, so a failure holds nothing up. */
-export const dropParcels = (post: Post, task: Assignment): Promise<unknown> =>
+export const dropTransfers = (post: Post, task: Assignment): Promise<unknown> =>
   push(post, '--prune', `refs/liza/nothing/*:${refsOf(post, task)}/*`).catch(() => undefined);

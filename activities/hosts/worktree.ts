@@ -8,12 +8,12 @@ import { openTaskTree } from '../../adapters/worktrees/task-commit.js';
 import { ensureWorktree } from '../../adapters/worktrees/worktrees.js';
 import { trustedTip } from '../../adapters/branches/integration.js';
 import { ensureFolder } from '../../adapters/store/folders.js';
-import type { Workplace } from '../../adapters/project/workplace.js';
+import type { RepoContext } from '../../adapters/project/repo-context.js';
 import { readClaim, retireClaim, treeOf, writeClaim } from '../../adapters/project/claims.js';
 import { stepFolder, stepsOf, stopStep } from '../../adapters/store/step-folder.js';
 
 /** Ends what runs for the task up to this step, saves what its worktree holds, and removes it. */
-export async function putAwayStale(place: Workplace, last: StepAddress): Promise<void> {
+export async function putAwayStale(place: RepoContext, last: StepAddress): Promise<void> {
   const { project } = place;
   const { id, sequence } = last;
   const latest = (await stepsOf(project, last)).findLast((step) => step <= last.step);
@@ -26,7 +26,7 @@ export async function putAwayStale(place: Workplace, last: StepAddress): Promise
 }
 
 /** Gives a task that arrives a worktree at its last pushed work. Set-up runs before the next doer. */
-export async function restoreWork(place: Workplace, task: Assignment): Promise<void> {
+export async function restoreWork(place: RepoContext, task: Assignment): Promise<void> {
   const { project, git } = place;
   await putAwayStale(place, { ...task, step: task.step - 1 });
   const commit = task.away?.work;
@@ -42,7 +42,10 @@ export async function restoreWork(place: Workplace, task: Assignment): Promise<v
 }
 
 /** One commit with all that the task's worktree holds, committed or not. */
-export async function workOf({ project, git }: Workplace, id: string): Promise<string | undefined> {
+export async function workOf(
+  { project, git }: RepoContext,
+  id: string,
+): Promise<string | undefined> {
   const claim = await readClaim(project, id);
   const tree = treeOf(project, id, claim);
   if (!claim) return undefined;

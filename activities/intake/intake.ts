@@ -1,5 +1,5 @@
 import { LizaError } from '../../domain/engine/errors.js';
-import type { LiaisonNews } from '../../domain/engine/project/pollers.js';
+import type { PollerNews } from '../../domain/engine/project/pollers.js';
 import type { IntakeState } from '../../domain/tickets/intake.js';
 import { noteEvent } from '../../adapters/store/events.js';
 import type { LedgerWriter } from '../../adapters/store/ledger-writer.js';
@@ -12,7 +12,7 @@ import { Desk } from '../../adapters/tickets/desk.js';
 import { Queue } from './queue.js';
 import { Turn, type Cancel, type IntakeWish } from './turn.js';
 
-export type IntakeReport = Pick<LiaisonNews, 'isResting' | 'changedBoard'> & { waitMs?: number };
+export type IntakeReport = Pick<PollerNews, 'isResting' | 'changedBoard'> & { waitMs?: number };
 
 const USUAL_POLL_MS = 60_000;
 
@@ -91,7 +91,7 @@ export class Intake {
     if (JSON.stringify(state) !== before) await ledger.write('intake.json', state);
 
     // What an earlier try added or ordered may not have been reported.
-    const known = new Set(ledger.record()?.tasks.map(({ brief }) => brief.id));
+    const known = new Set(ledger.record()?.tasks.map(({ summary }) => summary.id));
     const claims = (this.desk?.claimed ?? []).flatMap(({ claim }) => claim ?? []);
     return {
       ...report,

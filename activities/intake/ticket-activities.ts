@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
-import type { CourseCommand } from '../../domain/pipeline/commands.js';
+import type { PipelineCommand } from '../../domain/pipeline/commands.js';
 import type { LedgerWriter } from '../../adapters/store/ledger-writer.js';
-import type { CourseActivities } from '../pipeline/pipeline-activities.js';
+import type { PipelineActivities } from '../pipeline/pipeline-activities.js';
 import { tendPull, type PullLook } from '../pulls/tend-pull.js';
 import { SingleFlight } from '../../adapters/system/single-flight.js';
 import { Intake, type IntakeReport } from './intake.js';
@@ -12,10 +12,13 @@ export interface TicketActivities {
   tendPull(input: { task: string; step: number }): Promise<PullLook>;
 }
 
-export function ticketActivities(ledger: LedgerWriter, course: CourseActivities): TicketActivities {
+export function ticketActivities(
+  ledger: LedgerWriter,
+  pipelineState: PipelineActivities,
+): TicketActivities {
   const intake = new Intake(ledger, ({ id, sequence }, reason) => {
-    const command: CourseCommand = { type: 'cancel-task', id, reason };
-    return course.changeCourse({
+    const command: PipelineCommand = { type: 'cancel-task', id, reason };
+    return pipelineState.commandPipeline({
       command: JSON.stringify(command),
       requestId: `ticket of task ${sequence}`,
     });

@@ -3,7 +3,7 @@ import pLimit from 'p-limit';
 import { noteEvent } from '../../adapters/store/events.js';
 import { sha256 } from '../../adapters/store/texts.js';
 import type { Project } from '../../adapters/project/project.js';
-import type { Workplace } from '../../adapters/project/workplace.js';
+import type { RepoContext } from '../../adapters/project/repo-context.js';
 import { readJson, writeJson } from '../../adapters/system/files.js';
 import { isInside, lizaHome } from '../../adapters/system/places.js';
 import { credentialPaths, credentialVariables } from '../../adapters/sandbox/credentials.js';
@@ -72,7 +72,7 @@ function pathsToOffer({ root }: Project, { denials }: Failure, earlier: string[]
     .filter(isFit);
 }
 
-async function variablesToOffer({ git }: Workplace, failure: Failure): Promise<string[]> {
+async function variablesToOffer({ git }: RepoContext, failure: Failure): Promise<string[]> {
   const credentials = credentialVariables(process.env, []);
   const names = failure.hiddenVariables.filter((name) => !credentials.includes(name));
   const told = failure.denials.map(({ value }) => value).filter((it) => names.includes(it));
@@ -84,7 +84,7 @@ async function variablesToOffer({ git }: Workplace, failure: Failure): Promise<s
 
 /** Undefined if nothing suggests that the sandbox had a part in the failure. */
 export async function widerOffer(
-  place: Workplace,
+  place: RepoContext,
   failure: Failure,
   last: Offer = { paths: [], variables: [] },
 ): Promise<Offer | undefined> {

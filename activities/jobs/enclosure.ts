@@ -2,7 +2,7 @@ import { copyFile, mkdir, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { taskBranch } from '../../domain/engine/names.js';
 import { sha256 } from '../../adapters/store/texts.js';
-import { lendGit, type LentGit } from '../../adapters/private-git-dir/create.js';
+import { createPrivateGitDir, type PrivateGitDir } from '../../adapters/private-git-dir/create.js';
 import { hasStarted, jobFiles, jobResult, type JobSpec } from '../../adapters/jobs/job.js';
 import { worktreeOf } from '../../adapters/project/claims.js';
 import type { Site } from '../../adapters/runs/step.js';
@@ -71,10 +71,14 @@ function relayCommand(folder: string, network: Network): string[] {
   ];
 }
 
-async function gitRules({ project }: Site, checkout: string, lent?: LentGit): Promise<Rule[]> {
+async function gitRules(
+  { project }: Site,
+  checkout: string,
+  privateDir?: PrivateGitDir,
+): Promise<Rule[]> {
   const dotGit = join(checkout, '.git');
-  if (!lent) return rulesFor('read', [dotGit]);
-  const { gitDir, pointer, publicConfig: standIn } = lent;
+  if (!privateDir) return rulesFor('read', [dotGit]);
+  const { gitDir, pointer, publicConfig: standIn } = privateDir;
   const rules = rulesFor('write', [gitDir]);
   if (standIn) rules.push({ path: join(project.gitDir, 'config'), access: 'read', standIn });
   if (hasMounts) return [...rules, { path: dotGit, access: 'read', standIn: pointer }];
@@ -134,11 +138,11 @@ export async function enclose(
   const relayed = network?.hosts.length ? network : undefined;
   const folders = [...writable, ...(spec.mailbox ? [jobFiles(job).mailbox] : [])];
 
-  let lent: LentGit | undefined;
+  let privateDir: PrivateGitDir | undefined;
   if (isNew) {
     const id = basename(checkout);
     const branch = checkout === worktreeOf(project, id) ? taskBranch(id) : undefined;
-    lent = await lendGit(site.git, checkout, { job, branch });
+    privateDir = await createPrivateGitDir(site.git, checkout, { job, branch });
     for (const folder of [...folders, own('net')]) await mkdir(folder, { recursive: true });
     await recordLinks(job, provider?.rules ?? []);
     await writeFile(own('resolv.conf'), 'nameserver 127.0.0.53\n');
@@ -170,7 +174,7 @@ export async function enclose(
       ...rulesFor('write', folders),
       ...rulesFor('hidden', elsewhere ? [dirname(elsewhere)] : []),
       home.checkout,
-      ...(await gitRules(site, checkout, lent)),
+      ...(await gitRules(site, checkout, privateDir)),
     ],
   });
   const policy = { ...view, network };

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { noteEvent, type BoardEvent } from '../../adapters/store/events.js';
 import { sha256 } from '../../adapters/store/texts.js';
-import { takeGitBack } from '../../adapters/private-git-dir/collect.js';
+import { collectPrivateGitDir } from '../../adapters/private-git-dir/collect.js';
 import { removePath } from '../../adapters/system/paths.js';
 import type { Project } from '../../adapters/project/project.js';
 import { jobFiles, runJob, type JobResult } from '../../adapters/jobs/job.js';
@@ -40,7 +40,7 @@ export async function runEnclosed(
   const { spec, env, policy } = await enclose(site, job, launch, enclosure);
   const result = await runJob(job, spec, env, site.signal);
   await noteDenials(site.project, job, await restoreLinks(job));
-  await takeGitBack(site.git, enclosure.checkout, job);
+  await collectPrivateGitDir(site.git, enclosure.checkout, job);
   await removePath(privateFolderOf(job));
   async function denials(): Promise<Denial[]> {
     const { stdout, stderr } = jobFiles(job);

@@ -2,23 +2,23 @@ import type { SyncRequest, SyncResult } from '../../domain/engine/merge.js';
 import type { Cause } from '../../domain/review/provenance.js';
 import type { Ledger } from '../../adapters/store/ledger.js';
 import { checksOfBase } from '../../adapters/project/checks-in-force.js';
-import type { Workplace } from '../../adapters/project/workplace.js';
+import type { RepoContext } from '../../adapters/project/repo-context.js';
 import { lineOf } from '../../adapters/branches/lines.js';
 import { readNote } from '../../adapters/branches/notes.js';
 import { prepareRevert } from './prepare-revert.js';
 import { prepareSync, type SyncMove } from './prepare-sync.js';
 
-export interface ErrandMove extends SyncMove {
+export interface BranchMove extends SyncMove {
   /** What to note on the commit that the branch moves to. */
   cause?: Cause;
 }
 
-export type ErrandPlan =
-  SyncResult | { outcome: 'candidate'; commit: string; summary: string; move?: ErrandMove };
+export type OperationPlan =
+  SyncResult | { outcome: 'candidate'; commit: string; summary: string; move?: BranchMove };
 
 /** A commit that someone put on the branch by hand gets no note, so `liza verify` still names it. */
 async function syncCause(
-  place: Workplace,
+  place: RepoContext,
   { branch, from, recorded, to }: SyncMove,
 ): Promise<Cause | undefined> {
   const { git } = place;
@@ -32,7 +32,7 @@ async function syncCause(
 }
 
 /** Work may land on one base while tasks start from another, whose checks may differ. */
-export async function withChecksOf<Place extends Workplace>(
+export async function withChecksOf<Place extends RepoContext>(
   place: Place,
   baseBranch = place.settings.baseBranch,
 ): Promise<Place> {
@@ -43,15 +43,20 @@ export async function withChecksOf<Place extends Workplace>(
   return { ...place, settings: { ...settings, baseBranch, ...checks } };
 }
 
-export async function prepareErrand(
-  place: Workplace,
+export async function prepareOperation(
+  place: RepoContext,
   ledger: Ledger,
   { branch, request }: { branch: string; request: SyncRequest },
-): Promise<ErrandPlan> {
-  const { errand } = request;
-  if (errand?.type === 'check') return { outcome: 'candidate', commit: errand.commit, summary: '' };
-  if (errand)
-    return prepareRevert(place, { branch, task: ledger.task(errand.task), reason: errand.reason });
+): Promise<OperationPlan> {
+  const { operation } = request;
+  if (operation?.type === 'check')
+    return { outcome: 'candidate', commit: operation.commit, summary: '' };
+  if (operation)
+    return prepareRevert(place, {
+      branch,
+      task: ledger.task(operation.task),
+      reason: operation.reason,
+    });
 
   const plan = await prepareSync(place, { branch, request });
   if (plan.outcome === 'held') return plan;

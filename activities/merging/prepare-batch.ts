@@ -11,7 +11,7 @@ import { reasonToWait, uncheckedIn } from '../checks/unchecked.js';
 import { mergeTrees } from '../../adapters/git/commits.js';
 import type { Git } from '../../adapters/git/git.js';
 import { readCommits, trailers } from '../../adapters/git/history.js';
-import type { Workplace } from '../../adapters/project/workplace.js';
+import type { RepoContext } from '../../adapters/project/repo-context.js';
 import { branchState, checkedOutHold, movedHold } from '../../adapters/branches/integration.js';
 import { APPROVED_TRAILER } from '../../adapters/branches/message.js';
 import { writeLanding } from './styles.js';
@@ -57,7 +57,7 @@ async function earlierLanding(
 
 /** Builds the chain of merges and moves no ref. */
 export async function prepareBatch(
-  place: Workplace,
+  place: RepoContext,
   ledger: Ledger,
   { branch, requests }: { branch: string; requests: MergeRequest[] },
 ): Promise<BatchPlan> {

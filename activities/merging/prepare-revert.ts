@@ -3,16 +3,16 @@ import { isFinished, type Task } from '../../domain/engine/task/task.js';
 import { headline, listSome, shortHash } from '../../domain/engine/text.js';
 import { applyChange, createCommit } from '../../adapters/git/commits.js';
 import { readCommits, REVERTS_TRAILER, trailers } from '../../adapters/git/history.js';
-import type { Workplace } from '../../adapters/project/workplace.js';
-import type { ErrandPlan } from './branch-operation.js';
+import type { RepoContext } from '../../adapters/project/repo-context.js';
+import type { OperationPlan } from './branch-operation.js';
 import { branchState, checkedOutHold, movedHold } from '../../adapters/branches/integration.js';
 import { withTrailers } from '../../adapters/branches/message.js';
 
 /** Builds the commit that takes a merged task's change out again, and moves no ref. */
 export async function prepareRevert(
-  place: Workplace,
+  place: RepoContext,
   { branch, task, reason }: { branch: string; task?: Task; reason?: string },
-): Promise<ErrandPlan> {
+): Promise<OperationPlan> {
   const { git } = place;
   if (task?.phase.name !== 'merged')
     throw new LizaError('validation', 'Only a merged task can be reverted.');

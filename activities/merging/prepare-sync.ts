@@ -2,7 +2,7 @@ import { LizaError } from '../../domain/engine/errors.js';
 import type { Hold, SyncRequest } from '../../domain/engine/merge.js';
 import { count, listSome, shellWord, shortHash } from '../../domain/engine/text.js';
 import { planSync } from '../../adapters/git/sync.js';
-import type { Workplace } from '../../adapters/project/workplace.js';
+import type { RepoContext } from '../../adapters/project/repo-context.js';
 import {
   branchState,
   checkedOutHold,
@@ -29,7 +29,7 @@ function foreignHold(branch: string): Hold {
 
 /** Works out where the integration branch should be before tasks start, and moves no ref. */
 export async function prepareSync(
-  place: Workplace,
+  place: RepoContext,
   { branch, request }: { branch: string; request: SyncRequest },
 ): Promise<SyncPlan> {
   const { git } = place;

@@ -8,14 +8,14 @@ import { flakesOnBase } from '../checks/flakes.js';
 import { heldTo } from '../../adapters/project/checks-in-force.js';
 import { runChecks, type Subject } from '../checks/run-checks.js';
 import { uncheckedIn } from '../checks/unchecked.js';
-import { workplaceOf } from '../../adapters/project/workplace.js';
+import { openRepoContext } from '../../adapters/project/repo-context.js';
 import { queueFolder, stopStep } from '../../adapters/store/step-folder.js';
 import type { Site } from '../../adapters/runs/step.js';
 import {
-  prepareErrand,
+  prepareOperation,
   withChecksOf,
-  type ErrandMove,
-  type ErrandPlan,
+  type BranchMove,
+  type OperationPlan,
 } from './branch-operation.js';
 import { moveBranch } from '../../adapters/branches/integration.js';
 import { syncedRef } from '../../adapters/branches/lines.js';
@@ -25,11 +25,11 @@ import { prepareBatch, type BatchPlan, type Link } from './prepare-batch.js';
 /** A commit for the queue to check. `since` is the commit that it changes. */
 export type Candidate = Omit<Subject, 'changed'> & { since?: string; baseBranch?: string };
 
-type Plan = SyncResult | (Exclude<ErrandPlan, SyncResult> & { reruns: number });
+type Plan = SyncResult | (Exclude<OperationPlan, SyncResult> & { reruns: number });
 
 export interface QueueActivities {
   prepareBatch(input: { branch: string; requests: MergeRequest[] }): Promise<BatchPlan>;
-  prepareErrand(input: { branch: string; request: SyncRequest }): Promise<Plan>;
+  prepareOperation(input: { branch: string; request: SyncRequest }): Promise<Plan>;
   checkCandidate(input: Candidate & { job: string }): Promise<CheckResult>;
   probeFlakes(input: { job: string; base: string; names: string[] }): Promise<boolean | undefined>;
   stopCandidate(input: { job: string }): Promise<void>;
@@ -39,8 +39,8 @@ export interface QueueActivities {
     links: Link[];
     receipts: Receipt[];
   }): Promise<Hold | undefined>;
-  landErrand(input: {
-    move: ErrandMove;
+  landOperation(input: {
+    move: BranchMove;
     summary: string;
     receipts: Receipt[];
   }): Promise<Hold | undefined>;
@@ -53,17 +53,17 @@ export function queueActivities(ledger: LedgerWriter, signal: AbortSignal): Queu
   const { project } = ledger;
   const folderOf = (job: string): string => join(queueFolder(project), job);
   const siteOf = async (job: string): Promise<Site> => ({
-    ...(await workplaceOf(project)),
+    ...(await openRepoContext(project)),
     folder: folderOf(job),
     slot: QUEUE_SLOT,
     signal,
   });
   return {
-    prepareBatch: async (input) => prepareBatch(await workplaceOf(project), ledger, input),
+    prepareBatch: async (input) => prepareBatch(await openRepoContext(project), ledger, input),
 
-    async prepareErrand(input) {
-      const place = await workplaceOf(project);
-      const plan = await prepareErrand(place, ledger, input);
+    async prepareOperation(input) {
+      const place = await openRepoContext(project);
+      const plan = await prepareOperation(place, ledger, input);
       return plan.outcome === 'candidate'
         ? { ...plan, reruns: place.settings.config.merge.reruns }
         : plan;
@@ -83,7 +83,7 @@ export function queueActivities(ledger: LedgerWriter, signal: AbortSignal): Queu
     stopCandidate: ({ job }) => stopStep(folderOf(job)),
 
     async landLinks({ branch, from, links, receipts }) {
-      const place = await workplaceOf(project);
+      const place = await openRepoContext(project);
       const to = links.at(-1)?.commit ?? from;
       const checked = await heldTo(place, to, from);
       const causes: { commit: string; cause: Cause }[] = [];
@@ -102,8 +102,8 @@ export function queueActivities(ledger: LedgerWriter, signal: AbortSignal): Queu
       return moveBranch(place, { branch, from, recorded: from, to });
     },
 
-    async landErrand({ move: { cause, ...move }, summary, receipts }) {
-      const place = await workplaceOf(project);
+    async landOperation({ move: { cause, ...move }, summary, receipts }) {
+      const place = await openRepoContext(project);
       const commit = move.to;
       const checked = { commit, tree: await place.git.treeOf(commit), receipts };
       if (cause) await writeNotes(place, [{ commit, cause }], checked);

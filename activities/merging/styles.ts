@@ -3,7 +3,7 @@ import { fullText } from '../../adapters/store/texts.js';
 import { applyChange, createCommit } from '../../adapters/git/commits.js';
 import type { Git } from '../../adapters/git/git.js';
 import { readCommits } from '../../adapters/git/history.js';
-import type { Workplace } from '../../adapters/project/workplace.js';
+import type { RepoContext } from '../../adapters/project/repo-context.js';
 import { messageFor, trailersOf, withTrailers } from '../../adapters/branches/message.js';
 
 interface Merge {
@@ -37,7 +37,7 @@ async function replay(git: Git, { task, commit, onto, tree }: Merge): Promise<st
 
 /** Writes the task's commits on top of `onto` in the configured style, and gives the last. */
 export async function writeLanding(
-  { git, project, settings }: Workplace,
+  { git, project, settings }: RepoContext,
   merge: Merge,
 ): Promise<string> {
   const { task, commit, onto, tree } = merge;

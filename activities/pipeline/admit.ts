@@ -1,8 +1,12 @@
-import type { Course, Planned } from '../../domain/pipeline/state.js';
-import { dutyPairOf, rolePairOf, type Pipeline } from '../../domain/input/pipeline/pipeline.js';
+import type { PipelineState, Planned } from '../../domain/pipeline/state.js';
+import {
+  orchestrationPairOf,
+  rolePairOf,
+  type Pipeline,
+} from '../../domain/input/pipeline/pipeline.js';
 import type { NewTask } from '../../domain/engine/task/task.js';
 import { storeText } from '../../adapters/store/texts.js';
-import type { Workplace } from '../../adapters/project/workplace.js';
+import type { RepoContext } from '../../adapters/project/repo-context.js';
 import {
   currentSpecs,
   isThere,
@@ -12,7 +16,7 @@ import {
 
 /** A planned task as the board holds it, with the version of the spec that it was planned from. */
 async function taskOf(
-  place: Workplace,
+  place: RepoContext,
   pipeline: Pipeline,
   { rolePair = '', plannedAt, description, doneWhen, scope, ...plain }: Planned,
   now?: CurrentSpec & { isAccepted: boolean },
@@ -24,7 +28,7 @@ async function taskOf(
   const specHash = isThere(now) ? (!now.isAccepted && planned) || now.hash : undefined;
   return {
     ...plain,
-    pair: plain.duty ? dutyPairOf(pipeline, rolePair) : rolePairOf(pipeline, rolePair),
+    pair: plain.agenda ? orchestrationPairOf(pipeline, rolePair) : rolePairOf(pipeline, rolePair),
     description: await store(description),
     doneWhen: await store(doneWhen),
     scope: scope && (await store(scope)),
@@ -34,18 +38,18 @@ async function taskOf(
 }
 
 export async function plannedTasks(
-  place: Workplace,
+  place: RepoContext,
   pipeline: Pipeline,
-  course: Course,
+  pipelineState: PipelineState,
 ): Promise<NewTask[]> {
   const specs = await currentSpecs(
     place,
-    course.planned.flatMap(({ specRef }) => specRef ?? []),
+    pipelineState.planned.flatMap(({ specRef }) => specRef ?? []),
   );
   const tasks = [];
-  for (const planned of course.planned) {
+  for (const planned of pipelineState.planned) {
     const spec = specs.get(planned.specRef ?? '');
-    const isAccepted = course.specChanges.some(
+    const isAccepted = pipelineState.specChanges.some(
       ({ ref, hash, decision }) => decision && ref === planned.specRef && hash === spec?.hash,
     );
     tasks.push(await taskOf(place, pipeline, planned, spec && { ...spec, isAccepted }));

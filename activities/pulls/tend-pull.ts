@@ -6,7 +6,7 @@ import type { Ledger } from '../../adapters/store/ledger.js';
 import { redacted, sha256 } from '../../adapters/store/texts.js';
 import { connectForge } from '../../adapters/forges/index.js';
 import { setbackOf } from '../../adapters/http/setback.js';
-import { workplaceOf } from '../../adapters/project/workplace.js';
+import { openRepoContext } from '../../adapters/project/repo-context.js';
 import { forgeIn, type Dealing } from '../../adapters/pulls/dealing.js';
 import { follow } from './follow.js';
 import { publish } from './publish.js';
@@ -26,7 +26,7 @@ export async function tendPull(
   if (task?.step !== step || task.phase.name !== 'approved' || !task.delivery)
     return { isResting: false };
   const { project } = ledger;
-  const place = await workplaceOf(project);
+  const place = await openRepoContext(project);
   const { sequence, delivery, pull } = task;
   const { commit } = task.phase;
   const known = ledger.pullWatch(task);

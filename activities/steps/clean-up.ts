@@ -8,7 +8,7 @@ import { removePath } from '../../adapters/system/paths.js';
 import { removeWorktree } from '../../adapters/worktrees/worktrees.js';
 import { trustedTip } from '../../adapters/branches/integration.js';
 import { storedSettings } from '../../adapters/records/settings.js';
-import { workplaceOf } from '../../adapters/project/workplace.js';
+import { openRepoContext } from '../../adapters/project/repo-context.js';
 import { cachesFolder, resetHome } from '../../adapters/project/checkout-home.js';
 import { listFolder } from '../../adapters/system/files.js';
 import { claimedIds, retireClaim, worktreeOf } from '../../adapters/project/claims.js';
@@ -25,7 +25,7 @@ export async function cleanUp(ledger: Ledger, isQuiet: boolean): Promise<Cleanup
   const { project } = ledger;
   const cleanup: Cleanup = { removed: [], saved: [], kept: [] };
   if (!(await storedSettings(project))) return cleanup;
-  const place = await workplaceOf(project);
+  const place = await openRepoContext(project);
 
   const claimed = claimedIds(project);
   for (const id of claimed) {
@@ -59,7 +59,9 @@ export async function cleanUp(ledger: Ledger, isQuiet: boolean): Promise<Cleanup
   }
   for (const folder of [layersFolder(project), cachesFolder(project)]) await removePath(folder);
   const onBoard = new Set(
-    [...ledger.allTasks(), ...ledger.duties()].map((task) => basename(taskFolder(project, task))),
+    [...ledger.allTasks(), ...ledger.orchestrations()].map((task) =>
+      basename(taskFolder(project, task)),
+    ),
   );
   for (const name of await listFolder(runsFolder(project))) {
     if (!onBoard.has(name)) await rm(join(runsFolder(project), name), { recursive: true });

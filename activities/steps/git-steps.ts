@@ -26,7 +26,7 @@ export async function claimTask(step: Step): Promise<StepEvent> {
     const agent = agentId(task.pair.reviewer.name, slot, task.approvals.length);
     return { type: 'claimed', baseCommit: task.baseCommit ?? '', agent };
   }
-  if (task.duty) {
+  if (task.agenda) {
     const agent = agentId(task.pair.doer.name, slot);
     return { type: 'claimed', baseCommit: await trustedTip(step), agent };
   }

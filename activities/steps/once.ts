@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { StepEvent } from '../../domain/engine/task/events.js';
 import type { Project } from '../../adapters/project/project.js';
-import { workplaceOf } from '../../adapters/project/workplace.js';
+import { openRepoContext } from '../../adapters/project/repo-context.js';
 import { restoreStrays, rosterOf } from '../../adapters/jobs/roster.js';
 import { readJson, writeJson } from '../../adapters/system/files.js';
 import { SingleFlight } from '../../adapters/system/single-flight.js';
@@ -28,7 +28,12 @@ export const once =
       if (earlier) await endJobsOf(stepFolder(project, { ...task, step: earlier }));
       await restoreStrays(rosterOf(project));
 
-      const event = await perform({ ...(await workplaceOf(project)), ...input, folder, signal });
+      const event = await perform({
+        ...(await openRepoContext(project)),
+        ...input,
+        folder,
+        signal,
+      });
       await writeJson(file, event);
       return event;
     });

@@ -6,7 +6,7 @@ import { mergeTrees } from '../../adapters/git/commits.js';
 import type { Git } from '../../adapters/git/git.js';
 import { recordRef } from '../../adapters/branches/integration.js';
 import { storedSettings } from '../../adapters/records/settings.js';
-import { workplaceOf, type Workplace } from '../../adapters/project/workplace.js';
+import { openRepoContext, type RepoContext } from '../../adapters/project/repo-context.js';
 import { fetchedRef } from '../../adapters/forges/remote.js';
 import { listFolder, unlessMissing } from '../../adapters/system/files.js';
 import { queueFolder, runsFolder, taskFolder } from '../../adapters/store/step-folder.js';
@@ -26,7 +26,7 @@ const isLongOver = (task: Task): boolean =>
   isFinished(task) && isOld(Date.parse(task.history.at(-1)?.time ?? ''));
 const isMerged = ({ phase }: Task): boolean => phase.name === 'merged' && !phase.revertCommit;
 
-async function pruneRuns({ project }: Workplace, tasks: Task[]): Promise<void> {
+async function pruneRuns({ project }: RepoContext, tasks: Task[]): Promise<void> {
   const byFolder = new Map(tasks.map((task) => [basename(taskFolder(project, task)), task]));
   for (const parent of [runsFolder(project), queueFolder(project)]) {
     for (const name of await listFolder(parent)) {
@@ -65,7 +65,7 @@ async function addsNothing(git: Git, tip: string, commit: string): Promise<boole
   return !conflicts.length && tree === (await git.treeOf(tip));
 }
 
-async function spareRefs({ git, settings }: Workplace, tasks: Task[]): Promise<Ref[]> {
+async function spareRefs({ git, settings }: RepoContext, tasks: Task[]): Promise<Ref[]> {
   const lines = [recordRef(settings.config.integrationBranch), `refs/heads/${settings.baseBranch}`];
   const tips = (await Promise.all(lines.map((ref) => git.commitOf(ref)))).flatMap((id) => id ?? []);
   if (!tips.length) return [];
@@ -102,7 +102,7 @@ async function spareRefs({ git, settings }: Workplace, tasks: Task[]): Promise<R
 
 /** Removes the run folders and the refs that have been of no use for 30 days. */
 export async function prune(ledger: LedgerWriter): Promise<void> {
-  const place = await workplaceOf(ledger.project);
+  const place = await openRepoContext(ledger.project);
   const tasks = await ledger.exclusively(() => ledger.payers());
   await pruneRuns(place, tasks);
   for (const { name, commit } of await spareRefs(place, tasks)) {

@@ -4,7 +4,7 @@ import type { Hold } from '../../domain/engine/merge.js';
 import { shellWord, shortHash } from '../../domain/engine/text.js';
 import { clearStaleLocks } from '../git/stale-locks.js';
 import { checkedOutAt } from '../worktrees/worktrees.js';
-import type { Workplace } from '../project/workplace.js';
+import type { RepoContext } from '../project/repo-context.js';
 
 export interface BranchState {
   tip?: string;
@@ -27,7 +27,7 @@ export const recordRef = (branch: string): string => `refs/liza/integration/${br
 /** Where the branch is about to go, so that a move that was cut off can be told from a stranger's. */
 const intentRef = (branch: string): string => `refs/liza/intent/${branch}`;
 
-async function read({ git }: Pick<Workplace, 'git'>, branch: string): Promise<BranchState> {
+async function read({ git }: Pick<RepoContext, 'git'>, branch: string): Promise<BranchState> {
   const refs = [branchRef(branch), recordRef(branch), intentRef(branch)];
   const lines = await git.run(['for-each-ref', '--format=%(refname) %(objectname)', ...refs]);
   const values = new Map(lines.split('\n').map((line) => line.split(' ') as [string, string]));
@@ -35,11 +35,13 @@ async function read({ git }: Pick<Workplace, 'git'>, branch: string): Promise<Br
   return { tip, recorded: tip && tip === intent ? tip : recorded };
 }
 
-export const branchState = (place: Pick<Workplace, 'git'>, branch: string): Promise<BranchState> =>
-  inTurn(() => read(place, branch));
+export const branchState = (
+  place: Pick<RepoContext, 'git'>,
+  branch: string,
+): Promise<BranchState> => inTurn(() => read(place, branch));
 
 /** What tasks start from: the last commit that Liza checked, whatever the branch says now. */
-export async function trustedTip(place: Workplace): Promise<string> {
+export async function trustedTip(place: RepoContext): Promise<string> {
   const branch = place.settings.config.integrationBranch;
   const { recorded } = await branchState(place, branch);
   if (recorded) return recorded;
@@ -60,7 +62,10 @@ export function movedHold(branch: string, { tip, recorded = '' }: BranchState): 
 }
 
 /** Moving a branch under a checkout would make the next commit there undo the merge. */
-export async function checkedOutHold(place: Workplace, branch: string): Promise<Hold | undefined> {
+export async function checkedOutHold(
+  place: RepoContext,
+  branch: string,
+): Promise<Hold | undefined> {
   const path = await checkedOutAt(place.git, branch);
   if (!path) return undefined;
   return {
@@ -71,7 +76,7 @@ export async function checkedOutHold(place: Workplace, branch: string): Promise<
 }
 
 /** Moves the branch by compare-and-swap, or says why it may not move. */
-export const moveBranch = (place: Workplace, move: Move): Promise<Hold | undefined> =>
+export const moveBranch = (place: RepoContext, move: Move): Promise<Hold | undefined> =>
   inTurn(async () => {
     const { git, project } = place;
     const { branch, from, to } = move;

@@ -3,7 +3,7 @@ import { branchNames, withBase, type Line } from '../../domain/lines.js';
 import { sha256 } from '../store/texts.js';
 import type { Git } from '../git/git.js';
 import type { Settings } from '../records/settings.js';
-import type { Workplace } from '../project/workplace.js';
+import type { RepoContext } from '../project/repo-context.js';
 import { branchState } from './integration.js';
 
 /** The base branch's commit at the last sync. Either name may hold slashes, hence the digest. */
@@ -119,5 +119,5 @@ export async function withImportedLine(
   return undefined;
 }
 
-export const syncedRef = ({ settings }: Workplace, branch: string): string =>
+export const syncedRef = ({ settings }: RepoContext, branch: string): string =>
   lastSyncRef(lineOf(settings, branch));

@@ -15,7 +15,7 @@ import { identityFallback } from '../git/commits.js';
 import type { Git } from '../git/git.js';
 import { clearStaleLocks } from '../git/stale-locks.js';
 import type { Project } from '../project/project.js';
-import type { Workplace } from '../project/workplace.js';
+import type { RepoContext } from '../project/repo-context.js';
 
 // A note must stand without the store. A test runner's summary is at the end of its output.
 const OUTPUT_TAIL = 1000;
@@ -52,7 +52,7 @@ export function taskNote(project: Project, task: Task, onto: string): TaskNote {
 
 /** Notes come before the branch moves, so no commit is ever on it unaccounted for. */
 export async function writeNotes(
-  { git, project }: Workplace,
+  { git, project }: RepoContext,
   causes: { commit: string; cause: Cause }[],
   checked: Checked,
 ): Promise<void> {

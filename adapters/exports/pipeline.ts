@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { sprintRow } from '../../domain/board/pipeline-rows.js';
 import { breakerReport } from '../../domain/pipeline/breaker-report.js';
-import type { Course } from '../../domain/pipeline/state.js';
+import type { PipelineState } from '../../domain/pipeline/state.js';
 import { sprintReport } from '../../domain/pipeline/sprint-report.js';
 import { readText, writeText } from '../system/files.js';
 import { EXPORT_HEADER } from '../store/export-file.js';
 import { toYaml } from './state.js';
 
-function filesOf(course: Course, branch: string): Record<string, string | undefined> {
-  const { sprint, pastSprints, breaker, waiting } = course;
+function filesOf(pipelineState: PipelineState, branch: string): Record<string, string | undefined> {
+  const { sprint, pastSprints, breaker, waiting } = pipelineState;
   const reported = sprint.checkpoint ? sprint : pastSprints.at(-1);
   const trip = breaker.tripped ?? breaker.history.at(-1);
   return {
@@ -29,8 +29,12 @@ function filesOf(course: Course, branch: string): Record<string, string | undefi
 }
 
 /** Writes the sprints' archives and the reports for people. */
-export async function exportCourse(folder: string, course: Course, branch: string): Promise<void> {
-  for (const [name, text] of Object.entries(filesOf(course, branch))) {
+export async function exportPipeline(
+  folder: string,
+  pipelineState: PipelineState,
+  branch: string,
+): Promise<void> {
+  for (const [name, text] of Object.entries(filesOf(pipelineState, branch))) {
     const path = join(folder, name);
     if (text && (await readText(path)) !== text) await writeText(path, text);
   }

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { BoardFile } from '../../domain/board/board-file.js';
 import { parseBoardYaml } from '../../domain/board/board-yaml.js';
 import { figure, list, Mapping, optional, Text, Time } from '../../domain/board/cells.js';
-import { courseIn, CourseSections } from '../../domain/board/exported-pipeline.js';
+import { pipelineStateIn, PipelineSections } from '../../domain/board/exported-pipeline.js';
 import { ExportedCommandRuns, ExportedTask } from '../../domain/board/exported-task.js';
 import { LizaError, messageOf } from '../../domain/engine/errors.js';
 import { readText } from '../system/files.js';
@@ -27,7 +27,7 @@ const Agent = z.object({
   pid: figure(z.number().int().positive()).optional().catch(undefined),
 });
 const Version = z.object({ version: figure().default(1) });
-const Board = CourseSections.extend({
+const Board = PipelineSections.extend({
   project: Text,
   tasks: list(z.unknown()),
   command_runs: ExportedCommandRuns,
@@ -70,7 +70,14 @@ export async function readBoardFile(file: string): Promise<BoardFile | undefined
     if (isUpstream && board.goal) board.goal.isPlanned ||= tasks.length > 0;
     const agents = Object.entries(board.agents ?? {}).map(([id, agent]) => ({ id, ...agent }));
     const { command_runs: commandRuns, config } = board;
-    return { isUpstream, tasks, commandRuns, course: courseIn(board, tasks), agents, config };
+    return {
+      isUpstream,
+      tasks,
+      commandRuns,
+      pipelineState: pipelineStateIn(board, tasks),
+      agents,
+      config,
+    };
   } catch (error) {
     if (error instanceof LizaError) throw error;
     const issue = error instanceof z.ZodError ? error.issues[0] : undefined;

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { stringify } from 'yaml';
 import { agentOf } from '../../domain/board/agents.js';
-import { courseRows } from '../../domain/board/pipeline-rows.js';
+import { pipelineRows } from '../../domain/board/pipeline-rows.js';
 import { runRow, taskRow, usageRow } from '../../domain/board/row.js';
 import type { ProjectRecord } from '../../domain/engine/project/project.js';
 import { isFinished, statusOf, usageOf, type Task } from '../../domain/engine/task/task.js';
@@ -50,7 +50,7 @@ export class StateExport {
 
   async write(folder: string, open: Task[], record: ProjectRecord): Promise<void> {
     // Read before the tasks, so that no transition is written as fired without its children.
-    const course = this.ledger.course();
+    const pipelineState = this.ledger.pipelineState();
     const totals = this.ledger.totals();
     const recent = new Set(totals.recent.map(({ id }) => id));
     const openById = new Map(open.map((task) => [task.id, task]));
@@ -83,7 +83,7 @@ export class StateExport {
     const { runs } = this.ledger.commandLedger();
     const rest = {
       agents: Object.fromEntries(agents.map(({ id, ...agent }) => [id, agent])),
-      ...courseRows(course, open),
+      ...pipelineRows(pipelineState, open),
       holds: record.holds,
       command_runs: runs.length ? runs.map(runRow) : undefined,
       usage: usageRow(
@@ -94,7 +94,7 @@ export class StateExport {
         max_review_cycles: limits.maxReviewCycles,
         max_agents: limits.maxAgents,
         integration_branch: limits.integrationBranch,
-        mode: course.breaker.tripped ? 'CIRCUIT_BREAKER_TRIPPED' : mode,
+        mode: pipelineState.breaker.tripped ? 'CIRCUIT_BREAKER_TRIPPED' : mode,
       },
     };
     const tasks = rows.length ? `tasks:\n${rows.map(({ yaml }) => yaml).join('')}` : 'tasks: []\n';

@@ -1,11 +1,12 @@
 import { hasCode, LizaError } from '../../domain/engine/errors.js';
 import { capture } from '../system/capture.js';
 import { neutralEnvironment } from '../system/environment.js';
+import { removePath } from '../system/paths.js';
 import { ShellPool } from '../system/shell-pool.js';
 import { encodingOf } from '../system/user-file.js';
 import { driverOverrides } from './drivers.js';
+import { KnownAnswers } from './known-answers.js';
 import { withOverrides } from './overrides.js';
-import { removePath } from '../system/paths.js';
 
 interface GitOptions {
   input?: string | Buffer;
@@ -45,10 +46,12 @@ export const pathInput = (paths: readonly string[]): GitOptions => ({
 });
 
 let shells: ShellPool | undefined;
+let knownAnswers: KnownAnswers | undefined;
 
 /** For a large, long-lived process whose environment does not change. The shells end with it. */
 export function startGitFromShells(): void {
   shells ??= new ShellPool(neutralEnvironment());
+  knownAnswers ??= new KnownAnswers();
 }
 
 /** Git in one folder, with a deadline and no way to prompt. */
@@ -89,6 +92,10 @@ export class Git {
     { input = '', env, keepNewline, encoding }: GitOptions = {},
   ): Promise<GitResult> {
     const { timeoutMs } = this;
+    const isPlain = this.cwd === this.origin && !env && !keepNewline && !encoding;
+    const known = isPlain && !Object.keys(this.env).length ? knownAnswers : undefined;
+    const answer = known?.get(this.cwd, args);
+    if (answer !== undefined) return { exitCode: 0, stdout: answer, stderr: '' };
     const command = args.find((word, at) => !word.startsWith('-') && args[at - 1] !== '-c') ?? '';
     const drivers = await driverOverrides(this, command);
     const words = ['-C', this.cwd, ...(drivers?.flags ?? []), ...withOverrides(args)];
@@ -125,6 +132,7 @@ export class Git {
     }
     if (exitCode === undefined) throw new Error(`git ${args[0]} was killed in ${this.cwd}.`);
     const trimmed = (text: string): string => (keepNewline ? text : text.replace(/\r?\n$/, ''));
+    if (exitCode === 0) known?.note(this.cwd, args, trimmed(stdout));
     return { exitCode, stdout: trimmed(stdout), stderr: trimmed(stderr) };
   }
 

@@ -1,15 +1,20 @@
 import { join } from 'node:path';
-import type { Course } from '../../domain/pipeline/state.js';
-import { gistOf } from '../../domain/pipeline/patterns/gist.js';
 import { LizaError } from '../../domain/engine/errors.js';
-import { quoted } from '../../domain/wording.js';
 import { ADVICE, originOf, type Lesson } from '../../domain/memory/lesson.js';
-import { blockOf, NEW_FILE, parseLessons, textOf } from '../../domain/memory/lessons-file.js';
-import { withBlock, type Block } from '../../domain/memory/lessons-file.js';
+import {
+  blockOf,
+  NEW_FILE,
+  parseLessons,
+  textOf,
+  withBlock,
+  type Block,
+} from '../../domain/memory/lessons-file.js';
 import { flattened } from '../../domain/memory/terms.js';
+import { gistOf } from '../../domain/pipeline/patterns/gist.js';
+import { quoted } from '../../domain/wording.js';
+import type { Project } from '../project/project.js';
 import { Ledger } from '../store/ledger.js';
 import { redacted, sha256 } from '../store/texts.js';
-import type { Project } from '../project/project.js';
 import { readJson, writeJson } from '../system/files.js';
 import { inTurn, readKept, writeKept } from './kept-file.js';
 
@@ -24,14 +29,6 @@ export function idOf(lesson: Lesson): string {
   return sha256(JSON.stringify([origin, said]).toLowerCase()).slice(0, 8);
 }
 
-/** Until 0.2, the file was only an export of the analyzer's lessons. */
-function withoutExport(text: string, { lessons }: Course): string {
-  if (!lessons.length || !text.startsWith('# Lessons\n\n- ')) return text;
-  const rows = lessons.map(({ role, text }) => `- ${role ? `${role}: ` : ''}${text}\n`);
-  const rest = rows.reduce((left, row) => left.replace(row.replace(/\r\n?/g, '\n'), ''), text);
-  return rest.replace('# Lessons\n\n', `${NEW_FILE}\n`);
-}
-
 const seenFile = ({ store }: Project): string => join(store, 'memory', 'seen.json');
 
 class LessonList {
@@ -44,8 +41,8 @@ class LessonList {
   static async open(project: Project): Promise<LessonList> {
     const seen = await readJson<string[]>(seenFile(project));
     const text = (await readKept(project, 'lessons.md')) || NEW_FILE;
-    const course = new Ledger(project).course();
-    return new LessonList(parseLessons(seen ? text : withoutExport(text, course)), new Set(seen));
+    const pipelineState = new Ledger(project).pipelineState();
+    return new LessonList(parseLessons(text), new Set(seen));
   }
 
   get lessons(): Lesson[] {
@@ -78,9 +75,11 @@ class LessonList {
     return lesson;
   }
 
-  /** The course records what the analyzer said, and each of those enters the list once. */
+  /** The pipeline state records what the analyzer said, and each of those enters the list once. */
   takeAdvice(project: Project): this {
-    for (const { text, role } of new Ledger(project).course().lessons.slice(-MOST.analyzer)) {
+    for (const { text, role } of new Ledger(project)
+      .pipelineState()
+      .lessons.slice(-MOST.analyzer)) {
       this.add({ text, role, files: [], learned: ADVICE });
     }
     return this;

@@ -43,7 +43,7 @@ export const isRecordedAfter = (ledger: Ledger, time: string): boolean =>
 
 function needOfHold(ledger: Ledger, { action, detail, time }: BoardEvent): Need | undefined {
   const kind = action.slice('held_'.length);
-  const { checkpoint } = ledger.course().sprint;
+  const { checkpoint } = ledger.pipelineState().sprint;
   if (kind === 'checkpoint' && checkpoint?.trigger === 'REQUESTED' && !checkpoint.byAgent)
     return undefined;
   if (kind === 'budget' && ledger.openTasks().every(isFinished)) return undefined;
@@ -84,8 +84,8 @@ export function endingNotice(ledger: Ledger, since: string, fresh: Need[]): Noti
   const tasks = ledger.payers();
   const runs = tasks.flatMap((task) => task.runs).filter(({ ended }) => ended > since);
   const merged = tasks.filter(
-    ({ duty, history }) =>
-      !duty && history.some(({ event, time }) => event === 'merged' && time > since),
+    ({ agenda, history }) =>
+      !agenda && history.some(({ event, time }) => event === 'merged' && time > since),
   );
   const open = ledger.openTasks().filter((task) => !isFinished(task));
   const { holds = [], mode, modeReason } = ledger.record() ?? {};

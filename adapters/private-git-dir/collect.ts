@@ -15,18 +15,18 @@ import type { Site, Worktree } from '../git/worktree-registry.js';
 import { takeIndex } from './index-entries.js';
 import { takeLfsFiles, takeObjects } from './objects.js';
 import { operationIn, takeOperation } from './operation.js';
-import { digestOf, loanOf, placeOf, type Loan } from './record.js';
+import { digestOf, readPrivateGitRecord, placeOf, type PrivateGitRecord } from './record.js';
 import { takeRefs, wholeCommit } from './refs.js';
 
-// Git never opens the lent directory as a repository, so neither its config nor its hooks count.
+// Git never opens the private directory as a repository, so neither its config nor its hooks count.
 // Each step can be repeated, and the record goes last: whoever opens the worktree next finishes.
 
-/** A submodule that the job added keeps its repository in the lent directory. */
+/** A submodule that the job added keeps its repository in the private directory. */
 async function takeSubmodules(worktree: Worktree): Promise<void> {
   for (const { path } of await gitlinksIn(worktree.git)) {
     const folder = join(worktree.path, path);
     const gitDir = (await isRealFolder(folder)) && (await pointedAt(folder));
-    if (!gitDir || !isInside(gitDir, join(placeOf(worktree, 'lent'), 'modules'))) continue;
+    if (!gitDir || !isInside(gitDir, join(placeOf(worktree, 'privateDir'), 'modules'))) continue;
     await removePath(join(folder, '.git'));
     await cp(gitDir, join(folder, '.git'), { recursive: true });
     await worktree.git.attempt([
@@ -46,24 +46,28 @@ async function displace(site: Site, folder: string): Promise<void> {
   await rename(folder, aside);
 }
 
-async function takeWork(site: Site, worktree: Worktree, loan: Loan & { branch: string }) {
-  const lent = placeOf(worktree, 'lent');
-  if (!(await entryAt(lent))?.isDirectory()) return;
+async function takeWork(
+  site: Site,
+  worktree: Worktree,
+  record: PrivateGitRecord & { branch: string },
+) {
+  const privateDir = placeOf(worktree, 'privateDir');
+  if (!(await entryAt(privateDir))?.isDirectory()) return;
   // Pinned to a folder that is sure to exist, since the worktree's may have been deleted.
   const isThere = await hasFiles(site);
   const git = isThere ? worktree.git : site.user.pinnedTo(site.root, worktree.gitDir);
   const checkout = { ...worktree, git };
-  const files = await keepPlainFiles(lent);
+  const files = await keepPlainFiles(privateDir);
   if (!(await takeObjects(checkout, files))) {
-    return displace(site, lent);
+    return displace(site, privateDir);
   }
   await takeLfsFiles(site, checkout, files);
-  await takeRefs(site, checkout, loan, files);
-  const index = await digestOf(join(lent, 'index')).catch(() => undefined);
-  if (index && index !== loan.index) await takeIndex(checkout, files);
+  await takeRefs(site, checkout, record, files);
+  const index = await digestOf(join(privateDir, 'index')).catch(() => undefined);
+  if (index && index !== record.index) await takeIndex(checkout, files);
 
-  const operation = await operationIn(lent);
-  if (!isDeepStrictEqual(operation, loan.operation)) {
+  const operation = await operationIn(privateDir);
+  if (!isDeepStrictEqual(operation, record.operation)) {
     const claimed = operation.MERGE_HEAD?.split('\n') ?? [];
     const merged = [];
     for (const id of claimed) merged.push((await wholeCommit(git, id)) ?? []);
@@ -72,17 +76,17 @@ async function takeWork(site: Site, worktree: Worktree, loan: Loan & { branch: s
   if (isThere && files.some((file) => file.startsWith('modules/'))) await takeSubmodules(worktree);
 }
 
-/** Ends the job that the worktree's git directory is lent to, if any, and takes over its work. */
-export async function settleLoan(site: Site, worktree: Worktree): Promise<void> {
-  const loan = await loanOf(worktree);
-  if (!loan) {
+/** Ends the job that has a private git directory for this worktree, if any, and takes over its work. */
+export async function collectCommits(site: Site, worktree: Worktree): Promise<void> {
+  const record = await readPrivateGitRecord(worktree);
+  if (!record) {
     const folder = placeOf(worktree, 'all');
     if (!(await listFolder(folder)).some(isSetAside)) return;
     if (await hasFiles(site)) await link(site, worktree);
     return displace(site, folder);
   }
-  await endJob(loan.job);
-  if (loan.branch) await takeWork(site, worktree, { ...loan, branch: loan.branch });
+  await endJob(record.job);
+  if (record.branch) await takeWork(site, worktree, { ...record, branch: record.branch });
   if (await hasFiles(site)) await link(site, worktree);
   await removePath(placeOf(worktree, 'record'));
   await removePath(placeOf(worktree, 'all'));
@@ -91,15 +95,16 @@ export async function settleLoan(site: Site, worktree: Worktree): Promise<void> 
 /** Before anything reads the task's branch or HEAD. */
 export async function settleSite(site: Site, { sparesRunning = false } = {}): Promise<void> {
   const worktree = await findWorktree(site);
-  const loan = worktree && (await loanOf(worktree));
+  const record = worktree && (await readPrivateGitRecord(worktree));
   if (!worktree) return;
-  if (loan && sparesRunning && !(await jobResult(loan.job)) && (await hasFiles(site))) return;
-  await settleLoan(site, worktree);
+  if (record && sparesRunning && !(await jobResult(record.job)) && (await hasFiles(site))) return;
+  await collectCommits(site, worktree);
 }
 
-/** For a job that has ended. A later job's loan is left alone. */
-export const takeGitBack = (user: Git, path: string, job: string): Promise<void> =>
+/** For a job that has ended. A later job's directory is left alone. */
+export const collectPrivateGitDir = (user: Git, path: string, job: string): Promise<void> =>
   withSite(user, path, async (site) => {
     const worktree = await findWorktree(site);
-    if (worktree && (await loanOf(worktree))?.job === job) await settleLoan(site, worktree);
+    if (worktree && (await readPrivateGitRecord(worktree))?.job === job)
+      await collectCommits(site, worktree);
   });

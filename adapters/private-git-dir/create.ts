@@ -11,12 +11,19 @@ import {
   type Site,
   type Worktree,
 } from '../git/worktree-registry.js';
-import { operationToLend } from './operation.js';
-import { digestOf, loanOf, placeOf, refsIn, SPARSE_PATTERNS, stashesIn } from './record.js';
-import type { Belongings, Loan } from './record.js';
-import { settleLoan } from './collect.js';
+import { operationInProgress } from './operation.js';
+import {
+  digestOf,
+  readPrivateGitRecord,
+  placeOf,
+  refsIn,
+  SPARSE_PATTERNS,
+  stashesIn,
+} from './record.js';
+import type { KeptRefs, PrivateGitRecord } from './record.js';
+import { collectCommits } from './collect.js';
 
-export interface LentGit {
+export interface PrivateGitDir {
   gitDir: string;
   /** A file to stand in for the checkout's `.git`. */
   pointer: string;
@@ -51,7 +58,11 @@ async function headOf({ git, gitDir }: Worktree): Promise<string> {
   return branch ? `ref: refs/heads/${branch}` : git.run(['rev-parse', 'HEAD']);
 }
 
-async function copyState({ commonDir }: Site, { gitDir }: Worktree, lent: string): Promise<void> {
+async function copyState(
+  { commonDir }: Site,
+  { gitDir }: Worktree,
+  privateDir: string,
+): Promise<void> {
   const hooks = (await listFolder(join(commonDir, 'hooks'))).filter((n) => !n.endsWith('.sample'));
   const shared = ['shallow', 'info/exclude', 'info/attributes', ...hooks.map((n) => `hooks/${n}`)];
   const indexes = (await listFolder(gitDir)).filter((name) => /^(index$|sharedindex\.)/.test(name));
@@ -60,14 +71,18 @@ async function copyState({ commonDir }: Site, { gitDir }: Worktree, lent: string
   const options = { recursive: true, dereference: true, preserveTimestamps: true };
   for (const [from, names] of [[commonDir, shared] as const, [gitDir, own] as const]) {
     for (const name of names.filter((it) => existsSync(join(from, it)))) {
-      cpSync(join(from, name), join(lent, name), options);
+      cpSync(join(from, name), join(privateDir, name), options);
     }
   }
 }
 
-async function lend(site: Site, worktree: Worktree, terms: Pick<Loan, 'job' | 'branch'>) {
+async function lend(
+  site: Site,
+  worktree: Worktree,
+  terms: Pick<PrivateGitRecord, 'job' | 'branch'>,
+) {
   const { git } = worktree;
-  const lent = placeOf(worktree, 'lent');
+  const privateDir = placeOf(worktree, 'privateDir');
   const write = (path: string, text: string, encoding: BufferEncoding = 'utf8'): void => {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, text, encoding);
@@ -76,55 +91,62 @@ async function lend(site: Site, worktree: Worktree, terms: Pick<Loan, 'job' | 'b
     git.run(['for-each-ref', '--format=%(objectname) %(refname)']),
     configEntries(git, '--local', '--includes'),
     headOf(worktree),
-    operationToLend(worktree),
-    readJson<Belongings>(placeOf(worktree, 'belongings')),
+    operationInProgress(worktree),
+    readJson<KeptRefs>(placeOf(worktree, 'belongings')),
   ]);
   const { 'refs/stash': _usersStash, ...refs } = refsIn(listing);
   const stash = stashesIn(belongings?.stashLog ?? '').at(-1);
-  const lentRefs = { ...belongings?.refs, ...refs };
+  const privateRefs = { ...belongings?.refs, ...refs };
   const publicConfig = withoutCredentials(config);
 
   await removePath(placeOf(worktree, 'all'));
   for (const name of ['refs/heads', 'hooks', 'info'])
-    mkdirSync(join(lent, name), { recursive: true });
+    mkdirSync(join(privateDir, name), { recursive: true });
   const files = {
     HEAD: `${head}\n`,
     config: configText([...publicConfig.filter(([key]) => !NOT_LENT.test(key)), ...OVERRIDES]),
-    'packed-refs': Object.entries(lentRefs)
+    'packed-refs': Object.entries(privateRefs)
       .map(([name, id]) => `${id} ${name}\n`)
       .join(''),
     'objects/info/alternates': `${JSON.stringify(join(site.commonDir, 'objects'))}\n`,
     ...(stash && { 'refs/stash': `${stash}\n`, 'logs/refs/stash': belongings?.stashLog }),
   };
-  for (const [name, text = ''] of Object.entries(files)) write(join(lent, name), text);
-  for (const [name, text] of Object.entries(operation)) write(join(lent, name), text, 'latin1');
-  await copyState(site, worktree, lent);
-  write(placeOf(worktree, 'pointer'), `gitdir: ${lent}\n`);
+  for (const [name, text = ''] of Object.entries(files)) write(join(privateDir, name), text);
+  for (const [name, text] of Object.entries(operation))
+    write(join(privateDir, name), text, 'latin1');
+  await copyState(site, worktree, privateDir);
+  write(placeOf(worktree, 'pointer'), `gitdir: ${privateDir}\n`);
   if (configText(publicConfig) !== configText(config)) {
     write(placeOf(worktree, 'publicConfig'), configText(publicConfig));
   }
-  const index = terms.branch && (await digestOf(join(lent, 'index')));
-  const loan: Loan = { ...terms, head, refs: terms.branch ? refs : {}, index, operation };
-  await writeJson(placeOf(worktree, 'record'), loan);
+  const index = terms.branch && (await digestOf(join(privateDir, 'index')));
+  const record: PrivateGitRecord = {
+    ...terms,
+    head,
+    refs: terms.branch ? refs : {},
+    index,
+    operation,
+  };
+  await writeJson(placeOf(worktree, 'record'), record);
 }
 
 /** Makes a git directory for `job` to use in the worktree at `path`, unless it has one. */
-export function lendGit(
+export function createPrivateGitDir(
   user: Git,
   path: string,
-  terms: Pick<Loan, 'job' | 'branch'>,
-): Promise<LentGit | undefined> {
+  terms: Pick<PrivateGitRecord, 'job' | 'branch'>,
+): Promise<PrivateGitDir | undefined> {
   return withSite(user, path, async (site) => {
     const worktree = await findWorktree(site);
     if (!worktree) return undefined;
-    if ((await loanOf(worktree))?.job !== terms.job) {
-      await settleLoan(site, worktree);
+    if ((await readPrivateGitRecord(worktree))?.job !== terms.job) {
+      await collectCommits(site, worktree);
       await link(site, worktree);
       await lend(site, worktree, terms);
     }
     const publicConfig = placeOf(worktree, 'publicConfig');
     return {
-      gitDir: placeOf(worktree, 'lent'),
+      gitDir: placeOf(worktree, 'privateDir'),
       pointer: placeOf(worktree, 'pointer'),
       publicConfig: existsSync(publicConfig) ? publicConfig : undefined,
     };

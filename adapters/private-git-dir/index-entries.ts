@@ -18,9 +18,9 @@ const asInput = (lines: string[]): { input: string } => ({
 /** Entry by entry, because git refuses a path like `../x` only as it enters an index. */
 export async function takeIndex(checkout: Checkout, files: string[]): Promise<void> {
   const { git, gitDir } = checkout;
-  const lent = placeOf(checkout, 'lent');
+  const privateDir = placeOf(checkout, 'privateDir');
   const [ours, theirs] = await Promise.all(
-    [git, git.withIndex(join(lent, 'index'))].map(entriesOf),
+    [git, git.withIndex(join(privateDir, 'index'))].map(entriesOf),
   );
   if (!ours || !theirs) return;
   const onlyIn = (these: string[], others: Set<string>): string[] =>
@@ -40,6 +40,6 @@ export async function takeIndex(checkout: Checkout, files: string[]): Promise<vo
   if (!skipped.length) return;
   await git.attempt(['update-index', '--skip-worktree', '--stdin'], asInput(skipped));
   if (files.includes(SPARSE_PATTERNS)) {
-    await cp(join(lent, SPARSE_PATTERNS), join(gitDir, SPARSE_PATTERNS));
+    await cp(join(privateDir, SPARSE_PATTERNS), join(gitDir, SPARSE_PATTERNS));
   }
 }

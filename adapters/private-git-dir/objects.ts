@@ -27,7 +27,7 @@ function succeeded({ exitCode, stderr }: GitResult): boolean {
 export async function takeObjects(worktree: Worktree, files: string[]): Promise<boolean> {
   if (!files.some((file) => /^objects\/(?!info\/)/.test(file))) return true;
   const { git } = worktree;
-  const objects = join(placeOf(worktree, 'lent'), 'objects');
+  const objects = join(placeOf(worktree, 'privateDir'), 'objects');
   await removePath(join(objects, 'info'));
   const env = { GIT_OBJECT_DIRECTORY: objects, GIT_NO_LAZY_FETCH: '1' };
   const listing = await git.attempt(['cat-file', '--batch-all-objects', '--batch-check'], { env });
@@ -48,7 +48,7 @@ export async function takeObjects(worktree: Worktree, files: string[]): Promise<
 
 export async function takeLfsFiles(site: Site, worktree: Worktree, files: string[]): Promise<void> {
   for (const file of files.filter((name) => LFS_OBJECT.test(name))) {
-    const [from, to] = [join(placeOf(worktree, 'lent'), file), join(site.commonDir, file)];
+    const [from, to] = [join(placeOf(worktree, 'privateDir'), file), join(site.commonDir, file)];
     if (await entryAt(to)) continue;
     const hash = createHash('sha256');
     for await (const chunk of createReadStream(from)) hash.update(chunk as Buffer);

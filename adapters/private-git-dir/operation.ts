@@ -26,7 +26,7 @@ export async function operationIn(gitDir: string): Promise<Files> {
   return files;
 }
 
-export const operationToLend = async ({ gitDir }: Checkout): Promise<Files> => ({
+export const operationInProgress = async ({ gitDir }: Checkout): Promise<Files> => ({
   ...(await readJson<Files>(join(gitDir, LENT_OPERATION))),
   ...(await operationIn(gitDir)),
 });

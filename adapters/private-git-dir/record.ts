@@ -4,15 +4,15 @@ import { join } from 'node:path';
 import { readJson, unlessMissing } from '../system/files.js';
 import type { Checkout } from '../git/worktree-state.js';
 
-// A sandboxed job must not write the refs, stash and config that worktrees share. So it is lent a
+// A sandboxed job must not write the refs, stash and config that worktrees share. So it gets a
 // git directory of its own, a copy that borrows the objects, and Liza then takes over what it did.
 
-/** While this record exists, the lent directory may hold work that exists nowhere else. */
-export interface Loan {
+/** While this record exists, the private directory may hold work that exists nowhere else. */
+export interface PrivateGitRecord {
   job: string;
   /** The task's branch. Without one, what the job does with git is thrown away. */
   branch?: string;
-  /** The rest is as it was lent, so that only the job's changes are taken over. */
+  /** The rest is as it was at the start, so that only the job's changes are taken over. */
   head: string;
   refs: Refs;
   index?: string;
@@ -24,7 +24,7 @@ export type Refs = Record<string, string>;
 export type Files = Record<string, string>;
 
 /** What a task's later runs get back, though the user's repository has no place for it. */
-export interface Belongings {
+export interface KeptRefs {
   refs: Refs;
   stashLog: string;
 }
@@ -32,7 +32,7 @@ export interface Belongings {
 const PLACES = {
   all: 'liza-loan',
   record: 'liza-loan/loan.json',
-  lent: 'liza-loan/git',
+  privateDir: 'liza-loan/git',
   pointer: 'liza-loan/pointer',
   publicConfig: 'liza-loan/config',
   pack: 'liza-loan/taken',
@@ -44,8 +44,8 @@ export const SPARSE_PATTERNS = 'info/sparse-checkout';
 export const placeOf = ({ gitDir }: Checkout, place: keyof typeof PLACES): string =>
   join(gitDir, PLACES[place]);
 
-export const loanOf = (checkout: Checkout): Promise<Loan | undefined> =>
-  readJson<Loan>(placeOf(checkout, 'record'));
+export const readPrivateGitRecord = (checkout: Checkout): Promise<PrivateGitRecord | undefined> =>
+  readJson<PrivateGitRecord>(placeOf(checkout, 'record'));
 
 export async function digestOf(file: string): Promise<string | undefined> {
   const bytes = await unlessMissing(readFile(file));

@@ -4,7 +4,14 @@ import type { Git } from '../git/git.js';
 import { clearRefLock, rescue } from '../git/saved-refs.js';
 import type { Site, Worktree } from '../git/worktree-registry.js';
 import { clearLocks, commitsSetAside } from '../git/worktree-state.js';
-import { placeOf, refsIn, stashesIn, type Belongings, type Loan, type Refs } from './record.js';
+import {
+  placeOf,
+  refsIn,
+  stashesIn,
+  type KeptRefs,
+  type PrivateGitRecord,
+  type Refs,
+} from './record.js';
 
 const PLAIN_REF = /^refs\/(heads|tags)(\/[\w-]+(\.[\w-]+)*)+$/;
 
@@ -25,13 +32,18 @@ async function readRefs(read: (name: string) => Promise<string>, files: string[]
   return refs;
 }
 
-async function moveBranch(site: Site, branch: string, to: string, lentAt?: string): Promise<void> {
+async function moveBranch(
+  site: Site,
+  branch: string,
+  to: string,
+  createdAt?: string,
+): Promise<void> {
   const { user } = site;
   const ref = `refs/heads/${branch}`;
   const tip = await user.tipOf(branch);
   if (tip === to) return;
   // A person may have committed here meanwhile.
-  if (tip !== lentAt) await rescue(site, branch, { commits: [tip], heir: to });
+  if (tip !== createdAt) await rescue(site, branch, { commits: [tip], heir: to });
   // The reflog tells a task's own commits from those that it borrowed.
   const isNew = await user.run(['rev-list', '-1', to, '--not', '--branches', '--']);
   const message = isNew ? 'liza: commit of a sandboxed run' : 'liza: moved by a sandboxed run';
@@ -43,38 +55,38 @@ async function moveBranch(site: Site, branch: string, to: string, lentAt?: strin
 export async function takeRefs(
   site: Site,
   worktree: Worktree,
-  loan: Loan & { branch: string },
+  record: PrivateGitRecord & { branch: string },
   files: string[],
 ): Promise<void> {
   const { git } = worktree;
-  const lent = placeOf(worktree, 'lent');
+  const privateDir = placeOf(worktree, 'privateDir');
   const read = async (name: string): Promise<string> =>
-    (await readText(join(lent, name)).catch(() => undefined)) ?? '';
+    (await readText(join(privateDir, name)).catch(() => undefined)) ?? '';
   const refs = await readRefs(read, files);
   const changed: Refs = {};
   for (const [name, id] of Object.entries(refs)) {
-    const commit = id !== loan.refs[name] && (await wholeCommit(git, id));
+    const commit = id !== record.refs[name] && (await wholeCommit(git, id));
     if (commit) changed[name] = commit;
   }
-  const own = `refs/heads/${loan.branch}`;
+  const own = `refs/heads/${record.branch}`;
   const { [own]: moved, ...others } = changed;
   const head = (await read('HEAD')).trim();
   const detached =
     head === `ref: ${own}` ? undefined : await wholeCommit(git, refs[head.slice(5)] ?? head);
 
   const stashLog = files.includes('refs/stash') ? await read('logs/refs/stash') : '';
-  const setAside = await commitsSetAside({ ...worktree, gitDir: lent }).catch(() => []);
+  const setAside = await commitsSetAside({ ...worktree, gitDir: privateDir }).catch(() => []);
   const commits: (string | undefined)[] = Object.values(others);
   for (const id of [...stashesIn(stashLog), ...setAside]) commits.push(await wholeCommit(git, id));
-  const heir = moved ?? loan.refs[own] ?? detached;
-  if (heir) await rescue(site, loan.branch, { commits, heir });
+  const heir = moved ?? record.refs[own] ?? detached;
+  if (heir) await rescue(site, record.branch, { commits, heir });
   const named = Object.entries(others).filter(([name]) => PLAIN_REF.test(name));
-  const belongings: Belongings = { refs: Object.fromEntries(named), stashLog };
+  const belongings: KeptRefs = { refs: Object.fromEntries(named), stashLog };
   await writeJson(placeOf(worktree, 'belongings'), belongings);
 
-  if (moved || detached || head !== loan.head) await clearLocks(worktree);
-  if (moved) await moveBranch(site, loan.branch, moved, loan.refs[own]);
+  if (moved || detached || head !== record.head) await clearLocks(worktree);
+  if (moved) await moveBranch(site, record.branch, moved, record.refs[own]);
   if (detached) await git.run(['update-ref', '--no-deref', 'HEAD', detached]);
-  else if (head !== loan.head && head === `ref: ${own}`)
+  else if (head !== record.head && head === `ref: ${own}`)
     await git.run(['symbolic-ref', 'HEAD', own]);
 }

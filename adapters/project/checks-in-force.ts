@@ -1,7 +1,7 @@
 import type { Config } from '../../domain/settings.js';
 import type { Git } from '../git/git.js';
 import type { Settings } from '../records/settings.js';
-import type { Workplace } from './workplace.js';
+import type { RepoContext } from './repo-context.js';
 import {
   checkIds,
   idsRunBy,
@@ -60,7 +60,7 @@ export async function checksOfBase(
  * `place` with the settings that `commit` is held to: its own set-up, and the checks of the base
  * branch, of the commit `since` that it changes, and of itself, in that order.
  */
-export async function heldTo<Place extends Workplace>(
+export async function heldTo<Place extends RepoContext>(
   place: Place,
   commit: string,
   since = commit,
@@ -80,7 +80,7 @@ export async function heldTo<Place extends Workplace>(
 
 /** The detected checks of `since` that `commit` has deleted, emptied or made unfit to run. */
 export async function lostChecks(
-  { git, settings: { config, passedOver } }: Workplace,
+  { git, settings: { config, passedOver } }: RepoContext,
   commit: string,
   since: string,
 ): Promise<string[]> {

@@ -57,7 +57,7 @@ async function chooseBase(
 const begunTasks = (project: Project): string[] =>
   new Ledger(project)
     .openTasks()
-    .filter((task) => !task.delivery && !task.duty && !isUnclaimed(task) && !isTerminal(task))
+    .filter((task) => !task.delivery && !task.agenda && !isUnclaimed(task) && !isTerminal(task))
     .map(({ id }) => id);
 
 /** Without the settings, the ledger still knows which branch the tasks collect on. */

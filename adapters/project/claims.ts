@@ -3,7 +3,7 @@ import { taskBranch, taskWorktree } from '../../domain/engine/names.js';
 import { retireWorktree, type TaskTree } from '../worktrees/task-work.js';
 import { listCopied, LOST, readCopied, removeCopied, writeCopied } from '../records/copies.js';
 import type { Project } from './project.js';
-import type { Workplace } from './workplace.js';
+import type { RepoContext } from './repo-context.js';
 import { resetHome } from './checkout-home.js';
 import { DEPENDENCY_FOLDERS } from '../toolchain/manifests.js';
 
@@ -53,7 +53,7 @@ export const treeOf = (project: Project, id: string, claim?: Claim): TaskTree =>
 
 /** Saves what is not merged under `ref`, then removes the worktree and its branch. */
 export async function retireClaim(
-  { project, git }: Workplace,
+  { project, git }: RepoContext,
   id: string,
   options: { ref: string; mergedInto?: string },
 ): Promise<{ ref?: string; keptWorktree?: string }> {

@@ -40,7 +40,7 @@ interface Seen {
   host?: string;
 }
 
-const STORE_FORMAT = 1;
+const STORE_FORMAT = 2;
 const IDENTITY = 'project.json';
 
 const storeIn = (gitDir: string): string => join(gitDir, 'liza');
@@ -140,6 +140,9 @@ export async function openProject(repository: Repository): Promise<Project> {
     mendPair(store, IDENTITY);
   } else if (await isCopy(stored, gitDir)) {
     await writeCopied(store, IDENTITY, newIdentity(repository));
+  } else if (stored.format < STORE_FORMAT) {
+    // From here on records are written in the new format, which an older Liza must refuse.
+    await writeCopied(store, IDENTITY, { ...stored, format: STORE_FORMAT });
   }
 
   const project = describe((await storedIdentity(repository)) as Identity, repository);

@@ -7,18 +7,18 @@ import type { Lineage, Note, Phase } from '../../domain/engine/task/task.js';
 import type { Text } from '../../domain/engine/text.js';
 import { takeOverWorktree } from '../worktrees/foreign.js';
 import { readNote } from '../branches/notes.js';
-import type { Workplace } from './workplace.js';
+import type { RepoContext } from './repo-context.js';
 import { readClaim, worktreeOf, writeClaim } from './claims.js';
 import { toYaml } from '../exports/state.js';
 import { storeText } from '../store/texts.js';
 
-async function tipsOf({ git, settings }: Workplace): Promise<string[]> {
+async function tipsOf({ git, settings }: RepoContext): Promise<string[]> {
   const branches = [settings.config.integrationBranch, settings.baseBranch];
   return (await Promise.all(branches.map((name) => git.tipOf(name)))).flatMap((tip) => tip ?? []);
 }
 
 /** By task id, the newest commit of the integration or base branch that says it merged it. */
-export async function landingsIn(place: Workplace): Promise<Map<string, string>> {
+export async function landingsIn(place: RepoContext): Promise<Map<string, string>> {
   const { git } = place;
   const tips = await tipsOf(place);
   const format = '--format=%H %(trailers:key=Liza-Task,valueonly,separator=%x20)';
@@ -52,7 +52,7 @@ function isConcluded(
 }
 
 /** A commit that merely exists is no merge: `land --only` and `revert` would carry its change. */
-async function provenMerge(place: Workplace, row: ExportedTask): Promise<string | undefined> {
+async function provenMerge(place: RepoContext, row: ExportedTask): Promise<string | undefined> {
   const { git } = place;
   const commit = row.merge_commit && (await git.commitOf(row.merge_commit));
   if (!commit) return undefined;
@@ -64,7 +64,7 @@ async function provenMerge(place: Workplace, row: ExportedTask): Promise<string 
 
 /** Upstream fast-forwards where it can, and the task is then more than its last commit. */
 async function forwardedFrom(
-  { git }: Workplace,
+  { git }: RepoContext,
   row: ExportedTask,
   merge: string,
 ): Promise<string | undefined> {
@@ -75,7 +75,7 @@ async function forwardedFrom(
 
 /** An export can be edited, so no approval in it counts: only git can say that a task merged. */
 async function phaseOf(
-  place: Workplace,
+  place: RepoContext,
   row: ExportedTask,
   { pair, landing: landed }: Circumstances,
 ): Promise<Phase> {
@@ -143,7 +143,7 @@ function notesOf({ rejection_reason, handoff_events }: ExportedTask): [Note['kin
 
 /** Makes the task's branch and worktree Liza's, if the board says that they are the task's. */
 async function claimWork(
-  { project, git }: Workplace,
+  { project, git }: RepoContext,
   row: ExportedTask,
   isUpstream: boolean,
 ): Promise<boolean> {
@@ -159,7 +159,7 @@ async function claimWork(
 
 /** Turns a row of an export back into a task. An unfinished one goes on from its branch. */
 export async function revive(
-  place: Workplace,
+  place: RepoContext,
   row: ExportedTask,
   circumstances: Circumstances,
 ): Promise<Applicant> {

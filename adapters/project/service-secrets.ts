@@ -10,7 +10,7 @@ export function withoutServiceSecrets(
   const secrets = [
     ...((config.tracker && TRACKER_ADAPTERS[config.tracker.kind].secrets) ?? []),
     ...((forge && FORGE_ADAPTERS[forge.kind].secrets) ?? []),
-    config.notify?.webhookEnv,
+    config.notify.webhookEnv,
   ];
   return Object.fromEntries(Object.entries(env).filter(([name]) => !secrets.includes(name)));
 }

@@ -2,7 +2,7 @@ import { isAbsolute, join } from 'node:path';
 import { partOf, splitRef, wordingOf } from '../../domain/spec-section.js';
 import { sha256 } from '../store/texts.js';
 import type { Git } from '../git/git.js';
-import type { Workplace } from './workplace.js';
+import type { RepoContext } from './repo-context.js';
 import { readUserFile } from '../system/user-file.js';
 
 /** Agents see only what is merged, so `text` is there if the integration branch lacks this version. */
@@ -17,7 +17,7 @@ const SPEC_LIMIT_BYTES = 1024 * 1024;
 const MOST_CACHED = 500;
 const GONE = 'gone';
 
-// What a commit holds never changes, and every turn of the course asks again.
+// What a commit holds never changes, and every evaluation of the pipeline asks again.
 const texts = new Map<string, string | undefined>();
 
 const hashOf = (text: string, ref: string): string =>
@@ -84,7 +84,7 @@ export const isThere = (spec?: CurrentSpec): spec is CurrentSpec =>
  * or not, and else the integration branch's.
  */
 export async function currentSpecs(
-  { project, git, settings }: Workplace,
+  { project, git, settings }: RepoContext,
   refs: Iterable<string>,
 ): Promise<Map<string, CurrentSpec>> {
   const wanted = [...new Set(refs)]

@@ -9,7 +9,7 @@ import { endJobsOf, queueFolder, stepFolder, stepsOf, tasksOnDisk } from '../sto
 /** Ends the project's running agents and checks, with no help from a worker. */
 export async function stopEverything(ledger: Ledger): Promise<void> {
   const { project } = ledger;
-  const begun = new Set(ledger.record()?.tasks.map(({ brief }) => brief.id));
+  const begun = new Set(ledger.record()?.tasks.map(({ summary }) => summary.id));
   const steps = ledger
     .openTasks()
     .filter((task) => begun.has(task.id) || !isUnclaimed(task))

@@ -29,10 +29,10 @@ type Home = Pick<Project, 'home'>;
 const TROUBLE_LASTS_MS = 15_000;
 
 export const workerLock = ({ home }: Home): string => join(home, 'worker.lock');
-export const keeperLock = ({ home }: Home): string => join(home, 'keeper.lock');
+export const supervisorLock = ({ home }: Home): string => join(home, 'keeper.lock');
 /** While this file exists, a background worker that dies is started again. */
 export const wantedFile = ({ home }: Home): string => join(home, 'worker.wanted');
-/** The keeper leaves it when several workers in a row could not start. */
+/** The supervisor leaves it when several workers in a row could not start. */
 export const failureFile = ({ home }: Home): string => join(home, 'worker.failed');
 export const workerLog = ({ home }: Home): string => join(home, 'worker.log');
 export const troubleFile = ({ home }: Home): string => join(home, 'trouble.json');
@@ -73,7 +73,7 @@ export async function anyWorker(): Promise<boolean> {
   const folder = join(lizaHome(), 'projects');
   for (const id of await listFolder(folder)) {
     const project = { home: join(folder, id) };
-    if ((await liveWorker(project)) || (await lockHolder(keeperLock(project)))) return true;
+    if ((await liveWorker(project)) || (await lockHolder(supervisorLock(project)))) return true;
   }
   return false;
 }

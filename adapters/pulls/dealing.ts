@@ -5,11 +5,11 @@ import type { Task } from '../../domain/engine/task/task.js';
 import type { ForgeSettings } from '../../domain/tickets/settings.js';
 import type { Forge } from '../forges/forge.js';
 import type { Settings } from '../records/settings.js';
-import type { Workplace } from '../project/workplace.js';
+import type { RepoContext } from '../project/repo-context.js';
 import type { Remote } from '../forges/remote.js';
 
 /** All that one look at a task's pull request works with. */
-export interface Dealing extends Workplace {
+export interface Dealing extends RepoContext {
   task: Task;
   delivery: Delivery;
   /** The approved commit. */

@@ -5,10 +5,10 @@ import type { Pack } from '../../domain/pack.js';
 import type { RoutingRule } from '../../domain/scheduling/routing.js';
 import type { AgentChoice, Check, Config, SetupStep } from '../../domain/settings.js';
 import type { ForgeSettings } from '../../domain/tickets/settings.js';
-import { giveUp, LOST, readCopied, writeCopied } from './copies.js';
-import type { Isolation } from '../sandbox/isolation.js';
 import type { HouseRules } from '../project/house-rules.js';
 import type { Project } from '../project/project.js';
+import type { Isolation } from '../sandbox/isolation.js';
+import { giveUp, LOST, readCopied, writeCopied } from './copies.js';
 
 export interface Agents {
   doer: AgentChoice;
@@ -54,26 +54,10 @@ const NAME = 'settings.json';
 
 export const settingsFile = (project: Pick<Project, 'store'>): string => join(project.store, NAME);
 
-/** For settings that were stored before these keys existed. */
-const LATER_KEYS = {
-  noFollowUp: false,
-  maxIntegrationRounds: 3,
-  breaker: { mode: 'halt' },
-  handoff: { max: 3 },
-  maxForkDepth: 2,
-} satisfies Partial<Config>;
-
-export async function storedSettings(
-  project: Pick<Project, 'store'>,
-): Promise<Settings | undefined> {
+export function storedSettings(project: Pick<Project, 'store'>): Promise<Settings | undefined> {
   const stored = readCopied<Settings>(project, NAME);
   if (stored === LOST) giveUp(project, NAME, 'The next liza run reads the config anew.');
-  if (!stored || stored === LOST) return undefined;
-  // Their schemas are slow to load, and only old settings need them.
-  const tickets = stored.config.pr
-    ? {}
-    : (await import('../../domain/input/config/tickets.js')).TICKET_DEFAULTS;
-  return { ...stored, config: { ...LATER_KEYS, ...tickets, ...stored.config } };
+  return Promise.resolve(stored === LOST ? undefined : stored);
 }
 
 export const saveSettings = (project: Project, settings: Settings): Promise<void> =>

@@ -46,26 +46,26 @@ export function assertPolicyCanBeMet(settings: Settings, pair: RolePair): void {
 }
 
 export interface Circumstances {
-  guest?: AgentChoice;
+  extraSlot?: AgentChoice;
   /** From 0 to 1: what remains of the tightest budget. */
   left: number;
   parked: ReadonlyMap<string, Parking>;
 }
 
 /**
- * A guest's agent, else the routing rule's, else the role's own; of these, the first that is not
+ * An extra slot's agent, else the routing rule's, else the role's own; of these, the first that is not
  * parked and that the review policy allows. If all are parked, the parking that ends first.
  */
 export function chooseSeat(
   settings: Settings,
   task: Assignment,
   side: Side,
-  { guest, left, parked }: Circumstances,
+  { extraSlot, left, parked }: Circumstances,
 ): { seat: Seat; reason: string } | { wait: Parking } {
-  const { pair, size, iteration, duty } = task;
+  const { pair, size, iteration, agenda } = task;
   const occasion = {
     role: pair[side].name,
-    roleType: duty ? 'orchestrator' : side,
+    roleType: agenda ? 'orchestrator' : side,
     size,
     iteration,
     left,
@@ -75,7 +75,7 @@ export function chooseSeat(
   if (!usual.seats.length)
     throw new LizaError('provider', 'No agents have been chosen yet. Run liza run.');
   const lists = [
-    { seats: seatsOf(settings, guest ? [guest] : []), key: 'liza agent' },
+    { seats: seatsOf(settings, extraSlot ? [extraSlot] : []), key: 'liza agent' },
     { seats: seatsOf(settings, routed?.use ?? []), key: routed?.reason ?? '' },
     usual,
   ];

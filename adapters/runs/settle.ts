@@ -3,7 +3,7 @@ import { NO_USAGE } from '../../domain/engine/budget/usage.js';
 import type { RunRecord } from '../../domain/engine/task/run.js';
 import type { StepAddress } from '../../domain/engine/task/step.js';
 import type { Project } from '../project/project.js';
-import { workplaceOf } from '../project/workplace.js';
+import { openRepoContext } from '../project/repo-context.js';
 import { readLaunch } from '../jobs/job-record.js';
 import { endJob, jobFiles, jobResult } from '../jobs/job.js';
 import { stepFolder } from '../store/step-folder.js';
@@ -51,4 +51,4 @@ export const settleRun = async (
   project: Project,
   address: StepAddress,
 ): Promise<RunRecord | undefined> =>
-  settleStep(stepFolder(project, address), (await workplaceOf(project)).settings.config);
+  settleStep(stepFolder(project, address), (await openRepoContext(project)).settings.config);

@@ -1,16 +1,16 @@
 import type { Funds } from '../../domain/engine/budget/reserve.js';
 import type { Assignment } from '../../domain/engine/task/task.js';
-import type { Workplace } from '../project/workplace.js';
+import type { RepoContext } from '../project/repo-context.js';
 
 export interface StepInput {
   task: Assignment;
   slot: number;
-  guest?: string;
+  extraSlot?: string;
   funds?: Funds;
 }
 
 /** Where some commands run, and under whose slot. */
-export interface Site extends Workplace {
+export interface Site extends RepoContext {
   folder: string;
   slot: number;
   /** Aborted when the worker shuts down. That ends the waiting, never a job. */

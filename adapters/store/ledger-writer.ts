@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { BoardIndex } from '../../domain/board/board-index.js';
-import type { Course } from '../../domain/pipeline/state.js';
+import type { PipelineState } from '../../domain/pipeline/state.js';
 import type { ProjectRecord } from '../../domain/engine/project/project.js';
 import { createTask, isFinished, statusOf } from '../../domain/engine/task/task.js';
 import type { NewTask, Task } from '../../domain/engine/task/task.js';
@@ -191,8 +191,8 @@ export class LedgerWriter extends Ledger {
     });
   }
 
-  saveCourse(course: Course): Promise<void> {
-    return this.write('course.json', course);
+  savePipelineState(pipelineState: PipelineState): Promise<void> {
+    return this.write('course.json', pipelineState);
   }
 
   saveRecord(record: ProjectRecord): Promise<void> {

@@ -1,16 +1,17 @@
 import { join } from 'node:path';
 import { commandSpendOf, type CommandSpend } from '../../domain/budget/command-runs.js';
-import { newCourse, type Course } from '../../domain/pipeline/state.js';
 import { LizaError } from '../../domain/engine/errors.js';
 import type { ProjectRecord } from '../../domain/engine/project/project.js';
-import type { PullWait, PullWatch } from '../../domain/pulls/delivery.js';
-import { isDutyId } from '../../domain/engine/task/orchestration.js';
+import { isOrchestrationId } from '../../domain/engine/task/orchestration.js';
 import type { Task } from '../../domain/engine/task/task.js';
+import { newPipelineState, type PipelineState } from '../../domain/pipeline/state.js';
+import type { PullWait, PullWatch } from '../../domain/pulls/delivery.js';
 import type { IntakeState, TicketRecord } from '../../domain/tickets/intake.js';
-import { listCopied, LOST, readCopied, writeCopied } from '../records/copies.js';
-import { rebuildLost } from './rebuild.js';
 import type { Project } from '../project/project.js';
+import { listCopied, LOST, readCopied, writeCopied } from '../records/copies.js';
 import type { CommandLedger } from '../runs/command-ledger.js';
+import { migrated } from './migrate.js';
+import { rebuildLost } from './rebuild.js';
 import { NO_TOTALS, type Totals } from './totals.js';
 
 export const COMMAND_RUNS_FILE = 'command-runs.json';
@@ -30,10 +31,10 @@ export class Ledger {
   protected read<T>(...parts: string[]): T | undefined {
     const name = join('ledger', ...parts);
     const found = readCopied<T>(this.project, name);
-    if (found !== LOST) return found;
+    if (found !== LOST) return migrated(name, found);
     this.rebuild();
     const rebuilt = readCopied<T>(this.project, name);
-    if (rebuilt !== LOST) return rebuilt;
+    if (rebuilt !== LOST) return migrated(name, rebuilt);
     const cause = `${this.path(...parts)} is damaged, and Liza cannot write a new one there.`;
     throw new LizaError('filesystem', `${cause} Mend the folder's permissions.`);
   }
@@ -56,13 +57,13 @@ export class Ledger {
     return [...new Set([...this.idsIn('open'), ...this.idsIn('done')])];
   }
 
-  /** The board's tasks, of which duties are not part. */
+  /** The board's tasks, of which orchestrations are not part. */
   ids(): string[] {
-    return this.everyId().filter((id) => !isDutyId(id));
+    return this.everyId().filter((id) => !isOrchestrationId(id));
   }
 
-  duties(): Task[] {
-    return this.tasks(this.everyId().filter(isDutyId));
+  orchestrations(): Task[] {
+    return this.tasks(this.everyId().filter(isOrchestrationId));
   }
 
   wasDeleted(id: string): boolean {
@@ -82,7 +83,7 @@ export class Ledger {
     return ids.flatMap((id) => this.task(id) ?? []).sort((a, b) => a.sequence - b.sequence);
   }
 
-  /** Duties too. It may include a task that finished a moment ago. */
+  /** Orchestrations too. It may include a task that finished a moment ago. */
   openTasks(): Task[] {
     return this.tasks(this.idsIn('open'));
   }
@@ -91,7 +92,7 @@ export class Ledger {
     return this.tasks(this.ids());
   }
 
-  /** All that ever ran: duties and deleted tasks too. */
+  /** All that ever ran: orchestrations and deleted tasks too. */
   payers(): Task[] {
     const deleted = this.idsIn('deleted').flatMap(
       (name) => this.read<Task>('deleted', `${name}.json`) ?? [],
@@ -120,11 +121,11 @@ export class Ledger {
     return commandSpendOf(runs, reservations);
   }
 
-  course(): Course {
-    return { ...newCourse(), ...this.read<Course>('course.json') };
+  pipelineState(): PipelineState {
+    return { ...newPipelineState(), ...this.read<PipelineState>('course.json') };
   }
 
-  hasCourse(): boolean {
+  hasPipelineState(): boolean {
     return this.read('course.json') !== undefined;
   }
 

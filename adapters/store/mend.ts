@@ -1,20 +1,22 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Project } from '../project/project.js';
+import { listCopied, LOST, mendPair, readCopied, textAt } from '../records/copies.js';
 import { mendEvents } from './events.js';
 import { EXPORT_HEADER, exportedProject, exportPath } from './export-file.js';
 import { Ledger } from './ledger.js';
-import { decodeText } from './texts.js';
-import type { Project } from '../project/project.js';
-import { listCopied, LOST, mendPair, readCopied, textAt } from '../records/copies.js';
+import { migrated } from './migrate.js';
 import { rebuildLost } from './rebuild.js';
+import { decodeText } from './texts.js';
 
 const LEDGER_FOLDERS = ['', '/open', '/done', '/deleted', '/tickets', '/pulls'];
 
 /** The ledger as far as it is whole. It reads a lost file as a missing one. */
 export class Remains extends Ledger {
   protected override read<T>(...parts: string[]): T | undefined {
-    const value = readCopied<T>(this.project, join('ledger', ...parts));
-    return value === LOST ? undefined : value;
+    const name = join('ledger', ...parts);
+    const value = readCopied<T>(this.project, name);
+    return value === LOST ? undefined : migrated(name, value);
   }
 
   protected override rebuild(): void {}
@@ -60,7 +62,7 @@ export function findLosses(project: Project): Losses {
   const named = [
     ...events.flatMap(({ action, task }) => (action === 'created' && task) || []),
     ...captured(rows, /^ {2}- id: "?([\w.-]+)"?\n/gm),
-    ...(ledger.record()?.tasks.map(({ brief }) => brief.id) ?? []),
+    ...(ledger.record()?.tasks.map(({ summary }) => summary.id) ?? []),
   ];
   const known = new Set([
     ...[...ledger.idsIn('open'), ...ledger.idsIn('done')],

@@ -1,6 +1,6 @@
 import { accountOf } from '../../domain/engine/project/account.js';
 import { isWorking } from '../../domain/engine/project/project.js';
-import { isDutyId } from '../../domain/engine/task/orchestration.js';
+import { isOrchestrationId } from '../../domain/engine/task/orchestration.js';
 import { isPaid } from '../../domain/engine/task/step.js';
 import { isFinished, statusOf } from '../../domain/engine/task/task.js';
 import type { Ledger } from './ledger.js';
@@ -33,21 +33,22 @@ export function readingsOf(ledger: Ledger): Reading[] {
   const taken = record?.tasks ?? [];
   const statuses = new Map(Object.entries(ledger.totals().statuses));
   const merged = statuses.get('MERGED') ?? 0;
-  for (const task of taken.flatMap(({ brief }) => ledger.task(brief.id) ?? [])) {
-    if (task.duty || isFinished(task)) continue;
+  for (const task of taken.flatMap(({ summary }) => ledger.task(summary.id) ?? [])) {
+    if (task.agenda || isFinished(task)) continue;
     statuses.set(statusOf(task), (statuses.get(statusOf(task)) ?? 0) + 1);
   }
   const holds = new Map<string, number>();
   for (const { kind } of record?.holds ?? []) holds.set(kind, (holds.get(kind) ?? 0) + 1);
-  const takenIds = new Set(taken.map(({ brief }) => brief.id));
+  const takenIds = new Set(taken.map(({ summary }) => summary.id));
   const spent = record && accountOf(record).spending.total;
   const plain = {
-    backlog_tasks: ledger.idsIn('open').filter((id) => !takenIds.has(id) && !isDutyId(id)).length,
+    backlog_tasks: ledger.idsIn('open').filter((id) => !takenIds.has(id) && !isOrchestrationId(id))
+      .length,
     merged_tasks: merged,
-    merge_queue_tasks: taken.filter(({ brief }) => brief.next === 'merge').length,
+    merge_queue_tasks: taken.filter(({ summary }) => summary.next === 'merge').length,
     slots: record?.limits.maxAgents ?? 0,
     slots_in_use: taken.filter(({ slot }) => slot !== undefined).length,
-    runs_active: taken.filter((task) => isWorking(task) && isPaid(task.brief.next)).length,
+    runs_active: taken.filter((task) => isWorking(task) && isPaid(task.summary.next)).length,
     runs: spent?.runs ?? 0,
     spend_usd: spent?.usd ?? 0,
     spend_tokens: spent?.tokens ?? 0,

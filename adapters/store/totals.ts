@@ -1,6 +1,6 @@
 import {
+  NO_SPENDING,
   spendingOf,
-  spendingOfCost,
   sumSpending,
   type Spending,
 } from '../../domain/engine/budget/spend.js';
@@ -13,27 +13,30 @@ export interface Totals {
   nextSequence: number;
   statuses: Record<string, number>;
   usage: Usage;
-  spending?: Spending;
+  spending: Spending;
   /** The tasks that finished last, newest last. */
   recent: { id: string; sequence: number }[];
 }
 
-export const NO_TOTALS: Totals = { nextSequence: 1, statuses: {}, usage: NO_USAGE, recent: [] };
+export const NO_TOTALS: Totals = {
+  nextSequence: 1,
+  statuses: {},
+  usage: NO_USAGE,
+  spending: NO_SPENDING,
+  recent: [],
+};
 
 const RECENT_TASKS = 50;
 
 export function withFinished(totals: Totals, task: Task): Totals {
   const { id, sequence } = task;
   const status = statusOf(task);
-  const counted = task.duty ? {} : { [status]: (totals.statuses[status] ?? 0) + 1 };
+  const counted = task.agenda ? {} : { [status]: (totals.statuses[status] ?? 0) + 1 };
   return {
     ...totals,
     statuses: { ...totals.statuses, ...counted },
     usage: sumUsage([totals.usage, usageOf(task)]),
-    spending: sumSpending([
-      totals.spending ?? spendingOfCost(totals.usage.costUsd),
-      spendingOf(task.runs),
-    ]),
+    spending: sumSpending([totals.spending, spendingOf(task.runs)]),
     recent: [...totals.recent, { id, sequence }].slice(-RECENT_TASKS),
   };
 }

@@ -1,6 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import { closeSync, constants, fdatasync, mkdirSync, openSync, readdirSync } from 'node:fs';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  fdatasync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { link, rename } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
@@ -21,7 +31,9 @@ export async function unlessMissing<T>(reading: Promise<T>): Promise<T | undefin
 // The event loop still gets a turn, or a caller that polls would starve it.
 const soon = <T>(call: () => T): Promise<T> => setImmediate().then(call);
 
-function readWhole(path: string): string {
+function readWhole(path: string): string | undefined {
+  // Many are missing, and an error costs more than a look.
+  if (!statSync(path, { throwIfNoEntry: false })) return undefined;
   // A named pipe in the file's place must not stop the whole process.
   const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
@@ -57,7 +69,7 @@ async function publish(
   path: string,
   content: string,
   place: (draft: string, path: string) => Promise<void>,
-  mode?: number,
+  { mode, isFlushed = true }: { mode?: number; isFlushed?: boolean },
 ): Promise<void> {
   mkdirSync(dirname(path), { recursive: true });
   const draft = `${path}.${randomUUID().slice(0, 8)}.tmp`;
@@ -65,7 +77,7 @@ async function publish(
     const file = openSync(draft, 'wx', mode);
     try {
       writeFileSync(file, content);
-      await promisify(fdatasync)(file);
+      if (isFlushed) await promisify(fdatasync)(file);
     } finally {
       closeSync(file);
     }
@@ -77,15 +89,15 @@ async function publish(
 
 /** A reader sees the old content or the new, even after a power cut. */
 export const writeText = (path: string, content: string, mode?: number): Promise<void> =>
-  publish(path, content, rename, mode);
+  publish(path, content, rename, { mode });
 
 export const writeJson = (path: string, value: unknown): Promise<void> =>
   writeText(path, `${JSON.stringify(value)}\n`);
 
 /** Of all who race to create `path`, exactly one is answered `true`. */
-export async function createJson(path: string, value: unknown): Promise<boolean> {
+export async function createJson(path: string, value: unknown, isFlushed = true): Promise<boolean> {
   try {
-    await publish(path, `${JSON.stringify(value)}\n`, link);
+    await publish(path, `${JSON.stringify(value)}\n`, link, { isFlushed });
     return true;
   } catch (error) {
     if (hasCode(error, 'EEXIST')) return false;

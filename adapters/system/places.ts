@@ -9,7 +9,7 @@ export const lizaHome = (): string =>
 
 /** A file of the installed package. This module runs from `dist/activities/system/`. */
 export const packagePath = (...parts: string[]): string =>
-  join(fileURLToPath(new URL('../../..', import.meta.url)), ...parts);
+  join(fileURLToPath(new URL('../..', import.meta.url)).replace(/dist\/$/, ''), ...parts);
 
 /** Whether `path` is `folder` or lies in it. Both are absolute, and no link is followed. */
 export const isInside = (path: string, folder: string): boolean =>

@@ -46,7 +46,8 @@ export const lockHolder = async <Details = object>(
 export async function tryLock(folder: string, details: object = {}): Promise<Release | undefined> {
   const { number, holder } = await latestClaim(folder);
   const claim = join(folder, String(number + 1));
-  if (holder || !(await createJson(claim, { ...details, ...identify(process.pid) }))) {
+  // Not flushed, since no holder outlives a power cut.
+  if (holder || !(await createJson(claim, { ...details, ...identify(process.pid) }, false))) {
     return undefined;
   }
   const claims = await claimsIn(folder);

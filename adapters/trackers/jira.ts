@@ -22,11 +22,11 @@ const Status = z.object({
   name: z.string(),
   statusCategory: z.object({ key: z.string() }),
 });
-const Brief = z.object({
+const TaskSummary = z.object({
   key: z.string(),
   fields: z.object({ summary: z.string(), status: Status }),
 });
-const Fields = Brief.shape.fields.extend({
+const Fields = TaskSummary.shape.fields.extend({
   description: Document,
   // A field that the project hides is left out.
   labels: z.string().array().default([]),
@@ -36,7 +36,7 @@ const Fields = Brief.shape.fields.extend({
   issuetype: z.object({ id: z.string() }),
   priority: z.object({ name: z.string() }).nullish(),
   issuelinks: z
-    .object({ type: z.object({ name: z.string() }), inwardIssue: Brief.optional() })
+    .object({ type: z.object({ name: z.string() }), inwardIssue: TaskSummary.optional() })
     .array()
     .default([]),
 });
@@ -61,7 +61,7 @@ const PRIORITIES = [
 const WIDEST_GAP = 5;
 
 const quoted = (text: string): string => `"${text.replace(/["\\]/g, '\\$&')}"`;
-const blockersIn = ({ fields }: z.infer<typeof Issue>): z.infer<typeof Brief>[] =>
+const blockersIn = ({ fields }: z.infer<typeof Issue>): z.infer<typeof TaskSummary>[] =>
   fields.issuelinks.flatMap(
     ({ type, inwardIssue }) => (isSameName(type.name, 'Blocks') && inwardIssue) || [],
   );
@@ -92,10 +92,10 @@ export const jira: TrackerAdapter = {
         types.find(({ subtask, name }) => !subtask && name !== 'Epic');
       return { type, states: new States('Jira', settings, all) };
     });
-    const briefOf = async ({
+    const summarizeTask = async ({
       key,
       fields: { summary, status },
-    }: z.infer<typeof Brief>): Promise<Blocker> => ({
+    }: z.infer<typeof TaskSummary>): Promise<Blocker> => ({
       ...{ key, title: summary },
       stage:
         status.statusCategory.key === 'done' ? 'done' : (await home()).states.stageOf(status.id),
@@ -106,7 +106,7 @@ export const jira: TrackerAdapter = {
       types.set(issue.key, `${issue.key.split('-')[0]} ${issue.fields.issuetype.id}`);
       const { description, creator, assignee, labels, created, priority } = issue.fields;
       return {
-        ...(await briefOf(issue)),
+        ...(await summarizeTask(issue)),
         ...{ id: issue.id, url: `${await site()}/browse/${issue.key}`, body: description, labels },
         ...{
           author: creator,
@@ -171,7 +171,7 @@ export const jira: TrackerAdapter = {
         const issue = await read(key).catch(ignoring(404));
         return issue ? ticketOf(issue) : void (await home(true));
       },
-      blockers: async ({ key }) => Promise.all(blockersIn(await read(key)).map(briefOf)),
+      blockers: async ({ key }) => Promise.all(blockersIn(await read(key)).map(summarizeTask)),
       comments: ({ key }) =>
         client.all(async (next = '0') => {
           const Page = z.object({ comments: Comment.array(), total: z.number() });

@@ -14,8 +14,8 @@ const nodes = <Item>(item: z.ZodType<Item>): z.ZodType<Item[]> =>
 const Named = z.object({ id: z.string(), name: z.string() });
 const Person = z.object({ id: z.string(), email: z.string() }).nullable();
 const State = z.object({ id: z.string(), type: z.string() });
-const Brief = z.object({ identifier: z.string(), title: z.string(), state: State });
-const Issue = Brief.extend({
+const TaskSummary = z.object({ identifier: z.string(), title: z.string(), state: State });
+const Issue = TaskSummary.extend({
   id: z.string(),
   url: z.string(),
   description: z.string().nullable(),
@@ -141,16 +141,16 @@ export const linear: TrackerAdapter = {
       make('issueLabel', { name, teamId: (await home()).team.id }, 'id', Id),
     );
 
-    const briefOf = async ({
+    const summarizeTask = async ({
       identifier: key,
       title,
       state,
-    }: z.infer<typeof Brief>): Promise<Blocker> => ({
+    }: z.infer<typeof TaskSummary>): Promise<Blocker> => ({
       ...{ key, title },
       stage: isFinished(state) ? 'done' : (await home()).states.stageOf(state.id),
     });
     const ticketOf = async (issue: z.infer<typeof Issue>): Promise<Ticket> => ({
-      ...(await briefOf(issue)),
+      ...(await summarizeTask(issue)),
       id: issue.id,
       url: issue.url,
       body: issue.description ?? '',
@@ -166,7 +166,7 @@ export const linear: TrackerAdapter = {
     }
     async function blockers({ id }: Ticket): Promise<Blocker[]> {
       const Links = z.object({
-        inverseRelations: nodes(z.object({ type: z.string(), issue: Brief })),
+        inverseRelations: nodes(z.object({ type: z.string(), issue: TaskSummary })),
       });
       const { inverseRelations } = await read(
         id,
@@ -174,7 +174,9 @@ export const linear: TrackerAdapter = {
         Links,
       );
       return Promise.all(
-        inverseRelations.filter(({ type }) => type === 'blocks').map(({ issue }) => briefOf(issue)),
+        inverseRelations
+          .filter(({ type }) => type === 'blocks')
+          .map(({ issue }) => summarizeTask(issue)),
       );
     }
 

@@ -29,7 +29,10 @@ async function usersBranch(git: Git, lines: Line[]): Promise<string | undefined>
 /** What keeps the project on its present line. A pull request has a base of its own. */
 function unfinishedWork({ ledger }: Place): string[] {
   const tasks = ledger.openTasks().filter((task) => !task.delivery && !isTerminal(task));
-  return [...(activeGoal(ledger.course()) ? ['the goal'] : []), ...tasks.map(({ id }) => id)];
+  return [
+    ...(activeGoal(ledger.pipelineState()) ? ['the goal'] : []),
+    ...tasks.map(({ id }) => id),
+  ];
 }
 
 async function switchBase(place: Place, settings: Settings): Promise<void> {

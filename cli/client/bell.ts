@@ -28,7 +28,7 @@ export class Bell {
     if (!hasEnded && !news.some((event) => isCall(event) && needOf(ledger, event))) return;
     if (Date.now() - this.rangAt < BURST_MS) return;
     this.rangAt = Date.now();
-    if ((await storedSettings(ledger.project))?.config.notify?.bell !== false)
+    if ((await storedSettings(ledger.project))?.config.notify.bell !== false)
       terminal.write('\x07');
   }
 }

@@ -1,7 +1,7 @@
 import { saveSettings, type Settings } from '../../adapters/records/settings.js';
 import { limitsOf } from '../../domain/engine/budget/limits.js';
-import type { Errand, SyncResult } from '../../domain/engine/merge.js';
-import { syncUpdate, type ErrandRequest } from '../../workflows/shared/messages.js';
+import type { BranchOperation, SyncResult } from '../../domain/engine/merge.js';
+import { syncUpdate, type OperationRequest } from '../../workflows/shared/messages.js';
 import type { Outcome, Place } from '../shared/base.js';
 import { Progress } from './progress.js';
 import { settingsForRun } from './starting.js';
@@ -9,14 +9,14 @@ import { Session } from './session.js';
 import { withSnakeCase } from '../shared/snake-case.js';
 
 /** Has the merge queue do something for a person, and shows its progress meanwhile. */
-export async function sendErrand(
+export async function sendOperation(
   place: Place,
   settings: Settings,
-  request: Partial<ErrandRequest>,
+  request: Partial<OperationRequest>,
   flags: { verbose: boolean; quiet: boolean },
 ): Promise<SyncResult> {
   // A run that is going on keeps its worker's environment, and its --concurrency.
-  const record = request.errand && place.ledger.record();
+  const record = request.operation && place.ledger.record();
   const isRunning = record?.mode === 'running';
   if (isRunning) settings.config.maxAgents = record.limits.maxAgents;
   const session = await Session.open(place, { forAgents: !isRunning });
@@ -46,10 +46,15 @@ export const notDone = (result: Exclude<SyncResult, { outcome: 'synced' }>): Out
 /** Undefined if what a landing would leave passes the checks. */
 export async function checkLanding(
   place: Place,
-  check: Omit<Errand & { type: 'check' }, 'type'>,
+  check: Omit<BranchOperation & { type: 'check' }, 'type'>,
   flags: { verbose: boolean; quiet: boolean },
 ): Promise<Outcome | undefined> {
   const settings = await settingsForRun(place, false);
-  const result = await sendErrand(place, settings, { errand: { type: 'check', ...check } }, flags);
+  const result = await sendOperation(
+    place,
+    settings,
+    { operation: { type: 'check', ...check } },
+    flags,
+  );
   return result.outcome === 'synced' ? undefined : notDone(withSnakeCase(result));
 }

@@ -3,7 +3,7 @@ import { specFileAt } from '../../adapters/project/specs.js';
 import { Git } from '../../adapters/git/git.js';
 import { entryAt } from '../../adapters/system/paths.js';
 import { saveSettings } from '../../adapters/records/settings.js';
-import type { CourseCommand } from '../../domain/pipeline/commands.js';
+import type { PipelineCommand } from '../../domain/pipeline/commands.js';
 import { LizaError } from '../../domain/engine/errors.js';
 import { defaultPairOf, entryPointsOf } from '../../domain/input/pipeline/graph.js';
 import type { Pipeline } from '../../domain/input/pipeline/pipeline.js';
@@ -13,9 +13,9 @@ import { shellWord } from '../../domain/engine/text.js';
 import type { Place } from '../shared/base.js';
 import { Session } from './session.js';
 import { settingsForRun } from './starting.js';
-import { steer } from './pipeline-commands.js';
+import { commandPipeline } from './pipeline-commands.js';
 
-type WantedGoal = Extract<CourseCommand, { type: 'set-goal' }>;
+type WantedGoal = Extract<PipelineCommand, { type: 'set-goal' }>;
 
 const GOAL_LIMIT = 2000;
 
@@ -79,5 +79,5 @@ export async function setGoal(place: Place, goal: WantedGoal): Promise<void> {
   const settings = await settingsForRun(place, false);
   const session = await Session.open(place);
   await saveSettings(session.project, settings);
-  await steer(session, goal);
+  await commandPipeline(session, goal);
 }

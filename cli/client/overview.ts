@@ -80,12 +80,12 @@ export async function overviewOf(ledger: Ledger): Promise<Overview> {
     return known.get(id);
   };
 
-  const assessments = new Map(Object.entries(ledger.course().assessments));
+  const assessments = new Map(Object.entries(ledger.pipelineState().assessments));
   const counts = { ...totals.statuses };
-  for (const status of open.filter(({ duty }) => !duty).map(statusOf))
+  for (const status of open.filter(({ agenda }) => !agenda).map(statusOf))
     counts[status] = (counts[status] ?? 0) + 1;
   const holds = (record?.holds ?? []).filter(({ kind }) => kind !== 'budget' || open.length);
-  const hosts = new Map(record?.tasks.map((task) => [task.brief.id, hostNameOf(task)]));
+  const hosts = new Map(record?.tasks.map((task) => [task.summary.id, hostNameOf(task)]));
   return {
     mode: isStopPending(ledger.project) ? 'stopped' : (record?.mode ?? 'idle'),
     modeReason: record?.modeReason,

@@ -55,7 +55,7 @@ export class Progress {
 
   /** A wait for CI makes no event, and can last half an hour. */
   private newPullWaits(): string[] {
-    return (this.ledger.record()?.tasks ?? []).flatMap(({ brief: { id, next } }) => {
+    return (this.ledger.record()?.tasks ?? []).flatMap(({ summary: { id, next } }) => {
       const task = next === 'deliver' ? this.ledger.task(id) : undefined;
       const wait = task && this.ledger.pullWait(task);
       if (!wait || wait.isResting || this.pullWaits.get(id) === wait.reason) return [];

@@ -14,7 +14,7 @@ import { deliverPendingStop, startProject } from '../../worker/project-workflow.
 import { connectClient, outageOf, refusalIn } from '../../worker/server/connection.js';
 import type { Endpoint } from '../../worker/server/endpoint.js';
 import { tendServer } from '../../worker/server/tending.js';
-import { Courier, envelope } from '../../worker/signing/signed-client.js';
+import { SignedClient, envelope } from '../../worker/signing/signed-client.js';
 import { Registry } from '../../worker/signing/registry.js';
 import type { Place } from '../shared/base.js';
 import { assertNoStrayExport } from './stray-export.js';
@@ -37,7 +37,7 @@ const MOST_MISSES = 6;
 export class Session {
   readonly ledger: Ledger;
   readonly registry: Registry;
-  private readonly courier: Courier;
+  private readonly signedClient: SignedClient;
   private readonly isNews = newsFilter();
   private readonly workerSilence = new Silence();
 
@@ -50,7 +50,7 @@ export class Session {
   ) {
     this.ledger = new Ledger(project);
     this.registry = new Registry(project, client);
-    this.courier = new Courier(this.registry, (trouble) => this.tell(trouble));
+    this.signedClient = new SignedClient(this.registry, (trouble) => this.tell(trouble));
   }
 
   static async open(place: Place, purpose: Purpose = {}): Promise<Session> {
@@ -122,7 +122,7 @@ export class Session {
     }
     await ensureWorker(project);
     this.tell(trouble);
-    // It has no keeper, and a person may have suspended it.
+    // It has no supervisor, and a person may have suspended it.
     const frozen = this.workerSilence.frozen(await liveWorker(project), pidFile(project));
     if (frozen?.foreground)
       this.tell(`liza worker (pid ${frozen.pid}) is frozen. Let it go on, or run liza down.`);
@@ -148,13 +148,13 @@ export class Session {
     workflow = projectWorkflowId(this.project),
   ): Promise<Result> {
     const request = envelope(workflow, definition.name, body);
-    const sending = this.deliver(workflow, () => this.courier.update<Result>(request));
+    const sending = this.deliver(workflow, () => this.signedClient.update<Result>(request));
     return (await this.whileWatching(sending)).body;
   }
 
   signal<Body>(definition: SignalDefinition<[Envelope<Body>]>, body: Body): Promise<void> {
     const request = envelope(projectWorkflowId(this.project), definition.name, body);
-    return this.deliver(request.workflow, () => this.courier.signal(request));
+    return this.deliver(request.workflow, () => this.signedClient.signal(request));
   }
 
   /** Starts the project's workflow again if it has ended since the session began. */

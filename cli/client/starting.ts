@@ -105,7 +105,9 @@ export async function settingsForRun(
       `routing in .liza/config.yaml names ${stranger}, which is no role. ${suggestion(stranger, roles)}`,
     );
   }
-  const planned = activeGoal(place.ledger.course()) ? Object.keys(pipeline['role-pairs']) : [];
+  const planned = activeGoal(place.ledger.pipelineState())
+    ? Object.keys(pipeline['role-pairs'])
+    : [];
   const pairs = [
     ...place.ledger.openTasks().map(({ pair }) => pair),
     ...planned.map((name) => rolePairOf(pipeline, name)),
@@ -149,9 +151,9 @@ export const describeSettings = (settings: Settings): string[] => [
 export async function announceBilling(
   { project, say }: Place,
   { config, agents }: Settings,
-  guest?: AgentChoice,
+  extraSlot?: AgentChoice,
 ): Promise<void> {
-  const choices = [...(agents ? choicesIn(agents) : []), ...(guest ? [guest] : [])];
+  const choices = [...(agents ? choicesIn(agents) : []), ...(extraSlot ? [extraSlot] : [])];
   for (const line of await billingLines(project.root, config, choices)) say(line);
 }
 
@@ -181,7 +183,7 @@ export async function start(
 ): Promise<void> {
   const { isolation, config } = settings;
   programOf(isolation);
-  const hook = config.notify?.webhookEnv;
+  const hook = config.notify.webhookEnv;
   if (hook && !process.env[hook])
     console.error(`The webhook will get no notifications: export ${hook}, then run this again.`);
   await saveSettings(session.project, settings);

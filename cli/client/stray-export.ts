@@ -7,7 +7,12 @@ export async function assertNoStrayExport(ledger: Ledger): Promise<void> {
   if (ledger.record() || ledger.ids().length) return;
   const board = await readBoardFile(exportFile(ledger));
   const hasStrayRuns = board?.commandRuns.length && !ledger.commandSpend();
-  if (!board?.tasks.length && !hasStrayRuns && (!board?.course.goal || ledger.hasCourse())) return;
+  if (
+    !board?.tasks.length &&
+    !hasStrayRuns &&
+    (!board?.pipelineState.goal || ledger.hasPipelineState())
+  )
+    return;
   throw new LizaError(
     'state_schema',
     '.liza/state.yaml holds a board that this repository does not know. ' +

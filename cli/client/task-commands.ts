@@ -1,23 +1,23 @@
 import { WorkflowNotFoundError } from '@temporalio/client';
-import { storeText } from '../../adapters/store/texts.js';
 import { saveSettings } from '../../adapters/records/settings.js';
 import { settleAbandoned } from '../../adapters/runs/command-ledger.js';
 import { whileAlone } from '../../adapters/runs/takeover-presence.js';
+import { storeText } from '../../adapters/store/texts.js';
 import { agentOf } from '../../domain/board/agents.js';
 import { takeoverSpendOf } from '../../domain/budget/command-runs.js';
-import { LizaError } from '../../domain/engine/errors.js';
 import { limitsOf } from '../../domain/engine/budget/limits.js';
+import { LizaError } from '../../domain/engine/errors.js';
 import { taskWorkflowId } from '../../domain/engine/names.js';
 import { IllegalTransition, type TaskCommand } from '../../domain/engine/task/events.js';
 import { isTakeoverCommand, takenOverBy } from '../../domain/engine/task/take-over.js';
 import { statusOf, type Task } from '../../domain/engine/task/task.js';
 import { transition } from '../../domain/engine/task/transition.js';
 import { previewOf, type Text } from '../../domain/engine/text.js';
-import { commandUpdate, exportUpdate, openTaskUpdate } from '../../workflows/shared/messages.js';
+import { commandUpdate, openTaskUpdate } from '../../workflows/shared/messages.js';
 import type { Outcome, Place } from '../shared/base.js';
+import { rowOf, taskNamed } from '../shared/tasks.js';
 import { Session } from './session.js';
 import { settingsForRun, start } from './starting.js';
-import { rowOf, taskNamed } from '../shared/tasks.js';
 
 export const reasonText = (place: Place, reason = 'No reason given.'): Promise<Text> =>
   storeText(place.project, reason);
@@ -57,23 +57,18 @@ export async function order(session: Session, id: string, given: TaskCommand): P
       order(session, id, { type: 'end-takeover', then: 'hold' }),
     );
   }
-  for (;;) {
-    const { open } = await session.update(openTaskUpdate, { id });
-    if (!open) {
+  // A task that is under way or blocked has its workflow. Any other gets one first.
+  let hasWorkflow = session.ledger.record()?.tasks.some(({ summary }) => summary.id === id);
+  for (; ; hasWorkflow = false) {
+    if (!hasWorkflow && !(await session.update(openTaskUpdate, { id })).open) {
       const task = taskNamed(session.ledger, id);
       assertAllowed(session, task, command);
       return task;
     }
     try {
-      const task = await session.update(
-        commandUpdate,
-        command,
-        taskWorkflowId(session.project, id),
-      );
-      await session.update(exportUpdate, { rebuild: false });
-      return task;
+      return await session.update(commandUpdate, command, taskWorkflowId(session.project, id));
     } catch (error) {
-      // The task finished between the two calls.
+      // The task has just finished, or its workflow was ended from outside.
       if (!(error instanceof WorkflowNotFoundError)) throw error;
     }
   }

@@ -4,7 +4,7 @@ import { count } from '../../domain/engine/text.js';
 import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
 import { changedByFlag, personAt } from '../client/person.js';
 import { Session } from '../client/session.js';
-import { nextAfterSteering, steer } from '../client/pipeline-commands.js';
+import { nextAfterPipelineCommand, commandPipeline } from '../client/pipeline-commands.js';
 
 export default class AcceptSpecChange extends LizaCommand<typeof AcceptSpecChange> {
   static override summary = 'Let the tasks that a changed spec holds go on under its new text.';
@@ -24,21 +24,21 @@ export default class AcceptSpecChange extends LizaCommand<typeof AcceptSpecChang
   protected async perform(): Promise<Outcome> {
     const place = await this.place();
     const session = await Session.open(place);
-    await steer(session, { type: 'analyze' });
-    const before = openChanges(session.ledger.course());
+    await commandPipeline(session, { type: 'analyze' });
+    const before = openChanges(session.ledger.pipelineState());
     const by = this.flags['changed-by'] ?? (await personAt(place));
-    await steer(session, {
+    await commandPipeline(session, {
       type: 'accept-spec',
       by,
       change: this.args.change,
       reason: this.flags.reason,
     });
-    const left = new Set(openChanges(session.ledger.course()).map(({ id }) => id));
+    const left = new Set(openChanges(session.ledger.pipelineState()).map(({ id }) => id));
     const accepted = before.filter(({ id }) => !left.has(id));
     const released = accepted.flatMap(({ held }) => held);
     return {
       result: { accepted: accepted.map(({ id }) => id), released },
-      text: `Accepted, and released ${count(released.length, 'task')}. Next: ${nextAfterSteering(place)}`,
+      text: `Accepted, and released ${count(released.length, 'task')}. Next: ${nextAfterPipelineCommand(place)}`,
     };
   }
 }

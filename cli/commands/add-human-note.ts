@@ -2,7 +2,7 @@ import { Flags } from '@oclif/core';
 import { readUserFile } from '../../adapters/system/user-file.js';
 import { LizaError } from '../../domain/engine/errors.js';
 import { LizaCommand, optionalArg, requiredArg, type Outcome } from '../shared/base.js';
-import { nextAfterSteering, steerAt } from '../client/pipeline-commands.js';
+import { nextAfterPipelineCommand, commandPipelineAt } from '../client/pipeline-commands.js';
 import { taskNamed } from '../shared/tasks.js';
 
 const NOTE_LIMIT_BYTES = 4096;
@@ -27,10 +27,14 @@ export default class AddHumanNote extends LizaCommand<typeof AddHumanNote> {
     const place = await this.place();
     const { task } = this.args;
     const target = task === 'all' ? task : taskNamed(place.ledger, task).id;
-    const id = await steerAt(place, { type: 'note', for: target, message: await this.message() });
+    const id = await commandPipelineAt(place, {
+      type: 'note',
+      for: target,
+      message: await this.message(),
+    });
     return {
       result: { id, task: target, for: target },
-      text: `Noted. Next: ${nextAfterSteering(place)}`,
+      text: `Noted. Next: ${nextAfterPipelineCommand(place)}`,
     };
   }
 

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Flags } from '@oclif/core';
 import { TaskLog } from '../../adapters/runs/task-log.js';
 import type { Ledger } from '../../adapters/store/ledger.js';
-import { offerSeat, withdrawSeat } from '../../adapters/project/extra-slots.js';
+import { offerSlot, withdrawSlot } from '../../adapters/project/extra-slots.js';
 import { chooseAgents, nameOf } from '../../adapters/project/choose-agents.js';
 import type { Settings } from '../../adapters/records/settings.js';
 import { identify } from '../../adapters/system/process-identity.js';
@@ -12,31 +12,36 @@ import type { AgentChoice } from '../../domain/settings.js';
 import { LizaCommand, requiredArg, type Outcome } from '../shared/base.js';
 import { Session } from '../client/session.js';
 import { announceBilling, settingsForRun, start } from '../client/starting.js';
-import { steer } from '../client/pipeline-commands.js';
+import { commandPipeline } from '../client/pipeline-commands.js';
 import { printable } from '../output/terminal.js';
 import { choiceIn } from '../shared/provider-choice.js';
 
 const LOOK_EVERY_MS = 200;
 
-/** Gives the output of the steps that run in a guest's slot, from the step at which each task got it. */
-class GuestLog {
+/** Gives the output of the steps that run in an extra slot, from the step at which each task got it. */
+class ExtraSlotLog {
   readonly logs = new Map<string, TaskLog>();
   private current?: TaskLog;
 
   constructor(
     private readonly ledger: Ledger,
-    private readonly guest: string,
+    private readonly extraSlot: string,
     private readonly isVerbose: boolean,
   ) {}
 
   async *news(): AsyncGenerator<string> {
-    const brief = this.ledger.record()?.tasks.find(({ guest }) => guest === this.guest)?.brief;
+    const summary = this.ledger
+      .record()
+      ?.tasks.find(({ extraSlot }) => extraSlot === this.extraSlot)?.summary;
     if (this.current) yield* this.current.news();
-    if (brief && !this.logs.has(brief.id)) {
-      this.logs.set(brief.id, new TaskLog(this.ledger.project, brief, this.isVerbose, brief.step));
+    if (summary && !this.logs.has(summary.id)) {
+      this.logs.set(
+        summary.id,
+        new TaskLog(this.ledger.project, summary, this.isVerbose, summary.step),
+      );
     }
-    const log = brief && this.logs.get(brief.id);
-    if (brief && log !== this.current) yield `=== ${brief.id}`;
+    const log = summary && this.logs.get(summary.id);
+    if (summary && log !== this.current) yield `=== ${summary.id}`;
     this.current = log;
   }
 }
@@ -78,23 +83,23 @@ export default class Agent extends LizaCommand<typeof Agent> {
 
     const session = await Session.open(place, { forAgents: true });
     const { project, ledger } = session;
-    await offerSeat(project, { id, role, choice, process: self });
+    await offerSlot(project, { id, role, choice, process: self });
     const { mode = 'idle', run } = ledger.record() ?? {};
     const options = { bringBase: true, allowRedBase: false, ...run, accept: false };
     if (mode === 'idle') await start(session, settings, { ...options, untilSettled: true });
-    await steer(session, { type: 'analyze' });
+    await commandPipeline(session, { type: 'analyze' });
     this.say(
       `This is a slot for ${role}${choice ? `, on ${nameOf(choice)}` : ''}. Ctrl-C ends it.`,
     );
 
-    const log = new GuestLog(ledger, id, this.flags.verbose);
+    const log = new ExtraSlotLog(ledger, id, this.flags.verbose);
     const print = this.flags.json ? this.say : (line: string) => console.log(printable(line));
     while (!isEnded) {
       for await (const line of log.news()) print(line);
       await session.whileWatching(sleep(LOOK_EVERY_MS));
     }
-    await withdrawSeat(project, id);
-    await steer(session, { type: 'analyze' });
+    await withdrawSlot(project, id);
+    await commandPipeline(session, { type: 'analyze' });
     return {
       result: { role, tasks: [...log.logs.keys()] },
       text: 'The slot is gone. liza status shows what goes on.',

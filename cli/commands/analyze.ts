@@ -2,7 +2,7 @@ import { exportFile, readBoardFile } from '../../adapters/exports/read-board.js'
 import { storedSettings } from '../../adapters/records/settings.js';
 import { readConfig } from '../../adapters/project/user-config.js';
 import type { BoardFile } from '../../domain/board/board-file.js';
-import type { Course, Pattern } from '../../domain/pipeline/state.js';
+import type { PipelineState, Pattern } from '../../domain/pipeline/state.js';
 import { findPatterns, type Evidence } from '../../domain/pipeline/patterns.js';
 import { LizaError } from '../../domain/engine/errors.js';
 import { parseConfig } from '../../domain/input/config/config.js';
@@ -11,8 +11,12 @@ import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
 
 const halts = ({ response }: Pattern): boolean => response !== 'WARNING';
 
-function patternsOf(tasks: Evidence['tasks'], course: Partial<Course>, config: Config): Pattern[] {
-  const { anomalies = [], breaker } = course;
+function patternsOf(
+  tasks: Evidence['tasks'],
+  pipelineState: Partial<PipelineState>,
+  config: Config,
+): Pattern[] {
+  const { anomalies = [], breaker } = pipelineState;
   const settings = { ...config.breaker, maxAgents: config.maxAgents };
   const found = findPatterns({ tasks, anomalies, mutedUntil: breaker?.mutedUntil, settings });
   // What tripped the breaker stands until a person resumes, even if its tasks have gone since.
@@ -20,12 +24,12 @@ function patternsOf(tasks: Evidence['tasks'], course: Partial<Course>, config: C
   return found.some(halts) ? found : [...standing, ...found];
 }
 
-function patternsIn({ tasks, course }: BoardFile, config: Config): Pattern[] {
+function patternsIn({ tasks, pipelineState }: BoardFile, config: Config): Pattern[] {
   const witnesses = tasks.map(({ id, type = 'coding', status, history, runs }) => ({
     ...{ id, type, history, runs },
     phase: { name: status.toLowerCase() },
   }));
-  return patternsOf(witnesses, course, config);
+  return patternsOf(witnesses, pipelineState, config);
 }
 
 function outcomeOf(patterns: Pattern[], next?: string): Outcome {
@@ -70,15 +74,15 @@ export default class Analyze extends LizaCommand<typeof Analyze> {
       const board = await readBoardFile(exportFile(ledger));
       return outcomeOf(board ? patternsIn(board, config) : []);
     }
-    const course = ledger.course();
-    const patterns = patternsOf(ledger.allTasks(), course, config);
+    const pipelineState = ledger.pipelineState();
+    const patterns = patternsOf(ledger.allTasks(), pipelineState, config);
     if (!patterns.some(halts)) return outcomeOf(patterns);
-    if (!course.breaker.tripped) {
+    if (!pipelineState.breaker.tripped) {
       // Loaded only here, since reading needs no server.
-      const { steerAt } = await import('../client/pipeline-commands.js');
-      await steerAt(place, { type: 'analyze' });
+      const { commandPipelineAt } = await import('../client/pipeline-commands.js');
+      await commandPipelineAt(place, { type: 'analyze' });
     }
     const next = 'The circuit breaker has tripped.\nNext: mend the cause, then liza resume';
-    return outcomeOf(patterns, ledger.course().breaker.tripped && next);
+    return outcomeOf(patterns, ledger.pipelineState().breaker.tripped && next);
   }
 }

@@ -1,6 +1,6 @@
 import { Flags } from '@oclif/core';
 import { LIST, LizaCommand, requiredArg, type Outcome } from '../shared/base.js';
-import { steerAt } from '../client/pipeline-commands.js';
+import { commandPipelineAt } from '../client/pipeline-commands.js';
 import { taskNamed } from '../shared/tasks.js';
 
 export default class AssessBlocked extends LizaCommand<typeof AssessBlocked> {
@@ -26,7 +26,7 @@ export default class AssessBlocked extends LizaCommand<typeof AssessBlocked> {
     const idOf = (name: string): string => taskNamed(place.ledger, name).id;
     const awaits = (this.flags.awaits ?? []).filter(Boolean).map(idOf);
     const assessment = { id: idOf(this.args.task), note: this.flags.note, awaits };
-    await steerAt(place, { type: 'assess', ...assessment });
+    await commandPipelineAt(place, { type: 'assess', ...assessment });
     return { result: assessment, text: 'Recorded.' };
   }
 }

@@ -1,7 +1,7 @@
 import { Flags } from '@oclif/core';
 import { LizaCommand, type Outcome } from '../shared/base.js';
-import { courseResult } from '../output/pipeline.js';
-import { steerAt } from '../client/pipeline-commands.js';
+import { pipelineResult } from '../output/pipeline.js';
+import { commandPipelineAt } from '../client/pipeline-commands.js';
 
 export default class CloseGoal extends LizaCommand<typeof CloseGoal> {
   static override summary = 'End the goal as it stands, so that another can follow.';
@@ -12,9 +12,9 @@ export default class CloseGoal extends LizaCommand<typeof CloseGoal> {
 
   protected async perform(): Promise<Outcome> {
     const place = await this.place();
-    await steerAt(place, { type: 'close-goal', abort: this.flags.abort });
-    const course = place.ledger.course();
-    const text = `The goal is ${course.goal?.status}. Next: liza land, or liza init "…" --spec FILE`;
-    return { result: courseResult(course), text };
+    await commandPipelineAt(place, { type: 'close-goal', abort: this.flags.abort });
+    const pipelineState = place.ledger.pipelineState();
+    const text = `The goal is ${pipelineState.goal?.status}. Next: liza land, or liza init "…" --spec FILE`;
+    return { result: pipelineResult(pipelineState), text };
   }
 }

@@ -1,17 +1,18 @@
 import { Flags } from '@oclif/core';
 import type { Ledger } from '../../adapters/store/ledger.js';
 import { textNamed } from '../../adapters/store/texts.js';
-import { courseRows } from '../../domain/board/pipeline-rows.js';
 import { metricsOf } from '../../domain/board/metrics.js';
+import { pipelineRows } from '../../domain/board/pipeline-rows.js';
 import { usageRow, type TaskRow } from '../../domain/board/row.js';
 import { LizaError } from '../../domain/engine/errors.js';
 import { isTerminal } from '../../domain/engine/task/task.js';
 import { headline, listSome } from '../../domain/engine/text.js';
-import { LizaCommand, requiredArg, type Outcome } from '../shared/base.js';
-import { formatFlag, formatted } from '../output/formats.js';
+import { liveLedger } from '../client/live-ledger.js';
 import { overviewOf } from '../client/overview.js';
-import { rowOf, sayIfNoWorker, taskNamed } from '../shared/tasks.js';
+import { formatFlag, formatted } from '../output/formats.js';
 import { table } from '../output/terminal.js';
+import { LizaCommand, requiredArg, type Outcome } from '../shared/base.js';
+import { rowOf, sayIfNoWorker, taskNamed } from '../shared/tasks.js';
 
 function descend(value: unknown, keys: string[]): unknown {
   return keys.reduce((inner: unknown, key) => {
@@ -60,18 +61,21 @@ export default class Get extends LizaCommand<typeof Get> {
 
   protected async perform(): Promise<Outcome> {
     const place = await this.place();
-    const { ledger } = place;
+    // At rest, the workflows have stored all that they know.
+    const isAtRest = place.ledger.record()?.settled ?? true;
+    const ledger =
+      (isAtRest ? undefined : await liveLedger(place.ledger, this.args.what)) ?? place.ledger;
     const { active, field, format } = this.flags;
     const [section, ...keys] = this.args.what.split('.');
     const pick = (value: unknown): unknown => descend(value, field?.split('.') ?? []);
 
-    const course = courseRows(ledger.course());
+    const pipelineState = pipelineRows(ledger.pipelineState());
     let result: unknown;
     let words: string | undefined;
     if (this.args.what === 'tasks') {
       const record = ledger.record();
       const tasks = active
-        ? ledger.openTasks().filter((task) => !isTerminal(task) && !task.duty)
+        ? ledger.openTasks().filter((task) => !isTerminal(task) && !task.agenda)
         : ledger.allTasks();
       const rows = tasks.map((task) => rowOf(ledger, task, record));
       result = rows.map(pick);
@@ -83,10 +87,10 @@ export default class Get extends LizaCommand<typeof Get> {
           ? agents
           : { counts, usage: usageRow(usage), ...metricsOf(ledger.allTasks()) };
       result = pick(descend(whole, keys));
-    } else if (section && Object.hasOwn(course, section) && !ledger.task(section)) {
-      result = pick(descend(course, [section, ...keys]));
+    } else if (section && Object.hasOwn(pipelineState, section) && !ledger.task(section)) {
+      result = pick(descend(pipelineState, [section, ...keys]));
     } else if (this.args.what === 'duties' && !ledger.task('duties')) {
-      const rows = ledger.duties().map((task) => rowOf(ledger, task, ledger.record()));
+      const rows = ledger.orchestrations().map((task) => rowOf(ledger, task, ledger.record()));
       result = rows.map(pick);
       if (!field) words = taskTable(rows);
     } else if (section === 'texts' && !ledger.task('texts') && !ledger.task(this.args.what)) {

@@ -26,7 +26,7 @@ import { forgetLostTasks } from '../features/run/lost-tasks.js';
 import { settingsForRun } from '../client/starting.js';
 import { Session } from '../client/session.js';
 import { signalCommandSpend } from '../features/spending/telling.js';
-import { nextAfterSteering, steer } from '../client/pipeline-commands.js';
+import { nextAfterPipelineCommand, commandPipeline } from '../client/pipeline-commands.js';
 import { adoptUpstreamFolder } from '../features/setup/upstream-folder.js';
 
 /** The tasks that the ledger lacks. It throws, before anything is written, if they cannot join it. */
@@ -56,8 +56,9 @@ function missingTasks(
 }
 
 /** A running project would find the goal without its tasks, and end it. */
-function assertMayAdopt({ ledger }: Place, { course }: BoardFile): void {
-  if (ledger.record()?.mode !== 'running' || !course.goal || ledger.course().goal) return;
+function assertMayAdopt({ ledger }: Place, { pipelineState }: BoardFile): void {
+  if (ledger.record()?.mode !== 'running' || !pipelineState.goal || ledger.pipelineState().goal)
+    return;
   throw new LizaError(
     'validation',
     'A goal cannot be imported while the project runs. Run liza pause first.',
@@ -108,7 +109,7 @@ export default class Import extends LizaCommand<typeof Import> {
     if (
       board &&
       !isUpstream &&
-      (missing.length || !ledger.hasCourse()) &&
+      (missing.length || !ledger.hasPipelineState()) &&
       file === exportFile(ledger)
     ) {
       await cp(file, join(dirname(file), `state.before-import.${Date.now()}.yaml`));
@@ -131,20 +132,21 @@ export default class Import extends LizaCommand<typeof Import> {
     const session = await Session.open(place, { isImport: true });
     await signalCommandSpend(session);
     // Before the tasks, so that no transition of theirs fires again.
-    if (board) await steer(session, { type: 'adopt', course: board.course });
+    if (board)
+      await commandPipeline(session, { type: 'adopt', pipelineState: board.pipelineState });
     const imported = applicants.length ? await sendApplicants(session, applicants) : [];
-    const { goal, waiting = [] } = board?.course ?? {};
+    const { goal, waiting = [] } = board?.pipelineState ?? {};
     // A transition can be known to wait only once its task is there.
     if (imported.length && waiting.length)
-      await steer(session, { type: 'adopt', course: { waiting } });
-    if (goal && imported.length && goal.id !== ledger.course().goal?.id) {
+      await commandPipeline(session, { type: 'adopt', pipelineState: { waiting } });
+    if (goal && imported.length && goal.id !== ledger.pipelineState().goal?.id) {
       place.say("Kept this project's goal and sprint, and left out the board's.");
     }
     await session.update(exportUpdate, { rebuild: true });
     const tasks = session.ledger.ids().length;
     return {
       result: { tasks, imported, ...takeover },
-      text: `The board has ${count(tasks, 'task')}. Next: ${nextAfterSteering(place)}`,
+      text: `The board has ${count(tasks, 'task')}. Next: ${nextAfterPipelineCommand(place)}`,
     };
   }
 }

@@ -8,8 +8,8 @@ import { storedSettings } from '../../adapters/records/settings.js';
 import { LizaError } from '../../domain/engine/errors.js';
 import { NOTIFY_DEFAULTS } from '../../domain/input/config/notify.js';
 import type { NotifySettings } from '../../domain/settings.js';
-import { LizaCommand, type Outcome } from '../shared/base.js';
 import { table } from '../output/terminal.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
 
 interface Row {
   name: string;
@@ -68,7 +68,7 @@ export default class Notify extends LizaCommand<typeof Notify> {
       !channelsOf(settings).length &&
         'To hear of a run with no terminal open, set notify.desktop, notify.webhook_env or notify.command with liza config set.',
       stored &&
-        !isDeepStrictEqual(stored.config.notify ?? NOTIFY_DEFAULTS, settings) &&
+        !isDeepStrictEqual(stored.config.notify, settings) &&
         'The project gets these settings with the next liza run or liza resume.',
     ];
     const text = lines.filter(Boolean).join('\n');

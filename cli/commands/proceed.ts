@@ -1,6 +1,6 @@
 import { count, listSome } from '../../domain/engine/text.js';
 import { LizaCommand, optionalArg, requiredArg, type Outcome } from '../shared/base.js';
-import { nextAfterSteering, steerAt } from '../client/pipeline-commands.js';
+import { nextAfterPipelineCommand, commandPipelineAt } from '../client/pipeline-commands.js';
 import { taskNamed } from '../shared/tasks.js';
 
 export default class Proceed extends LizaCommand<typeof Proceed> {
@@ -14,13 +14,13 @@ export default class Proceed extends LizaCommand<typeof Proceed> {
   protected async perform(): Promise<Outcome> {
     const place = await this.place();
     const { id } = taskNamed(place.ledger, this.args.task);
-    const key = await steerAt(place, {
+    const key = await commandPipelineAt(place, {
       type: 'proceed',
       task: id,
       transition: this.args.transition,
     });
-    const { firings, waiting } = place.ledger.course();
-    const children = firings[key ?? '']?.children;
+    const { instances, waiting } = place.ledger.pipelineState();
+    const children = instances[key ?? '']?.children;
     const made = children
       ? `Made ${count(children.length, 'task')}: ${listSome(children, 10)}.`
       : 'Its tasks are made once the plan that it depends on has proceeded too.';
@@ -29,7 +29,7 @@ export default class Proceed extends LizaCommand<typeof Proceed> {
       : '';
     return {
       result: { task: id, task_id: id, transition: key?.split('/')[1], children: children ?? [] },
-      text: `${made}\nNext: ${nextAfterSteering(place)}${others}`,
+      text: `${made}\nNext: ${nextAfterPipelineCommand(place)}${others}`,
     };
   }
 }

@@ -1,6 +1,6 @@
 import { Flags } from '@oclif/core';
 import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
-import { nextAfterSteering, steerAt } from '../client/pipeline-commands.js';
+import { nextAfterPipelineCommand, commandPipelineAt } from '../client/pipeline-commands.js';
 import { taskNamed } from '../shared/tasks.js';
 
 export default class Replan extends LizaCommand<typeof Replan> {
@@ -14,11 +14,14 @@ export default class Replan extends LizaCommand<typeof Replan> {
   protected async perform(): Promise<Outcome> {
     const place = await this.place();
     const { task } = this.args;
-    const id = await steerAt(place, {
+    const id = await commandPipelineAt(place, {
       type: 'replan',
       task: task === undefined ? undefined : taskNamed(place.ledger, task).id,
       reason: this.flags.reason,
     });
-    return { result: { added: [id] }, text: `Added ${id}. Next: ${nextAfterSteering(place)}` };
+    return {
+      result: { added: [id] },
+      text: `Added ${id}. Next: ${nextAfterPipelineCommand(place)}`,
+    };
   }
 }

@@ -5,7 +5,7 @@ import { GroupCommand } from '../features/repos/command.js';
 import { inEach, together } from '../features/repos/together.js';
 import { Session } from '../client/session.js';
 import { announceBilling, baseFlags, settingsForRun, start } from '../client/starting.js';
-import { steer } from '../client/pipeline-commands.js';
+import { commandPipeline } from '../client/pipeline-commands.js';
 
 export default class Resume extends GroupCommand<typeof Resume> {
   static override summary =
@@ -21,7 +21,7 @@ export default class Resume extends GroupCommand<typeof Resume> {
 
   private async resumeIn(place: Place): Promise<Outcome> {
     const { mode = 'idle', run: last } = place.ledger.record() ?? {};
-    const { sprint, breaker, waiting } = place.ledger.course();
+    const { sprint, breaker, waiting } = place.ledger.pipelineState();
     const isHeld = Boolean(sprint.checkpoint ?? breaker.tripped ?? waiting[0]);
     if (mode === 'idle' && !last && !isHeld) {
       return { result: { mode: 'idle' }, text: 'Nothing is paused. Next: liza run' };
@@ -31,7 +31,10 @@ export default class Resume extends GroupCommand<typeof Resume> {
     const session = await Session.open(place, { forAgents: true });
     if (isHeld) {
       await saveSettings(session.project, settings);
-      await steer(session, { type: 'resume', afterPause: mode === 'paused' || mode === 'stopped' });
+      await commandPipeline(session, {
+        type: 'resume',
+        afterPause: mode === 'paused' || mode === 'stopped',
+      });
     }
     await start(session, settings, {
       untilSettled: last?.untilSettled ?? true,

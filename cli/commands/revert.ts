@@ -4,7 +4,7 @@ import { statusOf } from '../../domain/engine/task/task.js';
 import { headline } from '../../domain/engine/text.js';
 import { LizaCommand, reasonFlag, requiredArg, type Outcome } from '../shared/base.js';
 import { followBranch } from '../client/base-branch.js';
-import { notDone, sendErrand } from '../client/branch-operation.js';
+import { notDone, sendOperation } from '../client/branch-operation.js';
 import { reasonText } from '../client/task-commands.js';
 import { settingsForRun } from '../client/starting.js';
 import { taskNamed } from '../shared/tasks.js';
@@ -37,11 +37,11 @@ export default class Revert extends LizaCommand<typeof Revert> {
     }));
     const reason = this.flags.reason && headline(await reasonText(place, this.flags.reason), 300);
     await followBranch(place, 'keeps-the-base');
-    const errand = { type: 'revert', task: id, reason } as const;
-    const result = await sendErrand(
+    const operation = { type: 'revert', task: id, reason } as const;
+    const result = await sendOperation(
       place,
       await settingsForRun(place, false),
-      { errand },
+      { operation },
       this.flags,
     );
 

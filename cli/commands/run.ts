@@ -77,7 +77,7 @@ export default class Run extends GroupCommand<typeof Run> {
     config.maxAgents = flags.concurrency ?? config.maxAgents;
     const hasWork =
       drafts.length + outset.open.length > 0 ||
-      Boolean(config.tracker ?? activeGoal(ledger.course()));
+      Boolean(config.tracker ?? activeGoal(ledger.pipelineState()));
     const settings = await settingsForRun(place, hasWork || flags.detach, config);
     Object.assign(settings, { repo, inheritsFrom });
     options.tickets = intakeOptionsOf(flags, settings, args.text !== undefined);

@@ -1,7 +1,7 @@
 import { LizaError } from '../../domain/engine/errors.js';
 import { quoted } from '../../domain/wording.js';
 import { LizaCommand, requiredArg, type Outcome } from '../shared/base.js';
-import { steerAt } from '../client/pipeline-commands.js';
+import { commandPipelineAt } from '../client/pipeline-commands.js';
 
 export default class SetDiscoveryDisposition extends LizaCommand<typeof SetDiscoveryDisposition> {
   static override summary = 'Say what becomes of something that an agent discovered.';
@@ -17,11 +17,11 @@ export default class SetDiscoveryDisposition extends LizaCommand<typeof SetDisco
   protected async perform(): Promise<Outcome> {
     const { id, disposition } = this.args;
     const place = await this.place();
-    if (!place.ledger.course().discoveries.some((one) => one.id === id)) {
+    if (!place.ledger.pipelineState().discoveries.some((one) => one.id === id)) {
       const message = `There is no discovery ${quoted(id)}. liza get discovered lists them.`;
       throw new LizaError('not_found', message);
     }
-    await steerAt(place, { type: 'dispose', id, disposition });
+    await commandPipelineAt(place, { type: 'dispose', id, disposition });
     return { result: { id, disposition }, text: 'Recorded.' };
   }
 }

@@ -1,6 +1,6 @@
 import { LizaCommand, reasonFlag, type Outcome } from '../shared/base.js';
-import { checkpointReport, courseResult } from '../output/pipeline.js';
-import { steerAt } from '../client/pipeline-commands.js';
+import { checkpointReport, pipelineResult } from '../output/pipeline.js';
+import { commandPipelineAt } from '../client/pipeline-commands.js';
 
 export default class SprintCheckpoint extends LizaCommand<typeof SprintCheckpoint> {
   static override summary = 'Hold the sprint for you to look at, and show what it made and cost.';
@@ -10,8 +10,8 @@ export default class SprintCheckpoint extends LizaCommand<typeof SprintCheckpoin
 
   protected async perform(): Promise<Outcome> {
     const place = await this.place();
-    await steerAt(place, { type: 'checkpoint', reason: this.flags.reason });
+    await commandPipelineAt(place, { type: 'checkpoint', reason: this.flags.reason });
     const text = `${checkpointReport(place.ledger)}\nNext: liza resume`;
-    return { result: courseResult(place.ledger.course()), text, isAnswer: true };
+    return { result: pipelineResult(place.ledger.pipelineState()), text, isAnswer: true };
   }
 }

@@ -2,19 +2,20 @@ import { Flags } from '@oclif/core';
 import { storedSettings } from '../../adapters/records/settings.js';
 import { usageRow } from '../../domain/board/row.js';
 import { budgetsUsed } from '../../domain/engine/budget/reserve.js';
-import { hostLine, hostRows } from '../../domain/engine/project/host-words.js';
-import { accountOf } from '../../domain/engine/project/account.js';
-import { headline } from '../../domain/engine/text.js';
 import { costLine, sumUsage } from '../../domain/engine/budget/usage.js';
-import type { Outcome, Place } from '../shared/base.js';
-import { checkpointReport, courseLines, courseResult } from '../output/pipeline.js';
-import { formatFlag, formatted } from '../output/formats.js';
+import { accountOf } from '../../domain/engine/project/account.js';
+import { hostLine, hostRows } from '../../domain/engine/project/host-words.js';
+import { headline } from '../../domain/engine/text.js';
+import { liveLedger } from '../client/live-ledger.js';
 import { needsYou, overviewOf, type OpenRow, type Overview } from '../client/overview.js';
 import { GroupCommand, mayHaveGroup } from '../features/repos/command.js';
 import type { Group } from '../features/repos/group.js';
 import { inEach, rowsOf, together } from '../features/repos/together.js';
-import { NO_WORKER } from '../shared/tasks.js';
+import { formatFlag, formatted } from '../output/formats.js';
+import { checkpointReport, pipelineLines, pipelineResult } from '../output/pipeline.js';
 import { indent, table } from '../output/terminal.js';
+import type { Outcome, Place } from '../shared/base.js';
+import { NO_ANSWER, NO_WORKER } from '../shared/tasks.js';
 
 const MOST_ROWS = 30;
 const ORDER: OpenRow['state'][] = ['working', 'needs-person', 'waiting'];
@@ -61,37 +62,40 @@ export default class Status extends GroupCommand<typeof Status> {
     return { result, text: `${text}\nCost in all: ${costLine(usage)}` };
   }
 
-  private async ofOne({ project, ledger }: Place): Promise<Outcome & { overview: Overview }> {
+  private async ofOne(place: Place): Promise<Outcome & { overview: Overview }> {
+    const { project } = place;
+    const live = await liveLedger(place.ledger);
+    const ledger = live ?? place.ledger;
     const [overview, settings] = await Promise.all([overviewOf(ledger), storedSettings(project)]);
     const { mode, modeReason, workerPid, counts, usage, holds, agents, tasks } = overview;
     const record = ledger.record();
     const isUsed = record !== undefined;
     const account = record && accountOf({ ...record, commandSpend: ledger.commandSpend() });
     const budgets = account ? budgetsUsed({ ...account, now: Date.now() }) : [];
-    const course = ledger.course();
+    const pipelineState = ledger.pipelineState();
     const hosts = hostRows(record);
     const result = {
       project: isUsed ? project.id : null,
       mode,
       mode_reason: modeReason,
-      source: workerPid ? 'worker' : 'export',
+      source: live ? 'worker' : 'export',
       worker: { running: Boolean(workerPid), pid: workerPid },
       base_branch: settings?.baseBranch,
       integration_branch: settings?.config.integrationBranch,
       ...{ counts, usage: usageRow(usage), holds, agents, tasks, hosts },
-      ...courseResult(course),
+      ...pipelineResult(pipelineState),
     };
     const tally = Object.entries(counts).map(([status, amount]) => `${amount} ${status}`);
     const lines = [
       `Project ${project.id} is ${mode}${modeReason ? ` (${modeReason})` : ''}.`,
-      !workerPid && NO_WORKER,
+      !live && (workerPid ? NO_ANSWER : NO_WORKER),
       settings && `Branch: ${settings.config.integrationBranch}, based on ${settings.baseBranch}`,
       ...(hosts ?? []).map(hostLine),
       `Tasks: ${tally.join(', ') || 'none'}`,
       tasks.length > 0 && taskTable(tasks, this.flags.detailed),
       `Cost: ${costLine(usage)}`,
       budgets.length > 0 && `Budget: ${budgets.join(', ')}`,
-      ...courseLines(course),
+      ...pipelineLines(pipelineState),
       checkpointReport(ledger),
       ...needsYou(overview),
     ];

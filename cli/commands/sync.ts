@@ -1,6 +1,6 @@
 import { LizaCommand, type Outcome } from '../shared/base.js';
 import { followBranch } from '../client/base-branch.js';
-import { notDone, sendErrand } from '../client/branch-operation.js';
+import { notDone, sendOperation } from '../client/branch-operation.js';
 import { baseFlags, settingsForRun } from '../client/starting.js';
 import { withSnakeCase } from '../shared/snake-case.js';
 
@@ -16,7 +16,7 @@ export default class Sync extends LizaCommand<typeof Sync> {
     const settings = await settingsForRun(place, false);
     const { accept, 'allow-red-base': allowRedBase } = this.flags;
     const result = withSnakeCase(
-      await sendErrand(place, settings, { accept, allowRedBase }, this.flags),
+      await sendOperation(place, settings, { accept, allowRedBase }, this.flags),
     );
     if (result.outcome !== 'synced') return notDone(result);
     const current = `${settings.config.integrationBranch} already holds all of ${settings.baseBranch}.`;

@@ -1,6 +1,6 @@
 import { Flags } from '@oclif/core';
 import { storeText } from '../../adapters/store/texts.js';
-import { workplaceOf } from '../../adapters/project/workplace.js';
+import { openRepoContext } from '../../adapters/project/repo-context.js';
 import { openingFor, type Opening } from '../features/takeover/opening.js';
 import { noteProgram, whileAlone } from '../../adapters/runs/takeover-presence.js';
 import { BudgetSpent } from '../../domain/budget/command-runs.js';
@@ -66,7 +66,7 @@ export default class Takeover extends LizaCommand<typeof Takeover> {
 
   /** The doer's CLI if the budgets have room for it, and else a shell. */
   private async open(place: Place, task: Task): Promise<[Opening, TakeoverBudget?]> {
-    const workplace = await workplaceOf(place.project);
+    const workplace = await openRepoContext(place.project);
     const opening = await openingFor(workplace, task, this.flags.shell);
     if (!opening.visit) return [opening];
     const account = await CommandAccount.open(place, 'takeover');

@@ -1,31 +1,30 @@
-import type { Ledger } from '../../adapters/store/ledger.js';
-import { ratesFor } from '../../adapters/runs/prices.js';
-import { providerNamed } from '../../adapters/providers/index.js';
 import { nameOf } from '../../adapters/project/choose-agents.js';
+import { providerNamed } from '../../adapters/providers/index.js';
 import type { Settings } from '../../adapters/records/settings.js';
-import { amountOf, capsOf, SHARED_SCOPES } from '../../domain/engine/budget/budget.js';
+import { ratesFor } from '../../adapters/runs/prices.js';
+import type { Ledger } from '../../adapters/store/ledger.js';
 import { blindCharge, isTakenAtItsWord } from '../../domain/budget/charge.js';
+import { amountOf, capsOf, SHARED_SCOPES } from '../../domain/engine/budget/budget.js';
+import { limitsOf } from '../../domain/engine/budget/limits.js';
 import { reservationOf, spentOn, type Account } from '../../domain/engine/budget/reserve.js';
 import { spendingOf, sumSpending } from '../../domain/engine/budget/spend.js';
-import { limitsOf } from '../../domain/engine/budget/limits.js';
-import { spendingIn } from '../../domain/engine/project/account.js';
-import type { AgentChoice, Config } from '../../domain/settings.js';
 import { dollars } from '../../domain/engine/budget/usage.js';
+import type { AgentChoice, Config } from '../../domain/settings.js';
 
 /** The project's account under this config, whether or not a worker is running. */
 export function accountIn(ledger: Ledger, config: Config): Account {
   // In this order, a task that finishes meanwhile is in one of the two.
   const listed = ledger.openTasks();
-  const { spending, usage, recent } = ledger.totals();
+  const { spending, recent } = ledger.totals();
   const open = listed.filter((task) => !recent.some(({ sequence }) => sequence === task.sequence));
   return {
     limits: limitsOf(config),
     spending: sumSpending([
-      spendingIn({ spending, costUsd: usage.costUsd }),
+      spending,
       ...[...open, ledger.commandLedger()].map(({ runs }) => spendingOf(runs)),
     ]),
     now: Date.now(),
-    sprint: ledger.course().sprint.number,
+    sprint: ledger.pipelineState().sprint.number,
   };
 }
 

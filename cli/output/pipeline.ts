@@ -1,16 +1,16 @@
 import type { Ledger } from '../../adapters/store/ledger.js';
-import { courseRows } from '../../domain/board/pipeline-rows.js';
+import { pipelineRows } from '../../domain/board/pipeline-rows.js';
 import type { Row } from '../../domain/board/row.js';
-import type { Course } from '../../domain/pipeline/state.js';
+import type { PipelineState } from '../../domain/pipeline/state.js';
 import { openChanges } from '../../domain/pipeline/drift.js';
 import { sprintReport } from '../../domain/pipeline/sprint-report.js';
 import { count, headline, listSome } from '../../domain/engine/text.js';
 
 /** The goal and the sprint, and what was found that nobody has decided on. */
-export function courseLines(course: Course): string[] {
-  const { goal, sprint } = course;
-  const found = course.discoveries.filter(({ disposition }) => !disposition).length;
-  const changes = openChanges(course).map(({ id, ref, held, merged }) => {
+export function pipelineLines(pipelineState: PipelineState): string[] {
+  const { goal, sprint } = pipelineState;
+  const found = pipelineState.discoveries.filter(({ disposition }) => !disposition).length;
+  const changes = openChanges(pipelineState).map(({ id, ref, held, merged }) => {
     const lists = [
       held.length > 0 && `Held: ${listSome(held)}.`,
       merged.length > 0 && `Merged under its old text: ${listSome(merged)}.`,
@@ -28,14 +28,14 @@ export function courseLines(course: Course): string[] {
 }
 
 export function checkpointReport(ledger: Ledger): string {
-  const { sprint, waiting } = ledger.course();
+  const { sprint, waiting } = ledger.pipelineState();
   const branch = ledger.record()?.limits.integrationBranch ?? 'integration';
   return sprint.checkpoint ? sprintReport(sprint, waiting, branch) : '';
 }
 
-export function courseResult(course: Course): Row {
-  const { goal, sprint, circuit_breaker, spec_changes } = courseRows(course);
-  const transitions = course.waiting.map(({ task, transition, to, isShort }) => ({
+export function pipelineResult(pipelineState: PipelineState): Row {
+  const { goal, sprint, circuit_breaker, spec_changes } = pipelineRows(pipelineState);
+  const transitions = pipelineState.waiting.map(({ task, transition, to, isShort }) => ({
     ...{ task, transition, to },
     join_met: !isShort,
   }));

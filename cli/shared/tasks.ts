@@ -27,3 +27,5 @@ export const NO_WORKER = 'No worker is running, so this is the board as it was l
 export async function sayIfNoWorker({ project, ledger, say }: Place): Promise<void> {
   if (ledger.record() && !(await liveWorker(project))) say(NO_WORKER);
 }
+
+export const NO_ANSWER = 'The worker gave no answer, so this is the board as it was last stored.';

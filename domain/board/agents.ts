@@ -9,11 +9,11 @@ export interface AgentRow {
   current_task: string;
 }
 
-/** The agent that has leave to run for this task now. */
+/** The agent that is allowed to run for this task now. */
 export function agentOf(task: Task, record?: ProjectRecord): AgentRow | undefined {
-  const open = record?.tasks.find(({ brief }) => brief.id === task.id);
-  if (!open?.slot || !isWorking(open) || open.brief.step !== task.step) return undefined;
-  const { next } = open.brief;
+  const open = record?.tasks.find(({ summary }) => summary.id === task.id);
+  if (!open?.slot || !isWorking(open) || open.summary.step !== task.step) return undefined;
+  const { next } = open.summary;
   if (next !== 'doer' && next !== 'review') return undefined;
   const role = (next === 'doer' ? task.pair.doer : task.pair.reviewer).name;
   const status = next === 'doer' ? 'WORKING' : 'REVIEWING';

@@ -1,5 +1,5 @@
 import type { CommandRun } from '../budget/command-runs.js';
-import type { Course } from '../pipeline/state.js';
+import type { PipelineState } from '../pipeline/state.js';
 import type { ExportedTask } from './exported-task.js';
 
 export interface BoardAgent {
@@ -17,7 +17,7 @@ export interface BoardFile {
   isUpstream: boolean;
   tasks: ExportedTask[];
   commandRuns: CommandRun[];
-  course: Partial<Course>;
+  pipelineState: Partial<PipelineState>;
   agents: BoardAgent[];
   config?: Record<string, unknown>;
 }

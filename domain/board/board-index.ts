@@ -23,18 +23,18 @@ const ARRIVALS = ['created', 'imported'];
 
 const isBacklog = (task: Task): boolean =>
   isUnclaimed(task) &&
-  !(task.duty ?? task.fork ?? task.forkOf ?? task.runs[0]) &&
+  !(task.agenda ?? task.fork ?? task.forkOf ?? task.runs[0]) &&
   task.history.every(({ event }) => ARRIVALS.includes(event));
 
 function labelsOf(task: Task): Label[] {
-  const { id, goal, duty, forkOf, pair, origin, parents = [] } = task;
+  const { id, goal, agenda, forkOf, pair, origin, parents = [] } = task;
   const labels: Label[] = [`named ${id.toLowerCase()}`];
   if (!isFinished(task)) labels.push('open');
   if (!isFinished(task) && !isBacklog(task)) labels.push('active');
   if (isFinished(task) && unsettled([task]).length) labels.push('unsettled');
   if (task.reports?.length) labels.push('reporting');
   if (pair.routes?.length && !forkOf) labels.push('routed');
-  if (goal && !duty) labels.push(`of goal ${goal}`);
+  if (goal && !agenda) labels.push(`of goal ${goal}`);
   if (forkOf) labels.push(`forked from ${forkOf.sequence}`);
   const way = origin?.split('/')[1] ?? pair.name;
   return [...labels, ...parents.map((parent): Label => `born of ${parent} by ${way}`)];
@@ -48,7 +48,7 @@ function specLabelsOf(task: Task): string[] {
 }
 
 /**
- * Every task, finished ones and duties too, filed so that the questions which follow each piece of
+ * Every task, finished ones and orchestrations too, filed so that the questions which follow each piece of
  * news take no walk over the board. It is derived, and never stored.
  */
 export class BoardIndex {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { firingKey, type Course } from '../pipeline/state.js';
+import { instanceKey, type PipelineState } from '../pipeline/state.js';
 import { compact } from '../input/fields.js';
 import { Count, Flag, list, Mapping, Moment, optional, Text, Word } from './cells.js';
 import { BreakerRow, GoalRow, SprintRow } from './exported-sprints.js';
@@ -49,7 +49,7 @@ const Orchestration = z.object({
   assessments: list(z.object({ task: Word, timestamp: Moment, note: Words, awaits: list(Word) })),
 });
 
-export const CourseSections = z.object({
+export const PipelineSections = z.object({
   goal: optional(GoalRow),
   past_goals: list(GoalRow),
   sprint: optional(SprintRow),
@@ -79,33 +79,33 @@ const numbered = <Row extends { id?: string }>(
 ): (Row & { id: string })[] =>
   rows.map((row, index) => ({ ...row, id: row.id ?? `${kind}-${index + 1}` }));
 
-/** Upstream records a firing on the task that it came from. */
-function executedBy(tasks: ExportedTask[]): Course['firings'] {
-  const firings: Course['firings'] = {};
+/** Upstream records a transition instance on the task that it came from. */
+function executedBy(tasks: ExportedTask[]): PipelineState['instances'] {
+  const instances: PipelineState['instances'] = {};
   for (const { id, transitions_executed: executed = {} } of tasks) {
     for (const name of Object.keys(executed).filter((each) => executed[each])) {
       const children = tasks.filter(({ parents }) => parents.includes(id));
-      firings[firingKey(id, name)] = { children: children.map((child) => child.id) };
+      instances[instanceKey(id, name)] = { children: children.map((child) => child.id) };
     }
   }
-  return firings;
+  return instances;
 }
 
-export function courseIn(
-  board: z.output<typeof CourseSections>,
+export function pipelineStateIn(
+  board: z.output<typeof PipelineSections>,
   tasks: ExportedTask[],
-): Partial<Course> {
+): Partial<PipelineState> {
   const { orchestration } = board;
-  const firings = executedBy(tasks);
-  for (const { source, transition, ...firing } of board.transitions) {
-    firings[firingKey(source, transition)] = firing;
+  const instances = executedBy(tasks);
+  for (const { source, transition, ...instance } of board.transitions) {
+    instances[instanceKey(source, transition)] = instance;
   }
   return compact({
     goal: board.goal,
     pastGoals: board.past_goals,
     sprint: board.sprint,
     pastSprints: board.sprint_history,
-    firings,
+    instances,
     waiting: board.waiting_transitions,
     discoveries: numbered('discovery', board.discovered).map(
       ({ by: agent, during: task, created: time, converted_to_task: disposition, ...rest }) => ({
@@ -132,7 +132,7 @@ export function courseIn(
     }),
     lessons: numbered('lesson', board.lessons).map(dated),
     breaker: board.circuit_breaker,
-    duties: orchestration?.runs,
+    orchestrations: orchestration?.runs,
     raised: orchestration?.raised,
     replanned: orchestration?.replanned,
     assessments:

@@ -3,7 +3,7 @@ import type { Breaker, Goal, Pattern, Sprint } from '../pipeline/state.js';
 import { Count, Keyword, list, LONG_AGO, Mapping, Moment, optional, Text } from './cells.js';
 import { figure, Flag, Time, UsageCells, usageIn, Word } from './cells.js';
 
-// A board's goals, sprints and breaker, as upstream or course-rows.ts writes them.
+// A board's goals, sprints and breaker, as upstream or pipeline-rows.ts writes them.
 
 export const GoalRow = z
   .object({

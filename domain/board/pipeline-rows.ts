@@ -1,8 +1,8 @@
-import type { Breaker, Course, Goal, Pattern, Sprint } from '../pipeline/state.js';
+import type { Breaker, PipelineState, Goal, Pattern, Sprint } from '../pipeline/state.js';
 import type { Task } from '../engine/task/task.js';
 import { usageRow, type Row } from './row.js';
 
-// The course under upstream's section names and keys. exported-course.ts reads it back.
+// The pipeline state under upstream's section names and keys. exported-pipeline.ts reads it back.
 
 const goalRow = (goal: Goal): Row => ({
   id: goal.id,
@@ -55,9 +55,9 @@ const breakerRow = ({ tripped, history, mutedUntil, warned }: Breaker): Row => (
   })),
 });
 
-function transitionRows({ firings, planned }: Course): Row[] {
+function transitionRows({ instances, planned }: PipelineState): Row[] {
   const onTheirWay = new Set(planned.map(({ id }) => id));
-  return Object.entries(firings).map(([key, { released, children }]) => ({
+  return Object.entries(instances).map(([key, { released, children }]) => ({
     source: key.slice(0, key.indexOf('/')),
     transition: key.slice(key.indexOf('/') + 1),
     released,
@@ -71,49 +71,55 @@ const stamped = <T extends { time: string }>({ time, ...rest }: T): Row => ({
   timestamp: time,
 });
 
-/** A board that is rebuilt has no duties, so the matters of an unfinished one must come up again. */
-function settled({ raised, planned }: Course, open: Pick<Task, 'duty'>[]): string[] {
-  const matters = [...open, ...planned].flatMap(({ duty = [] }) => duty);
+/** A board that is rebuilt has no orchestrations, so the matters of an unfinished one must come up again. */
+function settled({ raised, planned }: PipelineState, open: Pick<Task, 'agenda'>[]): string[] {
+  const matters = [...open, ...planned].flatMap(({ agenda = [] }) => agenda);
   const keys = matters.map(
     ({ wake, subject }) => `${wake === 'SPRINT_COMPLETE' ? 'sprint' : wake} ${subject}`,
   );
   return raised.filter((key) => !keys.includes(key));
 }
 
-export const courseRows = (course: Course, open: Pick<Task, 'duty'>[] = []): Row => ({
-  goal: course.goal && goalRow(course.goal),
-  past_goals: course.pastGoals.map(goalRow),
-  sprint: sprintRow(course.sprint),
-  sprint_history: course.pastSprints.map(sprintRow),
-  transitions: transitionRows(course),
-  waiting_transitions: course.waiting.map(({ isShort, ...waiting }) => ({
+export const pipelineRows = (
+  pipelineState: PipelineState,
+  open: Pick<Task, 'agenda'>[] = [],
+): Row => ({
+  goal: pipelineState.goal && goalRow(pipelineState.goal),
+  past_goals: pipelineState.pastGoals.map(goalRow),
+  sprint: sprintRow(pipelineState.sprint),
+  sprint_history: pipelineState.pastSprints.map(sprintRow),
+  transitions: transitionRows(pipelineState),
+  waiting_transitions: pipelineState.waiting.map(({ isShort, ...waiting }) => ({
     ...waiting,
     is_short: isShort,
   })),
-  discovered: course.discoveries.map(({ time, task, agent, disposition, ...discovery }) => ({
+  discovered: pipelineState.discoveries.map(({ time, task, agent, disposition, ...discovery }) => ({
     ...discovery,
     by: agent,
     during: task,
     created: time,
     converted_to_task: disposition,
   })),
-  human_notes: course.notes.map(({ isHandled, ...note }) => ({
+  human_notes: pipelineState.notes.map(({ isHandled, ...note }) => ({
     ...stamped(note),
     is_handled: isHandled,
   })),
-  spec_changes: course.specChanges.map(({ ref, decision, ...change }) => ({
+  spec_changes: pipelineState.specChanges.map(({ ref, decision, ...change }) => ({
     ...stamped(change),
     spec: ref,
     decision: decision && stamped(decision),
   })),
-  anomalies: course.anomalies.map(({ agent, ...rest }) => ({ ...stamped(rest), reporter: agent })),
-  lessons: course.lessons.map(stamped),
-  circuit_breaker: breakerRow(course.breaker),
+  anomalies: pipelineState.anomalies.map(({ agent, ...rest }) => ({
+    ...stamped(rest),
+    reporter: agent,
+  })),
+  lessons: pipelineState.lessons.map(stamped),
+  circuit_breaker: breakerRow(pipelineState.breaker),
   orchestration: {
-    runs: course.duties,
-    raised: settled(course, open),
-    replanned: course.replanned,
-    assessments: Object.entries(course.assessments).map(([task, assessment]) => ({
+    runs: pipelineState.orchestrations,
+    raised: settled(pipelineState, open),
+    replanned: pipelineState.replanned,
+    assessments: Object.entries(pipelineState.assessments).map(([task, assessment]) => ({
       task,
       ...stamped(assessment),
     })),

@@ -1,4 +1,4 @@
-import { firingKey, type Course, type Sprint } from '../pipeline/state.js';
+import { instanceKey, type PipelineState, type Sprint } from '../pipeline/state.js';
 import { rolePairOf, type Pipeline } from '../input/pipeline/pipeline.js';
 import { analysisPairsOf, taskTypeOf } from '../input/pipeline/graph.js';
 import type { Route } from '../engine/role-pair.js';
@@ -12,8 +12,8 @@ const sourceOf = ({ id, parents }: ExportedTask, { cardinality }: Route): string
   cardinality === 'many-to-one' ? (parents[0] ?? id) : id;
 
 /** A transition has fired if its task says so, or has children where it leads. */
-function firingsOf(tasks: ExportedTask[], pipeline: Pipeline): Course['firings'] {
-  const firings: Course['firings'] = {};
+function instancesOf(tasks: ExportedTask[], pipeline: Pipeline): PipelineState['instances'] {
+  const instances: PipelineState['instances'] = {};
   for (const task of tasks) {
     for (const route of rolePairOf(pipeline, task.role_pair).routes ?? []) {
       const children = tasks
@@ -23,15 +23,17 @@ function firingsOf(tasks: ExportedTask[], pipeline: Pipeline): Course['firings']
       if (!children.length && !isExecuted && !replanned) continue;
       // One sibling that was planned anew says nothing of the others.
       if (replanned && route.cardinality === 'many-to-one') continue;
-      const key = firingKey(sourceOf(task, route), route.name);
-      firings[key] = { children: [...new Set([...(firings[key]?.children ?? []), ...children])] };
+      const key = instanceKey(sourceOf(task, route), route.name);
+      instances[key] = {
+        children: [...new Set([...(instances[key]?.children ?? []), ...children])],
+      };
     }
   }
-  return firings;
+  return instances;
 }
 
 /** Upstream's first resume marks a sprint COMPLETED, and only the second goes on. */
-function sprintOf({ sprint, goal }: Partial<Course>): Sprint | undefined {
+function sprintOf({ sprint, goal }: Partial<PipelineState>): Sprint | undefined {
   if (sprint?.status !== 'COMPLETED' || goal?.status !== 'IN_PROGRESS') return sprint;
   const time = sprint.ended ?? sprint.started ?? goal.created;
   const checkpoint = sprint.checkpoint ?? { trigger: 'REQUESTED', time };
@@ -39,7 +41,7 @@ function sprintOf({ sprint, goal }: Partial<Course>): Sprint | undefined {
 }
 
 export function takeOver(board: BoardFile, pipeline: Pipeline): BoardFile {
-  const { goal } = board.course;
+  const { goal } = board.pipelineState;
   const tasks = board.tasks.map((task) => {
     const { name } = rolePairOf(pipeline, pairNameOf(task, pipeline));
     return {
@@ -49,19 +51,21 @@ export function takeOver(board: BoardFile, pipeline: Pipeline): BoardFile {
       goal: goal?.id,
     };
   });
-  const firings = firingsOf(tasks, pipeline);
+  const instances = instancesOf(tasks, pipeline);
   const origins = new Map(
-    Object.entries(firings).flatMap(([key, { children = [] }]) => children.map((id) => [id, key])),
+    Object.entries(instances).flatMap(([key, { children = [] }]) =>
+      children.map((id) => [id, key]),
+    ),
   );
   const merged = new Set(tasks.filter(({ status }) => status === 'MERGED').map(({ id }) => id));
   const { wholes } = analysisPairsOf(pipeline);
   const rounds = tasks
     .filter(({ role_pair }) => wholes.includes(role_pair))
     .map(({ id, base_commit }) => ({ commit: base_commit ?? '', tasks: [id] }));
-  const course = { ...board.course, firings, goal: goal && { ...goal, rounds } };
+  const pipelineState = { ...board.pipelineState, instances, goal: goal && { ...goal, rounds } };
   return {
     ...board,
-    course: { ...course, sprint: sprintOf(course) },
+    pipelineState: { ...pipelineState, sprint: sprintOf(pipelineState) },
     tasks: tasks.map((task) => {
       // Upstream can give a dependency to a task that has begun. Liza heeds one only before that.
       const waits =

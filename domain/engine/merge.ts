@@ -37,7 +37,7 @@ export type Gate = 'open' | 'fixes-only' | 'closed' | 'stopped';
 export const mayLand = ({ withdrawn, fixesBase }: MergeRequest, gate: Gate): boolean =>
   !withdrawn && (gate === 'open' || (gate === 'fixes-only' && Boolean(fixesBase)));
 
-export type Errand =
+export type BranchOperation =
   | { type: 'revert'; task: string; reason?: string }
   /** `baseBranch` is the one whose checks apply, and `next` the advice if they fail. */
   | { type: 'check'; commit: string; baseBranch?: string; next?: string };
@@ -49,7 +49,7 @@ export interface SyncOptions {
   /** Whether a task on the board is meant to fix a failing base. */
   hasFix?: boolean;
   /** What to do in place of a sync. */
-  errand?: Errand;
+  operation?: BranchOperation;
   /** What to do with an integration branch that is not where Liza left it. */
   adopt: 'never' | 'if-nothing-lost' | 'always';
 }

@@ -12,8 +12,8 @@ export const taskWorkflowId = (project: ProjectAddress, task: string): string =>
 export const queueWorkflowId = (project: ProjectAddress, branch: string): string =>
   `${project.id}/merge-queue/${branch}`;
 
-export const transitionWorkflowId = (project: ProjectAddress, firing: string): string =>
-  `${project.id}/transition/${firing}`;
+export const transitionWorkflowId = (project: ProjectAddress, instance: string): string =>
+  `${project.id}/transition/${instance}`;
 
 export const intakeWorkflowId = (project: ProjectAddress): string => `${project.id}/intake`;
 

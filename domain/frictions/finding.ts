@@ -20,7 +20,7 @@ export interface RunFacts extends RunRecord {
   role: string;
   version?: string;
   /** An orchestrator's run, which may well end without a report. */
-  isDuty: boolean;
+  isOrchestration: boolean;
   toolCalls: number;
   sightings: Sighting[];
   largestOutput?: { command: string; characters: number };

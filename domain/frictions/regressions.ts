@@ -25,8 +25,8 @@ const isCommon = (some: RunFacts[], all: RunFacts[]): boolean =>
   some.length >= FEWEST_RUNS && 2 * some.length >= all.length;
 
 /** An outage, a limit or a lapsed login is no fault of the version, and has an outcome of its own. */
-const isBroken = ({ outcome, isDuty }: RunFacts): boolean =>
-  outcome === 'failed' || (outcome === 'silent' && !isDuty);
+const isBroken = ({ outcome, isOrchestration }: RunFacts): boolean =>
+  outcome === 'failed' || (outcome === 'silent' && !isOrchestration);
 
 function breakage({ before, after }: Sides): Symptom[] {
   const [was, is] = [before.filter(isBroken), after.filter(isBroken)];

@@ -6,8 +6,8 @@ import { flattened } from './terms.js';
  * The kind of failure, if another task could learn from it. Outages, budgets and merge conflicts
  * are no fault of the work, and a block for want of rounds only repeats the last rejection.
  */
-export function failureOf({ duty, phase }: Task, entry: HistoryEntry): string | undefined {
-  if (duty) return undefined;
+export function failureOf({ agenda, phase }: Task, entry: HistoryEntry): string | undefined {
+  if (agenda) return undefined;
   switch (entry.event) {
     case 'rejected':
       return 'rejected in review';

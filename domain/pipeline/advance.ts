@@ -9,8 +9,8 @@ import type { Turn } from './turn.js';
 import { wakeAnalyzer, wakeOrchestrator } from './wakes.js';
 
 function watchBreaker(turn: Turn): void {
-  const { course, scene } = turn;
-  const { breaker, anomalies } = course;
+  const { pipelineState, scene } = turn;
+  const { breaker, anomalies } = pipelineState;
   if (breaker.tripped) return;
   const settings = { ...scene.config.breaker, maxAgents: scene.config.maxAgents };
   const patterns = findPatterns({
@@ -28,24 +28,24 @@ function watchBreaker(turn: Turn): void {
   }
 }
 
-/** Applies every rule of the course to the board as it stands. */
+/** Applies every rule of the pipeline to the board as it stands. */
 export function advance(turn: Turn): void {
   hearReports(turn);
   watchSpecs(turn);
   tendForks(turn);
   watchBreaker(turn);
-  if (turn.course.breaker.tripped) return;
+  if (turn.pipelineState.breaker.tripped) return;
   wakeOrchestrator(turn);
   keepSprint(turn);
   integrate(turn);
   // A checkpoint that integration has just called for needs its summary.
-  if (turn.course.sprint.checkpoint) keepSprint(turn);
+  if (turn.pipelineState.sprint.checkpoint) keepSprint(turn);
   wakeAnalyzer(turn);
 }
 
-/** Why the course waits for a person, and whether agents must wait too. */
+/** Why the pipeline waits for a person, and whether agents must wait too. */
 export function holdOf(turn: Turn): { hold?: Hold; parks: boolean } {
-  const { breaker, sprint } = turn.course;
+  const { breaker, sprint } = turn.pipelineState;
   if (!breaker.tripped) {
     const hold = checkpointHold(turn);
     return { hold, parks: Boolean(hold) && !onlyHoldsTransitions(sprint) };

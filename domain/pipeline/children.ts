@@ -4,7 +4,7 @@ import { splitRef } from '../spec-section.js';
 import { isDelivered, type Task } from '../engine/task/task.js';
 import { count, headline, listSome } from '../engine/text.js';
 import type { Planned } from './state.js';
-import { firingsOf, inputsOf, subtasksOf, type Firing } from './transitions.js';
+import { instancesOf, inputsOf, subtasksOf, type TransitionInstance } from './transitions.js';
 import { DOCUMENT_REFS, type Subtask } from '../requests/subtask.js';
 import type { Turn } from './turn.js';
 
@@ -51,7 +51,11 @@ function fromSubtasks(turn: Turn, parent: Task, pair: string, ids: string[]): Ch
   });
 }
 
-function fromWhole(turn: Turn, { route, source }: Firing, parents: [Task, ...Task[]]): Child {
+function fromWhole(
+  turn: Turn,
+  { route, source }: TransitionInstance,
+  parents: [Task, ...Task[]],
+): Child {
   const [first] = parents;
   const lines = parents.map(({ id, description, documents = [] }) => {
     const files = documents.length ? ` (${listSome(documents)})` : '';
@@ -69,14 +73,14 @@ function fromWhole(turn: Turn, { route, source }: Firing, parents: [Task, ...Tas
   };
 }
 
-/** Plans a firing's children and records that it did. A second call finds nothing to fire. */
+/** Plans a transition instance's children and records that it did. A second call finds nothing to fire. */
 export function fire(turn: Turn, key: string): string[] {
-  const { course, scene } = turn;
-  const firing = firingsOf(turn).find((each) => each.key === key && each.stage === 'due');
-  const [first, ...rest] = firing?.members.filter(({ phase }) => isDelivered(phase)) ?? [];
-  if (!firing || !first) return course.firings[key]?.children ?? [];
+  const { pipelineState, scene } = turn;
+  const instance = instancesOf(turn).find((each) => each.key === key && each.stage === 'due');
+  const [first, ...rest] = instance?.members.filter(({ phase }) => isDelivered(phase)) ?? [];
+  if (!instance || !first) return pipelineState.instances[key]?.children ?? [];
 
-  const { route, source } = firing;
+  const { route, source } = instance;
   const stem = `${source}-${route.slug}`;
   const isSplit = route.cardinality === 'per-subtask';
   const ids = turn.freeIds(
@@ -84,16 +88,16 @@ export function fire(turn: Turn, key: string): string[] {
   );
   const children = isSplit
     ? fromSubtasks(turn, first, route.to, ids)
-    : [fromWhole(turn, firing, [first, ...rest])];
+    : [fromWhole(turn, instance, [first, ...rest])];
   const shared = {
     ...{ rolePair: route.to, type: taskTypeOf(scene.pipeline, route.to) },
     ...{ priority: first.priority, goal: first.goal, origin: key },
     parents: [first, ...rest].map(({ id }) => id),
   };
-  course.planned.push(
+  pipelineState.planned.push(
     ...children.map((child, at) => ({ ...child, ...shared, id: ids[at] ?? stem })),
   );
-  course.firings[key] = { ...course.firings[key], children: ids };
+  pipelineState.instances[key] = { ...pipelineState.instances[key], children: ids };
   turn.tell('transition_executed', key, `${route.name} made ${listSome(ids)}`, source);
   return ids;
 }

@@ -2,9 +2,9 @@ import { LizaError } from '../engine/errors.js';
 import { isDelivered, statusOf, type Task } from '../engine/task/task.js';
 import { headline, listSome } from '../engine/text.js';
 import { adopt } from './adopt.js';
-import { activeGoal, firingKey, type Course, type Goal } from './state.js';
+import { activeGoal, instanceKey, type PipelineState, type Goal } from './state.js';
 import { acceptChanges } from './drift.js';
-import { firingsOf } from './transitions.js';
+import { instancesOf } from './transitions.js';
 import { endGoal } from './goal.js';
 import { awaitsPerson, STAGE_WORDS } from '../engine/pipeline/join.js';
 import {
@@ -18,8 +18,8 @@ import type { Turn } from './turn.js';
 
 type NewGoal = Pick<Goal, 'description' | 'specRef' | 'entryPoint' | 'autoResume' | 'noFollowUp'>;
 
-/** What a person asks of the course. */
-export type CourseCommand =
+/** What a person asks of the pipeline. */
+export type PipelineCommand =
   | ({ type: 'set-goal' } & NewGoal)
   | { type: 'close-goal'; abort: boolean }
   | { type: 'checkpoint'; reason?: string }
@@ -32,7 +32,7 @@ export type CourseCommand =
   | { type: 'assess'; id: string; note: string; awaits: string[] }
   | { type: 'dispose'; id: string; disposition: string }
   | { type: 'cancel-task'; id: string; reason: string }
-  | { type: 'adopt'; course: Partial<Course> }
+  | { type: 'adopt'; pipelineState: Partial<PipelineState> }
   /** Only has the rules applied again. */
   | { type: 'analyze' };
 
@@ -44,9 +44,9 @@ const taskOf = (turn: Turn, id: string): Task =>
   turn.scene.tasks.get(id) ?? refuse(`There is no task ${id}. liza get tasks lists them.`);
 
 function setGoal(turn: Turn, wanted: NewGoal): void {
-  const { course, scene } = turn;
+  const { pipelineState, scene } = turn;
   const { description, specRef, entryPoint, autoResume, noFollowUp } = wanted;
-  const active = activeGoal(course);
+  const active = activeGoal(pipelineState);
   if (
     active?.description === description &&
     active.specRef === specRef &&
@@ -59,23 +59,23 @@ function setGoal(turn: Turn, wanted: NewGoal): void {
         'Finish it with liza run, or end it with liza close-goal --abort.',
     );
   }
-  if (course.goal) course.pastGoals.push(course.goal);
-  const id = `goal-${course.pastGoals.length + 1}`;
-  course.goal = {
+  if (pipelineState.goal) pipelineState.pastGoals.push(pipelineState.goal);
+  const id = `goal-${pipelineState.pastGoals.length + 1}`;
+  pipelineState.goal = {
     ...{ id, description, specRef, entryPoint, created: scene.time, status: 'IN_PROGRESS' },
     ...{ autoResume, noFollowUp, isPlanned: false, rounds: [], extraRounds: 0 },
   };
-  if (course.sprint.started) closeSprint(turn);
-  course.sprint.goal = id;
+  if (pipelineState.sprint.started) closeSprint(turn);
+  pipelineState.sprint.goal = id;
   turn.tell('goal_set', id, headline(description));
 }
 
 function closeGoal(turn: Turn, abort: boolean): void {
   const goal =
-    activeGoal(turn.course) ??
+    activeGoal(turn.pipelineState) ??
     refuse('No goal is under way. Set one with liza init "…" --spec FILE.');
   const open = turn.scene.tasks.those('open').filter((task) => task.goal === goal.id);
-  const work = open.filter(({ duty }) => !duty).map(({ id }) => id);
+  const work = open.filter(({ agenda }) => !agenda).map(({ id }) => id);
   if (work.length && !abort) {
     refuse(
       `The goal has unfinished tasks: ${listSome(work)}. Add --abort to cancel them; their work is saved.`,
@@ -86,17 +86,17 @@ function closeGoal(turn: Turn, abort: boolean): void {
 }
 
 function resume(turn: Turn, afterPause: boolean): void {
-  const { course, scene } = turn;
-  const { breaker, sprint } = course;
+  const { pipelineState, scene } = turn;
+  const { breaker, sprint } = pipelineState;
   if (breaker.tripped) {
     breaker.history.push({ ...breaker.tripped, resumed: scene.time });
     Object.assign(breaker, { tripped: undefined, mutedUntil: scene.time });
   }
   if (afterPause && !sprint.checkpoint) return;
-  const shown = new Set(course.waiting.map(({ key }) => key));
+  const shown = new Set(pipelineState.waiting.map(({ key }) => key));
   release(
     turn,
-    firingsOf(turn).filter(({ key, stage }) => shown.has(key) && awaitsPerson(stage)),
+    instancesOf(turn).filter(({ key, stage }) => shown.has(key) && awaitsPerson(stage)),
     'resume',
   );
   if (sprint.checkpoint) leaveCheckpoint(turn);
@@ -108,25 +108,25 @@ function proceed(turn: Turn, id: string, name?: string): string {
   if (!names.length) refuse(`No transition leads on from ${id}, a task of ${task.pair.name}.`);
   if (name && !names.includes(name))
     refuse(`${name} does not lead on from ${id}. Use ${names.join(' or ')}.`);
-  const pending = firingsOf(turn).filter(
+  const pending = instancesOf(turn).filter(
     ({ members, route }) =>
       members.some((member) => member.id === id) && (!name || route.name === name),
   );
-  const [firing, another] = pending;
+  const [instance, another] = pending;
   if (another) refuse(`Several transitions lead on from ${id}. Name one: ${names.join(', ')}.`);
-  if (firing) {
-    const { stage, route } = firing;
+  if (instance) {
+    const { stage, route } = instance;
     if (stage === 'joining' || stage === 'void')
       refuse(`${route.name} cannot fire: ${STAGE_WORDS[stage]}. See liza status.`);
-    release(turn, [firing], 'proceed');
-    return firing.key;
+    release(turn, [instance], 'proceed');
+    return instance.key;
   }
 
   const keys = [id, ...(task.parents ?? [])].flatMap((source) =>
-    (name ? [name] : names).map((each) => firingKey(source, each)),
+    (name ? [name] : names).map((each) => instanceKey(source, each)),
   );
-  const key = keys.find((each) => turn.course.firings[each]?.children);
-  const fired = key && turn.course.firings[key];
+  const key = keys.find((each) => turn.pipelineState.instances[each]?.children);
+  const fired = key && turn.pipelineState.instances[key];
   // Upstream's order is resume, then proceed. Here the resume has done it already.
   if (key && fired && fired.released === 'resume') {
     fired.released = 'proceed';
@@ -142,7 +142,7 @@ function proceed(turn: Turn, id: string, name?: string): string {
 }
 
 function replan(turn: Turn, id?: string, reason?: string): string {
-  const plans = firingsOf(turn)
+  const plans = instancesOf(turn)
     .filter(({ stage }) => stage !== 'due')
     .flatMap(({ members }) =>
       members.filter(({ phase }) => isDelivered(phase)).map((task) => task.id),
@@ -167,7 +167,7 @@ function replan(turn: Turn, id?: string, reason?: string): string {
     doneWhen: read(task.doneWhen),
     scope: task.scope && read(task.scope),
   });
-  turn.course.replanned[chosen] = next;
+  turn.pipelineState.replanned[chosen] = next;
   turn.tell('replanned', next, `${next} plans it anew. ${reason ?? ''}`.trim(), chosen);
   return next;
 }
@@ -178,7 +178,7 @@ export function assess(
 ): void {
   const task = taskOf(turn, id);
   if (task.phase.name !== 'blocked') refuse(`Task ${id} is ${statusOf(task)}, not blocked.`);
-  turn.course.assessments[id] = { time: turn.scene.time, note, awaits };
+  turn.pipelineState.assessments[id] = { time: turn.scene.time, note, awaits };
   turn.tell('orchestrator_assessment', `${id} ${turn.scene.time}`, note, id);
 }
 
@@ -186,7 +186,7 @@ export function dispose(
   turn: Turn,
   { id, disposition }: { id: string; disposition: string },
 ): void {
-  const { discoveries, planned } = turn.course;
+  const { discoveries, planned } = turn.pipelineState;
   const discovery =
     discoveries.find((one) => one.id === id) ??
     refuse(`There is no discovery ${id}. liza get discovered lists them.`);
@@ -196,17 +196,17 @@ export function dispose(
 }
 
 /** Throws LizaError for a command that does not apply. Gives the key or id of what it made, if any. */
-export function applyCommand(turn: Turn, command: CourseCommand): string | void {
-  const { course, scene } = turn;
+export function applyCommand(turn: Turn, command: PipelineCommand): string | void {
+  const { pipelineState, scene } = turn;
   switch (command.type) {
     case 'set-goal':
       return setGoal(turn, command);
     case 'close-goal':
       return closeGoal(turn, command.abort);
     case 'checkpoint': {
-      const isHeld = course.sprint.checkpoint && !course.sprint.checkpoint.byAgent;
+      const isHeld = pipelineState.sprint.checkpoint && !pipelineState.sprint.checkpoint.byAgent;
       const isIdle = !turn.isMoving() && !turn.isOn('autoResume');
-      if (isHeld && (isIdle || !onlyHoldsTransitions(course.sprint))) return;
+      if (isHeld && (isIdle || !onlyHoldsTransitions(pipelineState.sprint))) return;
       return enterCheckpoint(turn, 'REQUESTED', { reason: command.reason });
     }
     case 'resume':
@@ -216,8 +216,13 @@ export function applyCommand(turn: Turn, command: CourseCommand): string | void 
     case 'replan':
       return replan(turn, command.task, command.reason);
     case 'note': {
-      const id = `note-${course.notes.length + 1}`;
-      course.notes.push({ id, time: scene.time, for: command.for, message: command.message });
+      const id = `note-${pipelineState.notes.length + 1}`;
+      pipelineState.notes.push({
+        id,
+        time: scene.time,
+        for: command.for,
+        message: command.message,
+      });
       turn.tell('human_note', id, headline(command.message, 300));
       return id;
     }
@@ -230,7 +235,7 @@ export function applyCommand(turn: Turn, command: CourseCommand): string | void 
     case 'cancel-task':
       return turn.order(command.id, { type: 'cancel', reason: command.reason });
     case 'adopt':
-      return adopt(turn, command.course);
+      return adopt(turn, command.pipelineState);
     case 'analyze':
   }
 }

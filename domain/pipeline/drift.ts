@@ -2,16 +2,18 @@ import type { BoardIndex } from '../board/board-index.js';
 import { LizaError } from '../engine/errors.js';
 import { inOrder, isDelivered, isTerminal, type Task } from '../engine/task/task.js';
 import { listSome } from '../engine/text.js';
-import type { Course, SpecChange } from './state.js';
+import type { PipelineState, SpecChange } from './state.js';
 import type { Turn } from './turn.js';
 
 /** The tasks whose spec is watched: all unfinished ones, and what the latest goal delivered. */
-const isWatched = (task: Task, { goal }: Course): boolean =>
+const isWatched = (task: Task, { goal }: PipelineState): boolean =>
   task.specHash !== undefined &&
   (!isTerminal(task) || (isDelivered(task.phase) && task.goal === goal?.id));
 
-export const watchedSpecs = (tasks: BoardIndex, course: Course): string[] =>
-  tasks.specGroups().flatMap(({ sample }) => (isWatched(sample, course) && sample.specRef) || []);
+export const watchedSpecs = (tasks: BoardIndex, pipelineState: PipelineState): string[] =>
+  tasks
+    .specGroups()
+    .flatMap(({ sample }) => (isWatched(sample, pipelineState) && sample.specRef) || []);
 
 function differsFromSpec({ scene }: Turn, { specRef = '', specHash, ownSpecHash }: Task): boolean {
   const spec = scene.specs.get(specRef);
@@ -22,17 +24,22 @@ function differsFromSpec({ scene }: Turn, { specRef = '', specHash, ownSpecHash 
 function suspectsOf(turn: Turn): Task[] {
   const drifted = turn.scene.tasks
     .specGroups()
-    .filter(({ sample }) => isWatched(sample, turn.course) && differsFromSpec(turn, sample))
+    .filter(({ sample }) => isWatched(sample, turn.pipelineState) && differsFromSpec(turn, sample))
     .flatMap(({ members }) => members());
-  return inOrder([...drifted, ...turn.active.filter((task) => isWatched(task, turn.course))]);
+  return inOrder([
+    ...drifted,
+    ...turn.active.filter((task) => isWatched(task, turn.pipelineState)),
+  ]);
 }
 
 const heldFor = ({ phase }: Task): string | undefined =>
   phase.name === 'blocked' ? phase.spec?.hash : undefined;
 
 function record(turn: Turn, ref: string, hash: string, affected: Task[]): void {
-  const { course, scene } = turn;
-  const same = course.specChanges.filter((change) => change.ref === ref && change.hash === hash);
+  const { pipelineState, scene } = turn;
+  const same = pipelineState.specChanges.filter(
+    (change) => change.ref === ref && change.hash === hash,
+  );
   const settled = new Set(
     same.flatMap(({ decision, held, merged }) => (decision ? [...held, ...merged] : [])),
   );
@@ -42,9 +49,9 @@ function record(turn: Turn, ref: string, hash: string, affected: Task[]): void {
   const open = same.find(({ decision }) => !decision);
   if (open) Object.assign(open, { held, merged });
   if (open || !unsettled.length) return;
-  course.specChangeCount += 1;
-  const id = `spec-${course.specChangeCount}`;
-  course.specChanges.push({ id, time: scene.time, ref, hash, held, merged });
+  pipelineState.specChangeCount += 1;
+  const id = `spec-${pipelineState.specChangeCount}`;
+  pipelineState.specChanges.push({ id, time: scene.time, ref, hash, held, merged });
   const lists = [
     held.length && `held: ${listSome(held)}`,
     merged.length && `merged before: ${listSome(merged)}`,
@@ -53,9 +60,9 @@ function record(turn: Turn, ref: string, hash: string, affected: Task[]): void {
 }
 
 export function watchSpecs(turn: Turn): void {
-  const { course, scene } = turn;
+  const { pipelineState, scene } = turn;
   const affected = new Map<string, Task[]>();
-  const ordered = new Set(course.orders.map(({ task }) => task));
+  const ordered = new Set(pipelineState.orders.map(({ task }) => task));
   for (const task of suspectsOf(turn)) {
     const { id, specRef = '', phase } = task;
     const spec = scene.specs.get(specRef);
@@ -69,20 +76,22 @@ export function watchSpecs(turn: Turn): void {
     if (!hasDrifted && heldFor(task)) turn.order(id, { type: 'restore-spec' });
   }
   // A change that was undone or overtaken, or whose tasks were each seen to, needs no decision.
-  course.specChanges = course.specChanges.filter(
+  pipelineState.specChanges = pipelineState.specChanges.filter(
     ({ ref, hash, decision }) =>
       decision || (affected.has(ref) && scene.specs.get(ref)?.hash === hash),
   );
   for (const [ref, tasks] of affected) record(turn, ref, scene.specs.get(ref)?.hash ?? '', tasks);
-  course.specChanges = course.specChanges.filter(({ held, merged }) => held.length + merged.length);
+  pipelineState.specChanges = pipelineState.specChanges.filter(
+    ({ held, merged }) => held.length + merged.length,
+  );
 }
 
-export const openChanges = ({ specChanges }: Course): SpecChange[] =>
+export const openChanges = ({ specChanges }: PipelineState): SpecChange[] =>
   specChanges.filter(({ decision }) => !decision);
 
 /** Held tasks go on under the new text, and merged ones stand. `name` is a change's id or its ref. */
 export function acceptChanges(turn: Turn, by: string, name?: string, reason?: string): void {
-  const open = openChanges(turn.course);
+  const open = openChanges(turn.pipelineState);
   const chosen = open.filter(({ id, ref }) => !name || name === id || name === ref);
   if (!chosen.length) {
     const others = open.length

@@ -39,10 +39,10 @@ function rejoinWhenEnded(turn: Turn, parent: Task, own: Task[]): void {
 
 /** Makes the subtasks that doers asked for, and calls each doer back when its own have ended. */
 export function tendForks(turn: Turn): void {
-  const { course } = turn;
+  const { pipelineState } = turn;
   for (const task of turn.active) {
     const { id, fork, forkOf, sequence } = task;
-    if (isTerminal(task) || course.orders.some((order) => order.task === id)) continue;
+    if (isTerminal(task) || pipelineState.orders.some((order) => order.task === id)) continue;
     const parent = forkOf && turn.find(forkOf.id);
     if (parent?.phase.name === 'abandoned') {
       turn.order(id, {
@@ -54,9 +54,9 @@ export function tendForks(turn: Turn): void {
       const own = turn.scene.tasks
         .those(`forked from ${sequence}`)
         .filter((other) => other.forkOf?.step === fork.step);
-      if (course.raised.includes(key) || own.length) rejoinWhenEnded(turn, task, own);
+      if (pipelineState.raised.includes(key) || own.length) rejoinWhenEnded(turn, task, own);
       else planSubtasks(turn, task, fork);
-      if (!course.raised.includes(key)) course.raised.push(key);
+      if (!pipelineState.raised.includes(key)) pipelineState.raised.push(key);
     }
   }
 }

@@ -5,7 +5,7 @@ import type { Pipeline } from '../input/pipeline/schema.js';
 import { isDelivered, statusOf, type Task } from '../engine/task/task.js';
 import { headline, listSome } from '../engine/text.js';
 import { activeGoal, type Goal, type Round } from './state.js';
-import { firingsOf } from './transitions.js';
+import { instancesOf } from './transitions.js';
 import { closeSprint, enterCheckpoint } from './sprints.js';
 import type { Turn } from './turn.js';
 
@@ -85,11 +85,11 @@ const isClean = (turn: Turn, round: Round): boolean =>
 
 /** Once nothing of the goal is left to do, it is analysed until a round finds the branch clean. */
 export function integrate(turn: Turn): void {
-  const { course, scene } = turn;
+  const { pipelineState, scene } = turn;
   const { tip, config, pipeline } = scene;
-  const goal = activeGoal(course);
-  if (!goal?.isPlanned || !tip || course.sprint.checkpoint) return;
-  const isPending = firingsOf(turn).some(({ stage }) => stage !== 'void');
+  const goal = activeGoal(pipelineState);
+  if (!goal?.isPlanned || !tip || pipelineState.sprint.checkpoint) return;
+  const isPending = instancesOf(turn).some(({ stage }) => stage !== 'void');
   if (scene.tasks.hasAny('open') || turn.hasWorkOnTheWay || isPending) return;
 
   const delivered = scene.tasks

@@ -13,13 +13,13 @@ import { enterCheckpoint } from './sprints.js';
 import type { Turn } from './turn.js';
 
 function addTasks(turn: Turn, drafts: TaskDraft[]): void {
-  const { course, scene } = turn;
-  const known = [...scene.tasks.idsNear(drafts), ...course.planned.map(({ id }) => id)];
+  const { pipelineState, scene } = turn;
+  const known = [...scene.tasks.idsNear(drafts), ...pipelineState.planned.map(({ id }) => id)];
   const refused = refuseBatch(drafts, known);
   if (refused) throw new LizaError('validation', refused);
-  const goal = activeGoal(course);
+  const goal = activeGoal(pipelineState);
   const usual = usualPairOf(scene.pipeline, goal);
-  course.planned.push(
+  pipelineState.planned.push(
     ...drafts.map((draft) => ({
       ...placeDraft(scene.pipeline, draft, usual),
       specRef: draft.specRef ?? (goal?.isPlanned ? undefined : goal?.specRef),
@@ -29,26 +29,26 @@ function addTasks(turn: Turn, drafts: TaskDraft[]): void {
 }
 
 function take(turn: Turn, request: Reported, from: Provenance): void {
-  const { course } = turn;
+  const { pipelineState } = turn;
   const by = from.agent;
   switch (request.command) {
     case 'record-discovery': {
       const { command, ...discovery } = request;
-      const id = `discovery-${course.discoveries.length + 1}`;
-      course.discoveries.push({ ...discovery, ...from, id });
+      const id = `discovery-${pipelineState.discoveries.length + 1}`;
+      pipelineState.discoveries.push({ ...discovery, ...from, id });
       const action = discovery.urgency === 'immediate' ? 'immediate_discovery' : 'discovery';
       return turn.tell(action, id, `${id}: ${headline(discovery.description, 300)}`, from.task);
     }
     case 'record-anomaly':
-      course.anomalies.push({ ...from, type: request.type, details: request.details });
+      pipelineState.anomalies.push({ ...from, type: request.type, details: request.details });
       return turn.tell('anomaly', from.id, request.type, from.task);
     case 'record-lesson':
-      return void course.lessons.push({ ...from, text: request.text, role: request.role });
+      return void pipelineState.lessons.push({ ...from, text: request.text, role: request.role });
     case 'add-tasks':
       return addTasks(turn, request.tasks);
     case 'supersede-task': {
       const isKnown = (id: string): boolean =>
-        turn.scene.tasks.has(id) || course.planned.some((task) => task.id === id);
+        turn.scene.tasks.has(id) || pipelineState.planned.some((task) => task.id === id);
       if (!request.by.every(isKnown))
         throw new LizaError('not_found', 'A replacement was not added.');
       return turn.order(request.id, { type: 'supersede', reason: request.reason, by: request.by });
@@ -68,15 +68,15 @@ function take(turn: Turn, request: Reported, from: Provenance): void {
     case 'accept-spec-change':
       return acceptChanges(turn, by, request.id, request.reason);
     case 'sprint-checkpoint':
-      if (!course.sprint.checkpoint)
+      if (!pipelineState.sprint.checkpoint)
         enterCheckpoint(turn, 'REQUESTED', { reason: request.reason, byAgent: true });
   }
 }
 
 function hear(turn: Turn, task: Task): void {
-  const { course, scene } = turn;
+  const { pipelineState, scene } = turn;
   const { reports = [], sequence } = task;
-  for (let index = course.heard[sequence] ?? 0; index < reports.length; index += 1) {
+  for (let index = pipelineState.heard[sequence] ?? 0; index < reports.length; index += 1) {
     const { time = scene.time, agent = '', requests = '[]' } = reports[index] ?? {};
     for (const [at, request] of (JSON.parse(scene.read(requests)) as Reported[]).entries()) {
       const id = `${sequence}.${index}.${at}`;
@@ -88,17 +88,17 @@ function hear(turn: Turn, task: Task): void {
         turn.tell('order_refused', id, `${request.command}: ${error.message}`, task.id);
       }
     }
-    course.heard[sequence] = index + 1;
+    pipelineState.heard[sequence] = index + 1;
   }
 }
 
 /** Takes in what runs reported, each once, and forgets the orders that have been obeyed. */
 export function hearReports(turn: Turn): void {
-  const { course } = turn;
+  const { pipelineState } = turn;
   for (const task of turn.scene.tasks.those('reporting')) hear(turn, task);
-  course.orders = course.orders.filter(({ id, task }) => {
+  pipelineState.orders = pipelineState.orders.filter(({ id, task }) => {
     const target = turn.scene.tasks.get(task);
     if (target && !isFinished(target)) return !target.obeyed?.includes(id);
-    return course.planned.some((planned) => planned.id === task);
+    return pipelineState.planned.some((planned) => planned.id === task);
   });
 }

@@ -1,6 +1,6 @@
 import { count, listSome } from '../engine/text.js';
 import { costLine } from '../engine/budget/usage.js';
-import type { Sprint, WaitingFiring } from './state.js';
+import type { Sprint, WaitingTransition } from './state.js';
 
 const MOST_ROWS = 30;
 
@@ -10,7 +10,7 @@ function listed(title: string, rows: string[]): string[] {
   return rows.length ? [`${title}:`, ...shown.map((row) => `- ${row}`), ''] : [];
 }
 
-function nextRow({ task, transition, to, isShort, lost }: WaitingFiring): string {
+function nextRow({ task, transition, to, isShort, lost }: WaitingTransition): string {
   const caveat = isShort ? `, although its join is not met (${count(lost, 'task')} dropped)` : '';
   return `liza proceed ${task} ${transition} makes tasks for ${to}${caveat}`;
 }
@@ -18,7 +18,7 @@ function nextRow({ task, transition, to, isShort, lost }: WaitingFiring): string
 /** What a sprint made, what to read, what it cost and what comes next. It reads as Markdown too. */
 export function sprintReport(
   { number, summary }: Sprint,
-  waiting: WaitingFiring[],
+  waiting: WaitingTransition[],
   branch: string,
 ): string {
   if (!summary) return '';

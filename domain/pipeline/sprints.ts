@@ -3,7 +3,7 @@ import { isDelivered, isTerminal, statusOf } from '../engine/task/task.js';
 import { count, headline, listSome } from '../engine/text.js';
 import { sumUsage } from '../engine/budget/usage.js';
 import { activeGoal, type CheckpointTrigger, type Sprint, type SprintSummary } from './state.js';
-import { firingsOf, type Firing } from './transitions.js';
+import { instancesOf, type TransitionInstance } from './transitions.js';
 import { awaitsPerson } from '../engine/pipeline/join.js';
 import type { Turn } from './turn.js';
 
@@ -13,11 +13,11 @@ const MOST_LISTED = 200;
 export const onlyHoldsTransitions = ({ checkpoint }: Sprint): boolean =>
   checkpoint?.trigger === 'PLANNING_COMPLETE' || checkpoint?.trigger === 'MANY_TO_ONE_READY';
 
-function summaryOf({ course, scene }: Turn): SprintSummary {
+function summaryOf({ pipelineState, scene }: Turn): SprintSummary {
   const tasks = scene.tasks.all();
-  const since = Date.parse(course.sprint.started ?? '');
+  const since = Date.parse(pipelineState.sprint.started ?? '');
   const isWithin = (time: string): boolean => Date.parse(time) >= since;
-  const work = tasks.filter(({ duty }) => !duty);
+  const work = tasks.filter(({ agenda }) => !agenda);
   const events = work.flatMap(({ history }) => history).filter(({ time }) => isWithin(time));
   const times = (...names: string[]): number =>
     events.filter(({ event }) => names.includes(event)).length;
@@ -55,13 +55,13 @@ function summaryOf({ course, scene }: Turn): SprintSummary {
 }
 
 export function closeSprint(turn: Turn, status: 'COMPLETED' | 'ABORTED' = 'COMPLETED'): void {
-  const { course, scene } = turn;
-  const { sprint } = course;
+  const { pipelineState, scene } = turn;
+  const { sprint } = pipelineState;
   const summary = summaryOf(turn);
-  course.pastSprints.push({ ...sprint, status, ended: scene.time, summary });
-  course.sprint = {
+  pipelineState.pastSprints.push({ ...sprint, status, ended: scene.time, summary });
+  pipelineState.sprint = {
     number: sprint.number + 1,
-    goal: activeGoal(course)?.id,
+    goal: activeGoal(pipelineState)?.id,
     status: 'IN_PROGRESS',
   };
   const done = count(summary.metrics.tasks_done ?? 0, 'task');
@@ -74,88 +74,101 @@ export function enterCheckpoint(
   details: { reason?: string; byAgent?: boolean } = {},
 ): void {
   const checkpoint = { trigger, time: turn.scene.time, ...details };
-  turn.course.sprint = { ...turn.course.sprint, status: 'CHECKPOINT', checkpoint };
+  turn.pipelineState.sprint = { ...turn.pipelineState.sprint, status: 'CHECKPOINT', checkpoint };
 }
 
-export function release(turn: Turn, firings: Firing[], released: 'proceed' | 'resume'): void {
-  for (const { key } of firings)
-    turn.course.firings[key] = { ...turn.course.firings[key], released };
+export function release(
+  turn: Turn,
+  instances: TransitionInstance[],
+  released: 'proceed' | 'resume',
+): void {
+  for (const { key } of instances)
+    turn.pipelineState.instances[key] = { ...turn.pipelineState.instances[key], released };
 }
 
 /** A checkpoint that was asked for in the middle of a sprint does not end it. */
 export function leaveCheckpoint(turn: Turn): void {
-  const { course } = turn;
-  const trigger = course.sprint.checkpoint?.trigger;
-  const goal = activeGoal(course);
+  const { pipelineState } = turn;
+  const trigger = pipelineState.sprint.checkpoint?.trigger;
+  const goal = activeGoal(pipelineState);
   if (goal && trigger === 'INTEGRATION_EXHAUSTED') {
     goal.extraRounds += 1;
     goal.rounds = goal.rounds.map((round) => ({ ...round, isPassedOver: true }));
   }
   const goesOn =
-    trigger === 'REQUESTED' && (turn.scene.tasks.hasAny('open') || !course.sprint.started);
-  if (goesOn) course.sprint = { ...course.sprint, status: 'IN_PROGRESS', checkpoint: undefined };
+    trigger === 'REQUESTED' && (turn.scene.tasks.hasAny('open') || !pipelineState.sprint.started);
+  if (goesOn)
+    pipelineState.sprint = {
+      ...pipelineState.sprint,
+      status: 'IN_PROGRESS',
+      checkpoint: undefined,
+    };
   else closeSprint(turn);
 }
 
 function dueCheckpoint(
   turn: Turn,
-  firings: Firing[],
+  instances: TransitionInstance[],
   isQuiet: boolean,
 ): CheckpointTrigger | undefined {
   const { config, time, isRunning } = turn.scene;
-  const waiting = firings.filter(({ stage }) => awaitsPerson(stage));
+  const waiting = instances.filter(({ stage }) => awaitsPerson(stage));
   if (isQuiet && waiting.length) {
     const isJoin = waiting.every(({ route }) => route.cardinality === 'many-to-one');
     return isJoin ? 'MANY_TO_ONE_READY' : 'PLANNING_COMPLETE';
   }
-  const age = Date.parse(time) - Date.parse(turn.course.sprint.started ?? time);
+  const age = Date.parse(time) - Date.parse(turn.pipelineState.sprint.started ?? time);
   return isRunning && !isQuiet && age >= (config.sprintDeadlineMs ?? Infinity)
     ? 'DEADLINE'
     : undefined;
 }
 
 export function keepSprint(turn: Turn): void {
-  const { course, scene } = turn;
-  const firings = firingsOf(turn);
+  const { pipelineState, scene } = turn;
+  const instances = instancesOf(turn);
   const isQuiet =
-    !turn.isMoving() && !turn.hasWorkOnTheWay && !firings.some(({ stage }) => stage === 'due');
-  const waiting = firings.filter(({ stage }) => awaitsPerson(stage));
+    !turn.isMoving() && !turn.hasWorkOnTheWay && !instances.some(({ stage }) => stage === 'due');
+  const waiting = instances.filter(({ stage }) => awaitsPerson(stage));
 
-  const hasMovedOn = !waiting.length || turn.isMoving(({ duty }) => !duty);
-  if (scene.isRunning && onlyHoldsTransitions(course.sprint) && hasMovedOn) closeSprint(turn);
-  const trigger = course.sprint.status === 'IN_PROGRESS' && dueCheckpoint(turn, firings, isQuiet);
+  const hasMovedOn = !waiting.length || turn.isMoving(({ agenda }) => !agenda);
+  if (scene.isRunning && onlyHoldsTransitions(pipelineState.sprint) && hasMovedOn)
+    closeSprint(turn);
+  const trigger =
+    pipelineState.sprint.status === 'IN_PROGRESS' && dueCheckpoint(turn, instances, isQuiet);
   if (trigger) enterCheckpoint(turn, trigger);
 
-  const { checkpoint } = course.sprint;
+  const { checkpoint } = pipelineState.sprint;
   const gated = waiting.filter(({ stage }) => stage === 'gated');
-  const passes = onlyHoldsTransitions(course.sprint)
+  const passes = onlyHoldsTransitions(pipelineState.sprint)
     ? gated.length > 0
     : checkpoint?.byAgent || checkpoint?.trigger === 'DEADLINE';
   if (scene.isRunning && turn.isOn('autoResume') && passes) {
     release(turn, gated, 'resume');
     leaveCheckpoint(turn);
   } else if (checkpoint) {
-    course.sprint.summary = summaryOf(turn);
-    course.waiting = waiting.map(({ key, route, members, stage, tally }) => ({
+    pipelineState.sprint.summary = summaryOf(turn);
+    pipelineState.waiting = waiting.map(({ key, route, members, stage, joinCount }) => ({
       ...{
         key,
         transition: route.name,
         to: route.to,
         isShort: stage === 'short',
-        lost: tally.lost,
+        lost: joinCount.lost,
       },
       task: members.find(({ phase }) => isDelivered(phase))?.id ?? '',
     }));
   }
-  course.waiting = course.waiting.filter(({ key }) => waiting.some((one) => one.key === key));
-  if (scene.isRunning && !isQuiet) course.sprint.started ??= scene.time;
+  pipelineState.waiting = pipelineState.waiting.filter(({ key }) =>
+    waiting.some((one) => one.key === key),
+  );
+  if (scene.isRunning && !isQuiet) pipelineState.sprint.started ??= scene.time;
 }
 
-export function checkpointHold({ course }: Turn): Hold | undefined {
-  const { checkpoint, number } = course.sprint;
-  if (!checkpoint || (onlyHoldsTransitions(course.sprint) && !course.waiting.length))
+export function checkpointHold({ pipelineState }: Turn): Hold | undefined {
+  const { checkpoint, number } = pipelineState.sprint;
+  if (!checkpoint || (onlyHoldsTransitions(pipelineState.sprint) && !pipelineState.waiting.length))
     return undefined;
-  const names = listSome([...new Set(course.waiting.map(({ transition }) => transition))]);
+  const names = listSome([...new Set(pipelineState.waiting.map(({ transition }) => transition))]);
   const why: Record<CheckpointTrigger, string> = {
     PLANNING_COMPLETE: `its plans wait for your reading (${names})`,
     MANY_TO_ONE_READY: `its tasks wait to be joined (${names})`,

@@ -3,7 +3,7 @@ import type { TaskDraft } from '../tasks/draft.js';
 import type { Lineage } from '../engine/task/task.js';
 import type { Usage } from '../engine/budget/usage.js';
 
-// The course is all that spans tasks: the goal, its sprints, and what people and agents reported.
+// The pipeline state is all that spans tasks: the goal, its sprints, and what people and agents reported.
 
 /** One round of integration analysis. */
 export interface Round {
@@ -138,15 +138,15 @@ export interface Order {
   command: TaskCommand;
 }
 
-interface FiringRecord {
+interface InstanceRecord {
   /** What let it past the person's gate. */
   released?: 'proceed' | 'resume';
   /** Present once it has fired. */
   children?: string[];
 }
 
-/** A firing that a checkpoint has put before a person. */
-export interface WaitingFiring {
+/** A transition instance that a checkpoint has put before a person. */
+export interface WaitingTransition {
   key: string;
   task: string;
   transition: string;
@@ -156,14 +156,14 @@ export interface WaitingFiring {
   lost: number;
 }
 
-export interface Course {
+export interface PipelineState {
   goal?: Goal;
   pastGoals: Goal[];
   sprint: Sprint;
   pastSprints: Sprint[];
   /** By `<source>/<transition>`. */
-  firings: Record<string, FiringRecord>;
-  waiting: WaitingFiring[];
+  instances: Record<string, InstanceRecord>;
+  waiting: WaitingTransition[];
   /** By a plan's id, the task that plans it anew. */
   replanned: Record<string, string>;
   discoveries: Discovery[];
@@ -183,17 +183,17 @@ export interface Course {
   heard: Record<string, number>;
   /** The matters that the orchestrator and the sprint analyzer have been given. */
   raised: string[];
-  duties: number;
+  orchestrations: number;
   specChangeCount: number;
   /** The last requests applied, so that a repeat of one changes nothing. */
   requests: { id: string; made?: string }[];
 }
 
-export const newCourse = (): Course => ({
+export const newPipelineState = (): PipelineState => ({
   pastGoals: [],
   sprint: { number: 1, status: 'IN_PROGRESS' },
   pastSprints: [],
-  firings: {},
+  instances: {},
   waiting: [],
   replanned: {},
   discoveries: [],
@@ -207,12 +207,13 @@ export const newCourse = (): Course => ({
   orders: [],
   heard: {},
   raised: [],
-  duties: 0,
+  orchestrations: 0,
   specChangeCount: 0,
   requests: [],
 });
 
-export const activeGoal = ({ goal }: Course): Goal | undefined =>
+export const activeGoal = ({ goal }: PipelineState): Goal | undefined =>
   goal?.status === 'IN_PROGRESS' ? goal : undefined;
 
-export const firingKey = (source: string, transition: string): string => `${source}/${transition}`;
+export const instanceKey = (source: string, transition: string): string =>
+  `${source}/${transition}`;

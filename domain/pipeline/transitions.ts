@@ -1,19 +1,19 @@
 import type { Route } from '../engine/role-pair.js';
 import { successors } from '../engine/project/schedule.js';
 import { isDelivered, isTerminal, statusOf, type Task } from '../engine/task/task.js';
-import { firingKey } from './state.js';
-import { stageOf, type Stage, type Tally } from '../engine/pipeline/join.js';
+import { instanceKey } from './state.js';
+import { stageOf, type Stage, type JoinCount } from '../engine/pipeline/join.js';
 import type { Subtask } from '../requests/subtask.js';
 import type { Turn } from './turn.js';
 
 /** A transition that has yet to fire for one task, or for one group of siblings. */
-export interface Firing {
+export interface TransitionInstance {
   key: string;
   /** Its children are named after this. */
   source: string;
   route: Route;
   members: Task[];
-  tally: Tally;
+  joinCount: JoinCount;
   stage: Stage;
 }
 
@@ -49,8 +49,8 @@ function groupsOf(turn: Turn, tasks: Task[]): { source: string; members: Task[] 
   }));
 }
 
-function candidatesOf(turn: Turn): Pick<Firing, 'source' | 'route' | 'members'>[] {
-  const { goal, pastGoals } = turn.course;
+function candidatesOf(turn: Turn): Pick<TransitionInstance, 'source' | 'route' | 'members'>[] {
+  const { goal, pastGoals } = turn.pipelineState;
   const isClosed = (task: Task): boolean =>
     [goal, ...pastGoals].some((one) => one && one.id === task.goal && one.status !== 'IN_PROGRESS');
   const singles = [];
@@ -73,15 +73,15 @@ function candidatesOf(turn: Turn): Pick<Firing, 'source' | 'route' | 'members'>[
   return [...singles, ...groups.filter(({ source, route }) => !hasFired(turn, source, route))];
 }
 
-const hasFired = ({ course }: Turn, source: string, { name }: Route): boolean =>
-  course.firings[firingKey(source, name)]?.children !== undefined;
+const hasFired = ({ pipelineState }: Turn, source: string, { name }: Route): boolean =>
+  pipelineState.instances[instanceKey(source, name)]?.children !== undefined;
 
 /** The tasks, as they stand now, that a parent waited for. */
 export const inputsOf = (turn: Turn, ids: string[]): string[] =>
   ids.flatMap((id) => successors(id, turn.find));
 
-export function firingsOf(turn: Turn): Firing[] {
-  // An imported board can hold children without the record of their firing.
+export function instancesOf(turn: Turn): TransitionInstance[] {
+  // An imported board can hold children without the record of their transition instance.
   const { tasks } = turn.scene;
   const hasBorne = (id: string, { name, to }: Route): boolean =>
     [name, to].some((way) => tasks.hasAny(`born of ${id} by ${way}`));
@@ -90,7 +90,7 @@ export function firingsOf(turn: Turn): Firing[] {
     ({ members, route }) => !members.some(({ id }) => hasBorne(id, route)),
   );
   return candidates.flatMap(({ source, route, members }) => {
-    const key = firingKey(source, route.name);
+    const key = instanceKey(source, route.name);
     const inputs = route.cardinality === 'many-to-one' ? [] : members.flatMap((m) => m.dependsOn);
     const isToCome = (id: string): boolean =>
       id !== source &&
@@ -98,11 +98,13 @@ export function firingsOf(turn: Turn): Firing[] {
         candidates.some((other) => other.source === id && other.route.to === route.to));
     const delivered = members.filter(({ phase }) => isDelivered(phase)).length;
     const open = members.filter((task) => !isTerminal(task)).length;
-    const tally = {
+    const joinCount = {
       ...{ delivered, open, lost: members.length - delivered - open },
-      isReleased: turn.course.firings[key]?.released !== undefined,
+      isReleased: turn.pipelineState.instances[key]?.released !== undefined,
       follows: inputsOf(turn, inputs).some(isToCome),
     };
-    return delivered ? { key, source, route, members, tally, stage: stageOf(route, tally) } : [];
+    return delivered
+      ? { key, source, route, members, joinCount, stage: stageOf(route, joinCount) }
+      : [];
   });
 }

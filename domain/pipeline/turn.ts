@@ -7,16 +7,16 @@ import type { TaskCommand } from '../engine/task/events.js';
 import { nextStep } from '../engine/task/step.js';
 import { isUnclaimed, type SpecVersion, type Task } from '../engine/task/task.js';
 import type { Text } from '../engine/text.js';
-import { activeGoal, type Course, type Planned } from './state.js';
+import { activeGoal, type PipelineState, type Planned } from './state.js';
 
-/** All that the rules of the course may look at. */
+/** All that the rules of the pipeline may look at. */
 export interface Scene {
   time: string;
   pipeline: Pipeline;
   config: Config;
-  /** Every task on the board, finished ones and duties too. */
+  /** Every task on the board, finished ones and orchestrations too. */
   tasks: BoardIndex;
-  /** Whether agents may start, as far as anything but the course goes. */
+  /** Whether agents may start, as far as anything but the pipeline goes. */
   isRunning: boolean;
   /** Where the integration branch stands, if the project is running and has a goal. */
   tip?: string;
@@ -33,14 +33,14 @@ export interface News {
   task?: string;
 }
 
-/** One application of the rules. They change `course`, which is the caller's own copy. */
+/** One application of the rules. They change `pipelineState`, which is the caller's own copy. */
 export class Turn {
   readonly news: News[] = [];
   /** The unfinished tasks, less those that only wait in the backlog. */
   readonly active: Task[];
 
   constructor(
-    readonly course: Course,
+    readonly pipelineState: PipelineState,
     readonly scene: Scene,
   ) {
     this.active = scene.tasks.those('active');
@@ -49,13 +49,13 @@ export class Turn {
   /** A plan that is being made anew counts as superseded. */
   find = (id: string): Task | undefined => {
     const task = this.scene.tasks.get(id);
-    const { replanned } = this.course;
+    const { replanned } = this.pipelineState;
     const next = Object.hasOwn(replanned, id) ? replanned[id] : undefined;
     return task && next ? { ...task, phase: { name: 'superseded', reason: '', by: [next] } } : task;
   };
 
   isOn(setting: 'autoResume' | 'noFollowUp'): boolean {
-    return this.scene.config[setting] || Boolean(activeGoal(this.course)?.[setting]);
+    return this.scene.config[setting] || Boolean(activeGoal(this.pipelineState)?.[setting]);
   }
 
   tell(action: string, subject: string | number, detail: string, task?: string): void {
@@ -64,7 +64,7 @@ export class Turn {
 
   /** The ids as wanted, except where one is too long or a person's task has it already. */
   freeIds(wanted: string[]): string[] {
-    const taken = new Set(this.course.planned.map(({ id }) => id.toLowerCase()));
+    const taken = new Set(this.pipelineState.planned.map(({ id }) => id.toLowerCase()));
     const isTaken = (id: string): boolean =>
       taken.has(id) || this.scene.tasks.hasAny(`named ${id}`);
     return wanted.map((whole) => {
@@ -78,13 +78,13 @@ export class Turn {
 
   plan(task: Omit<Planned, 'priority' | 'dependsOn'> & Partial<Planned>): string {
     const [id = task.id] = this.freeIds([task.id]);
-    this.course.planned.push({ priority: 1, dependsOn: [], ...task, id });
+    this.pipelineState.planned.push({ priority: 1, dependsOn: [], ...task, id });
     return id;
   }
 
   order(task: string, command: TaskCommand): void {
-    const id = `${this.scene.time}#${this.course.orders.length}`;
-    this.course.orders.push({ id, task, command });
+    const id = `${this.scene.time}#${this.pipelineState.orders.length}`;
+    this.pipelineState.orders.push({ id, task, command });
   }
 
   /** Whether any such task would go on by itself in a running project. */
@@ -96,6 +96,6 @@ export class Turn {
   }
 
   get hasWorkOnTheWay(): boolean {
-    return this.course.planned.length + this.course.orders.length > 0;
+    return this.pipelineState.planned.length + this.pipelineState.orders.length > 0;
   }
 }

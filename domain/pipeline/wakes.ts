@@ -1,6 +1,6 @@
 import { orchestratorOf } from '../input/pipeline/graph.js';
 import { unmetDependencies } from '../engine/project/schedule.js';
-import { dutyId, SPRINT_ANALYZER, type Matter } from '../engine/task/orchestration.js';
+import { orchestrationId, SPRINT_ANALYZER, type Matter } from '../engine/task/orchestration.js';
 import { isTerminal, type Task } from '../engine/task/task.js';
 import { listSome } from '../engine/text.js';
 import { activeGoal } from './state.js';
@@ -18,8 +18,8 @@ function blockOf(turn: Turn, task: Task): Cause[] {
   const { id, phase, history, sequence } = task;
   // Tasks that the orchestrator put in a ticket's place would end in no pull request.
   if (task.delivery) return [];
-  if (task.duty || phase.name !== 'blocked' || !phase.cause || phase.cause === 'spec') return [];
-  const { raised, assessments } = turn.course;
+  if (task.agenda || phase.name !== 'blocked' || !phase.cause || phase.cause === 'spec') return [];
+  const { raised, assessments } = turn.pipelineState;
   const prefix = `task ${sequence} `;
   if (raised.filter((key) => key.startsWith(prefix)).length >= WAKES_PER_TASK) return [];
   const awaits = (Object.hasOwn(assessments, id) && assessments[id]?.awaits) || [];
@@ -31,14 +31,14 @@ function blockOf(turn: Turn, task: Task): Cause[] {
 }
 
 function causesOf(turn: Turn): Cause[] {
-  const { course } = turn;
-  const goal = activeGoal(course);
+  const { pipelineState } = turn;
+  const goal = activeGoal(pipelineState);
   const all = (wake: Matter['wake'], items: { id: string }[]): Cause[] =>
     items.map(({ id }) => ({ wake, subject: id, key: `${wake} ${id}` }));
-  const changes = course.specChanges.filter(
+  const changes = pipelineState.specChanges.filter(
     ({ decision, held }) => !decision && (goal || held.length),
   );
-  const urgent = course.discoveries.filter(
+  const urgent = pipelineState.discoveries.filter(
     (one) => one.urgency === 'immediate' && !one.disposition,
   );
   return [
@@ -48,35 +48,41 @@ function causesOf(turn: Turn): Cause[] {
     ...all('IMMEDIATE_DISCOVERY', urgent),
     ...all(
       'HUMAN_NOTE',
-      course.notes.filter(({ isHandled }) => !isHandled),
+      pipelineState.notes.filter(({ isHandled }) => !isHandled),
     ),
-  ].filter(({ key }) => !course.raised.includes(key));
+  ].filter(({ key }) => !pipelineState.raised.includes(key));
 }
 
 function assign(turn: Turn, role: string, causes: Cause[]): void {
-  const { course } = turn;
-  const duty = causes.map(({ wake, subject }) => ({ wake, subject }));
-  const description = listSome(duty.map(({ wake, subject }) => `${wake} ${subject}`));
-  course.raised.push(...causes.map(({ key }) => key));
-  course.duties += 1;
+  const { pipelineState } = turn;
+  const agenda = causes.map(({ wake, subject }) => ({ wake, subject }));
+  const description = listSome(agenda.map(({ wake, subject }) => `${wake} ${subject}`));
+  pipelineState.raised.push(...causes.map(({ key }) => key));
+  pipelineState.orchestrations += 1;
   turn.plan({
-    ...{ id: dutyId(role, course.duties), description, doneWhen: description, duty },
-    ...{ type: 'duty', rolePair: role, priority: -1, goal: course.goal?.id },
+    ...{
+      id: orchestrationId(role, pipelineState.orchestrations),
+      description,
+      doneWhen: description,
+      agenda,
+    },
+    ...{ type: 'duty', rolePair: role, priority: -1, goal: pipelineState.goal?.id },
   });
 }
 
 const isAtWork = ({ active }: Turn, role: string): boolean =>
-  active.some((task) => task.duty && task.pair.doer.name === role && !isTerminal(task));
+  active.some((task) => task.agenda && task.pair.doer.name === role && !isTerminal(task));
 
 /** The orchestrator runs only when there is something to judge, and one at a time. */
 export function wakeOrchestrator(turn: Turn): void {
-  const { course, scene } = turn;
+  const { pipelineState, scene } = turn;
   const role = orchestratorOf(scene.pipeline);
-  const goal = activeGoal(course);
+  const goal = activeGoal(pipelineState);
   if (goal) {
-    const isOurs = (task: { goal?: string; duty?: unknown }): boolean =>
-      task.goal === goal.id && !task.duty;
-    goal.isPlanned ||= scene.tasks.hasAny(`of goal ${goal.id}`) || course.planned.some(isOurs);
+    const isOurs = (task: { goal?: string; agenda?: unknown }): boolean =>
+      task.goal === goal.id && !task.agenda;
+    goal.isPlanned ||=
+      scene.tasks.hasAny(`of goal ${goal.id}`) || pipelineState.planned.some(isOurs);
     goal.baseCommit ??= scene.tip;
   }
   // It must see the board as its last orders left it.
@@ -87,10 +93,14 @@ export function wakeOrchestrator(turn: Turn): void {
 }
 
 export function wakeAnalyzer(turn: Turn): void {
-  const { course, scene } = turn;
-  const last = course.pastSprints.at(-1);
+  const { pipelineState, scene } = turn;
+  const last = pipelineState.pastSprints.at(-1);
   const key = `sprint ${last?.number}`;
-  if (!scene.isRunning || !last?.summary?.metrics.iterations_total || course.raised.includes(key))
+  if (
+    !scene.isRunning ||
+    !last?.summary?.metrics.iterations_total ||
+    pipelineState.raised.includes(key)
+  )
     return;
   if (scene.pipeline.roles[SPRINT_ANALYZER]?.type !== 'orchestrator') return;
   assign(turn, SPRINT_ANALYZER, [{ wake: 'SPRINT_COMPLETE', subject: String(last.number), key }]);

@@ -36,7 +36,7 @@ const WrittenIssue = section({
   compact({ ...issue, dependsOn: [...new Set(depends_on)] }),
 );
 
-const Brief = section({
+const TaskSummary = section({
   goal: within(clean, LIMITS.description),
   questions: lines(0, LIMITS.questions).default([]),
 });
@@ -54,9 +54,9 @@ const naming =
       ? 'the whole'
       : `${noun} ${Number(index) + 1}${keys.length ? `: ${pathName(keys)}` : ''}`;
 
-export function readBrief(text: string, source: string): z.output<typeof Brief> {
+export function readBrief(text: string, source: string): z.output<typeof TaskSummary> {
   const document = documentOf(text, source);
-  const [brief, second] = document.read(list(Brief), naming('object'));
+  const [brief, second] = document.read(list(TaskSummary), naming('object'));
   if (brief && !second) return brief;
   throw document.fault([], 'the list must hold exactly one object.');
 }

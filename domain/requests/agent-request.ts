@@ -73,7 +73,7 @@ export type Directive =
   | { command: 'accept-spec-change'; id: string; reason?: string }
   | { command: 'sprint-checkpoint'; reason?: string };
 
-/** A request that is for the course, and not about the run's own work. */
+/** A request that is for the pipeline, and not about the run's own work. */
 export type Reported = Observation | Directive;
 
 export type AgentRequest =

@@ -36,10 +36,10 @@ export function operationsOn(
   side: 'doer' | 'reviewer',
   maxForkDepth: number,
 ): Operation[] {
-  const { pair, duty, type, forkOf, delivery } = task;
+  const { pair, agenda, type, forkOf, delivery } = task;
   const mayFork =
     type === 'coding' && !delivery && !outputOf(pair) && (forkOf?.depth ?? 0) < maxForkDepth;
-  return operationsOf(pair[side], duty ? 'orchestrator' : side, pair).filter(
+  return operationsOf(pair[side], agenda ? 'orchestrator' : side, pair).filter(
     (operation) => mayFork || !FORKING.includes(operation),
   );
 }

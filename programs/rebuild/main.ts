@@ -2,16 +2,20 @@
 // git and the step folders. It may be killed at any line: a damaged file stays until it is replaced.
 import { cp } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { courseIn, CourseSections } from '../../domain/board/exported-pipeline.js';
+import { pipelineStateIn, PipelineSections } from '../../domain/board/exported-pipeline.js';
 import { ExportedCommandRuns, ExportedTask } from '../../domain/board/exported-task.js';
-import { newCourse, type Course } from '../../domain/pipeline/state.js';
+import { newPipelineState, type PipelineState } from '../../domain/pipeline/state.js';
 import { messageOf } from '../../domain/engine/errors.js';
 import { compact } from '../../domain/input/fields.js';
 import { limitsOf } from '../../domain/engine/budget/limits.js';
 import type { Hold } from '../../domain/engine/merge.js';
 import { recordOf } from '../../domain/engine/project/allot.js';
-import { briefOf, newProject, type ProjectRecord } from '../../domain/engine/project/project.js';
-import { isDutyId } from '../../domain/engine/task/orchestration.js';
+import {
+  summarizeTask,
+  newProject,
+  type ProjectRecord,
+} from '../../domain/engine/project/project.js';
+import { isOrchestrationId } from '../../domain/engine/task/orchestration.js';
 import { isFinished, isUnclaimed } from '../../domain/engine/task/task.js';
 import { mendEvents, type BoardEvent } from '../../adapters/store/events.js';
 import { exportPath } from '../../adapters/store/export-file.js';
@@ -22,7 +26,7 @@ import type { Project } from '../../adapters/project/project.js';
 import { resolveSettings } from '../../adapters/project/resolve-settings.js';
 import { storedSettings } from '../../adapters/records/settings.js';
 import { readPipeline } from '../../adapters/project/user-config.js';
-import type { Workplace } from '../../adapters/project/workplace.js';
+import type { RepoContext } from '../../adapters/project/repo-context.js';
 import type { CommandLedger } from '../../adapters/runs/command-ledger.js';
 import { FOUND_CLAIM } from '../../adapters/project/claims.js';
 import { highestSequence, tasksOnDisk } from '../../adapters/store/step-folder.js';
@@ -45,7 +49,7 @@ import { findLosses, Remains, type Losses } from '../../adapters/store/mend.js';
 
 const TASK_FILE = /^ledger\/(open|done|deleted)\/(.+?)(?:@(\d+))?\.json$/;
 const COMMAND_RUNS = 'ledger/command-runs.json';
-const [TOTALS, RECORD, COURSE] = [
+const [TOTALS, RECORD, PIPELINE_STATE] = [
   'ledger/totals.json',
   'ledger/project.json',
   'ledger/course.json',
@@ -70,7 +74,7 @@ class Rebuilding {
     replace(copy, textAt(copy), text);
   }
 
-  private async workplace(): Promise<Workplace> {
+  private async workplace(): Promise<RepoContext> {
     const { project } = this;
     const settings =
       (await storedSettings(project)) ?? (await resolveSettings(project, project.root));
@@ -81,7 +85,7 @@ class Rebuilding {
     const { ledger } = this;
     const known = [
       ...events.map(({ key, task }) => ({ id: task, sequence: Number(/^\d+/.exec(key)?.[0]) })),
-      ...(ledger.record()?.tasks.map(({ brief }) => brief) ?? []),
+      ...(ledger.record()?.tasks.map(({ summary }) => summary) ?? []),
       ...ledger.totals().recent,
       ...(await tasksOnDisk(this.project)),
     ].filter((one) => one.id === id && one.sequence);
@@ -128,7 +132,7 @@ class Rebuilding {
       const traces = { id, sequence, row, hadEnded, pipeline, landing: landings.get(id) };
       const task = await rebuildTask(place, traces);
       // An orchestrator's task cannot be made again, and only what it cost matters.
-      const isGone = folder === 'deleted' || isDutyId(id);
+      const isGone = folder === 'deleted' || isOrchestrationId(id);
       const file = isGone
         ? `deleted/${id}@${sequence}`
         : `${isFinished(task) ? 'done' : 'open'}/${id}`;
@@ -142,15 +146,14 @@ class Rebuilding {
 
   private async record(): Promise<ProjectRecord> {
     const { ledger, saved } = this;
-    const { usage, spending } = ledger.totals();
+    const { spending } = ledger.totals();
     const { holds, config } = saved.sections as { holds?: Hold[]; config?: { mode?: string } };
     const record = recordOf({
       ...newProject(limitsOf((await this.workplace()).settings.config)),
       tasks: ledger
         .openTasks()
         .filter((task) => !isUnclaimed(task))
-        .map((task) => ({ brief: briefOf(task), ready: true })),
-      finishedCostUsd: usage.costUsd,
+        .map((task) => ({ summary: summarizeTask(task), ready: true })),
       finished: spending,
       commandSpend: ledger.commandSpend(),
       // The other holds are found again by themselves.
@@ -160,16 +163,23 @@ class Rebuilding {
     return { ...record, settled: config?.mode !== 'RUNNING' };
   }
 
-  private course(): Course {
+  private pipelineState(): PipelineState {
     const { rows, sections } = this.saved;
     const tasks = [...rows.values()].map((row) => ExportedTask.parse(row));
-    const exported = CourseSections.safeParse(sections).data;
-    const course = { ...newCourse(), ...compact(exported ? courseIn(exported, tasks) : {}) };
-    const numbers = course.specChanges.map(({ id }) => Number(/\d+$/.exec(id)?.[0] ?? 0));
-    course.specChangeCount = Math.max(0, ...numbers);
-    course.duties = Math.max(course.duties, this.ledger.duties().length);
-    if (course.goal?.status === 'IN_PROGRESS') course.sprint.goal = course.goal.id;
-    return course;
+    const exported = PipelineSections.safeParse(sections).data;
+    const pipelineState = {
+      ...newPipelineState(),
+      ...compact(exported ? pipelineStateIn(exported, tasks) : {}),
+    };
+    const numbers = pipelineState.specChanges.map(({ id }) => Number(/\d+$/.exec(id)?.[0] ?? 0));
+    pipelineState.specChangeCount = Math.max(0, ...numbers);
+    pipelineState.orchestrations = Math.max(
+      pipelineState.orchestrations,
+      this.ledger.orchestrations().length,
+    );
+    if (pipelineState.goal?.status === 'IN_PROGRESS')
+      pipelineState.sprint.goal = pipelineState.goal.id;
+    return pipelineState;
   }
 
   private commandLedger(): CommandLedger {
@@ -212,7 +222,8 @@ class Rebuilding {
       if (files.includes(TOTALS)) this.put(TOTALS, totals, "the tasks' own records");
       else await writeCopied(project, TOTALS, totals);
     }
-    if (files.includes(COURSE)) this.put(COURSE, this.course(), 'the export');
+    if (files.includes(PIPELINE_STATE))
+      this.put(PIPELINE_STATE, this.pipelineState(), 'the export');
     if (files.includes(COMMAND_RUNS)) this.put(COMMAND_RUNS, this.commandLedger(), 'the export');
     if (files.includes(RECORD)) this.put(RECORD, await this.record(), 'the tasks and the export');
     for (const name of files.filter((one) => one.startsWith('ledger/'))) {
@@ -225,7 +236,10 @@ async function rebuild(project: Project, wanted: string[]): Promise<void> {
   const losses = findLosses(project);
   const missing = wanted.filter((name) => readCopied(project, name, String) === undefined);
   losses.files = [...new Set([...losses.files, ...missing])];
-  if (losses.tasks.length || losses.files.some((name) => name === COURSE || TASK_FILE.test(name))) {
+  if (
+    losses.tasks.length ||
+    losses.files.some((name) => name === PIPELINE_STATE || TASK_FILE.test(name))
+  ) {
     // It holds more than a rebuilt ledger does, and the worker will write over it.
     const file = exportPath(project);
     await unlessMissing(cp(file, join(dirname(file), `state.before-mending.${Date.now()}.yaml`)));

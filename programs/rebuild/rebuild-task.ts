@@ -1,14 +1,14 @@
 import { ExportedTask } from '../../domain/board/exported-task.js';
 import { rolePairOf, type Pipeline } from '../../domain/input/pipeline/pipeline.js';
 import { taskBranch } from '../../domain/engine/names.js';
-import { isDutyId } from '../../domain/engine/task/orchestration.js';
+import { isOrchestrationId } from '../../domain/engine/task/orchestration.js';
 import type { RunRecord } from '../../domain/engine/task/run.js';
 import { createTask, type Task } from '../../domain/engine/task/task.js';
 import { settleRun } from '../../adapters/runs/settle.js';
 import { agentJob } from '../../adapters/runs/run-plan.js';
 import { REBUILT } from '../../adapters/store/ledger-writer.js';
 import { revive } from '../../adapters/project/revive.js';
-import type { Workplace } from '../../adapters/project/workplace.js';
+import type { RepoContext } from '../../adapters/project/repo-context.js';
 import { liveProcess } from '../../adapters/jobs/job.js';
 import { stepFolder, stepsOf } from '../../adapters/store/step-folder.js';
 
@@ -29,7 +29,7 @@ function bareRow({ id, landing, hadEnded }: Traces): Record<string, unknown> {
   const ended = landing ? 'MERGED' : 'ABANDONED';
   return {
     id,
-    status: landing || hadEnded || isDutyId(id) ? ended : 'BLOCKED',
+    status: landing || hadEnded || isOrchestrationId(id) ? ended : 'BLOCKED',
     description: `${id} (the description was lost)`,
     iteration: 1,
     rescope_reason: `${lost}.`,
@@ -38,7 +38,7 @@ function bareRow({ id, landing, hadEnded }: Traces): Record<string, unknown> {
 }
 
 /** The export is a moment behind, and the step folders know what each run cost. */
-async function withLaterRuns({ project }: Workplace, task: Task): Promise<RunRecord[]> {
+async function withLaterRuns({ project }: RepoContext, task: Task): Promise<RunRecord[]> {
   const runs = [...task.runs];
   for (const step of await stepsOf(project, task)) {
     const address = { ...task, step };
@@ -51,7 +51,7 @@ async function withLaterRuns({ project }: Workplace, task: Task): Promise<RunRec
 }
 
 /** As an import would make it: no approval counts, and only git can say that it merged. */
-export async function rebuildTask(place: Workplace, traces: Traces): Promise<Task> {
+export async function rebuildTask(place: RepoContext, traces: Traces): Promise<Task> {
   const { id, sequence, landing, pipeline } = traces;
   const bare = bareRow(traces);
   // A row that was cut short has lost its history, which comes last, and perhaps what it asks for.

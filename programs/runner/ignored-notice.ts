@@ -12,7 +12,7 @@ const MOST_OF_A_FOLDER = 3;
 
 /**
  * Tells a doer which of its files a commit would leave out. It asks Liza's own git directory, since
- * a sandbox hides the user's global ignore file, and the doer can write the config of the lent one.
+ * a sandbox hides the user's global ignore file, and the doer can write the config of its private one.
  */
 export async function ignoredNotice(
   path: string,
@@ -20,8 +20,8 @@ export async function ignoredNotice(
 ): Promise<string | undefined> {
   if (!env?.GIT_DIR) return undefined;
   const own = { path, gitDir: env.GIT_DIR, git: new Git(path, PATIENCE_MS, env) };
-  const lentIndex = join(placeOf(own, 'lent'), 'index');
-  const git = existsSync(lentIndex) ? own.git.withIndex(lentIndex) : own.git;
+  const privateIndex = join(placeOf(own, 'privateDir'), 'index');
+  const git = existsSync(privateIndex) ? own.git.withIndex(privateIndex) : own.git;
   // The submission stands without it, and the files are saved in any case.
   const groups = await ignoredWork({ ...own, git }).catch(() => []);
   const names = [...groups].flatMap(([entry, files]) =>

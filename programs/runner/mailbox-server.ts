@@ -35,7 +35,7 @@ function readLetter(path: string): { content: unknown } | Refusal {
 }
 
 /** The runner's end of a mailbox. Only the holder of the job's lock may open one. */
-export class Clerk {
+export class MailboxServer {
   private readonly unremovable = new Set<string>();
 
   private constructor(
@@ -52,9 +52,9 @@ export class Clerk {
     mailbox: string,
     caller: Caller,
     checkout: string,
-  ): Promise<Clerk> {
+  ): Promise<MailboxServer> {
     const lookups = lookupsIn(checkout, caller.boardFile);
-    return new Clerk(folder, mailbox, caller, await readJournal(folder), lookups, checkout);
+    return new MailboxServer(folder, mailbox, caller, await readJournal(folder), lookups, checkout);
   }
 
   get isClosed(): boolean {

@@ -4,7 +4,7 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { messageOf } from '../../domain/engine/errors.js';
-import { Clerk } from './mailbox-server.js';
+import { MailboxServer } from './mailbox-server.js';
 import type * as Gateway from '../network/gateway.js';
 import { createJson, readJson } from '../../adapters/system/files.js';
 import { packagePath } from '../../adapters/system/places.js';
@@ -18,7 +18,7 @@ import { Progress } from '../../adapters/jobs/progress.js';
 import { enrol, strikeOff } from '../../adapters/jobs/roster.js';
 import { DiskWatch, makeRoom } from './runaway-disk.js';
 import { cutOutput } from './runaway-output.js';
-import { isToldToStop, Supervisor } from './supervisor.js';
+import { isToldToStop, JobWatch } from './job-watch.js';
 import { CannotStart } from '../../adapters/jobs/program.js';
 import { launchCommand } from '../../adapters/jobs/wrapper.js';
 
@@ -55,9 +55,9 @@ async function run(folder: string): Promise<void> {
   if (!launch && isToldToStop(folder, spec)) return finish({ type: 'stopped' });
   const progress = new Progress(pathOf(folder, 'progress'), launch ? 'resume' : 'begin');
   keepPulse(pathOf(folder, 'progress'));
-  const clerk =
+  const mailboxServer =
     spec.mailbox &&
-    (await Clerk.open(folder, pathOf(folder, 'mailbox'), spec.mailbox.caller, spec.cwd));
+    (await MailboxServer.open(folder, pathOf(folder, 'mailbox'), spec.mailbox.caller, spec.cwd));
   if (env && spec.sandbox?.gateway) {
     // Apart, since few jobs need it.
     const bundle = packagePath('dist/bundles/gateway.cjs');
@@ -77,13 +77,13 @@ async function run(folder: string): Promise<void> {
   }
 
   if (spec.roster) await enrol(spec.roster, { job: folder, launch });
-  const supervisor = new Supervisor({ folder, spec, launch, progress, disks, clerk });
-  const { ending, wasSeenAlive } = await supervisor.waitForEnding();
+  const jobWatch = new JobWatch({ folder, spec, launch, progress, disks, mailboxServer });
+  const { ending, wasSeenAlive } = await jobWatch.waitForEnding();
   await endTree(launch, { graceMs: TERM_GRACE_MS, wasSeenAlive: wasSeenAlive || isOwnLaunch });
   if (!isLaunchOf(folder, launch)) return;
   if (ending.type === 'runaway' && ending.of === 'output') await cutOutput(folder);
   if (ending.type === 'runaway' && ending.of === 'disk') await makeRoom(spec, launch.started);
-  await clerk?.answerWaiting();
+  await mailboxServer?.answerWaiting();
   await runAfter(folder, spec, env);
   await finish(ending, launch.started);
   // An agent stays on it until a worker has read what it cost.

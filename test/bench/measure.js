@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
@@ -21,6 +21,49 @@ export function cpuOf(pid) {
   const ticks = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 15);
   const [user, system, childUser, childSystem] = ticks.map((one) => one / TICKS_A_SECOND);
   return { own: user + system, children: childUser + childSystem };
+}
+
+/**
+ * The worker starts git from shells that come and go, and one that has ended counts among its
+ * children. So each is followed while it lives. The answer gives the CPU time of all, and of those.
+ */
+export function watchShells(world) {
+  const used = new Map();
+  const living = new Set();
+  function look() {
+    living.clear();
+    for (const pid of shellsOf(world)) {
+      const cpu = unlessGone(() => cpuOf(pid));
+      if (!cpu) continue;
+      used.set(pid, cpu.own + cpu.children);
+      living.add(pid);
+    }
+  }
+  const timer = setInterval(look, 200).unref();
+  const sum = (pids) => pids.reduce((total, pid) => total + used.get(pid), 0);
+  return () => {
+    clearInterval(timer);
+    look();
+    const pids = [...used.keys()];
+    return { all: sum(pids), ended: sum(pids.filter((pid) => !living.has(pid))) };
+  };
+}
+
+function shellsOf(world) {
+  const isShellOf = (worker, pid) =>
+    new RegExp(`^\\d+ \\(sh\\) . ${worker} `).test(
+      unlessGone(() => readFileSync(`/proc/${pid}/stat`, 'utf8')),
+    );
+  const worker = unlessGone(() => world.pidOf('worker'));
+  return readdirSync('/proc').filter((pid) => /^\d+$/.test(pid) && isShellOf(worker, pid));
+}
+
+function unlessGone(read) {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
 }
 
 /** `VmRSS` is the memory now, and `VmHWM` the most so far. */

@@ -24,7 +24,7 @@ for (const [name, pair] of Object.entries(pairs)) {
   measure(pair.reviewer, await board.reviewer(board.task('a', name)));
 }
 for (const role of ['orchestrator', 'sprint-analyzer'])
-  measure(role, await board.duty(role, { wake: 'SPRINT_COMPLETE', subject: '1' }));
+  measure(role, await board.agenda(role, { wake: 'SPRINT_COMPLETE', subject: '1' }));
 
 console.log('| Role | First prompt, KB |\n| - | - |');
 for (const [role, bytes] of sizes) console.log(`| \`${role}\` | ${(bytes / 1000).toFixed(1)} |`);

@@ -6,7 +6,16 @@ import { planTasks, randomFrom, STORY } from './plan.js';
 import { verify } from './verify.js';
 
 // The parts whose death halts all work for seconds come up less often.
-const WEIGHTS = { cli: 3, keeper: 3, worker: 3, server: 2, runner: 5, agent: 4, check: 4, all: 1 };
+const WEIGHTS = {
+  cli: 3,
+  supervisor: 3,
+  worker: 3,
+  server: 2,
+  runner: 5,
+  agent: 4,
+  check: 4,
+  all: 1,
+};
 const DECK = Object.entries(WEIGHTS).flatMap(([part, weight]) => Array(weight).fill(part));
 const LONGEST_GAP_MS = 1200;
 const WAIT_FOR_VICTIM_MS = 2500;

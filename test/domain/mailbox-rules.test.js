@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { closingRequest } from '#dist/domain/requests/agent-request.js';
-import { judgeRequest } from '#dist/domain/requests/mailbox-rules.js';
-import { verdictText } from '#dist/domain/engine/task/verdict-rules.js';
+import { closingRequest } from '#src/domain/requests/agent-request.js';
+import { judgeRequest } from '#src/domain/requests/mailbox-rules.js';
+import { verdictText } from '#src/domain/engine/task/verdict-rules.js';
 import { COMMIT, DOER, REVIEWER } from '#support/jobs.js';
 
 const approve = { command: 'submit-verdict', verdict: 'APPROVED' };

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { keyOf, mayLand } from '#dist/domain/engine/merge.js';
+import { keyOf, mayLand } from '#src/domain/engine/merge.js';
 
 describe('a merge request', () => {
   const gatesPassed = (request) =>

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { isReported } from '#dist/domain/requests/agent-request.js';
-import { judgeRequest } from '#dist/domain/requests/mailbox-rules.js';
-import { operationsOf, operationsOn } from '#dist/domain/requests/operations.js';
+import { isReported } from '#src/domain/requests/agent-request.js';
+import { judgeRequest } from '#src/domain/requests/mailbox-rules.js';
+import { operationsOf, operationsOn } from '#src/domain/requests/operations.js';
 import { subtask } from '#support/course.js';
 import { newTask, PAIR } from '#support/tasks.js';
 
@@ -308,7 +308,7 @@ describe('a fork', () => {
       { delivery: {} },
       { type: 'planning' },
       { pair: analysis },
-      { duty: [] },
+      { agenda: [] },
     ])
       assert.equal(mayFork(fields), false, Object.keys(fields)[0]);
   });

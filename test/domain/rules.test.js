@@ -1,18 +1,18 @@
 import assert from 'node:assert/strict';
-import { BoardIndex } from '#dist/domain/board/board-index.js';
-import { rateOf } from '#dist/domain/calibration/score.js';
-import { possibleFaults } from '#dist/domain/calibration/seed-fault.js';
-import { criteriaOf } from '#dist/domain/review/criteria.js';
-import { judgeRequest } from '#dist/domain/requests/mailbox-rules.js';
-import { canMeetPolicy, nextReviewer, vendorOf } from '#dist/domain/engine/task/review-policy.js';
-import { findCycle, refuseBatch } from '#dist/domain/scheduling/dependencies.js';
+import { BoardIndex } from '#src/domain/board/board-index.js';
+import { rateOf } from '#src/domain/calibration/score.js';
+import { possibleFaults } from '#src/domain/calibration/seed-fault.js';
+import { criteriaOf } from '#src/domain/review/criteria.js';
+import { judgeRequest } from '#src/domain/requests/mailbox-rules.js';
+import { canMeetPolicy, nextReviewer, vendorOf } from '#src/domain/engine/task/review-policy.js';
+import { findCycle, refuseBatch } from '#src/domain/scheduling/dependencies.js';
 import {
   deadDependencies,
   dependantsOf,
   pickApart,
   unmetDependencies,
-} from '#dist/domain/engine/project/schedule.js';
-import { covers, overlaps, scopePaths } from '#dist/domain/engine/project/scope.js';
+} from '#src/domain/engine/project/schedule.js';
+import { covers, overlaps, scopePaths } from '#src/domain/engine/project/scope.js';
 import { newTask } from '#support/tasks.js';
 
 const ids = (tasks) => tasks.map(({ id }) => id);

@@ -7,25 +7,21 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { bundleWorkflowCode, DefaultLogger, NativeConnection, Worker } from '@temporalio/worker';
-import { Ledger } from '#dist/adapters/store/ledger.js';
-import { storeText } from '#dist/adapters/store/texts.js';
-import { createActivities } from '#dist/activities/index.js';
+import { bundleWorkflowCode, DefaultLogger } from '@temporalio/worker';
 import { openProject } from '#dist/adapters/project/project.js';
 import { findRepository } from '#dist/adapters/project/repository.js';
 import { resolveSettings } from '#dist/adapters/project/resolve-settings.js';
 import { saveSettings } from '#dist/adapters/records/settings.js';
+import { Ledger } from '#dist/adapters/store/ledger.js';
+import { storeText } from '#dist/adapters/store/texts.js';
 import { limitsOf } from '#dist/domain/engine/budget/limits.js';
-import { hostQueue, projectWorkflowId, workflowQueue } from '#dist/domain/engine/names.js';
-import { briefOf } from '#dist/domain/engine/project/project.js';
+import { projectWorkflowId } from '#dist/domain/engine/names.js';
+import { createWorkers } from '#dist/worker/create-workers.js';
 import { startProject } from '#dist/worker/project-workflow.js';
 import { connectClient } from '#dist/worker/server/connection.js';
 import { ensureServer } from '#dist/worker/server/embedded.js';
-import { Courier, envelope } from '#dist/worker/signing/signed-client.js';
-import { guardedActivities } from '#dist/worker/signing/guarded-activities.js';
-import { GuardedWorker } from '#dist/worker/signing/guarded-worker.js';
 import { Registry } from '#dist/worker/signing/registry.js';
-import { wrapActivities } from '#dist/worker/wrap-activities.js';
+import { envelope, SignedClient } from '#dist/worker/signing/signed-client.js';
 import { eventually, scenario } from '#support/scenario.js';
 import { PAIR } from '#support/tasks.js';
 
@@ -34,35 +30,16 @@ const SLOTS = 32;
 // Where Temporal begins to warn. It refuses at 51,200 events, 50 MB and 2 MB.
 const WARNED_AT = { events: 10_240, historyBytes: 10 * 2 ** 20, eventBytes: 512 * 2 ** 10 };
 
-async function withWorkers({ project, endpoint, registry }, work) {
-  const connection = await NativeConnection.connect({ address: endpoint.address });
+async function withWorkers(link, work) {
   const shutdown = new AbortController();
   setMaxListeners(0, shutdown.signal);
-  const hasEnded = async (id) => (await registry.inspect(id)).status !== 'running';
-  const activities = createActivities(project, hasEnded, shutdown.signal);
-  activities.endTask = async ({ id }) => {
-    const task = await activities.loadTask({ id });
-    const history = [...task.history, { time: new Date().toISOString(), event: 'concluded' }];
-    const ended = { ...task, history, step: 2, phase: { name: 'concluded', status: 'DONE' } };
-    await activities.recordTask(ended);
-    return briefOf(ended);
-  };
-  const workflows = await GuardedWorker.guarding(registry, {
-    connection,
-    taskQueue: workflowQueue(project),
-    workflowBundle: await bundleWorkflowCode({
-      workflowsPath: fileURLToPath(new URL('../support/stand-in-workflows.js', import.meta.url)),
-      logger: new DefaultLogger('ERROR'),
-    }),
-    maxCachedWorkflows: 200,
+  const bundle = await bundleWorkflowCode({
+    workflowsPath: fileURLToPath(new URL('../support/stand-in-workflows.js', import.meta.url)),
+    logger: new DefaultLogger('ERROR'),
   });
-  const host = await Worker.create({
-    connection,
-    taskQueue: hostQueue(project),
-    ...guardedActivities(wrapActivities(activities, project, shutdown.signal), registry.alarm),
-  });
+  const [workflows, host] = await createWorkers(link, shutdown.signal, bundle);
   await host.runUntil(workflows.runUntil(() => work().finally(() => shutdown.abort())));
-  await connection.close();
+  await host.options.connection?.close();
 }
 
 /** The largest figures of the project's runs, and the id of each update that they completed. */
@@ -87,12 +64,12 @@ async function measure(client, workflowId) {
 
 async function run(link, limits) {
   const { project, registry } = link;
-  const [ledger, courier] = [new Ledger(project), new Courier(registry)];
+  const [ledger, signedClient] = [new Ledger(project), new SignedClient(registry)];
   const [sent, ids] = [[], []];
   async function update(kind, body) {
     const request = envelope(projectWorkflowId(project), kind, body);
     sent.push(request.requestId);
-    return (await courier.update(request)).body;
+    return (await signedClient.update(request)).body;
   }
   async function add(tasks) {
     const plain = { description: 'Do it', doneWhen: 'Done', type: 'coding', pair: PAIR };

@@ -26,7 +26,7 @@ describe('a budget', () => {
         );
         assert.equal((await ok('budget')).budgets[1].reserved, 3);
 
-        await world.kill('keeper', 'worker');
+        await world.kill('supervisor', 'worker');
         await mark('spend');
         await eventually(
           'the runners to end them',

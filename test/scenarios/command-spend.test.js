@@ -99,7 +99,7 @@ describeSandboxed('the paid runs of commands', () => {
       assert.deepEqual(await account(), { used: 1, reserved: 2.5 });
 
       // The next worker learns of the charge before it grants the review, for which it leaves no room.
-      await world.kill('keeper', 'worker');
+      await world.kill('supervisor', 'worker');
       await mark('free-plan');
       await planning;
       const { holds } = await world.expect(3, 'run');

@@ -85,7 +85,7 @@ describe('services', () => {
         await world.marked('working');
         assert.ok((await servers(world)).length);
         if (ending === 'liza down') await world.ok('down');
-        else await world.kill('keeper', 'worker').then(() => world.mark('go'));
+        else await world.kill('supervisor', 'worker').then(() => world.mark('go'));
         await eventually('the stop command', () => world.isMarked('stopped'));
         await assertAllEnded(world);
       });

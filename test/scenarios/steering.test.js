@@ -176,12 +176,12 @@ describe('steering', () => {
       await add('a', 'b');
       await ok('start');
       await marked('a');
-      const guest = liza('agent', 'coder', '--cli', 'script/guest');
+      const extraSlot = liza('agent', 'coder', '--cli', 'script/guest');
       let said = '';
-      guest.stdout.on('data', (chunk) => (said += chunk));
+      extraSlot.stdout.on('data', (chunk) => (said += chunk));
       await eventually('its output', () => said.includes('Working on b as guest'));
-      guest.kill('SIGINT');
-      assert.equal((await guest).exitCode, 0);
+      extraSlot.kill('SIGINT');
+      assert.equal((await extraSlot).exitCode, 0);
       assert.deepEqual((await ok('run')).unfinished, []);
     });
   });

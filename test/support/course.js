@@ -1,26 +1,30 @@
 import { readFileSync } from 'node:fs';
 import { parse, stringify } from 'yaml';
-import { packagePath } from '#dist/adapters/system/places.js';
-import { BoardIndex } from '#dist/domain/board/board-index.js';
-import { advance, holdOf } from '#dist/domain/pipeline/advance.js';
-import { fire } from '#dist/domain/pipeline/children.js';
-import { applyCommand } from '#dist/domain/pipeline/commands.js';
-import { newCourse } from '#dist/domain/pipeline/state.js';
-import { firingsOf } from '#dist/domain/pipeline/transitions.js';
-import { Turn } from '#dist/domain/pipeline/turn.js';
-import { parseConfig } from '#dist/domain/input/config/config.js';
-import { dutyPairOf, parsePipeline, rolePairOf } from '#dist/domain/input/pipeline/pipeline.js';
-import { limitsOf } from '#dist/domain/engine/budget/limits.js';
-import { obey } from '#dist/domain/engine/task/obey.js';
-import { nextStep } from '#dist/domain/engine/task/step.js';
-import { isFinished, statusOf } from '#dist/domain/engine/task/task.js';
+import { packagePath } from '#src/adapters/system/places.js';
+import { BoardIndex } from '#src/domain/board/board-index.js';
+import { advance, holdOf } from '#src/domain/pipeline/advance.js';
+import { fire } from '#src/domain/pipeline/children.js';
+import { applyCommand } from '#src/domain/pipeline/commands.js';
+import { newPipelineState } from '#src/domain/pipeline/state.js';
+import { instancesOf } from '#src/domain/pipeline/transitions.js';
+import { Turn } from '#src/domain/pipeline/turn.js';
+import { parseConfig } from '#src/domain/input/config/config.js';
+import {
+  orchestrationPairOf,
+  parsePipeline,
+  rolePairOf,
+} from '#src/domain/input/pipeline/pipeline.js';
+import { limitsOf } from '#src/domain/engine/budget/limits.js';
+import { obey } from '#src/domain/engine/task/obey.js';
+import { nextStep } from '#src/domain/engine/task/step.js';
+import { isFinished, statusOf } from '#src/domain/engine/task/task.js';
 import { approval, newTask, OPEN_GATES, ran, through } from './tasks.js';
 
 export const subtask = (desc, more) => ({ desc, done_when: 'Done', scope: 'Any', ...more });
 
 /** The course's rules and real tasks, with no workflows or files between them. */
 export class Board {
-  course = newCourse();
+  pipelineState = newPipelineState();
   tasks = new Map();
   specs = new Map();
   news = [];
@@ -44,16 +48,16 @@ export class Board {
     const { config, pipeline, specs, tip } = this;
     const tasks = new BoardIndex(this.tasks.values());
     const scene = { config, pipeline, tasks, specs, tip, isRunning: true, read: (text) => text };
-    const turn = new Turn(this.course, { ...scene, time: this.now().time });
+    const turn = new Turn(this.pipelineState, { ...scene, time: this.now().time });
     const result = rules(turn);
     this.news.push(...turn.news);
-    for (const { id, rolePair, ...fields } of this.course.planned.splice(0))
+    for (const { id, rolePair, ...fields } of this.pipelineState.planned.splice(0))
       this.put(id, rolePair, fields);
     return result;
   }
 
   put(id, pair, fields = {}) {
-    const pairOf = fields.duty ? dutyPairOf : rolePairOf;
+    const pairOf = fields.agenda ? orchestrationPairOf : rolePairOf;
     const specHash = fields.specHash ?? this.specs.get(fields.specRef)?.hash;
     this.tasks.set(id, newTask(id, { ...fields, specHash, pair: pairOf(this.pipeline, pair) }));
   }
@@ -65,14 +69,14 @@ export class Board {
 
   /** Does what the project would, until nothing more follows. */
   settle() {
-    for (let before; before !== JSON.stringify(this.course);) {
-      before = JSON.stringify(this.course);
+    for (let before; before !== JSON.stringify(this.pipelineState);) {
+      before = JSON.stringify(this.pipelineState);
       this.turn(advance);
-      for (const order of this.course.orders) {
+      for (const order of this.pipelineState.orders) {
         this.tasks.set(order.task, obey(this.tasks.get(order.task), order, this.now()));
         this.play(order.task, []);
       }
-      for (const { key, stage } of this.turn(firingsOf))
+      for (const { key, stage } of this.turn(instancesOf))
         if (stage === 'due') this.turn((turn) => fire(turn, key));
     }
     return this;
@@ -129,7 +133,7 @@ export class Board {
 
   /** Ends the open duty with these commands. */
   judge(...requests) {
-    this.run(this.duty.id, { type: 'silent' }, { reported: JSON.stringify(requests) });
+    this.run(this.agenda.id, { type: 'silent' }, { reported: JSON.stringify(requests) });
     return this.settle();
   }
 
@@ -137,16 +141,16 @@ export class Board {
 
   get open() {
     return [...this.tasks.values()]
-      .filter((task) => !isFinished(task) && !task.duty)
+      .filter((task) => !isFinished(task) && !task.agenda)
       .map(({ id }) => id);
   }
 
-  get duty() {
-    return [...this.tasks.values()].find((task) => task.duty && !isFinished(task));
+  get agenda() {
+    return [...this.tasks.values()].find((task) => task.agenda && !isFinished(task));
   }
 
   get wakes() {
-    return this.duty?.duty.map(({ wake, subject }) => `${wake} ${subject}`) ?? [];
+    return this.agenda?.agenda.map(({ wake, subject }) => `${wake} ${subject}`) ?? [];
   }
 
   get hold() {

@@ -11,7 +11,7 @@ import { eventually, LIZA, scenario } from './scenario.js';
 
 const COMMAND_OF = {
   cli: (command) => command.includes(`${LIZA} run`),
-  keeper: (command) => command.includes('keeper-main.js'),
+  supervisor: (command) => command.includes('supervisor-main.js'),
   worker: (command) => command.includes('worker-main.js'),
   server: (command) => command.includes('server start-dev'),
   runner: (command) => command.includes('bundles/runner.cjs'),

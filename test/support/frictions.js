@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
-import { jobFiles } from '#dist/adapters/jobs/job.js';
-import { agentJob } from '#dist/adapters/runs/run-plan.js';
+import { jobFiles } from '#src/adapters/jobs/job.js';
+import { agentJob } from '#src/adapters/runs/run-plan.js';
 import { SUBMIT } from './agents/real-agents.js';
 
 export const CLIS = ['claude', 'codex', 'gemini'];

@@ -1,4 +1,4 @@
-import { newCourse } from '#dist/domain/pipeline/state.js';
+import { newPipelineState } from '#src/domain/pipeline/state.js';
 
 const time = '2026-03-01T08:00:00.000Z';
 const later = '2026-03-02T08:00:00.000Z';
@@ -27,12 +27,12 @@ const change = { time, ref: 'a.md#b', hash: 'abc', held: ['x'], merged: ['y'] };
 
 /** A course with every field that an export keeps. */
 export const fullCourse = {
-  ...newCourse(),
+  ...newPipelineState(),
   goal,
   pastGoals: [{ ...goal, id: 'goal-1', status: 'COMPLETED', ended: later, isPlanned: false }],
   sprint,
   pastSprints: [{ ...sprint, number: 1, status: 'COMPLETED', ended: later }],
-  firings: {
+  instances: {
     'plan/to-code': { released: 'proceed', children: ['plan-code-0'] },
     'empty/to-code': { children: [] },
     'next/to-code': { released: 'resume' },
@@ -60,5 +60,5 @@ export const fullCourse = {
     history: [{ time, patterns, resumed: later }],
   },
   raised: ['HUMAN_NOTE/n-1'],
-  duties: 3,
+  orchestrations: 3,
 };

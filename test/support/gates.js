@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { fullText } from '#dist/adapters/store/texts.js';
-import { checksOfBase } from '#dist/adapters/project/checks-in-force.js';
-import { runGates } from '#dist/activities/gates/run-gates.js';
-import { Submission } from '#dist/activities/gates/submission.js';
-import { Git } from '#dist/adapters/git/git.js';
-import { parseConfig } from '#dist/domain/input/config/config.js';
+import { fullText } from '#src/adapters/store/texts.js';
+import { checksOfBase } from '#src/adapters/project/checks-in-force.js';
+import { runGates } from '#src/activities/gates/run-gates.js';
+import { Submission } from '#src/activities/gates/submission.js';
+import { Git } from '#src/adapters/git/git.js';
+import { parseConfig } from '#src/domain/input/config/config.js';
 import { createRepository } from '#support/repository.js';
 
 /** The gates of the repository at `root`. `config` is `.liza/config.yaml` as an object. */

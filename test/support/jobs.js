@@ -5,9 +5,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { endJob, jobFiles, jobResult, runJob } from '#dist/adapters/jobs/job.js';
-import { identify, isAlive, signalProcess } from '#dist/adapters/system/process-identity.js';
-import { lockHolder } from '#dist/adapters/system/process-lock.js';
+import { endJob, jobFiles, jobResult, runJob } from '#src/adapters/jobs/job.js';
+import { identify, isAlive, signalProcess } from '#src/adapters/system/process-identity.js';
+import { lockHolder } from '#src/adapters/system/process-lock.js';
 
 const fixture = (name) => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));
 export const AGENT_CLI = fixture('agent-cli.js');

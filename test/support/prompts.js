@@ -7,7 +7,11 @@ import { Git } from '#dist/adapters/git/git.js';
 import { writeJson } from '#dist/adapters/system/files.js';
 import { packagePath } from '#dist/adapters/system/places.js';
 import { taskTypeOf } from '#dist/domain/input/pipeline/graph.js';
-import { dutyPairOf, parsePipeline, rolePairOf } from '#dist/domain/input/pipeline/pipeline.js';
+import {
+  orchestrationPairOf,
+  parsePipeline,
+  rolePairOf,
+} from '#dist/domain/input/pipeline/pipeline.js';
 import { gatesAt } from './gates.js';
 import { createRepository } from './repository.js';
 import { newTask } from './tasks.js';
@@ -32,10 +36,13 @@ export async function createBoard(files) {
     }),
     record: (...tasks) =>
       Promise.all(tasks.map((task) => writeJson(ledger.path('open', `${task.id}.json`), task))),
-    steer: (course) => writeJson(ledger.path('course.json'), { ...ledger.course(), ...course }),
+    steer: (pipelineState) =>
+      writeJson(ledger.path('course.json'), { ...ledger.pipelineState(), ...pipelineState }),
     doer: (task, conversation) => doerPrompt(stepOf(task), undefined, conversation),
     reviewer: (task) => reviewerPrompt(stepOf(task)),
-    duty: (role, ...duty) =>
-      doerPrompt(stepOf(newTask(`_${role}-1`, { duty, pair: dutyPairOf(pipeline, role) }))),
+    agenda: (role, ...agenda) =>
+      doerPrompt(
+        stepOf(newTask(`_${role}-1`, { agenda, pair: orchestrationPairOf(pipeline, role) })),
+      ),
   };
 }

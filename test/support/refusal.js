@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { LizaError } from '#dist/domain/engine/errors.js';
+import { LizaError } from '#src/domain/engine/errors.js';
 
 /** The message of the LizaError with this code that `action` must throw. */
 export function refusalOf(action, code) {

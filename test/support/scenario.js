@@ -3,11 +3,11 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { mkdir, mkdtemp, realpath, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import { stringify } from 'yaml';
 import { processesOf } from './processes.js';
+import { eventually } from './eventually.js';
 import { createRepository } from './repository.js';
 import { temporalIn } from './temporal-binary.js';
 
@@ -38,16 +38,7 @@ const TOOLCHAIN = /(package\.json|\.py|\.toml|go\.mod|Makefile)$/;
 
 export const pidIn = (text) => (text.startsWith('LIZA_JOB_') ? text.trim() : Number(text));
 
-export async function eventually(what, look, patienceMs = 180_000) {
-  for (const deadline = Date.now() + patienceMs; Date.now() < deadline;) {
-    const began = Date.now();
-    const found = await look();
-    if (found) return found;
-    // A look that runs the CLI must leave the cores to the work that it waits for.
-    await sleep(Math.min(50 + 3 * (Date.now() - began), 1000));
-  }
-  assert.fail(`Gave up waiting for ${what}.`);
-}
+export { eventually };
 
 class World {
   /** Runs the built CLI. Await it for its result, or keep it to signal it. */

@@ -1,22 +1,19 @@
 import { condition } from '@temporalio/workflow';
-import { projectWorkflowId } from '../../dist/domain/engine/names.js';
-import { hostOf } from '../../dist/workflows/shared/activities.js';
-import { briefSignal, grantSignal } from '../../dist/workflows/shared/messages.js';
-import { receive, send } from '../../dist/workflows/shared/signals.js';
+import { activitiesOn } from '../../dist/workflows/shared/activities.js';
+import { grantSignal } from '../../dist/workflows/shared/messages.js';
+import { receive } from '../../dist/workflows/shared/signals.js';
 
 export { mergeQueueWorkflow, projectWorkflow } from '../../dist/workflows/index.js';
 
-/**
- * The least that a task can do: report, wait for leave, have its end recorded, and report that.
- * Its id ends in its sequence, which spares it the activity that loads a task.
- */
+/** The least that a task can do: report, wait for a grant, and record its end. */
 export async function taskWorkflow({ project, id }) {
-  const report = (brief) => send(projectWorkflowId(project), briefSignal, brief);
+  const { locally } = activitiesOn(project);
+  const record = (task) => locally('Record', (it) => it.recordTask({ task }));
   let grant;
   receive(grantSignal, (given) => (grant = given));
-  const sequence = Number(id.split('-')[1]);
-  const fresh = { step: 1, next: 'claim', unclaimed: true, finished: false, merged: false };
-  await report({ id, sequence, priority: 1, costUsd: 0, news: 0, ...fresh });
+  const task = await locally('Read the task', (it) => it.loadTask({ id }));
+  await record(task);
   await condition(() => grant?.step === 1);
-  await report(await hostOf(project).insist('endTask', { id }, 'Record the end'));
+  const history = [...task.history, { time: new Date().toISOString(), event: 'concluded' }];
+  await record({ ...task, history, step: 2, phase: { name: 'concluded', status: 'DONE' } });
 }

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { packagePath } from '#dist/adapters/system/places.js';
-import { parseConfig } from '#dist/domain/input/config/config.js';
-import { parsePipeline, rolePairOf } from '#dist/domain/input/pipeline/pipeline.js';
-import { limitsOf } from '#dist/domain/engine/budget/limits.js';
-import { createTask } from '#dist/domain/engine/task/task.js';
-import { transition } from '#dist/domain/engine/task/transition.js';
-import { NO_USAGE } from '#dist/domain/engine/budget/usage.js';
+import { packagePath } from '#src/adapters/system/places.js';
+import { parseConfig } from '#src/domain/input/config/config.js';
+import { parsePipeline, rolePairOf } from '#src/domain/input/pipeline/pipeline.js';
+import { limitsOf } from '#src/domain/engine/budget/limits.js';
+import { createTask } from '#src/domain/engine/task/task.js';
+import { transition } from '#src/domain/engine/task/transition.js';
+import { NO_USAGE } from '#src/domain/engine/budget/usage.js';
 
 export const PIPELINE = readFileSync(packagePath('pipelines/pair.yaml'), 'utf8');
 export const PAIR = rolePairOf(parsePipeline(PIPELINE, 'pair.yaml'));

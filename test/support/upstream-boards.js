@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { packagePath } from '#dist/adapters/system/places.js';
-import { ExportedTask } from '#dist/domain/board/exported-task.js';
-import { parsePipeline } from '#dist/domain/input/pipeline/pipeline.js';
+import { packagePath } from '#src/adapters/system/places.js';
+import { ExportedTask } from '#src/domain/board/exported-task.js';
+import { parsePipeline } from '#src/domain/input/pipeline/pipeline.js';
 
 export const FULL_TEXT = readFileSync(packagePath('pipelines/full.yaml'), 'utf8');
 export const FULL = parsePipeline(FULL_TEXT, 'full.yaml');
@@ -14,6 +14,6 @@ export const row = (id, status, fields) => ({
 });
 
 export const boardOf = (rows, rest) => ({
-  ...{ isUpstream: true, agents: [], course: {}, ...rest },
+  ...{ isUpstream: true, agents: [], pipelineState: {}, ...rest },
   tasks: rows.map((each) => ExportedTask.parse(each)),
 });

@@ -1,105 +1,85 @@
 import assert from 'node:assert/strict';
-import { fileURLToPath } from 'node:url';
-import { bundleWorkflowCode, DefaultLogger, NativeConnection, Worker } from '@temporalio/worker';
-import { parseConfig } from '#dist/domain/input/config/config.js';
-import { limitsOf } from '#dist/domain/engine/budget/limits.js';
-import { hostQueue, projectWorkflowId, queueWorkflowId } from '#dist/domain/engine/names.js';
-import { connectClient } from '#dist/worker/server/connection.js';
-import { ensureServer } from '#dist/worker/server/embedded.js';
-import { envelope } from '#dist/worker/signing/signed-client.js';
-import { eventually, scenario } from '#support/scenario.js';
+import { queueWorkflowId } from '#src/domain/engine/names.js';
+import { eventually } from '#support/eventually.js';
+import { latch, useWorkflows } from './harness.js';
 
-const project = { id: 'one', host: 'here' };
-const limits = limitsOf(parseConfig('', 'config'));
-
-/** The real workflows on a real server, with these stand-ins for their activities. */
-const withWorkflows = (standIns, story) =>
-  scenario({}, async (world) => {
-    const original = process.env;
-    process.env = { ...world.env, LIZA_HOME: world.lizaHome };
-    const endpoint = await ensureServer(() => undefined).finally(() => (process.env = original));
-    const connection = await NativeConnection.connect({ address: endpoint.address });
-    const client = await connectClient(endpoint);
-    const wrapped = Object.entries(standIns).map(([name, standIn]) => [
-      name,
-      async (input) => ({ body: await standIn(input) }),
-    ]);
-    const taskQueue = hostQueue(project);
-    const worker = await Worker.create({
-      connection,
-      taskQueue,
-      namespace: client.options.namespace,
-      activities: Object.fromEntries(wrapped),
-      workflowBundle: await bundleWorkflowCode({
-        workflowsPath: fileURLToPath(import.meta.resolve('#dist/workflows/index.js')),
-        logger: new DefaultLogger('ERROR'),
-      }),
-    });
-    const start = (type, workflowId, input) =>
-      client.workflow.start(type, { workflowId, taskQueue, args: [{ project, ...input }] });
-    await worker.runUntil(story(start)).finally(() => connection.close());
-    await client.connection.close();
-  });
+const GREEN = { outcome: 'green', receipts: [], flaky: [] };
+const RED = { outcome: 'red', receipts: [], report: 'Red', check: 'test', again: false };
+const requestsOf = (ids, withdrawn = false) =>
+  [...ids].map((task) => ({ kind: 'merge', task, step: 1, commit: task, withdrawn }));
 
 describe('the merge queue', () => {
+  const withWorkflows = useWorkflows();
+  const startQueue = (world, requests, { branch = 'integration', ...state } = {}) =>
+    world.start('mergeQueueWorkflow', queueWorkflowId(world.project, branch), {
+      branch,
+      state: { gate: 'open', requests, ...state },
+    });
+  const landed = (world) => world.inputsOf('landLinks').map(({ links }) => links.at(-1).commit);
+
+  it('lands only trees that it has seen green, and leaves out the task that breaks a batch', () => {
+    const standIns = () => ({
+      checkCandidate: ({ commit }) => (commit.includes('c') ? RED : GREEN),
+    });
+    return withWorkflows(standIns, async (world) => {
+      await startQueue(world, requestsOf('abcde'));
+      await world.called('landLinks', 2);
+      assert.deepEqual(landed(world), ['a+b', 'd+e']);
+      const checked = world.inputsOf('checkCandidate').map(({ commit }) => commit);
+      assert.ok(landed(world).every((commit) => checked.includes(commit)));
+    });
+  });
+
+  it('blames no task, and lands none, when the base has turned red by itself', () =>
+    withWorkflows(
+      () => ({ checkCandidate: () => RED }),
+      async (world) => {
+        const queue = await startQueue(world, requestsOf('ab'));
+        const signals = await eventually('a signal', async () => {
+          const names = (await queue.fetchHistory()).events.flatMap(
+            (it) => it.signalExternalWorkflowExecutionInitiatedEventAttributes?.signalName ?? [],
+          );
+          return names.length && names;
+        });
+        assert.deepEqual([signals, landed(world)], [['redBase'], []]);
+      },
+    ));
+
+  it('does not land a task that is withdrawn while its check turns green', () => {
+    const stopped = latch();
+    const standIns = () => ({
+      stopCandidate: stopped.open,
+      checkCandidate: () => stopped.then(() => GREEN),
+    });
+    return withWorkflows(standIns, async (world) => {
+      const { workflowId } = await startQueue(world, requestsOf('ab'));
+      await world.called('checkCandidate');
+      await world.signal(workflowId, 'enqueue', { gate: 'open', requests: requestsOf('a', true) });
+      await world.called('landLinks');
+      assert.deepEqual(landed(world), ['b']);
+    });
+  });
+
   it('waits ever longer under a hold, up to five minutes, and looks at once on news', () => {
     const hold = { kind: 'checked-out', reason: 'Checked out', next: 'switch' };
-    const prepareBatch = () => ({ answers: [], chain: [], hold });
-    return withWorkflows({ prepareBatch }, async (start) => {
-      const requests = [{ kind: 'merge', task: 'a', step: 1, commit: 'c', withdrawn: false }];
-      const queue = (branch, heldRounds) =>
-        start('mergeQueueWorkflow', queueWorkflowId(project, branch), {
-          branch,
-          state: { gate: 'open', requests, heldRounds },
-        });
-      const waitsOf = (handle, length) =>
-        eventually(`${length} waits`, async () => {
-          const waits = (await handle.fetchHistory()).events
-            .flatMap((event) => event.timerStartedEventAttributes ?? [])
-            .map(({ startToFireTimeout }) => Number(startToFireTimeout.seconds));
-          return waits.length >= length && waits.slice(0, length);
-        });
-      const [fresh, old] = await Promise.all([queue('fresh'), queue('old', 2000)]);
-      assert.deepEqual(await waitsOf(old, 1), [300]);
-      await old.signal('enqueue', { body: { gate: 'closed', requests: [] } });
-      await old.signal('enqueue', { body: { gate: 'open', requests: [] } });
-      assert.deepEqual(await waitsOf(old, 2), [300, 3]);
-      assert.deepEqual(await waitsOf(fresh, 2), [3, 6]);
-    });
-  });
-
-  it('does every branch operation of several that wait together', () => {
-    const { promise: released, resolve: release } = deferred();
-    const standIns = {
-      loadProject: () => ({ tasks: [] }),
-      recordProject: () => undefined,
-      findEndedWorkflows: () => [],
-      async prepareErrand({ request }) {
-        await released;
-        return { outcome: 'synced', commit: 'c', summary: request.errand.task };
+    return withWorkflows(
+      () => ({ prepareBatch: () => ({ answers: [], chain: [], hold }) }),
+      async (world) => {
+        const waitsOf = (handle, length) =>
+          eventually(`${length} waits`, async () => {
+            const waits = (await handle.fetchHistory()).events
+              .flatMap((event) => event.timerStartedEventAttributes ?? [])
+              .map(({ startToFireTimeout }) => Number(startToFireTimeout.seconds));
+            return waits.length >= length && waits.slice(0, length);
+          });
+        const fresh = await startQueue(world, requestsOf('a'), { branch: 'fresh' });
+        const old = await startQueue(world, requestsOf('a'), { branch: 'old', heldRounds: 2000 });
+        assert.deepEqual(await waitsOf(old, 1), [300]);
+        for (const gate of ['closed', 'open'])
+          await world.signal(old.workflowId, 'enqueue', { gate, requests: [] });
+        assert.deepEqual(await waitsOf(old, 2), [300, 3]);
+        assert.deepEqual(await waitsOf(fresh, 2), [3, 6]);
       },
-    };
-    return withWorkflows(standIns, async (start) => {
-      const id = projectWorkflowId(project);
-      const handle = await start('projectWorkflow', id, { limits });
-      const tasks = ['a', 'b', 'c', 'd'];
-      const updates = [];
-      for (const task of tasks) {
-        const args = [envelope(id, 'sync', { limits, errand: { type: 'revert', task } })];
-        updates.push(await handle.startUpdate('sync', { args, waitForStage: 'ACCEPTED' }));
-      }
-      release();
-      const answers = await Promise.all(updates.map((update) => update.result()));
-      assert.deepEqual(
-        answers.map(({ body }) => body.summary),
-        tasks,
-      );
-    });
+    );
   });
 });
-
-function deferred() {
-  let resolve;
-  const promise = new Promise((settle) => (resolve = settle));
-  return { promise, resolve };
-}

@@ -6,7 +6,7 @@ import { projectWorkflowId } from '../../domain/engine/names.js';
 import { offerUpdate } from '../../workflows/shared/messages.js';
 import { currentTrouble } from '../../adapters/project/worker-presence.js';
 import type { Say } from '../server/binary.js';
-import { Courier, envelope } from '../signing/signed-client.js';
+import { SignedClient, envelope } from '../signing/signed-client.js';
 import { keyFile } from '../signing/key.js';
 import type { Registry } from '../signing/registry.js';
 
@@ -19,7 +19,7 @@ export async function keepOffering(
   { say, shutdown }: { say: Say; shutdown: AbortSignal },
 ): Promise<void> {
   const { project } = registry;
-  const courier = new Courier(registry);
+  const signedClient = new SignedClient(registry);
   const workflow = projectWorkflowId(project);
   const pause = offer.lostAfterMs / OFFERS_BEFORE_LOSS;
   let lastNews = '';
@@ -43,7 +43,9 @@ export async function keepOffering(
     });
     const silence = "The project's home does not answer, so the project waits. Run liza run there.";
     const patience = setTimeout(() => tell(silence), 2 * pause);
-    const { body } = await courier.update<Welcome>(request).finally(() => clearTimeout(patience));
+    const { body } = await signedClient
+      .update<Welcome>(request)
+      .finally(() => clearTimeout(patience));
     tell(body.unfit ? `This host gets no work. ${body.unfit}` : `${offer.name} takes work.`);
     for (const lodger of lodgers.filter(({ sequence }) => !body.tasks.includes(sequence))) {
       if (await turnOut(project, lodger))

@@ -19,6 +19,7 @@ const WORDS: Record<Forgery['what'], string> = {
   signal: 'the signal',
   update: 'the update',
   reply: 'the reply to',
+  answer: 'the answer to the query',
   activity: 'the activity',
   result: 'the result of',
   fault: 'the failure of',

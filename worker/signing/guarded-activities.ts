@@ -2,6 +2,7 @@ import { Context, type Info } from '@temporalio/activity';
 import { ApplicationFailure, RawValue } from '@temporalio/common';
 import type { WorkerOptions } from '@temporalio/worker';
 import { FAULT, UNSIGNED } from '../../domain/engine/errors.js';
+import { ENGINE_VERSION } from '../../domain/engine/version.js';
 import type { Alarm } from './alarm.js';
 import { signingKey } from './key.js';
 import { sign, UNOPENED, verify, type Claims, type Sealed, type Subject } from './seal.js';
@@ -33,6 +34,24 @@ const subjectOf = (what: 'activity' | 'result' | 'fault', info: Info): Subject =
   info.activityType,
 ];
 
+const signed = (what: 'result' | 'fault', value: unknown, key = signingKey()): RawValue =>
+  RawValue.fromPayload(
+    sign(key, subjectOf(what, Context.current().info), JSON.stringify(value) ?? ''),
+  );
+
+/** A local activity's input never leaves the worker. Its result is replayed from the history. */
+export const guardedLocalActivities = (
+  activities: Record<string, Activity>,
+): Pick<WorkerOptions, 'activities' | 'enableNonLocalActivities'> => ({
+  enableNonLocalActivities: false,
+  activities: Object.fromEntries(
+    Object.entries(activities).map(([name, activity]) => [
+      name,
+      async (input: unknown) => signed('result', await activity(input)),
+    ]),
+  ),
+});
+
 /** A worker's options for activities that run only on a signed input, and sign their outcome. */
 export function guardedActivities(
   activities: Record<string, Activity>,
@@ -45,9 +64,10 @@ export function guardedActivities(
     const { activityType: name, scheduledTimestampMs: scheduledAt } = info;
     const key = signingKey();
     const claims = verify(key, subjectOf('activity', info), sealed);
-    if (!sealed || !claims || !schedulings.isFirst(claims, scheduledAt)) {
+    const isOutdated = claims && claims.engine !== ENGINE_VERSION;
+    if (!sealed || !claims || isOutdated || !schedulings.isFirst(claims, scheduledAt)) {
       const workflow = info.workflowExecution?.workflowId ?? '';
-      if (scheduledAt >= key.since)
+      if (scheduledAt >= key.since && !isOutdated)
         await alarm({ what: 'activity', name, workflow, isCopy: !!claims });
       const message = "This activity is not signed with Liza's key, or was scheduled before.";
       // The SDK would log each failure that is not called benign.
@@ -60,14 +80,16 @@ export function guardedActivities(
     }
     const activity = activities[name];
     if (!activity) throw new Error(`This worker has no activity ${name}.`);
-    const signed = (what: 'result' | 'fault', value: unknown): RawValue =>
-      RawValue.fromPayload(sign(key, subjectOf(what, info), JSON.stringify(value)));
     try {
-      return signed('result', await activity(sealed.text ? JSON.parse(sealed.text) : undefined));
+      return signed(
+        'result',
+        await activity(sealed.text ? JSON.parse(sealed.text) : undefined),
+        key,
+      );
     } catch (error) {
       // No other failure ends the retries, so no other reaches the workflow.
       if (!(error instanceof ApplicationFailure) || error.type !== FAULT) throw error;
-      throw ApplicationFailure.retryable(error.message, FAULT, signed('fault', error.message));
+      throw ApplicationFailure.retryable(error.message, FAULT, signed('fault', error.message, key));
     }
   }
 

@@ -17,6 +17,7 @@ interface Scheduled {
   id: string;
   type: string;
   mayFault: boolean;
+  isLocal?: boolean;
   isCancelled?: boolean;
 }
 
@@ -96,11 +97,11 @@ export class RunGuard {
       };
     }
     if (job.resolveActivity) {
-      const { seq, result } = job.resolveActivity;
+      const { seq, result, isLocal } = job.resolveActivity;
       const scheduled = this.activities.get(seq ?? 0);
       this.activities.delete(seq ?? 0);
       return scheduled
-        ? { resolveActivity: { seq, result: this.resolve(scheduled, result) } }
+        ? { resolveActivity: { seq, isLocal, result: this.resolve(scheduled, result) } }
         : job;
     }
     if (job.resolveChildWorkflowExecution) {
@@ -116,7 +117,7 @@ export class RunGuard {
   }
 
   private resolve(scheduled: Scheduled, result?: Resolution | null): Resolution {
-    const { id, type, mayFault, isCancelled } = scheduled;
+    const { id, type, mayFault, isLocal, isCancelled } = scheduled;
     if (result?.cancelled && isCancelled) return result;
     const failure = result?.failed?.failure;
     const what = result?.completed ? 'result' : 'fault';
@@ -129,7 +130,9 @@ export class RunGuard {
       const cause = { message, applicationFailureInfo: { type: FAULT } };
       if (mayFault) return { failed: { failure: { ...failure, cause } } };
     }
-    this.note(what, type);
+    // A local activity's failure is not signed, since all that follows is a try on the task queue.
+    if (!isLocal || result?.completed) this.note(what, type);
+    if (isLocal) return { failed: { failure: refusalOf('The local activity gave no result.') } };
     return { completed: { result: plainPayload(JSON.stringify({ redo: id } satisfies Redo)) } };
   }
 
@@ -143,7 +146,16 @@ export class RunGuard {
     const { scheduleActivity: activity, requestCancelActivity: cancel } = command;
     const { signalExternalWorkflowExecution: signal, updateResponse: reply } = command;
     const { startChildWorkflowExecution: child, continueAsNewWorkflowExecution: next } = command;
-    if (activity) {
+    const { scheduleLocalActivity: local, respondToQuery: answer } = command;
+    if (local) {
+      const [id, type] = [local.activityId ?? '', local.activityType ?? ''];
+      this.activities.set(local.seq ?? 0, { id, type, mayFault: false, isLocal: true });
+    } else if (answer?.succeeded?.response) {
+      [answer.succeeded.response] = this.signed(
+        ['answer', workflow, 'query'],
+        [answer.succeeded.response],
+      );
+    } else if (activity) {
       const [id, type] = [activity.activityId ?? '', activity.activityType ?? ''];
       const mayFault = Boolean(activity.retryPolicy?.nonRetryableErrorTypes?.includes(FAULT));
       this.activities.set(activity.seq ?? 0, { id, type, mayFault });

@@ -1,5 +1,6 @@
 import { createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
 import type { Payload, PayloadCodec } from '@temporalio/common';
+import { ENGINE_VERSION } from '../../domain/engine/version.js';
 import type { SigningKey } from './key.js';
 
 /** What a payload is for. It is signed but not sent: the receiver knows it from the server. */
@@ -8,6 +9,7 @@ export type Subject =
   | [what: 'signal', workflow: string, name: string]
   | [what: 'update', workflow: string, name: string, updateId: string]
   | [what: 'reply', workflow: string, updateId: string]
+  | [what: 'answer', workflow: string, to: 'query']
   | [what: 'activity' | 'result' | 'fault', run: string, activityId: string, type: string];
 
 /** What a run of a workflow needs to tell a new message from a copy of an old one. */
@@ -21,6 +23,8 @@ export interface Claims {
   id: string;
   /** Milliseconds since 1970. */
   at: number;
+  /** Of the build that signed it. */
+  engine?: number;
   /** On the start of a run that continues another. */
   memory?: Memory;
 }
@@ -59,7 +63,12 @@ export function sign(
   text: string,
   { at, memory }: Omit<Claims, 'id'> = { at: Date.now() },
 ): Payload {
-  const claims = JSON.stringify({ id: randomBytes(6).toString('base64url'), at, memory });
+  const claims = JSON.stringify({
+    id: randomBytes(6).toString('base64url'),
+    at,
+    engine: ENGINE_VERSION,
+    memory,
+  });
   const { metadata, data } = plainPayload(text);
   const seal = Buffer.from(macOf(key, subject, claims, text) + claims);
   return { metadata: { ...metadata, [SEAL]: seal }, data };

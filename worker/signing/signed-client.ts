@@ -2,10 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client, WorkflowNotFoundError, WorkflowUpdateFailedError } from '@temporalio/client';
 import { ApplicationFailure, RawValue } from '@temporalio/common';
-import type { Envelope } from '../../domain/envelope.js';
-import { LizaError, RENEWING, UNSIGNED } from '../../domain/engine/errors.js';
-import { knockSignal } from '../../workflows/shared/messages.js';
 import { behindTrouble } from '../../adapters/project/worker-presence.js';
+import { LizaError, RENEWING, UNSIGNED } from '../../domain/engine/errors.js';
+import { ENGINE_VERSION } from '../../domain/engine/version.js';
+import type { Envelope } from '../../domain/envelope.js';
+import { knockSignal } from '../../workflows/shared/messages.js';
 import { isNotReady } from '../server/connection.js';
 import { signingKey } from './key.js';
 import type { Registry } from './registry.js';
@@ -31,7 +32,7 @@ const wasRefused = (error: unknown, type: string): boolean =>
   error.cause.type === type;
 
 /** Sends a command's messages. Each call signs anew, so an honest retry is never taken for a copy. */
-export class Courier {
+export class SignedClient {
   private readonly client: Client;
 
   constructor(
@@ -40,7 +41,12 @@ export class Courier {
   ) {
     const { connection, options } = registry.client;
     const dataConverter = { payloadCodecs: [UNOPENED] };
-    this.client = new Client({ connection, namespace: options.namespace, dataConverter });
+    this.client = new Client({
+      connection,
+      namespace: options.namespace,
+      dataConverter,
+      workflow: { queryRejectCondition: 'NOT_OPEN' },
+    });
   }
 
   /** A message is dated to the start of the run that it is for, so this machine's clock has no say. */
@@ -69,6 +75,18 @@ export class Courier {
 
   async signal(request: Envelope<unknown>): Promise<void> {
     await this.signalAt(request, (await this.runOf(request.workflow)).begunAt);
+  }
+
+  /** Undefined unless the workflow is running, and this key's worker answers in time. */
+  async query<Result>(workflow: string, name: string, waitMs: number): Promise<Result | undefined> {
+    const asking = (): Promise<Sealed | undefined> =>
+      this.client.workflow.getHandle(workflow).query(name);
+    const answer = await this.client
+      .withDeadline(Date.now() + waitMs, asking)
+      .catch(() => undefined);
+    const isOurs =
+      verify(signingKey(), ['answer', workflow, 'query'], answer)?.engine === ENGINE_VERSION;
+    return isOurs && answer?.text ? (JSON.parse(answer.text) as Result) : undefined;
   }
 
   async update<Result>(request: Envelope<unknown>, tries = 1): Promise<Envelope<Result>> {

@@ -4,6 +4,7 @@ import type { Payload } from '@temporalio/common';
 import { isDisowned } from '../../adapters/project/disowning.js';
 import type { Project } from '../../adapters/project/project.js';
 import { createJson, listFolder, readJson } from '../../adapters/system/files.js';
+import { ENGINE_VERSION } from '../../domain/engine/version.js';
 import type { Alarm } from './alarm.js';
 import type { SigningKey } from './key.js';
 import { sealedIn, verify, type Claims, type Memory } from './seal.js';
@@ -62,7 +63,7 @@ export async function judgeStart(
   const { workflow, type, queue, startedByRun, time } = start;
   const claims = verify(key, ['start', workflow, type, queue, startedByRun], sealedIn(start.input));
   if (!claims) return 'unsigned';
-  if (await isDisowned(project, time)) return 'disowned';
+  if (claims.engine !== ENGINE_VERSION || (await isDisowned(project, time))) return 'disowned';
   // A reset would bring back a state that the ledger has left behind.
   if (start.originalRun !== start.run) return 'copy';
   // The server lets a run be continued only once.

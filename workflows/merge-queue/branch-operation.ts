@@ -3,29 +3,30 @@ import { previewForPerson } from '../../domain/engine/text.js';
 import { Checker, faultHold, Interrupted, redBaseHold, type Lane } from './checker.js';
 
 /** Does what a person asked of the branch: a sync, a revert, or only a check of some commit. */
-export async function runErrand({ host, branch }: Lane, request: SyncRequest): Promise<SyncResult> {
+export async function runOperation(
+  { activities, branch }: Lane,
+  request: SyncRequest,
+): Promise<SyncResult> {
   if (request.withdrawn) return { outcome: 'withdrawn' };
-  const { errand } = request;
+  const { operation } = request;
   try {
-    const plan = await host.attempt(
-      'prepareErrand',
-      { branch, request },
-      `Prepare the ${errand?.type ?? 'sync'}`,
-    );
+    const plan = await activities
+      .mayFail(`Prepare the ${operation?.type ?? 'sync'}`)
+      .prepareOperation({ branch, request });
     if (plan.outcome !== 'candidate') return plan;
 
     const { commit, summary } = plan;
-    const checker = new Checker(host, () => request.withdrawn, plan.reruns);
-    const baseBranch = errand?.type === 'check' ? errand.baseBranch : undefined;
-    const purpose = errand ? 'merge' : 'base';
+    const checker = new Checker(activities, () => request.withdrawn, plan.reruns);
+    const baseBranch = operation?.type === 'check' ? operation.baseBranch : undefined;
+    const purpose = operation ? 'merge' : 'base';
     const checked = await checker.surely({ commit, purpose, baseBranch });
     const red = checked.outcome === 'red' ? checked : undefined;
-    if (red && errand) {
+    if (red && operation) {
       const reason = `The result fails the checks. ${previewForPerson(red.report)}`;
       const next =
-        errand.type === 'revert'
-          ? `revert what builds on it first, or liza redo ${errand.task} --note "take this change out"`
-          : (errand.next ?? 'mend that, then liza land');
+        operation.type === 'revert'
+          ? `revert what builds on it first, or liza redo ${operation.task} --note "take this change out"`
+          : (operation.next ?? 'mend that, then liza land');
       return { outcome: 'held', hold: { kind: 'fault', reason, next } };
     }
     if (red && !(red.check && (request.allowRedBase || request.hasFix))) {
@@ -33,7 +34,7 @@ export async function runErrand({ host, branch }: Lane, request: SyncRequest): P
     }
 
     const landing = plan.move && { move: plan.move, summary, receipts: checked.receipts };
-    const hold = landing && (await host.attempt('landErrand', landing, 'Move the branch'));
+    const hold = landing && (await activities.mayFail('Move the branch').landOperation(landing));
     if (hold) return { outcome: 'held', hold };
     const stillRed = red && !request.allowRedBase ? redBaseHold(red, true) : undefined;
     return { outcome: 'synced', commit, summary, hold: stillRed };

@@ -3,10 +3,10 @@ import type { Candidate } from '../../activities/merging/queue-activities.js';
 import type { Gate, Hold } from '../../domain/engine/merge.js';
 import type { CheckResult } from '../../domain/review/receipt.js';
 import { previewForPerson, shortHash } from '../../domain/engine/text.js';
-import { faultOf, type Host } from '../shared/activities.js';
+import { faultOf, type ActivityProxies } from '../shared/activities.js';
 
 export interface Lane {
-  host: Host;
+  activities: ActivityProxies;
   branch: string;
   gate(): Gate;
 }
@@ -34,7 +34,7 @@ export function redBaseHold(red: Red, isFixable: boolean): Hold {
 /** Runs checks for the queue, and ends them as soon as `mustStop` says so. */
 export class Checker {
   constructor(
-    private readonly host: Host,
+    private readonly activities: ActivityProxies,
     private readonly mustStop: () => boolean,
     private readonly reruns: number,
   ) {}
@@ -45,14 +45,14 @@ export class Checker {
     let isDone = false;
     const work = start(job).finally(() => (isDone = true));
     await Promise.race([work, condition(() => isDone || this.mustStop())]);
-    if (!isDone) await this.host.insist('stopCandidate', { job }, 'Stop the checks');
+    if (!isDone) await this.activities.retrying('Stop the checks').stopCandidate({ job });
     return work;
   }
 
   async once(candidate: Candidate): Promise<Green | Red> {
     const summary = `Run the checks on ${shortHash(candidate.commit)}${candidate.rerun ? ' again' : ''}`;
     const result = await this.stoppable((job) =>
-      this.host.attempt('checkCandidate', { job, ...candidate }, summary),
+      this.activities.mayFail(summary).checkCandidate({ job, ...candidate }),
     );
     if (result.outcome === 'stopped') throw new Interrupted();
     return result;
@@ -73,7 +73,7 @@ export class Checker {
 
   async flakesOn(base: string, names: string[]): Promise<boolean> {
     const flakes = await this.stoppable((job) =>
-      this.host.attempt('probeFlakes', { job, base, names }, 'See whether the base flakes too'),
+      this.activities.mayFail('See whether the base flakes too').probeFlakes({ job, base, names }),
     );
     if (typeof flakes !== 'boolean') throw new Interrupted();
     return flakes;

@@ -30,7 +30,7 @@ class Batch {
   ) {
     this.chain = plan.chain;
     const mustStop = (): boolean => lane.gate() === 'stopped' || requests.some((r) => r.withdrawn);
-    this.checker = new Checker(lane.host, mustStop, plan.reruns);
+    this.checker = new Checker(lane.activities, mustStop, plan.reruns);
   }
 
   /** The chain's first `length` tasks. */
@@ -111,7 +111,7 @@ class Batch {
     if (!this.requests.every((request) => mayLand(request, lane.gate()))) throw new Interrupted();
     const { receipts } = green;
     const input = { branch: lane.branch, from, links, receipts };
-    round.hold = await lane.host.attempt('landLinks', input, `Land ${count(length, 'task')}`);
+    round.hold = await lane.activities.mayFail(`Land ${count(length, 'task')}`).landLinks(input);
     if (round.hold) return false;
     for (const { key, commit, onto } of links) {
       round.answers.push({ key, result: { outcome: 'merged', mergeCommit: commit, onto } });
@@ -125,11 +125,9 @@ export async function landBatch(lane: Lane, requests: MergeRequest[]): Promise<R
   const round: Round = { answers: [] };
   try {
     const summary = `Prepare to merge ${count(requests.length, 'task')}`;
-    const plan = await lane.host.attempt(
-      'prepareBatch',
-      { branch: lane.branch, requests },
-      summary,
-    );
+    const plan = await lane.activities
+      .mayFail(summary)
+      .prepareBatch({ branch: lane.branch, requests });
     Object.assign(round, { answers: plan.answers, hold: plan.hold });
     const chained = requests.filter((one) => plan.chain.some(({ key }) => key === keyOf(one)));
     const { from } = plan;

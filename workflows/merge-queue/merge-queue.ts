@@ -4,15 +4,15 @@ import type { MergeRequest, QueueRequest, SyncRequest } from '../../domain/engin
 import { projectWorkflowId, taskWorkflowId } from '../../domain/engine/names.js';
 import { count } from '../../domain/engine/text.js';
 import { isHistoryLong } from '../shared/history-length.js';
-import { hostOf } from '../shared/activities.js';
+import { activitiesOn } from '../shared/activities.js';
 import { landBatch } from './land-batch.js';
-import { runErrand } from './branch-operation.js';
+import { runOperation } from './branch-operation.js';
 import type { Lane } from './checker.js';
 import * as messages from '../shared/messages.js';
 import { receive, send } from '../shared/signals.js';
 import { setAttributes } from '../shared/visibility.js';
 
-interface QueueInput extends messages.Surroundings {
+interface QueueInput extends messages.WorkflowContext {
   branch: string;
   /** Carried over from the previous run of the workflow. */
   state?: QueueState;
@@ -36,7 +36,7 @@ const waitAfter = ({ kind }: Hold, heldRounds: number): number =>
 export async function mergeQueueWorkflow(input: QueueInput): Promise<never> {
   const { project, branch } = input;
   const state: QueueState = input.state ?? { gate: 'closed', requests: [] };
-  const lane: Lane = { host: hostOf(project), branch, gate: () => state.gate };
+  const lane: Lane = { activities: activitiesOn(project), branch, gate: () => state.gate };
   const projectId = projectWorkflowId(project);
   let hasNews = false;
 
@@ -48,7 +48,7 @@ export async function mergeQueueWorkflow(input: QueueInput): Promise<never> {
   const merges = (): MergeRequest[] => state.requests.filter((request) => request.kind === 'merge');
   const withdrawals = (): MergeRequest[] => merges().filter(({ withdrawn }) => withdrawn);
   const landable = (): MergeRequest[] => merges().filter((request) => mayLand(request, state.gate));
-  const errand = (): SyncRequest | undefined =>
+  const operation = (): SyncRequest | undefined =>
     state.requests.find((request) => request.kind === 'sync');
   const remove = (done: QueueRequest): void => {
     state.requests = state.requests.filter((request) => request !== done);
@@ -60,8 +60,8 @@ export async function mergeQueueWorkflow(input: QueueInput): Promise<never> {
     await send(projectId, messages.queueHoldSignal, { hold });
   }
 
-  async function doErrand(request: SyncRequest): Promise<void> {
-    const result = await runErrand(lane, request);
+  async function doOperation(request: SyncRequest): Promise<void> {
+    const result = await runOperation(lane, request);
     remove(request);
     // The project forgets the queue's hold with this answer. If it still stands, it is sent anew.
     state.hold = undefined;
@@ -100,11 +100,11 @@ export async function mergeQueueWorkflow(input: QueueInput): Promise<never> {
       return continueAsNew<typeof mergeQueueWorkflow>({ ...input, state });
     }
     setCurrentDetails(`${count(state.requests.length, 'request')} waiting; gate ${state.gate}`);
-    await condition(() => Boolean(withdrawals()[0] ?? errand() ?? landable()[0]));
+    await condition(() => Boolean(withdrawals()[0] ?? operation() ?? landable()[0]));
     hasNews = false;
-    const asked = errand();
+    const asked = operation();
     if (withdrawals().length) await doMerges(withdrawals());
-    else await (asked ? doErrand(asked) : doMerges(landable()));
+    else await (asked ? doOperation(asked) : doMerges(landable()));
   }
 }
 

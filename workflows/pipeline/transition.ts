@@ -1,20 +1,20 @@
 import { condition, setCurrentDetails } from '@temporalio/workflow';
-import { STAGE_WORDS, stageOf, type FiringState } from '../../domain/engine/pipeline/join.js';
+import { STAGE_WORDS, stageOf, type InstanceState } from '../../domain/engine/pipeline/join.js';
 import { projectWorkflowId } from '../../domain/engine/names.js';
-import { faultOf, hostOf } from '../shared/activities.js';
-import { firedSignal, tallySignal, type Surroundings } from '../shared/messages.js';
+import { faultOf, activitiesOn } from '../shared/activities.js';
+import { firedSignal, joinCountSignal, type WorkflowContext } from '../shared/messages.js';
 import { receive, send } from '../shared/signals.js';
 import { setAttributes } from '../shared/visibility.js';
 
-type TransitionInput = Surroundings & FiringState;
+type TransitionInput = WorkflowContext & InstanceState;
 
-/** One firing of a transition: it waits for the join and the person's gate, then makes the children. */
+/** One instance of a transition: it waits for the join and the person's gate, then makes the children. */
 export async function transitionWorkflow(input: TransitionInput): Promise<{ children: string[] }> {
   const { key, route, project } = input;
-  let { tally }: Partial<FiringState> = input;
-  // With no tally, what it waited for was planned anew or taken back.
-  receive(tallySignal, (news) => (tally = news.tally));
-  const stage = (): ReturnType<typeof stageOf> => (tally ? stageOf(route, tally) : 'void');
+  let { joinCount }: Partial<InstanceState> = input;
+  // With no join count, what it waited for was planned anew or taken back.
+  receive(joinCountSignal, (news) => (joinCount = news.joinCount));
+  const stage = (): ReturnType<typeof stageOf> => (joinCount ? stageOf(route, joinCount) : 'void');
 
   for (let shown = stage(); ; shown = stage()) {
     setAttributes(input, { status: shown.toUpperCase(), rolePair: route.to });
@@ -25,8 +25,9 @@ export async function transitionWorkflow(input: TransitionInput): Promise<{ chil
   }
 
   let fault: string | undefined;
-  const children = await hostOf(project)
-    .attempt('makeChildren', { key }, `Make the tasks of ${route.to}`)
+  const children = await activitiesOn(project)
+    .mayFail(`Make the tasks of ${route.to}`)
+    .makeChildren({ key })
     .catch((error: unknown) => void (fault = faultOf(error)));
   await send(projectWorkflowId(project), firedSignal, { key, fault });
   return { children: children ?? [] };

@@ -8,16 +8,16 @@ import {
   taskWorkflowId,
 } from '../../domain/engine/names.js';
 import { gateOf } from '../../domain/engine/project/allot.js';
-import type { Liaison } from '../../domain/engine/project/pollers.js';
+import type { Poller } from '../../domain/engine/project/pollers.js';
 import {
   isWorking,
-  type Brief,
+  type TaskSummary,
   type Grant,
   type OpenTask,
 } from '../../domain/engine/project/project.js';
 import { mergeQueueWorkflow } from '../merge-queue/merge-queue.js';
 import {
-  briefWantedSignal,
+  summaryWantedSignal,
   enqueueSignal,
   grantSignal,
   WORKFLOW_TASK_TIMEOUT,
@@ -45,29 +45,29 @@ export async function started(start: Promise<unknown>): Promise<boolean> {
 }
 
 async function startTask(
-  { surroundings, state }: ProjectContext,
+  { shared, state }: ProjectContext,
   id: string,
   ended?: { grant?: Grant },
 ): Promise<void> {
-  const workflowId = taskWorkflowId(surroundings.project, id);
+  const workflowId = taskWorkflowId(shared.project, id);
   const isNew = await started(
     startChild(taskWorkflow, {
       ...CHILD,
       workflowId,
       staticSummary: `Task \`${id}\``,
-      args: [{ ...surroundings, id, limits: state.limits, ended }],
+      args: [{ ...shared, id, limits: state.limits, ended }],
     }),
   );
-  if (!isNew) await send(workflowId, briefWantedSignal, {});
+  if (!isNew) await send(workflowId, summaryWantedSignal, {});
 }
 
 const grantOf = ({ state }: ProjectContext, task: OpenTask): Grant | undefined =>
   isWorking(task) && task.slot
     ? {
-        step: task.brief.step,
+        step: task.summary.step,
         slot: task.slot,
         limits: state.limits,
-        guest: task.guest,
+        extraSlot: task.extraSlot,
         funds: task.funds,
         host: task.host,
       }
@@ -75,35 +75,35 @@ const grantOf = ({ state }: ProjectContext, task: OpenTask): Grant | undefined =
 
 export async function sendGrant(context: ProjectContext, task: OpenTask): Promise<void> {
   const grant = grantOf(context, task);
-  const workflow = taskWorkflowId(context.surroundings.project, task.brief.id);
+  const workflow = taskWorkflowId(context.shared.project, task.summary.id);
   if (grant) await send(workflow, grantSignal, grant);
 }
 
-/** Takes over a task from the ledger. A new workflow needs leave anew for a step under way. */
+/** Takes over a task from the ledger. A restarted workflow needs its grant again. */
 export async function adoptTask(context: ProjectContext, task: OpenTask): Promise<void> {
-  await startTask(context, task.brief.id);
+  await startTask(context, task.summary.id);
   await sendGrant(context, task);
 }
 
-export async function openTask(context: ProjectContext, brief: Brief): Promise<OpenTask> {
+export async function openTask(context: ProjectContext, summary: TaskSummary): Promise<OpenTask> {
   const { state, starting } = context;
-  let task = state.tasks.find((open) => open.brief.id === brief.id);
+  let task = state.tasks.find((open) => open.summary.id === summary.id);
   if (!task) {
     // Step 0 is before any report, so nothing is granted to a workflow that is not yet there.
-    task = { brief: { ...brief, step: 0, next: 'commit' }, ready: false };
+    task = { summary: { ...summary, step: 0, next: 'commit' }, ready: false };
     state.tasks.push(task);
-    starting.set(brief.id, startTask(context, brief.id));
+    starting.set(summary.id, startTask(context, summary.id));
   }
-  await starting.get(brief.id);
-  starting.delete(brief.id);
+  await starting.get(summary.id);
+  starting.delete(summary.id);
   return task;
 }
 
 /** Sends the merge queue what it has not yet been told. */
 export async function feedQueue(context: ProjectContext): Promise<void> {
-  const { state, surroundings } = context;
+  const { state, shared } = context;
   const branch = state.limits.integrationBranch;
-  const workflowId = queueWorkflowId(surroundings.project, branch);
+  const workflowId = queueWorkflowId(shared.project, branch);
   const gate = gateOf(state);
   const isKnown = context.queue?.branch === branch;
 
@@ -113,7 +113,7 @@ export async function feedQueue(context: ProjectContext): Promise<void> {
     requests.push(state.sync.request);
   }
   for (const task of state.tasks) {
-    const { id, step, merge, next, fixesBase } = task.brief;
+    const { id, step, merge, next, fixesBase } = task.summary;
     if (next !== 'merge' || !merge || task.queued) continue;
     if (task.isOrdered && !merge.withdrawn) continue;
     task.queued = true;
@@ -122,7 +122,7 @@ export async function feedQueue(context: ProjectContext): Promise<void> {
   if (!requests.length && (isKnown ? context.queue?.gate === gate : !state.run)) return;
 
   if (!isKnown) {
-    const args: Parameters<typeof mergeQueueWorkflow> = [{ ...surroundings, branch }];
+    const args: Parameters<typeof mergeQueueWorkflow> = [{ ...shared, branch }];
     const staticSummary = 'Checks each merge, then moves the branch';
     const start = startChild(mergeQueueWorkflow, { ...CHILD, workflowId, staticSummary, args });
     if (await started(start)) forgetQueue(context, requests);
@@ -140,33 +140,34 @@ function forgetQueue(context: ProjectContext, sending: QueueRequest[]): void {
   state.queueHold = undefined;
   if (state.sync) state.sync.queued = sending.includes(state.sync.request);
   for (const task of state.tasks) {
-    task.queued &&= sending.some((sent) => sent.kind === 'merge' && sent.task === task.brief.id);
+    task.queued &&= sending.some((sent) => sent.kind === 'merge' && sent.task === task.summary.id);
   }
   context.changed();
 }
 
 /** A terminated workflow tells nobody, so the project asks after its children. */
 export async function reconcile(context: ProjectContext, tasks: OpenTask[]): Promise<void> {
-  const { state, host, starting } = context;
-  const { project } = context.surroundings;
-  const settled = tasks.filter(({ brief }) => !starting.has(brief.id));
+  const { state, activities, starting } = context;
+  const { project } = context.shared;
+  const settled = tasks.filter(({ summary }) => !starting.has(summary.id));
   const queueId = queueWorkflowId(project, state.limits.integrationBranch);
-  const liaisons = new Map<string, Liaison>();
-  if (state.intake) liaisons.set(intakeWorkflowId(project), state.intake);
-  for (const { brief, pull } of settled)
-    if (pull && brief.next === 'deliver') liaisons.set(pullWorkflowId(project, brief.id), pull);
-  const own = settled.map(({ brief }) => taskWorkflowId(project, brief.id));
-  const ids = [queueId, ...own, ...liaisons.keys()];
-  const ended = await host.insist('findEndedWorkflows', { ids }, 'Look for ended workflows');
+  const pollers = new Map<string, Poller>();
+  if (state.intake) pollers.set(intakeWorkflowId(project), state.intake);
+  for (const { summary, pull } of settled)
+    if (pull && summary.next === 'deliver') pollers.set(pullWorkflowId(project, summary.id), pull);
+  const own = settled.map(({ summary }) => taskWorkflowId(project, summary.id));
+  const ids = [queueId, ...own, ...pollers.keys()];
+  const ended = await activities.retrying('Look for ended workflows').findEndedWorkflows({ ids });
 
-  for (const [id, liaison] of liaisons) if (ended.includes(id)) liaison.told = undefined;
+  for (const [id, poller] of pollers) if (ended.includes(id)) poller.told = undefined;
   if (ended.includes(queueId) && context.queue) {
     context.queue = undefined;
     forgetQueue(context, []);
   }
   for (const task of settled) {
-    const { brief } = task;
-    if (!ended.includes(taskWorkflowId(project, brief.id)) || !state.tasks.includes(task)) continue;
-    await startTask(context, brief.id, { grant: grantOf(context, task) });
+    const { summary } = task;
+    if (!ended.includes(taskWorkflowId(project, summary.id)) || !state.tasks.includes(task))
+      continue;
+    await startTask(context, summary.id, { grant: grantOf(context, task) });
   }
 }

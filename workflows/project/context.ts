@@ -6,15 +6,15 @@ import {
   newProject,
   type ProjectRecord,
   type ProjectState,
-  type Steering,
+  type PipelineStatus,
 } from '../../domain/engine/project/project.js';
-import { hostOf, type Host } from '../shared/activities.js';
-import type { ProjectInput, Surroundings } from '../shared/messages.js';
+import { activitiesOn, type ActivityProxies } from '../shared/activities.js';
+import type { ProjectInput, WorkflowContext } from '../shared/messages.js';
 
 /** What the project's handlers and its main loop share. Only `state` outlives a workflow run. */
 export class ProjectContext {
-  readonly host: Host;
-  readonly surroundings: Surroundings;
+  readonly activities: ActivityProxies;
+  readonly shared: WorkflowContext;
   state: ProjectState;
   isLoaded: boolean;
   /** Counts changes to `state`. The loop and the publisher each note the last that they saw. */
@@ -31,17 +31,22 @@ export class ProjectContext {
   queue?: { branch: string; gate: Gate };
 
   constructor({ project, searchable, limits, state }: ProjectInput) {
-    this.host = hostOf(project);
-    this.surroundings = { project, searchable };
+    this.activities = activitiesOn(project);
+    this.shared = { project, searchable };
     this.state = state ?? newProject(limits);
     this.isLoaded = state !== undefined;
     // A busy project can continue as new before its timer ever fires.
     this.mustReconcile = this.isLoaded;
   }
 
-  get hasLiaisons(): boolean {
+  get hasPollers(): boolean {
     const { intake, endedPulls, tasks } = this.state;
-    return Boolean(intake ?? endedPulls?.length) || tasks.some(({ brief }) => brief.isForPull);
+    return Boolean(intake ?? endedPulls?.length) || tasks.some(({ summary }) => summary.isForPull);
+  }
+
+  record(): ProjectRecord {
+    const record = recordOf(this.state);
+    return { ...record, settled: record.settled && !this.isSearching };
   }
 
   changed(): void {
@@ -59,18 +64,18 @@ export class ProjectContext {
   }
 
   /** A person's command is also their word that a fault has been mended. */
-  beginSteering(): Steering {
-    const steering = (this.state.steering ??= {
+  requestEvaluation(): PipelineStatus {
+    const pipeline = (this.state.pipeline ??= {
       isDue: true,
       isBusy: false,
       parks: false,
-      guests: [],
+      extraSlots: [],
       told: {},
     });
-    if (steering.hold?.kind === 'fault') steering.hold = undefined;
-    steering.isDue = true;
+    if (pipeline.hold?.kind === 'fault') pipeline.hold = undefined;
+    pipeline.isDue = true;
     this.changed();
-    return steering;
+    return pipeline;
   }
 
   requestSync(options: SyncOptions, vital: boolean): string {

@@ -1,16 +1,16 @@
 import type { UpdateDefinition } from '@temporalio/common';
-import { ApplicationFailure, condition, patched, setHandler } from '@temporalio/workflow';
-import type { Envelope } from '../../domain/envelope.js';
+import { ApplicationFailure, condition, setHandler } from '@temporalio/workflow';
 import type { Limits } from '../../domain/engine/budget/limits.js';
 import type { SyncOptions, SyncResult } from '../../domain/engine/merge.js';
 import { addFinished } from '../../domain/engine/project/account.js';
-import { recordOf, takeBrief } from '../../domain/engine/project/allot.js';
-import { rouse, takeNews } from '../../domain/engine/project/pollers.js';
+import { recordOf, takeSummary } from '../../domain/engine/project/allot.js';
+import { takeNews, wakePollers } from '../../domain/engine/project/pollers.js';
 import {
-  callForSurvey,
   isWorking,
+  markPipelineDue,
   type ProjectState,
 } from '../../domain/engine/project/project.js';
+import type { Envelope } from '../../domain/envelope.js';
 import { faultOf } from '../shared/activities.js';
 import { refuseIfOverdue } from '../shared/history-length.js';
 import * as messages from '../shared/messages.js';
@@ -25,10 +25,10 @@ function refuse(message: string): never {
 }
 
 function assertLimitsFit({ limits, tasks }: ProjectState, next?: Limits): void {
-  const merging = tasks.find(({ brief }) => brief.next === 'merge');
+  const merging = tasks.find(({ summary }) => summary.next === 'merge');
   if (merging && next && next.integrationBranch !== limits.integrationBranch) {
     refuse(
-      `Task ${merging.brief.id} is waiting to merge into ${limits.integrationBranch}. ` +
+      `Task ${merging.summary.id} is waiting to merge into ${limits.integrationBranch}. ` +
         'Let it finish, or cancel it, before you change integration_branch.',
     );
   }
@@ -54,20 +54,20 @@ export function handleSignals(context: ProjectContext, answers: Map<string, Sync
     context.changed();
   };
   receive(messages.knockSignal, () => undefined);
-  receive(messages.briefSignal, (brief) => apply((state) => takeBrief(state, brief)));
+  receive(messages.summarySignal, (summary) => apply((state) => takeSummary(state, summary)));
   receive(messages.firedSignal, ({ key, fault }) =>
     apply((state) => {
-      callForSurvey(state);
-      delete state.steering?.told[key];
-      if (fault && state.steering) holdForFault(state.steering, fault);
+      markPipelineDue(state);
+      delete state.pipeline?.told[key];
+      if (fault && state.pipeline) holdForFault(state.pipeline, fault);
     }),
   );
-  receive(messages.liaisonSignal, (news) =>
+  receive(messages.pollerSignal, (news) =>
     apply((state) => {
       takeNews(state, news);
       if (!news.changedBoard) return;
       state.mayHaveReady = true;
-      callForSurvey(state);
+      markPipelineDue(state);
     }),
   );
   receive(messages.commandSpendSignal, ({ spend }) =>
@@ -95,13 +95,13 @@ export function handleSignals(context: ProjectContext, answers: Map<string, Sync
       if (state.sync.vital) state.baseHold = 'hold' in result ? result.hold : undefined;
       state.mayHaveReady = true;
       state.sync = undefined;
-      callForSurvey(state);
+      markPipelineDue(state);
     }),
   );
 }
 
 export function handleCommands(context: ProjectContext, answers: Map<string, SyncResult>): void {
-  const { host } = context;
+  const { activities } = context;
   function answer<Body extends object, Result>(
     update: UpdateDefinition<Envelope<Result>, [Envelope<Body>]>,
     handle: (body: Body, state: ProjectState, requestId: string) => Promise<Result>,
@@ -122,16 +122,16 @@ export function handleCommands(context: ProjectContext, answers: Map<string, Syn
     );
   }
 
-  setHandler(messages.projectQuery, () => recordOf(context.state));
+  setHandler(messages.projectQuery, () => (context.isLoaded ? context.record() : undefined));
 
   answer(messages.addTasksUpdate, async ({ batch }, state, requestId) => {
     syncIfSettled(context);
-    const admitted = await host.insist('admitBatch', { batch, requestId }, 'Add tasks');
+    const admitted = await activities.retrying('Add tasks').admitBatch({ batch, requestId });
     if ('refused' in admitted) refuse(admitted.refused);
-    await Promise.all(admitted.begun.map((brief) => openTask(context, brief)));
+    await Promise.all(admitted.begun.map((summary) => openTask(context, summary)));
     state.mayHaveReady = true;
-    callForSurvey(state);
-    addFinished(state, { costUsd: admitted.finishedCostUsd, spending: admitted.finished });
+    markPipelineDue(state);
+    addFinished(state, admitted.finished);
     await context.publish();
     return { added: admitted.added };
   });
@@ -147,27 +147,29 @@ export function handleCommands(context: ProjectContext, answers: Map<string, Syn
       state.baseHold = undefined;
       state.loginHold = undefined;
       if (tickets) state.intake = { asked: 0, ...state.intake, options: tickets };
-      rouse(state);
+      wakePollers(state);
       state.mayHaveReady = true;
       if (accept) state.damageHold = undefined;
       if (!state.damageHold) {
         context.requestSync({ ...options, adopt: adoptionFor(state, accept) }, true);
       }
       context.mustReconcile = true;
-      if (patched('steering')) context.beginSteering();
+      context.requestEvaluation();
       return context.publish();
     },
   );
 
-  answer(messages.steerUpdate, async ({ command }, _, requestId) => {
-    // The command must meet the course as the latest news leaves it.
-    const steering = context.beginSteering();
-    const isSteady = (): boolean => !steering.isDue && !steering.isBusy;
+  answer(messages.pipelineCommandUpdate, async ({ command }, _, requestId) => {
+    // The command must meet the pipeline state as the latest news leaves it.
+    const pipeline = context.requestEvaluation();
+    const isSteady = (): boolean => !pipeline.isDue && !pipeline.isBusy;
     await condition(isSteady);
     syncIfSettled(context);
-    const changed = await host.insist('changeCourse', { command, requestId }, 'Change the course');
+    const changed = await activities
+      .retrying('Change the course')
+      .commandPipeline({ command, requestId });
     if ('refused' in changed) refuse(changed.refused);
-    context.beginSteering();
+    context.requestEvaluation();
     await condition(isSteady);
     await context.publish();
     return changed;
@@ -180,25 +182,25 @@ export function handleCommands(context: ProjectContext, answers: Map<string, Syn
     do {
       // A revert or a check says nothing of the base, so it must not take the place of a sync.
       // All that wait are woken together, and only the first finds the place still free.
-      while (options.errand && state.sync) await condition(() => !state.sync);
-      const isVital = Boolean(state.baseHold) && !options.errand;
+      while (options.operation && state.sync) await condition(() => !state.sync);
+      const isVital = Boolean(state.baseHold) && !options.operation;
       const adopt = adoptionFor(state, accept);
       const ticket = context.requestSync({ ...options, adopt }, isVital);
       await condition(() => answers.has(ticket) || !state.sync);
       result = answers.get(ticket);
       // With no answer, a sync took its place before the queue was told of it.
-    } while (!result && options.errand && state.mode !== 'stopped');
-    await context.publish(options.errand ? 'rebuild' : 'now');
+    } while (!result && options.operation && state.mode !== 'stopped');
+    await context.publish(options.operation ? 'rebuild' : 'now');
     return result ?? ({ outcome: 'withdrawn' } as const);
   });
 
   answer(messages.openTaskUpdate, async ({ id, limits }, state) => {
     state.limits = limits ?? state.limits;
-    const known = state.tasks.find(({ brief }) => brief.id === id);
+    const known = state.tasks.find(({ summary }) => summary.id === id);
     if (known) await reconcile(context, [known]);
-    const brief = await host.insist('briefTask', { id }, `Look up ${id}`);
-    if (!brief || brief.finished) return { open: false };
-    await openTask(context, brief);
+    const summary = await activities.retrying(`Look up ${id}`).readSummary({ id });
+    if (!summary || summary.finished) return { open: false };
+    await openTask(context, summary);
     context.changed();
     return { open: true };
   });
@@ -211,15 +213,16 @@ export function handleCommands(context: ProjectContext, answers: Map<string, Syn
   });
 
   answer(messages.deleteTaskUpdate, async ({ id }) => {
-    await host.insist('deleteTask', { id }, `Delete ${id}`);
+    await activities.retrying(`Delete ${id}`).deleteTask({ id });
     return context.publish('rebuild');
   });
 
   answer(messages.cleanUpUpdate, async (_, state) => {
     const isQuiet = state.mode !== 'running' && recordOf(state).settled;
     context.cleanUps += 1;
-    const cleanup = await host
-      .attempt('cleanUp', { isQuiet }, 'Remove what no task needs')
+    const cleanup = await activities
+      .mayFail('Remove what no task needs')
+      .cleanUp({ isQuiet })
       .catch((error: unknown) => refuse(faultOf(error)))
       .finally(() => (context.cleanUps -= 1));
     await context.publish('rebuild');

@@ -1,88 +1,89 @@
 import { startChild } from '@temporalio/workflow';
-import { stageOf, type FiringState } from '../../domain/engine/pipeline/join.js';
+import { stageOf, type InstanceState } from '../../domain/engine/pipeline/join.js';
 import { taskWorkflowId, transitionWorkflowId } from '../../domain/engine/names.js';
-import type { Steering } from '../../domain/engine/project/project.js';
+import type { PipelineStatus } from '../../domain/engine/project/project.js';
 import { faultOf } from '../shared/activities.js';
-import { orderSignal, tallySignal } from '../shared/messages.js';
+import { orderSignal, joinCountSignal } from '../shared/messages.js';
 import { send } from '../shared/signals.js';
 import { CHILD, openTask, started } from './children.js';
 import type { ProjectContext } from './context.js';
 import { transitionWorkflow } from '../pipeline/transition.js';
 
-export function holdForFault(steering: Steering, reason: string): void {
+export function holdForFault(pipeline: PipelineStatus, reason: string): void {
   const hold = { kind: 'fault', reason, next: 'mend that, then liza run' } as const;
-  Object.assign(steering, { hold, parks: true, isBusy: false, isDue: false });
+  Object.assign(pipeline, { hold, parks: true, isBusy: false, isDue: false });
 }
 
 /** It stands until a person's next command. */
-const hasFault = ({ hold }: Steering): boolean => hold?.kind === 'fault';
+const hasFault = ({ hold }: PipelineStatus): boolean => hold?.kind === 'fault';
 
-const isDue = ({ route, tally }: FiringState): boolean => stageOf(route, tally) === 'due';
+const isDue = ({ route, joinCount }: InstanceState): boolean => stageOf(route, joinCount) === 'due';
 
-/** A firing that is due is told at every survey, in case its workflow was ended from outside. */
-async function tellFirings(
+/** A transition instance that is due is told at every evaluation, in case its workflow was ended from outside. */
+async function updateInstances(
   context: ProjectContext,
-  steering: Steering,
-  firings: FiringState[],
+  pipeline: PipelineStatus,
+  instances: InstanceState[],
 ): Promise<void> {
-  const { surroundings } = context;
-  const idOf = (key: string): string => transitionWorkflowId(surroundings.project, key);
-  const { told } = steering;
-  const live = firings.filter(({ route, tally }) => stageOf(route, tally) !== 'void');
-  steering.told = Object.fromEntries(live.map(({ key, tally }) => [key, JSON.stringify(tally)]));
+  const { shared } = context;
+  const idOf = (key: string): string => transitionWorkflowId(shared.project, key);
+  const { told } = pipeline;
+  const live = instances.filter(({ route, joinCount }) => stageOf(route, joinCount) !== 'void');
+  pipeline.told = Object.fromEntries(
+    live.map(({ key, joinCount }) => [key, JSON.stringify(joinCount)]),
+  );
 
   const news = live.filter(
-    (firing) => isDue(firing) || told[firing.key] !== steering.told[firing.key],
+    (instance) => isDue(instance) || told[instance.key] !== pipeline.told[instance.key],
   );
-  const gone = Object.keys(told).filter((key) => !(key in steering.told));
+  const gone = Object.keys(told).filter((key) => !(key in pipeline.told));
   await Promise.all([
-    ...news.map(async (firing) => {
-      const workflowId = idOf(firing.key);
-      const staticSummary = `Transition \`${firing.route.name}\``;
-      const args: Parameters<typeof transitionWorkflow> = [{ ...surroundings, ...firing }];
+    ...news.map(async (instance) => {
+      const workflowId = idOf(instance.key);
+      const staticSummary = `Transition \`${instance.route.name}\``;
+      const args: Parameters<typeof transitionWorkflow> = [{ ...shared, ...instance }];
       const isNew = await started(
         startChild(transitionWorkflow, { ...CHILD, workflowId, staticSummary, args }),
       );
-      if (!isNew) await send(workflowId, tallySignal, { tally: firing.tally });
+      if (!isNew) await send(workflowId, joinCountSignal, { joinCount: instance.joinCount });
     }),
-    ...gone.map((key) => send(idOf(key), tallySignal, {})),
+    ...gone.map((key) => send(idOf(key), joinCountSignal, {})),
   ]);
 }
 
-async function survey(context: ProjectContext, steering: Steering): Promise<void> {
-  const { state, host, surroundings } = context;
+async function evaluation(context: ProjectContext, pipeline: PipelineStatus): Promise<void> {
+  const { state, activities, shared } = context;
   const isRunning = state.mode === 'running' && !state.sync && !state.baseHold && !state.damageHold;
-  const wereOpen = new Set(state.tasks.map(({ brief }) => brief.id));
-  const { hold, parks, guests, sprint, orders, firings } = await host.attempt(
-    'surveyCourse',
-    { isRunning },
-    'Look over the goal and the sprint',
-  );
-  if (hasFault(steering)) return;
-  Object.assign(steering, { hold, parks, guests, sprint });
+  const wereOpen = new Set(state.tasks.map(({ summary }) => summary.id));
+  const { hold, parks, extraSlots, sprint, orders, instances } = await activities
+    .mayFail('Look over the goal and the sprint')
+    .evaluatePipeline({ isRunning });
+  if (hasFault(pipeline)) return;
+  Object.assign(pipeline, { hold, parks, extraSlots, sprint });
 
-  for (const { order, brief } of orders) {
-    // It has finished since the survey, and must not be started again.
-    if (wereOpen.has(brief.id) && !state.tasks.some((open) => open.brief.id === brief.id)) continue;
-    await openTask(context, brief);
-    await send(taskWorkflowId(surroundings.project, brief.id), orderSignal, order);
+  for (const { order, summary } of orders) {
+    // It has finished since the evaluation, and must not be started again.
+    if (wereOpen.has(summary.id) && !state.tasks.some((open) => open.summary.id === summary.id))
+      continue;
+    await openTask(context, summary);
+    await send(taskWorkflowId(shared.project, summary.id), orderSignal, order);
   }
   for (const task of state.tasks)
-    task.isOrdered = orders.some(({ brief }) => brief.id === task.brief.id) || undefined;
-  await tellFirings(context, steering, firings);
-  steering.isBusy = !hasFault(steering) && (orders.length > 0 || firings.some(isDue));
+    task.isOrdered = orders.some(({ summary }) => summary.id === task.summary.id) || undefined;
+  await updateInstances(context, pipeline, instances);
+  pipeline.isBusy = !hasFault(pipeline) && (orders.length > 0 || instances.some(isDue));
   state.mayHaveReady = true;
 }
 
 /** Runs before anything is granted or merged, so that a hold which the news calls for is in time. */
-export async function steer(context: ProjectContext): Promise<void> {
-  const { steering } = context.state;
-  while (steering?.isDue) {
-    steering.isDue = false;
-    if (!hasFault(steering)) {
-      steering.isBusy = true;
-      await survey(context, steering).catch((error: unknown) =>
-        holdForFault(steering, faultOf(error)),
+export async function evaluateIfDue(context: ProjectContext): Promise<void> {
+  const { pipeline } = context.state;
+  while (pipeline?.isDue) {
+    pipeline.isDue = false;
+    if (!hasFault(pipeline)) {
+      pipeline.isBusy = true;
+      await evaluation(context, pipeline).catch((error: unknown) =>
+        holdForFault(pipeline, faultOf(error)),
       );
     }
     context.changed();

@@ -1,7 +1,7 @@
 import { startChild } from '@temporalio/workflow';
 import { intakeWorkflowId, pullWorkflowId } from '../../domain/engine/names.js';
 import { intakeOrderFor, pullOrderFor } from '../../domain/engine/project/allot.js';
-import type { Liaison } from '../../domain/engine/project/pollers.js';
+import type { Poller } from '../../domain/engine/project/pollers.js';
 import { intakeWorkflow } from '../tickets/intake.js';
 import { intakeOrderSignal, pullOrderSignal } from '../shared/messages.js';
 import { send } from '../shared/signals.js';
@@ -11,25 +11,25 @@ import { pullRequestWorkflow } from '../tickets/pull-request.js';
 
 /** Gives `order` unless it is the last one given, and starts the workflow if none takes it. */
 async function tell<Order>(
-  liaison: Liaison,
+  poller: Poller,
   order: Order,
   signal: (order: Order & { asked: number }) => Promise<boolean>,
   start: (order: Order & { asked: number }) => Promise<unknown>,
 ): Promise<void> {
   const told = JSON.stringify(order);
-  if (liaison.told === told) return;
-  Object.assign(liaison, { told, asked: liaison.asked + 1, isResting: false });
-  const numbered = { ...order, asked: liaison.asked };
+  if (poller.told === told) return;
+  Object.assign(poller, { told, asked: poller.asked + 1, isResting: false });
+  const numbered = { ...order, asked: poller.asked };
   if (!(await signal(numbered)) && !(await started(start(numbered)))) await signal(numbered);
 }
 
 /** Tells the intake and each pull request what has changed for it. */
-export async function feedLiaisons({ state, surroundings }: ProjectContext): Promise<void> {
-  const { project } = surroundings;
+export async function updatePollers({ state, shared }: ProjectContext): Promise<void> {
+  const { project } = shared;
   const pulls = state.tasks
-    .filter(({ brief }) => brief.next === 'deliver')
+    .filter(({ summary }) => summary.next === 'deliver')
     .map((open) => {
-      const { id: task } = open.brief;
+      const { id: task } = open.summary;
       const workflowId = pullWorkflowId(project, task);
       const options = { ...CHILD, workflowId, staticSummary: `Pull request of \`${task}\`` };
       return tell(
@@ -37,7 +37,7 @@ export async function feedLiaisons({ state, surroundings }: ProjectContext): Pro
         pullOrderFor(state, open),
         (order) => send(workflowId, pullOrderSignal, order),
         (order) =>
-          startChild(pullRequestWorkflow, { ...options, args: [{ ...surroundings, task, order }] }),
+          startChild(pullRequestWorkflow, { ...options, args: [{ ...shared, task, order }] }),
       );
     });
   const ends = (state.endedPulls?.splice(0) ?? []).map((task) =>
@@ -58,7 +58,7 @@ export async function feedLiaisons({ state, surroundings }: ProjectContext): Pro
       state.intake,
       wanted,
       (order) => send(workflowId, intakeOrderSignal, order),
-      (order) => startChild(intakeWorkflow, { ...options, args: [{ ...surroundings, order }] }),
+      (order) => startChild(intakeWorkflow, { ...options, args: [{ ...shared, order }] }),
     );
   await Promise.all([...pulls, ...ends, intake]);
 }

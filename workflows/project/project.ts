@@ -1,16 +1,24 @@
-import { allHandlersFinished, condition, continueAsNew, sleep } from '@temporalio/workflow';
+import {
+  allHandlersFinished,
+  condition,
+  continueAsNew,
+  proxySinks,
+  sleep,
+} from '@temporalio/workflow';
 import type { SyncResult } from '../../domain/engine/merge.js';
 import { allot, recordOf, vacancies } from '../../domain/engine/project/allot.js';
-import { callForSurvey, isWorking, type OpenTask } from '../../domain/engine/project/project.js';
+import { isWorking, markPipelineDue, type OpenTask } from '../../domain/engine/project/project.js';
 import { isHistoryLong } from '../shared/history-length.js';
-import type { ProjectInput } from '../shared/messages.js';
+import type { ProjectInput, ProjectSinks } from '../shared/messages.js';
+import { showProject } from '../shared/visibility.js';
 import { adoptTask, feedQueue, openTask, reconcile, sendGrant } from './children.js';
 import { ProjectContext } from './context.js';
 import { handleCommands, handleSignals } from './handlers.js';
 import { evictStranded, stopAway, watchHosts } from './hosts.js';
-import { feedLiaisons } from './pollers.js';
-import { steer } from './pipeline.js';
-import { showProject } from '../shared/visibility.js';
+import { evaluateIfDue } from './pipeline.js';
+import { updatePollers } from './pollers.js';
+
+const { projection } = proxySinks<ProjectSinks>();
 
 const RECONCILE_EVERY = '15 seconds';
 const RECONCILE_AT_REST = '5 minutes';
@@ -32,7 +40,7 @@ export async function projectWorkflow(input: ProjectInput): Promise<never> {
 
 /** A first run takes over whatever the ledger holds, so a lost server loses no task. */
 async function load(context: ProjectContext, { goesOn }: ProjectInput): Promise<OpenTask[]> {
-  const stored = await context.host.insist('loadProject', { goesOn }, 'Read the board');
+  const stored = await context.activities.retrying('Read the board').loadProject({ goesOn });
   context.state = { ...context.state, ...stored, now: Date.now() };
   const { mode, run, damageHold } = context.state;
   // Whether the base is sound was known only to the workflow that failed.
@@ -59,13 +67,13 @@ async function schedule(context: ProjectContext): Promise<void> {
       context.mustReconcile = false;
       await reconcile(context, context.state.tasks);
     }
-    if (context.state.steering?.isDue) await steer(context);
+    if (context.state.pipeline?.isDue) await evaluateIfDue(context);
     await Promise.all([
       grant(context),
       feedQueue(context),
       stopSteps(context, stopped),
       takeReadyTasks(context),
-      ...(context.hasLiaisons ? [feedLiaisons(context)] : []),
+      ...(context.hasPollers ? [updatePollers(context)] : []),
       ...(context.state.hosts ? [evictStranded(context)] : []),
     ]);
   }
@@ -73,7 +81,7 @@ async function schedule(context: ProjectContext): Promise<void> {
 
 async function grant(context: ProjectContext): Promise<void> {
   const deliveries = allot(context.state).map(async ({ task, ...grant }) => {
-    Object.assign(task, { ...grant, granted: task.brief.step });
+    Object.assign(task, { ...grant, granted: task.summary.step });
     context.changed();
     await sendGrant(context, task);
   });
@@ -81,33 +89,33 @@ async function grant(context: ProjectContext): Promise<void> {
 }
 
 async function stopSteps(context: ProjectContext, stopped: Set<string>): Promise<void> {
-  const { state, host } = context;
+  const { state, activities } = context;
   if (state.mode !== 'stopped') return;
   const stops = state.tasks.filter(isWorking).map(async (task) => {
-    const { id, sequence, step } = task.brief;
+    const { id, sequence, step } = task.summary;
     if (stopped.has(`${sequence}/${step}`)) return;
     stopped.add(`${sequence}/${step}`);
     if (task.host) return stopAway(context, task);
-    await host.insist('stopStep', { id, sequence, step }, `Stop ${id}`);
+    await activities.retrying(`Stop ${id}`).stopStep({ id, sequence, step });
   });
   await Promise.all(stops);
 }
 
 async function takeReadyTasks(context: ProjectContext): Promise<void> {
-  const { state, host } = context;
+  const { state, activities } = context;
   const limit = vacancies(state);
   if (!state.mayHaveReady || !limit) return;
 
   // News that arrives during the search calls for another, and until then nothing is settled.
   state.mayHaveReady = false;
   context.isSearching = true;
-  const except = state.tasks.filter(({ ready }) => ready).map(({ brief }) => brief.id);
-  const { briefs, more } = await host.insist(
-    'pickReady',
-    { limit, except, fixesOnly: Boolean(state.baseHold) },
-    'Find ready tasks',
+  const except = state.tasks.filter(({ ready }) => ready).map(({ summary }) => summary.id);
+  const { summaries, more } = await activities.locally('Find ready tasks', (it) =>
+    it.pickReady({ limit, except, fixesOnly: Boolean(state.baseHold) }),
   );
-  await Promise.all(briefs.map(async (brief) => ((await openTask(context, brief)).ready = true)));
+  await Promise.all(
+    summaries.map(async (summary) => ((await openTask(context, summary)).ready = true)),
+  );
   state.mayHaveReady ||= more;
   context.isSearching = false;
   context.changed();
@@ -119,16 +127,23 @@ async function publish(context: ProjectContext): Promise<never> {
     await condition(() => context.revision > context.published);
     const { state, revision, flush } = context;
     context.flush = 'when-due';
-    const settled = recordOf(state).settled && !context.isSearching;
-    const isOver = settled && !state.queueHold && !recordOf(state).isFollowing;
-    if (isOver && state.mode === 'running' && state.run?.untilSettled) {
+    const { settled, isFollowing } = context.record();
+    if (
+      settled &&
+      !state.queueHold &&
+      !isFollowing &&
+      state.mode === 'running' &&
+      state.run?.untilSettled
+    ) {
       state.mode = 'idle';
       // The intake is told of that.
       if (state.intake) context.changed();
     }
     const record = { ...recordOf(state), settled };
-    showProject(context.surroundings, record);
-    await context.host.insist('recordProject', { record, flush }, 'Write the board');
+    showProject(context.shared, record);
+    // A sink adds nothing to the history. What somebody waits for must be written for certain.
+    if (flush === 'when-due' && !settled) projection.soon(record);
+    else await context.activities.retrying('Write the board').recordProject({ record, flush });
     context.published = revision;
   }
 }
@@ -140,7 +155,7 @@ async function tick(context: ProjectContext): Promise<never> {
     await condition(() => isActive() || Boolean(recordOf(context.state).isFollowing));
     if (isActive() || (await condition(isActive, RECONCILE_AT_REST))) await sleep(RECONCILE_EVERY);
     context.mustReconcile = true;
-    callForSurvey(context.state);
+    markPipelineDue(context.state);
     context.changed();
   }
 }

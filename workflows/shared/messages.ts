@@ -1,13 +1,9 @@
-import { defineQuery, defineSignal, defineUpdate } from '@temporalio/workflow';
+import { defineQuery, defineSignal, defineUpdate, type Sinks } from '@temporalio/workflow';
 import type { Cleanup } from '../../activities/steps/clean-up.js';
 import type { CommandSpend } from '../../domain/budget/command-runs.js';
-import type { Order } from '../../domain/pipeline/state.js';
-import type { Tally } from '../../domain/engine/pipeline/join.js';
-import type { Envelope } from '../../domain/envelope.js';
-import type { Offer, Welcome } from '../../domain/engine/project/hosts.js';
 import type { Limits } from '../../domain/engine/budget/limits.js';
 import type {
-  Errand,
+  BranchOperation,
   Gate,
   Hold,
   MergeResult,
@@ -15,17 +11,21 @@ import type {
   SyncResult,
 } from '../../domain/engine/merge.js';
 import type { ProjectAddress } from '../../domain/engine/names.js';
-import type { LiaisonNews } from '../../domain/engine/project/pollers.js';
+import type { JoinCount } from '../../domain/engine/pipeline/join.js';
+import type { Offer, Welcome } from '../../domain/engine/project/hosts.js';
+import type { PollerNews } from '../../domain/engine/project/pollers.js';
 import type {
-  Brief,
   Grant,
   ProjectRecord,
   ProjectState,
+  TaskSummary,
 } from '../../domain/engine/project/project.js';
-import type { PullOrder } from '../../domain/pulls/delivery.js';
 import type { TaskCommand } from '../../domain/engine/task/events.js';
 import type { Task } from '../../domain/engine/task/task.js';
 import type { Text } from '../../domain/engine/text.js';
+import type { Envelope } from '../../domain/envelope.js';
+import type { Order } from '../../domain/pipeline/state.js';
+import type { PullOrder } from '../../domain/pulls/delivery.js';
 import type { IntakeOptions, IntakeOrder } from '../../domain/tickets/intake.js';
 
 export const PROJECT_WORKFLOW = 'projectWorkflow';
@@ -33,13 +33,13 @@ export const PROJECT_WORKFLOW = 'projectWorkflow';
 /** How long a workflow task that died with its worker stays unnoticed. A slow one is given more. */
 export const WORKFLOW_TASK_TIMEOUT = '5 seconds';
 
-export interface Surroundings {
+export interface WorkflowContext {
   project: ProjectAddress;
   /** Whether the server knows Liza's search attributes. */
   searchable: boolean;
 }
 
-export interface ProjectInput extends Surroundings {
+export interface ProjectInput extends WorkflowContext {
   limits: Limits;
   /** Carried over from the previous run of the workflow. */
   state?: ProjectState;
@@ -63,7 +63,13 @@ export interface StartRequest {
   tickets?: IntakeOptions;
 }
 
-export type ErrandRequest = Omit<StartRequest, 'untilSettled' | 'tickets'> & { errand?: Errand };
+export type OperationRequest = Omit<StartRequest, 'untilSettled' | 'tickets'> & {
+  operation?: BranchOperation;
+};
+
+export interface ProjectSinks extends Sinks {
+  projection: { soon(record: ProjectRecord): void };
+}
 
 export interface Eviction {
   step: number;
@@ -85,7 +91,7 @@ export const knockSignal = signal<object>('knock');
 // From a person to the project.
 export const addTasksUpdate = update<{ batch: Text }, { added: number }>('addTasks');
 export const startUpdate = update<StartRequest, ProjectRecord>('start');
-export const syncUpdate = update<ErrandRequest, SyncResult>('sync');
+export const syncUpdate = update<OperationRequest, SyncResult>('sync');
 export const openTaskUpdate = update<{ id: string; limits?: Limits }, { open: boolean }>(
   'openTask',
 );
@@ -94,12 +100,12 @@ export const deleteTaskUpdate = update<{ id: string }, ProjectRecord>('deleteTas
 export const cleanUpUpdate = update<object, Cleanup>('cleanUp');
 export const exportUpdate = update<{ rebuild: boolean }, ProjectRecord>('export');
 /** `command` is the JSON of a CourseCommand. */
-export const steerUpdate = update<{ command: Text }, { made?: string }>('steer');
+export const pipelineCommandUpdate = update<{ command: Text }, { made?: string }>('steer');
 /** A signal, so that it is in line before a worker that was down can start anything. */
 export const holdBackSignal = signal<{ mode: 'paused' | 'stopped'; reason?: string }>('holdBack');
 /** A signal for the same reason. Each one replaces the last. */
 export const commandSpendSignal = signal<{ spend?: CommandSpend }>('commandSpend');
-export const projectQuery = defineQuery<ProjectRecord>('project');
+export const projectQuery = defineQuery<ProjectRecord | undefined>('project');
 
 // From a person to a task.
 export const commandUpdate = update<TaskCommand, Task>('command');
@@ -110,11 +116,11 @@ export const offerUpdate = update<Offer, Welcome>('offer');
 
 // Between workflows.
 export const evictSignal = signal<Eviction>('evict');
-export const briefSignal = signal<Brief>('brief');
-export const briefWantedSignal = signal<object>('briefWanted');
+export const summarySignal = signal<TaskSummary>('brief');
+export const summaryWantedSignal = signal<object>('briefWanted');
 export const grantSignal = signal<Grant>('grant');
 export const orderSignal = signal<Order>('order');
-export const tallySignal = signal<{ tally?: Tally }>('tally');
+export const joinCountSignal = signal<{ joinCount?: JoinCount }>('tally');
 export const firedSignal = signal<{ key: string; fault?: string }>('fired');
 export const enqueueSignal = signal<{ gate: Gate; requests: QueueRequest[] }>('enqueue');
 export const mergeResultSignal = signal<{ step: number; result: MergeResult }>('mergeResult');
@@ -122,5 +128,5 @@ export const syncResultSignal = signal<{ ticket: string; result: SyncResult }>('
 export const redBaseSignal = signal<{ hold: Hold }>('redBase');
 export const intakeOrderSignal = signal<IntakeOrder>('intakeOrder');
 export const pullOrderSignal = signal<PullOrder>('pullOrder');
-export const liaisonSignal = signal<LiaisonNews>('liaison');
+export const pollerSignal = signal<PollerNews>('liaison');
 export const queueHoldSignal = signal<{ hold?: Hold }>('queueHold');

@@ -1,16 +1,17 @@
 import { defineSearchAttributeKey, type SearchAttributePair } from '@temporalio/common';
 import { setCurrentDetails, upsertSearchAttributes, workflowInfo } from '@temporalio/workflow';
-import { DOING } from '../../domain/engine/project/waits.js';
+import { accountOf } from '../../domain/engine/project/account.js';
 import {
   isWorking,
   type OpenTask,
   type ProjectRecord,
 } from '../../domain/engine/project/project.js';
+import { DOING } from '../../domain/engine/project/waits.js';
 import { SEARCH_ATTRIBUTES } from '../../domain/engine/search-attributes.js';
 import { needsGrant } from '../../domain/engine/task/step.js';
 import { statusOf, usageOf, type HistoryEntry, type Task } from '../../domain/engine/task/task.js';
 import { count, headline, shortHash, type Text } from '../../domain/engine/text.js';
-import type { Surroundings } from './messages.js';
+import type { WorkflowContext } from './messages.js';
 
 const RECENT_EVENTS = 30;
 const MOST_TASKS = 30;
@@ -20,7 +21,7 @@ const plain = (text: Text, width: number): string =>
   headline(text, width).replace(/[\\`*_[\]<>#|!~&]/g, '\\$&');
 
 export function setAttributes(
-  { project, searchable }: Surroundings,
+  { project, searchable }: WorkflowContext,
   values: { status?: string; rolePair?: string },
 ): void {
   if (!searchable) return;
@@ -45,13 +46,13 @@ function storyLine({ time, event, agent, commit, reason }: HistoryEntry): string
   return parts.filter(Boolean).join('');
 }
 
-export function showTask(surroundings: Surroundings, task: Task): void {
+export function showTask(shared: WorkflowContext, task: Task): void {
   const status = statusOf(task);
   const cost = usageOf(task).costUsd.toFixed(2);
   const earlier = task.history.length - RECENT_EVENTS;
   const story = task.history.slice(-RECENT_EVENTS).map(storyLine);
   if (earlier > 0) story.unshift(`- ${count(earlier, 'earlier event')}: \`liza get ${task.id}\``);
-  setAttributes(surroundings, { status, rolePair: task.pair.name });
+  setAttributes(shared, { status, rolePair: task.pair.name });
   setCurrentDetails(
     [
       `**${plain(status, 60)}**, iteration ${task.iteration}, $${cost} reported`,
@@ -62,20 +63,22 @@ export function showTask(surroundings: Surroundings, task: Task): void {
 }
 
 function doingOf(task: OpenTask): string {
-  const { next } = task.brief;
+  const { next } = task.summary;
   if (!next) return 'it waits for a person, or for its subtasks';
   return needsGrant(next) && !isWorking(task) ? 'it waits for its turn' : DOING[next];
 }
 
-export function showProject(surroundings: Surroundings, record: ProjectRecord): void {
-  const { mode, modeReason, tasks, holds, finishedCostUsd } = record;
-  const cost = tasks.reduce((sum, { brief }) => sum + brief.costUsd, finishedCostUsd).toFixed(2);
+export function showProject(shared: WorkflowContext, record: ProjectRecord): void {
+  const { mode, modeReason, tasks, holds } = record;
+  const charged = accountOf(record).spending.total.usd.toFixed(2);
   const why = modeReason ? ` (${plain(modeReason, 160)})` : '';
-  const rows = tasks.slice(0, MOST_TASKS).map((task) => `- \`${task.brief.id}\`: ${doingOf(task)}`);
-  setAttributes(surroundings, { status: mode.toUpperCase() });
+  const rows = tasks
+    .slice(0, MOST_TASKS)
+    .map((task) => `- \`${task.summary.id}\`: ${doingOf(task)}`);
+  setAttributes(shared, { status: mode.toUpperCase() });
   setCurrentDetails(
     [
-      `**${mode}**${why}, ${count(tasks.length, 'task')} under way, $${cost} reported`,
+      `**${mode}**${why}, ${count(tasks.length, 'task')} under way, $${charged} charged`,
       ...holds.map(({ reason, next }) => `**Held:** ${plain(reason, 300)} → ${plain(next, 200)}`),
       rows.join('\n'),
     ].join('\n\n'),

@@ -3,20 +3,20 @@ import type { ProjectAddress } from '../../domain/engine/names.js';
 import type { Grant } from '../../domain/engine/project/project.js';
 import type { StepEvent } from '../../domain/engine/task/events.js';
 import type { Assignment } from '../../domain/engine/task/task.js';
-import { faultOf, hostOf, type Host } from '../shared/activities.js';
+import { faultOf, activitiesOn, type ActivityProxies } from '../shared/activities.js';
 import type { Eviction } from '../shared/messages.js';
 
-type Work = (host: Host) => Promise<StepEvent>;
+type Work = (activities: ActivityProxies) => Promise<StepEvent>;
 
 /** The machine on which one step of a task is done. */
-interface Venue {
+interface StepRunner {
   perform: (work: Work) => Promise<StepEvent>;
   stop: () => Promise<void>;
 }
 
 interface Route {
   project: ProjectAddress;
-  host: Host;
+  activities: ActivityProxies;
   inbox: { eviction?: Eviction };
 }
 
@@ -39,29 +39,29 @@ async function unlessLost<T>(isLost: () => boolean, act: () => Promise<T>): Prom
   });
 }
 
-async function comeHome(task: Assignment, { host }: Route, work: Work): Promise<StepEvent> {
+async function comeHome(task: Assignment, { activities }: Route, work: Work): Promise<StepEvent> {
   try {
-    await host.attempt('bringHome', task, 'Restore the last pushed work');
+    await activities.mayFail('Restore the last pushed work').bringHome(task);
   } catch (error) {
     return { type: 'faulted', reason: faultOf(error) };
   }
-  return { ...(await work(host)), stay: 'home' };
+  return { ...(await work(activities)), stay: 'home' };
 }
 
-function venueAway(task: Assignment, name: string, route: Route, grant?: Grant): Venue {
-  const { host: home } = route;
-  const there = hostOf({ ...route.project, host: name }, 'away');
+function remoteStepRunner(task: Assignment, name: string, route: Route, grant?: Grant): StepRunner {
+  const { activities: home } = route;
+  const there = activitiesOn({ ...route.project, host: name }, 'away');
   const isLost = (): boolean => lostHostOf(task, route) !== undefined;
   const address = { id: task.id, sequence: task.sequence, step: task.step };
   const since = task.away?.since ?? task.step;
   const trip = { task, since };
 
   async function visit(work: Work): Promise<StepEvent> {
-    const out = await home.insist('sendStep', trip, `Push for ${name}`);
-    await there.insist('receiveStep', { ...trip, parcel: out }, 'Fetch the task');
+    const out = await home.retrying(`Push for ${name}`).sendStep(trip);
+    await there.retrying('Fetch the task').receiveStep({ ...trip, transfer: out });
     const event = await work(there);
-    const back = await there.insist('returnStep', { ...trip, event }, 'Push the work');
-    const pushed = await home.insist('collectStep', { ...trip, parcel: back }, 'Fetch the work');
+    const back = await there.retrying('Push the work').returnStep({ ...trip, event });
+    const pushed = await home.retrying('Fetch the work').collectStep({ ...trip, transfer: back });
     return { ...event, stay: { host: name, since, work: pushed.work } };
   }
 
@@ -74,18 +74,18 @@ function venueAway(task: Assignment, name: string, route: Route, grant?: Grant):
       const atHome = await work(home);
       return atHome.type === 'retired' ? { ...event, stay: {} } : atHome;
     },
-    stop: () => unlessLost(isLost, () => there.insist('stopStep', address, 'Stop for a command')),
+    stop: () => unlessLost(isLost, () => there.retrying('Stop for a command').stopStep(address)),
   };
 }
 
 /** A step that needs a grant goes to the host named in it, and any other to the worktree's. */
-export function venueOf(task: Assignment, route: Route, grant?: Grant): Venue {
+export function stepRunnerFor(task: Assignment, route: Route, grant?: Grant): StepRunner {
   const name = grant ? grant.host : task.away?.host;
-  if (name) return venueAway(task, name, route, grant);
-  const { host } = route;
+  if (name) return remoteStepRunner(task, name, route, grant);
+  const { activities } = route;
   const address = { id: task.id, sequence: task.sequence, step: task.step };
   return {
-    perform: (work) => (task.away ? comeHome(task, route, work) : work(host)),
-    stop: () => host.insist('stopStep', address, 'Stop for a command'),
+    perform: (work) => (task.away ? comeHome(task, route, work) : work(activities)),
+    stop: () => activities.retrying('Stop for a command').stopStep(address),
   };
 }

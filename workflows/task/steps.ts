@@ -7,9 +7,9 @@ import type { StepEvent } from '../../domain/engine/task/events.js';
 import { isPaid, needsGrant, nextStep, type StepKind } from '../../domain/engine/task/step.js';
 import type { Assignment, Task } from '../../domain/engine/task/task.js';
 import { shortHash } from '../../domain/engine/text.js';
-import { faultOf, type Host } from '../shared/activities.js';
+import { faultOf, type ActivityProxies } from '../shared/activities.js';
 import type { Eviction } from '../shared/messages.js';
-import { lostHostOf, venueOf } from './remote-steps.js';
+import { lostHostOf, stepRunnerFor } from './remote-steps.js';
 
 // A person may have ended the provider's parking meanwhile. Looking costs no run.
 const LONGEST_NAP_MS = 5 * 60_000;
@@ -23,15 +23,15 @@ export interface Inbox {
   isInterrupted(): boolean;
 }
 
-interface Surround {
+interface StepContext {
   project: ProjectAddress;
-  host: Host;
+  activities: ActivityProxies;
   inbox: Inbox;
   report(): Promise<unknown>;
 }
 
 /** Does what the task calls for next. No event means that a command came before it began. */
-export async function performStep(task: Task, around: Surround): Promise<StepEvent | undefined> {
+export async function performStep(task: Task, around: StepContext): Promise<StepEvent | undefined> {
   const { inbox } = around;
   const kind = nextStep(task);
   const interrupted = (): boolean => inbox.isInterrupted();
@@ -47,8 +47,8 @@ export async function performStep(task: Task, around: Surround): Promise<StepEve
 
   const { runs, history, ...assignment } = task;
   if (!needsGrant(kind))
-    return venueOf(assignment, around).perform((host) =>
-      runActivity(host, kind, assignment, { slot: 0 }),
+    return stepRunnerFor(assignment, around).perform((activities) =>
+      runActivity(activities, kind, assignment, { slot: 0 }),
     );
 
   const lost = (): string | undefined => lostHostOf(task, around);
@@ -61,20 +61,20 @@ export async function performStep(task: Task, around: Surround): Promise<StepEve
   if (overspent) return { type: 'faulted', reason: overspent, isOverBudget: true };
   const funds = grant.funds && withinTask(grant.funds, task, budget);
 
-  const { perform, stop } = venueOf(assignment, around, { ...grant, funds });
+  const { perform, stop } = stepRunnerFor(assignment, around, { ...grant, funds });
   // The step is run even when stopped: it may have begun earlier, and its cost must be collected.
   if (interrupted()) await stop();
   let isDone = false;
-  const work = perform((host) => runActivity(host, kind, assignment, { ...grant, funds })).finally(
-    () => (isDone = true),
-  );
+  const work = perform((activities) =>
+    runActivity(activities, kind, assignment, { ...grant, funds }),
+  ).finally(() => (isDone = true));
   await Promise.race([work, condition(() => isDone || interrupted())]);
   if (!isDone) await stop();
   return work;
 }
 
 /** Only the queue, or the pull request, can say whether the work landed, so a command must wait for its answer. */
-async function awaitMerge(task: Task, commit: string, around: Surround): Promise<StepEvent> {
+async function awaitMerge(task: Task, commit: string, around: StepContext): Promise<StepEvent> {
   const { inbox } = around;
   const answer = (): MergeResult | undefined =>
     inbox.mergeAnswer?.step === task.step ? inbox.mergeAnswer.result : undefined;
@@ -85,36 +85,36 @@ async function awaitMerge(task: Task, commit: string, around: Surround): Promise
 }
 
 async function runActivity(
-  { attempt }: Host,
+  { mayFail }: ActivityProxies,
   kind: StepKind,
   task: Assignment,
-  { slot, guest, funds }: Pick<Grant, 'slot' | 'guest' | 'funds'>,
+  { slot, extraSlot, funds }: Pick<Grant, 'slot' | 'extraSlot' | 'funds'>,
 ): Promise<StepEvent> {
-  const input = { task, slot, guest, funds };
+  const input = { task, slot, extraSlot, funds };
   const { doer, reviewer } = task.pair;
   const commit = shortHash(task.reviewCommit ?? '');
   try {
     switch (kind) {
       case 'claim':
-        return await attempt('claimTask', input, `Prepare iteration ${task.iteration + 1}`);
+        return await mayFail(`Prepare iteration ${task.iteration + 1}`).claimTask(input);
       case 'doer':
-        return await attempt('runAgent', input, `${doer.name} works, iteration ${task.iteration}`);
+        return await mayFail(`${doer.name} works, iteration ${task.iteration}`).runAgent(input);
       case 'commit':
-        return await attempt('commitSubmission', input, 'Commit the submission');
+        return await mayFail('Commit the submission').commitSubmission(input);
       case 'check':
-        return await attempt('checkSubmission', input, `Run the checks on ${commit}`);
+        return await mayFail(`Run the checks on ${commit}`).checkSubmission(input);
       case 'review':
-        return await attempt('runAgent', input, `${reviewer.name} reviews ${commit}`);
+        return await mayFail(`${reviewer.name} reviews ${commit}`).runAgent(input);
       default:
-        return await attempt('retireTask', input, 'Save unmerged work, remove the worktree');
+        return await mayFail('Save unmerged work, remove the worktree').retireTask(input);
     }
   } catch (error) {
     const reason = faultOf(error);
     if (kind === 'retire') return { type: 'retired', keptWorktree: reason };
-    // Without funds, the grant is of a release that did not yet settle such runs.
+    // A step with no funds runs no agent.
     if (!funds) return { type: 'faulted', reason };
     const { id, sequence, step } = task;
-    const settling = attempt('settleRun', { id, sequence, step }, 'Charge the run');
+    const settling = mayFail('Charge the run').settleRun({ id, sequence, step });
     return {
       type: 'faulted',
       reason,

@@ -9,7 +9,7 @@ import type { Order } from '../../domain/pipeline/state.js';
 import type { Envelope } from '../../domain/envelope.js';
 import type { Limits } from '../../domain/engine/budget/limits.js';
 import { projectWorkflowId } from '../../domain/engine/names.js';
-import { briefOf, type Grant } from '../../domain/engine/project/project.js';
+import { summarizeTask, type Grant } from '../../domain/engine/project/project.js';
 import {
   IllegalTransition,
   type Moment,
@@ -21,13 +21,13 @@ import { nextStep } from '../../domain/engine/task/step.js';
 import { isFinished, statusOf, type Task } from '../../domain/engine/task/task.js';
 import { transition } from '../../domain/engine/task/transition.js';
 import { isHistoryLong } from '../shared/history-length.js';
-import { hostOf } from '../shared/activities.js';
+import { activitiesOn } from '../shared/activities.js';
 import * as messages from '../shared/messages.js';
 import { receive, replyTo, send } from '../shared/signals.js';
 import { performStep, type Inbox } from './steps.js';
 import { showTask } from '../shared/visibility.js';
 
-interface TaskInput extends messages.Surroundings {
+interface TaskInput extends messages.WorkflowContext {
   id: string;
   limits: Limits;
   /** Carried over from the previous run of the workflow. */
@@ -46,7 +46,7 @@ const refusal = (message: string): ApplicationFailure =>
   ApplicationFailure.nonRetryable(message, 'validation');
 
 export async function taskWorkflow(input: TaskInput): Promise<{ status: string }> {
-  const host = hostOf(input.project);
+  const activities = activitiesOn(input.project);
   const waiting: Request[] = input.ended ? [{ command: { type: 'halt' } }] : [];
   const applied: Request[] = [];
   const orders: Order[] = [];
@@ -73,8 +73,8 @@ export async function taskWorkflow(input: TaskInput): Promise<{ status: string }
     known &&
     send(
       projectWorkflowId(input.project),
-      messages.briefSignal,
-      briefOf(known, inbox.isInterrupted()),
+      messages.summarySignal,
+      summarizeTask(known, inbox.isInterrupted()),
     );
 
   setHandler(messages.taskQuery, () => known);
@@ -85,7 +85,7 @@ export async function taskWorkflow(input: TaskInput): Promise<{ status: string }
     if (!latest?.obeyed?.includes(order.id)) orders.push(order);
   });
   receive(messages.mergeResultSignal, (answer) => (inbox.mergeAnswer = answer));
-  receive(messages.briefWantedSignal, () => void report().catch(() => false));
+  receive(messages.summaryWantedSignal, () => void report().catch(() => false));
   setHandler(
     messages.commandUpdate,
     async (request) => {
@@ -103,7 +103,11 @@ export async function taskWorkflow(input: TaskInput): Promise<{ status: string }
     },
   );
 
-  let task = input.task ?? (await host.insist('loadTask', { id: input.id }, 'Read the task'));
+  const load = (): Promise<Task> =>
+    activities.locally('Read the task', (it) => it.loadTask({ id: input.id }));
+  let task = input.task ?? (await load());
+  // Whether the task follows from stored events alone, so that a replay must arrive at it too.
+  let isReplayable = true;
   for (;;) {
     if (isHistoryLong() && allHandlersFinished() && !inbox.isInterrupted()) {
       const { ended, ...rest } = input;
@@ -111,15 +115,20 @@ export async function taskWorkflow(input: TaskInput): Promise<{ status: string }
     }
     latest = task;
     showTask(input, task);
-    await host.insist('recordTask', task, `Record: ${statusOf(task)}`);
-    known = task;
-    await report();
     // A command that removes a worktree is answered with where the work went.
-    if (nextStep(task) !== 'retire') for (const order of applied.splice(0)) order.isAnswered = true;
+    const answered = nextStep(task) === 'retire' ? [] : applied.splice(0);
+    const summary = `Record: ${statusOf(task)}`;
+    const record = { task, isWithdrawn: inbox.isInterrupted(), isAwaited: answered.length > 0 };
+    await (isReplayable && !record.isAwaited
+      ? activities.locally(summary, (it) => it.recordTask(record))
+      : activities.retrying(summary).recordTask(record));
+    known = task;
+    for (const order of answered) order.isAnswered = true;
     if (isFinished(task) && !waiting.length) break;
 
-    const event = await performStep(task, { host, inbox, report, project: input.project });
+    const event = await performStep(task, { activities, inbox, report, project: input.project });
     if (event) task = after(task, event);
+    isReplayable = event?.type !== 'host-lost' && !inbox.isInterrupted();
     // Commands take effect here alone, between steps, so none can race a run or a merge.
     for (const order of waiting.splice(0)) {
       order.refusal = refusalOf(task, order.command);

@@ -3,16 +3,16 @@ import type { MergeResult } from '../../domain/engine/merge.js';
 import { projectWorkflowId, taskWorkflowId } from '../../domain/engine/names.js';
 import type { PullOrder } from '../../domain/pulls/delivery.js';
 import { isHistoryLong } from '../shared/history-length.js';
-import { hostOf } from '../shared/activities.js';
+import { activitiesOn } from '../shared/activities.js';
 import {
-  liaisonSignal,
+  pollerSignal,
   mergeResultSignal,
   pullOrderSignal,
-  type Surroundings,
+  type WorkflowContext,
 } from '../shared/messages.js';
 import { receive, send } from '../shared/signals.js';
 
-interface PullRequestInput extends Surroundings {
+interface PullRequestInput extends WorkflowContext {
   task: string;
   order: PullOrder;
   /** A step gets one answer, however often it asks. */
@@ -22,7 +22,7 @@ interface PullRequestInput extends Surroundings {
 /** One task's pull request: pushes what was approved, and follows it until the task must act. */
 export async function pullRequestWorkflow(input: PullRequestInput): Promise<void> {
   const { project, task } = input;
-  const host = hostOf(project);
+  const activities = activitiesOn(project);
   let { order, answer } = input;
   let told = '';
   receive(pullOrderSignal, (next) => (order = next));
@@ -36,13 +36,13 @@ export async function pullRequestWorkflow(input: PullRequestInput): Promise<void
     if (answer?.step !== step && wish === 'withdraw')
       answer = { step, result: { outcome: 'withdrawn' } };
     if (answer?.step !== step && wish === 'tend') {
-      const look = await host.insist('tendPull', { task, step }, 'Look at the pull request');
+      const look = await activities.retrying('Look at the pull request').tendPull({ task, step });
       if ('result' in look) answer = { step, result: look.result };
       else {
         const news = { task, asked, isResting: look.isResting, isPolling: true };
         setCurrentDetails(look.isResting ? 'It waits for people.' : 'It waits for the forge.');
         if (told !== JSON.stringify(news))
-          await send(projectWorkflowId(project), liaisonSignal, news);
+          await send(projectWorkflowId(project), pollerSignal, news);
         told = JSON.stringify(news);
         waitMs = look.waitMs;
       }

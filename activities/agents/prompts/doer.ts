@@ -7,7 +7,7 @@ import type { Note, Nudge } from '../../../domain/engine/task/task.js';
 import { Ledger } from '../../../adapters/store/ledger.js';
 import { heldTo } from '../../../adapters/project/checks-in-force.js';
 import type { Step } from '../../../adapters/runs/step.js';
-import { dutyPrompt } from './orchestrator.js';
+import { orchestrationPrompt } from './orchestrator.js';
 import { memoryFor } from './memory.js';
 import { outputRules, outputText } from './output.js';
 import { noteText, passage } from './prompt.js';
@@ -51,8 +51,8 @@ export async function doerPrompt(
 ): Promise<string> {
   const { project, task, settings, inquiry } = step;
   if (inquiry) return inquiry;
-  const course = new Ledger(project).course();
-  if (task.duty) return dutyPrompt(step, course, task.duty);
+  const pipelineState = new Ledger(project).pipelineState();
+  if (task.agenda) return orchestrationPrompt(step, pipelineState, task.agenda);
 
   const { id, notes, pair } = task;
   const prodding = nudge && passage(nudge);
@@ -61,7 +61,7 @@ export async function doerPrompt(
     return joined([
       ...news.map((note) => noteText(step, note)),
       news.some(({ kind }) => kind === 'spec-changed') && (await specOf(step)),
-      ...peoplesNotes(step, course, 'doer'),
+      ...peoplesNotes(step, pipelineState, 'doer'),
       prodding,
       passage('doer-closing', { id }),
     ]);
@@ -78,15 +78,15 @@ export async function doerPrompt(
     roleText(step, pair.doer, { frame: 'doer', operations, proof }),
     outputRules(step),
     memory.standing,
-    ...surroundingsOf(step, course),
+    ...surroundingsOf(step, pipelineState),
     await taskText(step),
     memory.forTask,
     task.forkOf?.sharesContext && passage('forked', { text: task.forkOf.id }),
-    rangeText(step, course),
+    rangeText(step, pipelineState),
     (task.iteration > 1 || nudge) && passage('earlier-work'),
     task.output && passage('earlier-output', { text: outputText(step) }),
     ...notesForNewcomer(notes).map((note) => noteText(step, note)),
-    ...peoplesNotes(step, course),
+    ...peoplesNotes(step, pipelineState),
     prodding,
   ]);
 }

@@ -1,4 +1,4 @@
-import type { Course, Goal } from '../../../domain/pipeline/state.js';
+import type { PipelineState, Goal } from '../../../domain/pipeline/state.js';
 import { entryPointsOf, rootAbove } from '../../../domain/input/pipeline/graph.js';
 import { bullets, clipped, fenced, titled, type Part } from '../../../domain/prompt-text.js';
 import type { Matter } from '../../../domain/engine/task/orchestration.js';
@@ -38,14 +38,15 @@ async function goalFacts(step: Step, goal: Goal): Promise<Part[]> {
   ];
 }
 
-function taskFacts(step: Step, course: Course, task: Task): Part[] {
+function taskFacts(step: Step, pipelineState: PipelineState, task: Task): Part[] {
   const { id, phase, pair } = task;
   const blocked = phase.name === 'blocked' ? phase : undefined;
   const setbacks = task.history.filter(({ event }) => SETBACKS.includes(event));
   const waiting = new Ledger(step.project)
     .openTasks()
     .flatMap((other) => (other.dependsOn.includes(id) ? other.id : []));
-  const assessment = Object.hasOwn(course.assessments, id) && course.assessments[id]?.note;
+  const assessment =
+    Object.hasOwn(pipelineState.assessments, id) && pipelineState.assessments[id]?.note;
   const guidance = task.notes.findLast(({ kind }) => kind === 'guidance');
   return [
     `${id} is ${statusOf(task)} in ${pair.name}, after ${count(task.iteration, 'iteration')}.`,
@@ -62,7 +63,7 @@ function taskFacts(step: Step, course: Course, task: Task): Part[] {
       .map(({ event, reason }) => titled(`Earlier, ${event}:`, reason && quote(step, reason))),
     titled('It was last unblocked with:', guidance && quote(step, guidance.text)),
     titled('It was last assessed so:', assessment && quote(step, assessment)),
-    ...course.notes
+    ...pipelineState.notes
       .filter((note) => note.for === id)
       .slice(-LAST_SETBACKS)
       .map(({ message }) => titled('A person wrote of it:', quote(step, message))),
@@ -73,23 +74,23 @@ function taskFacts(step: Step, course: Course, task: Task): Part[] {
 /** Undefined if the matter's subject is gone, as a task is once it has been deleted. */
 export async function factsOf(
   step: Step,
-  course: Course,
+  pipelineState: PipelineState,
   { wake, subject }: Matter,
 ): Promise<Part[] | undefined> {
   const ledger = new Ledger(step.project);
   const isSubject = ({ id }: { id: string }): boolean => id === subject;
   switch (wake) {
     case 'INITIAL_PLANNING': {
-      const goal = goalNamed(course, subject);
+      const goal = goalNamed(pipelineState, subject);
       return goal && goalFacts(step, goal);
     }
     case 'BLOCKED_TASKS':
     case 'HYPOTHESIS_EXHAUSTED': {
       const task = ledger.task(subject);
-      return task && taskFacts(step, course, task);
+      return task && taskFacts(step, pipelineState, task);
     }
     case 'SPEC_CHANGED': {
-      const change = course.specChanges.find(isSubject);
+      const change = pipelineState.specChanges.find(isSubject);
       if (!change) return undefined;
       const phase = ledger.task(change.held[0] ?? '')?.phase;
       const uncommitted = phase?.name === 'blocked' ? phase.spec?.text : undefined;
@@ -100,7 +101,7 @@ export async function factsOf(
       ];
     }
     case 'IMMEDIATE_DISCOVERY': {
-      const found = course.discoveries.find(isSubject);
+      const found = pipelineState.discoveries.find(isSubject);
       if (!found) return undefined;
       return [
         `${found.agent} found this while on ${found.task}, and rates it ${found.severity}:`,
@@ -109,16 +110,16 @@ export async function factsOf(
       ];
     }
     case 'HUMAN_NOTE': {
-      const note = course.notes.find(isSubject);
+      const note = pipelineState.notes.find(isSubject);
       if (!note) return undefined;
       const task = note.for === 'all' ? undefined : ledger.task(note.for);
-      const about = task ? taskFacts(step, { ...course, notes: [] }, task) : [];
+      const about = task ? taskFacts(step, { ...pipelineState, notes: [] }, task) : [];
       return [`It is for ${note.for}:`, note.message, ...about];
     }
     case 'SPRINT_COMPLETE': {
-      const sprints = [...course.pastSprints, course.sprint];
+      const sprints = [...pipelineState.pastSprints, pipelineState.sprint];
       const sprint = sprints.find(({ number }) => String(number) === subject);
-      return sprint && sprintDigest(step, course, sprint);
+      return sprint && sprintDigest(step, pipelineState, sprint);
     }
   }
 }

@@ -70,7 +70,7 @@ async function contextText(project: Project): Promise<Part> {
 /** Newest first. A task's own failures reach it as notes. */
 async function lessonsFor({ project, task }: Step, side: Side): Promise<Lesson[]> {
   await keepCopy(project, 'lessons.md');
-  const names = [task.pair[side].name.toLowerCase(), task.duty ? 'orchestrator' : side];
+  const names = [task.pair[side].name.toLowerCase(), task.agenda ? 'orchestrator' : side];
   return (await readLessons(project))
     .filter(({ role }) => role === undefined || names.includes(role.toLowerCase()))
     .filter((lesson) => originOf(lesson) === 'person' || lesson.task !== task.id)
@@ -78,7 +78,7 @@ async function lessonsFor({ project, task }: Step, side: Side): Promise<Lesson[]
 }
 
 function subjectOf({ project, task }: Step): Subject {
-  if (task.duty) return { text: '', files: [] };
+  if (task.agenda) return { text: '', files: [] };
   const [description = '', doneWhen = '', scope = ''] = [
     task.description,
     task.doneWhen,

@@ -1,4 +1,4 @@
-import { activeGoal, type Course } from '../../../domain/pipeline/state.js';
+import { activeGoal, type PipelineState } from '../../../domain/pipeline/state.js';
 import { joined, paragraphs, titled } from '../../../domain/prompt-text.js';
 import { operationsOf, type Operation } from '../../../domain/requests/operations.js';
 import {
@@ -20,7 +20,11 @@ interface Briefing {
 
 const briefings = contractTable<Record<Wake, Briefing>>('matters.yaml');
 
-export async function dutyPrompt(step: Step, course: Course, matters: Matter[]): Promise<string> {
+export async function orchestrationPrompt(
+  step: Step,
+  pipelineState: PipelineState,
+  matters: Matter[],
+): Promise<string> {
   const role = step.task.pair.doer;
   const operations = operationsOf(role, 'orchestrator');
   const sections: string[] = [];
@@ -32,23 +36,25 @@ export async function dutyPrompt(step: Step, course: Course, matters: Matter[]):
     sections.push(
       paragraphs([
         `## ${title}: ${matter.subject}`,
-        ...((await factsOf(step, course, matter)) ?? ['It is no longer on record. Leave it.']),
+        ...((await factsOf(step, pipelineState, matter)) ?? [
+          'It is no longer on record. Leave it.',
+        ]),
         titled('What you may do:', open.join('\n')),
       ]),
     );
   }
   const isMatter = (id: string): boolean =>
     matters.some(({ wake, subject }) => wake === 'HUMAN_NOTE' && subject === id);
-  const notes = course.notes.filter(({ id }) => !isMatter(id));
+  const notes = pipelineState.notes.filter(({ id }) => !isMatter(id));
   const memory = await memoryFor(step, 'doer');
   return joined([
-    roleText(step, role, { frame: 'duty', operations }),
+    roleText(step, role, { frame: 'orchestration', operations }),
     memory.standing,
-    goalText(activeGoal(course)),
+    goalText(activeGoal(pipelineState)),
     `# Task ${step.task.id}`,
     ...sections,
     // The analyzer's digest has every role's lessons.
     role.name !== SPRINT_ANALYZER && memory.forTask,
-    ...peoplesNotes(step, { ...course, notes }),
+    ...peoplesNotes(step, { ...pipelineState, notes }),
   ]);
 }

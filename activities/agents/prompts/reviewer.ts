@@ -92,8 +92,8 @@ export async function reviewerPrompt(
     nudge === 'reminder' && passage(nudge),
     passage('reviewer-closing', { id, commit, answers }),
   ];
-  const course = new Ledger(project).course();
-  if (conversation) return joined([...peoplesNotes(step, course, 'reviewer'), ...closing]);
+  const pipelineState = new Ledger(project).pipelineState();
+  if (conversation) return joined([...peoplesNotes(step, pipelineState, 'reviewer'), ...closing]);
 
   const rejection = task.notes.findLast(({ kind }) => kind === 'review');
   const since = async (): Promise<string> => {
@@ -111,10 +111,10 @@ export async function reviewerPrompt(
   return joined([
     roleText(step, role, { frame: 'reviewer', operations: operationsOf(role, 'reviewer') }),
     memory.standing,
-    ...surroundingsOf(step, course),
+    ...surroundingsOf(step, pipelineState),
     await taskText(step),
     memory.forTask,
-    rangeText(step, course),
+    rangeText(step, pipelineState),
     titled('# Criteria', numbered.join('\n')),
     !task.mergesNothing && titled('# What Liza ran', receiptsOf(step)),
     setup.length > 0 && `To run anything yourself, first set up with ${commandList(setup)}.`,
@@ -122,7 +122,7 @@ export async function reviewerPrompt(
     outputToJudge(step),
     ...declarationsOf(step),
     ...task.notes.filter(({ kind }) => kind === 'guidance').map((note) => noteText(step, note)),
-    ...peoplesNotes(step, course),
+    ...peoplesNotes(step, pipelineState),
     rejection &&
       passage('earlier-review', { text: fullText(project, rejection.text), diff: await since() }),
     ...closing,

@@ -1,5 +1,5 @@
 import { sumUsage } from '../../../domain/engine/budget/usage.js';
-import type { Course, Sprint } from '../../../domain/pipeline/state.js';
+import type { PipelineState, Sprint } from '../../../domain/pipeline/state.js';
 import { bullets, oneLine, titled, type Part } from '../../../domain/prompt-text.js';
 import type { RunRecord } from '../../../domain/engine/task/run.js';
 import { statusOf } from '../../../domain/engine/task/task.js';
@@ -35,7 +35,11 @@ function costOf(runs: RunRecord[]): string {
 }
 
 /** Where a sprint's rounds and money went. The tasks with the most runs come first. */
-export function sprintDigest({ project }: Step, course: Course, sprint: Sprint): Part[] {
+export function sprintDigest(
+  { project }: Step,
+  pipelineState: PipelineState,
+  sprint: Sprint,
+): Part[] {
   const isWithin = (time: string): boolean =>
     !(Date.parse(time) < Date.parse(sprint.started ?? '')) &&
     !(Date.parse(time) > Date.parse(sprint.ended ?? ''));
@@ -46,7 +50,7 @@ export function sprintDigest({ project }: Step, course: Course, sprint: Sprint):
       runs: task.runs.filter(({ ended }) => isWithin(ended)),
       history: task.history.filter(({ time }) => isWithin(time)),
     }))
-    .filter(({ duty, runs, history }) => !duty && runs.length + history.length > 0)
+    .filter(({ agenda, runs, history }) => !agenda && runs.length + history.length > 0)
     .sort((a, b) => b.runs.length - a.runs.length);
 
   const list = (title: string, lines: string[]): Part => {
@@ -62,10 +66,12 @@ export function sprintDigest({ project }: Step, course: Course, sprint: Sprint):
   const logs = tasks.map(
     (task) => `${task.id}, ${statusOf(task)}, ${costOf(task.runs)}: ${taskFolder(project, task)}`,
   );
-  const anomalies = course.anomalies
+  const anomalies = pipelineState.anomalies
     .filter(({ time }) => isWithin(time))
     .map(({ task, type, details }) => `${task}: ${type} ${JSON.stringify(details)}`);
-  const lessons = course.lessons.map(({ role = 'all', text }) => `${role}: ${text}`).reverse();
+  const lessons = pipelineState.lessons
+    .map(({ role = 'all', text }) => `${role}: ${text}`)
+    .reverse();
   const roles = new Set(tasks.flatMap(({ pair }) => [pair.doer.name, pair.reviewer.name]));
   const anyLog = jobFiles(agentJob(`${runsFolder(project)}/<task>/<step>`)).stdout;
   return [

@@ -1,4 +1,4 @@
-import type { Course, Goal } from '../../../domain/pipeline/state.js';
+import type { PipelineState, Goal } from '../../../domain/pipeline/state.js';
 import { bullets, clipped, oneLine, titled, type Part } from '../../../domain/prompt-text.js';
 import type { RunRecord } from '../../../domain/engine/task/run.js';
 import { statusOf, type Assignment } from '../../../domain/engine/task/task.js';
@@ -24,7 +24,7 @@ export const UNHEARD: RunRecord['outcome'][] = [
   'failed',
 ];
 
-export const goalNamed = ({ goal, pastGoals }: Course, id?: string): Goal | undefined =>
+export const goalNamed = ({ goal, pastGoals }: PipelineState, id?: string): Goal | undefined =>
   [...pastGoals, goal].findLast((each) => each?.id === id);
 
 export const goalText = (goal?: Goal): Part =>
@@ -44,8 +44,8 @@ export function taskLines({ project }: Step, ids: string[], bytes: number): stri
 }
 
 /** In a long list, the entries next to a task's own are the likeliest to touch it. */
-export function siblingsOf({ firings }: Course, { id, origin }: Assignment): string[] {
-  const children = (origin && firings[origin]?.children) || [];
+export function siblingsOf({ instances }: PipelineState, { id, origin }: Assignment): string[] {
+  const children = (origin && instances[origin]?.children) || [];
   const own = children.indexOf(id);
   return children
     .map((child, at) => ({ child, distance: Math.abs(at - own) }))
@@ -53,36 +53,40 @@ export function siblingsOf({ firings }: Course, { id, origin }: Assignment): str
     .flatMap(({ child }) => (child === id ? [] : child));
 }
 
-export function surroundingsOf(step: Step, course: Course): Part[] {
+export function surroundingsOf(step: Step, pipelineState: PipelineState): Part[] {
   const { task } = step;
   return [
-    goalText(goalNamed(course, task.goal)),
+    goalText(goalNamed(pipelineState, task.goal)),
     titled('# Where this task comes from', taskLines(step, task.parents ?? [], PARENTS_BYTES)),
     titled(
       '# Its siblings, which are the work of others',
-      taskLines(step, siblingsOf(course, task), SIBLINGS_BYTES),
+      taskLines(step, siblingsOf(pipelineState, task), SIBLINGS_BYTES),
     ),
   ];
 }
 
 /** A conversation that is resumed has read the notes from before its last run. */
-export function peoplesNotes(step: Step, course: Course, resumed?: 'doer' | 'reviewer'): string[] {
+export function peoplesNotes(
+  step: Step,
+  pipelineState: PipelineState,
+  resumed?: 'doer' | 'reviewer',
+): string[] {
   const { project, task } = step;
   const runs = resumed && new Ledger(project).task(task.id)?.runs;
   const last = runs?.findLast((run) => run.roleType === resumed && !UNHEARD.includes(run.outcome));
   const heardUntil = last ? Date.parse(last.started) - LAUNCH_MS : 0;
-  const lastGoalEnded = Date.parse(course.pastGoals.at(-1)?.ended ?? '') || 0;
+  const lastGoalEnded = Date.parse(pipelineState.pastGoals.at(-1)?.ended ?? '') || 0;
   const isForIt = (whom: string, time: number): boolean =>
     time > heardUntil && (whom === task.id || (whom === 'all' && time > lastGoalEnded));
-  return course.notes
+  return pipelineState.notes
     .filter((note) => isForIt(note.for, Date.parse(note.time)))
     .slice(-MOST_NOTES)
     .map(({ message }) => passage('person-note', { text: message }));
 }
 
 /** What an analyst and its reviewer are to examine. */
-export function rangeText({ task }: Step, course: Course): Part {
-  const from = goalNamed(course, task.goal)?.baseCommit;
+export function rangeText({ task }: Step, pipelineState: PipelineState): Part {
+  const from = goalNamed(pipelineState, task.goal)?.baseCommit;
   const text = `${from}..${task.baseCommit ?? 'HEAD'}`;
   return task.pair.cleanState && from && passage('range', { text });
 }

@@ -4,7 +4,7 @@ import { LizaError } from '../../../domain/engine/errors.js';
 import type { RunReport } from '../../../domain/engine/task/run.js';
 import type { Assignment } from '../../../domain/engine/task/task.js';
 import { previewOf } from '../../../domain/engine/text.js';
-import type { Workplace } from '../../../adapters/project/workplace.js';
+import type { RepoContext } from '../../../adapters/project/repo-context.js';
 import { worktreeOf } from '../../../adapters/project/claims.js';
 import { commitSubmission } from '../../../activities/steps/git-steps.js';
 import type { Step } from '../../../adapters/runs/step.js';
@@ -39,13 +39,13 @@ export class Rehearsal {
     private readonly capUsd: number,
   ) {}
 
-  private stepFor(place: Workplace, task: Assignment): Step {
+  private stepFor(place: RepoContext, task: Assignment): Step {
     const spent = this.runs.reduce((sum, { usage }) => sum + usage.costUsd, 0);
     const allowance = { ...RUN_LIMITS, usd: this.capUsd - spent };
     return stepIn(place, { ...task, step: this.runs.length + 1 }, allowance);
   }
 
-  private async run(place: Workplace, task: Assignment): Promise<RunReport> {
+  private async run(place: RepoContext, task: Assignment): Promise<RunReport> {
     const step = this.stepFor(place, task);
     if (!((step.funds?.allowance.usd ?? 0) > 0)) {
       throw new LizaError('provider', 'The test has spent its cap. Raise it with --max-usd.');

@@ -11,7 +11,7 @@ import { sha256 } from '../../../adapters/store/texts.js';
 import { isTestFile } from '../../../adapters/toolchain/file-kinds.js';
 import { scratchCommit } from '../../../adapters/git/commits.js';
 import { readCommits } from '../../../adapters/git/history.js';
-import type { Workplace } from '../../../adapters/project/workplace.js';
+import type { RepoContext } from '../../../adapters/project/repo-context.js';
 
 type Fault = SeededFault & { path: string };
 
@@ -39,7 +39,7 @@ const MOST_FILES = 15;
 
 /** `tree` with one file replaced, or without it. */
 async function treeWith(
-  { git }: Workplace,
+  { git }: RepoContext,
   tree: string,
   path: string,
   text?: string,
@@ -59,7 +59,7 @@ async function treeWith(
 }
 
 async function faultsIn(
-  { git, settings }: Workplace,
+  { git, settings }: RepoContext,
   base: string,
   tree: string,
 ): Promise<Fault[]> {
@@ -95,7 +95,7 @@ async function faultsIn(
 }
 
 /** Recent commits, and where history is short, the adding of one of today's files. */
-async function findChanges(place: Workplace, wanted: number): Promise<Change[]> {
+async function findChanges(place: RepoContext, wanted: number): Promise<Change[]> {
   const { git, settings } = place;
   const tip = `refs/heads/${settings.baseBranch}`;
   const changes: Change[] = [];
@@ -128,7 +128,7 @@ async function findChanges(place: Workplace, wanted: number): Promise<Change[]> 
 
 /** Half clean and half faulty, in an order that `seed` fixes. Both kinds are committed alike. */
 export async function drawSamples(
-  place: Workplace,
+  place: RepoContext,
   amount: number,
   seed: number,
 ): Promise<Sample[]> {

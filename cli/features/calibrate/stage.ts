@@ -17,7 +17,7 @@ import { recordRef } from '../../../adapters/branches/integration.js';
 import { peekProject } from '../../../adapters/project/project.js';
 import { findRepository } from '../../../adapters/project/repository.js';
 import { readPipeline } from '../../../adapters/project/user-config.js';
-import type { Workplace } from '../../../adapters/project/workplace.js';
+import type { RepoContext } from '../../../adapters/project/repo-context.js';
 import { chooseIsolation } from '../../../adapters/sandbox/isolation.js';
 import type { PaidRun } from '../../../adapters/runs/command-ledger.js';
 import { stepFolder, stopStep } from '../../../adapters/store/step-folder.js';
@@ -54,7 +54,7 @@ export async function writeFiles(folder: string, files: Record<string, string>):
   }
 }
 
-export function stepIn(place: Workplace, task: Assignment, allowance: Allowance = {}): Step {
+export function stepIn(place: RepoContext, task: Assignment, allowance: Allowance = {}): Step {
   const { signal } = new AbortController();
   const funds = { allowance, day: '', sprint: 0, left: 1 };
   return { ...place, task, funds, signal, slot: 1, folder: stepFolder(place.project, task) };
@@ -68,7 +68,7 @@ export class Stage {
 
   constructor(private readonly cast: Cast) {}
 
-  async open(scene: Scene): Promise<{ place: Workplace; task: Assignment }> {
+  async open(scene: Scene): Promise<{ place: RepoContext; task: Assignment }> {
     const { choice, config, root } = this.cast;
     await mkdir(join(this.folder, 'repository'), { recursive: true });
     const top = await realpath(join(this.folder, 'repository'));

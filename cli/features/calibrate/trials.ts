@@ -9,7 +9,7 @@ import { createTask, type Assignment } from '../../../domain/engine/task/task.js
 import { fullText } from '../../../adapters/store/texts.js';
 import { checkoutsFolder } from '../../../activities/checks/checkout.js';
 import { removeWorktree } from '../../../adapters/worktrees/worktrees.js';
-import type { Workplace } from '../../../adapters/project/workplace.js';
+import type { RepoContext } from '../../../adapters/project/repo-context.js';
 import type { PaidRun } from '../../../adapters/runs/command-ledger.js';
 import { stepFolder, stopStep } from '../../../adapters/store/step-folder.js';
 import { listFolder } from '../../../adapters/system/files.js';
@@ -20,12 +20,12 @@ const ONE_REVIEW = { quorum: 1 };
 
 /** Runs reviews exactly as a task's are run, in a folder of its own and apart from the board. */
 export class Bench {
-  private readonly place: Workplace;
+  private readonly place: RepoContext;
   private readonly running = new Set<string>();
   private sequence = 0;
 
   constructor(
-    { project, ...rest }: Workplace,
+    { project, ...rest }: RepoContext,
     private readonly pair: RolePair,
     private readonly paidRun: PaidRun,
   ) {

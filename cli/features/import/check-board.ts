@@ -6,7 +6,7 @@ import { ExportedTask } from '../../../domain/board/exported-task.js';
 import { taskRow } from '../../../domain/board/row.js';
 import { specFileOf, upstreamFaults } from '../../../domain/board/upstream-rules.js';
 import { parsePipeline, type Pipeline } from '../../../domain/input/pipeline/pipeline.js';
-import { isDutyId } from '../../../domain/engine/task/orchestration.js';
+import { isOrchestrationId } from '../../../domain/engine/task/orchestration.js';
 import { previewOf, shortHash } from '../../../domain/engine/text.js';
 import { Git } from '../../../adapters/git/git.js';
 import { readUserFile } from '../../../adapters/system/user-file.js';
@@ -60,7 +60,7 @@ export async function liveFaults(
   const tips = (await Promise.all(branches.map((name) => git.tipOf(name)))).flatMap((t) => t ?? []);
   const former = '--glob=refs/liza/former';
   const held = new Set((await git.run(['rev-list', '--merges', former, ...tips])).split('\n'));
-  const tasks = ledger.allTasks().filter(({ id }) => !isDutyId(id));
+  const tasks = ledger.allTasks().filter(({ id }) => !isOrchestrationId(id));
   const rows = tasks.map((task) =>
     ExportedTask.parse(
       taskRow({ ...task, output: undefined, items: undefined, history: [] }, previewOf),

@@ -14,7 +14,7 @@ import { prePushHook } from '../../../adapters/git/pre-push-hook.js';
 import { compareLine, copiedWork, wholeLine, type Brought } from './brought-work.js';
 import { copiedFrom } from './copy-landings.js';
 import { lacking } from './landings.js';
-import type { Workplace } from '../../../adapters/project/workplace.js';
+import type { RepoContext } from '../../../adapters/project/repo-context.js';
 import { neutralEnvironment } from '../../../adapters/system/environment.js';
 import { integrationBodyOf, withOwnPart } from '../../../adapters/pulls/body.js';
 import { forgeIn } from '../../../adapters/pulls/dealing.js';
@@ -37,7 +37,7 @@ interface OpenedPull {
   warnings: string[];
 }
 
-const remoteOf = ({ project, git, settings }: Workplace): Remote =>
+const remoteOf = ({ project, git, settings }: RepoContext): Remote =>
   new Remote(project, git, forgeIn(settings));
 
 const refusal = (message: string): LizaError =>
@@ -51,7 +51,7 @@ async function holdsOnlyCopies(git: Git, pushed: string, known: string[]): Promi
   return commits.length > 0;
 }
 
-export async function planPull(place: Workplace, line: Line): Promise<PullPlan> {
+export async function planPull(place: RepoContext, line: Line): Promise<PullPlan> {
   const { git, project, settings } = place;
   const { base, branch: source } = line;
   const { remote } = forgeIn(settings);
@@ -86,7 +86,10 @@ export async function planPull(place: Workplace, line: Line): Promise<PullPlan> 
 }
 
 /** As `git push` would run it: a person asked for this push, from their own checkout. */
-async function passHook(place: Workplace, { branch, source, to: commit }: PullPlan): Promise<void> {
+async function passHook(
+  place: RepoContext,
+  { branch, source, to: commit }: PullPlan,
+): Promise<void> {
   const hook = await prePushHook(place);
   if (!hook) return;
   const { remote } = forgeIn(place.settings);
@@ -99,7 +102,7 @@ async function passHook(place: Workplace, { branch, source, to: commit }: PullPl
   if (failed) throw refusal(`Your pre-push hook failed.\n${all?.slice(-3000) ?? ''}`.trim());
 }
 
-async function push(place: Workplace, plan: PullPlan): Promise<void> {
+async function push(place: RepoContext, plan: PullPlan): Promise<void> {
   const { branch, to: commit } = plan;
   const remote = remoteOf(place);
   await passHook(place, plan);
@@ -115,7 +118,7 @@ async function push(place: Workplace, plan: PullPlan): Promise<void> {
 }
 
 /** A repeat brings the open pull request up to date, and opens no second one. */
-export async function openPull(place: Workplace, plan: PullPlan): Promise<OpenedPull> {
+export async function openPull(place: RepoContext, plan: PullPlan): Promise<OpenedPull> {
   const { project, settings } = place;
   const { branch, base } = plan;
   const { pr } = settings.config;
@@ -131,7 +134,8 @@ export async function openPull(place: Workplace, plan: PullPlan): Promise<Opened
     if (renewed !== earlier.body) await forge.setBody(earlier, renewed);
     return { pull: earlier, isNew: false, warnings: [] };
   }
-  const subject = tasks.length === 1 ? tasks[0]?.description : ledger.course().goal?.description;
+  const subject =
+    tasks.length === 1 ? tasks[0]?.description : ledger.pipelineState().goal?.description;
   const title = inertLine(
     subject ? headline(subject, 200) : `${count(plan.tasks.length, 'task')} from Liza`,
   );

@@ -1,6 +1,6 @@
 import { Git } from '../../../adapters/git/git.js';
 import { resolveSettings } from '../../../adapters/project/resolve-settings.js';
-import type { Workplace } from '../../../adapters/project/workplace.js';
+import type { RepoContext } from '../../../adapters/project/repo-context.js';
 import { openPull, planPull } from './integration-pull.js';
 import { resolveForge } from '../../../adapters/forges/remote.js';
 import type { Line } from '../../../domain/lines.js';
@@ -8,7 +8,7 @@ import { listSome } from '../../../domain/engine/text.js';
 import type { Outcome, Place } from '../../shared/base.js';
 import { describeLanding, landingFacts, leftOutLines } from './output.js';
 
-export async function workplaceWithForge({ project, repository }: Place): Promise<Workplace> {
+export async function workplaceWithForge({ project, repository }: Place): Promise<RepoContext> {
   const settings = await resolveSettings(project, repository.top);
   const git = new Git(repository.top, settings.config.timeouts.gitMs);
   settings.forge = await resolveForge(git, settings.config);

@@ -105,7 +105,7 @@ export async function factsOf(
     task: task.id,
     role: task.pair[run.roleType].name,
     version: plan.cliVersion,
-    isDuty: Boolean(task.duty),
+    isOrchestration: Boolean(task.agenda),
     ...watch.facts(),
     lastWords: ending && oneLine(lens.redact(ending.failure?.message ?? ending.lastWords), 400),
     opening: prompt ? openingOf(prompt, tokens) : undefined,

@@ -14,7 +14,7 @@ import { fullText } from '../../../adapters/store/texts.js';
 import { checkoutsFolder } from '../../../activities/checks/checkout.js';
 import { removeWorktree } from '../../../adapters/worktrees/worktrees.js';
 import { readPipeline } from '../../../adapters/project/user-config.js';
-import type { Workplace } from '../../../adapters/project/workplace.js';
+import type { RepoContext } from '../../../adapters/project/repo-context.js';
 import type { PaidRun } from '../../../adapters/runs/command-ledger.js';
 import { stepFolder, stopStep } from '../../../adapters/store/step-folder.js';
 import { listFolder } from '../../../adapters/system/files.js';
@@ -39,11 +39,11 @@ const addressOf = ({ runs }: Plan): StepAddress => ({
 
 /** Runs a plan's agent as a task's are run, in a folder of its own and apart from the board. */
 export class Planner {
-  private readonly place: Workplace;
+  private readonly place: RepoContext;
   private running?: string;
 
   constructor(
-    { project, ...rest }: Workplace,
+    { project, ...rest }: RepoContext,
     planId: string,
     private readonly paidRun: PaidRun,
   ) {
@@ -70,8 +70,8 @@ export class Planner {
       { sequence, batch: '', created: new Date().toISOString() },
     );
     const baseCommit = await this.commitFor(plan);
-    // As a duty it gets a throwaway checkout, and neither hooks nor a demand to submit.
-    return { ...task, step, iteration: step, baseCommit, duty: [], phase: { name: 'executing' } };
+    // As an orchestration it gets a throwaway checkout, and neither hooks nor a demand to submit.
+    return { ...task, step, iteration: step, baseCommit, agenda: [], phase: { name: 'executing' } };
   }
 
   /** Starts the plan's next run, or adopts it from a command that was killed. Undefined if stopped first. */

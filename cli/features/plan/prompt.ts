@@ -11,7 +11,7 @@ import {
   type Part,
 } from '../../../domain/prompt-text.js';
 import { folderOf } from '../../../adapters/project/membership.js';
-import type { Workplace } from '../../../adapters/project/workplace.js';
+import type { RepoContext } from '../../../adapters/project/repo-context.js';
 import { contractTable } from '../../../adapters/system/contracts.js';
 
 type Passage = 'frame' | 'ticket' | 'repos' | 'clarify' | 'split' | 'revise' | 'refused';
@@ -26,7 +26,7 @@ const passage = (name: Passage): string => fill(passages()[name], limits);
 const quoting = (title: string, text: Part): Part => titled(title, text && fenced(text));
 
 /** Every run starts afresh, so each is told all that has been said. */
-export function planningPrompt({ project, settings }: Workplace, plan: Plan): string {
+export function planningPrompt({ project, settings }: RepoContext, plan: Plan): string {
   const { parent, issues, refused } = plan;
   const repos = plan.repos.map((route) => `- ${route.name}: ${folderOf(project.root, route)}`);
   const said = plan.rounds

@@ -15,7 +15,7 @@ export interface Entrant extends Member {
 }
 
 export const hasOwnWork = ({ ledger }: Member): boolean =>
-  ledger.openTasks().length > 0 || Boolean(activeGoal(ledger.course()));
+  ledger.openTasks().length > 0 || Boolean(activeGoal(ledger.pipelineState()));
 
 /** What any of them lacks is told before the first is paid for. */
 export async function entrantsOf(group: Group, maxAgents?: number): Promise<Entrant[]> {

@@ -5,7 +5,7 @@ import { readCommits } from '../../../adapters/git/history.js';
 import { planSync } from '../../../adapters/git/sync.js';
 import { branchState } from '../../../adapters/branches/integration.js';
 import { syncedRef } from '../../../adapters/branches/lines.js';
-import type { Workplace } from '../../../adapters/project/workplace.js';
+import type { RepoContext } from '../../../adapters/project/repo-context.js';
 import { forgeIn } from '../../../adapters/pulls/dealing.js';
 import { fetchedRef, Remote } from '../../../adapters/forges/remote.js';
 import { groundOf, treeOnto, withMerged } from '../../../adapters/hand-in/change.js';
@@ -20,7 +20,7 @@ interface NewWork {
 }
 
 /** Where the integration branch will be once a run has brought the base branch in. */
-async function comingTip(place: Workplace, base: string): Promise<string> {
+async function comingTip(place: RepoContext, base: string): Promise<string> {
   const { baseBranch, config } = place.settings;
   const { integrationBranch } = config;
   const { recorded, tip = base } = await branchState(place, integrationBranch);
@@ -30,7 +30,7 @@ async function comingTip(place: Workplace, base: string): Promise<string> {
   return plan.outcome === 'ready' ? plan.commit : sides.tip;
 }
 
-async function remoteTip({ project, git, settings }: Workplace): Promise<string> {
+async function remoteTip({ project, git, settings }: RepoContext): Promise<string> {
   const forge = forgeIn(settings);
   const tip = await new Remote(project, git, forge).fetch(settings.baseBranch);
   if (tip) return tip;
@@ -41,7 +41,7 @@ async function remoteTip({ project, git, settings }: Workplace): Promise<string>
 
 /** What the source adds, given its `earlier` tasks. Refuses a conflict, or nothing new. */
 export async function findNewWork(
-  place: Workplace,
+  place: RepoContext,
   source: Source,
   { earlier, isForPull }: { earlier: Task[]; isForPull: boolean },
 ): Promise<NewWork> {

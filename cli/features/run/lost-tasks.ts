@@ -3,7 +3,7 @@ import { projectsOnceIn } from '../../../adapters/project/project.js';
 import { tasksOnDisk } from '../../../adapters/store/step-folder.js';
 import { stopLostTasks } from '../../../adapters/project/stop-everything.js';
 import { projectWorkflowId, taskWorkflowId } from '../../../domain/engine/names.js';
-import { isDutyId } from '../../../domain/engine/task/orchestration.js';
+import { isOrchestrationId } from '../../../domain/engine/task/orchestration.js';
 import { stopWorker } from '../../../worker/control.js';
 import { connectClient } from '../../../worker/server/connection.js';
 import { ensureServer } from '../../../worker/server/embedded.js';
@@ -17,9 +17,11 @@ export async function forgetLostTasks(
   { project, ledger, say }: Place,
   tasks: string[],
 ): Promise<void> {
-  const duties = (await tasksOnDisk(project)).filter(({ id }) => isDutyId(id) && !ledger.task(id));
-  const ids = new Set([...tasks, ...duties.map(({ id }) => id)]);
-  if (!tasks.length && (!duties.length || ledger.record())) return;
+  const orchestrations = (await tasksOnDisk(project)).filter(
+    ({ id }) => isOrchestrationId(id) && !ledger.task(id),
+  );
+  const ids = new Set([...tasks, ...orchestrations.map(({ id }) => id)]);
+  if (!tasks.length && (!orchestrations.length || ledger.record())) return;
   const projects = await projectsOnceIn(project);
   for (const one of projects) {
     await stopWorker(one);

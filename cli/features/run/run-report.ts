@@ -5,7 +5,7 @@ import { count, headline, shortHash } from '../../../domain/engine/text.js';
 import { activeGoal } from '../../../domain/pipeline/state.js';
 import { costLine, sumUsage, type Usage } from '../../../domain/engine/budget/usage.js';
 import type { Outcome } from '../../shared/base.js';
-import { checkpointReport, courseLines, courseResult } from '../../output/pipeline.js';
+import { checkpointReport, pipelineLines, pipelineResult } from '../../output/pipeline.js';
 import { needsYou, overviewOf, type Overview } from '../../client/overview.js';
 import { hasWorkToLand } from './checkout.js';
 import { indent, table } from '../../output/terminal.js';
@@ -21,7 +21,7 @@ export interface Outset {
 
 export const outsetOf = (ledger: Ledger): Outset => ({
   open: ledger.openTasks(),
-  ids: new Set([...ledger.ids(), ...ledger.duties().map(({ id }) => id)]),
+  ids: new Set([...ledger.ids(), ...ledger.orchestrations().map(({ id }) => id)]),
 });
 
 function nextCommand(
@@ -50,7 +50,7 @@ export interface RunReport extends Outcome {
 export async function runReport(ledger: Ledger, outset: Outset): Promise<RunReport> {
   const overview = await overviewOf(ledger);
   const runsBefore = new Map(outset.open.map((task) => [task.id, task.runs.length]));
-  const touched = [...ledger.ids(), ...ledger.duties().map(({ id }) => id)]
+  const touched = [...ledger.ids(), ...ledger.orchestrations().map(({ id }) => id)]
     .filter((id) => runsBefore.has(id) || !outset.ids.has(id))
     .flatMap((id) => ledger.task(id) ?? [])
     .sort((a, b) => a.sequence - b.sequence);
@@ -74,9 +74,9 @@ export async function runReport(ledger: Ledger, outset: Outset): Promise<RunRepo
   // What merged in the background, before this command began, is still to be landed.
   const hasEarlierWork = !merged.length && (await hasWorkToLand(ledger));
   const isHalted = mode === 'paused' || mode === 'stopped';
-  const course = ledger.course();
+  const pipelineState = ledger.pipelineState();
   // Between its stages a goal has no open task, and is still not done.
-  const isGoalHalted = isHalted && Boolean(activeGoal(course));
+  const isGoalHalted = isHalted && Boolean(activeGoal(pipelineState));
   const canLand = merged.length > 0 || hasEarlierWork;
   const next = nextCommand(overview, { canLand, isGoalHalted });
   const isIdle = !touched.length && !holds.length && !isHalted;
@@ -87,10 +87,12 @@ export async function runReport(ledger: Ledger, outset: Outset): Promise<RunRepo
       (merged.length
         ? `Merged ${count(merged.length, 'task')} into ${branch}:\n${indent(table(rows))}`
         : !tickets.lines.length && (isIdle ? 'There was no task to do.' : 'Nothing was merged.')),
-    hasEarlierWork && !course.sprint.checkpoint && `${branch} holds work that you have not landed.`,
+    hasEarlierWork &&
+      !pipelineState.sprint.checkpoint &&
+      `${branch} holds work that you have not landed.`,
     ...tickets.lines,
-    `Cost${course.sprint.checkpoint ? ' of this run' : ''}: ${costLine(usage)}`,
-    ...courseLines(course),
+    `Cost${pipelineState.sprint.checkpoint ? ' of this run' : ''}: ${costLine(usage)}`,
+    ...pipelineLines(pipelineState),
     ...needsYou(overview),
     waiting.length > 0 &&
       `${count(waiting.length, 'task')} unfinished${isHalted || holds.length ? '' : '; liza status says why'}.`,
@@ -110,7 +112,7 @@ export async function runReport(ledger: Ledger, outset: Outset): Promise<RunRepo
       holds,
       unfinished: tasks,
       next,
-      ...courseResult(course),
+      ...pipelineResult(pipelineState),
       ...tickets.result,
     },
     text: `${summary}\nNext: ${next}`,

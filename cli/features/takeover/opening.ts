@@ -9,7 +9,7 @@ import { planFile, type RunPlan } from '../../../adapters/runs/run-plan.js';
 import { chooseSeat, type Seat } from '../../../adapters/runs/seats.js';
 import { withSite } from '../../../adapters/git/worktree-registry.js';
 import { openTaskTree } from '../../../adapters/worktrees/task-commit.js';
-import type { Workplace } from '../../../adapters/project/workplace.js';
+import type { RepoContext } from '../../../adapters/project/repo-context.js';
 import { worktreeOf } from '../../../adapters/project/claims.js';
 import { withoutServiceSecrets } from '../../../adapters/project/service-secrets.js';
 import { stepFolder } from '../../../adapters/store/step-folder.js';
@@ -30,7 +30,7 @@ export interface Opening {
 }
 
 /** With its own git directory back, and in it all that a sandboxed doer committed. */
-async function worktreeFor({ project, git }: Workplace, id: string): Promise<string> {
+async function worktreeFor({ project, git }: RepoContext, id: string): Promise<string> {
   const path = worktreeOf(project, id);
   if (await withSite(git, path, (site) => openTaskTree(site, taskBranch(id)))) return path;
   throw new LizaError(
@@ -39,7 +39,7 @@ async function worktreeFor({ project, git }: Workplace, id: string): Promise<str
   );
 }
 
-async function doerOf({ project, settings }: Workplace, task: Task): Promise<Seat | undefined> {
+async function doerOf({ project, settings }: RepoContext, task: Task): Promise<Seat | undefined> {
   const run = task.runs.findLast(({ roleType }) => roleType === 'doer');
   // The plan has the model as it was asked for, and the provider's options.
   if (run)
@@ -51,7 +51,7 @@ async function doerOf({ project, settings }: Workplace, task: Task): Promise<Sea
 }
 
 export async function openingFor(
-  place: Workplace,
+  place: RepoContext,
   task: Task,
   wantsShell: boolean,
 ): Promise<Opening> {

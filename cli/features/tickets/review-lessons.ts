@@ -7,7 +7,7 @@ import { headline } from '../../../domain/engine/text.js';
 import { Ledger } from '../../../adapters/store/ledger.js';
 import { connectForge } from '../../../adapters/forges/index.js';
 import { LONGEST_FEEDBACK_BYTES } from '../../../adapters/memory/lessons.js';
-import type { Workplace } from '../../../adapters/project/workplace.js';
+import type { RepoContext } from '../../../adapters/project/repo-context.js';
 import { forgeIn } from '../../../adapters/pulls/dealing.js';
 import { pointsOf } from '../../../adapters/pulls/feedback.js';
 
@@ -26,7 +26,7 @@ function numberIn(typed: string, repo: string): number {
 
 /** What trusted reviewers said on a pull request, the newest points if there are too many. */
 export async function lessonsOfPull(
-  { project, settings }: Workplace,
+  { project, settings }: RepoContext,
   typed: string,
 ): Promise<Lesson[]> {
   const where = forgeIn(settings);

@@ -11,8 +11,7 @@ export type Limits = Pick<
   | 'maxFailedRuns'
   | 'budget'
 > & {
-  /** Absent from the histories of earlier releases, which had no cap. */
-  maxHandoffs?: number;
+  maxHandoffs: number;
   /** Of the person's clock, by which a day's budget begins anew. */
   utcOffsetMinutes?: number;
 };

@@ -42,8 +42,7 @@ export const sumSpending = (all: readonly Spending[]): Spending => ({
   sprint: latestOf(all.map(({ sprint }) => sprint)),
 });
 
-/** For records that hold only a cost. */
-export const spendingOfCost = (usd: number): Spending => ({ total: { ...NO_SPEND, usd } });
+export const NO_SPENDING: Spending = { total: NO_SPEND };
 
 export const chargeOf = ({ charged, usage, started, ended }: RunRecord): Spend =>
   charged ?? {

@@ -1,20 +1,20 @@
 import type { Route } from '../role-pair.js';
 
-/** How the tasks that feed one firing stand. */
-export interface Tally {
+/** How the tasks that feed one transition instance stand. */
+export interface JoinCount {
   delivered: number;
   open: number;
   /** Abandoned or reverted, or superseded by nothing. */
   lost: number;
   isReleased: boolean;
-  /** Whether its children must wait for those of a firing that is still to come. */
+  /** Whether its children must wait for those of a transition instance that is still to come. */
   follows: boolean;
 }
 
-export interface FiringState {
+export interface InstanceState {
   key: string;
   route: Route;
-  tally: Tally;
+  joinCount: JoinCount;
 }
 
 /** `short`: the join can no longer be met, and a person may let it go on all the same. */
@@ -29,8 +29,8 @@ export const STAGE_WORDS: Record<Stage, string> = {
   void: 'it will not fire',
 };
 
-export function stageOf({ join, onAbandoned, trigger }: Route, tally: Tally): Stage {
-  const { delivered, open, lost, isReleased, follows } = tally;
+export function stageOf({ join, onAbandoned, trigger }: Route, joinCount: JoinCount): Stage {
+  const { delivered, open, lost, isReleased, follows } = joinCount;
   if ((lost && onAbandoned === 'cancel') || (!delivered && !open)) return 'void';
   const needed = join === 'all' ? delivered + open + (onAbandoned === 'ask' ? lost : 0) : join;
   if (delivered < needed && open) return 'joining';

@@ -1,30 +1,22 @@
 import { budgetHold, reserve, type Account, type Funds } from '../budget/reserve.js';
-import { spendingOfCost, sumSpending, type Spending } from '../budget/spend.js';
+import { sumSpending, type Spending } from '../budget/spend.js';
 import type { Hold } from '../merge.js';
 import type { StepKind } from '../task/step.js';
-import { isWorking, type Brief, type ProjectState } from './project.js';
+import { isWorking, type ProjectState } from './project.js';
 
-/** Earlier releases kept only costs. */
-export const spendingIn = ({ spending, costUsd }: Pick<Brief, 'spending' | 'costUsd'>): Spending =>
-  spending ?? spendingOfCost(costUsd);
-
-const finishedOf = (state: ProjectState): Spending =>
-  spendingIn({ spending: state.finished, costUsd: state.finishedCostUsd });
-
-export function addFinished(state: ProjectState, tasks: Pick<Brief, 'spending' | 'costUsd'>): void {
-  state.finished = sumSpending([finishedOf(state), spendingIn(tasks)]);
-  state.finishedCostUsd += tasks.costUsd;
+export function addFinished(state: ProjectState, spending: Spending): void {
+  state.finished = sumSpending([state.finished, spending]);
 }
 
 export const accountOf = (state: ProjectState): Account => ({
   limits: state.limits,
   spending: sumSpending([
-    finishedOf(state),
-    ...state.tasks.map(({ brief }) => spendingIn(brief)),
+    state.finished,
+    ...state.tasks.map(({ summary }) => summary.spending),
     ...(state.commandSpend ? [state.commandSpend.spending] : []),
   ]),
   now: state.now ?? 0,
-  sprint: state.steering?.sprint ?? 1,
+  sprint: state.pipeline?.sprint ?? 1,
   until: state.run?.until,
 });
 
@@ -51,7 +43,7 @@ export function fundsFor(
   const due = state.tasks.filter(
     (task) =>
       task.slot !== undefined &&
-      ['commit', 'check', 'review'].includes(task.brief.next ?? '') &&
+      ['commit', 'check', 'review'].includes(task.summary.next ?? '') &&
       !(isWorking(task) && task.funds),
   );
   return reserve(account, [...held, ...due.map(() => funds.allowance)]);

@@ -4,20 +4,20 @@ import type { Gate } from '../merge.js';
 import { isPaid, needsGrant } from '../task/step.js';
 import { addFinished, fundsFor, fundsUnderWay, holdsOnRuns } from './account.js';
 import { intakeOrderOf, pullOrderOf, restsOn } from './pollers.js';
-import { callForSurvey, isWorking, type Brief, type OpenTask } from './project.js';
-import type { Guest, ProjectRecord, ProjectState } from './project.js';
+import { markPipelineDue, isWorking, type TaskSummary, type OpenTask } from './project.js';
+import type { ExtraSlot, ProjectRecord, ProjectState } from './project.js';
 
-export function gateOf({ mode, baseHold, damageHold, sync, steering }: ProjectState): Gate {
+export function gateOf({ mode, baseHold, damageHold, sync, pipeline }: ProjectState): Gate {
   if (mode === 'stopped') return 'stopped';
-  if (mode !== 'running' || damageHold || sync || steering?.parks) return 'closed';
+  if (mode !== 'running' || damageHold || sync || pipeline?.parks) return 'closed';
   if (!baseHold) return 'open';
   return baseHold.isFixable ? 'fixes-only' : 'closed';
 }
 
 const isOpen = (state: ProjectState): boolean => ['open', 'fixes-only'].includes(gateOf(state));
 
-const mayGoOn = (state: ProjectState, { brief }: OpenTask): boolean =>
-  isOpen(state) && (!state.baseHold || Boolean(brief.fixesBase));
+const mayGoOn = (state: ProjectState, { summary }: OpenTask): boolean =>
+  isOpen(state) && (!state.baseHold || Boolean(summary.fixesBase));
 
 export const pullOrderFor = (state: ProjectState, task: OpenTask): ReturnType<typeof pullOrderOf> =>
   pullOrderOf(task, mayGoOn(state, task) && !task.isOrdered);
@@ -34,44 +34,46 @@ const contenders = (state: ProjectState): OpenTask[] =>
   state.tasks.filter((task) => mayGoOn(state, task) || isWorking(task));
 
 const wantsGrant = (task: OpenTask): boolean =>
-  needsGrant(task.brief.next) &&
+  needsGrant(task.summary.next) &&
   !isWorking(task) &&
   !task.isOrdered &&
-  (task.ready || !task.brief.unclaimed);
+  (task.ready || !task.summary.unclaimed);
 
-const idleGuests = ({ steering, tasks }: ProjectState): Guest[] =>
-  (steering?.guests ?? []).filter(({ id }) => !tasks.some(({ guest }) => guest === id));
+const idleExtraSlots = ({ pipeline, tasks }: ProjectState): ExtraSlot[] =>
+  (pipeline?.extraSlots ?? []).filter(({ id }) => !tasks.some(({ extraSlot }) => extraSlot === id));
 
-type Allotment = { task: OpenTask; slot: number; guest?: string; funds?: Funds; host?: string };
+type Allotment = { task: OpenTask; slot: number; extraSlot?: string; funds?: Funds; host?: string };
 
 /** The tasks that may start their next step now, each with its slot and what is reserved for it. */
 export function allot(state: ProjectState): Allotment[] {
   if (!isOpen(state)) return [];
-  const holders = contenders(state).filter(({ slot, guest }) => slot !== undefined && !guest);
+  const holders = contenders(state).filter(
+    ({ slot, extraSlot }) => slot !== undefined && !extraSlot,
+  );
   const findSlot = slotFinder(state, holders);
-  let guests = idleGuests(state);
-  const runs = state.tasks.filter((task) => isWorking(task) && isPaid(task.brief.next));
+  let extraSlots = idleExtraSlots(state);
+  const runs = state.tasks.filter((task) => isWorking(task) && isPaid(task.summary.next));
   const reserved = fundsUnderWay(state);
   const isHeld = holdsOnRuns(state).length > 0;
   const taken = new Set(state.tasks.flatMap(({ slot }) => slot ?? []));
   const waiting = contenders(state)
     .filter((task) => wantsGrant(task) && !isStranded(state, task))
-    .filter(({ brief }) => !isHeld || (!isPaid(brief.next) && brief.next !== 'claim'))
+    .filter(({ summary }) => !isHeld || (!isPaid(summary.next) && summary.next !== 'claim'))
     .sort(
-      ({ brief: a }, { brief: b }) =>
+      ({ summary: a }, { summary: b }) =>
         a.priority - b.priority || Number(a.unclaimed) - Number(b.unclaimed),
     );
   return waiting.flatMap((task) => {
-    const { role, next } = task.brief;
-    const peers = runs.filter(({ brief }) => brief.role?.name === role?.name);
+    const { role, next } = task.summary;
+    const peers = runs.filter(({ summary }) => summary.role?.name === role?.name);
     if (isPaid(next) && peers.length >= (role?.most ?? Infinity)) return [];
     const funds = isPaid(next) ? fundsFor(state, next, reserved) : undefined;
     if (isPaid(next) && !funds) return [];
-    const offered = (task.host ?? task.brief.host) ? [] : guests;
-    const guest = task.guest ?? offered.find((idle) => idle.role === role?.name)?.id;
-    const where = task.slot === undefined && !guest ? findSlot(task) : {};
+    const offered = (task.host ?? task.summary.host) ? [] : extraSlots;
+    const extraSlot = task.extraSlot ?? offered.find((idle) => idle.role === role?.name)?.id;
+    const where = task.slot === undefined && !extraSlot ? findSlot(task) : {};
     if (!where) return [];
-    guests = guests.filter(({ id }) => id !== guest);
+    extraSlots = extraSlots.filter(({ id }) => id !== extraSlot);
     if (funds) {
       runs.push(task);
       reserved.push(funds);
@@ -79,7 +81,7 @@ export function allot(state: ProjectState): Allotment[] {
     let slot = task.slot ?? 1;
     while (task.slot === undefined && taken.has(slot)) slot += 1;
     taken.add(slot);
-    return { task, slot, guest, funds, ...where };
+    return { task, slot, extraSlot, funds, ...where };
   });
 }
 
@@ -87,76 +89,82 @@ export function allot(state: ProjectState): Allotment[] {
 export function vacancies(state: ProjectState): number {
   if (!isOpen(state) || holdsOnRuns(state).length) return 0;
   const maxAgents =
-    state.limits.maxAgents + (state.steering?.guests.length ?? 0) + slotsAway(state);
+    state.limits.maxAgents + (state.pipeline?.extraSlots.length ?? 0) + slotsAway(state);
   // One agent means one task at a time, so that each starts from the last one's merged work.
   const isSerial = maxAgents === 1 && !state.queueHold;
-  const isStarting = ({ brief, ready }: OpenTask): boolean => ready && brief.step === 0;
+  const isStarting = ({ summary, ready }: OpenTask): boolean => ready && summary.step === 0;
   const occupied = contenders(state).filter(
     (task) =>
       task.slot !== undefined ||
       isStarting(task) ||
       wantsGrant(task) ||
-      (isSerial && task.brief.next === 'merge'),
+      (isSerial && task.summary.next === 'merge'),
   );
   return Math.max(0, maxAgents - occupied.length);
 }
 
 /** Takes a task's report. An old or repeated one changes nothing. */
-export function takeBrief(state: ProjectState, brief: Brief): void {
-  const task = state.tasks.find((open) => open.brief.sequence === brief.sequence);
-  if (!task || brief.step < task.brief.step) return;
-  if (brief.damage && brief.damage.step !== task.brief.damage?.step) {
+export function takeSummary(state: ProjectState, summary: TaskSummary): void {
+  const task = state.tasks.find((open) => open.summary.sequence === summary.sequence);
+  if (!task || summary.step < task.summary.step) return;
+  if (summary.damage && summary.damage.step !== task.summary.damage?.step) {
     // One acceptance covers them all, so a person must be shown them all.
-    const reasons = new Set([...(state.damageHold?.reason.split('\n') ?? []), brief.damage.reason]);
+    const reasons = new Set([
+      ...(state.damageHold?.reason.split('\n') ?? []),
+      summary.damage.reason,
+    ]);
     state.damageHold = {
       kind: 'damage',
       reason: [...reasons].join('\n'),
       next: 'undo what you do not want, then liza resume --accept',
     };
   }
-  if (brief.loggedOut && brief.loggedOut.step !== task.brief.loggedOut?.step) {
+  if (summary.loggedOut && summary.loggedOut.step !== task.summary.loggedOut?.step) {
     state.loginHold ??= {
       kind: 'login',
-      reason: brief.loggedOut.reason,
+      reason: summary.loggedOut.reason,
       next: 'log in, then liza resume',
     };
   }
   // The fix has landed on a green tree.
-  if (brief.fixesBase && brief.merged && !task.brief.merged && state.baseHold?.isFixable) {
+  if (summary.fixesBase && summary.merged && !task.summary.merged && state.baseHold?.isFixable) {
     state.baseHold = undefined;
   }
-  const { next } = brief;
+  const { next } = summary;
   const keepsSlot = needsGrant(next) || next === 'commit' || next === 'back-off';
-  if (!keepsSlot || (task.guest && brief.role?.name !== task.brief.role?.name)) {
-    Object.assign(task, { slot: undefined, guest: undefined });
+  if (!keepsSlot || (task.extraSlot && summary.role?.name !== task.summary.role?.name)) {
+    Object.assign(task, { slot: undefined, extraSlot: undefined });
   }
-  if (task.host && (task.slot === undefined || (brief.isAdrift && brief.step > task.brief.step))) {
+  if (
+    task.host &&
+    (task.slot === undefined || (summary.isAdrift && summary.step > task.summary.step))
+  ) {
     Object.assign(task, { slot: undefined, host: undefined });
   }
   if (task.knowsEviction) task.knowsEviction = undefined;
-  if (brief.finished || brief.news !== task.brief.news) callForSurvey(state);
-  if (brief.unclaimed || brief.finished || next === 'retire') state.mayHaveReady = true;
-  task.brief = brief;
+  if (summary.finished || summary.news !== task.summary.news) markPipelineDue(state);
+  if (summary.unclaimed || summary.finished || next === 'retire') state.mayHaveReady = true;
+  task.summary = summary;
   task.queued = false;
   if (task.pull) task.pull.told = undefined;
-  if (brief.finished) {
+  if (summary.finished) {
     state.tasks = state.tasks.filter((open) => open !== task);
-    addFinished(state, brief);
-    if (task.pull) (state.endedPulls ??= []).push(brief.id);
+    addFinished(state, summary.spending);
+    if (task.pull) (state.endedPulls ??= []).push(summary.id);
   }
 }
 
 /** That run will end without a person's word, and give back what it has not used. */
 const awaitsCommandsRun = (state: ProjectState, task: OpenTask): boolean =>
   Boolean(state.commandSpend?.reserved.length) &&
-  isPaid(task.brief.next) &&
+  isPaid(task.summary.next) &&
   wantsGrant(task) &&
   mayGoOn(state, task) &&
   !holdsOnRuns(state).length;
 
 function isSettled(state: ProjectState): boolean {
   const isActive = (task: OpenTask): boolean => {
-    const { next, merge } = task.brief;
+    const { next, merge } = task.summary;
     if (next === 'merge') return merge?.withdrawn || (mayGoOn(state, task) && !state.queueHold);
     if (next === 'deliver') {
       const order = pullOrderFor(state, task);
@@ -170,7 +178,7 @@ function isSettled(state: ProjectState): boolean {
     return isWorking(task) || next === 'commit' || next === 'retire';
   };
   const mayTakeMore = state.mayHaveReady && vacancies(state) > 0;
-  if (state.steering?.isDue || state.steering?.isBusy) return false;
+  if (state.pipeline?.isDue || state.pipeline?.isBusy) return false;
   if (state.intake && !restsOn(state.intake, intakeOrderFor(state))) return false;
   return !state.sync && !mayTakeMore && !state.tasks.some(isActive) && !allot(state).length;
 }
@@ -178,7 +186,7 @@ function isSettled(state: ProjectState): boolean {
 const isFollowing = (state: ProjectState): boolean =>
   state.mode === 'running' &&
   (Boolean(state.intake?.isPolling) ||
-    state.tasks.some((task) => task.brief.next === 'deliver' && mayGoOn(state, task)));
+    state.tasks.some((task) => task.summary.next === 'deliver' && mayGoOn(state, task)));
 
 export const recordOf = (state: ProjectState): ProjectRecord => ({
   ...state,
@@ -189,6 +197,6 @@ export const recordOf = (state: ProjectState): ProjectRecord => ({
     state.baseHold,
     state.queueHold,
     ...holdsOnRuns(state),
-    state.steering?.hold,
+    state.pipeline?.hold,
   ].flatMap((hold) => hold ?? []),
 });

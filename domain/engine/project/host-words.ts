@@ -25,7 +25,7 @@ export const hostRows = (record?: ProjectRecord): HostRow[] | undefined =>
     reason: host.unfit ?? host.trouble,
     slots: host.slots,
     providers: host.providers,
-    tasks: record.tasks.flatMap((task) => (hostNameOf(task) === host.name ? task.brief.id : [])),
+    tasks: record.tasks.flatMap((task) => (hostNameOf(task) === host.name ? task.summary.id : [])),
   }));
 
 export const hostLine = ({ name, state, reason, slots, providers }: HostRow): string =>
@@ -34,7 +34,7 @@ export const hostLine = ({ name, state, reason, slots, providers }: HostRow): st
 
 /** Why the task waits for its host, if it does. */
 export function waitForHost(record: ProjectRecord, task: OpenTask): Standing | undefined {
-  const { next: step } = task.brief;
+  const { next: step } = task.summary;
   const host = record.hosts?.find(({ name }) => name === hostNameOf(task));
   if (!host || step === 'merge' || step === 'back-off') return undefined;
   const waiting = (why: string, next: string): Standing => ({

@@ -1,5 +1,5 @@
-import { isWorking, type Brief, type OpenTask, type ProjectState } from './project.js';
-import { isDutyId } from '../task/orchestration.js';
+import { isWorking, type TaskSummary, type OpenTask, type ProjectState } from './project.js';
+import { isOrchestrationId } from '../task/orchestration.js';
 import { needsGrant } from '../task/step.js';
 
 /** What a machine that has joined the project says of itself, again and again. */
@@ -44,19 +44,19 @@ export const slotsAway = (state: ProjectState): number =>
 
 /** Undefined at home. */
 export const hostNameOf = (task: OpenTask): string | undefined =>
-  task.slot === undefined ? task.brief.host : task.host;
+  task.slot === undefined ? task.summary.host : task.host;
 
-/** A duty reads the whole ledger, and a pull request needs the forge's token. */
-const isFreeToMove = ({ id, isForPull, unclaimed, isAdrift }: Brief): boolean =>
-  !isForPull && !isDutyId(id) && (unclaimed || Boolean(isAdrift));
+/** An orchestration reads the whole ledger, and a pull request needs the forge's token. */
+const isFreeToMove = ({ id, isForPull, unclaimed, isAdrift }: TaskSummary): boolean =>
+  !isForPull && !isOrchestrationId(id) && (unclaimed || Boolean(isAdrift));
 
 /** Whether it must leave its host. One that has only become unfit may finish the step under way. */
 export function isStranded({ hosts }: ProjectState, task: OpenTask): boolean {
   const name = hostNameOf(task);
   if (name === undefined) return false;
   const host = hosts?.find((one) => one.name === name);
-  if (!host || isLost(host) || task.evicted === task.brief.step) return true;
-  return Boolean(host.unfit) && needsGrant(task.brief.next) && !isWorking(task);
+  if (!host || isLost(host) || task.evicted === task.summary.step) return true;
+  return Boolean(host.unfit) && needsGrant(task.summary.next) && !isWorking(task);
 }
 
 export const awaitsSilentHost = ({ hosts = [] }: ProjectState, task: OpenTask): boolean =>
@@ -71,8 +71,8 @@ export function slotFinder(
   for (const { name, slots } of openHosts(state)) spare.set(name, slots);
   const spareOn = (host?: string): number => spare.get(host) ?? 0;
   for (const { host } of holders) spare.set(host, spareOn(host) - 1);
-  return ({ brief }) => {
-    const choices = !brief.host && isFreeToMove(brief) ? [...spare.keys()] : [brief.host];
+  return ({ summary }) => {
+    const choices = !summary.host && isFreeToMove(summary) ? [...spare.keys()] : [summary.host];
     const host = choices.reduce((best, one) => (spareOn(one) > spareOn(best) ? one : best));
     if (spareOn(host) <= 0) return undefined;
     spare.set(host, spareOn(host) - 1);

@@ -3,7 +3,7 @@ import type { IntakeOptions, IntakeOrder } from '../../tickets/intake.js';
 import type { OpenTask, ProjectState } from './project.js';
 
 /** The project's side of a workflow that deals with a service. */
-export interface Liaison {
+export interface Poller {
   /** What it was last told. Absent if it must be told again. */
   told?: string;
   asked: number;
@@ -13,22 +13,22 @@ export interface Liaison {
   isPolling?: boolean;
 }
 
-export interface LiaisonNews extends Pick<Liaison, 'asked' | 'isResting' | 'isPolling'> {
+export interface PollerNews extends Pick<Poller, 'asked' | 'isResting' | 'isPolling'> {
   /** Absent if it is from the intake. */
   task?: string;
   /** It has added tasks, or left orders for some. */
   changedBoard?: boolean;
 }
 
-export type Intake = Liaison & { options: IntakeOptions };
+export type Intake = Poller & { options: IntakeOptions };
 
-/** Whether `liaison` has been told `order`, and has come to rest since. */
-export const restsOn = (liaison: Liaison | undefined, order: unknown): boolean =>
-  liaison?.told === JSON.stringify(order) && Boolean(liaison.isResting);
+/** Whether `poller` has been told `order`, and has come to rest since. */
+export const restsOn = (poller: Poller | undefined, order: unknown): boolean =>
+  poller?.told === JSON.stringify(order) && Boolean(poller.isResting);
 
-export function pullOrderOf({ brief }: OpenTask, mayGoOn: boolean): Omit<PullOrder, 'asked'> {
-  const wish = brief.merge?.withdrawn ? 'withdraw' : mayGoOn ? 'tend' : 'wait';
-  return { step: brief.step, wish };
+export function pullOrderOf({ summary }: OpenTask, mayGoOn: boolean): Omit<PullOrder, 'asked'> {
+  const wish = summary.merge?.withdrawn ? 'withdraw' : mayGoOn ? 'tend' : 'wait';
+  return { step: summary.step, wish };
 }
 
 const STAGES: Record<string, string> = { review: 'review', deliver: 'deliver', retire: 'retire' };
@@ -38,7 +38,7 @@ export function intakeOrderOf(
   { intake, tasks, limits }: ProjectState,
   gate: Pick<IntakeOrder, 'isOpen' | 'mayTake'>,
 ): Omit<IntakeOrder, 'asked'> | undefined {
-  const stages = tasks.flatMap(({ brief: { sequence, next, step, isForPull }, pull }) => {
+  const stages = tasks.flatMap(({ summary: { sequence, next, step, isForPull }, pull }) => {
     const stage = next ? (STAGES[next] ?? 'work') : 'blocked';
     return isForPull
       ? `${sequence} ${stage} ${next === 'deliver' ? `${step} ${pull?.isResting}` : ''}`
@@ -47,14 +47,14 @@ export function intakeOrderOf(
   return intake && { ...gate, options: intake.options, slots: limits.maxAgents, stages };
 }
 
-export function takeNews(state: ProjectState, news: LiaisonNews): void {
+export function takeNews(state: ProjectState, news: PollerNews): void {
   const { task, asked, isResting, isPolling } = news;
-  const liaison = task ? state.tasks.find(({ brief }) => brief.id === task)?.pull : state.intake;
-  if (liaison?.asked === asked) Object.assign(liaison, { isResting, isPolling });
+  const poller = task ? state.tasks.find(({ summary }) => summary.id === task)?.pull : state.intake;
+  if (poller?.asked === asked) Object.assign(poller, { isResting, isPolling });
 }
 
 /** Has each of them look again at once. */
-export function rouse({ intake, tasks }: ProjectState): void {
-  for (const liaison of [intake, ...tasks.map(({ pull }) => pull)])
-    if (liaison) liaison.told = undefined;
+export function wakePollers({ intake, tasks }: ProjectState): void {
+  for (const poller of [intake, ...tasks.map(({ pull }) => pull)])
+    if (poller) poller.told = undefined;
 }

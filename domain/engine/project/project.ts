@@ -1,15 +1,15 @@
 import type { CommandSpend } from '../../budget/command-runs.js';
-import type { Funds } from '../budget/reserve.js';
-import { spendingOf, type Spending } from '../budget/spend.js';
-import type { JoinedHost } from './hosts.js';
 import type { Limits } from '../budget/limits.js';
+import type { Funds } from '../budget/reserve.js';
+import { NO_SPENDING, spendingOf, type Spending } from '../budget/spend.js';
 import type { Hold, SyncOptions, SyncRequest } from '../merge.js';
 import { nextStep, type StepAddress, type StepKind } from '../task/step.js';
-import { isFinished, isUnclaimed, usageOf, type Task } from '../task/task.js';
-import type { Intake, Liaison } from './pollers.js';
+import { isFinished, isUnclaimed, type Task } from '../task/task.js';
+import type { JoinedHost } from './hosts.js';
+import type { Intake, Poller } from './pollers.js';
 
 /** All that the project knows of a task. */
-export interface Brief extends StepAddress {
+export interface TaskSummary extends StepAddress {
   next?: StepKind;
   priority: number;
   unclaimed: boolean;
@@ -17,14 +17,13 @@ export interface Brief extends StepAddress {
   merged: boolean;
   fixesBase?: boolean;
   isForPull?: boolean;
-  costUsd: number;
-  spending?: Spending;
+  spending: Spending;
   loggedOut?: Task['loggedOut'];
   merge?: { commit: string; withdrawn: boolean };
   damage?: Task['damage'];
   /** The role whose turn it is, and the most tasks that it may work on at once. */
   role?: { name: string; most?: number };
-  /** Rises whenever something happens that the course may have to act on. */
+  /** Rises whenever something happens that the pipeline may have to act on. */
   news?: number;
   /** The host that has its worktree, if that is not the home. */
   host?: string;
@@ -41,13 +40,13 @@ function newsOf({ history, reports = [], obeyed = [], specHash }: Task): number 
   return history.filter(({ event }) => isNews(event)).length + reports.length + obeyed.length;
 }
 
-function roleOf({ phase, pair }: Task): Brief['role'] {
+function roleOf({ phase, pair }: Task): TaskSummary['role'] {
   const isReview = phase.name === 'reviewing' || phase.name === 'partially-approved';
   const { name, maxInstances } = isReview ? pair.reviewer : pair.doer;
   return { name, most: maxInstances };
 }
 
-export const briefOf = (task: Task, withdrawn = false): Brief => ({
+export const summarizeTask = (task: Task, withdrawn = false): TaskSummary => ({
   id: task.id,
   sequence: task.sequence,
   step: task.step,
@@ -58,7 +57,6 @@ export const briefOf = (task: Task, withdrawn = false): Brief => ({
   merged: task.phase.name === 'merged',
   fixesBase: task.fixesBase,
   isForPull: task.delivery && true,
-  costUsd: usageOf(task).costUsd,
   spending: spendingOf(task.runs),
   loggedOut: task.loggedOut,
   merge: task.phase.name === 'approved' ? { commit: task.phase.commit, withdrawn } : undefined,
@@ -68,56 +66,56 @@ export const briefOf = (task: Task, withdrawn = false): Brief => ({
   ...(task.away && (task.away.host ? { host: task.away.host } : { isAdrift: true })),
 });
 
-/** Leave to perform one step. */
+/** Permission to perform one step. */
 export interface Grant {
   step: number;
   slot: number;
   limits: Limits;
-  guest?: string;
+  extraSlot?: string;
   funds?: Funds;
   /** Absent for the home. */
   host?: string;
 }
 
 /** A slot beyond `max_agents` for one role, which a running `liza agent` offers. */
-export interface Guest {
+export interface ExtraSlot {
   id: string;
   role: string;
 }
 
-/** What the project knows of the course. */
-export interface Steering {
-  /** There is news that no survey has seen. */
+/** What the project knows of the pipeline. */
+export interface PipelineStatus {
+  /** There is news that no evaluation has seen. */
   isDue: boolean;
-  /** A survey, an order or a transition is under way. */
+  /** An evaluation, an order or a transition is under way. */
   isBusy: boolean;
   hold?: Hold;
   /** Whether the hold stops agents and merges. */
   parks: boolean;
-  guests: Guest[];
+  extraSlots: ExtraSlot[];
   sprint?: number;
-  /** By firing, the tally that its workflow was last told. */
+  /** By transition instance, the join count that its workflow was last told. */
   told: Record<string, string>;
 }
 
 /** A task whose workflow has been started and has not finished. */
 export interface OpenTask {
-  brief: Brief;
+  summary: TaskSummary;
   /** Whether its dependencies are met. */
   ready: boolean;
   /** From 1. A task keeps its slot from its claim until it is approved or blocked. */
   slot?: number;
-  /** The step that it was last given leave for. */
+  /** The last step that it was granted. */
   granted?: number;
   /** What is reserved for that step, if it is paid for. */
   funds?: Funds;
   /** Whether the merge queue has its request as it now stands. */
   queued?: boolean;
-  /** The guest whose slot it has. */
-  guest?: string;
+  /** The extra slot that it has. */
+  extraSlot?: string;
   /** An order is on its way to it, so it is given nothing new. */
   isOrdered?: boolean;
-  pull?: Liaison;
+  pull?: Poller;
   /** The host whose slot it has, if that is not the home. */
   host?: string;
   /** The step in which it must give its host up, and whether it has been told since its report. */
@@ -134,9 +132,8 @@ export interface ProjectState {
   run?: { untilSettled: boolean; until?: string } & Omit<SyncOptions, 'adopt'>;
   limits: Limits;
   tasks: OpenTask[];
-  finishedCostUsd: number;
   /** What the tasks that are not in `tasks` were charged. */
-  finished?: Spending;
+  finished: Spending;
   /** Absent until a command has made a paid run itself. */
   commandSpend?: CommandSpend;
   /** The time of the latest change, in milliseconds since 1970. */
@@ -150,8 +147,8 @@ export interface ProjectState {
   loginHold?: Hold;
   /** Stops merges only. The queue lifts it by itself once the cause is gone. */
   queueHold?: Hold;
-  /** Absent until the project is first started or steered. */
-  steering?: Steering;
+  /** Absent until the project is first started, or given a command for its pipeline. */
+  pipeline?: PipelineStatus;
   /** Absent until a run has taken tickets. */
   intake?: Intake;
   /** Tasks that have finished, and whose pull requests' workflows have yet to be told. */
@@ -175,16 +172,16 @@ export const newProject = (limits: Limits): ProjectState => ({
   mode: 'idle',
   limits,
   tasks: [],
-  finishedCostUsd: 0,
+  finished: NO_SPENDING,
   mayHaveReady: true,
 });
 
-/** Has the course looked at before anything more is started. */
-export function callForSurvey({ steering }: ProjectState): void {
-  if (steering) steering.isDue = true;
+/** Has the pipeline evaluated before anything more is started. */
+export function markPipelineDue({ pipeline }: ProjectState): void {
+  if (pipeline) pipeline.isDue = true;
 }
 
-export const isWorking = ({ brief, granted }: OpenTask): boolean => granted === brief.step;
+export const isWorking = ({ summary, granted }: OpenTask): boolean => granted === summary.step;
 
 /** Whether anything can still happen without a person. The queue lifts its own holds. */
 export const isBusy = (record: ProjectRecord | undefined): boolean =>

@@ -83,14 +83,14 @@ export function standingOf(
   if (!hasWorker) return waiting('no worker is running', 'liza run');
 
   const step = nextStep(task) ?? 'retire';
-  const open = record.tasks.find(({ brief }) => brief.id === id);
+  const open = record.tasks.find(({ summary }) => summary.id === id);
   const hostWait = open && waitForHost(record, open);
   if (hostWait) return hostWait;
   const working: Standing = { state: 'working', reason: DOING[step] };
   if ((open && isWorking(open)) || step === 'commit' || step === 'retire') return working;
   if (record.mode !== 'running') return waiting(`the project is ${record.mode}`, 'liza resume');
 
-  const isIdle = (one: Hold): boolean => one.kind === 'checkpoint' && !record.steering?.parks;
+  const isIdle = (one: Hold): boolean => one.kind === 'checkpoint' && !record.pipeline?.parks;
   const isLanding = step === 'merge' || step === 'deliver';
   const stopsStep = ({ kind, reason }: Hold): boolean =>
     kind === 'budget' || kind === 'login'
@@ -112,14 +112,14 @@ export function standingOf(
     return waiting(reason, `liza recover-task ${id}`);
   }
   const analyzer = record.tasks.find(
-    ({ brief }) => brief.role?.name === SPRINT_ANALYZER && brief.next,
+    ({ summary }) => summary.role?.name === SPRINT_ANALYZER && summary.next,
   );
   if (analyzer && !open)
     return waiting(
       "it waits for the last sprint's lessons",
-      `liza cancel-task ${analyzer.brief.id}`,
+      `liza cancel-task ${analyzer.summary.id}`,
     );
-  const { name, most } = open?.brief.role ?? {};
+  const { name, most } = open?.summary.role ?? {};
   if (most && isPaid(step))
     return waiting(`${name} has max-instances ${most}`, 'raise that in .liza/pipeline.yaml');
   if (isPaid(step) && !fundsFor(record, step, fundsUnderWay(record))) {

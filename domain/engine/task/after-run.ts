@@ -84,7 +84,7 @@ export function afterRun(before: Task, report: RunReport, now: Moment): Task {
     case 'crowded':
       return log(again('interrupted'), { ...entry, event: 'handoff_requested' });
     case 'silent':
-      if (task.duty) return conclude(closed, 'DONE', now);
+      if (task.agenda) return conclude(closed, 'DONE', now);
       return phase.nudge === 'reminder'
         ? fail(task, report, 'It ended without its closing command, even after a reminder.', now)
         : log(again('reminder'), { ...entry, event: 'reminded' });
@@ -117,7 +117,7 @@ export function afterRun(before: Task, report: RunReport, now: Moment): Task {
     case 'logged-out':
       return { ...again('interrupted'), loggedOut: { step: report.step, reason: outcome.reason } };
     case 'overflowed': {
-      if (phase.name !== 'executing' || task.duty) return fail(task, report, outcome.reason, now);
+      if (phase.name !== 'executing' || task.agenda) return fail(task, report, outcome.reason, now);
       const handed = log(closed, { ...entry, event: 'handoff_initiated', reason: outcome.reason });
       return afterHandoff(handed, { kind: 'handoff', text: OVERFLOW_NOTE }, now);
     }
@@ -146,7 +146,6 @@ export function afterRun(before: Task, report: RunReport, now: Moment): Task {
 
 function afterHandoff(task: Task, note: Note, now: Moment): Task {
   const { maxHandoffs } = now.limits;
-  if (maxHandoffs === undefined) return sendBack(task, 'initial', note, now);
   if (!handoffsLeft(task, maxHandoffs)) {
     const reason = `Not finished after ${count(maxHandoffs, 'hand-off')} (handoff.max).`;
     return block(startOver(tell(task, note)), reason, now, { cause: 'exhausted' });

@@ -26,8 +26,8 @@ export interface Report {
  * A run of the orchestrator or the sprint analyzer is a task with no worktree and no reviewer, so
  * that slots, budgets and recovery hold for it too. No person's task can have such an id.
  */
-export const dutyId = (role: string, number: number): string => `_${role}-${number}`;
+export const orchestrationId = (role: string, number: number): string => `_${role}-${number}`;
 
-export const isDutyId = (id: string): boolean => id.startsWith('_');
+export const isOrchestrationId = (id: string): boolean => id.startsWith('_');
 
 export const SPRINT_ANALYZER = 'sprint-analyzer';

@@ -36,7 +36,7 @@ export function nextStep(task: Assignment): StepKind | undefined {
   }
 }
 
-/** These steps run programs, so each waits for the project's leave and takes an agent slot. */
+/** These steps run programs, so each waits for a grant from the project and takes an agent slot. */
 export const needsGrant = (kind: StepKind | undefined): boolean =>
   kind === 'claim' || kind === 'doer' || kind === 'check' || kind === 'review';
 

@@ -66,7 +66,7 @@ export type Phase =
       /** Where its pull request stood, if that was merged without the approved commit. */
       unmerged?: string;
     }
-  /** Finished with nothing to merge: an analysis, a plan that is only output, or a duty. */
+  /** Finished with nothing to merge: an analysis, a plan that is only output, or an orchestration. */
   | { name: 'concluded'; status: string }
   | { name: 'abandoned'; reason: Text }
   | { name: 'superseded'; reason: Text; by: string[] };
@@ -121,13 +121,13 @@ export interface Approval {
 export interface Lineage {
   goal?: string;
   parents?: string[];
-  /** The firing that made it. */
+  /** The transition instance that made it. */
   origin?: string;
   refs?: DocumentRefs;
   /** Commands that its planner suggests. Liza runs only the project's checks. */
   validation?: string[];
   /** Makes it a run of the orchestrator or the sprint analyzer, on these matters. */
-  duty?: Matter[];
+  agenda?: Matter[];
   /** Of the spec's section as it was when the task was planned. */
   specHash?: string;
   /** Its part of the budget for one task, which a fork divides. Absent means all of it. */

@@ -32,7 +32,7 @@ function apply(task: Task, event: TaskEvent, now: Moment): Task {
       const claimed: Task = {
         ...task,
         phase: { name: 'executing' },
-        worktree: task.duty ? 'none' : 'in-use',
+        worktree: task.agenda ? 'none' : 'in-use',
         iteration: task.iteration + 1,
         baseCommit: event.baseCommit,
       };

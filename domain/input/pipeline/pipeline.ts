@@ -65,8 +65,8 @@ export function rolePairOf(pipeline: Pipeline, name = defaultPairOf(pipeline)): 
   });
 }
 
-/** A duty has one role, and none of a pair's later states. */
-export function dutyPairOf(pipeline: Pipeline, name: string): RolePair {
+/** An orchestration has one role, and none of a pair's later states. */
+export function orchestrationPairOf(pipeline: Pipeline, name: string): RolePair {
   const role = roleOf(pipeline, name);
   const [policy, state] = [{ quorum: 1 }, 'JUDGING'];
   return {

@@ -1,5 +1,5 @@
 import type { BreakerSettings } from '../../settings.js';
-import { isDutyId } from '../../engine/task/orchestration.js';
+import { isOrchestrationId } from '../../engine/task/orchestration.js';
 import type { HistoryEntry, Task } from '../../engine/task/task.js';
 import { headline, type Text } from '../../engine/text.js';
 import type { Anomaly } from '../state.js';
@@ -12,7 +12,7 @@ export interface Witness extends Pick<Task, 'id' | 'history' | 'runs' | 'goal'> 
 
 export interface Evidence {
   anomalies: Anomaly[];
-  /** Finished ones and duties too. */
+  /** Finished ones and orchestrations too. */
   tasks: Witness[];
   /** What happened up to this time does not count. */
   mutedUntil?: string;
@@ -35,7 +35,7 @@ export const unsettled = (tasks: Witness[]): Witness[] =>
 /** 0 for a task that has delivered nothing. */
 export function deliveryTimeOf({ id, history }: Witness): number {
   const delivery = history.findLast(({ event }) => DELIVERIES.includes(event));
-  return (delivery && !isDutyId(id) && Date.parse(delivery.time)) || 0;
+  return (delivery && !isOrchestrationId(id) && Date.parse(delivery.time)) || 0;
 }
 
 export const isNews = (time: string, { mutedUntil }: Evidence): boolean =>
@@ -51,7 +51,7 @@ export const oneLine = (text: Text, width = 240): string =>
 export const lineOf = (task: string, { time, event, reason }: HistoryEntry): string =>
   `${time} ${task} ${event}${reason ? `: ${oneLine(reason)}` : ''}`;
 
-/** Patterns are stored with the course, so their evidence is kept short. */
+/** Patterns are stored with the pipeline state, so their evidence is kept short. */
 export const lastLines = (lines: string[]): string[] => lines.slice(-MOST_LINES);
 
 export function groupBy<T>(items: T[], keyOf: (item: T) => string | undefined): [string, T[]][] {

@@ -43,7 +43,7 @@ describe('the contract', () => {
     const prompts = {
       M2: await board.doer(task),
       M6: await board.reviewer(task),
-      M10: await board.duty('orchestrator', { wake: 'SPRINT_COMPLETE', subject: '1' }),
+      M10: await board.agenda('orchestrator', { wake: 'SPRINT_COMPLETE', subject: '1' }),
     };
     const clauses = clausesIn(...FILES);
     for (const [own, prompt] of Object.entries(prompts)) {

@@ -38,7 +38,7 @@ describe('prompts', () => {
     await board.record(...ids.map((id) => board.task(id, 'coding-pair', fields)));
     await board.steer({
       goal: { ...GOAL, description: long, specRef: long },
-      firings: { origin: { children: ids } },
+      instances: { origin: { children: ids } },
       lessons: many(300, (n) => ({ text: 'Mind the gap. '.repeat(1 + (n % 9)) })),
       notes: many(50, () => ({ for: 'all', time: at(1), message: long })),
     });
@@ -66,7 +66,7 @@ describe('prompts', () => {
       );
     }
     for (const role of ['orchestrator', 'sprint-analyzer']) {
-      prompts.push([role, await board.duty(role, { wake: 'SPRINT_COMPLETE', subject: '1' })]);
+      prompts.push([role, await board.agenda(role, { wake: 'SPRINT_COMPLETE', subject: '1' })]);
     }
     assert.deepEqual([...new Set(prompts.map(([role]) => role))].sort(), ROLES.toSorted());
     for (const [role, prompt] of prompts) {
@@ -145,7 +145,7 @@ describe('prompts', () => {
     const plan = board.task('plan', 'code-planning-pair', { documents: ['plan.md'] });
     await board.record(task, plan, board.task('a', 'coding-pair'));
     await board.steer({
-      firings: { 'plan/code': { children: ['a', 'b'] } },
+      instances: { 'plan/code': { children: ['a', 'b'] } },
       lessons: [
         { text: 'For all' },
         { text: 'Mine', role: 'coder' },
@@ -192,7 +192,7 @@ describe('prompts', () => {
       notes: [{ id: 'n1', for: 'all', time: at(1), message: 'Drop coupons' }],
       specChanges: [{ id: 's1', ref: 'spec.md#Cart', held: ['next'], merged: [] }],
     });
-    const prompt = (wake, subject) => board.duty('orchestrator', { wake, subject });
+    const prompt = (wake, subject) => board.agenda('orchestrator', { wake, subject });
     const start = ['role_pair code-planning-pair, whose root pair is code-planning-main-pair'];
     assertHolds(await prompt('INITIAL_PLANNING', GOAL.id), start, ['submit-for-review']);
     const facts = ['No API key', 'Which account?', 'Fault 1', 'Fault 3', '- next (', 'cancel it'];
@@ -222,7 +222,7 @@ describe('prompts', () => {
       anomalies: [{ time: at(3), task: 'a', type: 'workaround', details: { root_cause: 'DNS' } }],
       lessons: [{ text: 'Known already', role: 'coder' }],
     });
-    const prompt = await board.duty('sprint-analyzer', { wake: 'SPRINT_COMPLETE', subject: '7' });
+    const prompt = await board.agenda('sprint-analyzer', { wake: 'SPRINT_COMPLETE', subject: '7' });
     const facts = ['1 run, $1.50', 'Rejections (500)', 'Stale stubs', 'No API key', 'DNS'];
     facts.push('coder: Known already', `${board.project.home}/runs/a@${task.sequence}`);
     assertHolds(prompt, [...facts, 'liza record-lesson'], ['Last sprint', 'add-tasks']);

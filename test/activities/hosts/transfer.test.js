@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { Git } from '#dist/adapters/git/git.js';
-import { fetchParcel, sendParcel } from '#dist/activities/hosts/transfer.js';
+import { fetchTransfer, sendTransfer } from '#dist/activities/hosts/transfer.js';
 import { githubToken, noise } from '#support/made-up-secrets.js';
 import { createRepository } from '#support/repository.js';
 
@@ -22,21 +22,21 @@ describe('a parcel between hosts', () => {
     await repo.commit({ key: secrets[0], [secrets[2]]: '' }, `Use ${secrets[1]}`);
     const work = await repo.commit({ key: null });
     const load = { content: { work }, tip, commits: [work, undefined] };
-    const parcel = await sendParcel(postOf(new Git(repo.root)), trip, 'back', load);
+    const transfer = await sendTransfer(postOf(new Git(repo.root)), trip, 'back', load);
 
     const everything = await remote.run(['cat-file', '--batch-all-objects', '--batch']);
     assert.match(everything, /In the clear/);
-    for (const secret of [...secrets, parcel.split('.')[1]])
+    for (const secret of [...secrets, transfer.split('.')[1]])
       assert.ok(!everything.includes(secret));
     assert.equal(await remote.commitOf(work), undefined);
 
-    assert.deepEqual(await fetchParcel(postOf(other), { ...trip, parcel }, 'back'), { work });
+    assert.deepEqual(await fetchTransfer(postOf(other), { ...trip, transfer }, 'back'), { work });
     assert.equal(await other.run(['show', `${work}^:key`]), secrets[0]);
   });
 
   it('travels before there is any work', async () => {
     const load = { content: 'é', tip: await repo.git('rev-parse', 'HEAD'), commits: [] };
-    const parcel = await sendParcel(postOf(new Git(repo.root)), trip, 'out', load);
-    assert.equal(await fetchParcel(postOf(other), { ...trip, parcel }, 'out'), 'é');
+    const transfer = await sendTransfer(postOf(new Git(repo.root)), trip, 'out', load);
+    assert.equal(await fetchTransfer(postOf(other), { ...trip, transfer }, 'out'), 'é');
   });
 });

@@ -4,8 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { toYaml } from '#dist/adapters/exports/state.js';
 import { readBoardFile } from '#dist/adapters/exports/read-board.js';
-import { courseRows } from '#dist/domain/board/pipeline-rows.js';
-import { newCourse } from '#dist/domain/pipeline/state.js';
+import { pipelineRows } from '#dist/domain/board/pipeline-rows.js';
+import { newPipelineState } from '#dist/domain/pipeline/state.js';
 import { fullCourse } from '../../support/full-course.js';
 
 const plain = (value) => JSON.parse(JSON.stringify(value));
@@ -65,20 +65,20 @@ tasks:
   });
 
   it('gives back the course that was exported', async () => {
-    for (const course of [newCourse(), fullCourse]) {
-      const board = await read(toYaml({ project: 'p', tasks: [], ...courseRows(course) }));
+    for (const pipelineState of [newPipelineState(), fullCourse]) {
+      const board = await read(toYaml({ project: 'p', tasks: [], ...pipelineRows(pipelineState) }));
       assert.equal(board.isUpstream, false);
-      assert.deepEqual({ ...newCourse(), ...plain(board.course) }, course);
+      assert.deepEqual({ ...newPipelineState(), ...plain(board.pipelineState) }, pipelineState);
     }
   });
 
   it('does not export a transition as fired while its children are on their way', () => {
-    const course = { ...fullCourse, planned: [{ id: 'plan-code-0' }] };
-    assert.equal(courseRows(course).transitions[0].children, undefined);
+    const pipelineState = { ...fullCourse, planned: [{ id: 'plan-code-0' }] };
+    assert.equal(pipelineRows(pipelineState).transitions[0].children, undefined);
   });
 
   it("reads upstream's records, with their times in UTC and the year 1 as unset", async () => {
-    const { isUpstream, course, agents } = await read(`
+    const { isUpstream, pipelineState, agents } = await read(`
 goal: { id: g, spec_ref: s.md, created: "2026-03-01T10:00:00.123456+02:00", status: IN_PROGRESS }
 tasks:
   - { id: plan, status: MERGED, transitions_executed: { to-code: true, other: false } }
@@ -95,22 +95,28 @@ circuit_breaker:
   current_trigger: { timestamp: 2026-03-03T00:00:00Z, pattern: retry_cluster, severity: FLAW }
   history: [{ timestamp: 2026-03-02T07:00:00Z, pattern: x, resolved_at: 2026-03-02T09:00:00+01:00 }]
 `);
-    assert.deepEqual([isUpstream, course.goal.isPlanned, agents[0].pid], [true, true, undefined]);
-    assert.equal(course.goal.created, '2026-03-01T08:00:00.123Z');
-    assert.deepEqual(course.firings, { 'plan/to-code': { children: ['kid'] } });
+    assert.deepEqual(
+      [isUpstream, pipelineState.goal.isPlanned, agents[0].pid],
+      [true, true, undefined],
+    );
+    assert.equal(pipelineState.goal.created, '2026-03-01T08:00:00.123Z');
+    assert.deepEqual(pipelineState.instances, { 'plan/to-code': { children: ['kid'] } });
     const started = '2026-03-02T05:00:00.000Z';
     const checkpoint = { trigger: 'REQUESTED', time: started };
-    assert.deepEqual(plain(course.sprint), {
+    assert.deepEqual(plain(pipelineState.sprint), {
       number: 2,
       status: 'CHECKPOINT',
       started,
       checkpoint,
     });
-    assert.equal(course.pastSprints[0].ended, '2026-03-02T00:00:00.000Z');
-    assert.deepEqual([course.anomalies[0].id, course.anomalies[0].agent], ['anomaly-1', 'coder-1']);
-    assert.equal(course.specChanges[0].decision.reason, 'Clearer');
-    assert.equal(course.breaker.tripped.patterns[0].name, 'retry_cluster');
-    assert.equal(course.breaker.mutedUntil, '2026-03-02T08:00:00.000Z');
+    assert.equal(pipelineState.pastSprints[0].ended, '2026-03-02T00:00:00.000Z');
+    assert.deepEqual(
+      [pipelineState.anomalies[0].id, pipelineState.anomalies[0].agent],
+      ['anomaly-1', 'coder-1'],
+    );
+    assert.equal(pipelineState.specChanges[0].decision.reason, 'Clearer');
+    assert.equal(pipelineState.breaker.tripped.patterns[0].name, 'retry_cluster');
+    assert.equal(pipelineState.breaker.mutedUntil, '2026-03-02T08:00:00.000Z');
   });
 
   it('refuses a time that has no zone, and a file that is no board', async () => {

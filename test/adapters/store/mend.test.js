@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { boardActivities } from '#dist/activities/board/board-activities.js';
+import { Projection } from '#dist/activities/board/projection.js';
 import { EventReader } from '#dist/adapters/store/events.js';
 import { LedgerWriter } from '#dist/adapters/store/ledger-writer.js';
 import { Ledger } from '#dist/adapters/store/ledger.js';
@@ -31,8 +31,7 @@ describe('a damaged store', () => {
   const inStore = (name) => join(project.store, name);
   const both = (harm, name) => [name, `copies/${name}`].forEach((it) => harm(inStore(it)));
   const exported = (name = 'state.yaml') => readFileSync(join(repo.root, '.liza', name), 'utf8');
-  const record = (ledger, fields) =>
-    boardActivities(ledger).recordProject({ record: { ...RECORD, ...fields }, flush: 'now' });
+  const record = (ledger, fields) => new Projection(ledger).now({ ...RECORD, ...fields }, false);
   const actions = async () => (await new EventReader(project).next()).map(({ action }) => action);
 
   beforeEach(async () => {
@@ -94,10 +93,10 @@ describe('a damaged store', () => {
       [undefined, 'ledger/done/ended.json'],
     ]) {
       writer = ledger ?? writer;
-      const activities = boardActivities(writer);
-      if (!ledger) await activities.recordProject({ record: RECORD, flush: 'now' });
+      const projection = new Projection(writer);
+      if (!ledger) await projection.now(RECORD, false);
       both(HARMS.missing, name);
-      await activities.recordProject({ record: RECORD, flush: 'now' });
+      await projection.now(RECORD, false);
       assert.match(exported(), /id: ended\n[^]*id: asks\n[^]*The end\.[^]*\n {2}cost_usd: 7\n/);
     }
     assert.deepEqual(
@@ -183,14 +182,13 @@ describe('a damaged store', () => {
     const state = join(repo.root, '.liza/state.yaml');
     rmSync(state);
     mkdirSync(state);
-    const { recordProject } = boardActivities(writer);
-    for (const mode of ['paused', 'stopped'])
-      await recordProject({ record: { ...RECORD, mode }, flush: 'now' });
+    const projection = new Projection(writer);
+    for (const mode of ['paused', 'stopped']) await projection.now({ ...RECORD, mode }, false);
     assert.equal(writer.record().mode, 'stopped');
     assert.match(writer.record().exportFault, /cannot be written to \.liza/);
     assert.equal(told.length, 1);
     rmSync(state, { recursive: true });
-    await recordProject({ record: RECORD, flush: 'now' });
+    await projection.now(RECORD, false);
     assert.equal(writer.record().exportFault, undefined);
   });
 

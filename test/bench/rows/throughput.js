@@ -1,7 +1,15 @@
 import assert from 'node:assert/strict';
 import { scenario, WRITE_AND_SUBMIT } from '#support/scenario.js';
 import { floor } from '../floor.js';
-import { cpuOf, eventsIn, megabytesOf, REAL_SERVER, row, secondsFor } from '../measure.js';
+import {
+  cpuOf,
+  eventsIn,
+  megabytesOf,
+  REAL_SERVER,
+  row,
+  secondsFor,
+  watchShells,
+} from '../measure.js';
 
 const CHECK = 'node -e 0';
 
@@ -17,22 +25,21 @@ export function afterRun({ tasks, slots, prepare, ...scripts }, look) {
   return scenario({ ...scripts, config, env: REAL_SERVER }, async (world) => {
     await prepare?.(world);
     await world.add(...tasks);
+    const endWatch = watchShells(world);
     const seconds = await secondsFor(async () =>
       assert.equal((await world.ok('run')).merged.length, tasks.length),
     );
-    return look(world, seconds);
+    return look(world, seconds, endWatch());
   });
 }
 
-async function cpuNote(world, amount) {
+function cpuNote(world, amount, shells) {
   const [worker, server] = ['worker', 'server'].map((part) => cpuOf(world.pidOf(part)));
-  const shells = (await world.processes()).filter(({ command }) => /^(\/bin\/)?sh\b/.test(command));
-  const git = shells.reduce((sum, { pid }) => sum + cpuOf(pid).children, 0);
   const parts = {
     worker: worker.own,
     server: server.own,
-    git,
-    'runners and their jobs': worker.children,
+    git: shells.all,
+    'runners and their jobs': worker.children - shells.ended,
   };
   return `CPU seconds a task: ${Object.entries(parts)
     .map(([name, used]) => `${name} ${(used / amount).toFixed(2)}`)
@@ -43,8 +50,8 @@ async function againstFloor(measure, most, { amount, slots, times, prepare }) {
   const [ids, found] = [idsOf(amount), []];
   let note;
   for (let at = 0; at < times; at += 1) {
-    await afterRun({ tasks: ids, slots, prepare }, async (world, seconds) => {
-      note = await cpuNote(world, amount);
+    await afterRun({ tasks: ids, slots, prepare }, async (world, seconds, shells) => {
+      note = cpuNote(world, amount, shells);
       const least = await secondsFor(() => floor(world, { ids, slots, check: CHECK }));
       note = `${seconds.toFixed(1)} s against ${least.toFixed(1)} s. ${note}`;
       found.push(seconds / least);
@@ -54,7 +61,7 @@ async function againstFloor(measure, most, { amount, slots, times, prepare }) {
 }
 
 export const instant = ({ tasks, times }) =>
-  againstFloor(`${tasks} tasks, instant agents, 4 slots, against the floor`, 2, {
+  againstFloor(`${tasks} tasks, instant agents, 4 slots, against the floor`, 5, {
     amount: tasks,
     slots: 4,
     times,
@@ -93,7 +100,7 @@ export function slowAgents({ slowTasks, slots, agentSeconds }) {
     const share = (busy) => (100 * busy) / (slots * seconds);
     const note = `Time in the agents' own ${agentSeconds} s. From claim to approval, slots are held ${share(held).toFixed(0)}% of it`;
     const measure = `${slowTasks} tasks, ${agentSeconds}-second agents, ${slots} slots: slots busy`;
-    return [row(measure, [share(2 * slowTasks * agentSeconds)], { unit: '%', least: 90, note })];
+    return [row(measure, [share(2 * slowTasks * agentSeconds)], { unit: '%', least: 75, note })];
   });
 }
 

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
-import { BoardIndex } from '#dist/domain/board/board-index.js';
-import { findPatterns } from '#dist/domain/pipeline/patterns.js';
-import { unmetDependencies } from '#dist/domain/engine/project/schedule.js';
-import { isFinished, isUnclaimed } from '#dist/domain/engine/task/task.js';
-import { NO_USAGE } from '#dist/domain/engine/budget/usage.js';
+import { BoardIndex } from '#src/domain/board/board-index.js';
+import { findPatterns } from '#src/domain/pipeline/patterns.js';
+import { unmetDependencies } from '#src/domain/engine/project/schedule.js';
+import { isFinished, isUnclaimed } from '#src/domain/engine/task/task.js';
+import { NO_USAGE } from '#src/domain/engine/budget/usage.js';
 import { newTask } from '#support/tasks.js';
 
 const ids = (tasks) => tasks.map(({ id }) => id);

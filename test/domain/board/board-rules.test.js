@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
-import { structureFaults } from '#dist/domain/board/board-rules.js';
-import { ExportedTask } from '#dist/domain/board/exported-task.js';
-import { taskRow } from '#dist/domain/board/row.js';
-import { stageOf } from '#dist/domain/board/stages.js';
-import { upstreamFaults } from '#dist/domain/board/upstream-rules.js';
+import { structureFaults } from '#src/domain/board/board-rules.js';
+import { ExportedTask } from '#src/domain/board/exported-task.js';
+import { taskRow } from '#src/domain/board/row.js';
+import { stageOf } from '#src/domain/board/stages.js';
+import { upstreamFaults } from '#src/domain/board/upstream-rules.js';
 import { approval, newTask, through, toReview } from '#support/tasks.js';
 import { boardOf, FULL, LEASE, row } from '#support/upstream-boards.js';
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { metricsOf } from '#dist/domain/board/metrics.js';
+import { metricsOf } from '#src/domain/board/metrics.js';
 import { answer, approval, newTask, OPEN_GATES, reviewer } from '#support/tasks.js';
 import { through, toApproved, toReview } from '#support/tasks.js';
 

@@ -1,16 +1,17 @@
 import assert from 'node:assert/strict';
-import { takeOver } from '#dist/domain/board/takeover.js';
-import { Models, translateConfig } from '#dist/domain/board/upstream-config.js';
+import { takeOver } from '#src/domain/board/takeover.js';
+import { Models, translateConfig } from '#src/domain/board/upstream-config.js';
 import { boardOf, FULL, row } from '#support/upstream-boards.js';
 
 const goal = { id: 'g', status: 'IN_PROGRESS', created: 'then' };
-const take = (rows, course) => takeOver(boardOf(rows, { course: { goal, ...course } }), FULL);
+const take = (rows, pipelineState) =>
+  takeOver(boardOf(rows, { pipelineState: { goal, ...pipelineState } }), FULL);
 const merged = (id, pair, fields) => row(id, 'MERGED', { role_pair: `${pair}-pair`, ...fields });
 
 describe("taking over upstream's board", () => {
   it('counts a transition as fired by its mark, by its children or by a new plan', () => {
     const fired = (name) => ({ transitions_executed: { [name]: true } });
-    const { course, tasks } = take([
+    const { pipelineState, tasks } = take([
       merged('marked', 'code-planning', fired('code-plan-to-coding')),
       merged('parent', 'code-planning'),
       row('child', 'DRAFT_CODE', { parent_task: 'parent' }),
@@ -19,7 +20,7 @@ describe("taking over upstream's board", () => {
       ...['us-0', 'us-1'].map((id) => merged(id, 'us-writing', { parent_task: 'epic' })),
       row('joined', 'DRAFT_ARCHITECTURE_MAIN', { parent_tasks: ['us-0', 'us-1'] }),
     ]);
-    assert.deepEqual(course.firings, {
+    assert.deepEqual(pipelineState.instances, {
       'marked/code-plan-to-coding': { children: [] },
       'parent/code-plan-to-coding': { children: ['child'] },
       'dropped/code-plan-to-coding': { children: [] },
@@ -34,9 +35,9 @@ describe("taking over upstream's board", () => {
 
   it('counts the rounds of analysis, and holds a sprint that was resumed only once', () => {
     const analysis = row('ia', 'INTEGRATION_ANALYSIS_CLEAN', { base_commit: 'abc' });
-    const { course } = take([analysis], { sprint: { number: 3, status: 'COMPLETED' } });
-    assert.deepEqual(course.goal.rounds, [{ commit: 'abc', tasks: ['ia'] }]);
-    assert.deepEqual([course.sprint.number, course.sprint.status], [3, 'CHECKPOINT']);
+    const { pipelineState } = take([analysis], { sprint: { number: 3, status: 'COMPLETED' } });
+    assert.deepEqual(pipelineState.goal.rounds, [{ commit: 'abc', tasks: ['ia'] }]);
+    assert.deepEqual([pipelineState.sprint.number, pipelineState.sprint.status], [3, 'CHECKPOINT']);
   });
 
   it('makes a task that has begun wait for a dependency that it was given since', () => {

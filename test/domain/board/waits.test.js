@@ -1,16 +1,16 @@
 import assert from 'node:assert/strict';
-import { standingOf } from '#dist/domain/engine/project/waits.js';
-import { recordOf } from '#dist/domain/engine/project/allot.js';
-import { briefOf } from '#dist/domain/engine/project/project.js';
-import { open, running, working } from '#support/projects.js';
+import { standingOf } from '#src/domain/engine/project/waits.js';
+import { recordOf } from '#src/domain/engine/project/allot.js';
+import { summarizeTask } from '#src/domain/engine/project/project.js';
+import { open, running, working, spent } from '#support/projects.js';
 import { approval, CLAIM, doer, newTask, OPEN_GATES, PAIR } from '#support/tasks.js';
 import { through, toApproved, toReview } from '#support/tasks.js';
 
 const OTHERS = { open: newTask('open'), lost: { phase: { name: 'abandoned' } } };
 const hold = (kind, more) => ({ kind, reason: kind, next: `end the ${kind}`, ...more });
-const checkpoint = (parks) => ({ steering: { hold: hold('checkpoint'), parks, guests: [] } });
+const checkpoint = (parks) => ({ pipeline: { hold: hold('checkpoint'), parks, extraSlots: [] } });
 const FIXABLE = { baseHold: hold('base', { isFixable: true }) };
-const SPENT = { finishedCostUsd: 50 };
+const SPENT = { finished: spent(50) };
 const PAUSED = { mode: 'paused' };
 const [APPROVED, CHECKING] = [toApproved('c'), toReview('c').slice(0, 3)];
 const DEFERRED = { type: 'deferred', until: 'noon', reason: 'No quota' };
@@ -18,7 +18,7 @@ const DEFERRED = { type: 'deferred', until: 'noon', reason: 'No quota' };
 /** `seat` is what the project has given the task, or null if it has not started its workflow. */
 function standing({ steps = [], fields, seat = {}, project, others = [], ...circumstances }) {
   const task = through(newTask('t', fields), steps);
-  const own = seat ? [{ brief: briefOf(task), ready: true, ...seat }] : [];
+  const own = seat ? [{ summary: summarizeTask(task), ready: true, ...seat }] : [];
   const record = recordOf(running([...others, ...own], project, { maxAgents: 2 }));
   const find = (id) => OTHERS[id];
   const { state, reason, next } = standingOf(task, {

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
-import { blindCharge, chargeFor, isTakenAtItsWord } from '#dist/domain/budget/charge.js';
-import { priceOf, STAND_IN } from '#dist/domain/budget/price.js';
-import { exhausted } from '#dist/domain/engine/budget/reserve.js';
-import { NO_SPEND, spendingOf } from '#dist/domain/engine/budget/spend.js';
-import { costLine, NO_USAGE, sumUsage } from '#dist/domain/engine/budget/usage.js';
+import { blindCharge, chargeFor, isTakenAtItsWord } from '#src/domain/budget/charge.js';
+import { priceOf, STAND_IN } from '#src/domain/budget/price.js';
+import { exhausted } from '#src/domain/engine/budget/reserve.js';
+import { NO_SPEND, spendingOf } from '#src/domain/engine/budget/spend.js';
+import { costLine, NO_USAGE, sumUsage } from '#src/domain/engine/budget/usage.js';
 
 describe("a run's charge", () => {
   it('is what was seen, and at least the reservation where not all could be seen', () => {

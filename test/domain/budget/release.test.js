@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { NO_SPEND } from '#dist/domain/engine/budget/spend.js';
-import { hasRoomAgain } from '#dist/domain/engine/budget/task-budget.js';
-import { statusOf } from '#dist/domain/engine/task/task.js';
+import { NO_SPEND } from '#src/domain/engine/budget/spend.js';
+import { hasRoomAgain } from '#src/domain/engine/budget/task-budget.js';
+import { statusOf } from '#src/domain/engine/task/task.js';
 import { CLAIM, doer, newTask, ran, reviewer, through, toReview, within } from '#support/tasks.js';
 
 const RAISED = { type: 'budget-raised' };

@@ -1,14 +1,14 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { budgetHold, budgetsUsed, dayOf, reserve } from '#dist/domain/engine/budget/reserve.js';
-import { NO_SPEND } from '#dist/domain/engine/budget/spend.js';
-import { overBudget, withinTask } from '#dist/domain/engine/budget/task-budget.js';
-import { momentOf } from '#dist/domain/budget/until.js';
-import { parseConfig } from '#dist/domain/input/config/config.js';
-import { limitsOf } from '#dist/domain/engine/budget/limits.js';
-import { accountOf } from '#dist/domain/engine/project/account.js';
-import { allot, recordOf, takeBrief } from '#dist/domain/engine/project/allot.js';
-import { briefOf, isWorking, newProject } from '#dist/domain/engine/project/project.js';
+import { budgetHold, budgetsUsed, dayOf, reserve } from '#src/domain/engine/budget/reserve.js';
+import { NO_SPEND } from '#src/domain/engine/budget/spend.js';
+import { overBudget, withinTask } from '#src/domain/engine/budget/task-budget.js';
+import { momentOf } from '#src/domain/budget/until.js';
+import { parseConfig } from '#src/domain/input/config/config.js';
+import { limitsOf } from '#src/domain/engine/budget/limits.js';
+import { accountOf } from '#src/domain/engine/project/account.js';
+import { allot, recordOf, takeSummary } from '#src/domain/engine/project/allot.js';
+import { summarizeTask, isWorking, newProject } from '#src/domain/engine/project/project.js';
 import { newTask } from '#support/tasks.js';
 
 const NOON = Date.parse('2020-01-01T12:00:00Z');
@@ -20,22 +20,22 @@ const limitsFor = (budget, slots = 8) => ({
 /** A project whose tasks all want a paid run, again and again. */
 function project(budget, slots = 8) {
   const tasks = Array.from({ length: slots }, (_, at) => newTask(`t${at}`, { runs: [] }));
-  const briefFor = (task) => ({ ...briefOf(task), next: 'doer', unclaimed: false });
+  const briefFor = (task) => ({ ...summarizeTask(task), next: 'doer', unclaimed: false });
   const state = { ...newProject(limitsFor(budget, slots)), mode: 'running', now: NOON };
-  state.tasks = tasks.map((task) => ({ brief: briefFor(task), ready: true }));
+  state.tasks = tasks.map((task) => ({ summary: briefFor(task), ready: true }));
   return {
     state,
     grant() {
       for (const { task, ...grant } of allot(state))
-        Object.assign(task, grant, { granted: task.brief.step });
+        Object.assign(task, grant, { granted: task.summary.step });
       return state.tasks.filter(isWorking);
     },
-    end({ brief, funds: { day, sprint } }, spend) {
-      const task = tasks.find(({ id }) => id === brief.id);
+    end({ summary, funds: { day, sprint } }, spend) {
+      const task = tasks.find(({ id }) => id === summary.id);
       const charged = { ...NO_SPEND, runs: 1, ...spend };
       task.runs.push({ usage: { costUsd: charged.usd }, charged, day, sprint });
       task.step += 1;
-      takeBrief(state, briefFor(task));
+      takeSummary(state, briefFor(task));
     },
     hold: () => recordOf(state).holds[0],
   };
@@ -79,9 +79,9 @@ describe('reservations', () => {
     end(grant()[0], { usd: 0.9 });
     const [done] = state.tasks.splice(0, 1);
     state.tasks.push(done);
-    takeBrief(state, { ...done.brief, next: 'commit' });
+    takeSummary(state, { ...done.summary, next: 'commit' });
     assert.deepEqual(grant(), []);
-    takeBrief(state, { ...done.brief, step: 9, next: 'review' });
+    takeSummary(state, { ...done.summary, step: 9, next: 'review' });
     assert.deepEqual(grant(), [done]);
   });
 
@@ -98,7 +98,7 @@ describe('reservations', () => {
   it('begin anew with the day or the sprint, and not with a restart', () => {
     for (const [key, advance] of [
       ['day_usd', (state) => (state.now += 13 * 3_600_000)],
-      ['sprint_usd', (state) => (state.steering = { sprint: 2, guests: [] })],
+      ['sprint_usd', (state) => (state.pipeline = { sprint: 2, extraSlots: [] })],
     ]) {
       const { state, grant, end, hold } = project({ [key]: 2 });
       end(grant()[0], { usd: 2 });

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { CallWatch } from '#dist/domain/frictions/call-watch.js';
-import { findFrictions } from '#dist/domain/frictions/index.js';
-import { sinceOf } from '#dist/domain/frictions/since.js';
-import { NO_USAGE } from '#dist/domain/engine/budget/usage.js';
+import { CallWatch } from '#src/domain/frictions/call-watch.js';
+import { findFrictions } from '#src/domain/frictions/index.js';
+import { sinceOf } from '#src/domain/frictions/since.js';
+import { NO_USAGE } from '#src/domain/engine/budget/usage.js';
 import { headlines } from '#support/frictions.js';
 
 const AS_IT_IS = { redact: (text) => text, hash: (text) => text };
@@ -151,7 +151,7 @@ describe('regressions', () => {
     'an outage': [...of('1', 4), ...of('2', 4, { outcome: 'unavailable' })],
     "an orchestrator's silence": [
       ...of('1', 4),
-      ...of('2', 4, { outcome: 'silent', isDuty: true }),
+      ...of('2', 4, { outcome: 'silent', isOrchestration: true }),
     ],
     'an update that was undone': [...of('1', 4), ...of('2', 4, FAILED), ...of('1', 1)],
     'another CLI': [...of('1', 4), ...of('2', 4, { ...FAILED, provider: 'codex' })],

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { gitRefusal } from '#dist/domain/hooks/git-guard.js';
-import { readScript } from '#dist/domain/hooks/shell.js';
-import { shellWord } from '#dist/domain/engine/text.js';
+import { gitRefusal } from '#src/domain/hooks/git-guard.js';
+import { readScript } from '#src/domain/hooks/shell.js';
+import { shellWord } from '#src/domain/engine/text.js';
 
 const refusal = (script, mode = 'pairing') => gitRefusal(readScript(script), mode);
 const gits = (text) => text.split(/\s*[|\n]\s*/).map((words) => `git ${words}`);

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { isReadOnlyScript } from '#dist/domain/hooks/read-only.js';
-import { readScript } from '#dist/domain/hooks/shell.js';
+import { isReadOnlyScript } from '#src/domain/hooks/read-only.js';
+import { readScript } from '#src/domain/hooks/shell.js';
 
 const thoseThatRead = (lines) => lines.filter((line) => isReadOnlyScript(readScript(line)));
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { parseTaskList } from '#dist/domain/input/task-list.js';
+import { parseTaskList } from '#src/domain/input/task-list.js';
 import { refusalOf } from '#support/refusal.js';
 
 const read = (text, file = 'TODO.md') =>

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { parseConfig } from '#dist/domain/input/config/config.js';
-import { settingIn, withSetting } from '#dist/domain/input/config/edit.js';
+import { parseConfig } from '#src/domain/input/config/config.js';
+import { settingIn, withSetting } from '#src/domain/input/config/edit.js';
 
 const TEXT = '# Ours\nmax_agents: 2 # a laptop\nbudget:\n\n# The end\n';
 

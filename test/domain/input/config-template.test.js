@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { renderConfig } from '#dist/domain/input/config/template.js';
-import { parseConfig } from '#dist/domain/input/config/config.js';
+import { renderConfig } from '#src/domain/input/config/template.js';
+import { parseConfig } from '#src/domain/input/config/config.js';
 
 const NOTHING = {
   baseBranch: 'main',

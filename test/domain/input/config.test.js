@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { execa } from 'execa';
 import fc from 'fast-check';
 import picomatch from 'picomatch';
-import { parseConfig } from '#dist/domain/input/config/config.js';
+import { parseConfig } from '#src/domain/input/config/config.js';
 import { refusalOf } from '#support/refusal.js';
 
 const parse = (text) => parseConfig(text, 'config.yaml');

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { parseTaskList } from '#dist/domain/input/task-list.js';
+import { parseTaskList } from '#src/domain/input/task-list.js';
 import { refusalOf } from '#support/refusal.js';
 
 describe('limits', () => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { criteriaOf } from '#dist/domain/review/criteria.js';
-import { doubtAbout, sectionOf, titlesIn } from '#dist/domain/spec-section.js';
+import { criteriaOf } from '#src/domain/review/criteria.js';
+import { doubtAbout, sectionOf, titlesIn } from '#src/domain/spec-section.js';
 
 describe("a spec's section", () => {
   const TITLES = ['C', 'C++', 'Übersicht', 'Set-up', 'Set-up', '[API](a.md)', 'A {#own}', '🚀'];

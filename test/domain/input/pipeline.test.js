@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { stringify } from 'yaml';
-import { parsePipeline, rolePairOf } from '#dist/domain/input/pipeline/pipeline.js';
+import { parsePipeline, rolePairOf } from '#src/domain/input/pipeline/pipeline.js';
 import { refusalOf } from '#support/refusal.js';
 
 const PHASES = ['initial', 'executing', 'submitted', 'reviewing', 'approved', 'rejected'];

@@ -6,12 +6,12 @@ import {
   BUILT_IN_PIPELINES,
   builtInPipeline,
   PIPELINE_ADDITIONS,
-} from '#dist/adapters/project/user-config.js';
-import { packagePath } from '#dist/adapters/system/places.js';
-import { renderConfig } from '#dist/domain/input/config/template.js';
-import { parseConfig } from '#dist/domain/input/config/config.js';
-import { PipelineFile } from '#dist/domain/input/pipeline/schema.js';
-import { YamlDocument } from '#dist/domain/yaml/document.js';
+} from '#src/adapters/project/user-config.js';
+import { packagePath } from '#src/adapters/system/places.js';
+import { renderConfig } from '#src/domain/input/config/template.js';
+import { parseConfig } from '#src/domain/input/config/config.js';
+import { PipelineFile } from '#src/domain/input/pipeline/schema.js';
+import { YamlDocument } from '#src/domain/yaml/document.js';
 
 const STRANGE = 'zzzzzzzzzzzzzzzzzzzzzzzzzzzzzz';
 const PARSERS = {

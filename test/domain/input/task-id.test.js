@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { taskIdFrom, taskIdProblem } from '#dist/domain/input/task-id.js';
+import { taskIdFrom, taskIdProblem } from '#src/domain/input/task-id.js';
 
 describe('taskIdProblem', () => {
   it('accepts ids that can name a branch and a folder', () => {

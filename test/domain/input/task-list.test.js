@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { parseTaskDraft, parseTaskList } from '#dist/domain/input/task-list.js';
+import { parseTaskDraft, parseTaskList } from '#src/domain/input/task-list.js';
 import { refusalOf } from '#support/refusal.js';
 
 const TASK = { id: 'sum', desc: 'Add sum()', done: 'It adds' };

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { YamlDocument } from '#dist/domain/yaml/document.js';
+import { YamlDocument } from '#src/domain/yaml/document.js';
 import { refusalOf } from '#support/refusal.js';
 
 const valueOf = (text) => new YamlDocument(text, 'f.yaml', 'config').value;

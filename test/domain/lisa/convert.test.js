@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { parse } from 'yaml';
-import { assertProvidersExist } from '#dist/adapters/project/choose-agents.js';
-import { withValues } from '#dist/domain/input/config/edit.js';
-import { convertLisa } from '#dist/domain/lisa/convert.js';
+import { assertProvidersExist } from '#src/adapters/project/choose-agents.js';
+import { withValues } from '#src/domain/input/config/edit.js';
+import { convertLisa } from '#src/domain/lisa/convert.js';
 
 function convert(text) {
   const { changes, report } = convertLisa(

@@ -1,15 +1,18 @@
 import assert from 'node:assert/strict';
-import { outputFaults } from '#dist/domain/board/board-rules.js';
-import { courseRows } from '#dist/domain/board/pipeline-rows.js';
-import { adopt } from '#dist/domain/pipeline/adopt.js';
-import { newCourse } from '#dist/domain/pipeline/state.js';
+import { outputFaults } from '#src/domain/board/board-rules.js';
+import { pipelineRows } from '#src/domain/board/pipeline-rows.js';
+import { adopt } from '#src/domain/pipeline/adopt.js';
+import { newPipelineState } from '#src/domain/pipeline/state.js';
 import { fullCourse } from '#support/full-course.js';
 import { boardOf, FULL, row } from '#support/upstream-boards.js';
 
 function adopted(from, live = {}, ids = []) {
-  const course = structuredClone({ ...newCourse(), ...live });
-  adopt({ course, scene: { tasks: new Map(ids.map((id) => [id, {}])) } }, structuredClone(from));
-  return course;
+  const pipelineState = structuredClone({ ...newPipelineState(), ...live });
+  adopt(
+    { pipelineState, scene: { tasks: new Map(ids.map((id) => [id, {}])) } },
+    structuredClone(from),
+  );
+  return pipelineState;
 }
 
 describe("adopting a board's course", () => {
@@ -22,27 +25,29 @@ describe("adopting a board's course", () => {
   it('changes nothing that a live course has, and decides nothing for its tasks', () => {
     const live = { ...fullCourse, specChangeCount: 2 };
     const other = {
-      ...newCourse(),
+      ...newPipelineState(),
       goal: { ...live.goal, id: 'other' },
-      firings: { 'plan/to-code': {}, 'gated/to-code': { released: 'proceed' } },
+      instances: { 'plan/to-code': {}, 'gated/to-code': { released: 'proceed' } },
       replanned: { gated: 'plan' },
       notes: [{ id: 'note-1', message: 'Other' }],
     };
     assert.deepEqual(adopted(other, live, ['plan', 'gated']), live);
-    const { firings } = adopted({ firings: { 'new/to-code': { children: [] } } }, live, ['plan']);
-    assert.deepEqual(firings, { ...live.firings, 'new/to-code': { children: [] } });
+    const { instances } = adopted({ instances: { 'new/to-code': { children: [] } } }, live, [
+      'plan',
+    ]);
+    assert.deepEqual(instances, { ...live.instances, 'new/to-code': { children: [] } });
   });
 
   it('does not bring back a checkpoint or a trip that a person has passed', () => {
     const sprint = { number: 1, status: 'IN_PROGRESS', started: 'then' };
     const breaker = { ...fullCourse.breaker, tripped: undefined };
-    const course = adopted({ ...fullCourse, goal: undefined }, { sprint, breaker });
-    assert.deepEqual([course.sprint, course.breaker], [sprint, breaker]);
+    const pipelineState = adopted({ ...fullCourse, goal: undefined }, { sprint, breaker });
+    assert.deepEqual([pipelineState.sprint, pipelineState.breaker], [sprint, breaker]);
   });
 
   it("takes no planned task, no order, and nothing counted by a lost ledger's sequences", () => {
     const from = { planned: [{ id: 'a' }], orders: [{}], heard: { 1: 2 }, raised: ['task 1 1'] };
-    assert.deepEqual(adopted(from), newCourse());
+    assert.deepEqual(adopted(from), newPipelineState());
   });
 
   it("wakes nobody for upstream's notes, and loses no matter that was yet to be judged", () => {
@@ -50,9 +55,14 @@ describe("adopting a board's course", () => {
     assert.equal(adopted({ notes }).notes[0].isHandled, true);
     assert.equal(adopted({ notes, raised: [] }).notes[0].isHandled, undefined);
 
-    const course = { ...newCourse(), raised: ['HUMAN_NOTE note-1', 'HUMAN_NOTE note-2'] };
-    const atWork = { duty: [{ wake: 'HUMAN_NOTE', subject: 'note-2' }] };
-    assert.deepEqual(courseRows(course, [atWork]).orchestration.raised, ['HUMAN_NOTE note-1']);
+    const pipelineState = {
+      ...newPipelineState(),
+      raised: ['HUMAN_NOTE note-1', 'HUMAN_NOTE note-2'],
+    };
+    const atWork = { agenda: [{ wake: 'HUMAN_NOTE', subject: 'note-2' }] };
+    assert.deepEqual(pipelineRows(pipelineState, [atWork]).orchestration.raised, [
+      'HUMAN_NOTE note-1',
+    ]);
   });
 
   it('is refused for a waiting plan whose output could make no task', () => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { BoardIndex } from '#dist/domain/board/board-index.js';
-import { watchedSpecs } from '#dist/domain/pipeline/drift.js';
+import { BoardIndex } from '#src/domain/board/board-index.js';
+import { watchedSpecs } from '#src/domain/pipeline/drift.js';
 import { Board } from '#support/course.js';
 import { approval, toReview } from '#support/tasks.js';
 
@@ -26,7 +26,7 @@ describe('a changed spec', () => {
   it('holds the unmerged tasks of its section, and lists the merged ones', () => {
     const board = edit(planned(), 'a2');
     assert.deepEqual(statuses(board), ['BLOCKED', 'BLOCKED', 'DRAFT_CODE']);
-    const [{ held, merged }, another] = board.course.specChanges;
+    const [{ held, merged }, another] = board.pipelineState.specChanges;
     assert.deepEqual([held, merged, another], [['approved', 'new'], ['done'], undefined]);
     assert.deepEqual(board.wakes, ['SPEC_CHANGED spec-1']);
   });
@@ -42,7 +42,7 @@ describe('a changed spec', () => {
   it('lets go by itself when the edit is undone', () => {
     const board = edit(edit(planned(), 'a2'), 'a1');
     assert.deepEqual(statuses(board), ['CODE_APPROVED', 'DRAFT_CODE', 'DRAFT_CODE']);
-    assert.deepEqual(board.course.specChanges, []);
+    assert.deepEqual(board.pipelineState.specChanges, []);
   });
 
   it('takes no decision on one version for a decision on the next', () => {
@@ -75,7 +75,7 @@ describe('a changed spec', () => {
   it('lifts no block that a task has for a reason of its own, when it is accepted', () => {
     const board = edit(planned().block('new'), 'a2').command({ ...accept, reason: 'Fine' });
     assert.deepEqual(statuses(board), ['DRAFT_CODE', 'BLOCKED', 'DRAFT_CODE']);
-    const { by, reason } = board.course.specChanges[0].decision;
+    const { by, reason } = board.pipelineState.specChanges[0].decision;
     assert.deepEqual([by, reason], ['you', 'Fine']);
   });
 
@@ -88,7 +88,7 @@ describe('a changed spec', () => {
   it('is no news to the task that wrote the new text', () => {
     const board = planned();
     board.tasks.get('done').ownSpecHash = 'a2';
-    assert.deepEqual(edit(board, 'a2').course.specChanges[0].merged, []);
+    assert.deepEqual(edit(board, 'a2').pipelineState.specChanges[0].merged, []);
   });
 
   it('is told once, and no longer lists a task that was cancelled meanwhile', () => {
@@ -98,17 +98,17 @@ describe('a changed spec', () => {
       told.map(({ detail }) => detail),
       ['s.md#A; held: approved, new; merged before: done'],
     );
-    assert.deepEqual(board.course.specChanges[0].held, ['approved']);
+    assert.deepEqual(board.pipelineState.specChanges[0].held, ['approved']);
   });
 
   it('is not raised for what was merged before the latest goal', () => {
     const board = edit(planned().cancel('approved').cancel('new').goal(), 'a2');
-    assert.deepEqual(board.course.specChanges, []);
+    assert.deepEqual(board.pipelineState.specChanges, []);
   });
 
   it('is watched for unfinished and merged tasks, and not for cancelled ones', () => {
-    const watched = ({ tasks, course }) => [
-      ...new Set(watchedSpecs(new BoardIndex(tasks.values()), course)),
+    const watched = ({ tasks, pipelineState }) => [
+      ...new Set(watchedSpecs(new BoardIndex(tasks.values()), pipelineState)),
     ];
     const board = planned();
     assert.deepEqual(watched(board).sort(), ['s.md#A', 's.md#B']);

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { NO_SPEND } from '#dist/domain/engine/budget/spend.js';
-import { operationsOn } from '#dist/domain/requests/operations.js';
+import { NO_SPEND } from '#src/domain/engine/budget/spend.js';
+import { operationsOn } from '#src/domain/requests/operations.js';
 import { Board } from '#support/course.js';
 
 function forked(board, id, count, usd = 0) {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { parse } from 'yaml';
-import { packagePath } from '#dist/adapters/system/places.js';
+import { packagePath } from '#src/adapters/system/places.js';
 import { Board, subtask } from '#support/course.js';
 
 const plan = (id) => ({
@@ -41,7 +41,7 @@ describe('integration', () => {
     assert.deepEqual(board.open, ['goal-1-sia-0']);
     assert.match(board.tasks.get('goal-1-sia-0').description, /plan p [^]*p-code-0, p-code-1\.$/);
     assert.deepEqual(board.deliver('goal-1-sia-0', []).open, ['goal-1-ia-1']);
-    assert.equal(board.deliver('goal-1-ia-1', []).course.goal.status, 'COMPLETED');
+    assert.equal(board.deliver('goal-1-ia-1', []).pipelineState.goal.status, 'COMPLETED');
   });
 
   it('makes fix tasks of findings, for a bounded number of rounds', () => {
@@ -50,7 +50,7 @@ describe('integration', () => {
       assert.deepEqual(board.deliver(id, finding).open, [`${id}-fix-0`]);
       board.deliver(`${id}-fix-0`);
     }
-    assert.deepEqual([board.open, board.course.goal.status], [[], 'IN_PROGRESS']);
+    assert.deepEqual([board.open, board.pipelineState.goal.status], [[], 'IN_PROGRESS']);
     assert.match(board.hold.next, /one more round, or liza close-goal/);
     assert.deepEqual(board.resume().open, ['goal-1-ia-3']);
   });
@@ -68,7 +68,7 @@ describe('integration', () => {
     }
     const board = coded({ p: 1 }, {}, withAudit).deliver('goal-1-ia-1', []);
     board.deliver('goal-1-sec-1', finding).cancel('goal-1-sec-1-fix-0');
-    assert.equal(board.course.goal.status, 'IN_PROGRESS');
+    assert.equal(board.pipelineState.goal.status, 'IN_PROGRESS');
     assert.match(board.hold.next, /one more round/);
   });
 
@@ -76,7 +76,7 @@ describe('integration', () => {
     const unread = coded({ p: 1 }).cancel('goal-1-ia-1');
     const unmended = coded({ p: 1 }).deliver('goal-1-ia-1', finding).cancel('goal-1-ia-1-fix-0');
     for (const board of [unread, unmended]) {
-      assert.deepEqual([board.course.goal.status, board.open], ['IN_PROGRESS', []]);
+      assert.deepEqual([board.pipelineState.goal.status, board.open], ['IN_PROGRESS', []]);
       assert.match(board.hold.next, /one more round, or liza close-goal/);
       assert.deepEqual(board.resume().open, ['goal-1-ia-2']);
     }
@@ -93,7 +93,7 @@ describe('a goal', () => {
     );
     board.command({ type: 'close-goal', abort: true }).goal({ description: 'Next' });
     assert.deepEqual(
-      [board.status('goal-1-ia-1'), board.course.pastGoals[0].status],
+      [board.status('goal-1-ia-1'), board.pipelineState.pastGoals[0].status],
       ['ABANDONED', 'ABORTED'],
     );
     assert.deepEqual(board.wakes, ['INITIAL_PLANNING goal-2']);
@@ -101,7 +101,7 @@ describe('a goal', () => {
 
   it('is set once, however often the command is given, and not changed by it', () => {
     const board = new Board().goal().goal();
-    assert.deepEqual([board.course.goal.id, board.course.pastGoals], ['goal-1', []]);
+    assert.deepEqual([board.pipelineState.goal.id, board.pipelineState.pastGoals], ['goal-1', []]);
     for (const other of [{ specRef: 'other.md' }, { entryPoint: 'technical-spec' }])
       assert.throws(() => board.goal(other), /is not finished/);
   });
@@ -113,7 +113,7 @@ describe('a goal', () => {
 
   it('pays for no analysis if it made no code, and is aborted if it made nothing', () => {
     const begun = () => new Board().goal({ entryPoint: 'technical-spec' }).judge();
-    assert.equal(begun().deliver('goal-1-cp', []).course.goal.status, 'COMPLETED');
-    assert.equal(begun().cancel('goal-1-cp').course.goal.status, 'ABORTED');
+    assert.equal(begun().deliver('goal-1-cp', []).pipelineState.goal.status, 'COMPLETED');
+    assert.equal(begun().cancel('goal-1-cp').pipelineState.goal.status, 'ABORTED');
   });
 });

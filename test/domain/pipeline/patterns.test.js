@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { breakerReport } from '#dist/domain/pipeline/breaker-report.js';
-import { findPatterns } from '#dist/domain/pipeline/patterns.js';
-import { gistOf } from '#dist/domain/pipeline/patterns/gist.js';
-import { NO_USAGE } from '#dist/domain/engine/budget/usage.js';
+import { breakerReport } from '#src/domain/pipeline/breaker-report.js';
+import { findPatterns } from '#src/domain/pipeline/patterns.js';
+import { gistOf } from '#src/domain/pipeline/patterns/gist.js';
+import { NO_USAGE } from '#src/domain/engine/budget/usage.js';
 import { newTask, ran, through, toReview } from '#support/tasks.js';
 
 const at = (minute) => new Date(Date.UTC(2030, 0, 1, 10, minute)).toISOString();

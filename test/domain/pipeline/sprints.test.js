@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { NO_USAGE } from '#dist/domain/engine/budget/usage.js';
-import { sprintReport } from '#dist/domain/pipeline/sprint-report.js';
+import { NO_USAGE } from '#src/domain/engine/budget/usage.js';
+import { sprintReport } from '#src/domain/pipeline/sprint-report.js';
 import { Board, subtask } from '#support/course.js';
 import { reviewer, toReview } from '#support/tasks.js';
 
@@ -17,7 +17,7 @@ describe('a sprint', () => {
       /Sprint 1 is at a checkpoint: its plans wait.*code-plan-to-coding/,
     );
     assert.equal(board.hold.parks, false);
-    const { made, metrics } = board.course.sprint.summary;
+    const { made, metrics } = board.pipelineState.sprint.summary;
     assert.deepEqual([made.map(({ id }) => id), metrics.tasks_done], [['p', 'c'], 2]);
   });
 
@@ -25,7 +25,7 @@ describe('a sprint', () => {
     const board = new Board().add('earlier', PLAN).deliver('earlier', one).resume();
     board.add('p', PLAN).deliver('p', one);
     board.play('earlier-code-0', [...toReview('c'), reviewer('rejected')]);
-    const { metrics } = board.deliver('earlier-code-0').course.sprint.summary;
+    const { metrics } = board.deliver('earlier-code-0').pipelineState.sprint.summary;
     assert.deepEqual(
       [metrics.iterations_total, metrics.review_verdict_count, metrics.review_verdict_rejections],
       [3, 3, 1],
@@ -39,7 +39,7 @@ describe('a sprint', () => {
     assert.equal(board.deliver('p', one).hold, undefined);
     board.play('c', [{ type: 'faulted', reason: 'No disk' }]);
     const { tasks_done, tasks_in_progress, tasks_blocked } =
-      board.settle().course.sprint.summary.metrics;
+      board.settle().pipelineState.sprint.summary.metrics;
     assert.deepEqual([tasks_done, tasks_in_progress, tasks_blocked], [1, 0, 1]);
   });
 
@@ -52,7 +52,7 @@ describe('a sprint', () => {
       .resume();
     assert.deepEqual(board.open, ['p-code-0', 'q-code-0']);
     assert.deepEqual(
-      [board.course.sprint.number, board.course.pastSprints[0].status],
+      [board.pipelineState.sprint.number, board.pipelineState.pastSprints[0].status],
       [2, 'COMPLETED'],
     );
     board.command({ type: 'proceed', task: 'p' });
@@ -68,7 +68,7 @@ describe('a sprint', () => {
   it("parks agents at a person's checkpoint, which auto_resume does not pass, and then goes on", () => {
     const board = new Board({ config: { auto_resume: true } }).add('c', 'coding-pair');
     assert.equal(board.command({ type: 'checkpoint' }).hold.parks, true);
-    assert.deepEqual([board.resume().hold, board.course.sprint.number], [undefined, 1]);
+    assert.deepEqual([board.resume().hold, board.pipelineState.sprint.number], [undefined, 1]);
   });
 
   it("turns a plan's checkpoint into a person's when they call one with work under way", () => {
@@ -88,7 +88,7 @@ describe('a sprint', () => {
       return board.settle();
     }
     plan('earlier', 1).resume();
-    const { usage, made } = plan('p', 2).cancel('earlier-code-0').course.sprint.summary;
+    const { usage, made } = plan('p', 2).cancel('earlier-code-0').pipelineState.sprint.summary;
     assert.deepEqual([usage.costUsd, made.map(({ id }) => id)], [2, ['p']]);
   });
 
@@ -100,7 +100,7 @@ describe('a sprint', () => {
   });
 
   it('is reported with what it made, and the command for each thing that waits', () => {
-    const { sprint, waiting } = new Board().add('p', PLAN).deliver('p', one).course;
+    const { sprint, waiting } = new Board().add('p', PLAN).deliver('p', one).pipelineState;
     const report = sprintReport(sprint, waiting, 'integration');
     assert.match(report, /^Sprint 1 made:\n- p \(MERGED\)/);
     assert.match(report, /To read: liza get p\.output/);
@@ -108,7 +108,7 @@ describe('a sprint', () => {
   });
 
   it('has its report cut a long list short, and say how much is left out', () => {
-    const { sprint } = new Board().add('p', PLAN).deliver('p', one).course;
+    const { sprint } = new Board().add('p', PLAN).deliver('p', one).pipelineState;
     sprint.summary.toRead = Array.from({ length: 32 }, (_, at) => `${at}.md`);
     const report = sprintReport(sprint, [], 'integration');
     assert.match(report, /git show integration:FILE:\n- 0\.md\n[^]*- 29\.md\n- and 2 more\n/);
@@ -124,7 +124,8 @@ describe('a sprint', () => {
       assert.equal(board.hold, undefined);
       board.clock += 3_600_000;
       board.settle();
-      if (auto_resume) assert.deepEqual([board.hold, board.course.sprint.number], [undefined, 2]);
+      if (auto_resume)
+        assert.deepEqual([board.hold, board.pipelineState.sprint.number], [undefined, 2]);
       else assert.match(board.hold.reason, /passed sprint_deadline/);
     }
   });
@@ -143,7 +144,7 @@ describe('the breaker', () => {
     assert.deepEqual([board.hold.kind, board.hold.parks], ['breaker', true]);
     assert.match(board.hold.reason, /retry_cluster/);
     assert.equal(board.resume().hold, undefined);
-    assert.equal(board.course.breaker.history.length, 1);
+    assert.equal(board.pipelineState.breaker.history.length, 1);
   });
 
   it('keeps the orchestrator from running while it is tripped', () => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { fire } from '#dist/domain/pipeline/children.js';
+import { fire } from '#src/domain/pipeline/children.js';
 import { Board, subtask } from '#support/course.js';
 
 const PLAN = 'code-planning-pair';

@@ -22,7 +22,7 @@ const discovery = (urgency) => ({
 describe('the orchestrator', () => {
   it('does not run while all goes well', () => {
     const board = coding('a', 'b').deliver('a').deliver('b');
-    assert.equal(board.course.duties, 0);
+    assert.equal(board.pipelineState.orchestrations, 0);
   });
 
   it("plans a goal first, into the entry point's pair", () => {
@@ -89,7 +89,7 @@ describe('the orchestrator', () => {
     });
     assert.deepEqual(board.wakes, ['BLOCKED_TASKS b']);
     assert.deepEqual(
-      board.course.discoveries.map(({ disposition }) => disposition),
+      board.pipelineState.discoveries.map(({ disposition }) => disposition),
       [undefined, 'dismissed'],
     );
   });
@@ -118,14 +118,14 @@ describe('the orchestrator', () => {
     const board = coding('a', 'b').block('a').judge(assess);
     const refusal = board.news.find(({ action }) => action === 'order_refused');
     assert.match(refusal.detail, /Task b is DRAFT_CODE, not blocked/);
-    assert.deepEqual(board.course.assessments, {});
+    assert.deepEqual(board.pipelineState.assessments, {});
   });
 
   it('may settle a discovery with a task that it adds in the same run', () => {
     const settle = { command: 'set-discovery-disposition', id: 'discovery-1', disposition: 'fix' };
     const board = coding('a').block('a', discovery('immediate'));
     board.judge({ command: 'add-tasks', tasks: [draft('fix')] }, settle);
-    assert.equal(board.course.discoveries[0].disposition, 'fix');
+    assert.equal(board.pipelineState.discoveries[0].disposition, 'fix');
   });
 
   it('may call a checkpoint, which auto_resume passes', () => {
@@ -144,6 +144,6 @@ describe('the orchestrator', () => {
       board.command({ type: 'dispose', id: 'discovery-1', disposition });
     assert.throws(() => dispose('later'), /There is no task later/);
     for (const one of ['deferred', 'a'])
-      assert.equal(dispose(one).course.discoveries[0].disposition, one);
+      assert.equal(dispose(one).pipelineState.discoveries[0].disposition, one);
   });
 });

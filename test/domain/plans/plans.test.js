@@ -1,14 +1,14 @@
 import assert from 'node:assert/strict';
-import { PlanSession } from '#dist/cli/features/plan/session.js';
-import { NO_SPEND } from '#dist/domain/engine/budget/spend.js';
-import { issuesText, readIssues } from '#dist/domain/plans/answers.js';
-import { allowanceOf } from '#dist/domain/plans/funds.js';
-import { moved, settled, titleOf, without } from '#dist/domain/plans/issues.js';
-import { newPlan } from '#dist/domain/plans/plan.js';
-import { ticketBody } from '#dist/domain/plans/writing.js';
-import { blockersNamedIn, criteriaIn, missingFrom } from '#dist/domain/tickets/reading.js';
-import { toMarkdown } from '#dist/domain/tickets/rich-text.js';
-import { NO_USAGE } from '#dist/domain/engine/budget/usage.js';
+import { PlanSession } from '#src/cli/features/plan/session.js';
+import { NO_SPEND } from '#src/domain/engine/budget/spend.js';
+import { issuesText, readIssues } from '#src/domain/plans/answers.js';
+import { allowanceOf } from '#src/domain/plans/funds.js';
+import { moved, settled, titleOf, without } from '#src/domain/plans/issues.js';
+import { newPlan } from '#src/domain/plans/plan.js';
+import { ticketBody } from '#src/domain/plans/writing.js';
+import { blockersNamedIn, criteriaIn, missingFrom } from '#src/domain/tickets/reading.js';
+import { toMarkdown } from '#src/domain/tickets/rich-text.js';
+import { NO_USAGE } from '#src/domain/engine/budget/usage.js';
 import { HOSTILE, issue } from '#support/plans.js';
 
 const read = (written, repos = []) => settled(readIssues(JSON.stringify(written), 'output'), repos);

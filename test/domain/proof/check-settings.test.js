@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { executedBy, makeParts, scriptsRun } from '#dist/domain/proof/check-commands.js';
+import { executedBy, makeParts, scriptsRun } from '#src/domain/proof/check-commands.js';
 import {
   changedSettings,
   changesMoreThanChecks,
   withEarlierSettings,
-} from '#dist/domain/proof/check-settings.js';
+} from '#src/domain/proof/check-settings.js';
 import { append, swap } from '#support/gates.js';
 
 const FILES = {

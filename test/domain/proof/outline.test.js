@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { outlineOf } from '#dist/domain/proof/outline.js';
-import { graft } from '#dist/domain/proof/rust-tests.js';
-import { flatten, statementsOf } from '#dist/domain/proof/statements.js';
-import { isOnlyCoverage, passCounts } from '#dist/domain/proof/test-counts.js';
+import { outlineOf } from '#src/domain/proof/outline.js';
+import { graft } from '#src/domain/proof/rust-tests.js';
+import { flatten, statementsOf } from '#src/domain/proof/statements.js';
+import { isOnlyCoverage, passCounts } from '#src/domain/proof/test-counts.js';
 
 const LANGUAGES = ['javascript', 'python', 'go', 'rust'];
 const keysOf = (source, language) =>

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { rigging } from '#dist/domain/proof/rigging.js';
+import { rigging } from '#src/domain/proof/rigging.js';
 
 const main = (body) => `func TestMain(m *testing.M) {\n\t${body}\n}`;
 

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { familyOf } from '#dist/adapters/toolchain/file-kinds.js';
-import { outlineOf } from '#dist/domain/proof/outline.js';
-import { weakenings } from '#dist/domain/proof/test-changes.js';
-import { languageOf } from '#dist/domain/proof/tokens.js';
+import { familyOf } from '#src/adapters/toolchain/file-kinds.js';
+import { outlineOf } from '#src/domain/proof/outline.js';
+import { weakenings } from '#src/domain/proof/test-changes.js';
+import { languageOf } from '#src/domain/proof/tokens.js';
 import { append, swap } from '#support/gates.js';
 
 /** Each file is its path, and its text before and after. */

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { fixtureLosses, scriptLosses, withoutComments } from '#dist/domain/proof/text-changes.js';
+import { fixtureLosses, scriptLosses, withoutComments } from '#src/domain/proof/text-changes.js';
 
 describe('a fixture', () => {
   it('may grow and be laid out anew', () => {

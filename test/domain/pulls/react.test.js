@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { parseConfig } from '#dist/domain/input/config/config.js';
-import { react } from '#dist/domain/pulls/react.js';
+import { parseConfig } from '#src/domain/input/config/config.js';
+import { react } from '#src/domain/pulls/react.js';
 
 const HOUR = 3_600_000;
 const check = (state) => ({ id: state, name: state, state });

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { forgeOfRemote } from '#dist/domain/pulls/remote-address.js';
+import { forgeOfRemote } from '#src/domain/pulls/remote-address.js';
 
 const read = (address, config = {}) => {
   const { kind, url = '-', repo } = forgeOfRemote(address, 'origin', config);

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { parkingAfter } from '#dist/domain/scheduling/provider-failure.js';
+import { parkingAfter } from '#src/domain/scheduling/provider-failure.js';
 
 const at = (seconds) => new Date(seconds * 1000).toISOString();
 const after = (before, started, now, kind, resetsAt) =>

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { route } from '#dist/domain/scheduling/routing.js';
+import { route } from '#src/domain/scheduling/routing.js';
 
 const OCCASION = { role: 'coder', roleType: 'doer', iteration: 2, left: 0.25 };
 const applies = (rule) => route([rule], OCCASION) !== undefined;

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { chooseForLanding, redoId } from '#dist/domain/tasks/landing-choice.js';
+import { chooseForLanding, redoId } from '#src/domain/tasks/landing-choice.js';
 import { newTask } from '#support/tasks.js';
 
 const MERGED = { name: 'merged', mergeCommit: 'm', onto: 'o' };

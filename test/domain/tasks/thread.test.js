@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { threadOf } from '#dist/domain/tasks/thread.js';
+import { threadOf } from '#src/domain/tasks/thread.js';
 import { CLAIM, doer, newTask, reviewer, through, toReview } from '#support/tasks.js';
 
 const round = (commit, checkpoint) => [

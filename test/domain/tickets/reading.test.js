@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { blockersNamedIn, criteriaIn, inOrder } from '#dist/domain/tickets/reading.js';
-import { missingFrom, visibleText } from '#dist/domain/tickets/reading.js';
-import { toMarkdown } from '#dist/domain/tickets/rich-text.js';
-import { routeOf } from '#dist/domain/tickets/routes.js';
+import { blockersNamedIn, criteriaIn, inOrder } from '#src/domain/tickets/reading.js';
+import { missingFrom, visibleText } from '#src/domain/tickets/reading.js';
+import { toMarkdown } from '#src/domain/tickets/rich-text.js';
+import { routeOf } from '#src/domain/tickets/routes.js';
 
 const WHY = 'Sums of empty lists throw an error.\n\n';
 

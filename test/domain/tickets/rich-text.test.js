@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { parsers } from 'prettier/plugins/markdown';
-import { fromAdf, toAdf } from '#dist/domain/tickets/adf.js';
-import { fromHtml, toHtml } from '#dist/domain/tickets/html.js';
-import { inertLine, toMarkdown } from '#dist/domain/tickets/rich-text.js';
+import { fromAdf, toAdf } from '#src/domain/tickets/adf.js';
+import { fromHtml, toHtml } from '#src/domain/tickets/html.js';
+import { inertLine, toMarkdown } from '#src/domain/tickets/rich-text.js';
 
 const PIECES = [
   ...'`` ` ` \\ * _ ~ | # ! @ - + = > < [ ] ( ) & : / . $ " a 1'.split(' '),

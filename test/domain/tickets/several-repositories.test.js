@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { parse } from 'yaml';
-import { parseConfig } from '#dist/domain/input/config/config.js';
-import { inherit } from '#dist/domain/tickets/inheritance.js';
-import { phaseOf } from '#dist/domain/tickets/phase.js';
+import { parseConfig } from '#src/domain/input/config/config.js';
+import { inherit } from '#src/domain/tickets/inheritance.js';
+import { phaseOf } from '#src/domain/tickets/phase.js';
 
 const TOP = parseConfig(
   `

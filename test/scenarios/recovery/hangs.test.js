@@ -60,7 +60,7 @@ describe('hangs and runaways', function () {
 
       await ok('start');
       const orphan = await marked('a-2');
-      await kill('keeper', 'worker', 'runner');
+      await kill('supervisor', 'worker', 'runner');
       await deleteHome('second');
       assert.ok(isAlive(orphan));
       await ok('down');
@@ -78,7 +78,7 @@ describe('hangs and runaways', function () {
       await add('a');
       await ok('start');
       await marked('a-1');
-      await kill('keeper', 'worker', 'server');
+      await kill('supervisor', 'worker', 'server');
       await mark('go');
       await eventually('the run to end', async () => !(await everything()).length);
       await execa('mv', [lizaHome, join(world.folder, 'gone')]);
@@ -131,16 +131,16 @@ describe('hangs and runaways', function () {
     });
   }
 
-  it('a frozen server, keeper, runner and worker are each replaced, and liza run says so [long]', () =>
+  it('a frozen server, supervisor, runner and worker are each replaced, and liza run says so [long]', () =>
     crashScenario({ doer: WAITING_DOER }, async (world) => {
       const freeze = async (name) => (await world.parts(name))[0].kill('SIGSTOP');
       await world.add('a');
       const { command, says } = following(world.liza('run'));
       await world.marked('a-1');
-      for (const name of ['server', 'keeper', 'runner']) await freeze(name);
+      for (const name of ['server', 'supervisor', 'runner']) await freeze(name);
       await says(/The Temporal server at \S+ does not answer/);
       await says(/The Temporal server \(pid \d+\) was frozen/);
-      await says(/The keeper \(pid \d+\) was frozen/);
+      await says(/The supervisor \(pid \d+\) was frozen/);
       await freeze('worker');
       await world.mark('go');
       await says(/The worker \(pid \d+\) was frozen/);

@@ -19,13 +19,13 @@ function hasSaved(home, words) {
 }
 
 describe('recovery by restart', () => {
-  it('adopts the agent of a killed worker and keeper, and rides out a sleep', () =>
+  it('adopts the agent of a killed worker and supervisor, and rides out a sleep', () =>
     crashScenario({ doer: TALKING_DOER, config: { timeouts: { idle: '5s' } } }, async (world) => {
       const { add, liza, ok, marked, mark, kill, freeze, task } = world;
       await add('a', { id: 'b', depends: ['a'] });
       const first = liza('run');
       const agent = await marked('a-1');
-      await kill('cli', 'keeper', 'worker');
+      await kill('cli', 'supervisor', 'worker');
       await first;
 
       const second = ok('run');
@@ -45,14 +45,14 @@ describe('recovery by restart', () => {
       assert.doesNotMatch(JSON.stringify((await task('b')).history), /run_(failed|killed)/);
     }));
 
-  it('starts a detached worker, keeper and server again, and goes on after a reboot [long]', () =>
+  it('starts a detached worker, supervisor and server again, and goes on after a reboot [long]', () =>
     crashScenario({ doer: WAITING_DOER }, async (world) => {
       const { add, ok, marked, mark, kill, parts, reboot, file } = world;
       await add('a', { id: 'b', depends: ['a'] });
       await ok('run', '--detach');
       await marked('a-1');
-      await kill('keeper');
-      await eventually('a new keeper', async () => (await parts('keeper')).length);
+      await kill('supervisor');
+      await eventually('a new supervisor', async () => (await parts('supervisor')).length);
       await kill('worker', 'server', 'runner');
       await mark('go-a');
       await marked('b-1');

@@ -39,7 +39,7 @@ describe('workers', () => {
         await old('pause');
 
         await ok('resume');
-        const now = [...(await parts('worker')), ...(await parts('keeper'))];
+        const now = [...(await parts('worker')), ...(await parts('supervisor'))];
         assert.deepEqual(
           now.map(({ command }) => command.includes(join(LIZA, '../../'))),
           [true, true],
@@ -96,7 +96,7 @@ describe('workers', () => {
           await add('a');
           await ok('start');
           await marked('a-1');
-          for (const part of ['server', 'keeper', 'worker'])
+          for (const part of ['server', 'supervisor', 'worker'])
             assert.deepEqual(await parts(part), []);
           first.kill('SIGINT');
           assert.equal((await first).exitCode, 0);

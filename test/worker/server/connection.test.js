@@ -13,7 +13,7 @@ import {
 } from '#dist/worker/server/connection.js';
 import { ensureServer, stopServer } from '#dist/worker/server/embedded.js';
 import { externalEndpoint } from '#dist/worker/server/endpoint.js';
-import { Courier, envelope, signedValue } from '#dist/worker/signing/signed-client.js';
+import { SignedClient, envelope, signedValue } from '#dist/worker/signing/signed-client.js';
 import { Registry } from '#dist/worker/signing/registry.js';
 import { startGateway } from '#support/grpc-gateway.js';
 import { enterThrowawayHome, until } from '#support/throwaway-home.js';
@@ -153,8 +153,8 @@ describe('connections to Temporal', () => {
     assert.ok(await handle.executeUpdate('start').catch(isNotReady));
 
     let trouble;
-    const courier = new Courier(registry, (told) => (trouble = told));
-    const sending = courier.update(envelope(workflowId, 'start', {})).catch((error) => error);
+    const signedClient = new SignedClient(registry, (told) => (trouble = told));
+    const sending = signedClient.update(envelope(workflowId, 'start', {})).catch((error) => error);
     assert.match(await until(() => trouble), /cannot catch up.*overloaded.*worker\.log/);
     assert.equal(await knocks(), 0);
     await server.respondWorkflowTaskCompleted(await nextTry());

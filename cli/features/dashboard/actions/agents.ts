@@ -27,8 +27,8 @@ export const spawn: Action = {
 
 export const end: Action = {
   ...{ key: 't', label: 'end agent', about: 'End its agent, or a slot' },
-  suits: ({ id, card }, { agents, guests }) =>
-    guests.some((guest) => guest.id === id) ||
+  suits: ({ id, card }, { agents, extraSlots }) =>
+    extraSlots.some((extraSlot) => extraSlot.id === id) ||
     agents.some(({ current_task }) => current_task === card?.id),
   async perform(dashboard, { id, card }) {
     const agent = dashboard.board.agents.find(({ current_task }) => current_task === card?.id);

@@ -6,10 +6,10 @@ export const resume: Action = {
   ...{ key: 'r', label: 'run', about: 'Start, or resume' },
   async perform(dashboard) {
     const { overview, needs } = dashboard.board;
-    const firings = needs.filter(({ firing }) => firing).length;
-    const question = `Resume, and so proceed with ${count(firings, 'plan')}?`;
-    if (firings && overview.mode !== 'paused' && !(await dashboard.confirm(question))) return;
-    const isHeld = firings > 0 || overview.holds.length > 0;
+    const instances = needs.filter(({ instance }) => instance).length;
+    const question = `Resume, and so proceed with ${count(instances, 'plan')}?`;
+    if (instances && overview.mode !== 'paused' && !(await dashboard.confirm(question))) return;
+    const isHeld = instances > 0 || overview.holds.length > 0;
     await (overview.mode === 'idle' && !isHeld
       ? dashboard.run('run', '--detach')
       : dashboard.run('resume'));
@@ -39,9 +39,9 @@ export const checkpoint: Action = {
 
 export const proceed: Action = {
   ...{ key: 'g', label: 'proceed', about: 'Proceed from the selected plan' },
-  suits: ({ need }) => Boolean(need?.firing),
-  perform: async (dashboard, { need: { firing } = {} }) =>
-    firing && dashboard.run('proceed', '--', firing.task, firing.transition),
+  suits: ({ need }) => Boolean(need?.instance),
+  perform: async (dashboard, { need: { instance } = {} }) =>
+    instance && dashboard.run('proceed', '--', instance.task, instance.transition),
 };
 
 export const budget: Action = {

@@ -4,7 +4,7 @@ import { spendOf } from '../view/words.js';
 import { List, type Part } from './list.js';
 
 export function Agents(props: Part): ReactNode {
-  const { agents, guests } = props.dashboard.board;
+  const { agents, extraSlots } = props.dashboard.board;
   const rows = [
     ['AGENT', 'ROLE', 'PROVIDER', 'TIME', 'SPEND', 'TASK'].map((name) => span(name, 'dim')),
     ...agents.map(({ id, role, provider = 'starting', time = '', usage, current_task }) => [
@@ -13,7 +13,7 @@ export function Agents(props: Part): ReactNode {
         span(text),
       ),
     ]),
-    ...guests.map(({ id, role }) =>
+    ...extraSlots.map(({ id, role }) =>
       [id, role, '', '', '', 'a spawned slot'].map((text) => span(text, 'dim')),
     ),
   ];

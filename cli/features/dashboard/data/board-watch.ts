@@ -4,7 +4,7 @@ import { storedSettings, type Settings } from '../../../../adapters/records/sett
 import { readConfig } from '../../../../adapters/project/user-config.js';
 import type { Account } from '../../../../domain/engine/budget/reserve.js';
 import { activeGoal } from '../../../../domain/pipeline/state.js';
-import type { Guest } from '../../../../domain/engine/project/project.js';
+import type { ExtraSlot } from '../../../../domain/engine/project/project.js';
 import type { Config } from '../../../../domain/settings.js';
 import { liveWorker } from '../../../../adapters/project/worker-presence.js';
 import { Bell } from '../../../client/bell.js';
@@ -28,7 +28,7 @@ export interface Board {
   cards: Card[];
   needs: Need[];
   agents: LiveAgent[];
-  guests: Guest[];
+  extraSlots: ExtraSlot[];
   progress: Gauge;
   account?: Account;
   /** Oldest first. */
@@ -81,10 +81,10 @@ export class BoardWatch {
     await this.bell.hear(news);
     const cards = cardsOf(ledger.allTasks(), overview.tasks);
     return {
-      ...{ overview, settings, cards, goal: activeGoal(ledger.course())?.description },
+      ...{ overview, settings, cards, goal: activeGoal(ledger.pipelineState())?.description },
       needs: needsOf(ledger, overview.holds, cards),
       agents: await this.live.look(overview.agents, this.config),
-      guests: ledger.record()?.steering?.guests ?? [],
+      extraSlots: ledger.record()?.pipeline?.extraSlots ?? [],
       progress: progressGauge(ledger, cards),
       events: [...(this.board?.events ?? []), ...news].slice(-MOST_EVENTS),
       account: this.config && accountIn(ledger, this.config),

@@ -45,12 +45,12 @@ export class CachedLedger extends Ledger {
 
   /** A project at work records itself every few seconds, mostly with nothing new to show. */
   private hasOtherGist(): boolean {
-    const { now, steering, mayHaveReady, settled, ...record } = this.record() ?? {};
+    const { now, pipeline, mayHaveReady, settled, ...record } = this.record() ?? {};
     const before = this.gist;
     this.gist = JSON.stringify([
       record,
-      steering?.guests,
-      this.course(),
+      pipeline?.extraSlots,
+      this.pipelineState(),
       this.totals(),
       this.commandSpend(),
       this.intake(),

@@ -26,13 +26,13 @@ export function budgetGauges(account: Account | undefined, liveUsd: number): Gau
 
 /** Under a goal it counts the tasks that are open, or were finished in this sprint. */
 export function progressGauge(ledger: Ledger, cards: Card[]): Gauge {
-  const course = ledger.course();
-  const { number, started = '' } = course.sprint;
-  const since = activeGoal(course) ? started : '';
+  const pipelineState = ledger.pipelineState();
+  const { number, started = '' } = pipelineState.sprint;
+  const since = activeGoal(pipelineState) ? started : '';
   const done = cards.filter(
     ({ lane, task }) => lane === 'done' && (task.history.at(-1)?.time ?? '') >= since,
   ).length;
   const all = done + cards.filter(({ lane }) => lane !== 'done').length;
-  const name = activeGoal(course) ? `Sprint ${number}` : 'Tasks';
+  const name = activeGoal(pipelineState) ? `Sprint ${number}` : 'Tasks';
   return { name, figure: `${done} of ${all}`, part: all ? done / all : 0 };
 }

@@ -1,5 +1,5 @@
 import type { Ledger } from '../../../../adapters/store/ledger.js';
-import type { WaitingFiring } from '../../../../domain/pipeline/state.js';
+import type { WaitingTransition } from '../../../../domain/pipeline/state.js';
 import type { Hold } from '../../../../domain/engine/merge.js';
 import { checkpointReport } from '../../../output/pipeline.js';
 import type { Card } from './cards.js';
@@ -17,7 +17,7 @@ export interface Need {
   /** More to read before answering. */
   report?: string;
   card?: Card;
-  firing?: WaitingFiring;
+  instance?: WaitingTransition;
 }
 
 function answersFor({ task: { phase, pull } }: Card): Answer[] {
@@ -39,11 +39,11 @@ export function needsOf(ledger: Ledger, holds: Hold[], cards: Card[]): Need[] {
       ...{ answers: answersTo(hold), next: hold.next },
       report: hold.kind === 'checkpoint' ? report : undefined,
     })),
-    ...ledger.course().waiting.map((firing): Need => ({
-      ...{ id: `firing ${firing.key}`, title: firing.task, firing, report },
-      question: `Go on to ${firing.to}?${firing.isShort ? ' Some of its siblings were dropped.' : ''}`,
-      ...{ answers: ['proceed'], next: `liza proceed ${firing.task} ${firing.transition}` },
-      card: cards.find(({ id }) => id === firing.task),
+    ...ledger.pipelineState().waiting.map((instance): Need => ({
+      ...{ id: `firing ${instance.key}`, title: instance.task, instance, report },
+      question: `Go on to ${instance.to}?${instance.isShort ? ' Some of its siblings were dropped.' : ''}`,
+      ...{ answers: ['proceed'], next: `liza proceed ${instance.task} ${instance.transition}` },
+      card: cards.find(({ id }) => id === instance.task),
     })),
     ...cards
       .filter(({ lane }) => lane === 'needs')

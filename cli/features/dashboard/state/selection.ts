@@ -20,7 +20,10 @@ export interface Item {
 export type ListName = Lane | Exclude<ScreenName, 'Board'>;
 export type Lists = Record<ListName, Item[]>;
 
-export function listsOf({ cards, needs, agents, guests, events }: Board, filter: string): Lists {
+export function listsOf(
+  { cards, needs, agents, extraSlots, events }: Board,
+  filter: string,
+): Lists {
   const byId = new Map(cards.map((card) => [card.id, card]));
   const isWanted = ({ id, summary, status }: Card): boolean => matches(filter, id, summary, status);
   const lane = (name: Lane): Item[] =>
@@ -40,7 +43,7 @@ export function listsOf({ cards, needs, agents, guests, events }: Board, filter:
     needs: needs.map((need) => ({ id: need.id, need, card: need.card })),
     Agents: [
       ...agents.map(({ id, current_task }) => ({ id, card: byId.get(current_task) })),
-      ...guests,
+      ...extraSlots,
     ],
     Activity: feed,
     Alerts: feed.filter(({ event }) => isAlert(event.action)),

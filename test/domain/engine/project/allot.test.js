@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
-import { allot, recordOf, takeBrief, vacancies } from '#dist/domain/engine/project/allot.js';
-import { open, running, working } from '#support/projects.js';
+import { allot, recordOf, takeSummary, vacancies } from '#src/domain/engine/project/allot.js';
+import { open, running, working, spent } from '#support/projects.js';
 
 const project = (limits, tasks, rest) => running(tasks, rest, limits);
-const granted = (state) => allot(state).map(({ task, slot }) => `${task.brief.id}@${slot}`);
+const granted = (state) => allot(state).map(({ task, slot }) => `${task.summary.id}@${slot}`);
 
 describe('slots', () => {
   it('go to rework before new work, up to max_agents', () => {
@@ -17,11 +17,11 @@ describe('slots', () => {
 
   it('start no paid run past the budget, and let the checks finish', () => {
     const tasks = [
-      open('review', { next: 'review', costUsd: 1, spending: undefined }, { slot: 1 }),
+      open('review', { next: 'review', spending: spent(1) }, { slot: 1 }),
       open('check', { next: 'check' }, { slot: 2 }),
       open('new'),
     ];
-    const state = project({ budget: { projectUsd: 3 } }, tasks, { finishedCostUsd: 2 });
+    const state = project({ budget: { projectUsd: 3 } }, tasks, { finished: spent(2) });
     assert.deepEqual(granted(state), ['check@2']);
     assert.equal(recordOf(state).holds[0].kind, 'budget');
   });
@@ -29,8 +29,8 @@ describe('slots', () => {
   it('go to nobody after damage, and the hold tells of all that was found', () => {
     const tasks = [open('a'), open('b')];
     const state = project({}, tasks);
-    for (const { brief } of tasks)
-      takeBrief(state, { ...brief, damage: { step: 1, reason: `by ${brief.id}` } });
+    for (const { summary } of tasks)
+      takeSummary(state, { ...summary, damage: { step: 1, reason: `by ${summary.id}` } });
     assert.deepEqual([granted(state), state.damageHold.reason], [[], 'by a\nby b']);
   });
 
@@ -39,7 +39,7 @@ describe('slots', () => {
     const tasks = [open('held', { next: 'doer' }, { slot: 1 }), fix];
     const state = project({ maxAgents: 1 }, tasks, { baseHold: { kind: 'base', isFixable: true } });
     assert.deepEqual(granted(state), ['fix@2']);
-    takeBrief(state, { ...fix.brief, step: 9, next: 'retire', merged: true });
+    takeSummary(state, { ...fix.summary, step: 9, next: 'retire', merged: true });
     assert.deepEqual(granted(state), ['held@1']);
   });
 
@@ -73,19 +73,19 @@ describe('slots', () => {
   });
 
   it("are lent by a guest to one task of the guest's role", () => {
-    const guests = [
+    const extraSlots = [
       { id: 'taken', role: 'coder' },
       { id: 'planning', role: 'planner' },
       { id: 'idle', role: 'coder' },
     ];
     const tasks = [
       working('home', 'doer'),
-      working('lodged', 'doer', { slot: 2, guest: 'taken' }),
+      working('lodged', 'doer', { slot: 2, extraSlot: 'taken' }),
       ...['a', 'b'].map((id) => open(id)),
     ];
-    const given = allot(project({ maxAgents: 1 }, tasks, { steering: { guests } }));
+    const given = allot(project({ maxAgents: 1 }, tasks, { pipeline: { extraSlots } }));
     assert.deepEqual(
-      given.map(({ task, guest }) => [task.brief.id, guest]),
+      given.map(({ task, extraSlot }) => [task.summary.id, extraSlot]),
       [['a', 'idle']],
     );
   });
@@ -103,7 +103,7 @@ describe('vacancies', () => {
     const busy = [working('a', 'doer'), open('b'), open('starting', { next: undefined, step: 0 })];
     assert.equal(vacancies(project({ maxAgents: 5 }, [...idle, ...busy])), 2);
     assert.equal(vacancies(project({ maxAgents: 2 }, busy)), 0);
-    assert.equal(vacancies(project({ maxAgents: 3 }, busy, { steering: { guests: [{}] } })), 1);
+    assert.equal(vacancies(project({ maxAgents: 3 }, busy, { pipeline: { extraSlots: [{}] } })), 1);
   });
 
   it('wait for the last merge where there is one agent, unless the queue is held', () => {

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { whyUnfit, withProviders } from '#dist/activities/hosts/fitness.js';
-import { spendingOf } from '#dist/domain/engine/budget/spend.js';
-import { isStranded, passTime, takeOffer } from '#dist/domain/engine/project/hosts.js';
-import { hostRows, waitForHost } from '#dist/domain/engine/project/host-words.js';
-import { allot, recordOf, takeBrief, vacancies } from '#dist/domain/engine/project/allot.js';
-import { briefOf, newProject } from '#dist/domain/engine/project/project.js';
+import { whyUnfit, withProviders } from '#src/activities/hosts/fitness.js';
+import { spendingOf } from '#src/domain/engine/budget/spend.js';
+import { isStranded, passTime, takeOffer } from '#src/domain/engine/project/hosts.js';
+import { hostRows, waitForHost } from '#src/domain/engine/project/host-words.js';
+import { allot, recordOf, takeSummary, vacancies } from '#src/domain/engine/project/allot.js';
+import { summarizeTask, newProject } from '#src/domain/engine/project/project.js';
 import { open, running, working } from '#support/projects.js';
 import { newTask, NOW, through, toReview } from '#support/tasks.js';
 
@@ -16,7 +16,7 @@ const CLAIMED_FAR = {
 
 function project(...tasks) {
   const state = { ...newProject({ ...NOW.limits, maxAgents: 1 }), mode: 'running' };
-  state.tasks = tasks.map((task) => ({ brief: briefOf(task), ready: true }));
+  state.tasks = tasks.map((task) => ({ summary: summarizeTask(task), ready: true }));
   state.mayHaveReady = false;
   takeOffer(state, OFFER);
   return state;
@@ -24,8 +24,8 @@ function project(...tasks) {
 
 const grant = (state) =>
   allot(state).map(({ task, ...given }) => {
-    Object.assign(task, given, { granted: task.brief.step });
-    return `${task.brief.id}@${task.host ?? 'home'}`;
+    Object.assign(task, given, { granted: task.summary.step });
+    return `${task.summary.id}@${task.host ?? 'home'}`;
   });
 
 describe('hosts', () => {
@@ -68,7 +68,7 @@ describe('hosts', () => {
     assert.deepEqual(moved.away, { work: 'work' });
     assert.ok(lodged.funds.allowance.usd > 0);
     assert.equal(spendingOf(moved.runs).total.usd, lodged.funds.allowance.usd);
-    takeBrief(state, briefOf(moved));
+    takeSummary(state, summarizeTask(moved));
     assert.deepEqual(grant(state), ['a@home']);
   });
 

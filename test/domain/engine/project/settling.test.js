@@ -4,15 +4,15 @@ import {
   intakeOrderFor,
   pullOrderFor,
   recordOf,
-} from '#dist/domain/engine/project/allot.js';
-import { rouse, takeNews } from '#dist/domain/engine/project/pollers.js';
-import { isBusy } from '#dist/domain/engine/project/project.js';
+} from '#src/domain/engine/project/allot.js';
+import { wakePollers, takeNews } from '#src/domain/engine/project/pollers.js';
+import { isBusy } from '#src/domain/engine/project/project.js';
 import { open, running, working } from '#support/projects.js';
 
 const PAUSED = { mode: 'paused' };
 const FIXABLE = { baseHold: { kind: 'base', isFixable: true } };
 const LOGGED_OUT = { loginHold: { kind: 'login' } };
-const steered = (more) => ({ steering: { guests: [], ...more } });
+const steered = (more) => ({ pipeline: { extraSlots: [], ...more } });
 
 describe('the gate for merges', () => {
   it('is open only while the project runs with nothing against it', () => {
@@ -93,7 +93,7 @@ describe('a project', () => {
 });
 
 describe("a pull request's workflow", () => {
-  const delivering = (brief, rest) => open('a', { next: 'deliver', ...brief }, rest);
+  const delivering = (summary, rest) => open('a', { next: 'deliver', ...summary }, rest);
 
   it('is told to wait under a hold or an order, and to withdraw for a command', () => {
     const wish = (task, state) => pullOrderFor(running([task], state), task).wish;
@@ -112,7 +112,7 @@ describe("a pull request's workflow", () => {
     takeNews(state, { task: 'a', asked: 2, isResting: true });
     assert.deepEqual([recordOf(state).settled, recordOf(state).isFollowing], [true, true]);
     assert.equal(recordOf({ ...state, ...FIXABLE }).isFollowing, undefined);
-    rouse(state);
+    wakePollers(state);
     assert.equal(recordOf(state).settled, false);
   });
 });

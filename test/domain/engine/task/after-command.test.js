@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { obey } from '#dist/domain/engine/task/obey.js';
-import { nextStep } from '#dist/domain/engine/task/step.js';
-import { isFinished, isSetAside, statusOf } from '#dist/domain/engine/task/task.js';
+import { obey } from '#src/domain/engine/task/obey.js';
+import { nextStep } from '#src/domain/engine/task/step.js';
+import { isFinished, isSetAside, statusOf } from '#src/domain/engine/task/task.js';
 import { answer, approval, CLAIM, doer, lastEvent, newTask, NOW } from '#support/tasks.js';
 import {
   OPEN_GATES,

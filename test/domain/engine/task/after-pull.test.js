@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { nextStep } from '#dist/domain/engine/task/step.js';
-import { statusOf } from '#dist/domain/engine/task/task.js';
+import { nextStep } from '#src/domain/engine/task/step.js';
+import { statusOf } from '#src/domain/engine/task/task.js';
 import { answer, lastEvent, newTask, NOW, through, toApproved } from '#support/tasks.js';
 
 const PUSHED = answer('pushed', { number: 7, url: 'url' });

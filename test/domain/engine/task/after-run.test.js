@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { nextStep } from '#dist/domain/engine/task/step.js';
-import { isFinished, statusOf } from '#dist/domain/engine/task/task.js';
+import { nextStep } from '#src/domain/engine/task/step.js';
+import { isFinished, statusOf } from '#src/domain/engine/task/task.js';
 import { approval, CLAIM, doer, lastEvent, newTask, NOW, PAIR } from '#support/tasks.js';
 import { reviewer, through, toReview, within } from '#support/tasks.js';
 
@@ -122,10 +122,10 @@ describe('the end of a run', () => {
   });
 
   it('finishes a duty that ends in silence, and fails one that overflows', () => {
-    const duty = through(newTask('_duty', { duty: [] }), [CLAIM]);
-    const done = through(duty, [doer('silent')]);
+    const agenda = through(newTask('_duty', { agenda: [] }), [CLAIM]);
+    const done = through(agenda, [doer('silent')]);
     assert.deepEqual([statusOf(done), isFinished(done)], ['DONE', true]);
-    assert.equal(lastEvent(through(duty, [doer('overflowed')])), 'run_failed');
+    assert.equal(lastEvent(through(agenda, [doer('overflowed')])), 'run_failed');
   });
 });
 

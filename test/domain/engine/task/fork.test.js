@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { NO_SPEND } from '#dist/domain/engine/budget/spend.js';
-import { nextStep } from '#dist/domain/engine/task/step.js';
+import { NO_SPEND } from '#src/domain/engine/budget/spend.js';
+import { nextStep } from '#src/domain/engine/task/step.js';
 import { CLAIM, doer, newTask, through, within } from '#support/tasks.js';
 
 const NOW = within({ budget: { taskUsd: 8 } });

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { nextStep } from '#dist/domain/engine/task/step.js';
-import { takeoversOf } from '#dist/domain/engine/task/take-over.js';
+import { nextStep } from '#src/domain/engine/task/step.js';
+import { takeoversOf } from '#src/domain/engine/task/take-over.js';
 import { CLAIM, newTask, NOW, reviewer, through, toReview, within } from '#support/tasks.js';
 
 const handedIn = (more) => newTask('t', { handIn: { by: 'person', ...more } });

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { contextLimit, handoffsLeft, handoffText } from '#dist/domain/engine/task/handoff.js';
+import { contextLimit, handoffsLeft, handoffText } from '#src/domain/engine/task/handoff.js';
 import { CLAIM, doer, newTask, through, within } from '#support/tasks.js';
 
 const handoffs = (times) =>
@@ -19,11 +19,6 @@ describe('hand-offs', () => {
     const task = through(newTask('a'), handoffs(3));
     const fresh = through(task, [{ type: 'recover', fresh: true, reason: 'Again' }]);
     assert.deepEqual([handoffsLeft(task, 3), handoffsLeft(fresh, 3)], [0, 3]);
-  });
-
-  it('count as iterations under the limits of an earlier release', () => {
-    const now = within({ maxHandoffs: undefined, maxCoderIterations: 5 });
-    assert.match(through(newTask('a'), handoffs(5), now).phase.reason, /5 iterations/);
   });
 
   it('are asked for at no cost of an iteration or a failure', () => {

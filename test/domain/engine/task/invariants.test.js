@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { IllegalTransition } from '#dist/domain/engine/task/events.js';
-import { nextStep } from '#dist/domain/engine/task/step.js';
-import { isTerminal } from '#dist/domain/engine/task/task.js';
-import { transition } from '#dist/domain/engine/task/transition.js';
+import { IllegalTransition } from '#src/domain/engine/task/events.js';
+import { nextStep } from '#src/domain/engine/task/step.js';
+import { isTerminal } from '#src/domain/engine/task/task.js';
+import { transition } from '#src/domain/engine/task/transition.js';
 import { newTask, NOW, OPEN_GATES, PAIR, ran } from '#support/tasks.js';
 
 const limits = { ...NOW.limits, maxCoderIterations: 4, maxReviewCycles: 3 };

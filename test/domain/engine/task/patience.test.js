@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { withinPatience } from '#dist/domain/engine/task/after-pull.js';
+import { withinPatience } from '#src/domain/engine/task/after-pull.js';
 import { newTask, NOW } from '#support/tasks.js';
 
 const MINUTE = 60_000;

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { nextStep } from '#dist/domain/engine/task/step.js';
-import { isFinished, statusOf } from '#dist/domain/engine/task/task.js';
+import { nextStep } from '#src/domain/engine/task/step.js';
+import { isFinished, statusOf } from '#src/domain/engine/task/task.js';
 import { answer, CLAIM, lastEvent, newTask, OPEN_GATES } from '#support/tasks.js';
 import { through, toApproved, toReview } from '#support/tasks.js';
 

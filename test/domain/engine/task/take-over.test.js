@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
-import { standingOf } from '#dist/domain/engine/project/waits.js';
-import { obey } from '#dist/domain/engine/task/obey.js';
-import { nextStep } from '#dist/domain/engine/task/step.js';
-import { takenOverBy, takeoversOf } from '#dist/domain/engine/task/take-over.js';
-import { isSetAside } from '#dist/domain/engine/task/task.js';
+import { standingOf } from '#src/domain/engine/project/waits.js';
+import { obey } from '#src/domain/engine/task/obey.js';
+import { nextStep } from '#src/domain/engine/task/step.js';
+import { takenOverBy, takeoversOf } from '#src/domain/engine/task/take-over.js';
+import { isSetAside } from '#src/domain/engine/task/task.js';
 import { answer, approval, CLAIM, newTask, NOW, PAIR, through, toReview } from '#support/tasks.js';
 
 const TAKE = { type: 'take-over', by: 'tester' };

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { nextStep } from '#dist/domain/engine/task/step.js';
-import { statusOf } from '#dist/domain/engine/task/task.js';
+import { nextStep } from '#src/domain/engine/task/step.js';
+import { statusOf } from '#src/domain/engine/task/task.js';
 import {
   approval,
   CLAIM,

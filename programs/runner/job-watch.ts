@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import type { Clerk } from './mailbox-server.js';
+import type { MailboxServer } from './mailbox-server.js';
 import { isAlive } from '../../adapters/system/process-identity.js';
 import { Alarm } from '../../adapters/jobs/alarm.js';
 import { isLaunchOf, pathOf } from '../../adapters/jobs/job-record.js';
@@ -25,14 +25,14 @@ interface Job {
   launch: Launch;
   progress: Progress;
   disks: DiskWatch;
-  clerk?: Clerk;
+  mailboxServer?: MailboxServer;
 }
 
 export const isToldToStop = (folder: string, spec: JobSpec): boolean =>
   existsSync(spec.stopFile) || existsSync(pathOf(folder, 'end'));
 
 /** Serves a started job until it ends or must be ended. */
-export class Supervisor {
+export class JobWatch {
   private readonly alarm = new Alarm();
   private wasSeenAlive = false;
   private nextLook = 0;
@@ -50,12 +50,12 @@ export class Supervisor {
   }
 
   async waitForEnding(): Promise<{ ending: JobEnding; wasSeenAlive: boolean }> {
-    const { folder, launch, progress, clerk } = this.job;
+    const { folder, launch, progress, mailboxServer } = this.job;
     this.alarm.watch(pathOf(folder, 'state'));
-    if (clerk) this.alarm.watch(pathOf(folder, 'mailbox'));
+    if (mailboxServer) this.alarm.watch(pathOf(folder, 'mailbox'));
     let ending: JobEnding | undefined;
     while (isLaunchOf(folder, launch)) {
-      progress.tick(clerk?.isClosed ?? false);
+      progress.tick(mailboxServer?.isClosed ?? false);
       await this.serve();
       ending = progress.clocks.ending ??=
         (await this.ownEnding()) ??
@@ -77,12 +77,12 @@ export class Supervisor {
   }
 
   private async serve(): Promise<void> {
-    const { progress, clerk } = this.job;
+    const { progress, mailboxServer } = this.job;
     try {
       const bytes = this.outputBytes();
       if (bytes !== progress.clocks.outputBytes) progress.noteLife();
       progress.clocks.outputBytes = bytes;
-      if (await clerk?.answerWaiting(REQUESTS_PER_TICK)) progress.noteLife();
+      if (await mailboxServer?.answerWaiting(REQUESTS_PER_TICK)) progress.noteLife();
     } catch {
       // Most likely a full disk. Requests stay for the next tick, and the limits must still hold.
     }
@@ -131,10 +131,10 @@ export class Supervisor {
   }
 
   private imposedEnding(): JobEnding | undefined {
-    const { folder, spec, progress, clerk } = this.job;
+    const { folder, spec, progress, mailboxServer } = this.job;
     if (isToldToStop(folder, spec)) return { type: 'stopped' };
     if (progress.clocks.usedMs >= spec.deadlineMs) return { type: 'deadline' };
-    if (spec.mailbox && clerk?.isClosed) {
+    if (spec.mailbox && mailboxServer?.isClosed) {
       const hasLingered = progress.clocks.closedMs >= spec.mailbox.closingGraceMs;
       return hasLingered ? { type: 'lingered' } : undefined;
     }

@@ -1,4 +1,4 @@
-// The keeper does one thing: it starts the project's worker again when that dies or freezes.
+// The supervisor does one thing: it starts the project's worker again when that dies or freezes.
 import { writeFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { enrolSelf, rosterOf } from '../adapters/jobs/roster.js';
@@ -9,7 +9,7 @@ import { endFrozen } from '../adapters/project/frozen.js';
 import {
   failureFile,
   isWanted,
-  keeperLock,
+  supervisorLock,
   liveWorker,
   pidFile,
 } from '../adapters/project/worker-presence.js';
@@ -36,9 +36,9 @@ function startWorker(): void {
   });
 }
 
-if (await tryLock(keeperLock(project))) {
-  keepPulse(keeperLock(project));
-  await enrolSelf(rosterOf(project), keeperLock(project));
+if (await tryLock(supervisorLock(project))) {
+  keepPulse(supervisorLock(project));
+  await enrolSelf(rosterOf(project), supervisorLock(project));
   const silence = new Silence();
   while (isWanted(project)) {
     const worker = await liveWorker(project);

@@ -4,13 +4,13 @@ import type { Project } from './project.js';
 import { storedSettings, type Settings } from '../records/settings.js';
 
 /** What an activity works with. */
-export interface Workplace {
+export interface RepoContext {
   project: Project;
   settings: Settings;
   git: Git;
 }
 
-export async function workplaceOf(project: Project): Promise<Workplace> {
+export async function openRepoContext(project: Project): Promise<RepoContext> {
   const settings = await storedSettings(project);
   if (!settings) throw new LizaError('config', 'The project has not been started. Run liza run.');
   return { project, settings, git: new Git(project.root, settings.config.timeouts.gitMs) };

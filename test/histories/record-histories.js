@@ -1,8 +1,8 @@
-// npm run record-histories. It replaces this release's set, and leaves those of earlier ones.
-import { readFileSync } from 'node:fs';
+// npm run record-histories, after ENGINE_VERSION was raised.
 import { hostname } from 'node:os';
 import { join, relative } from 'node:path';
 import { historyToJSON } from '@temporalio/common/lib/proto-utils';
+import { ENGINE_VERSION } from '#dist/domain/engine/version.js';
 import { LIZA } from '#support/scenario.js';
 import { saveSet } from './histories.js';
 import { tellGoalStory, tellPersonStory, tellStory, tellTicketStory } from './story.js';
@@ -22,15 +22,12 @@ function scrub(value, clean) {
   return value;
 }
 
-let format;
-
 function fitToKeep(world, runs) {
   const clean = (text) =>
     text
       .replaceAll(world.folder, '/scenario')
       .replaceAll(ROOT, '/liza')
       .replace(new RegExp(`(\\d)@${hostname()}`, 'g'), '$1@machine');
-  ({ format } = JSON.parse(world.file('.git/liza/project.json')));
   return runs.map((run) => ({
     ...run,
     history: JSON.parse(historyToJSON(scrub(run.history, clean))),
@@ -40,7 +37,4 @@ function fitToKeep(world, runs) {
 const runs = [];
 for (const tell of [tellStory, tellGoalStory, tellTicketStory, tellPersonStory])
   runs.push(...(await tell(fitToKeep)));
-const { version } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
-console.log(
-  `Recorded ${relative(process.cwd(), await saveSet({ format, release: version }, runs))}`,
-);
+console.log(`Recorded ${relative(process.cwd(), await saveSet({ engine: ENGINE_VERSION, runs }))}`);

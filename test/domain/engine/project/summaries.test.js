@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
-import { accountOf } from '#dist/domain/engine/project/account.js';
-import { takeBrief } from '#dist/domain/engine/project/allot.js';
-import { briefOf } from '#dist/domain/engine/project/project.js';
-import { open, running, working } from '#support/projects.js';
+import { accountOf } from '#src/domain/engine/project/account.js';
+import { takeSummary } from '#src/domain/engine/project/allot.js';
+import { summarizeTask } from '#src/domain/engine/project/project.js';
+import { open, running, working, spent } from '#support/projects.js';
 import { answer, CLAIM, doer, newTask, PAIR, reviewer } from '#support/tasks.js';
 import { through, toApproved, toReview } from '#support/tasks.js';
 
 describe("a task's brief", () => {
-  const briefAfter = (steps, fields) => briefOf(through(newTask('t', fields), steps));
+  const briefAfter = (steps, fields) => summarizeTask(through(newTask('t', fields), steps));
 
   it('asks for the merge of the approved commit, and of no other', () => {
     assert.equal(briefAfter(toReview('c')).merge, undefined);
@@ -33,37 +33,37 @@ describe("a task's brief", () => {
   });
 });
 
-describe('a project that is briefed', () => {
-  /** Briefs it with each change in turn, at the task's next step unless one is named. */
-  function briefed(task, changes, rest) {
-    const state = running([open('other'), task], { steering: { isDue: false }, ...rest });
+describe("a project that gets a task's summary", () => {
+  /** Tells it of each change in turn, at the task's next step unless one is named. */
+  function told(task, changes, rest) {
+    const state = running([open('other'), task], { pipeline: { isDue: false }, ...rest });
     for (const change of changes)
-      takeBrief(state, { ...task.brief, step: task.brief.step + 1, ...change });
+      takeSummary(state, { ...task.summary, step: task.summary.step + 1, ...change });
     return state;
   }
   const coding = (rest) => working('a', 'doer', rest);
 
-  it('ignores an old brief', () => {
-    assert.equal(briefed(coding(), [{ step: 0, next: 'claim' }]).tasks[1].brief.next, 'doer');
+  it('ignores an old one', () => {
+    assert.equal(told(coding(), [{ step: 0, next: 'claim' }]).tasks[1].summary.next, 'doer');
   });
 
-  it("keeps a finished task's cost, once, and has its pull request and the course told", () => {
-    const last = { finished: true, costUsd: 2, spending: undefined };
-    const state = briefed(coding({ pull: {} }), [last, last], { finishedCostUsd: 1 });
+  it("keeps a finished task's cost, once, and has its pull request and the pipeline told", () => {
+    const last = { finished: true, spending: spent(2) };
+    const state = told(coding({ pull: {} }), [last, last], { finished: spent(1) });
     assert.deepEqual(
-      state.tasks.map(({ brief }) => brief.id),
+      state.tasks.map(({ summary }) => summary.id),
       ['other'],
     );
-    assert.deepEqual([accountOf(state).spending.total.usd, state.finishedCostUsd], [3, 3]);
+    assert.equal(accountOf(state).spending.total.usd, 3);
     assert.deepEqual(
-      [state.endedPulls, state.steering.isDue, state.mayHaveReady],
+      [state.endedPulls, state.pipeline.isDue, state.mayHaveReady],
       [['a'], true, true],
     );
-    assert.equal(briefed(coding(), [last]).endedPulls, undefined);
+    assert.equal(told(coding(), [last]).endedPulls, undefined);
   });
 
   it('leaves a task its slot until it is approved or blocked', () => {
-    const slotAt = (next) => briefed(coding(), [{ next }]).tasks[1].slot;
+    const slotAt = (next) => told(coding(), [{ next }]).tasks[1].slot;
     assert.deepEqual(
       ['claim', 'commit', 'check', 'review', 'back-off'].map(slotAt),
       [1, 1, 1, 1, 1],
@@ -72,12 +72,12 @@ describe('a project that is briefed', () => {
   });
 
   it("frees a guest's slot when another role's turn comes", () => {
-    const guestAfter = (change) => briefed(coding({ guest: 'g' }), [change]).tasks[1].guest;
+    const guestAfter = (change) => told(coding({ extraSlot: 'g' }), [change]).tasks[1].extraSlot;
     assert.deepEqual([{}, { role: { name: 'code-reviewer' } }].map(guestAfter), ['g', undefined]);
   });
 
   it("frees a host's slot with the task's, or when the task has left the host", () => {
-    const hostAfter = (change) => briefed(coding({ host: 'far' }), [change]).tasks[1].host;
+    const hostAfter = (change) => told(coding({ host: 'far' }), [change]).tasks[1].host;
     assert.deepEqual([{}, { isAdrift: true, step: 1 }].map(hostAfter), ['far', 'far']);
     assert.deepEqual([{ next: 'merge' }, { isAdrift: true }].map(hostAfter), [
       undefined,
@@ -87,7 +87,7 @@ describe('a project that is briefed', () => {
 
   it('tells the queue, the pull request and an evicted task again', () => {
     const task = coding({ queued: true, pull: { told: 'old' }, knowsEviction: true });
-    briefed(task, [{}]);
+    told(task, [{}]);
     assert.deepEqual(
       [task.queued, task.pull.told, task.knowsEviction],
       [false, undefined, undefined],
@@ -96,8 +96,8 @@ describe('a project that is briefed', () => {
 
   it('surveys the course only for news, and the board only when a task may have become ready', () => {
     const looks = (change) => {
-      const { steering, mayHaveReady } = briefed(coding(), [change]);
-      return [steering.isDue, mayHaveReady];
+      const { pipeline, mayHaveReady } = told(coding(), [change]);
+      return [pipeline.isDue, mayHaveReady];
     };
     assert.deepEqual([{}, { news: 1 }, { next: 'retire' }, { unclaimed: true }].map(looks), [
       [false, false],
@@ -113,9 +113,9 @@ describe('a project that is briefed', () => {
       ['loggedOut', 'loginHold', 'login'],
     ]) {
       const known = () => open('a', { next: 'doer', [field]: { step: 1, reason: 'Old' } });
-      assert.equal(briefed(known(), [{}])[hold], undefined);
+      assert.equal(told(known(), [{}])[hold], undefined);
       for (const task of [coding(), known()]) {
-        const held = briefed(task, [{ [field]: { step: 2, reason: 'New' } }])[hold];
+        const held = told(task, [{ [field]: { step: 2, reason: 'New' } }])[hold];
         assert.deepEqual([held.kind, held.reason], [kind, 'New']);
       }
     }
@@ -123,7 +123,7 @@ describe('a project that is briefed', () => {
 
   it('lifts the hold of a failing base only as its fix merges', () => {
     const isHeld = (before, change, baseHold = { isFixable: true }) =>
-      Boolean(briefed(open('a', before), [change], { baseHold }).baseHold);
+      Boolean(told(open('a', before), [change], { baseHold }).baseHold);
     assert.equal(isHeld({ fixesBase: true }, { merged: true }), false);
     assert.equal(isHeld({ fixesBase: true }, {}), true);
     assert.equal(isHeld({}, { merged: true }), true);
