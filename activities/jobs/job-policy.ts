@@ -1,11 +1,8 @@
 import { basename, dirname, join } from 'node:path';
-import type { SandboxRules } from '../../domain/settings.js';
-import { providersEnvFiles } from '../../adapters/providers/env-file.js';
 import { linkedGitDirs, recordedFolder } from '../../adapters/git/layout.js';
 import type { Project } from '../../adapters/project/project.js';
+import { providersEnvFiles } from '../../adapters/providers/env-file.js';
 import type { Settings } from '../../adapters/records/settings.js';
-import { isInside, lizaHome } from '../../adapters/system/places.js';
-import type { Needs } from './base-needs.js';
 import {
   credentialPaths,
   credentialVariables,
@@ -25,7 +22,6 @@ import {
   programsNamedIn,
   programsOfCommand,
 } from '../../adapters/sandbox/programs.js';
-import type { ProviderNeeds } from './provider-needs.js';
 import { realPlace, rulesFor, settle, type Rule } from '../../adapters/sandbox/rules.js';
 import { packageSettings } from '../../adapters/sandbox/tool-settings.js';
 import { systemRules, toolchainRules } from '../../adapters/sandbox/toolchains.js';
@@ -33,11 +29,15 @@ import {
   ensureExists,
   expandPath,
   homeIn,
-  settingsText,
   widePlaces,
   wideTest,
   type Environment,
 } from '../../adapters/sandbox/user-places.js';
+import { settingsText } from '../../adapters/system/files.js';
+import { isInside, lizaHome } from '../../adapters/system/places.js';
+import type { SandboxRules } from '../../domain/settings.js';
+import type { Needs } from './base-needs.js';
+import type { ProviderNeeds } from './provider-needs.js';
 
 const expanded = ({ root }: Project, paths: string[] = []): string[] =>
   paths.flatMap((path) => expandPath(path, process.env, root) ?? []);

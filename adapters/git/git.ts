@@ -1,9 +1,9 @@
 import { hasCode, LizaError } from '../../domain/engine/errors.js';
 import { capture } from '../system/capture.js';
+import { textOf } from '../system/decode.js';
 import { neutralEnvironment } from '../system/environment.js';
 import { removePath } from '../system/paths.js';
 import { ShellPool } from '../system/shell-pool.js';
-import { encodingOf } from '../system/user-file.js';
 import { driverOverrides } from './drivers.js';
 import { KnownAnswers } from './known-answers.js';
 import { withOverrides } from './overrides.js';
@@ -165,7 +165,7 @@ export class Git {
       await this.run(read, { keepNewline: true, encoding: 'latin1' }),
       'latin1',
     );
-    const text = new TextDecoder(encodingOf(bytes)).decode(bytes);
+    const text = textOf(bytes);
     return text.includes('\0') ? undefined : text;
   }
 

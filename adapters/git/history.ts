@@ -1,3 +1,4 @@
+import parseDiff from 'parse-diff';
 import type { Git } from './git.js';
 
 export interface Commit {
@@ -71,12 +72,13 @@ export async function withFiles(git: Git, commits: Commit[]): Promise<Step[]> {
 /** What a commit changes, less lines such as `}` that say nothing of where they come from. */
 export async function linesOf(git: Git, commit: Commit): Promise<Lines> {
   const lines: Lines = { added: new Set(), removed: new Set(), blobs: new Set() };
-  let inHunk = false;
-  for (const line of (await diffOf(git, [commit], ['-U0', '--full-index'])).split('\n')) {
-    if (/^(diff|@@) /.test(line)) inHunk = line.startsWith('@@');
-    else if (line.startsWith('index ')) lines.blobs.add(line.split(/\.\.| /)[2] ?? '');
-    else if (inHunk && /^[+-].*[\p{L}\p{N}]/u.test(line)) {
-      lines[line.startsWith('+') ? 'added' : 'removed'].add(line.slice(1));
+  for (const { index = [], chunks } of parseDiff(
+    await diffOf(git, [commit], ['-U0', '--full-index']),
+  )) {
+    if (index[0]) lines.blobs.add(index[0].split('..')[1] ?? '');
+    for (const { type, content } of chunks.flatMap(({ changes }) => changes)) {
+      if (/^[+-].*[\p{L}\p{N}]/u.test(content))
+        lines[type === 'add' ? 'added' : 'removed'].add(content.slice(1));
     }
   }
   return lines;

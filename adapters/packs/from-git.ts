@@ -1,11 +1,10 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
+import { execa } from 'execa';
 import { LizaError } from '../../domain/engine/errors.js';
-import { quoted } from '../../domain/wording.js';
 import type { PackSource } from '../../domain/pack.js';
+import { quoted } from '../../domain/wording.js';
 import { Git } from '../git/git.js';
-import { pathOfEntry } from '../system/paths.js';
 import { neutralEnvironment } from '../system/environment.js';
+import { pathOfEntry } from '../system/paths.js';
 import {
   Contents,
   isLeftOut,
@@ -36,13 +35,15 @@ async function fetchCommit(git: Git, { url, ref }: GitSource, pin?: string): Pro
 
 /** Straight from the objects: a checkout would run the filters that the pack's attributes name. */
 async function blobsOf({ cwd }: Git, ids: string[]): Promise<Buffer> {
-  const reading = promisify(execFile)('git', ['-C', cwd, 'cat-file', '--batch='], {
+  const { stdout } = await execa('git', ['-C', cwd, 'cat-file', '--batch='], {
     env: { ...neutralEnvironment(), GIT_DIR: cwd },
+    extendEnv: false,
+    input: ids.map((id) => `${id}\n`).join(''),
     encoding: 'buffer',
+    stripFinalNewline: false,
     maxBuffer: 2 * MOST_BYTES,
   });
-  reading.child.stdin?.on('error', () => undefined).end(ids.map((id) => `${id}\n`).join(''));
-  return (await reading).stdout;
+  return Buffer.from(stdout);
 }
 
 export async function filesInGit(

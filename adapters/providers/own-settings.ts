@@ -1,19 +1,11 @@
 // What a CLI's own files say. They are the CLI's to complain about, so a bad one reads as empty.
-import { readFileSync, statSync } from 'node:fs';
+import { settingsText } from '../system/files.js';
 
-export function textIn(...files: string[]): string {
-  const read = (file: string): string => {
-    try {
-      return statSync(file).isFile() ? readFileSync(file, 'utf8') : '';
-    } catch {
-      return '';
-    }
-  };
-  return files
-    .map(read)
+export const textIn = (...files: string[]): string =>
+  files
+    .map(settingsText)
     .join('\n')
     .replace(/^[ \t\ufeff]*(#|\/\/).*/gm, '');
-}
 
 /** The strings that keys like `key` have, at any depth, in JSON with comments or in TOML. */
 export function valuesOf(key: string, text: string): string[] {

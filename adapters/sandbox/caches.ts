@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { hasMounts, homeIn, inHome, settingsText, type Environment } from './user-places.js';
+import { settingsText } from '../system/files.js';
+import { hasMounts, homeIn, inHome, type Environment } from './user-places.js';
 
 export interface Cache {
   name: string;

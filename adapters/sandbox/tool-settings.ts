@@ -1,8 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { settingsText } from '../system/files.js';
 import { hostsIn, partsOf } from './hosts.js';
 import { rulesFor, type Rule } from './rules.js';
-import { expandPath, homeIn, inHome, settingsText, type Environment } from './user-places.js';
+import { expandPath, homeIn, inHome, type Environment } from './user-places.js';
 
 // The user's settings for git and for package managers, without which a job would install or
 // commit otherwise than they do.

@@ -1,4 +1,4 @@
-import { closeSync, existsSync, mkdirSync, openSync, readFileSync, writeSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, openSync, writeSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { isInside } from '../system/places.js';
@@ -46,15 +46,6 @@ export function expandPath(path: string, env: Environment, root: string): string
   if (!start) return resolve(root, path);
   const value = name ? env[name] : homeIn(env);
   return value ? resolve(root, value + path.slice(start.length)) : undefined;
-}
-
-/** Empty if the user has no such file, or Liza may not read it. */
-export function settingsText(file: string): string {
-  try {
-    return readFileSync(file, 'utf8');
-  } catch {
-    return '';
-  }
 }
 
 /** Only what exists can be mounted. A name with an ending such as `.json` is taken for a file. */

@@ -104,3 +104,12 @@ export async function createJson(path: string, value: unknown, isFlushed = true)
     throw error;
   }
 }
+
+/** Empty if the user has no such file, or Liza may not read it. */
+export function settingsText(file: string): string {
+  try {
+    return readWhole(file) ?? '';
+  } catch {
+    return '';
+  }
+}

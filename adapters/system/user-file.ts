@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { lstat } from 'node:fs/promises';
 import { hasCode, LizaError, messageOf } from '../../domain/engine/errors.js';
+import { firstInvalid, textOf } from './decode.js';
 
 const MB = 1024 * 1024;
 
@@ -41,23 +42,13 @@ function whyUnreadable(error: unknown): string {
   return `cannot be read (${messageOf(error)}). Check the path and the disk.`;
 }
 
-/** Without a byte order mark, UTF-16 shows in the zero half of a first ASCII character. */
-export function encodingOf([first, second]: Buffer): string {
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return 'utf-16le';
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return 'utf-16be';
-  return 'utf-8';
-}
-
 function decode(bytes: Buffer, path: string): string {
-  const encoding = encodingOf(bytes);
-  const text = new TextDecoder(encoding).decode(bytes);
+  const text = textOf(bytes);
   if (text.includes('\0')) {
     throw new LizaError('validation', `${path} holds binary data. Save it as plain UTF-8 text.`);
   }
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    const line = text.slice(0, text.indexOf('\uFFFD')).split('\n').length;
-    throw new LizaError('validation', `${path}:${line}: this is not UTF-8 text. Save it as UTF-8.`);
-  }
+  const invalid = firstInvalid(text, bytes);
+  if (invalid < 0) return text;
+  const line = text.slice(0, invalid).split('\n').length;
+  throw new LizaError('validation', `${path}:${line}: this is not UTF-8 text. Save it as UTF-8.`);
 }

@@ -1,7 +1,8 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { MAX_REQUEST_BYTES } from '../../domain/requests/agent-request.js';
+import { firstInvalid, textOf } from '../../adapters/system/decode.js';
 import { LizaError, messageOf } from '../../domain/engine/errors.js';
+import { MAX_REQUEST_BYTES } from '../../domain/requests/agent-request.js';
 import { usageError, type Arguments } from './arguments.js';
 
 /** Reads no further than the limit, so that a huge or endless file is refused at once. */
@@ -15,8 +16,9 @@ function readStart(file: number): Buffer {
 }
 
 function decode(bytes: Buffer): string {
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
-  return new TextDecoder(encoding, { fatal: true }).decode(bytes).replaceAll('\r\n', '\n');
+  const text = textOf(bytes);
+  if (firstInvalid(text, bytes) >= 0) throw new Error('it is not UTF-8 text');
+  return text.replaceAll('\r\n', '\n');
 }
 
 /** The values of one command line. */

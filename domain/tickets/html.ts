@@ -1,3 +1,4 @@
+import { Parser } from 'htmlparser2';
 import { cleanText, type Block } from './rich-text.js';
 
 const escaped = (text: string): string =>
@@ -23,52 +24,56 @@ function htmlOf(block: Block): string {
 
 export const toHtml = (blocks: Block[]): string => blocks.map(htmlOf).join('');
 
-const ENTITIES: Record<string, string> = {
-  amp: '&',
-  lt: '<',
-  gt: '>',
-  quot: '"',
-  apos: "'",
-  nbsp: ' ',
-};
+const DEEPEST_LIST = 10;
+const UNSEEN = ['script', 'style'];
 
-function letterOf(entity: string, name: string): string {
-  if (!name.startsWith('#')) return Object.hasOwn(ENTITIES, name) ? (ENTITIES[name] ?? '') : entity;
-  const code = Number(name.replace('#', '0'));
-  return code <= 0x10ffff ? String.fromCodePoint(code) : entity;
-}
-
-/** As Markdown. It reads what a rich-text editor stores, and is no parser for the web's HTML. */
+/** As Markdown. Agents read it as it is, so nothing is escaped. */
 export function fromHtml(html: string): string {
-  let [listDepth, isInCode, href] = [0, false, ''];
-  const text = html.replace(
-    /<!--[^]*?(?:-->|$)|<(\/?)([\w-]+)(?![\w-])([^<>]*)>/g,
-    (_, end?: string, tag = '', rest = '') => {
-      const name = String(tag).toLowerCase();
-      if (name === 'pre') {
-        isInCode = !end;
-        return end ? '\n```\n\n' : '\n```\n';
-      }
-      if (name === 'code') return isInCode ? '' : '`';
-      if (name === 'a' && end) return href && `](${href})`;
-      if (name === 'a') {
-        href = /\shref="([^"]*)"/.exec(String(rest))?.[1] ?? '';
-        return href && '[';
-      }
-      if (name === 'ul' || name === 'ol') {
-        listDepth += end ? -1 : 1;
-        return listDepth ? '' : '\n\n';
-      }
-      if (name === 'li')
-        return end ? '' : `\n- ${/taskItem|data-checked/.test(String(rest)) ? '[ ] ' : ''}`;
-      if (/^h\d$/.test(name)) return end ? '\n\n' : '\n### ';
-      if (/^(td|th)$/.test(name)) return end ? ' | ' : '';
-      if (name === 'br' || (end && name === 'tr')) return '\n';
-      return end && name === 'p' ? (listDepth ? ' ' : '\n\n') : '';
-    },
-  );
-  return text
-    .replace(/&(#x[\da-f]+|#\d+|\w+);/gi, letterOf)
+  const parts: string[] = [];
+  /** For each open list, its last number if it has numbers. */
+  const lists: (number | undefined)[] = [];
+  let [isInCode, isUnseen, link] = [false, false, ''];
+
+  function item(attributes: Record<string, string>): string {
+    const last = lists.at(-1);
+    if (last !== undefined) lists[lists.length - 1] = last + 1;
+    const indent = '   '.repeat(Math.min(Math.max(0, lists.length - 1), DEEPEST_LIST));
+    const isBox = attributes['data-type'] === 'taskItem' || 'data-checked' in attributes;
+    return `\n${indent}${last === undefined ? '-' : `${last + 1}.`} ${isBox ? '[ ] ' : ''}`;
+  }
+
+  function opening(name: string, attributes: Record<string, string>): string {
+    const { href = '', src, alt = '' } = attributes;
+    isUnseen = UNSEEN.includes(name);
+    if (name === 'pre') isInCode = true;
+    if (name === 'ul' || name === 'ol') lists.push(name === 'ol' ? 0 : undefined);
+    if (name === 'a') return (link = href) && '[';
+    if (name === 'li') return item(attributes);
+    if (name === 'img') return src ? `![${alt}](${src})` : '';
+    if (name === 'code') return isInCode ? '' : '`';
+    return name === 'pre' ? '\n```\n' : name === 'br' ? '\n' : /^h\d$/.test(name) ? '\n### ' : '';
+  }
+
+  function closing(name: string): string {
+    isUnseen = false;
+    if (name === 'pre') {
+      isInCode = false;
+      return '\n```\n\n';
+    }
+    if (name === 'ul' || name === 'ol') lists.pop();
+    if (/^(ul|ol|p|h\d)$/.test(name)) return lists.length ? ' ' : '\n\n';
+    if (name === 'a') return link && `](${link})`;
+    if (name === 'code') return isInCode ? '' : '`';
+    return /^t[dh]$/.test(name) ? ' | ' : name === 'tr' ? '\n' : '';
+  }
+
+  new Parser({
+    onopentag: (name, attributes) => parts.push(opening(name, attributes)),
+    onclosetag: (name) => parts.push(closing(name)),
+    ontext: (text) => parts.push(isUnseen ? '' : text.replaceAll('\u00A0', ' ')),
+  }).end(html);
+  return parts
+    .join('')
     .replace(/(?<! ) +$/gm, '')
     .replace(/\n{3,}/g, '\n\n')
     .trim();

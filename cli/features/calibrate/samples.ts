@@ -1,17 +1,18 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import parseDiff from 'parse-diff';
+import { scratchCommit } from '../../../adapters/git/commits.js';
+import { readCommits } from '../../../adapters/git/history.js';
+import type { RepoContext } from '../../../adapters/project/repo-context.js';
+import { sha256 } from '../../../adapters/store/texts.js';
+import { isTestFile } from '../../../adapters/toolchain/file-kinds.js';
 import {
   possibleFaults,
   withFault,
   type SeededFault,
 } from '../../../domain/calibration/seed-fault.js';
 import { LizaError } from '../../../domain/engine/errors.js';
-import { sha256 } from '../../../adapters/store/texts.js';
-import { isTestFile } from '../../../adapters/toolchain/file-kinds.js';
-import { scratchCommit } from '../../../adapters/git/commits.js';
-import { readCommits } from '../../../adapters/git/history.js';
-import type { RepoContext } from '../../../adapters/project/repo-context.js';
 
 type Fault = SeededFault & { path: string };
 
@@ -84,10 +85,11 @@ async function faultsIn(
       '--',
       path,
     ]);
-    const lines = [...patch.matchAll(/^@@ \S+ \+(\d+)(?:,(\d+))?/gm)].flatMap(
-      ([, first, length = 1]) =>
-        Array.from({ length: Number(length) }, (_, at) => Number(first) + at),
-    );
+    const lines = parseDiff(patch)
+      .flatMap(({ chunks }) => chunks)
+      .flatMap(({ newStart, newLines }) =>
+        Array.from({ length: newLines }, (_, at) => newStart + at),
+      );
     const source = await git.run(['cat-file', 'blob', `${tree}:${path}`]);
     faults.push(...possibleFaults(source, lines).map((fault) => ({ ...fault, path })));
   }

@@ -1,15 +1,15 @@
-import { execFileSync } from 'node:child_process';
 import { cp, lstat, readFile, readlink } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
+import { execa } from 'execa';
 import { parse, stringify } from 'yaml';
+import type { Project } from '../../../adapters/project/project.js';
+import { BUILT_IN_PROVIDERS } from '../../../adapters/providers/index.js';
+import { readUserFile } from '../../../adapters/system/user-file.js';
 import type { BoardAgent, BoardFile } from '../../../domain/board/board-file.js';
 import { Models, translateConfig } from '../../../domain/board/upstream-config.js';
 import { LizaError, messageOf } from '../../../domain/engine/errors.js';
 import { parseConfig } from '../../../domain/input/config/config.js';
 import type { Config } from '../../../domain/settings.js';
-import { BUILT_IN_PROVIDERS } from '../../../adapters/providers/index.js';
-import type { Project } from '../../../adapters/project/project.js';
-import { readUserFile } from '../../../adapters/system/user-file.js';
 
 // What the Go Liza leaves in a repository beside its board.
 
@@ -17,7 +17,7 @@ async function commandOf(pid: number): Promise<string> {
   if (process.platform === 'linux') {
     return (await readFile(`/proc/${pid}/cmdline`, 'utf8')).replaceAll('\0', ' ');
   }
-  return execFileSync('/bin/ps', ['-o', 'command=', '-p', String(pid)], { encoding: 'utf8' });
+  return (await execa('/bin/ps', ['-o', 'command=', '-p', String(pid)])).stdout;
 }
 
 /** A pid proves nothing, as the system reuses it. The process must be `liza agent ROLE`, run here. */

@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { execaSync } from 'execa';
 import { readUserFile } from '../../../adapters/system/user-file.js';
 import { LizaError } from '../../../domain/engine/errors.js';
 
@@ -6,10 +6,11 @@ import { LizaError } from '../../../domain/engine/errors.js';
 export async function edited(file: string): Promise<string> {
   const editor = [process.env.VISUAL, process.env.EDITOR].find((one) => one?.trim()) ?? 'vi';
   // As with git, the variable is a shell command. Blocking keeps Liza from reading the editor's keys.
-  const { status } = spawnSync('/bin/sh', ['-c', `${editor} "$1"`, 'editor', file], {
+  const { failed } = execaSync('/bin/sh', ['-c', `${editor} "$1"`, 'editor', file], {
     stdio: 'inherit',
+    reject: false,
   });
-  if (status === 0) return (await readUserFile(file)) ?? '';
+  if (!failed) return (await readUserFile(file)) ?? '';
   const message = `The editor (${editor}) failed, so nothing was changed. VISUAL or EDITOR names it.`;
   throw new LizaError('validation', message);
 }

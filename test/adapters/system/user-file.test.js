@@ -24,11 +24,14 @@ describe('readUserFile', () => {
     CR: TEXT.replaceAll('\n', '\r'),
     'UTF-16 LE': Buffer.from(`\uFEFF${TEXT}`, 'utf16le'),
     'UTF-16 BE': Buffer.from(`\uFEFF${TEXT}`, 'utf16le').swap16(),
-    'UTF-16 LE without a BOM': Buffer.from(TEXT, 'utf16le'),
-    'UTF-16 BE without a BOM': Buffer.from(TEXT, 'utf16le').swap16(),
   })) {
     it(`reads ${form} like a clean file`, async () => assert.equal(await read(content), TEXT));
   }
+
+  it('refuses UTF-16 without a BOM, and says how to save it', async () => {
+    for (const bytes of [Buffer.from(TEXT, 'utf16le'), Buffer.from(TEXT, 'utf16le').swap16()])
+      await assert.rejects(read(bytes), refusal(/Save it as plain UTF-8/));
+  });
 
   it('tells a missing file from an empty one', async () => {
     assert.equal(await readUserFile(path), undefined);

@@ -149,12 +149,20 @@ describe("Plane's HTML", () => {
   it('decodes entities once, and drops comments', () => {
     assert.equal(
       fromHtml('<P>&amp;lt; &#x41;&#66; &#9999999; &constructor;<!-- hidden --></P><!-- open'),
-      '&lt; AB &#9999999; &constructor;',
+      '&lt; AB \uFFFD &constructor;',
+    );
+  });
+
+  it('keeps accents, numbers, nesting and pictures, and drops scripts', () => {
+    const html = `<p>caf&eacute; &mdash; x</p><ol><li><p>One</p><ul><li>In</li></ul></li><li>Two</li></ol>`;
+    assert.equal(
+      fromHtml(`${html}<img src="https://a.example/b.png" alt="Shot"><script>hidden</script>`),
+      'café — x\n\n1. One\n   - In\n2. Two\n\n![Shot](https://a.example/b.png)',
     );
   });
 
   it('reads long runs of spaces and unclosed tags', () => {
-    const text = `<${'a'.repeat(1e6)}${' '.repeat(1e6)}b`;
-    assert.ok(fromHtml(text) === text);
+    const text = `${'a'.repeat(1e6)}${' '.repeat(1e6)}b`;
+    assert.ok(fromHtml(`${'<div>'.repeat(1e4)}${text}<${text}`) === text);
   });
 });
