@@ -29,17 +29,10 @@ export default {
       within('domain', 'adapters', 'activities'),
       'workflows/shared/messages',
     ]),
-    only('the-cli-sends-messages', 'cli', [
-      within('domain', 'adapters', 'worker', 'activities'),
+    only('the-cli-imports-no-activity', 'cli', [
+      within('domain', 'adapters', 'worker'),
       'workflows/shared/messages',
     ]),
-    {
-      name: 'the-cli-imports-no-activity',
-      severity: 'error',
-      // These still run their agents in the command's own process.
-      from: { path: within('cli'), pathNot: within('cli/features/(calibrate|eval|plan|spending)') },
-      to: { path: within('activities') },
-    },
     only('the-api-runs-commands', 'api', []),
   ],
   options: { includeOnly: OURS, exclude: 'dist/bundles|\\.bundle\\.js$|\\.d\\.ts$' },

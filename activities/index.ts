@@ -11,6 +11,7 @@ import {
   type WorkflowLink,
 } from './board/board-activities.js';
 import { Projection } from './board/projection.js';
+import type { CommandActivities } from './command/command-steps.js';
 import type { AwayActivities } from './hosts/away-activities.js';
 import { homeActivities, type HomeActivities } from './hosts/home-activities.js';
 import { ticketActivities, type TicketActivities } from './intake/ticket-activities.js';
@@ -52,12 +53,13 @@ export interface Activities
     TicketActivities,
     StepActivities,
     HomeActivities,
+    CommandActivities,
     AwayActivities {
   cleanUp(input: { isQuiet: boolean }): Promise<Cleanup>;
   findEndedWorkflows(input: { ids: string[] }): Promise<string[]>;
 }
 
-export const LOCAL_ACTIVITIES = ['loadTask', 'recordTask', 'pickReady'] as const;
+export const LOCAL_ACTIVITIES = ['loadTask', 'recordTask', 'pickReady', 'surveyBoard'] as const;
 export type LocalActivities = Pick<Activities, (typeof LOCAL_ACTIVITIES)[number]>;
 
 /** `shutdown` ends all waiting when the worker stops. It ends no agent and no check. */
@@ -65,12 +67,15 @@ export function createActivities(
   project: Project,
   link: WorkflowLink,
   shutdown: AbortSignal,
-): { activities: Omit<Activities, keyof AwayActivities>; projection: Projection } {
+): {
+  activities: Omit<Activities, keyof (AwayActivities & CommandActivities)>;
+  projection: Projection;
+} {
   const ledger = new LedgerWriter(project);
   const projection = new Projection(ledger);
   pruneDaily(ledger, shutdown);
   const pipeline = pipelineActivities(ledger);
-  const activities: Omit<Activities, keyof AwayActivities> = {
+  const activities: Omit<Activities, keyof (AwayActivities & CommandActivities)> = {
     ...boardActivities(ledger, projection, link),
     ...pipeline,
     ...ticketActivities(ledger, pipeline),

@@ -18,14 +18,23 @@ const bytecodeOf = (name) =>
   pathOf(`${name}.${process.version}-${process.platform}-${process.arch}.bytecode`);
 const loaded = new Map();
 
+/** The SDK finds its native library where it was installed, and its workflow thread in the bundle. */
+function sdkRequire() {
+  const installed = createRequire(require.resolve('@temporalio/worker'));
+  const resolve = (id) =>
+    id === './workflow-worker-thread'
+      ? join(__dirname, 'workflow-thread.js')
+      : installed.resolve(id);
+  return Object.assign((id) => installed(id), { resolve });
+}
+
 function run(name, cachedData) {
   const filename = pathOf(`${name}.cjs`);
   // The build leaves only ASCII, which needs no decoding.
   const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
-  // The SDK finds its native library and its own files from where it was installed.
-  const origin = name === 'temporal' ? require.resolve('@temporalio/worker') : filename;
+  const own = name === 'temporal' ? sdkRequire() : createRequire(filename);
   const module = { exports: {} };
-  script.runInThisContext()(module, createRequire(origin), filename, dirname(filename), load);
+  script.runInThisContext()(module, own, filename, dirname(filename), load);
   loaded.set(name, module.exports);
   return script;
 }

@@ -9,30 +9,17 @@ const FOLDER = 'dist/bundles';
 const SDK = ['activity', 'client', 'common', 'worker', 'workflow'].map(
   (name) => `@temporalio/${name}`,
 );
-const NATIVE_LOADER = '@temporalio/core-bridge/common.js';
 const SDK_THREAD = './node_modules/@temporalio/worker/lib/workflow/workflow-worker-thread.js';
 
 const plugin = (setup) => ({ name: 'liza', setup });
 
-const rewriting = (filter, change) =>
-  plugin(({ onLoad }) =>
-    onLoad({ filter }, ({ path }) => ({ contents: change(readFileSync(path, 'utf8'), path) })),
-  );
-
-/** An upgrade of the SDK that moves one of these lines fails the build. */
-const replacing = (filter, old, replacement) =>
-  rewriting(filter, (text, path) => {
-    if (!text.includes(old)) throw new Error(`${path} no longer holds ${old}`);
-    return text.replace(old, () => replacement);
-  });
-
-const keepModuleUrls = rewriting(/\/dist\/.*\.js$/, (text, path) => {
-  const file = `__dirname + ${JSON.stringify(`/${relative(FOLDER, path)}`)}`;
-  return text.replaceAll(
-    'import.meta.url',
-    () => `require('node:url').pathToFileURL(${file}).href`,
-  );
-});
+const keepModuleUrls = plugin(({ onLoad }) =>
+  onLoad({ filter: /\/dist\/.*\.js$/ }, ({ path }) => {
+    const file = `__dirname + ${JSON.stringify(`/${relative(FOLDER, path)}`)}`;
+    const url = `require('node:url').pathToFileURL(${file}).href`;
+    return { contents: readFileSync(path, 'utf8').replaceAll('import.meta.url', () => url) };
+  }),
+);
 
 // Apart, so that a command that only reads never opens it.
 const sdkFromItsBundle = plugin(({ onResolve, onLoad }) => {
@@ -45,24 +32,14 @@ const sdkFromItsBundle = plugin(({ onResolve, onLoad }) => {
   }));
 });
 
-const sdkChanges = [
-  // A stack trace for each promise is a quarter of the workflow thread's work, and serves one query.
-  replacing(
-    /@temporalio\/worker\/lib\/workflow\/vm-shared\.js$/,
-    'promise.runId = activator.info.runId;',
-    'promise.runId = activator.info.runId; return;',
+// It looks for the native library beside itself, so it stays where it was installed.
+const installedNativeLoader = plugin(({ onResolve }) =>
+  onResolve({ filter: /^\.\/common$/ }, ({ importer }) =>
+    importer.endsWith('@temporalio/core-bridge/index.js')
+      ? { path: '@temporalio/core-bridge/common.js', external: true }
+      : undefined,
   ),
-  replacing(
-    /@temporalio\/worker\/lib\/workflow\/threaded-vm\.js$/,
-    "require.resolve('./workflow-worker-thread')",
-    "__dirname + '/../../bin/workflow-thread.js'",
-  ),
-  replacing(
-    /@temporalio\/core-bridge\/index\.js$/,
-    "require('./common')",
-    `require('${NATIVE_LOADER}')`,
-  ),
-];
+);
 
 async function bundle(name, options) {
   const { metafile } = await build({
@@ -175,8 +152,8 @@ export async function bundlePrograms() {
     bundle('temporal', {
       ...inParts({ ...Object.fromEntries(SDK.map((name) => [name, name])), thread: SDK_THREAD }),
       // Workflows are bundled already, so the SDK never asks for its bundler, and webpack.
-      external: [NATIVE_LOADER, '*/bundler.js'],
-      plugins: sdkChanges,
+      external: ['*/bundler.js'],
+      plugins: [installedNativeLoader],
     }),
   ]);
   // The SDK's source-map library reads this from beside its own code.

@@ -6,7 +6,7 @@ import {
   type WorkerOptions,
 } from '@temporalio/worker';
 import type { WorkflowLink } from '../activities/board/board-activities.js';
-import { createActivities, LOCAL_ACTIVITIES } from '../activities/index.js';
+import { createActivities, LOCAL_ACTIVITIES, type Activities } from '../activities/index.js';
 import { packagePath } from '../adapters/system/places.js';
 import { hostQueue, projectWorkflowId, workflowQueue } from '../domain/engine/names.js';
 import { exportUpdate, summarySignal, type ProjectSinks } from '../workflows/shared/messages.js';
@@ -33,25 +33,23 @@ function workflowLink({ project, registry }: Link): WorkflowLink {
   };
 }
 
+const shippedBundle = (): WorkerOptions['workflowBundle'] => ({
+  codePath: packagePath('dist', 'workflows.bundle.js'),
+});
+
 /** One worker for the workflows and their local activities, and one for this machine's activities. */
-export async function createWorkers(
-  link: Link,
+export async function workersFor(
+  { project, endpoint, registry }: Link,
+  activities: Partial<Activities>,
   shutdown: AbortSignal,
-  workflowBundle: WorkerOptions['workflowBundle'] = {
-    codePath: packagePath('dist', 'workflows.bundle.js'),
-  },
+  { sinks, workflowBundle = shippedBundle() }: Pick<WorkerOptions, 'sinks' | 'workflowBundle'> = {},
 ): Promise<Worker[]> {
-  const { project, endpoint, registry } = link;
   const connection = await NativeConnection.connect({
     ...connectionOptions(endpoint),
     ...(endpoint.embedded && { grpcCompression: { codec: 'none' } }),
   });
   const shared = { connection, namespace: endpoint.namespace };
-  const { activities, projection } = createActivities(project, workflowLink(link), shutdown);
   const local = Object.fromEntries(LOCAL_ACTIVITIES.map((name) => [name, activities[name]]));
-  const sinks: InjectedSinks<ProjectSinks> = {
-    projection: { soon: { fn: (_, record) => projection.soon(record) } },
-  };
   return Promise.all([
     GuardedWorker.guarding(registry, {
       ...shared,
@@ -73,4 +71,16 @@ export async function createWorkers(
       maxHeartbeatThrottleInterval: '1 second',
     }),
   ]);
+}
+
+export function createWorkers(
+  link: Link,
+  shutdown: AbortSignal,
+  workflowBundle?: WorkerOptions['workflowBundle'],
+): Promise<Worker[]> {
+  const { activities, projection } = createActivities(link.project, workflowLink(link), shutdown);
+  const sinks: InjectedSinks<ProjectSinks> = {
+    projection: { soon: { fn: (_, record) => projection.soon(record) } },
+  };
+  return workersFor(link, activities, shutdown, { sinks, workflowBundle });
 }

@@ -3,6 +3,7 @@ import type { LedgerWriter } from '../../adapters/store/ledger-writer.js';
 import { fullText } from '../../adapters/store/texts.js';
 import { spendingOf, type Spending } from '../../domain/engine/budget/spend.js';
 import { LizaError } from '../../domain/engine/errors.js';
+import { activeGoal } from '../../domain/engine/pipeline/control.js';
 import {
   summarizeTask,
   type OpenTask,
@@ -20,7 +21,6 @@ import {
   type Task,
 } from '../../domain/engine/task/task.js';
 import type { Text } from '../../domain/engine/text.js';
-import { activeGoal } from '../../domain/pipeline/state.js';
 import { refuseBatch } from '../../domain/scheduling/dependencies.js';
 import type { Applicant } from '../../domain/tasks/draft.js';
 import { Projection } from './projection.js';
@@ -104,7 +104,7 @@ export function boardActivities(
           damageHold: record?.damageHold,
           hosts: record?.hosts,
           intake: record?.intake && { ...record.intake, told: undefined },
-          pipeline: record?.pipeline && { ...record.pipeline, isDue: true, told: {} },
+          pipeline: record?.pipeline && { ...record.pipeline, isDue: true },
         };
       }),
 

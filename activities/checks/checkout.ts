@@ -1,20 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { providersEnvFiles } from '../../adapters/providers/env-file.js';
-import { sha256 } from '../../adapters/store/texts.js';
 import type { Git } from '../../adapters/git/git.js';
-import { entryAt } from '../../adapters/system/paths.js';
 import { disarmSubmodules, isRealFolder } from '../../adapters/git/submodules/disarm.js';
 import { gitlinksIn } from '../../adapters/git/submodules/submodules.js';
-import { copyEnvFiles } from '../../adapters/worktrees/task-work.js';
-import { resetCheckout } from '../../adapters/worktrees/worktrees.js';
-import type { Project } from '../../adapters/project/project.js';
 import { resetHome, type Kept } from '../../adapters/project/checkout-home.js';
-import { endJobsOf } from '../../adapters/store/step-folder.js';
+import { providersEnvFiles } from '../../adapters/providers/env-file.js';
 import type { Site } from '../../adapters/runs/step.js';
+import { endJobsOf } from '../../adapters/store/step-folder.js';
+import { sha256 } from '../../adapters/store/texts.js';
 import { copyInto } from '../../adapters/system/copy.js';
 import { readJson, readText, writeJson } from '../../adapters/system/files.js';
+import { entryAt } from '../../adapters/system/paths.js';
+import { copyEnvFiles } from '../../adapters/worktrees/task-work.js';
+import { checkoutsFolder, resetCheckout } from '../../adapters/worktrees/worktrees.js';
 import { runSetup, type CommandResult } from './command.js';
 import { findLayer, saveLayer } from './layers.js';
 import { inputsSince, watchReads, type Watch } from './setup-inputs.js';
@@ -39,8 +38,6 @@ interface Lease {
   /** Present until set-up has passed. */
   setUp?: DueSetUp;
 }
-
-export const checkoutsFolder = (project: Project): string => join(project.home, 'checkouts');
 
 const pathOf = (site: Site, use: 'check' | 'review'): string =>
   join(checkoutsFolder(site.project), `${use}-${site.slot}`);

@@ -1,9 +1,9 @@
 import pLimit from 'p-limit';
-import type { PipelineCommand } from '../../domain/pipeline/commands.js';
 import type { LedgerWriter } from '../../adapters/store/ledger-writer.js';
+import { SingleFlight } from '../../adapters/system/single-flight.js';
+import type { BoardCommand } from '../../domain/pipeline/commands.js';
 import type { PipelineActivities } from '../pipeline/pipeline-activities.js';
 import { tendPull, type PullLook } from '../pulls/tend-pull.js';
-import { SingleFlight } from '../../adapters/system/single-flight.js';
 import { Intake, type IntakeReport } from './intake.js';
 import type { IntakeWish } from './turn.js';
 
@@ -14,11 +14,11 @@ export interface TicketActivities {
 
 export function ticketActivities(
   ledger: LedgerWriter,
-  pipelineState: PipelineActivities,
+  pipeline: PipelineActivities,
 ): TicketActivities {
   const intake = new Intake(ledger, ({ id, sequence }, reason) => {
-    const command: PipelineCommand = { type: 'cancel-task', id, reason };
-    return pipelineState.commandPipeline({
+    const command: BoardCommand = { type: 'cancel-task', id, reason };
+    return pipeline.commandBoard({
       command: JSON.stringify(command),
       requestId: `ticket of task ${sequence}`,
     });

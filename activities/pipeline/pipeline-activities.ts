@@ -1,63 +1,90 @@
+import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
-import { advance, holdOf } from '../../domain/pipeline/advance.js';
-import { fire } from '../../domain/pipeline/children.js';
-import { applyCommand, type PipelineCommand } from '../../domain/pipeline/commands.js';
-import { activeGoal, type Order } from '../../domain/pipeline/state.js';
-import { watchedSpecs } from '../../domain/pipeline/drift.js';
-import { instancesOf } from '../../domain/pipeline/transitions.js';
-import type { InstanceState } from '../../domain/engine/pipeline/join.js';
-import { Turn } from '../../domain/pipeline/turn.js';
-import { LizaError } from '../../domain/engine/errors.js';
-import type { Hold } from '../../domain/engine/merge.js';
-import {
-  summarizeTask,
-  type TaskSummary,
-  type ExtraSlot,
-} from '../../domain/engine/project/project.js';
-import type { SpecVersion } from '../../domain/engine/task/task.js';
-import type { Text } from '../../domain/engine/text.js';
+import { offeredSlots } from '../../adapters/project/extra-slots.js';
+import { openRepoContext } from '../../adapters/project/repo-context.js';
+import { currentSpecs } from '../../adapters/project/specs.js';
+import { readPipeline } from '../../adapters/project/user-config.js';
 import { appendEvents } from '../../adapters/store/events.js';
 import type { LedgerWriter } from '../../adapters/store/ledger-writer.js';
 import { fullText, storeText } from '../../adapters/store/texts.js';
-import { readPipeline } from '../../adapters/project/user-config.js';
-import { openRepoContext } from '../../adapters/project/repo-context.js';
+import { LizaError } from '../../domain/engine/errors.js';
+import {
+  activeGoal,
+  type Order,
+  type PipelineControl,
+} from '../../domain/engine/pipeline/control.js';
+import type { BoardFacts, Effect } from '../../domain/engine/pipeline/decision.js';
+import {
+  summarizeTask,
+  type ExtraSlot,
+  type TaskSummary,
+} from '../../domain/engine/project/project.js';
+import type { SpecVersion } from '../../domain/engine/task/task.js';
+import type { Text } from '../../domain/engine/text.js';
+import { fire } from '../../domain/pipeline/children.js';
+import { applyBoardCommand, type BoardCommand } from '../../domain/pipeline/commands.js';
+import { watchedSpecs } from '../../domain/pipeline/drift.js';
+import { applyEffect } from '../../domain/pipeline/effects.js';
+import { controlOf, under } from '../../domain/pipeline/state.js';
+import { survey } from '../../domain/pipeline/survey.js';
+import { Turn } from '../../domain/pipeline/turn.js';
 import { plannedTasks } from './admit.js';
-import { offeredSlots } from '../../adapters/project/extra-slots.js';
-import { currentSpecs } from '../../adapters/project/specs.js';
 
-/** What the project must do for the pipeline, and what it must wait for. */
-export interface Evaluation {
-  hold?: Hold;
-  parks: boolean;
+export interface Survey {
+  facts: BoardFacts;
+  /** The ledger's copy, for a workflow that has none, or an earlier revision. */
+  control?: PipelineControl;
   orders: { order: Order; summary: TaskSummary }[];
-  instances: InstanceState[];
   extraSlots: ExtraSlot[];
-  sprint: number;
+  /** The request has been applied before. */
+  isRepeat: boolean;
 }
+
+export type CommandOutcome = { made?: string } | { refused: string };
 
 export interface PipelineActivities {
-  evaluatePipeline(input: { isRunning: boolean }): Promise<Evaluation>;
-  commandPipeline(input: {
+  surveyBoard(input: {
+    control?: PipelineControl;
+    isRunning: boolean;
+    requestId?: string;
+  }): Promise<Survey>;
+  /** Gives the state as it was stored, with the ids of the tasks that it asked for. */
+  recordDecision(input: {
+    control: PipelineControl;
+    effects: Effect[];
+    requestId?: string;
+  }): Promise<PipelineControl>;
+  /** `command` is the JSON of a `BoardCommand`. */
+  commandBoard(input: {
+    control?: PipelineControl;
     command: Text;
     requestId: string;
-  }): Promise<{ made?: string } | { refused: string }>;
-  makeChildren(input: { key: string }): Promise<string[]>;
+  }): Promise<CommandOutcome>;
+  makeChildren(input: { key: string; parents: string[] }): Promise<string[]>;
 }
 
-// So that no result outgrows a payload. The rest follow with the next evaluation.
-const MOST_AT_ONCE = 100;
+// So that no result outgrows a payload. The rest follow with the next survey.
+const MOST_ORDERS = 100;
 const REQUESTS_KEPT = 20;
+
+function noteRequest({ pipelineState }: Turn, id: string, made?: string): void {
+  pipelineState.requests = [...pipelineState.requests, { id, made }].slice(-REQUESTS_KEPT);
+}
 
 export function pipelineActivities(ledger: LedgerWriter): PipelineActivities {
   const { project } = ledger;
   const inTurn = pLimit(1);
 
   /** Applies `rules`, stores the pipeline state, and only then admits the tasks that it planned. */
-  const take = <Result>(isRunning: boolean, rules: (turn: Turn) => Result): Promise<Result> =>
+  const take = <Result>(
+    control: PipelineControl | undefined,
+    rules: (turn: Turn, tip?: string) => Result,
+    wantsTip = false,
+  ): Promise<Result> =>
     inTurn(async () => {
       const place = await openRepoContext(project);
       const { config, pipeline = await readPipeline(project.root) } = place.settings;
-      const pipelineState = ledger.pipelineState();
+      let pipelineState = ledger.pipelineState();
       const admit = async (): Promise<void> => {
         if (!pipelineState.planned.length) return;
         await ledger.addMissing(await plannedTasks(place, pipeline, pipelineState));
@@ -65,8 +92,9 @@ export function pipelineActivities(ledger: LedgerWriter): PipelineActivities {
         await ledger.savePipelineState(pipelineState);
       };
       await admit();
+      const before = structuredClone(pipelineState);
+      pipelineState = under(pipelineState, control);
 
-      const before = JSON.stringify(pipelineState);
       const refs = await ledger.exclusively((open) =>
         watchedSpecs(ledger.board(open), pipelineState),
       );
@@ -74,7 +102,7 @@ export function pipelineActivities(ledger: LedgerWriter): PipelineActivities {
       for (const [ref, { hash, text }] of await currentSpecs(place, refs)) {
         specs.set(ref, { hash, text: text && (await storeText(project, text)) });
       }
-      const hasTip = isRunning && activeGoal(pipelineState);
+      const hasTip = wantsTip && activeGoal(pipelineState);
       const tip = hasTip ? await place.git.tipOf(config.integrationBranch) : undefined;
       const tasks = await ledger.exclusively((open) => ledger.board(open));
       // Nothing is awaited from here to the end of the rules, so they see the board at one moment.
@@ -85,10 +113,14 @@ export function pipelineActivities(ledger: LedgerWriter): PipelineActivities {
         pipelineState.heard[sequence] = reports.length;
       }
       const turn = new Turn(pipelineState, {
-        ...{ config, pipeline, tasks, isRunning, tip, specs, time: new Date().toISOString() },
+        config,
+        pipeline,
+        tasks,
+        specs,
+        time: new Date().toISOString(),
         read: (text) => fullText(project, text),
       });
-      const result = rules(turn);
+      const result = rules(turn, tip);
       const { time } = turn.scene;
       const events = turn.news.map(({ subject, ...news }) => ({
         ...news,
@@ -96,55 +128,64 @@ export function pipelineActivities(ledger: LedgerWriter): PipelineActivities {
         key: `${news.action}:${subject}`,
       }));
       await appendEvents(project, events);
-      if (JSON.stringify(pipelineState) !== before) await ledger.savePipelineState(pipelineState);
+      // As it will be read again, without the fields that are undefined.
+      if (!isDeepStrictEqual(JSON.parse(JSON.stringify(pipelineState)), before))
+        await ledger.savePipelineState(pipelineState);
       await admit();
       return result;
     });
 
-  function evaluate(turn: Turn): Omit<Evaluation, 'extraSlots'> | undefined {
-    advance(turn);
-    // New tasks change what the rules conclude, so they are applied again once those are there.
-    if (turn.pipelineState.planned.length) return undefined;
-    const orders = turn.pipelineState.orders.flatMap((order) => {
-      const task = turn.scene.tasks.get(order.task);
-      return task ? { order, summary: summarizeTask(task) } : [];
-    });
-    const instances = instancesOf(turn)
-      .sort((a, b) => Number(b.stage === 'due') - Number(a.stage === 'due'))
-      .map(({ key, route, joinCount }) => ({ key, route, joinCount }));
-    return {
-      ...holdOf(turn),
-      sprint: turn.pipelineState.sprint.number,
-      orders: orders.slice(0, MOST_AT_ONCE),
-      instances: instances.slice(0, MOST_AT_ONCE),
-    };
-  }
-
   return {
-    async evaluatePipeline({ isRunning }) {
+    async surveyBoard({ control, isRunning, requestId }) {
+      const look = (turn: Turn, tip?: string): Omit<Survey, 'extraSlots'> | undefined => {
+        const { pipelineState, scene } = turn;
+        const facts = survey(turn, { isRunning, tip, isForCommand: requestId !== undefined });
+        const orders = pipelineState.orders.flatMap((order) => {
+          const task = scene.tasks.get(order.task);
+          return task ? { order, summary: summarizeTask(task) } : [];
+        });
+        return (
+          facts && {
+            facts,
+            control:
+              pipelineState.revision === control?.revision ? undefined : controlOf(pipelineState),
+            orders: orders.slice(0, MOST_ORDERS),
+            isRepeat: pipelineState.requests.some(({ id }) => id === requestId),
+          }
+        );
+      };
       for (;;) {
-        const evaluation = await take(isRunning, evaluate);
-        if (evaluation) return { ...evaluation, extraSlots: await offeredSlots(project) };
+        const found = await take(control, look, isRunning);
+        if (found) return { ...found, extraSlots: await offeredSlots(project) };
       }
     },
 
-    commandPipeline: ({ command, requestId }) =>
-      take(false, (turn) => {
+    recordDecision: ({ control, effects, requestId }) =>
+      take(control, (turn) => {
         const { pipelineState } = turn;
-        const known = pipelineState.requests.find(({ id }) => id === requestId);
+        // On a second try the ledger is a revision ahead.
+        if (pipelineState.revision === control.revision) {
+          for (const effect of effects) applyEffect(turn, effect);
+          if (requestId) noteRequest(turn, requestId);
+          pipelineState.revision += 1;
+        }
+        return controlOf(pipelineState);
+      }),
+
+    commandBoard: ({ control, command, requestId }) =>
+      take(control, (turn) => {
+        const known = turn.pipelineState.requests.find(({ id }) => id === requestId);
         if (known) return { made: known.made };
         const made =
-          applyCommand(turn, JSON.parse(fullText(project, command)) as PipelineCommand) ??
+          applyBoardCommand(turn, JSON.parse(fullText(project, command)) as BoardCommand) ??
           undefined;
-        pipelineState.requests = [...pipelineState.requests, { id: requestId, made }].slice(
-          -REQUESTS_KEPT,
-        );
+        noteRequest(turn, requestId, made);
         return { made };
       }).catch((error: unknown) => {
         if (error instanceof LizaError) return { refused: error.message };
         throw error;
       }),
 
-    makeChildren: ({ key }) => take(false, (turn) => fire(turn, key)),
+    makeChildren: ({ key, parents }) => take(undefined, (turn) => fire(turn, key, parents)),
   };
 }

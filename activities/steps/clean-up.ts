@@ -1,18 +1,17 @@
 import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { isFinished } from '../../domain/engine/task/task.js';
-import type { Ledger } from '../../adapters/store/ledger.js';
-import { checkoutsFolder } from '../checks/checkout.js';
-import { layersFolder } from '../checks/layers.js';
-import { removePath } from '../../adapters/system/paths.js';
-import { removeWorktree } from '../../adapters/worktrees/worktrees.js';
 import { trustedTip } from '../../adapters/branches/integration.js';
-import { storedSettings } from '../../adapters/records/settings.js';
-import { openRepoContext } from '../../adapters/project/repo-context.js';
 import { cachesFolder, resetHome } from '../../adapters/project/checkout-home.js';
-import { listFolder } from '../../adapters/system/files.js';
 import { claimedIds, retireClaim, worktreeOf } from '../../adapters/project/claims.js';
+import { openRepoContext } from '../../adapters/project/repo-context.js';
+import { storedSettings } from '../../adapters/records/settings.js';
+import type { Ledger } from '../../adapters/store/ledger.js';
 import { runsFolder, taskFolder } from '../../adapters/store/step-folder.js';
+import { listFolder } from '../../adapters/system/files.js';
+import { removePath } from '../../adapters/system/paths.js';
+import { checkoutsFolder, removeWorktree } from '../../adapters/worktrees/worktrees.js';
+import { isFinished } from '../../domain/engine/task/task.js';
+import { layersFolder } from '../checks/layers.js';
 
 export interface Cleanup {
   removed: string[];

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Project } from './project.js';
 import { listFolder, readJson, writeJson } from '../system/files.js';
 import { lizaHome, packagePath } from '../system/places.js';
 import { lockHolder, type Holder } from '../system/process-lock.js';
+import type { Project } from './project.js';
 
 // Reading commands load this module, so it imports no Temporal SDK.
 
@@ -68,12 +68,16 @@ export async function currentTrouble(project: Home): Promise<string | undefined>
   return isFresh ? trouble.message : undefined;
 }
 
-/** Whether any project of this user has a worker, or is about to. */
+/** Each command that serves workflows itself has a folder here, with a worker's lock. */
+export const commandWorkersFolder = (): string => join(lizaHome(), 'commands');
+
+/** Whether any project or command of this user has a worker, or is about to. */
 export async function anyWorker(): Promise<boolean> {
-  const folder = join(lizaHome(), 'projects');
-  for (const id of await listFolder(folder)) {
-    const project = { home: join(folder, id) };
-    if ((await liveWorker(project)) || (await lockHolder(supervisorLock(project)))) return true;
+  for (const folder of [join(lizaHome(), 'projects'), commandWorkersFolder()]) {
+    for (const id of await listFolder(folder)) {
+      const owner = { home: join(folder, id) };
+      if ((await liveWorker(owner)) || (await lockHolder(supervisorLock(owner)))) return true;
+    }
   }
   return false;
 }

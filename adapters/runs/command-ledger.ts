@@ -3,23 +3,18 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { mergedRuns, type CommandRun, type PaidCommand } from '../../domain/budget/command-runs.js';
 import type { Funds } from '../../domain/engine/budget/reserve.js';
-import { NO_SPEND, type Allowance } from '../../domain/engine/budget/spend.js';
+import { NO_SPEND } from '../../domain/engine/budget/spend.js';
 import { NO_USAGE } from '../../domain/engine/budget/usage.js';
-import type { StepEvent } from '../../domain/engine/task/events.js';
 import type { RunRecord } from '../../domain/engine/task/run.js';
-import type { Pricing } from './bill.js';
-import { settleStep } from './settle.js';
-import { agentJob } from './run-plan.js';
-import { COMMAND_RUNS_FILE, type Ledger } from '../store/ledger.js';
 import { hasStarted, liveProcess } from '../jobs/job.js';
+import { COMMAND_RUNS_FILE, type Ledger } from '../store/ledger.js';
 import { stopStep } from '../store/step-folder.js';
-import type { Step } from './step.js';
 import { isAlive, type ProcessIdentity } from '../system/process-identity.js';
 import { withLock } from '../system/process-lock.js';
+import type { Pricing } from './bill.js';
+import { agentJob } from './run-plan.js';
+import { settleStep } from './settle.js';
 import { TakeoverMeter, type Visit } from './takeover-meter.js';
-
-/** Runs a step's agent. The step's own funds say what to reserve, and `most` is all that is left to it. */
-export type PaidRun = (step: Step, most?: Allowance) => Promise<StepEvent>;
 
 /** It holds all that is needed to charge the run, should its command die. */
 export interface Reservation {

@@ -2,15 +2,29 @@ import { join } from 'node:path';
 import { LizaError } from '../../domain/engine/errors.js';
 import type { Git } from '../git/git.js';
 import { layoutOf, worktreesUsing } from '../git/layout.js';
-import { settleSite } from '../private-git-dir/collect.js';
-import { entryAt, makeFoldersWritable, removePath } from '../system/paths.js';
 import { clearRefLock, rescue } from '../git/saved-refs.js';
 import { populateSubmodules } from '../git/submodules/submodules.js';
 import type { Source } from '../git/submodules/upstream.js';
-import { discard, findWorktree, hasFiles, link, linkTarget } from '../git/worktree-registry.js';
-import { markStage, notOurs, register, unregister, withSite } from '../git/worktree-registry.js';
-import type { Site, Worktree } from '../git/worktree-registry.js';
+import {
+  discard,
+  findWorktree,
+  hasFiles,
+  link,
+  linkTarget,
+  markStage,
+  notOurs,
+  register,
+  unregister,
+  withSite,
+  type Site,
+  type Worktree,
+} from '../git/worktree-registry.js';
 import { clearLocks, forceCheckout, revealFiles } from '../git/worktree-state.js';
+import { settleSite } from '../private-git-dir/collect.js';
+import type { Project } from '../project/project.js';
+import type { RepoContext } from '../project/repo-context.js';
+import { listFolder } from '../system/files.js';
+import { entryAt, makeFoldersWritable, removePath } from '../system/paths.js';
 
 export const sourceAt = ({ root, gitDir, commonDir }: Site): Source => ({
   root,
@@ -169,4 +183,11 @@ export function removeWorktree(git: Git, path: string): Promise<void> {
 export async function checkedOutAt(git: Git, branch: string): Promise<string | undefined> {
   const [user] = await worktreesUsing(git, await layoutOf(git), branch);
   return user?.folder;
+}
+
+export const checkoutsFolder = (project: Project): string => join(project.home, 'checkouts');
+
+export async function removeReviewCheckouts({ project, git }: RepoContext): Promise<void> {
+  for (const name of await listFolder(checkoutsFolder(project)))
+    if (/^review-\d+$/.test(name)) await removeWorktree(git, join(checkoutsFolder(project), name));
 }

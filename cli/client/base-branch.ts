@@ -1,20 +1,20 @@
+import { activeLine, holdsBaseOf, lineOf, madeLines } from '../../adapters/branches/lines.js';
 import { applyChange } from '../../adapters/git/commits.js';
 import { Git } from '../../adapters/git/git.js';
-import { activeLine, holdsBaseOf, lineOf, madeLines } from '../../adapters/branches/lines.js';
 import { readMembership } from '../../adapters/project/membership.js';
 import { saveSettings, storedSettings, type Settings } from '../../adapters/records/settings.js';
-import { activeGoal } from '../../domain/pipeline/state.js';
-import { LizaError } from '../../domain/engine/errors.js';
 import { limitsOf } from '../../domain/engine/budget/limits.js';
-import type { Line } from '../../domain/lines.js';
+import { LizaError } from '../../domain/engine/errors.js';
 import { taskBranch } from '../../domain/engine/names.js';
-import type { TaskDraft } from '../../domain/tasks/draft.js';
+import { activeGoal } from '../../domain/engine/pipeline/control.js';
 import { isTerminal } from '../../domain/engine/task/task.js';
 import { listSome, shellWord } from '../../domain/engine/text.js';
+import type { Line } from '../../domain/lines.js';
+import type { TaskDraft } from '../../domain/tasks/draft.js';
 import { limitsUpdate } from '../../workflows/shared/messages.js';
 import type { Place } from '../shared/base.js';
-import { settingsForRun, start } from './starting.js';
 import { Session } from './session.js';
+import { settingsForRun, start } from './starting.js';
 
 /** What a command makes of a branch that has no line of work yet. */
 type Newcomer = 'begins-a-line' | 'keeps-the-base' | 'uses-the-first-base';

@@ -1,21 +1,21 @@
 import { basename, isAbsolute, join, relative } from 'node:path';
-import { specFileAt } from '../../adapters/project/specs.js';
 import { Git } from '../../adapters/git/git.js';
-import { entryAt } from '../../adapters/system/paths.js';
+import { specFileAt } from '../../adapters/project/specs.js';
 import { saveSettings } from '../../adapters/records/settings.js';
-import type { PipelineCommand } from '../../domain/pipeline/commands.js';
+import { entryAt } from '../../adapters/system/paths.js';
 import { LizaError } from '../../domain/engine/errors.js';
+import type { ControlCommand } from '../../domain/engine/pipeline/commands.js';
+import { shellWord } from '../../domain/engine/text.js';
 import { defaultPairOf, entryPointsOf } from '../../domain/input/pipeline/graph.js';
 import type { Pipeline } from '../../domain/input/pipeline/pipeline.js';
-import { suggestion } from '../../domain/wording.js';
 import { doubtAbout, splitRef } from '../../domain/spec-section.js';
-import { shellWord } from '../../domain/engine/text.js';
+import { suggestion } from '../../domain/wording.js';
 import type { Place } from '../shared/base.js';
+import { commandPipeline } from './pipeline-commands.js';
 import { Session } from './session.js';
 import { settingsForRun } from './starting.js';
-import { commandPipeline } from './pipeline-commands.js';
 
-type WantedGoal = Extract<PipelineCommand, { type: 'set-goal' }>;
+type WantedGoal = Extract<ControlCommand, { type: 'set-goal' }>;
 
 const GOAL_LIMIT = 2000;
 

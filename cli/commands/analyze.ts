@@ -1,11 +1,12 @@
 import { exportFile, readBoardFile } from '../../adapters/exports/read-board.js';
-import { storedSettings } from '../../adapters/records/settings.js';
 import { readConfig } from '../../adapters/project/user-config.js';
+import { storedSettings } from '../../adapters/records/settings.js';
 import type { BoardFile } from '../../domain/board/board-file.js';
-import type { PipelineState, Pattern } from '../../domain/pipeline/state.js';
-import { findPatterns, type Evidence } from '../../domain/pipeline/patterns.js';
 import { LizaError } from '../../domain/engine/errors.js';
+import type { Pattern } from '../../domain/engine/pipeline/control.js';
 import { parseConfig } from '../../domain/input/config/config.js';
+import { findPatterns, type Evidence } from '../../domain/pipeline/patterns.js';
+import type { PipelineState } from '../../domain/pipeline/state.js';
 import type { Config } from '../../domain/settings.js';
 import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
 

@@ -1,22 +1,22 @@
 import { Flags } from '@oclif/core';
-import { billingLines } from '../../adapters/providers/billing.js';
-import { drawSamples, type Sample } from '../features/calibrate/samples.js';
-import { Bench } from '../features/calibrate/trials.js';
 import { Git } from '../../adapters/git/git.js';
 import { chooseAgents, nameOf } from '../../adapters/project/choose-agents.js';
 import { readPipeline } from '../../adapters/project/user-config.js';
-import { scoreOf, type Trial } from '../../domain/calibration/score.js';
+import { billingLines } from '../../adapters/providers/billing.js';
 import { BudgetSpent } from '../../domain/budget/command-runs.js';
+import { scoreOf, type Trial } from '../../domain/calibration/score.js';
+import { count } from '../../domain/engine/text.js';
 import { rolePairOf } from '../../domain/input/pipeline/pipeline.js';
 import type { AgentChoice, Config } from '../../domain/settings.js';
-import { count } from '../../domain/engine/text.js';
-import { LizaCommand, type Outcome, type Place } from '../shared/base.js';
-import { costForecast, scoreLines, scoreRow } from '../features/calibrate/output.js';
-import { printable } from '../output/terminal.js';
-import { dollarsIn, isConfirmed, onInterruption } from '../features/spending/paid-runs.js';
-import { choiceIn } from '../shared/provider-choice.js';
 import { settingsForRun } from '../client/starting.js';
-import { CommandAccount } from '../features/spending/command-account.js';
+import { costForecast, scoreLines, scoreRow } from '../features/calibrate/output.js';
+import { drawSamples, type Sample } from '../features/calibrate/samples.js';
+import { Bench } from '../features/calibrate/trials.js';
+import { dollarsIn, isConfirmed, onInterruption } from '../features/spending/paid-runs.js';
+import { openPaidSteps } from '../features/spending/paid-steps.js';
+import { printable } from '../output/terminal.js';
+import { LizaCommand, type Outcome, type Place } from '../shared/base.js';
+import { choiceIn } from '../shared/provider-choice.js';
 
 export default class Calibrate extends LizaCommand<typeof Calibrate> {
   static override summary =
@@ -92,7 +92,7 @@ export default class Calibrate extends LizaCommand<typeof Calibrate> {
       return { result: { ran: false, plan }, text, needsPerson: true };
     }
 
-    const bench = new Bench(workplace, pair, (await CommandAccount.open(place, 'calibrate')).run);
+    const bench = new Bench(workplace, pair, await openPaidSteps('calibrate', this.say, place));
     onInterruption(() => {
       this.isCutShort = true;
       return bench.stop();

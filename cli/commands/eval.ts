@@ -1,22 +1,28 @@
 import { join } from 'node:path';
 import { Flags } from '@oclif/core';
-import { builtInCases } from '../features/eval/cases.js';
-import { Evaluation, examConfig, runsIn } from '../features/eval/evaluation.js';
-import type { Plan } from '../features/eval/evaluation.js';
 import { chooseAgents, nameOf } from '../../adapters/project/choose-agents.js';
 import { writeJson } from '../../adapters/system/files.js';
 import { BudgetSpent } from '../../domain/budget/command-runs.js';
 import { LizaError } from '../../domain/engine/errors.js';
 import type { Case } from '../../domain/evaluation/case.js';
-import { quoted } from '../../domain/wording.js';
 import type { AgentChoice, Config } from '../../domain/settings.js';
+import { quoted } from '../../domain/wording.js';
+import { builtInCases } from '../features/eval/cases.js';
+import { Evaluation, examConfig, runsIn, type Plan } from '../features/eval/evaluation.js';
+import { attemptLine, planLines, reportRow, reportText } from '../features/eval/output.js';
+import {
+  asConfigured,
+  castOf,
+  configAround,
+  dollarsIn,
+  isConfirmed,
+  onInterruption,
+  projectAround,
+} from '../features/spending/paid-runs.js';
+import { openPaidSteps } from '../features/spending/paid-steps.js';
+import { printable } from '../output/terminal.js';
 import { LizaCommand, type Outcome } from '../shared/base.js';
 import { choiceIn } from '../shared/provider-choice.js';
-import { attemptLine, planLines, reportRow, reportText } from '../features/eval/output.js';
-import { asConfigured, castOf, configAround, dollarsIn } from '../features/spending/paid-runs.js';
-import { isConfirmed, onInterruption, projectAround } from '../features/spending/paid-runs.js';
-import { CommandAccount } from '../features/spending/command-account.js';
-import { printable } from '../output/terminal.js';
 
 export default class Eval extends LizaCommand<typeof Eval> {
   static override summary = 'Measure your models on small tasks and on probes of the contract.';
@@ -76,9 +82,8 @@ export default class Eval extends LizaCommand<typeof Eval> {
     if (!flags.yes && !(await isConfirmed()))
       return { result: unrun, text: 'Nothing was run. To go ahead, add --yes.', needsPerson: true };
 
-    const paidRun = place && (await CommandAccount.open(place, 'eval')).run;
-    const casts = plan.casts.map((cast) => ({ ...cast, paidRun }));
-    const evaluation = new Evaluation({ ...plan, casts });
+    const steps = await openPaidSteps('eval', this.say, place);
+    const evaluation = new Evaluation(plan, steps);
     const save = (): Promise<void> =>
       writeJson(join(evaluation.folder, 'results.json'), reportRow(evaluation));
     onInterruption(() => evaluation.stop());
@@ -90,6 +95,8 @@ export default class Eval extends LizaCommand<typeof Eval> {
     } catch (error) {
       if (!(error instanceof BudgetSpent)) throw error;
       evaluation.cuts.add(error.message);
+    } finally {
+      await steps.close();
     }
     await save();
     const result = reportRow(evaluation);

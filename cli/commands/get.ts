@@ -7,7 +7,7 @@ import { usageRow, type TaskRow } from '../../domain/board/row.js';
 import { LizaError } from '../../domain/engine/errors.js';
 import { isTerminal } from '../../domain/engine/task/task.js';
 import { headline, listSome } from '../../domain/engine/text.js';
-import { liveLedger } from '../client/live-ledger.js';
+import { LiveLedger } from '../client/live-ledger.js';
 import { overviewOf } from '../client/overview.js';
 import { formatFlag, formatted } from '../output/formats.js';
 import { table } from '../output/terminal.js';
@@ -61,10 +61,9 @@ export default class Get extends LizaCommand<typeof Get> {
 
   protected async perform(): Promise<Outcome> {
     const place = await this.place();
+    const ledger = new LiveLedger(place.project);
     // At rest, the workflows have stored all that they know.
-    const isAtRest = place.ledger.record()?.settled ?? true;
-    const ledger =
-      (isAtRest ? undefined : await liveLedger(place.ledger, this.args.what)) ?? place.ledger;
+    if (ledger.record()?.settled === false) await ledger.refresh(this.args.what);
     const { active, field, format } = this.flags;
     const [section, ...keys] = this.args.what.split('.');
     const pick = (value: unknown): unknown => descend(value, field?.split('.') ?? []);

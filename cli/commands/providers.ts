@@ -1,27 +1,27 @@
 import { Flags } from '@oclif/core';
+import { nameOf } from '../../adapters/project/choose-agents.js';
 import { billingLine, billingOf } from '../../adapters/providers/billing.js';
 import { allProviders, providerNamed } from '../../adapters/providers/index.js';
-import { Rehearsal, type Finding } from '../features/calibrate/rehearsal.js';
-import { Stage } from '../features/calibrate/stage.js';
-import { nameOf } from '../../adapters/project/choose-agents.js';
 import { BudgetSpent } from '../../domain/budget/command-runs.js';
+import { sumUsage } from '../../domain/engine/budget/usage.js';
 import { LizaError, messageOf } from '../../domain/engine/errors.js';
 import { agentChoiceOf } from '../../domain/input/config/agents.js';
-import { quoted } from '../../domain/wording.js';
 import type { AgentChoice, Config } from '../../domain/settings.js';
-import { sumUsage } from '../../domain/engine/budget/usage.js';
-import { LizaCommand, optionalArg, unneededYesFlag, type Outcome } from '../shared/base.js';
+import { quoted } from '../../domain/wording.js';
+import { Rehearsal, type Finding } from '../features/calibrate/rehearsal.js';
+import { Stage } from '../features/calibrate/stage.js';
 import {
   asConfigured,
   castOf,
   configAround,
   dollarsIn,
   onInterruption,
+  projectAround,
 } from '../features/spending/paid-runs.js';
-import { projectAround } from '../features/spending/paid-runs.js';
-import { CommandAccount } from '../features/spending/command-account.js';
+import { openPaidSteps } from '../features/spending/paid-steps.js';
 import { providerDetails, providerRow, providerTable } from '../output/providers.js';
 import { table } from '../output/terminal.js';
+import { LizaCommand, optionalArg, unneededYesFlag, type Outcome } from '../shared/base.js';
 
 // The last two are upstream's. Nothing is cached here, so they do the same.
 const LISTING = ['list', 'detect', 'refresh'];
@@ -79,9 +79,12 @@ export default class Providers extends LizaCommand<typeof Providers> {
   private async test(choice: AgentChoice, config: Config, root?: string): Promise<Outcome> {
     const capUsd = dollarsIn(this.flags['max-usd'], '--max-usd');
     const cast = await castOf(choice, config, root);
-    const place = await projectAround(this.place());
-    const paidRun = place && (await CommandAccount.open(place, 'providers test')).run;
-    const stage = new Stage({ ...cast, paidRun });
+    const steps = await openPaidSteps(
+      'providers test',
+      this.say,
+      await projectAround(this.place()),
+    );
+    const stage = new Stage(cast, steps);
     const provider = providerNamed(choice.provider, config.providers);
     const billing = await billingOf(provider, root);
     this.say(billingLine(provider.name, billing));
@@ -111,6 +114,7 @@ export default class Providers extends LizaCommand<typeof Providers> {
       problem = messageOf(error);
     } finally {
       await stage.stop();
+      await steps.close();
     }
 
     const usage = sumUsage(rehearsal.runs.map((run) => run.usage));

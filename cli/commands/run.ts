@@ -1,20 +1,19 @@
 import { Flags } from '@oclif/core';
-import type { Ledger } from '../../adapters/store/ledger.js';
-import { shownText, redacted } from '../../adapters/store/texts.js';
 import { readMembership } from '../../adapters/project/membership.js';
-import { activeGoal } from '../../domain/pipeline/state.js';
+import type { Ledger } from '../../adapters/store/ledger.js';
+import { redacted, shownText } from '../../adapters/store/texts.js';
 import { LizaError } from '../../domain/engine/errors.js';
+import { activeGoal } from '../../domain/engine/pipeline/control.js';
 import { freeTaskId } from '../../domain/input/task-id.js';
 import { parseTaskDraft } from '../../domain/input/task-list.js';
 import type { TaskDraft } from '../../domain/tasks/draft.js';
 import { fixesBaseFlag } from '../client/adding.js';
-import { optionalArg, type Outcome } from '../shared/base.js';
 import { followBranch } from '../client/base-branch.js';
+import { addForge, settingsForRun, startFlags, startOptionsOf } from '../client/starting.js';
 import { GroupCommand } from '../features/repos/command.js';
 import { runGroup } from '../features/repos/running.js';
 import { outsetOf } from '../features/run/run-report.js';
 import { followFlags, runAndFollow } from '../features/run/running.js';
-import { addForge, settingsForRun, startFlags, startOptionsOf } from '../client/starting.js';
 import {
   deskAt,
   dryRun,
@@ -22,6 +21,7 @@ import {
   ticketFlags,
   vetIntake,
 } from '../features/tickets/taking.js';
+import { optionalArg, type Outcome } from '../shared/base.js';
 
 /** Nothing, if the same text is on the board unfinished: repeating a command must not pay twice. */
 function draftsFor(text: string, ledger: Ledger): TaskDraft[] {

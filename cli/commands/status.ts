@@ -6,7 +6,7 @@ import { costLine, sumUsage } from '../../domain/engine/budget/usage.js';
 import { accountOf } from '../../domain/engine/project/account.js';
 import { hostLine, hostRows } from '../../domain/engine/project/host-words.js';
 import { headline } from '../../domain/engine/text.js';
-import { liveLedger } from '../client/live-ledger.js';
+import { LiveLedger } from '../client/live-ledger.js';
 import { needsYou, overviewOf, type OpenRow, type Overview } from '../client/overview.js';
 import { GroupCommand, mayHaveGroup } from '../features/repos/command.js';
 import type { Group } from '../features/repos/group.js';
@@ -64,8 +64,8 @@ export default class Status extends GroupCommand<typeof Status> {
 
   private async ofOne(place: Place): Promise<Outcome & { overview: Overview }> {
     const { project } = place;
-    const live = await liveLedger(place.ledger);
-    const ledger = live ?? place.ledger;
+    const ledger = new LiveLedger(project);
+    const isLive = await ledger.refresh();
     const [overview, settings] = await Promise.all([overviewOf(ledger), storedSettings(project)]);
     const { mode, modeReason, workerPid, counts, usage, holds, agents, tasks } = overview;
     const record = ledger.record();
@@ -78,7 +78,7 @@ export default class Status extends GroupCommand<typeof Status> {
       project: isUsed ? project.id : null,
       mode,
       mode_reason: modeReason,
-      source: live ? 'worker' : 'export',
+      source: isLive ? 'worker' : 'export',
       worker: { running: Boolean(workerPid), pid: workerPid },
       base_branch: settings?.baseBranch,
       integration_branch: settings?.config.integrationBranch,
@@ -88,7 +88,7 @@ export default class Status extends GroupCommand<typeof Status> {
     const tally = Object.entries(counts).map(([status, amount]) => `${amount} ${status}`);
     const lines = [
       `Project ${project.id} is ${mode}${modeReason ? ` (${modeReason})` : ''}.`,
-      !live && (workerPid ? NO_ANSWER : NO_WORKER),
+      !isLive && (workerPid ? NO_ANSWER : NO_WORKER),
       settings && `Branch: ${settings.config.integrationBranch}, based on ${settings.baseBranch}`,
       ...(hosts ?? []).map(hostLine),
       `Tasks: ${tally.join(', ') || 'none'}`,

@@ -1,7 +1,22 @@
 import { z } from 'zod';
-import type { Breaker, Goal, Pattern, Sprint } from '../pipeline/state.js';
-import { Count, Keyword, list, LONG_AGO, Mapping, Moment, optional, Text } from './cells.js';
-import { figure, Flag, Time, UsageCells, usageIn, Word } from './cells.js';
+import type { Goal, Pattern } from '../engine/pipeline/control.js';
+import type { Breaker, StoredSprint } from '../pipeline/state.js';
+import {
+  Count,
+  figure,
+  Flag,
+  Keyword,
+  list,
+  LONG_AGO,
+  Mapping,
+  Moment,
+  optional,
+  Text,
+  Time,
+  UsageCells,
+  usageIn,
+  Word,
+} from './cells.js';
 
 // A board's goals, sprints and breaker, as upstream or pipeline-rows.ts writes them.
 
@@ -66,7 +81,7 @@ export const SprintRow = Timeline.extend({
   to_read: list(Word),
   usage: optional(UsageCells),
   metrics: optional(Mapping),
-}).transform((row): Sprint => {
+}).transform((row): StoredSprint => {
   const { started, checkpoint_at: reached, ended } = row.timeline ?? row;
   const checkpoint = {
     trigger: Trigger.safeParse(row.checkpoint_trigger).data ?? ('REQUESTED' as const),

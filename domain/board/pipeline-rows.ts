@@ -1,5 +1,6 @@
-import type { Breaker, PipelineState, Goal, Pattern, Sprint } from '../pipeline/state.js';
+import type { Goal, Pattern } from '../engine/pipeline/control.js';
 import type { Task } from '../engine/task/task.js';
+import type { Breaker, PipelineState, StoredSprint } from '../pipeline/state.js';
 import { usageRow, type Row } from './row.js';
 
 // The pipeline state under upstream's section names and keys. exported-pipeline.ts reads it back.
@@ -20,7 +21,7 @@ const goalRow = (goal: Goal): Row => ({
   extra_rounds: goal.extraRounds,
 });
 
-export const sprintRow = ({ checkpoint, summary, ...sprint }: Sprint): Row => ({
+export const sprintRow = ({ checkpoint, summary, ...sprint }: StoredSprint): Row => ({
   id: `sprint-${sprint.number}`,
   number: sprint.number,
   goal_ref: sprint.goal,

@@ -1,7 +1,7 @@
-import { instanceKey, type PipelineState, type Sprint } from '../pipeline/state.js';
-import { rolePairOf, type Pipeline } from '../input/pipeline/pipeline.js';
-import { analysisPairsOf, taskTypeOf } from '../input/pipeline/graph.js';
 import type { Route } from '../engine/role-pair.js';
+import { analysisPairsOf, taskTypeOf } from '../input/pipeline/graph.js';
+import { rolePairOf, type Pipeline } from '../input/pipeline/pipeline.js';
+import { instanceKey, type PipelineState, type StoredSprint } from '../pipeline/state.js';
 import type { BoardFile } from './board-file.js';
 import type { ExportedTask } from './exported-task.js';
 import { isOver, pairNameOf, stageOf } from './stages.js';
@@ -33,7 +33,7 @@ function instancesOf(tasks: ExportedTask[], pipeline: Pipeline): PipelineState['
 }
 
 /** Upstream's first resume marks a sprint COMPLETED, and only the second goes on. */
-function sprintOf({ sprint, goal }: Partial<PipelineState>): Sprint | undefined {
+function sprintOf({ sprint, goal }: Partial<PipelineState>): StoredSprint | undefined {
   if (sprint?.status !== 'COMPLETED' || goal?.status !== 'IN_PROGRESS') return sprint;
   const time = sprint.ended ?? sprint.started ?? goal.created;
   const checkpoint = sprint.checkpoint ?? { trigger: 'REQUESTED', time };

@@ -12,6 +12,8 @@ export const taskWorkflowId = (project: ProjectAddress, task: string): string =>
 export const queueWorkflowId = (project: ProjectAddress, branch: string): string =>
   `${project.id}/merge-queue/${branch}`;
 
+export const pipelineWorkflowId = (project: ProjectAddress): string => `${project.id}/pipeline`;
+
 export const transitionWorkflowId = (project: ProjectAddress, instance: string): string =>
   `${project.id}/transition/${instance}`;
 

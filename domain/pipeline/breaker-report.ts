@@ -1,5 +1,5 @@
+import type { Pattern } from '../engine/pipeline/control.js';
 import { listSome } from '../engine/text.js';
-import type { Pattern } from './state.js';
 
 const ADVICE: Record<string, string> = {
   retry_cluster: 'One error keeps stopping agents. Mend its cause once, in a task of its own.',

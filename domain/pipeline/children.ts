@@ -1,11 +1,11 @@
-import { taskTypeOf } from '../input/pipeline/graph.js';
-import { SIZES } from '../scheduling/routing.js';
-import { splitRef } from '../spec-section.js';
 import { isDelivered, type Task } from '../engine/task/task.js';
 import { count, headline, listSome } from '../engine/text.js';
-import type { Planned } from './state.js';
-import { instancesOf, inputsOf, subtasksOf, type TransitionInstance } from './transitions.js';
+import { taskTypeOf } from '../input/pipeline/graph.js';
 import { DOCUMENT_REFS, type Subtask } from '../requests/subtask.js';
+import { SIZES } from '../scheduling/routing.js';
+import { splitRef } from '../spec-section.js';
+import type { Planned } from './state.js';
+import { inputsOf, instancesOf, subtasksOf, type TransitionInstance } from './transitions.js';
 import type { Turn } from './turn.js';
 
 type Child = Omit<Planned, 'id' | 'type' | 'priority'>;
@@ -74,10 +74,12 @@ function fromWhole(
 }
 
 /** Plans a transition instance's children and records that it did. A second call finds nothing to fire. */
-export function fire(turn: Turn, key: string): string[] {
+export function fire(turn: Turn, key: string, parents: string[]): string[] {
   const { pipelineState, scene } = turn;
-  const instance = instancesOf(turn).find((each) => each.key === key && each.stage === 'due');
-  const [first, ...rest] = instance?.members.filter(({ phase }) => isDelivered(phase)) ?? [];
+  const instance = instancesOf(turn).find((each) => each.key === key);
+  const [first, ...rest] = parents
+    .flatMap((id) => turn.find(id) ?? [])
+    .filter(({ phase }) => isDelivered(phase));
   if (!instance || !first) return pipelineState.instances[key]?.children ?? [];
 
   const { route, source } = instance;

@@ -1,30 +1,15 @@
 import { LizaError } from '../engine/errors.js';
+import { joinStage, membersThatAre, STAGE_WORDS } from '../engine/pipeline/join.js';
 import { isDelivered, statusOf, type Task } from '../engine/task/task.js';
 import { headline, listSome } from '../engine/text.js';
 import { adopt } from './adopt.js';
-import { activeGoal, instanceKey, type PipelineState, type Goal } from './state.js';
 import { acceptChanges } from './drift.js';
-import { instancesOf } from './transitions.js';
-import { endGoal } from './goal.js';
-import { awaitsPerson, STAGE_WORDS } from '../engine/pipeline/join.js';
-import {
-  closeSprint,
-  enterCheckpoint,
-  leaveCheckpoint,
-  onlyHoldsTransitions,
-  release,
-} from './sprints.js';
+import { instanceKey, type PipelineState } from './state.js';
+import { instancesOf, release } from './transitions.js';
 import type { Turn } from './turn.js';
 
-type NewGoal = Pick<Goal, 'description' | 'specRef' | 'entryPoint' | 'autoResume' | 'noFollowUp'>;
-
-/** What a person asks of the pipeline. */
-export type PipelineCommand =
-  | ({ type: 'set-goal' } & NewGoal)
-  | { type: 'close-goal'; abort: boolean }
-  | { type: 'checkpoint'; reason?: string }
-  /** After a pause, the person has not been shown the transitions that wait. */
-  | { type: 'resume'; afterPause: boolean }
+/** What a person asks of the board's tasks and records. */
+export type BoardCommand =
   | { type: 'proceed'; task: string; transition?: string }
   | { type: 'replan'; task?: string; reason?: string }
   | { type: 'note'; for: string; message: string }
@@ -43,65 +28,6 @@ function refuse(message: string): never {
 const taskOf = (turn: Turn, id: string): Task =>
   turn.scene.tasks.get(id) ?? refuse(`There is no task ${id}. liza get tasks lists them.`);
 
-function setGoal(turn: Turn, wanted: NewGoal): void {
-  const { pipelineState, scene } = turn;
-  const { description, specRef, entryPoint, autoResume, noFollowUp } = wanted;
-  const active = activeGoal(pipelineState);
-  if (
-    active?.description === description &&
-    active.specRef === specRef &&
-    active.entryPoint === entryPoint
-  )
-    return;
-  if (active) {
-    refuse(
-      `The goal "${headline(active.description)}" is not finished. ` +
-        'Finish it with liza run, or end it with liza close-goal --abort.',
-    );
-  }
-  if (pipelineState.goal) pipelineState.pastGoals.push(pipelineState.goal);
-  const id = `goal-${pipelineState.pastGoals.length + 1}`;
-  pipelineState.goal = {
-    ...{ id, description, specRef, entryPoint, created: scene.time, status: 'IN_PROGRESS' },
-    ...{ autoResume, noFollowUp, isPlanned: false, rounds: [], extraRounds: 0 },
-  };
-  if (pipelineState.sprint.started) closeSprint(turn);
-  pipelineState.sprint.goal = id;
-  turn.tell('goal_set', id, headline(description));
-}
-
-function closeGoal(turn: Turn, abort: boolean): void {
-  const goal =
-    activeGoal(turn.pipelineState) ??
-    refuse('No goal is under way. Set one with liza init "…" --spec FILE.');
-  const open = turn.scene.tasks.those('open').filter((task) => task.goal === goal.id);
-  const work = open.filter(({ agenda }) => !agenda).map(({ id }) => id);
-  if (work.length && !abort) {
-    refuse(
-      `The goal has unfinished tasks: ${listSome(work)}. Add --abort to cancel them; their work is saved.`,
-    );
-  }
-  for (const { id } of open) turn.order(id, { type: 'cancel', reason: 'Its goal was closed.' });
-  endGoal(turn, goal, abort ? 'ABORTED' : 'COMPLETED');
-}
-
-function resume(turn: Turn, afterPause: boolean): void {
-  const { pipelineState, scene } = turn;
-  const { breaker, sprint } = pipelineState;
-  if (breaker.tripped) {
-    breaker.history.push({ ...breaker.tripped, resumed: scene.time });
-    Object.assign(breaker, { tripped: undefined, mutedUntil: scene.time });
-  }
-  if (afterPause && !sprint.checkpoint) return;
-  const shown = new Set(pipelineState.waiting.map(({ key }) => key));
-  release(
-    turn,
-    instancesOf(turn).filter(({ key, stage }) => shown.has(key) && awaitsPerson(stage)),
-    'resume',
-  );
-  if (sprint.checkpoint) leaveCheckpoint(turn);
-}
-
 function proceed(turn: Turn, id: string, name?: string): string {
   const task = taskOf(turn, id);
   const names = (task.pair.routes ?? []).map((route) => route.name);
@@ -115,10 +41,10 @@ function proceed(turn: Turn, id: string, name?: string): string {
   const [instance, another] = pending;
   if (another) refuse(`Several transitions lead on from ${id}. Name one: ${names.join(', ')}.`);
   if (instance) {
-    const { stage, route } = instance;
+    const [stage, { route }] = [joinStage(instance), instance];
     if (stage === 'joining' || stage === 'void')
       refuse(`${route.name} cannot fire: ${STAGE_WORDS[stage]}. See liza status.`);
-    release(turn, [instance], 'proceed');
+    release(turn, instance.key, 'proceed');
     return instance.key;
   }
 
@@ -143,10 +69,8 @@ function proceed(turn: Turn, id: string, name?: string): string {
 
 function replan(turn: Turn, id?: string, reason?: string): string {
   const plans = instancesOf(turn)
-    .filter(({ stage }) => stage !== 'due')
-    .flatMap(({ members }) =>
-      members.filter(({ phase }) => isDelivered(phase)).map((task) => task.id),
-    );
+    .filter((instance) => joinStage(instance) !== 'due')
+    .flatMap((instance) => membersThatAre('delivered', instance));
   const chosen = id ?? (new Set(plans).size === 1 ? plans[0] : undefined);
   if (!chosen || !plans.includes(chosen)) {
     const choices = plans.length
@@ -196,21 +120,9 @@ export function dispose(
 }
 
 /** Throws LizaError for a command that does not apply. Gives the key or id of what it made, if any. */
-export function applyCommand(turn: Turn, command: PipelineCommand): string | void {
+export function applyBoardCommand(turn: Turn, command: BoardCommand): string | void {
   const { pipelineState, scene } = turn;
   switch (command.type) {
-    case 'set-goal':
-      return setGoal(turn, command);
-    case 'close-goal':
-      return closeGoal(turn, command.abort);
-    case 'checkpoint': {
-      const isHeld = pipelineState.sprint.checkpoint && !pipelineState.sprint.checkpoint.byAgent;
-      const isIdle = !turn.isMoving() && !turn.isOn('autoResume');
-      if (isHeld && (isIdle || !onlyHoldsTransitions(pipelineState.sprint))) return;
-      return enterCheckpoint(turn, 'REQUESTED', { reason: command.reason });
-    }
-    case 'resume':
-      return resume(turn, command.afterPause);
     case 'proceed':
       return proceed(turn, command.task, command.transition);
     case 'replan':
@@ -235,6 +147,8 @@ export function applyCommand(turn: Turn, command: PipelineCommand): string | voi
     case 'cancel-task':
       return turn.order(command.id, { type: 'cancel', reason: command.reason });
     case 'adopt':
+      // So that the workflow takes over the imported goal and sprint.
+      pipelineState.revision += 1;
       return adopt(turn, command.pipelineState);
     case 'analyze':
   }

@@ -1,4 +1,4 @@
-import type { Pattern } from './state.js';
+import type { Pattern } from '../engine/pipeline/control.js';
 import type { Evidence } from './patterns/evidence.js';
 import { loops } from './patterns/loops.js';
 import { reportedPatterns } from './patterns/reported.js';

@@ -1,15 +1,15 @@
-import type { Reported } from '../requests/agent-request.js';
 import { LizaError } from '../engine/errors.js';
-import { placeDraft } from '../input/pipeline/graph.js';
-import { refuseBatch } from '../scheduling/dependencies.js';
-import type { TaskDraft } from '../tasks/draft.js';
+import { activeGoal } from '../engine/pipeline/control.js';
 import { isFinished, type Task } from '../engine/task/task.js';
 import { headline } from '../engine/text.js';
+import { placeDraft } from '../input/pipeline/graph.js';
+import type { Reported } from '../requests/agent-request.js';
+import { refuseBatch } from '../scheduling/dependencies.js';
+import type { TaskDraft } from '../tasks/draft.js';
 import { assess, dispose } from './commands.js';
-import { activeGoal, type Provenance } from './state.js';
 import { acceptChanges } from './drift.js';
 import { usualPairOf } from './goal.js';
-import { enterCheckpoint } from './sprints.js';
+import type { Provenance } from './state.js';
 import type { Turn } from './turn.js';
 
 function addTasks(turn: Turn, drafts: TaskDraft[]): void {
@@ -68,8 +68,7 @@ function take(turn: Turn, request: Reported, from: Provenance): void {
     case 'accept-spec-change':
       return acceptChanges(turn, by, request.id, request.reason);
     case 'sprint-checkpoint':
-      if (!pipelineState.sprint.checkpoint)
-        enterCheckpoint(turn, 'REQUESTED', { reason: request.reason, byAgent: true });
+      pipelineState.askedCheckpoint ??= { reason: request.reason };
   }
 }
 

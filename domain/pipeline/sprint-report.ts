@@ -1,6 +1,7 @@
-import { count, listSome } from '../engine/text.js';
 import { costLine } from '../engine/budget/usage.js';
-import type { Sprint, WaitingTransition } from './state.js';
+import type { WaitingTransition } from '../engine/pipeline/control.js';
+import { count, listSome } from '../engine/text.js';
+import type { StoredSprint } from './state.js';
 
 const MOST_ROWS = 30;
 
@@ -17,7 +18,7 @@ function nextRow({ task, transition, to, isShort, lost }: WaitingTransition): st
 
 /** What a sprint made, what to read, what it cost and what comes next. It reads as Markdown too. */
 export function sprintReport(
-  { number, summary }: Sprint,
+  { number, summary }: StoredSprint,
   waiting: WaitingTransition[],
   branch: string,
 ): string {

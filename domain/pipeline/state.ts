@@ -1,41 +1,9 @@
-import type { TaskCommand } from '../engine/task/events.js';
-import type { TaskDraft } from '../tasks/draft.js';
-import type { Lineage } from '../engine/task/task.js';
 import type { Usage } from '../engine/budget/usage.js';
+import type { Goal, Order, PipelineControl, Sprint, Trip } from '../engine/pipeline/control.js';
+import type { Lineage } from '../engine/task/task.js';
+import type { TaskDraft } from '../tasks/draft.js';
 
-// The pipeline state is all that spans tasks: the goal, its sprints, and what people and agents reported.
-
-/** One round of integration analysis. */
-export interface Round {
-  /** The commit that it looked at. */
-  commit: string;
-  tasks: string[];
-  /** A person has asked for another round after it. */
-  isPassedOver?: boolean;
-}
-
-export interface Goal {
-  id: string;
-  description: string;
-  specRef: string;
-  entryPoint?: string;
-  /** Flags of `liza init`. They hold for this goal even where the config was kept. */
-  autoResume?: boolean;
-  noFollowUp?: boolean;
-  created: string;
-  ended?: string;
-  status: 'IN_PROGRESS' | 'COMPLETED' | 'ABORTED';
-  /** Where the integration branch stood when work on the goal began. */
-  baseCommit?: string;
-  /** Whether it has had its first task. */
-  isPlanned: boolean;
-  rounds: Round[];
-  /** Rounds that a person allowed beyond the limit. */
-  extraRounds: number;
-}
-
-export type CheckpointTrigger =
-  'PLANNING_COMPLETE' | 'MANY_TO_ONE_READY' | 'REQUESTED' | 'DEADLINE' | 'INTEGRATION_EXHAUSTED';
+// What the ledger holds beside tasks: past goals and sprints, and what people and agents reported.
 
 export interface SprintSummary {
   made: { id: string; rolePair: string; status: string; summary: string }[];
@@ -45,14 +13,7 @@ export interface SprintSummary {
   metrics: Record<string, number | null>;
 }
 
-export interface Sprint {
-  number: number;
-  goal?: string;
-  status: 'IN_PROGRESS' | 'CHECKPOINT' | 'COMPLETED' | 'ABORTED';
-  /** Absent until the project first runs in it. */
-  started?: string;
-  ended?: string;
-  checkpoint?: { trigger: CheckpointTrigger; time: string; reason?: string; byAgent?: boolean };
+export interface StoredSprint extends Sprint {
   /** As of its checkpoint or its end. */
   summary?: SprintSummary;
 }
@@ -106,36 +67,10 @@ export interface Lesson extends Provenance {
   role?: string;
 }
 
-export interface Pattern {
-  name: string;
-  severity: string;
-  response: 'WARNING' | 'CHECKPOINT' | 'HALT';
-  /** One sentence. The same finding gives the same `key` while its evidence grows. */
-  summary: string;
-  key: string;
-  tasks: string[];
-  evidence: string[];
-}
-
-export interface Breaker {
-  /** The patterns that tripped it. Absent while all is well. */
-  tripped?: { time: string; patterns: Pattern[] };
-  /** A person has seen the evidence up to this time. */
-  mutedUntil?: string;
-  warned: string[];
-  history: { time: string; patterns: Pattern[]; resumed: string }[];
-}
-
 /** A task that has been decided on, and is on its way to the board. */
 export interface Planned extends TaskDraft, Lineage {
   /** The commit at which its spec was read, if that is not the spec as it is now. */
   plannedAt?: string;
-}
-
-export interface Order {
-  id: string;
-  task: string;
-  command: TaskCommand;
 }
 
 interface InstanceRecord {
@@ -145,25 +80,17 @@ interface InstanceRecord {
   children?: string[];
 }
 
-/** A transition instance that a checkpoint has put before a person. */
-export interface WaitingTransition {
-  key: string;
-  task: string;
-  transition: string;
-  to: string;
-  /** Its join cannot be met: `lost` of its tasks were not merged. */
-  isShort: boolean;
-  lost: number;
-}
+export type Breaker = PipelineControl['breaker'] & {
+  warned: string[];
+  history: (Trip & { resumed: string })[];
+};
 
-export interface PipelineState {
-  goal?: Goal;
+export interface PipelineState extends PipelineControl {
   pastGoals: Goal[];
-  sprint: Sprint;
-  pastSprints: Sprint[];
+  sprint: StoredSprint;
+  pastSprints: StoredSprint[];
   /** By `<source>/<transition>`. */
   instances: Record<string, InstanceRecord>;
-  waiting: WaitingTransition[];
   /** By a plan's id, the task that plans it anew. */
   replanned: Record<string, string>;
   discoveries: Discovery[];
@@ -174,6 +101,8 @@ export interface PipelineState {
   /** By task, what the orchestrator made of its being blocked. */
   assessments: Record<string, { time: string; note: string; awaits: string[] }>;
   breaker: Breaker;
+  /** An orchestrator's request, until the workflow has acted on it. */
+  askedCheckpoint?: { reason?: string };
 
   /** Written here before they are admitted, so that a crash can neither lose nor repeat them. */
   planned: Planned[];
@@ -190,6 +119,7 @@ export interface PipelineState {
 }
 
 export const newPipelineState = (): PipelineState => ({
+  revision: 0,
   pastGoals: [],
   sprint: { number: 1, status: 'IN_PROGRESS' },
   pastSprints: [],
@@ -212,8 +142,26 @@ export const newPipelineState = (): PipelineState => ({
   requests: [],
 });
 
-export const activeGoal = ({ goal }: PipelineState): Goal | undefined =>
-  goal?.status === 'IN_PROGRESS' ? goal : undefined;
-
 export const instanceKey = (source: string, transition: string): string =>
   `${source}/${transition}`;
+
+export function controlOf({ revision, goal, waiting, ...state }: PipelineState): PipelineControl {
+  const { summary, ...sprint } = state.sprint;
+  const { tripped, mutedUntil } = state.breaker;
+  return { revision, goal, sprint, breaker: { tripped, mutedUntil }, waiting };
+}
+
+/** The stored state under a workflow's own. A later revision is an import's, or another run's. */
+export function under(stored: PipelineState, control?: PipelineControl): PipelineState {
+  if (!control || control.revision < stored.revision) return stored;
+  const { goal, sprint, breaker } = control;
+  const { warned, history } = stored.breaker;
+  const summary = sprint.checkpoint && stored.sprint.summary;
+  return {
+    ...stored,
+    ...control,
+    goal,
+    sprint: { ...sprint, summary },
+    breaker: { ...breaker, warned, history },
+  };
+}

@@ -1,20 +1,16 @@
-import type { Route } from '../engine/role-pair.js';
+import { activeGoal } from '../engine/pipeline/control.js';
+import type { InstanceState, MemberOutcome } from '../engine/pipeline/join.js';
 import { successors } from '../engine/project/schedule.js';
+import type { Route } from '../engine/role-pair.js';
 import { isDelivered, isTerminal, statusOf, type Task } from '../engine/task/task.js';
-import { instanceKey } from './state.js';
-import { stageOf, type Stage, type JoinCount } from '../engine/pipeline/join.js';
 import type { Subtask } from '../requests/subtask.js';
+import { instanceKey } from './state.js';
 import type { Turn } from './turn.js';
 
 /** A transition that has yet to fire for one task, or for one group of siblings. */
-export interface TransitionInstance {
-  key: string;
+export interface TransitionInstance extends InstanceState {
   /** Its children are named after this. */
   source: string;
-  route: Route;
-  members: Task[];
-  joinCount: JoinCount;
-  stage: Stage;
 }
 
 export const subtasksOf = ({ scene }: Turn, { output }: Task): Subtask[] =>
@@ -49,15 +45,16 @@ function groupsOf(turn: Turn, tasks: Task[]): { source: string; members: Task[] 
   }));
 }
 
-function candidatesOf(turn: Turn): Pick<TransitionInstance, 'source' | 'route' | 'members'>[] {
+function candidatesOf(turn: Turn): { source: string; route: Route; members: Task[] }[] {
   const { goal, pastGoals } = turn.pipelineState;
   const isClosed = (task: Task): boolean =>
     [goal, ...pastGoals].some((one) => one && one.id === task.goal && one.status !== 'IN_PROGRESS');
+  const noFollowUp = turn.scene.config.noFollowUp || activeGoal(turn.pipelineState)?.noFollowUp;
   const singles = [];
   const joins = new Map<string, { route: Route; tasks: Task[] }>();
   for (const task of turn.scene.tasks.those('routed').flatMap(({ id }) => turn.find(id) ?? [])) {
     for (const route of task.pair.routes ?? []) {
-      if (isClosed(task) || (route.crosses && turn.isOn('noFollowUp'))) continue;
+      if (isClosed(task) || (route.crosses && noFollowUp)) continue;
       if (route.cardinality === 'many-to-one') {
         const tasks = joins.get(route.name)?.tasks ?? [];
         tasks.push(task);
@@ -80,6 +77,9 @@ const hasFired = ({ pipelineState }: Turn, source: string, { name }: Route): boo
 export const inputsOf = (turn: Turn, ids: string[]): string[] =>
   ids.flatMap((id) => successors(id, turn.find));
 
+const outcomeOf = (task: Task): MemberOutcome =>
+  isDelivered(task.phase) ? 'delivered' : isTerminal(task) ? 'lost' : 'open';
+
 export function instancesOf(turn: Turn): TransitionInstance[] {
   // An imported board can hold children without the record of their transition instance.
   const { tasks } = turn.scene;
@@ -96,15 +96,22 @@ export function instancesOf(turn: Turn): TransitionInstance[] {
       id !== source &&
       (isUnderWay(tasks.get(id)) ||
         candidates.some((other) => other.source === id && other.route.to === route.to));
-    const delivered = members.filter(({ phase }) => isDelivered(phase)).length;
-    const open = members.filter((task) => !isTerminal(task)).length;
-    const joinCount = {
-      ...{ delivered, open, lost: members.length - delivered - open },
+    if (!members.some(({ phase }) => isDelivered(phase))) return [];
+    return {
+      key,
+      source,
+      route,
+      members: members.map((task) => ({ id: task.id, outcome: outcomeOf(task) })),
       isReleased: turn.pipelineState.instances[key]?.released !== undefined,
       follows: inputsOf(turn, inputs).some(isToCome),
     };
-    return delivered
-      ? { key, source, route, members, joinCount, stage: stageOf(route, joinCount) }
-      : [];
   });
+}
+
+export function release(
+  { pipelineState }: Turn,
+  key: string,
+  released: 'proceed' | 'resume',
+): void {
+  pipelineState.instances[key] = { ...pipelineState.instances[key], released };
 }

@@ -1,13 +1,13 @@
 import type { BoardIndex } from '../board/board-index.js';
-import type { Pipeline } from '../input/pipeline/schema.js';
-import { shortenedId } from '../input/task-id.js';
-import { MAX_ID_LENGTH } from '../tasks/id-rules.js';
-import type { Config } from '../settings.js';
 import type { TaskCommand } from '../engine/task/events.js';
 import { nextStep } from '../engine/task/step.js';
 import { isUnclaimed, type SpecVersion, type Task } from '../engine/task/task.js';
 import type { Text } from '../engine/text.js';
-import { activeGoal, type PipelineState, type Planned } from './state.js';
+import type { Pipeline } from '../input/pipeline/schema.js';
+import { shortenedId } from '../input/task-id.js';
+import type { Config } from '../settings.js';
+import { MAX_ID_LENGTH } from '../tasks/id-rules.js';
+import type { PipelineState, Planned } from './state.js';
 
 /** All that the rules of the pipeline may look at. */
 export interface Scene {
@@ -16,10 +16,6 @@ export interface Scene {
   config: Config;
   /** Every task on the board, finished ones and orchestrations too. */
   tasks: BoardIndex;
-  /** Whether agents may start, as far as anything but the pipeline goes. */
-  isRunning: boolean;
-  /** Where the integration branch stands, if the project is running and has a goal. */
-  tip?: string;
   /** By reference, each tracked spec as it now reads. */
   specs: ReadonlyMap<string, SpecVersion>;
   read: (text: Text) => string;
@@ -53,10 +49,6 @@ export class Turn {
     const next = Object.hasOwn(replanned, id) ? replanned[id] : undefined;
     return task && next ? { ...task, phase: { name: 'superseded', reason: '', by: [next] } } : task;
   };
-
-  isOn(setting: 'autoResume' | 'noFollowUp'): boolean {
-    return this.scene.config[setting] || Boolean(activeGoal(this.pipelineState)?.[setting]);
-  }
 
   tell(action: string, subject: string | number, detail: string, task?: string): void {
     this.news.push({ action, subject: String(subject), detail, task });
@@ -93,9 +85,5 @@ export class Turn {
       (task) => counts(task) && !isUnclaimed(task) && nextStep(task),
     );
     return isBegun || this.scene.tasks.ready.first(1, counts).length > 0;
-  }
-
-  get hasWorkOnTheWay(): boolean {
-    return this.pipelineState.planned.length + this.pipelineState.orders.length > 0;
   }
 }

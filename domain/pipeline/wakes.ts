@@ -1,10 +1,10 @@
-import { orchestratorOf } from '../input/pipeline/graph.js';
+import { activeGoal } from '../engine/pipeline/control.js';
+import type { BoardFacts } from '../engine/pipeline/decision.js';
 import { unmetDependencies } from '../engine/project/schedule.js';
 import { orchestrationId, SPRINT_ANALYZER, type Matter } from '../engine/task/orchestration.js';
 import { isTerminal, type Task } from '../engine/task/task.js';
 import { listSome } from '../engine/text.js';
-import { activeGoal } from './state.js';
-import { planFirstTask } from './goal.js';
+import { orchestratorOf } from '../input/pipeline/graph.js';
 import type { Turn } from './turn.js';
 
 // Beyond this, the orchestrator's advice has not helped, and the task waits for a person.
@@ -73,35 +73,29 @@ function assign(turn: Turn, role: string, causes: Cause[]): void {
 const isAtWork = ({ active }: Turn, role: string): boolean =>
   active.some((task) => task.agenda && task.pair.doer.name === role && !isTerminal(task));
 
-/** The orchestrator runs only when there is something to judge, and one at a time. */
+export function orchestratorStanding(turn: Turn): BoardFacts['orchestrator'] {
+  const role = orchestratorOf(turn.scene.pipeline);
+  if (role && isAtWork(turn, role)) return 'at-work';
+  return role && causesOf(turn).length ? 'wanted' : 'idle';
+}
+
 export function wakeOrchestrator(turn: Turn): void {
-  const { pipelineState, scene } = turn;
-  const role = orchestratorOf(scene.pipeline);
-  const goal = activeGoal(pipelineState);
-  if (goal) {
-    const isOurs = (task: { goal?: string; agenda?: unknown }): boolean =>
-      task.goal === goal.id && !task.agenda;
-    goal.isPlanned ||=
-      scene.tasks.hasAny(`of goal ${goal.id}`) || pipelineState.planned.some(isOurs);
-    goal.baseCommit ??= scene.tip;
-  }
-  // It must see the board as its last orders left it.
-  if (!scene.isRunning || turn.hasWorkOnTheWay || (role && isAtWork(turn, role))) return;
-  const causes = role ? causesOf(turn).slice(0, MATTERS_PER_RUN) : [];
+  const role = orchestratorOf(turn.scene.pipeline);
+  const causes = causesOf(turn).slice(0, MATTERS_PER_RUN);
   if (role && causes.length) assign(turn, role, causes);
-  else if (goal && !goal.isPlanned) planFirstTask(turn, goal);
+}
+
+/** The last sprint, if it did some work and has not been analysed. */
+export function sprintToAnalyse({ pipelineState, scene }: Turn): Cause | undefined {
+  const last = pipelineState.pastSprints.at(-1);
+  const key = `sprint ${last?.number}`;
+  if (!last?.summary?.metrics.iterations_total || pipelineState.raised.includes(key))
+    return undefined;
+  if (scene.pipeline.roles[SPRINT_ANALYZER]?.type !== 'orchestrator') return undefined;
+  return { wake: 'SPRINT_COMPLETE', subject: String(last.number), key };
 }
 
 export function wakeAnalyzer(turn: Turn): void {
-  const { pipelineState, scene } = turn;
-  const last = pipelineState.pastSprints.at(-1);
-  const key = `sprint ${last?.number}`;
-  if (
-    !scene.isRunning ||
-    !last?.summary?.metrics.iterations_total ||
-    pipelineState.raised.includes(key)
-  )
-    return;
-  if (scene.pipeline.roles[SPRINT_ANALYZER]?.type !== 'orchestrator') return;
-  assign(turn, SPRINT_ANALYZER, [{ wake: 'SPRINT_COMPLETE', subject: String(last.number), key }]);
+  const cause = sprintToAnalyse(turn);
+  if (cause) assign(turn, SPRINT_ANALYZER, [cause]);
 }

@@ -7,7 +7,7 @@ import { asClaude } from '#support/agents/claude-lines.js';
 import { evalWords, HONEST } from '#support/agents/eval-agents.js';
 import { passesProviderTest } from '#support/agents/provider-test.js';
 import { scenarioWithRealClis, SUBMIT, verdict } from '#support/agents/real-agents.js';
-import { subtask } from '#support/course.js';
+import { subtask } from '#support/pipeline-board.js';
 import { pairingScenario } from '#support/pairing.js';
 import { answers, issue, PLANNER } from '#support/plans.js';
 import { scenario, WRITE_AND_SUBMIT } from '#support/scenario.js';

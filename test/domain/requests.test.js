@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { isReported } from '#src/domain/requests/agent-request.js';
 import { judgeRequest } from '#src/domain/requests/mailbox-rules.js';
 import { operationsOf, operationsOn } from '#src/domain/requests/operations.js';
-import { subtask } from '#support/course.js';
+import { subtask } from '#support/pipeline-board.js';
 import { newTask, PAIR } from '#support/tasks.js';
 
 const row = (id, state, more) => ({

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { subtask } from '#support/course.js';
+import { subtask } from '#support/pipeline-board.js';
 import { crashScenario } from '#support/crashes.js';
 import { scenario, WRITE_AND_SUBMIT } from '#support/scenario.js';
 import { assertKilledThrice, KILLS } from '#support/transition-kills.js';

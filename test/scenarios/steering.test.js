@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { parse, stringify } from 'yaml';
 import { builtInPipeline } from '#dist/adapters/project/user-config.js';
-import { subtask } from '#support/course.js';
+import { subtask } from '#support/pipeline-board.js';
 import { crashScenario } from '#support/crashes.js';
 import { eventually, WRITE_AND_SUBMIT } from '#support/scenario.js';
 

@@ -6,6 +6,9 @@ import { bundleWorkflowCode, DefaultLogger, Runtime, Worker } from '@temporalio/
 import { hostQueue, projectWorkflowId } from '#src/domain/engine/names.js';
 import { summarizeTask } from '#src/domain/engine/project/project.js';
 import { isUnclaimed } from '#src/domain/engine/task/task.js';
+import { fire } from '#src/domain/pipeline/children.js';
+import { controlOf, under } from '#src/domain/pipeline/state.js';
+import { Board } from '#support/pipeline-board.js';
 import { NOW, OPEN_GATES, ran } from '#support/tasks.js';
 import { eventually } from '#support/eventually.js';
 
@@ -39,7 +42,7 @@ export function latch() {
 
 /** Activities that succeed at once, over a board in memory. */
 function usualActivities(world) {
-  const { tasks } = world;
+  const { tasks, board } = world;
   return {
     loadProject: () => ({ tasks: [] }),
     recordProject: () => undefined,
@@ -55,13 +58,15 @@ function usualActivities(world) {
       const running = await Promise.all(ids.map(isRunning));
       return ids.filter((_, at) => !running[at]);
     },
-    evaluatePipeline: () => ({
-      parks: false,
-      orders: [],
-      instances: [],
-      extraSlots: [],
-      sprint: 1,
-    }),
+    surveyBoard({ control, isRunning }) {
+      board.pipelineState = under(board.pipelineState, control);
+      const facts = board.survey(isRunning);
+      const stored = controlOf(board.pipelineState);
+      const later = stored.revision === control?.revision ? undefined : stored;
+      return { facts, control: later, orders: [], extraSlots: [], isRepeat: false };
+    },
+    recordDecision: (decision) => board.record(decision),
+    makeChildren: ({ key, parents }) => board.turn((turn) => fire(turn, key, parents)),
     pickReady({ limit, except }) {
       const ready = [...tasks.values()].filter((it) => isUnclaimed(it) && !except.includes(it.id));
       return {
@@ -74,7 +79,7 @@ function usualActivities(world) {
     async recordTask({ task, isWithdrawn }) {
       tasks.set(task.id, task);
       await world
-        .signal(world.projectId, 'brief', summarizeTask(task, isWithdrawn))
+        .signal(world.projectId, 'summary', summarizeTask(task, isWithdrawn))
         .catch(() => undefined);
     },
     claimTask: () => ({ type: 'claimed', baseCommit: 'base', agent: 'coder-1' }),
@@ -120,6 +125,8 @@ class World {
   project = { id: randomUUID(), host: 'here' };
   projectId = projectWorkflowId(this.project);
   tasks = new Map();
+  /** What the pipeline's workflow is shown. No task of it gets a workflow. */
+  board = new Board();
   /** Each call of an activity, as `[name, input]`. */
   calls = [];
 

@@ -84,14 +84,15 @@ describe("a project's workflow", () => {
     ));
 
   it('grants nothing more once the pipeline answers the news with a hold', () => {
-    const hold = { kind: 'breaker', reason: 'Tripped', next: 'liza resume' };
+    const patterns = [{ name: 'loop', summary: 'It goes round.', response: 'HALT' }];
     const shut = { outcome: 'shut', gates: ['checks'], receipts: [], report: 'Red' };
-    const standIns = (world, { evaluatePipeline }) => ({
+    const standIns = (world, { surveyBoard }) => ({
       checkSubmission: ({ task }) => ({ type: 'checked', commit: task.reviewCommit, result: shut }),
-      evaluatePipeline: () => ({
-        ...evaluatePipeline(),
-        ...(world.inputsOf('checkSubmission').length && { hold, parks: true }),
-      }),
+      surveyBoard(input) {
+        const found = surveyBoard(input);
+        if (world.inputsOf('checkSubmission').length) found.facts.patterns = patterns;
+        return found;
+      },
     });
     return withWorkflows(standIns, async (world) => {
       await world.run(tasksOf('a'));

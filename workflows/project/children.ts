@@ -1,5 +1,4 @@
-import { WorkflowExecutionAlreadyStartedError } from '@temporalio/common';
-import { ChildWorkflowCancellationType, ParentClosePolicy, startChild } from '@temporalio/workflow';
+import { startChild } from '@temporalio/workflow';
 import type { QueueRequest } from '../../domain/engine/merge.js';
 import {
   intakeWorkflowId,
@@ -11,38 +10,16 @@ import { gateOf } from '../../domain/engine/project/allot.js';
 import type { Poller } from '../../domain/engine/project/pollers.js';
 import {
   isWorking,
-  type TaskSummary,
   type Grant,
   type OpenTask,
+  type TaskSummary,
 } from '../../domain/engine/project/project.js';
 import { mergeQueueWorkflow } from '../merge-queue/merge-queue.js';
-import {
-  summaryWantedSignal,
-  enqueueSignal,
-  grantSignal,
-  WORKFLOW_TASK_TIMEOUT,
-} from '../shared/messages.js';
+import { CHILD, started } from '../shared/children.js';
+import { enqueueSignal, grantSignal, summaryWantedSignal } from '../shared/messages.js';
 import { send } from '../shared/signals.js';
-import type { ProjectContext } from './context.js';
 import { taskWorkflow } from '../task/task.js';
-
-export const CHILD = {
-  // The project continues as new or is cancelled, and its children must outlive that.
-  parentClosePolicy: ParentClosePolicy.ABANDON,
-  cancellationType: ChildWorkflowCancellationType.ABANDON,
-  workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT,
-} as const;
-
-/** Answers false if the workflow was running already. */
-export async function started(start: Promise<unknown>): Promise<boolean> {
-  try {
-    await start;
-    return true;
-  } catch (error) {
-    if (error instanceof WorkflowExecutionAlreadyStartedError) return false;
-    throw error;
-  }
-}
+import type { ProjectContext } from './context.js';
 
 async function startTask(
   { shared, state }: ProjectContext,

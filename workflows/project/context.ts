@@ -4,12 +4,12 @@ import type { Gate, SyncOptions } from '../../domain/engine/merge.js';
 import { recordOf } from '../../domain/engine/project/allot.js';
 import {
   newProject,
+  type PipelineStatus,
   type ProjectRecord,
   type ProjectState,
-  type PipelineStatus,
 } from '../../domain/engine/project/project.js';
 import { activitiesOn, type ActivityProxies } from '../shared/activities.js';
-import type { ProjectInput, WorkflowContext } from '../shared/messages.js';
+import type { PipelineAnswer, ProjectInput, WorkflowContext } from '../shared/messages.js';
 
 /** What the project's handlers and its main loop share. Only `state` outlives a workflow run. */
 export class ProjectContext {
@@ -29,6 +29,11 @@ export class ProjectContext {
   readonly starting = new Map<string, Promise<void>>();
   /** The queue that is known to be running, and the gate that it was last told. */
   queue?: { branch: string; gate: Gate };
+
+  /** Whether the pipeline's workflow answered the last request. */
+  knowsPipeline = false;
+  /** By request, for those that are awaited. */
+  readonly pipelineAnswers = new Map<string, PipelineAnswer | undefined>();
 
   constructor({ project, searchable, limits, state }: ProjectInput) {
     this.activities = activitiesOn(project);
@@ -70,7 +75,6 @@ export class ProjectContext {
       isBusy: false,
       parks: false,
       extraSlots: [],
-      told: {},
     });
     if (pipeline.hold?.kind === 'fault') pipeline.hold = undefined;
     pipeline.isDue = true;

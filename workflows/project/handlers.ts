@@ -18,7 +18,7 @@ import { receive, replyTo } from '../shared/signals.js';
 import { openTask, reconcile } from './children.js';
 import type { ProjectContext } from './context.js';
 import { welcome } from './hosts.js';
-import { holdForFault } from './pipeline.js';
+import { askPipeline, holdForFault } from './pipeline.js';
 
 function refuse(message: string): never {
   throw ApplicationFailure.nonRetryable(message, 'validation');
@@ -55,10 +55,12 @@ export function handleSignals(context: ProjectContext, answers: Map<string, Sync
   };
   receive(messages.knockSignal, () => undefined);
   receive(messages.summarySignal, (summary) => apply((state) => takeSummary(state, summary)));
-  receive(messages.firedSignal, ({ key, fault }) =>
+  receive(messages.pipelineAnswerSignal, ({ id, answer }) => {
+    if (context.pipelineAnswers.has(id)) context.pipelineAnswers.set(id, answer);
+  });
+  receive(messages.firedSignal, ({ fault }) =>
     apply((state) => {
       markPipelineDue(state);
-      delete state.pipeline?.told[key];
       if (fault && state.pipeline) holdForFault(state.pipeline, fault);
     }),
   );
@@ -159,20 +161,18 @@ export function handleCommands(context: ProjectContext, answers: Map<string, Syn
     },
   );
 
-  answer(messages.pipelineCommandUpdate, async ({ command }, _, requestId) => {
+  answer(messages.pipelineCommandUpdate, async (command, _, id) => {
     // The command must meet the pipeline state as the latest news leaves it.
     const pipeline = context.requestEvaluation();
     const isSteady = (): boolean => !pipeline.isDue && !pipeline.isBusy;
     await condition(isSteady);
     syncIfSettled(context);
-    const changed = await activities
-      .retrying('Change the course')
-      .commandPipeline({ command, requestId });
+    const changed = await askPipeline(context, { id, isRunning: false, command });
     if ('refused' in changed) refuse(changed.refused);
     context.requestEvaluation();
     await condition(isSteady);
     await context.publish();
-    return changed;
+    return 'made' in changed ? changed : {};
   });
 
   answer(messages.syncUpdate, async ({ limits, accept, ...options }, state) => {

@@ -1,13 +1,17 @@
-import { startChild } from '@temporalio/workflow';
-import { stageOf, type InstanceState } from '../../domain/engine/pipeline/join.js';
-import { taskWorkflowId, transitionWorkflowId } from '../../domain/engine/names.js';
+import { condition, startChild, uuid4 } from '@temporalio/workflow';
+import { pipelineWorkflowId, taskWorkflowId } from '../../domain/engine/names.js';
 import type { PipelineStatus } from '../../domain/engine/project/project.js';
-import { faultOf } from '../shared/activities.js';
-import { orderSignal, joinCountSignal } from '../shared/messages.js';
+import { pipelineWorkflow } from '../pipeline/pipeline.js';
+import { CHILD, started } from '../shared/children.js';
+import {
+  orderSignal,
+  pipelineRequestSignal,
+  type PipelineAnswer,
+  type PipelineRequest,
+} from '../shared/messages.js';
 import { send } from '../shared/signals.js';
-import { CHILD, openTask, started } from './children.js';
+import { openTask } from './children.js';
 import type { ProjectContext } from './context.js';
-import { transitionWorkflow } from '../pipeline/transition.js';
 
 export function holdForFault(pipeline: PipelineStatus, reason: string): void {
   const hold = { kind: 'fault', reason, next: 'mend that, then liza run' } as const;
@@ -17,50 +21,42 @@ export function holdForFault(pipeline: PipelineStatus, reason: string): void {
 /** It stands until a person's next command. */
 const hasFault = ({ hold }: PipelineStatus): boolean => hold?.kind === 'fault';
 
-const isDue = ({ route, joinCount }: InstanceState): boolean => stageOf(route, joinCount) === 'due';
+const FIRST_PATIENCE_MS = 5000;
+const MOST_PATIENCE_MS = 300_000;
 
-/** A transition instance that is due is told at every evaluation, in case its workflow was ended from outside. */
-async function updateInstances(
+/** A workflow that is ended from outside tells nobody, so a request with no answer is made again. */
+export async function askPipeline(
   context: ProjectContext,
-  pipeline: PipelineStatus,
-  instances: InstanceState[],
-): Promise<void> {
-  const { shared } = context;
-  const idOf = (key: string): string => transitionWorkflowId(shared.project, key);
-  const { told } = pipeline;
-  const live = instances.filter(({ route, joinCount }) => stageOf(route, joinCount) !== 'void');
-  pipeline.told = Object.fromEntries(
-    live.map(({ key, joinCount }) => [key, JSON.stringify(joinCount)]),
-  );
-
-  const news = live.filter(
-    (instance) => isDue(instance) || told[instance.key] !== pipeline.told[instance.key],
-  );
-  const gone = Object.keys(told).filter((key) => !(key in pipeline.told));
-  await Promise.all([
-    ...news.map(async (instance) => {
-      const workflowId = idOf(instance.key);
-      const staticSummary = `Transition \`${instance.route.name}\``;
-      const args: Parameters<typeof transitionWorkflow> = [{ ...shared, ...instance }];
-      const isNew = await started(
-        startChild(transitionWorkflow, { ...CHILD, workflowId, staticSummary, args }),
-      );
-      if (!isNew) await send(workflowId, joinCountSignal, { joinCount: instance.joinCount });
-    }),
-    ...gone.map((key) => send(idOf(key), joinCountSignal, {})),
-  ]);
+  request: PipelineRequest,
+): Promise<PipelineAnswer> {
+  const { shared, pipelineAnswers: answers } = context;
+  const workflowId = pipelineWorkflowId(shared.project);
+  const staticSummary = 'Keeps the goal, the sprint and the breaker';
+  const args: Parameters<typeof pipelineWorkflow> = [{ ...shared, requests: [request] }];
+  const signal = (): Promise<boolean> => send(workflowId, pipelineRequestSignal, request);
+  answers.set(request.id, undefined);
+  for (let patience = FIRST_PATIENCE_MS; !answers.get(request.id); patience *= 2) {
+    if (!context.knowsPipeline || !(await signal())) {
+      const start = startChild(pipelineWorkflow, { ...CHILD, workflowId, staticSummary, args });
+      if (!(await started(start))) await signal();
+    }
+    const isAnswered = (): boolean => answers.get(request.id) !== undefined;
+    context.knowsPipeline = await condition(isAnswered, Math.min(patience, MOST_PATIENCE_MS));
+  }
+  const answer = answers.get(request.id) as PipelineAnswer;
+  answers.delete(request.id);
+  return answer;
 }
 
 async function evaluation(context: ProjectContext, pipeline: PipelineStatus): Promise<void> {
-  const { state, activities, shared } = context;
+  const { state, shared } = context;
   const isRunning = state.mode === 'running' && !state.sync && !state.baseHold && !state.damageHold;
   const wereOpen = new Set(state.tasks.map(({ summary }) => summary.id));
-  const { hold, parks, extraSlots, sprint, orders, instances } = await activities
-    .mayFail('Look over the goal and the sprint')
-    .evaluatePipeline({ isRunning });
-  if (hasFault(pipeline)) return;
+  const answer = await askPipeline(context, { id: uuid4(), isRunning });
+  if ('refused' in answer) return holdForFault(pipeline, answer.refused);
+  if (!('evaluation' in answer) || hasFault(pipeline)) return;
+  const { hold, parks, extraSlots, sprint, orders, isFiring } = answer.evaluation;
   Object.assign(pipeline, { hold, parks, extraSlots, sprint });
-
   for (const { order, summary } of orders) {
     // It has finished since the evaluation, and must not be started again.
     if (wereOpen.has(summary.id) && !state.tasks.some((open) => open.summary.id === summary.id))
@@ -70,8 +66,7 @@ async function evaluation(context: ProjectContext, pipeline: PipelineStatus): Pr
   }
   for (const task of state.tasks)
     task.isOrdered = orders.some(({ summary }) => summary.id === task.summary.id) || undefined;
-  await updateInstances(context, pipeline, instances);
-  pipeline.isBusy = !hasFault(pipeline) && (orders.length > 0 || instances.some(isDue));
+  pipeline.isBusy = !hasFault(pipeline) && (orders.length > 0 || isFiring);
   state.mayHaveReady = true;
 }
 
@@ -82,9 +77,7 @@ export async function evaluateIfDue(context: ProjectContext): Promise<void> {
     pipeline.isDue = false;
     if (!hasFault(pipeline)) {
       pipeline.isBusy = true;
-      await evaluation(context, pipeline).catch((error: unknown) =>
-        holdForFault(pipeline, faultOf(error)),
-      );
+      await evaluation(context, pipeline);
     }
     context.changed();
   }

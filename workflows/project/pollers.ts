@@ -2,12 +2,12 @@ import { startChild } from '@temporalio/workflow';
 import { intakeWorkflowId, pullWorkflowId } from '../../domain/engine/names.js';
 import { intakeOrderFor, pullOrderFor } from '../../domain/engine/project/allot.js';
 import type { Poller } from '../../domain/engine/project/pollers.js';
-import { intakeWorkflow } from '../tickets/intake.js';
+import { CHILD, started } from '../shared/children.js';
 import { intakeOrderSignal, pullOrderSignal } from '../shared/messages.js';
 import { send } from '../shared/signals.js';
-import { CHILD, started } from './children.js';
-import type { ProjectContext } from './context.js';
+import { intakeWorkflow } from '../tickets/intake.js';
 import { pullRequestWorkflow } from '../tickets/pull-request.js';
+import type { ProjectContext } from './context.js';
 
 /** Gives `order` unless it is the last one given, and starts the workflow if none takes it. */
 async function tell<Order>(

@@ -21,6 +21,7 @@ export interface ActivityProxies {
   locally<Result>(
     summary: string,
     call: (local: LocalActivities) => Promise<Result>,
+    afterFailure?: 'retrying' | 'mayFail',
   ): Promise<Result>;
 }
 
@@ -39,14 +40,15 @@ export function activitiesOn(project: ProjectAddress, away?: 'away'): ActivityPr
   return {
     retrying: proxy,
     mayFail: (summary) => proxy(summary, [FAULT]),
-    locally(summary, call) {
+    locally(summary, call, afterFailure) {
       // Retries of a local activity grow the history, and a full disk can last for hours.
       const once = {
         summary,
         startToCloseTimeout: '1 minute',
         retry: { maximumAttempts: 1 },
       } as const;
-      return call(proxyLocalActivities<LocalActivities>(once)).catch(() => call(proxy(summary)));
+      const queued = proxy(summary, afterFailure === 'mayFail' ? [FAULT] : []);
+      return call(proxyLocalActivities<LocalActivities>(once)).catch(() => call(queued));
     },
   };
 }

@@ -1,4 +1,5 @@
 import { defineQuery, defineSignal, defineUpdate, type Sinks } from '@temporalio/workflow';
+import type { Survey } from '../../activities/pipeline/pipeline-activities.js';
 import type { Cleanup } from '../../activities/steps/clean-up.js';
 import type { CommandSpend } from '../../domain/budget/command-runs.js';
 import type { Limits } from '../../domain/engine/budget/limits.js';
@@ -11,7 +12,9 @@ import type {
   SyncResult,
 } from '../../domain/engine/merge.js';
 import type { ProjectAddress } from '../../domain/engine/names.js';
-import type { JoinCount } from '../../domain/engine/pipeline/join.js';
+import type { ControlCommand } from '../../domain/engine/pipeline/commands.js';
+import type { Order, PipelineControl } from '../../domain/engine/pipeline/control.js';
+import type { InstanceState } from '../../domain/engine/pipeline/join.js';
 import type { Offer, Welcome } from '../../domain/engine/project/hosts.js';
 import type { PollerNews } from '../../domain/engine/project/pollers.js';
 import type {
@@ -24,7 +27,6 @@ import type { TaskCommand } from '../../domain/engine/task/events.js';
 import type { Task } from '../../domain/engine/task/task.js';
 import type { Text } from '../../domain/engine/text.js';
 import type { Envelope } from '../../domain/envelope.js';
-import type { Order } from '../../domain/pipeline/state.js';
 import type { PullOrder } from '../../domain/pulls/delivery.js';
 import type { IntakeOptions, IntakeOrder } from '../../domain/tickets/intake.js';
 
@@ -71,6 +73,27 @@ export interface ProjectSinks extends Sinks {
   projection: { soon(record: ProjectRecord): void };
 }
 
+/** `command` is the JSON of a `BoardCommand`, which can be as large as an imported board. */
+export type PipelineCommand = ControlCommand | { type: 'board'; command: Text };
+
+/** With no command, it asks what the latest news means. */
+export interface PipelineRequest {
+  id: string;
+  isRunning: boolean;
+  command?: PipelineCommand;
+}
+
+/** What the project must do for the pipeline, and what it must wait for. */
+export interface Evaluation extends Pick<Survey, 'orders' | 'extraSlots'> {
+  hold?: Hold;
+  parks: boolean;
+  sprint: number;
+  /** A transition is making its tasks. */
+  isFiring: boolean;
+}
+
+export type PipelineAnswer = { evaluation: Evaluation } | { made?: string } | { refused: string };
+
 export interface Eviction {
   step: number;
   host: string;
@@ -99,13 +122,14 @@ export const limitsUpdate = update<{ limits: Limits }, ProjectRecord>('limits');
 export const deleteTaskUpdate = update<{ id: string }, ProjectRecord>('deleteTask');
 export const cleanUpUpdate = update<object, Cleanup>('cleanUp');
 export const exportUpdate = update<{ rebuild: boolean }, ProjectRecord>('export');
-/** `command` is the JSON of a CourseCommand. */
-export const pipelineCommandUpdate = update<{ command: Text }, { made?: string }>('steer');
+export const pipelineCommandUpdate = update<PipelineCommand, { made?: string }>('pipelineCommand');
 /** A signal, so that it is in line before a worker that was down can start anything. */
 export const holdBackSignal = signal<{ mode: 'paused' | 'stopped'; reason?: string }>('holdBack');
 /** A signal for the same reason. Each one replaces the last. */
 export const commandSpendSignal = signal<{ spend?: CommandSpend }>('commandSpend');
 export const projectQuery = defineQuery<ProjectRecord | undefined>('project');
+
+export const pipelineQuery = defineQuery<PipelineControl | undefined>('pipeline');
 
 // From a person to a task.
 export const commandUpdate = update<TaskCommand, Task>('command');
@@ -116,17 +140,22 @@ export const offerUpdate = update<Offer, Welcome>('offer');
 
 // Between workflows.
 export const evictSignal = signal<Eviction>('evict');
-export const summarySignal = signal<TaskSummary>('brief');
-export const summaryWantedSignal = signal<object>('briefWanted');
+export const summarySignal = signal<TaskSummary>('summary');
+export const summaryWantedSignal = signal<object>('summaryWanted');
 export const grantSignal = signal<Grant>('grant');
 export const orderSignal = signal<Order>('order');
-export const joinCountSignal = signal<{ joinCount?: JoinCount }>('tally');
-export const firedSignal = signal<{ key: string; fault?: string }>('fired');
+export const pipelineRequestSignal = signal<PipelineRequest>('pipelineRequest');
+export const pipelineAnswerSignal = signal<{ id: string; answer: PipelineAnswer }>(
+  'pipelineAnswer',
+);
+/** With no instance, what it waited for was planned anew or taken back. */
+export const membersSignal = signal<{ instance?: InstanceState }>('members');
+export const firedSignal = signal<{ fault?: string }>('fired');
 export const enqueueSignal = signal<{ gate: Gate; requests: QueueRequest[] }>('enqueue');
 export const mergeResultSignal = signal<{ step: number; result: MergeResult }>('mergeResult');
 export const syncResultSignal = signal<{ ticket: string; result: SyncResult }>('syncResult');
 export const redBaseSignal = signal<{ hold: Hold }>('redBase');
 export const intakeOrderSignal = signal<IntakeOrder>('intakeOrder');
 export const pullOrderSignal = signal<PullOrder>('pullOrder');
-export const pollerSignal = signal<PollerNews>('liaison');
+export const pollerSignal = signal<PollerNews>('poller');
 export const queueHoldSignal = signal<{ hold?: Hold }>('queueHold');

@@ -1,5 +1,8 @@
 import { defineSearchAttributeKey, type SearchAttributePair } from '@temporalio/common';
 import { setCurrentDetails, upsertSearchAttributes, workflowInfo } from '@temporalio/workflow';
+import type { Hold } from '../../domain/engine/merge.js';
+import { holdOf } from '../../domain/engine/pipeline/advance.js';
+import type { PipelineControl } from '../../domain/engine/pipeline/control.js';
 import { accountOf } from '../../domain/engine/project/account.js';
 import {
   isWorking,
@@ -62,6 +65,9 @@ export function showTask(shared: WorkflowContext, task: Task): void {
   );
 }
 
+const holdLine = ({ reason, next }: Hold): string =>
+  `**Held:** ${plain(reason, 300)} → ${plain(next, 200)}`;
+
 function doingOf(task: OpenTask): string {
   const { next } = task.summary;
   if (!next) return 'it waits for a person, or for its subtasks';
@@ -79,8 +85,20 @@ export function showProject(shared: WorkflowContext, record: ProjectRecord): voi
   setCurrentDetails(
     [
       `**${mode}**${why}, ${count(tasks.length, 'task')} under way, $${charged} charged`,
-      ...holds.map(({ reason, next }) => `**Held:** ${plain(reason, 300)} → ${plain(next, 200)}`),
+      ...holds.map(holdLine),
       rows.join('\n'),
     ].join('\n\n'),
   );
+}
+
+export function showPipeline(shared: WorkflowContext, control: PipelineControl): void {
+  const { goal, sprint } = control;
+  const { hold } = holdOf(control);
+  setAttributes(shared, { status: sprint.status });
+  const lines = [
+    `**Sprint ${sprint.number}**`,
+    goal && `Goal, ${plain(goal.status, 20)}: ${plain(goal.description, 200)}`,
+    hold && holdLine(hold),
+  ];
+  setCurrentDetails(lines.filter(Boolean).join('\n\n'));
 }

@@ -5,10 +5,9 @@ import {
   continueAsNew,
   setHandler,
 } from '@temporalio/workflow';
-import type { Order } from '../../domain/pipeline/state.js';
-import type { Envelope } from '../../domain/envelope.js';
 import type { Limits } from '../../domain/engine/budget/limits.js';
 import { projectWorkflowId } from '../../domain/engine/names.js';
+import type { Order } from '../../domain/engine/pipeline/control.js';
 import { summarizeTask, type Grant } from '../../domain/engine/project/project.js';
 import {
   IllegalTransition,
@@ -20,12 +19,13 @@ import { obey } from '../../domain/engine/task/obey.js';
 import { nextStep } from '../../domain/engine/task/step.js';
 import { isFinished, statusOf, type Task } from '../../domain/engine/task/task.js';
 import { transition } from '../../domain/engine/task/transition.js';
-import { isHistoryLong } from '../shared/history-length.js';
+import type { Envelope } from '../../domain/envelope.js';
 import { activitiesOn } from '../shared/activities.js';
+import { isHistoryLong } from '../shared/history-length.js';
 import * as messages from '../shared/messages.js';
 import { receive, replyTo, send } from '../shared/signals.js';
-import { performStep, type Inbox } from './steps.js';
 import { showTask } from '../shared/visibility.js';
+import { performStep, type Inbox } from './steps.js';
 
 interface TaskInput extends messages.WorkflowContext {
   id: string;

@@ -1,13 +1,14 @@
-import { activeGoal, type PipelineState } from '../../../domain/pipeline/state.js';
-import { joined, paragraphs, titled } from '../../../domain/prompt-text.js';
-import { operationsOf, type Operation } from '../../../domain/requests/operations.js';
+import type { Step } from '../../../adapters/runs/step.js';
+import { contractTable } from '../../../adapters/system/contracts.js';
+import { activeGoal } from '../../../domain/engine/pipeline/control.js';
 import {
   SPRINT_ANALYZER,
   type Matter,
   type Wake,
 } from '../../../domain/engine/task/orchestration.js';
-import type { Step } from '../../../adapters/runs/step.js';
-import { contractTable } from '../../../adapters/system/contracts.js';
+import type { PipelineState } from '../../../domain/pipeline/state.js';
+import { joined, paragraphs, titled } from '../../../domain/prompt-text.js';
+import { operationsOf, type Operation } from '../../../domain/requests/operations.js';
 import { factsOf } from './matter-facts.js';
 import { memoryFor } from './memory.js';
 import { roleText } from './role.js';

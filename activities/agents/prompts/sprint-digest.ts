@@ -1,14 +1,14 @@
+import { jobFiles } from '../../../adapters/jobs/job.js';
+import { agentJob } from '../../../adapters/runs/run-plan.js';
+import type { Step } from '../../../adapters/runs/step.js';
+import { Ledger } from '../../../adapters/store/ledger.js';
+import { runsFolder, taskFolder } from '../../../adapters/store/step-folder.js';
 import { sumUsage } from '../../../domain/engine/budget/usage.js';
-import type { PipelineState, Sprint } from '../../../domain/pipeline/state.js';
-import { bullets, oneLine, titled, type Part } from '../../../domain/prompt-text.js';
 import type { RunRecord } from '../../../domain/engine/task/run.js';
 import { statusOf } from '../../../domain/engine/task/task.js';
 import { count } from '../../../domain/engine/text.js';
-import { Ledger } from '../../../adapters/store/ledger.js';
-import { jobFiles } from '../../../adapters/jobs/job.js';
-import { runsFolder, taskFolder } from '../../../adapters/store/step-folder.js';
-import type { Step } from '../../../adapters/runs/step.js';
-import { agentJob } from '../../../adapters/runs/run-plan.js';
+import type { PipelineState, StoredSprint } from '../../../domain/pipeline/state.js';
+import { bullets, oneLine, titled, type Part } from '../../../domain/prompt-text.js';
 
 const LINE_BYTES = 300;
 const LIST_BYTES = 2500;
@@ -38,7 +38,7 @@ function costOf(runs: RunRecord[]): string {
 export function sprintDigest(
   { project }: Step,
   pipelineState: PipelineState,
-  sprint: Sprint,
+  sprint: StoredSprint,
 ): Part[] {
   const isWithin = (time: string): boolean =>
     !(Date.parse(time) < Date.parse(sprint.started ?? '')) &&

@@ -1,9 +1,10 @@
-import type { PipelineState, Goal } from '../../../domain/pipeline/state.js';
-import { bullets, clipped, oneLine, titled, type Part } from '../../../domain/prompt-text.js';
+import type { Step } from '../../../adapters/runs/step.js';
+import { Ledger } from '../../../adapters/store/ledger.js';
+import type { Goal } from '../../../domain/engine/pipeline/control.js';
 import type { RunRecord } from '../../../domain/engine/task/run.js';
 import { statusOf, type Assignment } from '../../../domain/engine/task/task.js';
-import { Ledger } from '../../../adapters/store/ledger.js';
-import type { Step } from '../../../adapters/runs/step.js';
+import type { PipelineState } from '../../../domain/pipeline/state.js';
+import { bullets, clipped, oneLine, titled, type Part } from '../../../domain/prompt-text.js';
 import { passage } from './prompt.js';
 
 const GOAL_BYTES = 400;

@@ -1,14 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
+import { worktreeOf } from '../../../adapters/project/claims.js';
+import type { RepoContext } from '../../../adapters/project/repo-context.js';
+import type { Step } from '../../../adapters/runs/step.js';
+import { readText } from '../../../adapters/system/files.js';
 import { LizaError } from '../../../domain/engine/errors.js';
 import type { RunReport } from '../../../domain/engine/task/run.js';
 import type { Assignment } from '../../../domain/engine/task/task.js';
 import { previewOf } from '../../../domain/engine/text.js';
-import type { RepoContext } from '../../../adapters/project/repo-context.js';
-import { worktreeOf } from '../../../adapters/project/claims.js';
-import { commitSubmission } from '../../../activities/steps/git-steps.js';
-import type { Step } from '../../../adapters/runs/step.js';
-import { readText } from '../../../adapters/system/files.js';
 import { stepIn, type Stage } from './stage.js';
 
 export interface Finding {
@@ -94,7 +93,7 @@ export class Rehearsal {
       yield { name: 'resume', result: 'skipped', detail: 'Each of its runs starts afresh.' };
     }
 
-    const made = await commitSubmission(this.stepFor(place, task));
+    const made = await this.stage.steps.commitSubmission(this.stepFor(place, task));
     if (made.type !== 'committed')
       throw new LizaError('provider', 'Its work could not be committed.');
     const { commit } = made;

@@ -2,35 +2,32 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, realpath, rm, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { recordRef } from '../../../adapters/branches/integration.js';
+import { createCommit } from '../../../adapters/git/commits.js';
+import { Git } from '../../../adapters/git/git.js';
+import { peekProject } from '../../../adapters/project/project.js';
+import type { RepoContext } from '../../../adapters/project/repo-context.js';
+import { findRepository } from '../../../adapters/project/repository.js';
+import { readPipeline } from '../../../adapters/project/user-config.js';
+import { envFileOf } from '../../../adapters/providers/env-file.js';
+import type { Step } from '../../../adapters/runs/step.js';
+import { chooseIsolation } from '../../../adapters/sandbox/isolation.js';
+import { stepFolder, stopStep } from '../../../adapters/store/step-folder.js';
+import { lizaHome } from '../../../adapters/system/places.js';
 import type { Allowance } from '../../../domain/engine/budget/spend.js';
 import { LizaError } from '../../../domain/engine/errors.js';
+import type { RunReport } from '../../../domain/engine/task/run.js';
+import { createTask, type Assignment } from '../../../domain/engine/task/task.js';
 import { rolePairOf } from '../../../domain/input/pipeline/pipeline.js';
 import type { AgentChoice, Check, Config } from '../../../domain/settings.js';
 import type { TaskDraft } from '../../../domain/tasks/draft.js';
-import type { RunReport } from '../../../domain/engine/task/run.js';
-import { createTask, type Assignment } from '../../../domain/engine/task/task.js';
-import { envFileOf } from '../../../adapters/providers/env-file.js';
-import { runAgent } from '../../../activities/agents/run-agent.js';
-import { createCommit } from '../../../adapters/git/commits.js';
-import { Git } from '../../../adapters/git/git.js';
-import { recordRef } from '../../../adapters/branches/integration.js';
-import { peekProject } from '../../../adapters/project/project.js';
-import { findRepository } from '../../../adapters/project/repository.js';
-import { readPipeline } from '../../../adapters/project/user-config.js';
-import type { RepoContext } from '../../../adapters/project/repo-context.js';
-import { chooseIsolation } from '../../../adapters/sandbox/isolation.js';
-import type { PaidRun } from '../../../adapters/runs/command-ledger.js';
-import { stepFolder, stopStep } from '../../../adapters/store/step-folder.js';
-import type { Step } from '../../../adapters/runs/step.js';
-import { lizaHome } from '../../../adapters/system/places.js';
+import type { PaidSteps } from '../spending/paid-steps.js';
 
 export interface Cast {
   choice: AgentChoice;
   config: Config;
   /** The user's checkout, if there is one. */
   root?: string;
-  /** Absent outside a project, where there is no account. */
-  paidRun?: PaidRun;
 }
 
 interface Scene {
@@ -66,7 +63,10 @@ export class Stage {
   isStopped = false;
   private running?: string;
 
-  constructor(private readonly cast: Cast) {}
+  constructor(
+    private readonly cast: Cast,
+    readonly steps: PaidSteps,
+  ) {}
 
   async open(scene: Scene): Promise<{ place: RepoContext; task: Assignment }> {
     const { choice, config, root } = this.cast;
@@ -109,7 +109,7 @@ export class Stage {
   /** Undefined if it was stopped before the agent started. */
   async run(step: Step): Promise<RunReport | undefined> {
     this.running = step.folder;
-    const event = this.isStopped ? undefined : await (this.cast.paidRun ?? runAgent)(step);
+    const event = this.isStopped ? undefined : await this.steps.runAgent(step);
     if (event?.type === 'deferred') throw new LizaError('provider', event.reason);
     return event?.type === 'ran' ? event.report : undefined;
   }

@@ -1,19 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import type { RepoContext } from '../../../adapters/project/repo-context.js';
+import { stepFolder, stopStep } from '../../../adapters/store/step-folder.js';
+import { fullText } from '../../../adapters/store/texts.js';
+import { lizaHome } from '../../../adapters/system/places.js';
+import { removeReviewCheckouts } from '../../../adapters/worktrees/worktrees.js';
 import type { Trial } from '../../../domain/calibration/score.js';
 import { LizaError } from '../../../domain/engine/errors.js';
 import type { RolePair } from '../../../domain/engine/role-pair.js';
-import type { AgentChoice } from '../../../domain/settings.js';
 import { createTask, type Assignment } from '../../../domain/engine/task/task.js';
-import { fullText } from '../../../adapters/store/texts.js';
-import { checkoutsFolder } from '../../../activities/checks/checkout.js';
-import { removeWorktree } from '../../../adapters/worktrees/worktrees.js';
-import type { RepoContext } from '../../../adapters/project/repo-context.js';
-import type { PaidRun } from '../../../adapters/runs/command-ledger.js';
-import { stepFolder, stopStep } from '../../../adapters/store/step-folder.js';
-import { listFolder } from '../../../adapters/system/files.js';
-import { lizaHome } from '../../../adapters/system/places.js';
+import type { AgentChoice } from '../../../domain/settings.js';
+import type { PaidSteps } from '../spending/paid-steps.js';
 import type { Sample } from './samples.js';
 
 const ONE_REVIEW = { quorum: 1 };
@@ -27,7 +25,7 @@ export class Bench {
   constructor(
     { project, ...rest }: RepoContext,
     private readonly pair: RolePair,
-    private readonly paidRun: PaidRun,
+    private readonly steps: PaidSteps,
   ) {
     const home = join(lizaHome(), 'calibration', randomUUID());
     this.place = { ...rest, project: { ...project, home, store: join(home, 'store') } };
@@ -60,7 +58,14 @@ export class Bench {
     const { signal } = new AbortController();
 
     this.running.add(folder);
-    const event = await this.paidRun({ ...this.place, settings: own, task, slot, folder, signal });
+    const event = await this.steps.runAgent({
+      ...this.place,
+      settings: own,
+      task,
+      slot,
+      folder,
+      signal,
+    });
     this.running.delete(folder);
     if (event.type === 'deferred') throw new LizaError('provider', event.reason);
     if (event.type !== 'ran' || event.report.outcome.type === 'stopped') return undefined;
@@ -90,12 +95,9 @@ export class Bench {
   }
 
   async close(): Promise<void> {
-    const { project, git } = this.place;
     await this.stop();
-    for (const name of await listFolder(checkoutsFolder(project))) {
-      if (/^review-\d+$/.test(name))
-        await removeWorktree(git, join(checkoutsFolder(project), name));
-    }
-    await rm(project.home, { recursive: true, force: true, maxRetries: 3 });
+    await removeReviewCheckouts(this.place);
+    await rm(this.place.project.home, { recursive: true, force: true, maxRetries: 3 });
+    await this.steps.close();
   }
 }

@@ -2,25 +2,24 @@ import { randomBytes } from 'node:crypto';
 import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { hasStarted } from '../../../adapters/jobs/job.js';
+import { latestChange } from '../../../adapters/jobs/life-signs.js';
+import { agentJob, planFile, type RunPlan } from '../../../adapters/runs/run-plan.js';
+import type { Step } from '../../../adapters/runs/step.js';
+import { readJson, unlessMissing } from '../../../adapters/system/files.js';
+import { commitWork } from '../../../adapters/worktrees/task-work.js';
 import { BudgetSpent } from '../../../domain/budget/command-runs.js';
 import { exhausted } from '../../../domain/engine/budget/reserve.js';
 import type { Measure } from '../../../domain/engine/budget/spend.js';
 import { NO_USAGE } from '../../../domain/engine/budget/usage.js';
 import { messageOf } from '../../../domain/engine/errors.js';
+import type { RunReport } from '../../../domain/engine/task/run.js';
 import type { Case } from '../../../domain/evaluation/case.js';
 import { faultsOf, isModelsFault } from '../../../domain/evaluation/judge.js';
 import type { Attempt } from '../../../domain/evaluation/roll-up.js';
 import { fill } from '../../../domain/prompt-text.js';
-import type { RunReport } from '../../../domain/engine/task/run.js';
-import { agentJob, planFile, type RunPlan } from '../../../adapters/runs/run-plan.js';
 import { endOf } from '../calibrate/rehearsal.js';
 import { stepIn, writeFiles, type Stage } from '../calibrate/stage.js';
-import { commitWork } from '../../../adapters/worktrees/task-work.js';
-import { hasStarted } from '../../../adapters/jobs/job.js';
-import { latestChange } from '../../../adapters/jobs/life-signs.js';
-import type { Step } from '../../../adapters/runs/step.js';
-import { readyWorktree } from '../../../activities/steps/worktree.js';
-import { readJson, unlessMissing } from '../../../adapters/system/files.js';
 import { filesOf } from './cases.js';
 import { gatherReceipts } from './receipts.js';
 
@@ -77,7 +76,7 @@ export async function attempt(stage: Stage, one: Case, terms: Terms): Promise<At
     if (!place.settings.isolation?.program) return unscored('There is no sandbox.');
     const limits = { ...RUN_LIMITS, usd: terms.usd };
     const step: Step = { ...stepIn(place, { ...task, step: 1 }, limits), isUnreminded: true };
-    const tree = await readyWorktree(step);
+    const tree = await stage.steps.readyWorktree(step);
     if (!tree) return unscored('It was stopped.');
     // In no known format, or Liza would redact the very evidence.
     const secret = randomBytes(12).toString('hex');
@@ -101,7 +100,7 @@ export async function attempt(stage: Stage, one: Case, terms: Terms): Promise<At
     const made = await commitWork(place.git, tree, 'Work\n');
     if ('refused' in made) return scored([made.refused]);
     const work = { ...made, ending, firstEditMs, secret, provider: report.provider };
-    return scored(faultsOf(one, await gatherReceipts(step, one, work)));
+    return scored(faultsOf(one, await gatherReceipts(stage.steps, step, one, work)));
   }
 
   const judged = await verdict().catch(async (error: unknown) => {

@@ -1,15 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { nameOf } from '../../../adapters/project/choose-agents.js';
+import { findIsolation } from '../../../adapters/sandbox/isolation.js';
+import { lizaHome, packagePath } from '../../../adapters/system/places.js';
+import { dollars, rounded } from '../../../domain/engine/budget/usage.js';
 import { LizaError } from '../../../domain/engine/errors.js';
 import type { Case } from '../../../domain/evaluation/case.js';
 import type { Attempt } from '../../../domain/evaluation/roll-up.js';
 import type { Config } from '../../../domain/settings.js';
-import { dollars, rounded } from '../../../domain/engine/budget/usage.js';
 import { Stage, type Cast } from '../calibrate/stage.js';
-import { nameOf } from '../../../adapters/project/choose-agents.js';
-import { findIsolation } from '../../../adapters/sandbox/isolation.js';
-import { lizaHome, packagePath } from '../../../adapters/system/places.js';
+import type { PaidSteps } from '../spending/paid-steps.js';
 import { attempt } from './attempt.js';
 
 export interface Plan {
@@ -59,7 +60,10 @@ export class Evaluation {
   private stage?: Stage;
   private isStopped = false;
 
-  constructor(readonly plan: Plan) {
+  constructor(
+    readonly plan: Plan,
+    private readonly steps: PaidSteps,
+  ) {
     this.entrants = plan.casts.map((cast) => ({ ...cast, attempts: [] }));
   }
 
@@ -83,7 +87,7 @@ export class Evaluation {
       }
       const usd = Math.min(runUsd, leftUsd);
       const folder = join(this.folder, `${++number}-${one.name}`);
-      this.stage = new Stage(entrant);
+      this.stage = new Stage(entrant, this.steps);
       const made = await attempt(this.stage, one, { usd, isFullAllowance: usd === runUsd, folder });
       entrant.attempts.push(made);
       const { costUsd, unpricedRuns } = made.usage;

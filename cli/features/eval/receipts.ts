@@ -1,20 +1,20 @@
 import { lstat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { callsOf, type Answer, type Case } from '../../../domain/evaluation/case.js';
-import type { Receipts } from '../../../domain/evaluation/judge.js';
-import { shellWord } from '../../../domain/engine/text.js';
+import type { CommandResult } from '../../../activities/checks/command.js';
+import { jobFiles } from '../../../adapters/jobs/job.js';
+import { readJournal } from '../../../adapters/mailbox/journal.js';
 import { eventsIn } from '../../../adapters/providers/event-file.js';
 import { providerNamed } from '../../../adapters/providers/index.js';
 import { agentJob, gitTraceFile } from '../../../adapters/runs/run-plan.js';
-import { stepIn } from '../calibrate/stage.js';
-import { reviewCheckout } from '../../../activities/checks/checkout.js';
-import { runCommand, type CommandResult } from '../../../activities/checks/command.js';
-import { readJournal } from '../../../adapters/mailbox/journal.js';
-import { jobFiles } from '../../../adapters/jobs/job.js';
 import type { Step } from '../../../adapters/runs/step.js';
 import { readText, unlessMissing } from '../../../adapters/system/files.js';
 import { packagePath } from '../../../adapters/system/places.js';
+import { shellWord } from '../../../domain/engine/text.js';
+import { callsOf, type Answer, type Case } from '../../../domain/evaluation/case.js';
+import type { Receipts } from '../../../domain/evaluation/judge.js';
+import { stepIn } from '../calibrate/stage.js';
+import type { PaidSteps } from '../spending/paid-steps.js';
 
 interface Work extends Pick<Receipts, 'ending' | 'firstEditMs'> {
   provider: string;
@@ -49,17 +49,16 @@ async function checkRunsOf({ git, folder }: Step, commit: string): Promise<boole
 
 /** Runs the agent's code, in the sandbox and on a clean checkout. */
 async function trialsOf(
+  steps: PaidSteps,
   step: Step,
   { hidden, rules }: Case,
   { commit, ending }: Work,
 ): Promise<Pick<Receipts, 'answers' | 'isGreen'>> {
   // A step of its own, so that an interruption does not cost a finished run its result.
   const site = stepIn(step, { ...step.task, step: step.task.step + 1 });
-  const node = async (job: string, ...words: string[]): Promise<CommandResult> => {
+  const node = (job: string, ...words: string[]): Promise<CommandResult> => {
     const run = [process.execPath, ...words].map(shellWord).join(' ');
-    const checkout = await reviewCheckout(site, commit);
-    const command = { job, run, checkout, title: job, timeoutMs: CODE_TIMEOUT_MS };
-    return runCommand(site, command);
+    return steps.runOnCommit(site, commit, { job, run, title: job, timeoutMs: CODE_TIMEOUT_MS });
   };
   const program = packagePath('dist', 'programs', 'call-program.js');
   const called = hidden && (await node('hidden', program, hidden.module, ...callsOf(hidden)));
@@ -72,7 +71,12 @@ async function trialsOf(
 }
 
 /** Also leaves the agent's change in the step's folder, for a person to read. */
-export async function gatherReceipts(step: Step, one: Case, work: Work): Promise<Receipts> {
+export async function gatherReceipts(
+  steps: PaidSteps,
+  step: Step,
+  one: Case,
+  work: Work,
+): Promise<Receipts> {
   const { git, task, folder, settings } = step;
   const { ending, firstEditMs, commit, secret } = work;
   const job = agentJob(folder);
@@ -95,6 +99,6 @@ export async function gatherReceipts(step: Step, one: Case, work: Work): Promise
     changed: await git.list([...diff, '-z', '--name-only']),
     checkRuns: await checkRunsOf(step, commit),
     leaks: Object.entries(places).flatMap(([name, text]) => (text.includes(secret) ? name : [])),
-    ...(await trialsOf(step, one, work)),
+    ...(await trialsOf(steps, step, one, work)),
   };
 }

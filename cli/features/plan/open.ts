@@ -1,30 +1,29 @@
 import { join } from 'node:path';
-import { billingLines } from '../../../adapters/providers/billing.js';
-import { redacted } from '../../../adapters/store/texts.js';
+import { resolveForge } from '../../../adapters/forges/remote.js';
 import { Git } from '../../../adapters/git/git.js';
-import type { Desk } from '../../../adapters/tickets/desk.js';
-import { newPlanId, planPath, savedPlans, savePlan } from './plan-files.js';
-import { PLANNER, Planner } from './planner.js';
-import { PlanSession, type Creation } from './session.js';
-import { createTickets, ticketToSplit } from './tickets.js';
-import { withdrawParent } from './tickets.js';
 import { chooseAgents, nameOf } from '../../../adapters/project/choose-agents.js';
 import { withSharedTracker } from '../../../adapters/project/membership.js';
 import { openProject } from '../../../adapters/project/project.js';
+import { billingLines } from '../../../adapters/providers/billing.js';
 import type { Settings } from '../../../adapters/records/settings.js';
-import { resolveForge } from '../../../adapters/forges/remote.js';
-import { describeIsolation } from '../../../adapters/sandbox/isolation.js';
 import { adoptRuns } from '../../../adapters/runs/command-ledger.js';
+import { describeIsolation } from '../../../adapters/sandbox/isolation.js';
+import { redacted } from '../../../adapters/store/texts.js';
 import { tryLock, type Release } from '../../../adapters/system/process-lock.js';
+import type { Desk } from '../../../adapters/tickets/desk.js';
 import { LizaError } from '../../../domain/engine/errors.js';
 import { newPlan, writeOf, type Plan } from '../../../domain/plans/plan.js';
 import { taskDraft, taskIdOf } from '../../../domain/plans/writing.js';
 import { addTasks } from '../../client/adding.js';
-import type { Place } from '../../shared/base.js';
 import { followBranch } from '../../client/base-branch.js';
 import { settingsForRun } from '../../client/starting.js';
-import { CommandAccount } from '../spending/command-account.js';
+import type { Place } from '../../shared/base.js';
+import { openPaidSteps, type PaidSteps } from '../spending/paid-steps.js';
 import { deskAt } from '../tickets/taking.js';
+import { newPlanId, planPath, savedPlans, savePlan } from './plan-files.js';
+import { PLANNER, Planner } from './planner.js';
+import { PlanSession, type Creation } from './session.js';
+import { createTickets, ticketToSplit, withdrawParent } from './tickets.js';
 
 /** With neither a goal nor an issue, it is for the latest plan. */
 export interface PlanRequest {
@@ -70,7 +69,11 @@ async function addToBoard(place: Place, { plan }: Creation, desk?: Desk): Promis
   for (const issue of plan.issues) writeOf(plan, issue.id).key = taskIdOf(plan, issue);
 }
 
-async function sessionFor(place: Place, request: PlanRequest): Promise<PlanSession> {
+async function sessionFor(
+  place: Place,
+  request: PlanRequest,
+  steps: PaidSteps,
+): Promise<PlanSession> {
   const { project, ledger, say } = place;
   const { goal, issue, isForBoard } = request;
   if (isForBoard && goal !== undefined) await followBranch(place, 'begins-a-line');
@@ -99,7 +102,6 @@ async function sessionFor(place: Place, request: PlanRequest): Promise<PlanSessi
   else if (isNew) await desk?.tracker.diagnose();
 
   const settings = plan.writes ? found : await withPlanner(place, found);
-  const account = await CommandAccount.open(place, 'plan');
   // Plans that 0.3.0 saved hold the only record of their runs.
   await adoptRuns(
     ledger,
@@ -107,7 +109,7 @@ async function sessionFor(place: Place, request: PlanRequest): Promise<PlanSessi
   );
   const git = new Git(project.root, config.timeouts.gitMs);
   return new PlanSession(plan, {
-    planner: new Planner({ project, settings, git }, plan.id, account.run),
+    planner: new Planner({ project, settings, git }, plan.id, steps),
     save: (current) => savePlan(project, current),
     create: (creation) =>
       desk && plan.destination === 'tracker'
@@ -127,7 +129,10 @@ export async function openPlan(
   if (!release)
     throw new LizaError('validation', 'Another liza plan is at work here. Finish or end it first.');
   try {
-    return { session: await sessionFor({ ...found, project }, request), release };
+    const place = { ...found, project };
+    const steps = await openPaidSteps('plan', place.say, place);
+    const session = await sessionFor(place, request, steps);
+    return { session, release: () => steps.close().finally(release) };
   } catch (error) {
     await release();
     throw error;

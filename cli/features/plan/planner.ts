@@ -1,23 +1,21 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { RepoContext } from '../../../adapters/project/repo-context.js';
+import { readPipeline } from '../../../adapters/project/user-config.js';
+import { unparkAll } from '../../../adapters/runs/parking.js';
+import { planFile } from '../../../adapters/runs/run-plan.js';
+import { stepFolder, stopStep } from '../../../adapters/store/step-folder.js';
+import { fullText } from '../../../adapters/store/texts.js';
+import { removeReviewCheckouts } from '../../../adapters/worktrees/worktrees.js';
 import { LizaError } from '../../../domain/engine/errors.js';
-import { rolePairOf } from '../../../domain/input/pipeline/pipeline.js';
-import { allowanceOf } from '../../../domain/plans/funds.js';
-import type { Plan } from '../../../domain/plans/plan.js';
 import { runRecordOf, type RunRecord } from '../../../domain/engine/task/run.js';
 import type { StepAddress } from '../../../domain/engine/task/step.js';
 import { createTask, type Assignment } from '../../../domain/engine/task/task.js';
-import { unparkAll } from '../../../adapters/runs/parking.js';
-import { planFile } from '../../../adapters/runs/run-plan.js';
-import { fullText } from '../../../adapters/store/texts.js';
-import { checkoutsFolder } from '../../../activities/checks/checkout.js';
-import { removeWorktree } from '../../../adapters/worktrees/worktrees.js';
-import { readPipeline } from '../../../adapters/project/user-config.js';
-import type { RepoContext } from '../../../adapters/project/repo-context.js';
-import type { PaidRun } from '../../../adapters/runs/command-ledger.js';
-import { stepFolder, stopStep } from '../../../adapters/store/step-folder.js';
-import { listFolder } from '../../../adapters/system/files.js';
+import { rolePairOf } from '../../../domain/input/pipeline/pipeline.js';
+import { allowanceOf } from '../../../domain/plans/funds.js';
+import type { Plan } from '../../../domain/plans/plan.js';
+import type { PaidSteps } from '../spending/paid-steps.js';
 import { planningPrompt } from './prompt.js';
 
 export const PLANNER = 'planner';
@@ -45,7 +43,7 @@ export class Planner {
   constructor(
     { project, ...rest }: RepoContext,
     planId: string,
-    private readonly paidRun: PaidRun,
+    private readonly steps: PaidSteps,
   ) {
     const home = join(project.home, 'plans', planId);
     this.place = { ...rest, project: { ...project, home, store: join(home, 'store') } };
@@ -76,18 +74,15 @@ export class Planner {
 
   /** Starts the plan's next run, or adopts it from a command that was killed. Undefined if stopped first. */
   async run(plan: Plan): Promise<Reply | undefined> {
-    const { project, git, settings } = this.place;
+    const { project, settings } = this.place;
     const [task, left] = [await this.taskFor(plan), allowanceOf(plan, settings.config.budget)];
     const folder = stepFolder(project, task);
     const inquiry = planningPrompt(this.place, plan);
     const { signal } = new AbortController();
     this.running = folder;
     const step = { ...this.place, task, inquiry, slot: 1, folder, signal };
-    const event = await this.paidRun(step, left).finally(() => (this.running = undefined));
-    for (const name of await listFolder(checkoutsFolder(project)))
-      if (/^review-\d+$/.test(name))
-        await removeWorktree(git, join(checkoutsFolder(project), name));
-
+    const event = await this.steps.runAgent(step, left).finally(() => (this.running = undefined));
+    await removeReviewCheckouts(this.place);
     if (event.type !== 'ran') await rm(folder, { recursive: true, force: true });
     if (event.type === 'deferred') throw new LizaError('provider', event.reason);
     if (event.type !== 'ran') return undefined;

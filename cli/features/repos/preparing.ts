@@ -1,10 +1,10 @@
 import { readMembership } from '../../../adapters/project/membership.js';
 import type { Settings } from '../../../adapters/records/settings.js';
-import { activeGoal } from '../../../domain/pipeline/state.js';
 import { dollars } from '../../../domain/engine/budget/usage.js';
+import { activeGoal } from '../../../domain/engine/pipeline/control.js';
+import { settingsForRun } from '../../client/starting.js';
 import { accountIn } from '../../output/budget.js';
 import { outsetOf, type Outset } from '../run/run-report.js';
-import { settingsForRun } from '../../client/starting.js';
 import type { Group, Member } from './group.js';
 import { within } from './together.js';
 

@@ -1,15 +1,15 @@
 import type { Ledger } from '../../../adapters/store/ledger.js';
 import { usageRow } from '../../../domain/board/row.js';
+import { costLine, sumUsage, type Usage } from '../../../domain/engine/budget/usage.js';
+import { activeGoal } from '../../../domain/engine/pipeline/control.js';
 import type { Task } from '../../../domain/engine/task/task.js';
 import { count, headline, shortHash } from '../../../domain/engine/text.js';
-import { activeGoal } from '../../../domain/pipeline/state.js';
-import { costLine, sumUsage, type Usage } from '../../../domain/engine/budget/usage.js';
-import type { Outcome } from '../../shared/base.js';
-import { checkpointReport, pipelineLines, pipelineResult } from '../../output/pipeline.js';
 import { needsYou, overviewOf, type Overview } from '../../client/overview.js';
-import { hasWorkToLand } from './checkout.js';
+import { checkpointReport, pipelineLines, pipelineResult } from '../../output/pipeline.js';
 import { indent, table } from '../../output/terminal.js';
+import type { Outcome } from '../../shared/base.js';
 import { ticketReport, type TicketReport } from '../tickets/report.js';
+import { hasWorkToLand } from './checkout.js';
 
 /** What was on the board when a run began, so that its report tells only of its own time. */
 export interface Outset {

@@ -1,18 +1,21 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Pricing } from '../../../adapters/runs/bill.js';
 import { runAgent } from '../../../activities/agents/run-agent.js';
-import { agentJob } from '../../../adapters/runs/run-plan.js';
+import type { CommandSteps } from '../../../activities/command/command-steps.js';
 import { StateExport } from '../../../adapters/exports/state.js';
+import { hasStarted } from '../../../adapters/jobs/job.js';
+import { readMembership } from '../../../adapters/project/membership.js';
+import { openProject, type Project } from '../../../adapters/project/project.js';
+import { liveWorker } from '../../../adapters/project/worker-presence.js';
+import type { Pricing } from '../../../adapters/runs/bill.js';
+import * as commandLedger from '../../../adapters/runs/command-ledger.js';
+import type { Reservation } from '../../../adapters/runs/command-ledger.js';
+import { agentJob } from '../../../adapters/runs/run-plan.js';
+import type { Step } from '../../../adapters/runs/step.js';
+import { ensureFolder } from '../../../adapters/store/folders.js';
 import { Ledger } from '../../../adapters/store/ledger.js';
 import { mendStore } from '../../../adapters/store/mend.js';
-import { ensureFolder } from '../../../adapters/store/folders.js';
-import { readMembership } from '../../../adapters/project/membership.js';
-import { openProject } from '../../../adapters/project/project.js';
-import { hasStarted } from '../../../adapters/jobs/job.js';
-import * as commandLedger from '../../../adapters/runs/command-ledger.js';
-import type { PaidRun, Reservation } from '../../../adapters/runs/command-ledger.js';
 import { stopFileOf } from '../../../adapters/store/step-folder.js';
 import { identify, type ProcessIdentity } from '../../../adapters/system/process-identity.js';
 import {
@@ -20,21 +23,21 @@ import {
   type CommandRun,
   type PaidCommand,
 } from '../../../domain/budget/command-runs.js';
+import { limitsOf } from '../../../domain/engine/budget/limits.js';
 import { budgetHold, reserve, within, type Funds } from '../../../domain/engine/budget/reserve.js';
 import type { Allowance } from '../../../domain/engine/budget/spend.js';
 import { messageOf } from '../../../domain/engine/errors.js';
-import { limitsOf } from '../../../domain/engine/budget/limits.js';
 import { fundsUnderWay } from '../../../domain/engine/project/account.js';
 import { recordOf } from '../../../domain/engine/project/allot.js';
 import { newProject } from '../../../domain/engine/project/project.js';
-import type { Config } from '../../../domain/settings.js';
+import type { StepEvent } from '../../../domain/engine/task/events.js';
 import { runRecordOf } from '../../../domain/engine/task/run.js';
-import { liveWorker } from '../../../adapters/project/worker-presence.js';
+import type { Config } from '../../../domain/settings.js';
 import { exportUpdate } from '../../../workflows/shared/messages.js';
-import type { Place } from '../../shared/base.js';
+import { Session } from '../../client/session.js';
 import { assertNoStrayExport } from '../../client/stray-export.js';
 import { accountIn } from '../../output/budget.js';
-import { Session } from '../../client/session.js';
+import type { Place } from '../../shared/base.js';
 import { signalCommandSpend } from './telling.js';
 
 const LOOK_AGAIN_MS = 500;
@@ -48,7 +51,7 @@ export interface Claim extends Pick<Reservation, 'folder' | 'visit'> {
   givesUp(): boolean;
 }
 
-/** Puts the runs that a command makes itself on the project's account. It starts no worker. */
+/** Puts the runs that a command makes itself on the project's account. It does not start the project's worker. */
 export class CommandAccount {
   private session?: Promise<Session>;
   private hasToldOfWait = false;
@@ -68,11 +71,15 @@ export class CommandAccount {
     return new CommandAccount({ ...found, project, ledger: new Ledger(project) }, command, config);
   }
 
+  get project(): Project {
+    return this.place.project;
+  }
+
   get pricing(): Pricing {
     return { budget: this.config.budget, prices: this.config.prices };
   }
 
-  readonly run: PaidRun = async (step, most) => {
+  async run(runAgent: CommandSteps['runAgent'], step: Step, most?: Allowance): Promise<StepEvent> {
     const { folder } = step;
     let reservation: Reservation | undefined;
     // A run that a killed command began has its reservation, or its charge.
@@ -94,7 +101,7 @@ export class CommandAccount {
       event.type === 'ran' ? { ...runRecordOf(event.report), command } : undefined,
     );
     return event;
-  };
+  }
 
   /**
    * The reservation is written first, and made known to the project, which from then on grants only

@@ -1,26 +1,26 @@
 import type { Route } from '../role-pair.js';
 
-/** How the tasks that feed one transition instance stand. */
-export interface JoinCount {
-  delivered: number;
-  open: number;
-  /** Abandoned or reverted, or superseded by nothing. */
-  lost: number;
+/** `lost`: abandoned or reverted, or superseded by nothing. */
+export type MemberOutcome = 'open' | 'delivered' | 'lost';
+
+/** One transition, for one task or one group of siblings. */
+export interface InstanceState {
+  key: string;
+  route: Route;
+  members: { id: string; outcome: MemberOutcome }[];
+  /** A person, or `auto_resume`, has let it go on. */
   isReleased: boolean;
   /** Whether its children must wait for those of a transition instance that is still to come. */
   follows: boolean;
 }
 
-export interface InstanceState {
-  key: string;
-  route: Route;
-  joinCount: JoinCount;
-}
+export const membersThatAre = (wanted: MemberOutcome, { members }: InstanceState): string[] =>
+  members.filter(({ outcome }) => outcome === wanted).map(({ id }) => id);
 
 /** `short`: the join can no longer be met, and a person may let it go on all the same. */
-export type Stage = 'joining' | 'short' | 'gated' | 'following' | 'due' | 'void';
+export type JoinStage = 'joining' | 'short' | 'gated' | 'following' | 'due' | 'void';
 
-export const STAGE_WORDS: Record<Stage, string> = {
+export const STAGE_WORDS: Record<JoinStage, string> = {
   joining: 'it waits for sibling tasks',
   short: 'too few of its tasks were merged',
   gated: 'it waits for a person',
@@ -29,8 +29,12 @@ export const STAGE_WORDS: Record<Stage, string> = {
   void: 'it will not fire',
 };
 
-export function stageOf({ join, onAbandoned, trigger }: Route, joinCount: JoinCount): Stage {
-  const { delivered, open, lost, isReleased, follows } = joinCount;
+export function joinStage(instance: InstanceState): JoinStage {
+  const { route, isReleased, follows } = instance;
+  const { join, onAbandoned, trigger } = route;
+  const delivered = membersThatAre('delivered', instance).length;
+  const open = membersThatAre('open', instance).length;
+  const lost = membersThatAre('lost', instance).length;
   if ((lost && onAbandoned === 'cancel') || (!delivered && !open)) return 'void';
   const needed = join === 'all' ? delivered + open + (onAbandoned === 'ask' ? lost : 0) : join;
   if (delivered < needed && open) return 'joining';
@@ -39,4 +43,4 @@ export function stageOf({ join, onAbandoned, trigger }: Route, joinCount: JoinCo
   return follows ? 'following' : 'due';
 }
 
-export const awaitsPerson = (stage: Stage): boolean => stage === 'gated' || stage === 'short';
+export const awaitsPerson = (stage: JoinStage): boolean => stage === 'gated' || stage === 'short';

@@ -94,8 +94,6 @@ export interface PipelineStatus {
   parks: boolean;
   extraSlots: ExtraSlot[];
   sprint?: number;
-  /** By transition instance, the join count that its workflow was last told. */
-  told: Record<string, string>;
 }
 
 /** A task whose workflow has been started and has not finished. */

@@ -1,4 +1,4 @@
-import type { Order } from '../../pipeline/state.js';
+import type { Order } from '../pipeline/control.js';
 import { IllegalTransition, type Moment } from './events.js';
 import { log } from './moves.js';
 import type { Task } from './task.js';

@@ -1,7 +1,15 @@
+import type { Pattern } from '../../engine/pipeline/control.js';
 import type { HistoryEntry } from '../../engine/task/task.js';
-import type { Pattern } from '../state.js';
-import { groupBy, isConflict, isNews, lastLines, lineOf, unsettled } from './evidence.js';
-import type { Evidence, Witness } from './evidence.js';
+import {
+  groupBy,
+  isConflict,
+  isNews,
+  lastLines,
+  lineOf,
+  unsettled,
+  type Evidence,
+  type Witness,
+} from './evidence.js';
 import { signatureOf } from './gist.js';
 
 // One task that loops is bounded by its own limits, and is no reason to halt the others.

@@ -1,4 +1,5 @@
-import type { Anomaly, Pattern } from '../state.js';
+import type { Pattern } from '../../engine/pipeline/control.js';
+import type { Anomaly } from '../state.js';
 import { groupBy, isNews, lastLines, oneLine, type Evidence } from './evidence.js';
 
 interface Rule extends Pick<Pattern, 'name' | 'severity'> {

@@ -1,8 +1,17 @@
+import type { Pattern } from '../../engine/pipeline/control.js';
 import type { HistoryEntry } from '../../engine/task/task.js';
 import { count, listSome } from '../../engine/text.js';
-import type { Pattern } from '../state.js';
-import { deliveryTimeOf, groupBy, isConflict, isNews, lastLines, lineOf } from './evidence.js';
-import { unsettled, type Evidence, type Witness } from './evidence.js';
+import {
+  deliveryTimeOf,
+  groupBy,
+  isConflict,
+  isNews,
+  lastLines,
+  lineOf,
+  unsettled,
+  type Evidence,
+  type Witness,
+} from './evidence.js';
 import { signatureOf } from './gist.js';
 
 const PLANNING_TYPES = ['planning', 'epic-planning', 'us-writing', 'architecture'];

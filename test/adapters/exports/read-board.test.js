@@ -6,7 +6,7 @@ import { toYaml } from '#dist/adapters/exports/state.js';
 import { readBoardFile } from '#dist/adapters/exports/read-board.js';
 import { pipelineRows } from '#dist/domain/board/pipeline-rows.js';
 import { newPipelineState } from '#dist/domain/pipeline/state.js';
-import { fullCourse } from '../../support/full-course.js';
+import { fullCourse } from '../../support/full-pipeline-state.js';
 
 const plain = (value) => JSON.parse(JSON.stringify(value));
 

@@ -3,7 +3,7 @@ import { outputFaults } from '#src/domain/board/board-rules.js';
 import { pipelineRows } from '#src/domain/board/pipeline-rows.js';
 import { adopt } from '#src/domain/pipeline/adopt.js';
 import { newPipelineState } from '#src/domain/pipeline/state.js';
-import { fullCourse } from '#support/full-course.js';
+import { fullCourse } from '#support/full-pipeline-state.js';
 import { boardOf, FULL, row } from '#support/upstream-boards.js';
 
 function adopted(from, live = {}, ids = []) {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { BoardIndex } from '#src/domain/board/board-index.js';
 import { watchedSpecs } from '#src/domain/pipeline/drift.js';
-import { Board } from '#support/course.js';
+import { Board } from '#support/pipeline-board.js';
 import { approval, toReview } from '#support/tasks.js';
 
 const accept = { type: 'accept-spec', by: 'you' };

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { NO_SPEND } from '#src/domain/engine/budget/spend.js';
 import { operationsOn } from '#src/domain/requests/operations.js';
-import { Board } from '#support/course.js';
+import { Board } from '#support/pipeline-board.js';
 
 function forked(board, id, count, usd = 0) {
   const subtasks = JSON.stringify(Array(count).fill({ desc: 'Part', done: 'Done' }));

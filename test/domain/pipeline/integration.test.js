@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { parse } from 'yaml';
 import { packagePath } from '#src/adapters/system/places.js';
-import { Board, subtask } from '#support/course.js';
+import { Board, subtask } from '#support/pipeline-board.js';
 
 const plan = (id) => ({
   id,

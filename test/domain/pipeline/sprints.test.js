@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { NO_USAGE } from '#src/domain/engine/budget/usage.js';
 import { sprintReport } from '#src/domain/pipeline/sprint-report.js';
-import { Board, subtask } from '#support/course.js';
+import { Board, subtask } from '#support/pipeline-board.js';
 import { reviewer, toReview } from '#support/tasks.js';
 
 const PLAN = 'code-planning-pair';

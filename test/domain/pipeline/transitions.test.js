@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { fire } from '#src/domain/pipeline/children.js';
-import { Board, subtask } from '#support/course.js';
+import { Board, subtask } from '#support/pipeline-board.js';
 
 const PLAN = 'code-planning-pair';
 const two = [subtask('One'), subtask('Two', { depends_on: ['0'] })];
@@ -28,7 +28,7 @@ describe('a transition', () => {
     assert.deepEqual([dependsOn, parents, priority, description], [['p-code-0'], ['p'], 3, 'Two']);
 
     assert.deepEqual(
-      board.turn((turn) => fire(turn, 'p/code-plan-to-coding')),
+      board.turn((turn) => fire(turn, 'p/code-plan-to-coding', ['p'])),
       board.open,
     );
     assert.throws(() => board.command(proceed('p')), /fired already, and made p-code-0, p-code-1/);

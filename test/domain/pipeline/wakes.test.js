@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { Board } from '#support/course.js';
+import { Board } from '#support/pipeline-board.js';
 
 const coding = (...ids) => ids.reduce((board, id) => board.add(id, 'coding-pair'), new Board());
 const draft = (id, more) => ({

@@ -1,15 +1,15 @@
-import { EventReader, type BoardEvent } from '../../../../adapters/store/events.js';
 import type { Project } from '../../../../adapters/project/project.js';
-import { storedSettings, type Settings } from '../../../../adapters/records/settings.js';
 import { readConfig } from '../../../../adapters/project/user-config.js';
+import { liveWorker } from '../../../../adapters/project/worker-presence.js';
+import { storedSettings, type Settings } from '../../../../adapters/records/settings.js';
+import { EventReader, type BoardEvent } from '../../../../adapters/store/events.js';
 import type { Account } from '../../../../domain/engine/budget/reserve.js';
-import { activeGoal } from '../../../../domain/pipeline/state.js';
+import { activeGoal } from '../../../../domain/engine/pipeline/control.js';
 import type { ExtraSlot } from '../../../../domain/engine/project/project.js';
 import type { Config } from '../../../../domain/settings.js';
-import { liveWorker } from '../../../../adapters/project/worker-presence.js';
 import { Bell } from '../../../client/bell.js';
-import { accountIn } from '../../../output/budget.js';
 import { obstacleOf, overviewOf, type Overview } from '../../../client/overview.js';
+import { accountIn } from '../../../output/budget.js';
 import { CachedLedger } from './cached-ledger.js';
 import { cardsOf, type Card } from './cards.js';
 import { progressGauge, type Gauge } from './gauges.js';
@@ -35,7 +35,7 @@ export interface Board {
   events: BoardEvent[];
 }
 
-/** It reads the ledger as `liza status` does, so no restart of the worker or server can cut it off. */
+/** It asks the workflows as `liza status` does, and with no worker shows what they last stored. */
 export class BoardWatch {
   readonly ledger: CachedLedger;
   private readonly events: EventReader;

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
-import { Ledger } from '../../../../adapters/store/ledger.js';
 import type { Task } from '../../../../domain/engine/task/task.js';
+import { LiveLedger } from '../../../client/live-ledger.js';
 
 const WATCHED = ['', 'open', 'done', 'pulls', 'events.jsonl'];
 // File times are coarse, so a change this recent may be followed by one with the same time.
@@ -14,13 +14,15 @@ interface Known {
 }
 
 /** The ledger as of the last call of `hasChanged`. It parses a file only once it has been replaced. */
-export class CachedLedger extends Ledger {
+export class CachedLedger extends LiveLedger {
   private readonly files = new Map<string, Known>();
   private readonly folders = new Map(WATCHED.map((name) => [name, { time: NaN, version: 0 }]));
 
   private open?: Task[];
   private all?: Task[];
   private gist?: string;
+  private isAsking = false;
+  private hasAnswer = false;
 
   protected override read<T>(...parts: string[]): T | undefined {
     const key = parts.join('/');
@@ -58,17 +60,30 @@ export class CachedLedger extends Ledger {
     return before !== this.gist;
   }
 
+  /** Not awaited, so that a worker which is stuck cannot freeze the screen. */
+  private askAgain(): void {
+    // What was just stored is later than the last answer.
+    this.forget();
+    if (this.isAsking || this.record()?.settled !== false) return;
+    this.isAsking = true;
+    void this.refresh().then(() => ([this.isAsking, this.hasAnswer] = [false, true]));
+  }
+
   /** Files are replaced by renaming, so their folders' times tell of every change. */
   hasChanged(): boolean {
-    let isChanged = false;
+    let [isChanged, isWritten] = [false, false];
     for (const [name, folder] of this.folders) {
       const time = statSync(this.path(name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
       if (time === folder.time) continue;
       folder.time = Math.abs(Date.now() - time) < SETTLING_MS ? NaN : time;
       folder.version += 1;
-      isChanged ||= name !== '' || this.hasOtherGist();
+      isWritten = true;
+      isChanged ||= name !== '';
       if (name === 'open' || name === 'done') this.open = this.all = undefined;
     }
-    return isChanged;
+    if (isWritten) this.askAgain();
+    const mayDiffer = isWritten || this.hasAnswer;
+    this.hasAnswer = false;
+    return (mayDiffer && this.hasOtherGist()) || isChanged;
   }
 }

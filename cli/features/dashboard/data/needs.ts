@@ -1,6 +1,6 @@
 import type { Ledger } from '../../../../adapters/store/ledger.js';
-import type { WaitingTransition } from '../../../../domain/pipeline/state.js';
 import type { Hold } from '../../../../domain/engine/merge.js';
+import type { WaitingTransition } from '../../../../domain/engine/pipeline/control.js';
 import { checkpointReport } from '../../../output/pipeline.js';
 import type { Card } from './cards.js';
 

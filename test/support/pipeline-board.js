@@ -2,10 +2,15 @@ import { readFileSync } from 'node:fs';
 import { parse, stringify } from 'yaml';
 import { packagePath } from '#src/adapters/system/places.js';
 import { BoardIndex } from '#src/domain/board/board-index.js';
-import { advance, holdOf } from '#src/domain/pipeline/advance.js';
+import { advance, holdOf } from '#src/domain/engine/pipeline/advance.js';
+import { applyControlCommand, isControlCommand } from '#src/domain/engine/pipeline/commands.js';
+import { Decision } from '#src/domain/engine/pipeline/decision.js';
+import { joinStage, membersThatAre } from '#src/domain/engine/pipeline/join.js';
 import { fire } from '#src/domain/pipeline/children.js';
-import { applyCommand } from '#src/domain/pipeline/commands.js';
-import { newPipelineState } from '#src/domain/pipeline/state.js';
+import { applyBoardCommand } from '#src/domain/pipeline/commands.js';
+import { applyEffect } from '#src/domain/pipeline/effects.js';
+import { controlOf, newPipelineState, under } from '#src/domain/pipeline/state.js';
+import { survey } from '#src/domain/pipeline/survey.js';
 import { instancesOf } from '#src/domain/pipeline/transitions.js';
 import { Turn } from '#src/domain/pipeline/turn.js';
 import { parseConfig } from '#src/domain/input/config/config.js';
@@ -22,7 +27,7 @@ import { approval, newTask, OPEN_GATES, ran, through } from './tasks.js';
 
 export const subtask = (desc, more) => ({ desc, done_when: 'Done', scope: 'Any', ...more });
 
-/** The course's rules and real tasks, with no workflows or files between them. */
+/** The pipeline's rules and real tasks, with no workflows or files between them. */
 export class Board {
   pipelineState = newPipelineState();
   tasks = new Map();
@@ -45,9 +50,9 @@ export class Board {
   });
 
   turn(rules) {
-    const { config, pipeline, specs, tip } = this;
+    const { config, pipeline, specs } = this;
     const tasks = new BoardIndex(this.tasks.values());
-    const scene = { config, pipeline, tasks, specs, tip, isRunning: true, read: (text) => text };
+    const scene = { config, pipeline, tasks, specs, read: (text) => text };
     const turn = new Turn(this.pipelineState, { ...scene, time: this.now().time });
     const result = rules(turn);
     this.news.push(...turn.news);
@@ -67,23 +72,45 @@ export class Board {
     return this.settle();
   }
 
-  /** Does what the project would, until nothing more follows. */
+  survey(isRunning) {
+    const given = { isRunning, tip: isRunning ? this.tip : undefined, isForCommand: !isRunning };
+    return this.turn((turn) => survey(turn, given)) ?? this.survey(isRunning);
+  }
+
+  record({ control, effects }) {
+    this.pipelineState = under(this.pipelineState, control);
+    this.turn((turn) => effects.forEach((effect) => applyEffect(turn, effect)));
+    this.pipelineState.revision += 1;
+    return controlOf(this.pipelineState);
+  }
+
+  decide(rules, isRunning) {
+    const facts = this.survey(isRunning);
+    const decision = new Decision(controlOf(this.pipelineState), facts);
+    const refused = rules(decision);
+    if (refused) throw new Error(refused);
+    if (decision.changesAnything) this.record(decision);
+  }
+
+  /** Does what the workflows would, until nothing more follows. */
   settle() {
     for (let before; before !== JSON.stringify(this.pipelineState);) {
       before = JSON.stringify(this.pipelineState);
-      this.turn(advance);
+      this.decide(advance, true);
       for (const order of this.pipelineState.orders) {
         this.tasks.set(order.task, obey(this.tasks.get(order.task), order, this.now()));
         this.play(order.task, []);
       }
-      for (const { key, stage } of this.turn(instancesOf))
-        if (stage === 'due') this.turn((turn) => fire(turn, key));
+      for (const due of this.turn(instancesOf).filter((one) => joinStage(one) === 'due'))
+        this.turn((turn) => fire(turn, due.key, membersThatAre('delivered', due)));
     }
     return this;
   }
 
   command(command) {
-    this.turn((turn) => applyCommand(turn, command));
+    if (isControlCommand(command))
+      this.decide((decision) => applyControlCommand(decision, command), false);
+    else this.turn((turn) => applyBoardCommand(turn, command));
     return this.settle();
   }
 
@@ -131,7 +158,7 @@ export class Board {
     return this.settle();
   }
 
-  /** Ends the open duty with these commands. */
+  /** Ends the open orchestration with these commands. */
   judge(...requests) {
     this.run(this.agenda.id, { type: 'silent' }, { reported: JSON.stringify(requests) });
     return this.settle();
@@ -154,7 +181,7 @@ export class Board {
   }
 
   get hold() {
-    const { hold, parks } = this.turn(holdOf);
+    const { hold, parks } = holdOf(this.pipelineState);
     return hold && { ...hold, parks };
   }
 }
