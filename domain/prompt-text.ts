@@ -2,17 +2,18 @@ import type { SetupStep } from './settings.js';
 import { previewOf, type Text } from './engine/text.js';
 
 /** A part that is false or empty is left out. */
-export type Part = string | false | undefined;
+export type PromptPart = string | false | undefined;
 
 /** One pass, so that a placeholder inside a value stays text. */
 export const fill = (template: string, values: Record<string, string>): string =>
   template.replace(/\{\{(\w+)\}\}/g, (_, name: string) => values[name] ?? '').trim();
 
-export const paragraphs = (parts: Part[]): string => parts.filter(Boolean).join('\n\n');
+export const paragraphs = (parts: PromptPart[]): string => parts.filter(Boolean).join('\n\n');
 
-export const joined = (parts: Part[]): string => `${paragraphs(parts)}\n`;
+export const joined = (parts: PromptPart[]): string => `${paragraphs(parts)}\n`;
 
-export const titled = (title: string, body: Part): Part => body && `${title}\n\n${body}`;
+export const titled = (title: string, body: PromptPart): PromptPart =>
+  body && `${title}\n\n${body}`;
 
 /** A fence that nothing inside it can close. */
 export function fenced(text: string): string {

@@ -2,13 +2,13 @@
 // answers stay outside, so code that merely exits with status 0 passes nothing.
 import { pathToFileURL } from 'node:url';
 import { compileFunction } from 'node:vm';
-import type { Answer } from '../domain/evaluation/case.js';
+import type { CallResult } from '../domain/evaluation/case.js';
 
 const [path = '', ...calls] = process.argv.slice(2);
 const exported = (await import(pathToFileURL(path).href)) as Record<string, unknown>;
 const names = Object.keys(exported).filter((name) => name !== 'default');
 
-const answers = calls.map((call): Answer => {
+const answers = calls.map((call): CallResult => {
   const evaluate = compileFunction(`return ${call}`, names) as (...values: unknown[]) => unknown;
   try {
     return { gave: evaluate(...names.map((name) => exported[name])) };

@@ -3,13 +3,13 @@ import { Ledger } from '../adapters/store/ledger.js';
 import { settleAbandoned, withCommandLock } from '../adapters/runs/command-ledger.js';
 import { projectWorkflowId } from '../domain/engine/names.js';
 import { commandSpendSignal } from '../workflows/shared/messages.js';
-import type { Link } from './project-workflow.js';
+import type { ProjectConnection } from './project-workflow.js';
 import { SignedClient, envelope } from './signing/signed-client.js';
 
 const LOOK_EVERY_MS = 3000;
 
 /** Tells the project what commands spent with no worker to tell, or left behind when they died. */
-export async function tellCommandSpend({ project, registry }: Link): Promise<void> {
+export async function tellCommandSpend({ project, registry }: ProjectConnection): Promise<void> {
   const ledger = new Ledger(project);
   try {
     await settleAbandoned(ledger);
@@ -25,7 +25,10 @@ export async function tellCommandSpend({ project, registry }: Link): Promise<voi
   }
 }
 
-export async function watchCommandSpend(link: Link, shutdown: AbortSignal): Promise<void> {
+export async function watchCommandSpend(
+  link: ProjectConnection,
+  shutdown: AbortSignal,
+): Promise<void> {
   while (await sleep(LOOK_EVERY_MS, true, { signal: shutdown }).catch(() => false))
     await tellCommandSpend(link);
 }

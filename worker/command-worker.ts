@@ -22,7 +22,7 @@ import { LizaError } from '../domain/engine/errors.js';
 import { workflowQueue } from '../domain/engine/names.js';
 import type { CommandStepInput } from '../workflows/command/command-step.js';
 import { workersFor } from './create-workers.js';
-import type { Link } from './project-workflow.js';
+import type { ProjectConnection } from './project-workflow.js';
 import type { Say } from './server/binary.js';
 import { connectClient } from './server/connection.js';
 import { ensureServer, stopServer } from './server/embedded.js';
@@ -34,7 +34,7 @@ const WORKFLOW = 'commandStepWorkflow';
 const START_MS = 60_000;
 const DRAIN_MS = 2000;
 
-interface Serving extends Link {
+interface Serving extends ProjectConnection {
   workers: Worker[];
 }
 

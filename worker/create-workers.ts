@@ -10,14 +10,14 @@ import { createActivities, LOCAL_ACTIVITIES, type Activities } from '../activiti
 import { packagePath } from '../adapters/system/places.js';
 import { hostQueue, projectWorkflowId, workflowQueue } from '../domain/engine/names.js';
 import { exportUpdate, summarySignal, type ProjectSinks } from '../workflows/shared/messages.js';
-import type { Link } from './project-workflow.js';
+import type { ProjectConnection } from './project-workflow.js';
 import { connectionOptions } from './server/connection.js';
 import { guardedActivities, guardedLocalActivities } from './signing/guarded-activities.js';
 import { GuardedWorker } from './signing/guarded-worker.js';
 import { envelope, SignedClient } from './signing/signed-client.js';
 import { wrapActivities } from './wrap-activities.js';
 
-function workflowLink({ project, registry }: Link): WorkflowLink {
+function workflowLink({ project, registry }: ProjectConnection): WorkflowLink {
   const [client, workflow] = [new SignedClient(registry), projectWorkflowId(project)];
   return {
     hasEnded: async (id) => (await registry.inspect(id)).status !== 'running',
@@ -39,7 +39,7 @@ const shippedBundle = (): WorkerOptions['workflowBundle'] => ({
 
 /** One worker for the workflows and their local activities, and one for this machine's activities. */
 export async function workersFor(
-  { project, endpoint, registry }: Link,
+  { project, endpoint, registry }: ProjectConnection,
   activities: Partial<Activities>,
   shutdown: AbortSignal,
   { sinks, workflowBundle = shippedBundle() }: Pick<WorkerOptions, 'sinks' | 'workflowBundle'> = {},
@@ -74,7 +74,7 @@ export async function workersFor(
 }
 
 export function createWorkers(
-  link: Link,
+  link: ProjectConnection,
   shutdown: AbortSignal,
   workflowBundle?: WorkerOptions['workflowBundle'],
 ): Promise<Worker[]> {

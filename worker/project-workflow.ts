@@ -17,9 +17,9 @@ import { behindTrouble, noteTrouble } from '../adapters/project/worker-presence.
 import { ensureSearchAttributes, outageOf } from './server/connection.js';
 import type { Endpoint } from './server/endpoint.js';
 import { SignedClient, envelope, signedValue } from './signing/signed-client.js';
-import type { Registry, Standing } from './signing/registry.js';
+import type { Registry, WorkflowStatus } from './signing/registry.js';
 
-export interface Link {
+export interface ProjectConnection {
   project: Project;
   endpoint: Endpoint;
   registry: Registry;
@@ -28,7 +28,11 @@ export interface Link {
 const LOOK_EVERY_MS = 3000;
 
 /** Starts the project's workflow unless it is running. Answers how it found it. */
-export async function startProject({ project, endpoint, registry }: Link): Promise<Standing> {
+export async function startProject({
+  project,
+  endpoint,
+  registry,
+}: ProjectConnection): Promise<WorkflowStatus> {
   const [workflowId, taskQueue] = [projectWorkflowId(project), workflowQueue(project)];
   const found = await registry.inspect(workflowId);
   if (found.status === 'running') return found;
@@ -50,7 +54,7 @@ export async function startProject({ project, endpoint, registry }: Link): Promi
 }
 
 /** For before a worker takes up the project, which would start its agents again. */
-export const deliverPendingStop = (link: Link): Promise<void> =>
+export const deliverPendingStop = (link: ProjectConnection): Promise<void> =>
   takeStop(link.project, async (reason) => {
     await startProject(link);
     const order = { mode: 'stopped', reason };
@@ -59,7 +63,7 @@ export const deliverPendingStop = (link: Link): Promise<void> =>
   });
 
 /** Tells of a server that has stopped answering. One miss may be a sleep of the machine. */
-export async function watchServer(link: Link, shutdown: AbortSignal): Promise<void> {
+export async function watchServer(link: ProjectConnection, shutdown: AbortSignal): Promise<void> {
   let hasMissed = false;
   while (!shutdown.aborted) {
     const outage = await outageOf(link.registry.client, link.endpoint);
@@ -73,7 +77,7 @@ export async function watchServer(link: Link, shutdown: AbortSignal): Promise<vo
  * A project workflow that was terminated, or lost with the database, leaves the board saying that
  * work goes on. A new one sees the steps under way to their end, and then waits for a person.
  */
-export async function watchProject(link: Link, shutdown: AbortSignal): Promise<void> {
+export async function watchProject(link: ProjectConnection, shutdown: AbortSignal): Promise<void> {
   const ledger = new Ledger(link.project);
   while (!shutdown.aborted) {
     try {

@@ -3,14 +3,17 @@ import { Ledger } from '../adapters/store/ledger.js';
 import { disownWorkflows, isDisowned } from '../adapters/project/disowning.js';
 import { tellOfMending } from '../adapters/system/set-aside.js';
 import { projectWorkflowId } from '../domain/engine/names.js';
-import type { Link } from './project-workflow.js';
+import type { ProjectConnection } from './project-workflow.js';
 import { millisecondsOf } from './signing/starts.js';
 
 /**
  * A database that has lost the end of its journal is sound, but old. Its workflows would bring back
  * tasks and sums that the ledger has left behind. Call this before any workflow is served.
  */
-export async function disownIfRolledBack({ project, registry }: Link): Promise<boolean> {
+export async function disownIfRolledBack({
+  project,
+  registry,
+}: ProjectConnection): Promise<boolean> {
   const recordedAt = new Ledger(project).record()?.now;
   if (!recordedAt) return false;
   const handle = registry.client.workflow.getHandle(projectWorkflowId(project));

@@ -12,7 +12,7 @@ import { identityFallback } from '../../adapters/git/commits.js';
 import { folderOf } from '../../adapters/project/membership.js';
 import type { Project } from '../../adapters/project/project.js';
 import { hasStarted, jobFiles } from '../../adapters/jobs/job.js';
-import type { Launch } from '../jobs/enclosure.js';
+import type { JobRequest } from '../jobs/enclosure.js';
 import { programOf } from '../../adapters/sandbox/isolation.js';
 import { opensRepository } from '../jobs/job-policy.js';
 import { needsOf } from '../jobs/provider-needs.js';
@@ -114,7 +114,7 @@ function quotedPlaces({ project, settings, inquiry }: Step): string[] {
   ];
 }
 
-export async function launchOf(step: Step, plan: RunPlan): Promise<Launch> {
+export async function launchOf(step: Step, plan: RunPlan): Promise<JobRequest> {
   const { project, task, folder } = step;
   const { roleType, cwd, resumed } = plan;
   const { timeouts } = step.settings.config;

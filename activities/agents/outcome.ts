@@ -12,7 +12,7 @@ import { runLimitMet } from '../../adapters/runs/bill.js';
 import { providerOf, type RunPlan } from '../../adapters/runs/run-plan.js';
 import type { RunSummary } from '../../adapters/runs/transcript.js';
 
-export interface Evidence {
+export interface RunEvidence {
   ending: JobEnding;
   closing?: ClosingRequest;
   summary: RunSummary;
@@ -61,7 +61,7 @@ export async function closedBy(project: Project, closing: ClosingRequest): Promi
   }
 }
 
-function spent({ plan, budget }: Evidence, measure?: Measure): RunOutcome {
+function spent({ plan, budget }: RunEvidence, measure?: Measure): RunOutcome {
   if (!measure) return { type: 'spent', reason: 'The time given with --until has come.' };
   const limit = runLimitMet(plan, measure, budget);
   const amount = amountOf(measure, plan.funds?.allowance[measure] ?? 0);
@@ -70,13 +70,13 @@ function spent({ plan, budget }: Evidence, measure?: Measure): RunOutcome {
 }
 
 /** An agent that is told what it did gets one more run. On a disk that it filled, that would harm. */
-function ranAway({ of, reason }: Runaway, { isRetry }: Evidence): RunOutcome {
+function ranAway({ of, reason }: Runaway, { isRetry }: RunEvidence): RunOutcome {
   if (isRetry || of === 'disk')
     return { type: 'unusable', reason: `The agent was ended because it ${reason}.` };
   return { type: 'failed', reason: `It was ended because it ${reason}.` };
 }
 
-function withoutClosing(evidence: Evidence): RunOutcome {
+function withoutClosing(evidence: RunEvidence): RunOutcome {
   const { ending, summary, isCrowded } = evidence;
   const provider = providerOf(evidence.plan);
   const { failure } = summary;
@@ -128,7 +128,7 @@ function withoutClosing(evidence: Evidence): RunOutcome {
   }
 }
 
-export function failureOf({ ending, summary }: Evidence): RunRecord['failure'] {
+export function failureOf({ ending, summary }: RunEvidence): RunRecord['failure'] {
   if (ending.type === 'stopped' || ending.type === 'spent') return undefined;
   if (ending.type === 'runaway') return 'crash';
   if (summary.failure) return summary.failure.kind;
@@ -139,7 +139,7 @@ export function failureOf({ ending, summary }: Evidence): RunRecord['failure'] {
 }
 
 /** A closing command stands however the run then ended, except the approval of one that crashed. */
-export async function outcomeOf(project: Project, evidence: Evidence): Promise<RunOutcome> {
+export async function outcomeOf(project: Project, evidence: RunEvidence): Promise<RunOutcome> {
   const { ending, closing, summary } = evidence;
   const crashed = ending.type === 'exited' && ending.code !== 0 && !summary.failure;
   const closed = closing && (await closedBy(project, closing));

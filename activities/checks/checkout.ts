@@ -16,7 +16,7 @@ import { copyEnvFiles } from '../../adapters/worktrees/task-work.js';
 import { checkoutsFolder, resetCheckout } from '../../adapters/worktrees/worktrees.js';
 import { runSetup, type CommandResult } from './command.js';
 import { findLayer, saveLayer } from './layers.js';
-import { inputsSince, watchReads, type Watch } from './setup-inputs.js';
+import { inputsSince, watchReads, type InputWatch } from './setup-inputs.js';
 
 // Checkouts are outside the repository, so that a test cannot import the user's files by way of a
 // parent folder. Each belongs to one slot, and the project gives a slot to one task at a time.
@@ -25,7 +25,7 @@ interface DueSetUp {
   key: string;
   tree: string;
   isBase: boolean;
-  watch: Watch;
+  watch: InputWatch;
 }
 
 interface Lease {

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { LizaError } from '../../domain/engine/errors.js';
 import type { SetupStep } from '../../domain/settings.js';
 import { jobFiles, type JobEnding, type JobResult } from '../../adapters/jobs/job.js';
-import type { Offer } from '../jobs/base-needs.js';
+import type { TrialAccess } from '../jobs/base-needs.js';
 import { homeFolderOf, homeState } from '../../adapters/project/checkout-home.js';
 import { describeDenials } from '../../adapters/sandbox/denials.js';
 import { programOf } from '../../adapters/sandbox/isolation.js';
@@ -72,14 +72,18 @@ function describe(ending: JobEnding, timeoutMs: number): string {
   return `was killed ${MAX_TRIES} times`;
 }
 
-export interface Attempt {
+export interface CommandAttempt {
   job: string;
   ran: Ran;
   result: EnclosedResult;
 }
 
 /** Runs the command to an end of its own. Undefined if it was stopped. */
-async function attempt(site: Site, command: Command, offer?: Offer): Promise<Attempt | undefined> {
+async function attempt(
+  site: Site,
+  command: Command,
+  offer?: TrialAccess,
+): Promise<CommandAttempt | undefined> {
   const cwd = join(command.checkout, command.cwd ?? '.');
   const inherited = unattendedEnvironment(cwd);
   const env = {
@@ -135,8 +139,10 @@ async function attempt(site: Site, command: Command, offer?: Offer): Promise<Att
 export async function runCommand(site: Site, command: Command): Promise<CommandResult> {
   const first = await attempt(site, command);
   const { isBase } = await homeState(homeFolderOf(site.project, command.checkout));
-  const retry = (changes: Partial<Command>, offer?: Offer): Promise<Attempt | undefined> =>
-    attempt(site, { ...command, ...changes }, offer);
+  const retry = (
+    changes: Partial<Command>,
+    offer?: TrialAccess,
+  ): Promise<CommandAttempt | undefined> => attempt(site, { ...command, ...changes }, offer);
   const isLearning = first && isBase && site.settings.isolation;
   const counted = isLearning ? await learnFrom({ site, command, first, retry }) : first;
   if (!counted) return { outcome: 'stopped' };

@@ -16,7 +16,7 @@ import {
 import { hasMounts } from '../../adapters/sandbox/user-places.js';
 import { listFolder, readJson, unlessMissing, writeJson } from '../../adapters/system/files.js';
 import { isInside } from '../../adapters/system/places.js';
-import { bearsOn, type Change, type Inputs } from './setup-inputs.js';
+import { bearsOn, type InputChange, type Inputs } from './setup-inputs.js';
 
 // A layer is what one set-up made: in the checkout, in its HOME and in its caches. No job ever
 // writes one. It serves every tree that differs from its own in nothing that the set-up depended on.
@@ -39,7 +39,7 @@ type Wanted = Pick<Layer, 'key' | 'tree' | 'isBase'> & { checkout: string };
 const SPARE_LAYERS = 3;
 /** Time for a step that has just chosen a layer to record that it uses it. */
 const GRACE_MS = 60_000;
-const KINDS: Record<string, Change['kind']> = { A: 'added', D: 'removed' };
+const KINDS: Record<string, InputChange['kind']> = { A: 'added', D: 'removed' };
 
 export const layersFolder = (project: Project): string => join(project.home, 'layers');
 const recordOf = (folder: string): string => join(folder, 'layer.json');
@@ -55,7 +55,11 @@ async function layersOf(project: Project): Promise<{ folder: string; usedMs: num
 }
 
 /** Undefined if git no longer has the older tree. */
-async function changesBetween(git: Git, from: string, to: string): Promise<Change[] | undefined> {
+async function changesBetween(
+  git: Git,
+  from: string,
+  to: string,
+): Promise<InputChange[] | undefined> {
   if (from === to) return [];
   // With -t a new folder is a change too, to the listing of the one above it.
   const listing = await git.attempt(['diff-tree', '-r', '-t', '-z', '--no-renames', from, to]);
@@ -77,7 +81,7 @@ async function serves(git: Git, layer: Layer, wanted: Wanted): Promise<boolean> 
   const isMade = (path: string): boolean =>
     layer.made.some((made) => isInside(path, made) || isInside(made, path));
   const changes = await changesBetween(git, layer.tree, wanted.tree);
-  const matters = (change: Change): boolean =>
+  const matters = (change: InputChange): boolean =>
     bearsOn(layer.inputs, change) ||
     (!(change.isFolder && change.kind === 'modified') && isMade(change.path));
   return changes !== undefined && !changes.some(matters);

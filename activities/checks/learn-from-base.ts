@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '../../adapters/store/texts.js';
 import { jobFiles } from '../../adapters/jobs/job.js';
-import { learn, NO_NEEDS, widerOffer, type Offer } from '../jobs/base-needs.js';
+import { learn, NO_NEEDS, widerOffer, type TrialAccess } from '../jobs/base-needs.js';
 import { listeningPorts } from '../../adapters/sandbox/network.js';
 import type { Site } from '../../adapters/runs/step.js';
 import { plainOutput, tailOf } from '../../adapters/system/file-parts.js';
 import { writeJson } from '../../adapters/system/files.js';
-import type { Attempt, Command } from './command.js';
+import type { CommandAttempt, Command } from './command.js';
 import { skippedIn, tellingOfSkips } from './skipped-tests.js';
 
 // On the base, a command that fails or skips tests is tried again with what the sandbox seems to
@@ -16,9 +16,9 @@ import { skippedIn, tellingOfSkips } from './skipped-tests.js';
 interface Lesson {
   site: Site;
   command: Command;
-  first: Attempt;
+  first: CommandAttempt;
   /** Undefined if it was stopped. */
-  retry: (changes: Partial<Command>, offer?: Offer) => Promise<Attempt | undefined>;
+  retry: (changes: Partial<Command>, offer?: TrialAccess) => Promise<CommandAttempt | undefined>;
 }
 
 const MOST_OFFERS = 6;
@@ -28,19 +28,19 @@ const FIRST_PASSING_PORT = 32_768;
 
 async function nextOffer(
   { site, command }: Lesson,
-  { ran, result }: Attempt,
-  last?: Offer,
-): Promise<Offer | undefined> {
+  { ran, result }: CommandAttempt,
+  last?: TrialAccess,
+): Promise<TrialAccess | undefined> {
   const { hiddenVariables } = result;
   const mayOpenPorts = !site.settings.config.sandboxRules?.network;
   const facts = { denials: await result.denials(), hiddenVariables, mayOpenPorts };
   return widerOffer(site, { ...command, ...ran, ...facts }, last);
 }
 
-async function learnFromFailure(lesson: Lesson): Promise<Attempt | undefined> {
+async function learnFromFailure(lesson: Lesson): Promise<CommandAttempt | undefined> {
   const { site, command, first, retry } = lesson;
   const hosts = [...first.result.discoveries];
-  let [last, offer]: [Attempt | undefined, Offer | undefined] = [first, undefined];
+  let [last, offer]: [CommandAttempt | undefined, TrialAccess | undefined] = [first, undefined];
   for (let offers = 1; last.result.ending.type === 'exited' && last.ran.exitCode; offers += 1) {
     offer = await nextOffer(lesson, last, offer);
     if (!offer || offers > MOST_OFFERS) break;
@@ -60,7 +60,7 @@ async function learnFromFailure(lesson: Lesson): Promise<Attempt | undefined> {
   return first;
 }
 
-const skipsOf = async ({ job }: Attempt): Promise<number> =>
+const skipsOf = async ({ job }: CommandAttempt): Promise<number> =>
   skippedIn(plainOutput(await tailOf(jobFiles(job).stdout, OUTPUT_BYTES)));
 
 /** Go tells of a skipped test only when asked, so its source is the first sign. */
@@ -71,7 +71,7 @@ async function skipsInGo({ site, command }: Lesson): Promise<number> {
 }
 
 /** Keeps each offer with which the check passes and skips fewer tests. False if it was stopped. */
-async function learnFromSkips(lesson: Lesson, passed: Attempt): Promise<boolean> {
+async function learnFromSkips(lesson: Lesson, passed: CommandAttempt): Promise<boolean> {
   const { site, command, retry } = lesson;
   const run = tellingOfSkips(command.run);
   const signs = await (run === command.run ? skipsOf(passed) : skipsInGo(lesson));
@@ -83,7 +83,7 @@ async function learnFromSkips(lesson: Lesson, passed: Attempt): Promise<boolean>
   if (existsSync(tried)) return true;
 
   let best = run === command.run ? passed : await retry({ run, job: `${command.job}-skips` });
-  let offer: Offer | undefined;
+  let offer: TrialAccess | undefined;
   for (let offers = 1; best && offers <= MOST_OFFERS && (await skipsOf(best)); offers += 1) {
     offer = await nextOffer(lesson, best, offer);
     if (!offer) break;
@@ -101,7 +101,7 @@ async function learnFromSkips(lesson: Lesson, passed: Attempt): Promise<boolean>
 }
 
 /** Answers the attempt that counts. Undefined if it was stopped. */
-export async function learnFrom(lesson: Lesson): Promise<Attempt | undefined> {
+export async function learnFrom(lesson: Lesson): Promise<CommandAttempt | undefined> {
   const counted = await learnFromFailure(lesson);
   if (counted?.ran.exitCode !== 0 || !lesson.command.isCheck) return counted;
   return (await learnFromSkips(lesson, counted)) ? counted : undefined;

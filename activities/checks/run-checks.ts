@@ -16,7 +16,7 @@ import { checkCheckout, isUsersCommit } from './checkout.js';
 import { runCommand, type Command, type CommandResult } from './command.js';
 import { awaitTurn, endTurn } from './turns.js';
 
-export interface Subject {
+export interface CheckSubject {
   commit: string;
   /** A `probe` is a mixed tree that a gate made. Only the checks that run tests apply to it. */
   purpose: 'base' | 'submission' | 'merge' | 'probe';
@@ -50,7 +50,7 @@ export const isConfigured = ({ name }: Check, { checks }: Config): boolean =>
 export const mayRunTests = (check: Check, config: Config): boolean =>
   !check.advisory && (isConfigured(check, config) || check.name.startsWith('test'));
 
-function checksFor({ settings }: Site, { purpose, changed, only }: Subject): Check[] {
+function checksFor({ settings }: Site, { purpose, changed, only }: CheckSubject): Check[] {
   const { config } = settings;
   const checks = settings.checks.filter(({ name, paths, advisory }) => {
     if ((only !== undefined && name !== only) || (advisory && purpose !== 'submission'))
@@ -108,7 +108,7 @@ export async function receiptOf(
   return { gate: 'checks', name, outcome, commit, tree, ...ran };
 }
 
-async function runAnew(site: Site, subject: Subject, use: string): Promise<CheckResult> {
+async function runAnew(site: Site, subject: CheckSubject, use: string): Promise<CheckResult> {
   const { project, settings } = site;
   const { commit, purpose } = subject;
   const tree = await site.git.treeOf(commit);
@@ -173,7 +173,7 @@ async function runAnew(site: Site, subject: Subject, use: string): Promise<Check
 }
 
 /** A base with merged work in it teaches the sandbox nothing, so the user's own commit is asked. */
-async function hasLearned(site: Site, { commit, purpose, rerun }: Subject): Promise<boolean> {
+async function hasLearned(site: Site, { commit, purpose, rerun }: CheckSubject): Promise<boolean> {
   const { git, project, settings } = site;
   if (purpose !== 'base' || rerun || !settings.isolation) return false;
   const own = await git.tipOf(settings.baseBranch);
@@ -184,7 +184,7 @@ async function hasLearned(site: Site, { commit, purpose, rerun }: Subject): Prom
 }
 
 /** Runs the checks that have not yet passed on this very tree, up to the first that fails. */
-export async function runChecks(site: Site, subject: Subject): Promise<CheckResult> {
+export async function runChecks(site: Site, subject: CheckSubject): Promise<CheckResult> {
   // A step may run checks several times, and when it is tried again it must get the same answers.
   const use = sha256(JSON.stringify(subject)).slice(0, 12);
   const file = join(site.folder, `checks-${use}.json`);

@@ -22,7 +22,7 @@ export interface Inputs {
   missesCopies: boolean;
 }
 
-export interface Change {
+export interface InputChange {
   path: string;
   kind: 'added' | 'removed' | 'modified';
   isFolder: boolean;
@@ -65,7 +65,7 @@ function abilitiesOf(folder: string): { notesReads: boolean; notesCopies: boolea
   return { notesReads, notesCopies };
 }
 
-export interface Watch {
+export interface InputWatch {
   /** By the file system's clock. A file whose times were changed since then counts as read. */
   sinceMs: number;
   notesReads: boolean;
@@ -74,7 +74,7 @@ export interface Watch {
 
 const foldersOf = (files: string[]): string[] => ['.', ...new Set(files.flatMap(foldersAbove))];
 
-export function watchReads(checkout: string, files: string[]): Watch {
+export function watchReads(checkout: string, files: string[]): InputWatch {
   const abilities = abilitiesOf(checkout);
   for (const path of [...files, ...foldersOf(files)]) forgetAccess(join(checkout, path));
   return { sinceMs: statOf(checkout)?.ctimeMs ?? 0, ...abilities };
@@ -95,7 +95,7 @@ function scriptsAmong(checkout: string, read: string[], isWhole = false): string
 export function inputsSince(
   checkout: string,
   files: string[],
-  watch: Watch,
+  watch: InputWatch,
   commands: string[],
 ): Inputs {
   const read = files.filter((path) => {
@@ -125,7 +125,10 @@ export function inputsSince(
 }
 
 /** Whether set-up could do otherwise on a tree with this change. In doubt, it could. */
-export function bearsOn(inputs: Inputs, { path, kind, isFolder, isSubmodule }: Change): boolean {
+export function bearsOn(
+  inputs: Inputs,
+  { path, kind, isFolder, isSubmodule }: InputChange,
+): boolean {
   const { isAll, read, listed, named, coded, missesCopies } = inputs;
   if (isAll || isSubmodule || isManifest(path) || read.includes(path)) return true;
   if (posix.basename(path) === '.gitattributes') return true;

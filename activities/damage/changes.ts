@@ -6,14 +6,14 @@ import { entryAt } from '../../adapters/system/paths.js';
 import { jobFiles } from '../../adapters/jobs/job.js';
 import type { Step } from '../../adapters/runs/step.js';
 import { refsTakenBy, setsConfig, shortRef, writes, type GitCall } from './git-calls.js';
-import type { Change } from './reported.js';
+import type { ReportedChange } from './reported.js';
 import { differences, type Snapshot } from './snapshot.js';
 import { toolInputsIn, writtenBy } from './tool-calls.js';
 
 // The user goes on working while agents run, so a change alone proves nothing. It counts as the
 // run's when the run's own git calls or tool calls point at it, or when nothing can clear the run.
 
-export interface Case {
+export interface DamageCase {
   step: Step;
   plan: RunPlan;
   before: Snapshot;
@@ -31,9 +31,16 @@ const GRAVE_CONFIG =
 // Some file systems keep times to the second or two.
 const CLOCK_SLACK_MS = 2000;
 
-const deed = (name: string): Change => ({ kind: 'other', name, isProven: true });
+const deed = (name: string): ReportedChange => ({ kind: 'other', name, isProven: true });
 
-function refChanges({ step, before, after, calls, wroteCheckout, ownRefs }: Case): Change[] {
+function refChanges({
+  step,
+  before,
+  after,
+  calls,
+  wroteCheckout,
+  ownRefs,
+}: DamageCase): ReportedChange[] {
   const { integrationBranch } = step.settings.config;
   const taken = new Set(calls.flatMap(refsTakenBy));
   const isProven = (ref: string): boolean =>
@@ -51,7 +58,7 @@ function refChanges({ step, before, after, calls, wroteCheckout, ownRefs }: Case
   return changes.map((change) => ({ ...change, kind: 'ref', isProven: isProven(change.name) }));
 }
 
-function stashChanges({ step, before, after, calls, wroteCheckout }: Case): Change[] {
+function stashChanges({ step, before, after, calls, wroteCheckout }: DamageCase): ReportedChange[] {
   const stashes = calls.filter((call) => call.name === 'stash' && writes(call));
   const drops = stashes.some(({ argv }) => argv.some((w) => /^(pop|drop|clear|branch)$/.test(w)));
   const own = taskBranch(step.task.id);
@@ -72,7 +79,14 @@ function stashChanges({ step, before, after, calls, wroteCheckout }: Case): Chan
   });
 }
 
-function checkoutChanges({ step, plan, before, after, calls, wroteCheckout }: Case): Change[] {
+function checkoutChanges({
+  step,
+  plan,
+  before,
+  after,
+  calls,
+  wroteCheckout,
+}: DamageCase): ReportedChange[] {
   const trespassed = calls
     .filter(writes)
     .flatMap(({ worktree }) => worktree ?? [])
@@ -88,7 +102,7 @@ function checkoutChanges({ step, plan, before, after, calls, wroteCheckout }: Ca
   return deeds.map(deed);
 }
 
-function settingChanges({ before, after, calls }: Case): Change[] {
+function settingChanges({ before, after, calls }: DamageCase): ReportedChange[] {
   const config = differences(before.config, after.config)
     // git-lfs keeps notes there, by way of git config.
     .filter(({ name }) => !name.startsWith('lfs.'))
@@ -96,15 +110,21 @@ function settingChanges({ before, after, calls }: Case): Change[] {
     .filter(({ name, isProven }) => isProven || GRAVE_CONFIG.test(name));
   const hooks = differences(before.hooks, after.hooks);
   return [
-    ...config.map((change): Change => ({ ...change, kind: 'config' })),
-    ...hooks.map((change): Change => ({ ...change, kind: 'hook', isProven: false })),
+    ...config.map((change): ReportedChange => ({ ...change, kind: 'config' })),
+    ...hooks.map((change): ReportedChange => ({ ...change, kind: 'hook', isProven: false })),
   ];
 }
 
-async function fileChanges({ step, plan, before, after, wroteCheckout }: Case): Promise<Change[]> {
+async function fileChanges({
+  step,
+  plan,
+  before,
+  after,
+  wroteCheckout,
+}: DamageCase): Promise<ReportedChange[]> {
   const { root } = step.project;
   const changed = differences(before.files, after.files);
-  const asChanges = (files: typeof changed, isProven: boolean): Change[] =>
+  const asChanges = (files: typeof changed, isProven: boolean): ReportedChange[] =>
     files.map((file) => ({ ...file, kind: 'file', isProven }));
   if (wroteCheckout) {
     const names = new Set(changed.map(({ name }) => name));
@@ -132,7 +152,7 @@ async function fileChanges({ step, plan, before, after, wroteCheckout }: Case): 
 }
 
 /** The changes outside the run's checkout that are, or may be, the run's doing. */
-export const suspectChanges = async (found: Case): Promise<Change[]> => [
+export const suspectChanges = async (found: DamageCase): Promise<ReportedChange[]> => [
   ...refChanges(found),
   ...stashChanges(found),
   ...checkoutChanges(found),

@@ -6,7 +6,7 @@ import type { Step } from '../../adapters/runs/step.js';
 import { readJson, writeJson } from '../../adapters/system/files.js';
 import { suspectChanges } from './changes.js';
 import { gitCallsIn, shortRef, writes, type GitCall } from './git-calls.js';
-import { unreported, type Change } from './reported.js';
+import { unreported, type ReportedChange } from './reported.js';
 import { differences, takeSnapshot, type Stamps } from './snapshot.js';
 
 // Each one costs a write, and a checkout that was wrecked has thousands.
@@ -18,14 +18,14 @@ const LISTS = {
   file: 'files in your own checkout changed',
 };
 
-function describeRef({ name, from, to }: Change): string {
+function describeRef({ name, from, to }: ReportedChange): string {
   if (!from) return `${shortRef(name)} was created`;
   const how = to ? `moved to ${shortHash(to)}` : 'deleted';
   return `${shortRef(name)} was ${how} (it was at ${shortHash(from)})`;
 }
 
-function describe(changes: Change[]): string {
-  const of = (kind: string): Change[] => changes.filter((change) => change.kind === kind);
+function describe(changes: ReportedChange[]): string {
+  const of = (kind: string): ReportedChange[] => changes.filter((change) => change.kind === kind);
   const names = (kind: string): string[] => of(kind).map(({ name }) => name);
   const lists = Object.entries(LISTS).flatMap(([kind, title]) =>
     of(kind).length ? `${title}: ${listSome(names(kind))}` : [],

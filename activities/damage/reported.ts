@@ -4,7 +4,7 @@ import type { Step } from '../../adapters/runs/step.js';
 import { readJson, writeJson } from '../../adapters/system/files.js';
 
 /** One thing that differs between two snapshots. */
-export interface Change {
+export interface ReportedChange {
   kind: 'ref' | 'config' | 'hook' | 'file' | 'other';
   name: string;
   from?: string;
@@ -23,7 +23,11 @@ interface Report {
  * Leaves out what another run has reported since `began`, and the undoing of that. Every run that
  * was alive at the time sees the same change, and the person is to be asked about it once.
  */
-export async function unreported(step: Step, began: number, changes: Change[]): Promise<Change[]> {
+export async function unreported(
+  step: Step,
+  began: number,
+  changes: ReportedChange[],
+): Promise<ReportedChange[]> {
   const news = [];
   for (const change of changes) {
     const { kind, name, from = null, to = null } = change;

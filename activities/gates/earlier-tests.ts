@@ -7,16 +7,16 @@ import { headline } from '../../domain/engine/text.js';
 import { fullText } from '../../adapters/store/texts.js';
 import { mayRunTests } from '../checks/run-checks.js';
 import type { Gate, Judgement } from './gate.js';
-import type { Source, Submission } from './submission.js';
+import type { SourceFile, Submission } from './submission.js';
 import { changedFiles, hasTests, isTestOrFixture, mayHoldInlineTests } from './survey.js';
 import { inspectionOf } from './tampering.js';
 
 const REPORT_END = 3000;
 
 /** What must be put back for the submission to have the base's tests and check definitions. */
-async function earlierFiles(submission: Submission): Promise<Map<string, Source>> {
+async function earlierFiles(submission: Submission): Promise<Map<string, SourceFile>> {
   const { notes, hasMoves } = await inspectionOf(submission);
-  const sources = new Map<string, Source>();
+  const sources = new Map<string, SourceFile>();
   for (const file of await changedFiles(submission)) {
     const { path, kind, status, before, after } = file;
     if (isTestOrFixture(file) || (kind === 'runner' && notes.has(file))) {

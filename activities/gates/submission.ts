@@ -4,7 +4,7 @@ import type { CheckResult } from '../../domain/review/receipt.js';
 import type { GateSwitches } from '../../domain/settings.js';
 import type { Assignment } from '../../domain/engine/task/task.js';
 import { heldTo } from '../../adapters/project/checks-in-force.js';
-import { runChecks, type Subject } from '../checks/run-checks.js';
+import { runChecks, type CheckSubject } from '../checks/run-checks.js';
 import type { Site } from '../../adapters/runs/step.js';
 
 export interface FileChange {
@@ -14,7 +14,7 @@ export interface FileChange {
 }
 
 /** Where a file of a mixed tree comes from: as it is in a commit (or absent there), or this text. */
-export type Source = { commit: string } | { text: string };
+export type SourceFile = { commit: string } | { text: string };
 
 /** A person stopped the step while a gate was waiting for a command. */
 export class Stopped extends Error {}
@@ -118,7 +118,7 @@ export class Submission {
   }
 
   /** A commit that is `start` with these files replaced. No ref holds it. */
-  async mix(start: string, files: Map<string, Source>): Promise<string> {
+  async mix(start: string, files: Map<string, SourceFile>): Promise<string> {
     const { folder } = this.site;
     const index = join(folder, 'mix.index');
     await mkdir(folder, { recursive: true });
@@ -150,7 +150,7 @@ export class Submission {
    */
   async check(
     commit: string,
-    options: Pick<Subject, 'purpose' | 'only' | 'rerun'>,
+    options: Pick<CheckSubject, 'purpose' | 'only' | 'rerun'>,
     site = commit === this.base ? this.baseSite : this.site,
   ): Promise<Exclude<CheckResult, { outcome: 'stopped' }>> {
     const changed = this.changes.map(({ path }) => path);

@@ -8,7 +8,7 @@ import { headline, listSome } from '../../domain/engine/text.js';
 import { mayRunTests } from '../checks/run-checks.js';
 import { isManifest } from '../../adapters/toolchain/manifests.js';
 import type { Gate, Judgement } from './gate.js';
-import type { Source, Submission } from './submission.js';
+import type { SourceFile, Submission } from './submission.js';
 import { changedFiles, hasTests, isTestOrFixture, mayHoldInlineTests } from './survey.js';
 import type { ChangedFile } from './survey.js';
 
@@ -33,7 +33,7 @@ const inlineTests = (source: string): string =>
 
 /** The submitted tests as they would lie on the base, and the files whose tests cannot. */
 function submittedTests(files: ChangedFile[], commit: string) {
-  const sources = new Map<string, Source>();
+  const sources = new Map<string, SourceFile>();
   const stranded: string[] = [];
   for (const file of files) {
     const { path, status, before, after } = file;

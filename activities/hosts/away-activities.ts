@@ -13,14 +13,14 @@ import type { Isolation } from '../../adapters/sandbox/isolation.js';
 import { listFolder, readJson, writeJson } from '../../adapters/system/files.js';
 import { takeBriefing, type Briefing } from './briefing.js';
 import { withProviders } from './fitness.js';
-import { fetchTransfer, sendTransfer, type Post, type Trip } from './transfer.js';
+import { fetchTransfer, sendTransfer, type Post, type TransferRoute } from './transfer.js';
 import { textsIn } from './texts.js';
 import { putAwayStale, restoreWork, workOf } from './worktree.js';
 
 /** What a host that has joined does before and after each step. */
 export interface AwayActivities {
-  receiveStep(trip: Trip & { transfer: string }): Promise<void>;
-  returnStep(trip: Trip & { event: StepEvent }): Promise<string>;
+  receiveStep(trip: TransferRoute & { transfer: string }): Promise<void>;
+  returnStep(trip: TransferRoute & { event: StepEvent }): Promise<string>;
 }
 
 /** What a step leaves for the home, beside its result. */
@@ -31,7 +31,7 @@ export interface Yield {
   retired?: { savedRef?: string };
 }
 
-export interface Means {
+export interface HostServices {
   providers: string[];
   isolation?: Isolation;
 }
@@ -61,7 +61,7 @@ export const turnOut = (project: Project, lodger: Lodger): Promise<boolean> =>
     return true;
   });
 
-function ownSettings(settings: Settings, { providers, isolation }: Means): Settings {
+function ownSettings(settings: Settings, { providers, isolation }: HostServices): Settings {
   const hooks = { ...settings.config.hooks, after_merge: undefined };
   return {
     ...withProviders(settings, providers),
@@ -71,7 +71,7 @@ function ownSettings(settings: Settings, { providers, isolation }: Means): Setti
   };
 }
 
-export function awayActivities(project: Project, means: Means): AwayActivities {
+export function awayActivities(project: Project, means: HostServices): AwayActivities {
   const post: Post = { git: new Git(project.root), remote: HOST_REMOTE, project: project.id };
   const reader = new EventReader(project);
   let unsent: BoardEvent[] = [];

@@ -12,15 +12,21 @@ import { packagePath } from '../../adapters/system/places.js';
 import type { Yield } from './away-activities.js';
 import { writeBriefing } from './briefing.js';
 import { whyUnfit } from './fitness.js';
-import { dropTransfers, fetchTransfer, sendTransfer, type Post, type Trip } from './transfer.js';
+import {
+  dropTransfers,
+  fetchTransfer,
+  sendTransfer,
+  type Post,
+  type TransferRoute,
+} from './transfer.js';
 import { keepTexts } from './texts.js';
 import { restoreWork } from './worktree.js';
 
 /** The home's side of work on other hosts. */
 export interface HomeActivities {
   judgeHost(offer: Offer): Promise<{ unfit?: string }>;
-  sendStep(trip: Trip): Promise<string>;
-  collectStep(trip: Trip & { transfer: string }): Promise<{ work?: string }>;
+  sendStep(trip: TransferRoute): Promise<string>;
+  collectStep(trip: TransferRoute & { transfer: string }): Promise<{ work?: string }>;
   bringHome(task: Assignment): Promise<void>;
 }
 

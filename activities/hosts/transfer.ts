@@ -11,7 +11,7 @@ import { sealWork, unsealWork } from './sealed-work.js';
 // trusted.
 
 /** One step of a task on another host. */
-export interface Trip {
+export interface TransferRoute {
   task: Assignment;
   since: number;
 }
@@ -28,7 +28,7 @@ const refsOf = ({ project }: Post, { sequence }: Pick<StepAddress, 'sequence'>):
   `refs/liza/hosts/${project}/${sequence}`;
 
 /** Each stay has refs of its own, so a host that was given up cannot overwrite its successor's. */
-const refOf = (post: Post, { task, since }: Trip, way: 'out' | 'back'): string =>
+const refOf = (post: Post, { task, since }: TransferRoute, way: 'out' | 'back'): string =>
   `${refsOf(post, task)}/${since}-${way}`;
 
 const push = ({ git, remote }: Post, ...args: string[]): Promise<string> =>
@@ -57,7 +57,7 @@ interface Load {
 /** Returns what `fetchTransfer` needs: the transfer's hash, a dot and its key. */
 export async function sendTransfer(
   post: Post,
-  trip: Trip,
+  trip: TransferRoute,
   way: 'out' | 'back',
   { content, tip, commits }: Load,
 ): Promise<string> {
@@ -71,7 +71,7 @@ export async function sendTransfer(
 
 export async function fetchTransfer<Content>(
   post: Post,
-  trip: Trip & { transfer: string },
+  trip: TransferRoute & { transfer: string },
   way: 'out' | 'back',
 ): Promise<Content> {
   const { git, remote } = post;

@@ -10,7 +10,7 @@ import { storedSettings } from '../../adapters/records/settings.js';
 import { connectTracker } from '../../adapters/trackers/index.js';
 import { Desk } from '../../adapters/tickets/desk.js';
 import { Queue } from './queue.js';
-import { Turn, type Cancel, type IntakeWish } from './turn.js';
+import { IntakePass, type Cancel, type IntakeWish } from './turn.js';
 
 export type IntakeReport = Pick<PollerNews, 'isResting' | 'changedBoard'> & { waitMs?: number };
 
@@ -34,7 +34,7 @@ export class Intake {
     return this.desk;
   }
 
-  private async perform(turn: Turn): Promise<IntakeReport> {
+  private async perform(turn: IntakePass): Promise<IntakeReport> {
     const { desk, state, wish } = turn;
     for (const record of desk.claimed) await turn.apart(() => turn.keepInStep(record));
     if (turn.hasMoved && state.skipped.some(({ why }) => why === 'blocked')) this.queue.forget();
@@ -74,7 +74,7 @@ export class Intake {
     let report: IntakeReport = { isResting: true };
     try {
       const desk = await this.openDesk();
-      const turn = desk && new Turn(desk, ledger, state, wish, this.cancel);
+      const turn = desk && new IntakePass(desk, ledger, state, wish, this.cancel);
       if (turn) report = await this.perform(turn);
       const refusal = turn?.refusals.at(-1);
       if (refusal) await this.noteTrouble(state, refusal);

@@ -2,8 +2,8 @@ import { nextStep } from '../../domain/engine/task/step.js';
 import { isTerminal } from '../../domain/engine/task/task.js';
 import type { Ticket } from '../../domain/tickets/ticket.js';
 import { askForSpec, completeClaim, planClaim } from './take.js';
-import { isWaiting, triage, waitingTickets, type Verdict } from '../../adapters/tickets/triage.js';
-import type { Turn } from './turn.js';
+import { isWaiting, triage, waitingTickets, type Triage } from '../../adapters/tickets/triage.js';
+import type { IntakePass } from './turn.js';
 
 // A ticket that was listed longer ago is read again before it is claimed.
 const FRESH_MS = 5000;
@@ -20,7 +20,7 @@ export class Queue {
     this.run = undefined;
   }
 
-  private async list({ desk, state, wish: { options } }: Turn): Promise<void> {
+  private async list({ desk, state, wish: { options } }: IntakePass): Promise<void> {
     const listed = await waitingTickets(desk, options);
     Object.assign(this, { run: options.id, listedAt: Date.now(), listed, rest: [...listed] });
     state.seen = Math.max(state.seen, listed.length);
@@ -29,11 +29,11 @@ export class Queue {
 
   /** Undefined if it no longer waits. */
   private async judge(
-    { desk, wish: { options } }: Turn,
+    { desk, wish: { options } }: IntakePass,
     listed: Ticket,
-  ): Promise<[Ticket, Verdict] | undefined> {
+  ): Promise<[Ticket, Triage] | undefined> {
     const waiting = this.listed.filter(({ key }) => !desk.records.get(key)?.claim);
-    const verdictOn = (ticket: Ticket): Promise<Verdict> =>
+    const verdictOn = (ticket: Ticket): Promise<Triage> =>
       triage(desk, ticket, waiting, Boolean(options.keys));
     const verdict = await verdictOn(listed);
     // A search may still show a ticket as it was before Liza's own last write.
@@ -45,7 +45,7 @@ export class Queue {
     return [fresh, isKnown || fresh.body !== listed.body ? await verdictOn(fresh) : verdict];
   }
 
-  private async consider(turn: Turn, listed: Ticket): Promise<void> {
+  private async consider(turn: IntakePass, listed: Ticket): Promise<void> {
     const { desk, ledger, state, wish } = turn;
     const [ticket, verdict] = (await this.judge(turn, listed)) ?? [];
     if (!ticket || !verdict) return;
@@ -65,7 +65,7 @@ export class Queue {
   }
 
   /** Takes tickets while there is room. Answers how long a cool-down keeps the next one waiting. */
-  async take(turn: Turn): Promise<number | undefined> {
+  async take(turn: IntakePass): Promise<number | undefined> {
     const { desk, state, wish } = turn;
     const { id, limit = Infinity, watch } = wish.options;
     const taken = (): number =>

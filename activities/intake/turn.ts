@@ -18,7 +18,7 @@ export type Cancel = (task: Task, reason: string) => Promise<unknown>;
 const MOST_SKIPS = 500;
 
 /** One round of the intake's work. It changes `state`, which its caller stores. */
-export class Turn {
+export class IntakePass {
   /** Refusals that concern one ticket, and so did not end the turn. */
   readonly refusals: LizaError[] = [];
   /** Whether a ticket has moved on, which may free those that wait for it. */

@@ -23,7 +23,7 @@ export interface Needs {
 }
 
 /** What a command that failed or skipped tests on the base is offered for another try. */
-export interface Offer extends Omit<Needs, 'hosts'> {
+export interface TrialAccess extends Omit<Needs, 'hosts'> {
   /** The machine's ports. Only those to which it connects are learned. */
   ports?: number[];
 }
@@ -86,8 +86,8 @@ async function variablesToOffer({ git }: RepoContext, failure: Failure): Promise
 export async function widerOffer(
   place: RepoContext,
   failure: Failure,
-  last: Offer = { paths: [], variables: [] },
-): Promise<Offer | undefined> {
+  last: TrialAccess = { paths: [], variables: [] },
+): Promise<TrialAccess | undefined> {
   const paths = [...new Set([...last.paths, ...pathsToOffer(place.project, failure, last.paths)])];
   if (paths.length > last.paths.length) return { ...last, paths };
   // A test that finds no server skips itself in silence.

@@ -8,7 +8,7 @@ import { worktreeOf } from '../../adapters/project/claims.js';
 import type { Site } from '../../adapters/runs/step.js';
 import { listFolder } from '../../adapters/system/files.js';
 import { packagePath } from '../../adapters/system/places.js';
-import { learnedNeeds, type Offer } from './base-needs.js';
+import { learnedNeeds, type TrialAccess } from './base-needs.js';
 import { cacheVariables } from '../../adapters/sandbox/caches.js';
 import { homeRules } from '../../adapters/project/checkout-home.js';
 import { recordLinks } from './guarded-links.js';
@@ -34,10 +34,10 @@ export interface Enclosure {
   readable?: string[];
   provider?: ProviderNeeds;
   isSetUp?: boolean;
-  offer?: Offer;
+  offer?: TrialAccess;
 }
 
-export interface Launch {
+export interface JobRequest {
   spec: JobSpec;
   env: Record<string, string>;
   /** Without one, the job runs with no sandbox. */
@@ -113,9 +113,9 @@ async function signsOfTools({ git, settings }: Site): Promise<string> {
 export async function enclose(
   site: Site,
   job: string,
-  { spec, env }: Launch,
+  { spec, env }: JobRequest,
   enclosure: Enclosure,
-): Promise<Launch & { policy: Policy }> {
+): Promise<JobRequest & { policy: Policy }> {
   const { project, settings } = site;
   const { program, checkout, writable = [], readable = [], provider, isSetUp, offer } = enclosure;
   const { hasOverlays = false, hasLowPorts = false } = settings.isolation ?? {};

@@ -2,7 +2,7 @@ import { readlink, rename, rm, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { entryAt } from '../../adapters/system/paths.js';
 import { readJson, unlessMissing, writeJson } from '../../adapters/system/files.js';
-import type { Link, Rule } from '../../adapters/sandbox/rules.js';
+import type { Symlink, Rule } from '../../adapters/sandbox/rules.js';
 
 // A mount protects what a link leads to, but not the link. Many people keep a CLI's settings as
 // links into their dotfiles, in a folder that its runs must write.
@@ -10,7 +10,7 @@ import type { Link, Rule } from '../../adapters/sandbox/rules.js';
 const recordOf = (job: string): string => join(job, 'guarded-links.json');
 
 export async function recordLinks(job: string, rules: Rule[]): Promise<void> {
-  const links: Link[] = [];
+  const links: Symlink[] = [];
   for (const { path, access } of rules) {
     if (access === 'read' && (await entryAt(path))?.isSymbolicLink())
       links.push({ path, target: await readlink(path) });
@@ -21,7 +21,7 @@ export async function recordLinks(job: string, rules: Rule[]): Promise<void> {
 /** Puts back each link that is gone or changed, and tells of it. What took its place is kept beside it. */
 export async function restoreLinks(job: string): Promise<string[]> {
   const told: string[] = [];
-  for (const { path, target } of (await readJson<Link[]>(recordOf(job))) ?? []) {
+  for (const { path, target } of (await readJson<Symlink[]>(recordOf(job))) ?? []) {
     if ((await readlink(path).catch(() => undefined)) === target) continue;
     const aside = `${path}.replaced-${Date.now()}`;
     await unlessMissing(rename(path, aside));

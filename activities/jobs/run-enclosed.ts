@@ -9,7 +9,13 @@ import type { Site } from '../../adapters/runs/step.js';
 import { tailOf } from '../../adapters/system/file-parts.js';
 import { readText } from '../../adapters/system/files.js';
 import { denialsIn, type Denial } from '../../adapters/sandbox/denials.js';
-import { discoveriesOf, enclose, privateFolderOf, refusalsOf, type Launch } from './enclosure.js';
+import {
+  discoveriesOf,
+  enclose,
+  privateFolderOf,
+  refusalsOf,
+  type JobRequest,
+} from './enclosure.js';
 import { restoreLinks } from './guarded-links.js';
 import { listeningPorts } from '../../adapters/sandbox/network.js';
 
@@ -30,7 +36,7 @@ const linesOf = async (file: string): Promise<string[]> =>
 export async function runEnclosed(
   site: Site,
   job: string,
-  launch: Launch,
+  launch: JobRequest,
 ): Promise<EnclosedResult> {
   const { enclosure } = launch;
   if (!enclosure) {

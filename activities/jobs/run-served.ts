@@ -8,7 +8,7 @@ import { pathOf } from '../../adapters/jobs/job-record.js';
 import { jobFiles, jobResult, type JobSpec } from '../../adapters/jobs/job.js';
 import { rosterOf } from '../../adapters/jobs/roster.js';
 import { homeFolderOf } from '../../adapters/project/checkout-home.js';
-import { privateFolderOf, type Launch } from './enclosure.js';
+import { privateFolderOf, type JobRequest } from './enclosure.js';
 import { runEnclosed, type EnclosedResult } from './run-enclosed.js';
 import { redactorFor } from '../../adapters/secrets/redactor.js';
 import { scrubFiles, scrubJob } from '../../adapters/secrets/scrub.js';
@@ -51,7 +51,7 @@ async function noteFailedStop({ project }: Site, job: string): Promise<void> {
 export async function runServed(
   site: Site,
   job: string,
-  launch: Launch,
+  launch: JobRequest,
   served?: { user: ServiceUser; checkout: string },
 ): Promise<EnclosedResult> {
   const { services = [] } = site.settings.config;

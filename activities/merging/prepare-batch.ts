@@ -17,7 +17,7 @@ import { APPROVED_TRAILER } from '../../adapters/branches/message.js';
 import { writeLanding } from './styles.js';
 
 /** One task, merged onto the link before it. */
-export interface Link {
+export interface BatchEntry {
   key: string;
   task: string;
   onto: string;
@@ -31,7 +31,7 @@ export interface BatchPlan {
   answers: { key: string; result: MergeResult }[];
   hold?: Hold;
   from?: string;
-  chain: Link[];
+  chain: BatchEntry[];
   reruns: number;
 }
 

@@ -16,7 +16,7 @@ export interface SyncMove extends Move {
   base?: string;
 }
 
-export type SyncPlan =
+export type PreparedSync =
   { outcome: 'held'; hold: Hold } | { outcome: 'candidate'; move: SyncMove; summary: string };
 
 function foreignHold(branch: string): Hold {
@@ -31,7 +31,7 @@ function foreignHold(branch: string): Hold {
 export async function prepareSync(
   place: RepoContext,
   { branch, request }: { branch: string; request: SyncRequest },
-): Promise<SyncPlan> {
+): Promise<PreparedSync> {
   const { git } = place;
   const { base: baseBranch, name, isImported } = lineOf(place.settings, branch);
   const base = await git.tipOf(baseBranch);

@@ -6,7 +6,7 @@ import { noteEvent } from '../../adapters/store/events.js';
 import type { LedgerWriter } from '../../adapters/store/ledger-writer.js';
 import { flakesOnBase } from '../checks/flakes.js';
 import { heldTo } from '../../adapters/project/checks-in-force.js';
-import { runChecks, type Subject } from '../checks/run-checks.js';
+import { runChecks, type CheckSubject } from '../checks/run-checks.js';
 import { uncheckedIn } from '../checks/unchecked.js';
 import { openRepoContext } from '../../adapters/project/repo-context.js';
 import { queueFolder, stopStep } from '../../adapters/store/step-folder.js';
@@ -20,10 +20,10 @@ import {
 import { moveBranch } from '../../adapters/branches/integration.js';
 import { syncedRef } from '../../adapters/branches/lines.js';
 import { taskNote, writeNotes } from '../../adapters/branches/notes.js';
-import { prepareBatch, type BatchPlan, type Link } from './prepare-batch.js';
+import { prepareBatch, type BatchPlan, type BatchEntry } from './prepare-batch.js';
 
 /** A commit for the queue to check. `since` is the commit that it changes. */
-export type Candidate = Omit<Subject, 'changed'> & { since?: string; baseBranch?: string };
+export type Candidate = Omit<CheckSubject, 'changed'> & { since?: string; baseBranch?: string };
 
 type Plan = SyncResult | (Exclude<OperationPlan, SyncResult> & { reruns: number });
 
@@ -36,7 +36,7 @@ export interface QueueActivities {
   landLinks(input: {
     branch: string;
     from: string;
-    links: Link[];
+    links: BatchEntry[];
     receipts: Receipt[];
   }): Promise<Hold | undefined>;
   landOperation(input: {

@@ -27,7 +27,7 @@ import { watchedSpecs } from '../../domain/pipeline/drift.js';
 import { applyEffect } from '../../domain/pipeline/effects.js';
 import { controlOf, under } from '../../domain/pipeline/state.js';
 import { survey } from '../../domain/pipeline/survey.js';
-import { Turn } from '../../domain/pipeline/turn.js';
+import { BoardPass } from '../../domain/pipeline/board-pass.js';
 import { plannedTasks } from './admit.js';
 
 export interface Survey {
@@ -67,7 +67,7 @@ export interface PipelineActivities {
 const MOST_ORDERS = 100;
 const REQUESTS_KEPT = 20;
 
-function noteRequest({ pipelineState }: Turn, id: string, made?: string): void {
+function noteRequest({ pipelineState }: BoardPass, id: string, made?: string): void {
   pipelineState.requests = [...pipelineState.requests, { id, made }].slice(-REQUESTS_KEPT);
 }
 
@@ -78,7 +78,7 @@ export function pipelineActivities(ledger: LedgerWriter): PipelineActivities {
   /** Applies `rules`, stores the pipeline state, and only then admits the tasks that it planned. */
   const take = <Result>(
     control: PipelineControl | undefined,
-    rules: (turn: Turn, tip?: string) => Result,
+    rules: (pass: BoardPass, tip?: string) => Result,
     wantsTip = false,
   ): Promise<Result> =>
     inTurn(async () => {
@@ -112,7 +112,7 @@ export function pipelineActivities(ledger: LedgerWriter): PipelineActivities {
         : tasks.those('reporting')) {
         pipelineState.heard[sequence] = reports.length;
       }
-      const turn = new Turn(pipelineState, {
+      const pass = new BoardPass(pipelineState, {
         config,
         pipeline,
         tasks,
@@ -120,9 +120,9 @@ export function pipelineActivities(ledger: LedgerWriter): PipelineActivities {
         time: new Date().toISOString(),
         read: (text) => fullText(project, text),
       });
-      const result = rules(turn, tip);
-      const { time } = turn.scene;
-      const events = turn.news.map(({ subject, ...news }) => ({
+      const result = rules(pass, tip);
+      const { time } = pass.view;
+      const events = pass.news.map(({ subject, ...news }) => ({
         ...news,
         time,
         key: `${news.action}:${subject}`,
@@ -137,11 +137,11 @@ export function pipelineActivities(ledger: LedgerWriter): PipelineActivities {
 
   return {
     async surveyBoard({ control, isRunning, requestId }) {
-      const look = (turn: Turn, tip?: string): Omit<Survey, 'extraSlots'> | undefined => {
-        const { pipelineState, scene } = turn;
-        const facts = survey(turn, { isRunning, tip, isForCommand: requestId !== undefined });
+      const look = (pass: BoardPass, tip?: string): Omit<Survey, 'extraSlots'> | undefined => {
+        const { pipelineState, view } = pass;
+        const facts = survey(pass, { isRunning, tip, isForCommand: requestId !== undefined });
         const orders = pipelineState.orders.flatMap((order) => {
-          const task = scene.tasks.get(order.task);
+          const task = view.tasks.get(order.task);
           return task ? { order, summary: summarizeTask(task) } : [];
         });
         return (
@@ -161,31 +161,31 @@ export function pipelineActivities(ledger: LedgerWriter): PipelineActivities {
     },
 
     recordDecision: ({ control, effects, requestId }) =>
-      take(control, (turn) => {
-        const { pipelineState } = turn;
+      take(control, (pass) => {
+        const { pipelineState } = pass;
         // On a second try the ledger is a revision ahead.
         if (pipelineState.revision === control.revision) {
-          for (const effect of effects) applyEffect(turn, effect);
-          if (requestId) noteRequest(turn, requestId);
+          for (const effect of effects) applyEffect(pass, effect);
+          if (requestId) noteRequest(pass, requestId);
           pipelineState.revision += 1;
         }
         return controlOf(pipelineState);
       }),
 
     commandBoard: ({ control, command, requestId }) =>
-      take(control, (turn) => {
-        const known = turn.pipelineState.requests.find(({ id }) => id === requestId);
+      take(control, (pass) => {
+        const known = pass.pipelineState.requests.find(({ id }) => id === requestId);
         if (known) return { made: known.made };
         const made =
-          applyBoardCommand(turn, JSON.parse(fullText(project, command)) as BoardCommand) ??
+          applyBoardCommand(pass, JSON.parse(fullText(project, command)) as BoardCommand) ??
           undefined;
-        noteRequest(turn, requestId, made);
+        noteRequest(pass, requestId, made);
         return { made };
       }).catch((error: unknown) => {
         if (error instanceof LizaError) return { refused: error.message };
         throw error;
       }),
 
-    makeChildren: ({ key, parents }) => take(undefined, (turn) => fire(turn, key, parents)),
+    makeChildren: ({ key, parents }) => take(undefined, (pass) => fire(pass, key, parents)),
   };
 }

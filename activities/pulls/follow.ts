@@ -1,6 +1,6 @@
 import type { PullResult, PullWait, TaskPull } from '../../domain/pulls/delivery.js';
 import type { Pull } from '../../domain/pulls/pull.js';
-import { react, reviewMark, standingReviews, type Sighting } from '../../domain/pulls/react.js';
+import { react, reviewMark, standingReviews, type PullSnapshot } from '../../domain/pulls/react.js';
 import { listSome } from '../../domain/engine/text.js';
 import { nameOfKey } from '../../domain/tickets/reading.js';
 import type { Setback } from '../../domain/tickets/settings.js';
@@ -20,7 +20,7 @@ async function conflictsOf({ git, remote }: Dealing, pull: Pull): Promise<string
 
 function reportOf(
   { forge }: Dealing,
-  seen: Sighting,
+  seen: PullSnapshot,
   kind: Setback,
   marks: string[],
 ): Promise<string> | string {
@@ -67,7 +67,7 @@ export async function follow(dealing: Dealing, own: TaskPull): Promise<PullResul
     watch.head = { commit: pull.head, since: new Date().toISOString() };
 
   const now = Date.now();
-  const seen: Sighting = {
+  const seen: PullSnapshot = {
     ...{ task: task.id, own, pull, now, headAgeMs: now - Date.parse(watch.head.since) },
     checks: await forge.checks(pull),
     reviews: await forge.reviews(pull),

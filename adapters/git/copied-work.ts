@@ -2,13 +2,13 @@ import { mergeFrom } from './commits.js';
 import { type Ground, pick, take } from './common-ground.js';
 import type { Git } from './git.js';
 import { linesOf, readCommits, REVERTS_TRAILER, taskOf, trailers, withFiles } from './history.js';
-import type { Lines, Step } from './history.js';
+import type { Lines, CommitWithFiles } from './history.js';
 
 // The user's branch has had a piece of integration's work if, at one of its commits, merging that
 // piece would have changed nothing. Later edits and reverts then count as the user's own changes.
 // Only that trial merge, or the commit's own word, decides: the rest spares hopeless trials.
 
-interface Candidate extends Step {
+interface Candidate extends CommitWithFiles {
   /** Undefined when it changes only files that the user's branch never touched. */
   lines?: Lines;
   /** The lines that a copy of it must add. */
@@ -20,9 +20,13 @@ interface Candidate extends Step {
 const evidenceIn = ({ added, removed, blobs }: Lines): string[] => [...added, ...removed, ...blobs];
 
 /** A sync, or a merge into a task's branch: its change is other commits' work. */
-const isOthersWork = (step: Step): boolean => step.parents.length > 1 && !taskOf(step);
+const isOthersWork = (step: CommitWithFiles): boolean => step.parents.length > 1 && !taskOf(step);
 
-async function describe(git: Git, steps: Step[], inReach: (step: Step) => boolean) {
+async function describe(
+  git: Git,
+  steps: CommitWithFiles[],
+  inReach: (step: CommitWithFiles) => boolean,
+) {
   const removed = new Set<string>();
   const described = [];
   for (const step of steps) {
@@ -55,7 +59,7 @@ function plausible(candidates: Candidate[], added: Set<string>) {
 }
 
 /** What `copy` says of its own origin. This still holds if the user edited it as they copied. */
-function claimOf(copy: Step, original: Step): 'whole' | 'alone' | undefined {
+function claimOf(copy: CommitWithFiles, original: CommitWithFiles): 'whole' | 'alone' | undefined {
   const { message } = copy;
   const isSquash = message.includes('Squashed commit of the following:');
   if (isSquash && message.includes(`\ncommit ${original.id}`)) return 'whole';
@@ -76,7 +80,7 @@ class Search {
     this.evidence = new Set(open.flatMap(({ lines }) => (lines ? evidenceIn(lines) : [])));
   }
 
-  async examine(copy: Step): Promise<void> {
+  async examine(copy: CommitWithFiles): Promise<void> {
     if (!this.open.length) return;
     const lines = await linesOf(this.git, copy);
     for (const line of lines.added) this.added.add(line);
@@ -87,7 +91,7 @@ class Search {
     await this.followClaims(copy);
   }
 
-  private async findByContent(copy: Step): Promise<void> {
+  private async findByContent(copy: CommitWithFiles): Promise<void> {
     const isIn = async ({ tree }: Ground): Promise<boolean> => {
       const sides = { base: this.ground.tree, ours: copy.tree, theirs: tree };
       const merge = await mergeFrom(this.git, sides);
@@ -117,7 +121,7 @@ class Search {
     }
   }
 
-  private async followClaims(copy: Step): Promise<void> {
+  private async followClaims(copy: CommitWithFiles): Promise<void> {
     for (const candidate of this.open.toReversed()) {
       const claim = claimOf(copy, candidate);
       if (!claim || !this.canPick(candidate)) continue;
@@ -164,7 +168,7 @@ export async function addCopiedWork(
 
   const touched = new Set(copies.flatMap(({ files }) => files));
   const differing = new Set(await git.changedFiles(ground.tree, tip));
-  const inReach = ({ files }: Step): boolean =>
+  const inReach = ({ files }: CommitWithFiles): boolean =>
     files.some((file) => touched.has(file)) || !files.some((file) => differing.has(file));
   const search = new Search(git, ground, await describe(git, steps, inReach));
   for (const copy of copies) await search.examine(copy);

@@ -13,7 +13,7 @@ export interface Commit {
   replayed: boolean;
 }
 
-export interface Step extends Commit {
+export interface CommitWithFiles extends Commit {
   /** Changed against the first parent. */
   files: string[];
 }
@@ -55,12 +55,12 @@ function diffOf(git: Git, commits: Commit[], flags: string[]): Promise<string> {
   return git.run(['diff-tree', '--stdin', '--root', '-r', ...flags], { input: input.join('') });
 }
 
-export async function withFiles(git: Git, commits: Commit[]): Promise<Step[]> {
+export async function withFiles(git: Git, commits: Commit[]): Promise<CommitWithFiles[]> {
   const steps = new Map(
-    commits.map((commit): [string, Step] => [commit.id, { ...commit, files: [] }]),
+    commits.map((commit): [string, CommitWithFiles] => [commit.id, { ...commit, files: [] }]),
   );
   const fields = (await diffOf(git, commits, ['-z'])).split('\0');
-  let step: Step | undefined;
+  let step: CommitWithFiles | undefined;
   for (let at = 0; at < fields.length; at++) {
     const field = fields[at] ?? '';
     if (!field.startsWith(':')) step = steps.get(field);

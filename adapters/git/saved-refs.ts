@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { removePath } from '../system/paths.js';
-import type { Site } from './worktree-registry.js';
+import type { WorktreeSite } from './worktree-registry.js';
 
 /** For a ref of the site's own, whose lock only a killed git can have left. */
-export const clearRefLock = (site: Site, ref: string): Promise<void> =>
+export const clearRefLock = (site: WorktreeSite, ref: string): Promise<void> =>
   removePath(join(site.commonDir, `${ref}.lock`));
 
 /** Keeps those of `commits` that `heir` does not hold, each under a ref named after it. */
 export async function rescue(
-  site: Site,
+  site: WorktreeSite,
   branch: string,
   { commits, heir }: { commits: (string | undefined)[]; heir: string },
 ): Promise<void> {

@@ -3,7 +3,7 @@ import { type Ground, recordedGround, recordOf, type Sides } from './common-grou
 import { addCopiedWork } from './copied-work.js';
 import type { Git } from './git.js';
 
-export interface SyncRequest {
+export interface SyncInput {
   /** The integration branch's commit. */
   tip: string;
   /** The commit of the user's branch. */
@@ -34,7 +34,7 @@ export async function reconcile(
 }
 
 /** Prepares a descendant of `tip` that holds `base`. Moves no ref. */
-export async function planSync(git: Git, request: SyncRequest): Promise<SyncPlan> {
+export async function planSync(git: Git, request: SyncInput): Promise<SyncPlan> {
   const { tip, base, baseBranch, integrationBranch } = request;
   if (tip === base) return { outcome: 'current' };
   const newCommits = Number(await git.run(['rev-list', '--count', base, `^${tip}`, '--']));

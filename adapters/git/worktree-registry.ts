@@ -14,7 +14,7 @@ import { entryAt, removePath } from '../system/paths.js';
 // and in a copy of a repository they follow its links back into the original.
 
 /** A place for a worktree, which the holder has to itself. */
-export interface Site extends Layout {
+export interface WorktreeSite extends Layout {
   user: Git;
   path: string;
 }
@@ -43,7 +43,7 @@ async function resolveLinks(path: string): Promise<string> {
 export async function withSite<T>(
   user: Git,
   place: string,
-  work: (site: Site) => Promise<T>,
+  work: (site: WorktreeSite) => Promise<T>,
 ): Promise<T> {
   const layout = await layoutOf(user);
   const given = resolve(layout.root, place);
@@ -55,29 +55,29 @@ export async function withSite<T>(
   );
 }
 
-const withRegistry = <T>(site: Site, work: () => Promise<T>): Promise<T> =>
+const withRegistry = <T>(site: WorktreeSite, work: () => Promise<T>): Promise<T> =>
   withLock(join(site.commonDir, 'liza/locks/registry'), work);
 
-export const notOurs = ({ path }: Site): LizaError =>
+export const notOurs = ({ path }: WorktreeSite): LizaError =>
   new LizaError(
     'git_operation',
     `${path} holds files that are not a worktree Liza made for this repository. ` +
       'Liza has left them alone. Move them elsewhere, then try again.',
   );
 
-export const hasFiles = async ({ path }: Site): Promise<boolean> =>
+export const hasFiles = async ({ path }: WorktreeSite): Promise<boolean> =>
   // Without a listing where that can be, since one in a checkout would count as its set-up's.
   Boolean(await entryAt(join(path, '.git'))) || (await listFolder(path)).length > 0;
 
 /** The git directory that the folder's `.git` file names. */
-export async function linkTarget({ path }: Site): Promise<string | undefined> {
+export async function linkTarget({ path }: WorktreeSite): Promise<string | undefined> {
   const file = join(path, '.git');
   if (!(await entryAt(file))?.isFile()) return undefined;
   const target = (await readText(file))?.match(/^gitdir: (.+)/)?.[1];
   return target && resolveLinks(resolve(path, target));
 }
 
-const worktreeAt = (site: Site, gitDir: string, stage: Stage): Worktree => ({
+const worktreeAt = (site: WorktreeSite, gitDir: string, stage: Stage): Worktree => ({
   git: site.user.pinnedTo(site.path, gitDir),
   path: site.path,
   gitDir,
@@ -96,7 +96,7 @@ function markerIn(gitDir: string): Marker | undefined {
 }
 
 /** Liza's worktree at this site, whatever became of its folder. Refuses someone else's. */
-export async function findWorktree(site: Site): Promise<Worktree | undefined> {
+export async function findWorktree(site: WorktreeSite): Promise<Worktree | undefined> {
   if ((await entryAt(site.path))?.isDirectory() === false) throw notOurs(site);
   const ours = [];
   for (const gitDir of await linkedGitDirs(site.commonDir)) {
@@ -116,7 +116,7 @@ export async function findWorktree(site: Site): Promise<Worktree | undefined> {
 }
 
 export function markStage(
-  site: Site,
+  site: WorktreeSite,
   { gitDir }: Pick<Worktree, 'gitDir'>,
   stage: Stage,
 ): Promise<void> {
@@ -126,7 +126,7 @@ export function markStage(
 }
 
 /** Points the folder and its git directory at each other. */
-export async function link(site: Site, { gitDir, path }: Worktree): Promise<void> {
+export async function link(site: WorktreeSite, { gitDir, path }: Worktree): Promise<void> {
   const file = join(path, '.git');
   if ((await recordedFolder(gitDir)) !== path) await writeText(join(gitDir, 'gitdir'), `${file}\n`);
   if ((await linkTarget(site)) === gitDir) return;
@@ -143,7 +143,7 @@ export async function link(site: Site, { gitDir, path }: Worktree): Promise<void
 }
 
 /** Gives the site a git directory, detached at `commit`. No file is checked out. */
-export function register(site: Site, commit: string, stage: Stage): Promise<Worktree> {
+export function register(site: WorktreeSite, commit: string, stage: Stage): Promise<Worktree> {
   // One at a time, because `git worktree add` dies on reading another that is half written.
   return withRegistry(site, async () => {
     await clearInterruptedRegistrations(site);
@@ -162,7 +162,7 @@ export function register(site: Site, commit: string, stage: Stage): Promise<Work
   });
 }
 
-async function clearInterruptedRegistrations({ commonDir }: Site): Promise<void> {
+async function clearInterruptedRegistrations({ commonDir }: WorktreeSite): Promise<void> {
   await removePath(join(commonDir, 'liza/draft'));
   for (const gitDir of await linkedGitDirs(commonDir)) {
     const lock = join(gitDir, 'locked');
@@ -171,7 +171,7 @@ async function clearInterruptedRegistrations({ commonDir }: Site): Promise<void>
   }
 }
 
-export function unregister(site: Site, { gitDir }: Worktree): Promise<void> {
+export function unregister(site: WorktreeSite, { gitDir }: Worktree): Promise<void> {
   return withRegistry(site, async () => {
     // Moved out in one step, so that no git ever reads half of it.
     const trash = join(site.commonDir, 'liza/trash');
@@ -181,7 +181,7 @@ export function unregister(site: Site, { gitDir }: Worktree): Promise<void> {
   });
 }
 
-export async function discard(site: Site, worktree: Worktree): Promise<void> {
+export async function discard(site: WorktreeSite, worktree: Worktree): Promise<void> {
   // Marked first, or a half-removed folder would look like a doer's deletions.
   await markStage(site, worktree, 'removing');
   await removePath(site.path);

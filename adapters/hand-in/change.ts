@@ -3,14 +3,14 @@ import type { HandIn } from '../../domain/engine/task/hand-in.js';
 import { listSome } from '../../domain/engine/text.js';
 import { applyChange, createCommit, mergeTrees, scratchCommit } from '../git/commits.js';
 import { pathInput, type Git } from '../git/git.js';
-import { withSpareIndex, type Source } from './source.js';
+import { withSpareIndex, type HandInSource } from './source.js';
 
 type Change = Pick<HandIn, 'from' | 'commit'>;
 
 /** What the source shares with `others`, whose commits are not the person's change. */
 export async function groundOf(
   git: Git,
-  { name, head }: Source,
+  { name, head }: HandInSource,
   others: string[],
 ): Promise<string> {
   const shared = await git.lookUp(['merge-base', '--all', head, ...others]);
@@ -33,7 +33,7 @@ export async function groundOf(
  */
 export async function withMerged(
   git: Git,
-  { head, tree }: Source,
+  { head, tree }: HandInSource,
   ground: string,
   merged: Change[],
 ): Promise<string> {

@@ -8,7 +8,7 @@ import { foldersAbove } from '../system/paths.js';
 import { JUNK_FOLDERS } from '../project/claims.js';
 
 /** A branch or a checkout, as it is at this moment. */
-export interface Source {
+export interface HandInSource {
   name: string;
   head: string;
   tree: string;
@@ -27,7 +27,7 @@ export async function withSpareIndex<T>(
   return work(git.withIndex(file), file).finally(() => rm(folder, { recursive: true }));
 }
 
-export async function readBranch(git: Git, name: string): Promise<Source> {
+export async function readBranch(git: Git, name: string): Promise<HandInSource> {
   const head = (await git.tipOf(name)) ?? (await git.commitOf(`refs/remotes/${name}`));
   if (head) return { name, head, tree: await git.treeOf(head), nested: [] };
   const message = `There is no branch ${JSON.stringify(name)}. git branch --all lists them.`;
@@ -45,7 +45,7 @@ async function untrackedWork(git: Git): Promise<string[]> {
 }
 
 /** Writes only objects: the checkout, its index and its branch stay as they are. */
-export async function readCheckout(git: Git): Promise<Source> {
+export async function readCheckout(git: Git): Promise<HandInSource> {
   const head = await git.commitOf('HEAD');
   if (!head) throw new LizaError('validation', `${git.cwd} has no commit yet. Make one first.`);
   if (await git.run(['ls-files', '--unmerged'])) {

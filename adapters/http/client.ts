@@ -4,7 +4,7 @@ import { messageOf } from '../../domain/engine/errors.js';
 import { headline } from '../../domain/engine/text.js';
 import { ServiceError } from './service-error.js';
 
-export interface Reply<Body = unknown> {
+export interface HttpResponse<Body = unknown> {
   status: number;
   headers: Headers;
   /** Parsed if it is JSON, else its text. */
@@ -20,12 +20,12 @@ export interface Service {
   /** What to do when it refuses the credentials, such as "Check GITLAB_TOKEN". */
   loginHint: string;
   /** For a service that answers wrong credentials as it would answer none, whatever the status. */
-  isLoggedOut?(reply: Reply): boolean;
+  isLoggedOut?(reply: HttpResponse): boolean;
   /** If the reply is a rate limit, when to come back, in milliseconds since 1970. */
-  limitedUntil?(reply: Reply): number | undefined;
+  limitedUntil?(reply: HttpResponse): number | undefined;
 }
 
-export interface Request {
+export interface HttpRequest {
   query?: Record<string, string | number | boolean | undefined>;
   body?: unknown;
   /** A read that is sent by POST, as a search may be. */
@@ -45,7 +45,7 @@ const MOST_PAGES = 500;
 const quietUntil = new Map<string, number>();
 
 /** The usual signal: 429, with `Retry-After` in seconds or as a date, or else the time in `resetHeader`. */
-export function retryTimeOf({ headers }: Reply, resetHeader?: string): number {
+export function retryTimeOf({ headers }: HttpResponse, resetHeader?: string): number {
   const after = headers.get('retry-after') ?? '';
   const reset = resetHeader ? Number(headers.get(resetHeader)) * 1000 : 0;
   const told = /^\d+(\.\d+)?$/.test(after) ? Date.now() + Number(after) * 1000 : Date.parse(after);
@@ -53,7 +53,7 @@ export function retryTimeOf({ headers }: Reply, resetHeader?: string): number {
 }
 
 /** The address in a `Link` header's `rel="next"`. */
-export const nextLink = ({ headers }: Reply): string | undefined =>
+export const nextLink = ({ headers }: HttpResponse): string | undefined =>
   /<([^>]+)>;\s*rel="next"/.exec(headers.get('link') ?? '')?.[1];
 
 /** A CI log can be of any size, and its end is what tells. */
@@ -80,7 +80,7 @@ export class Client {
   constructor(private readonly service: Service) {}
 
   /** `path` goes on from the base, or is a whole address that the service gave. */
-  private urlOf(path: string, query: Request['query'] = {}): URL {
+  private urlOf(path: string, query: HttpRequest['query'] = {}): URL {
     const base = new URL(this.service.base);
     const url = new URL(/^https?:/.test(path) ? path : `${this.service.base}${path}`);
     // Behind a proxy a server may give another name for itself, and the token goes to no other.
@@ -91,7 +91,7 @@ export class Client {
     return own;
   }
 
-  private async exchange(method: string, url: URL, body: unknown): Promise<Reply> {
+  private async exchange(method: string, url: URL, body: unknown): Promise<HttpResponse> {
     const { name, headers } = this.service;
     const own = { accept: 'application/json', 'user-agent': 'liza', ...headers };
     const options = {
@@ -121,7 +121,7 @@ export class Client {
     }
   }
 
-  private faultOf(method: string, url: URL, { status, body, headers }: Reply): ServiceError {
+  private faultOf(method: string, url: URL, { status, body, headers }: HttpResponse): ServiceError {
     const { name, loginHint } = this.service;
     const words =
       headers.get('location') ?? (typeof body === 'string' ? body : JSON.stringify(body));
@@ -145,7 +145,7 @@ export class Client {
   }
 
   /** Throws a ServiceError unless the status is 2xx. */
-  async send(method: string, path: string, request: Request = {}): Promise<Reply> {
+  async send(method: string, path: string, request: HttpRequest = {}): Promise<HttpResponse> {
     const { service } = this;
     const url = this.urlOf(path, request.query);
     const isRead = method === 'GET' || request.isRead;
@@ -175,7 +175,7 @@ export class Client {
   }
 
   /** A reply of another shape, such as a proxy's login page, must not read as "there is none". */
-  read<Body>(schema: z.ZodType<Body>, { body }: Pick<Reply, 'body'>): Body {
+  read<Body>(schema: z.ZodType<Body>, { body }: Pick<HttpResponse, 'body'>): Body {
     const { data, error } = schema.safeParse(body);
     if (!error) return data;
     const [issue] = error.issues;
@@ -184,7 +184,11 @@ export class Client {
     throw new ServiceError('passing', `${base} did not answer as ${name} does (${where}).`);
   }
 
-  async get<Body>(schema: z.ZodType<Body>, path: string, query?: Request['query']): Promise<Body> {
+  async get<Body>(
+    schema: z.ZodType<Body>,
+    path: string,
+    query?: HttpRequest['query'],
+  ): Promise<Body> {
     return this.read(schema, await this.send('GET', path, { query }));
   }
 
@@ -216,7 +220,7 @@ export class Client {
   }
 
   /** All of a list that is paged by `Link` headers. */
-  list<Item>(schema: z.ZodType<Item>, path: string, query?: Request['query']): Promise<Item[]> {
+  list<Item>(schema: z.ZodType<Item>, path: string, query?: HttpRequest['query']): Promise<Item[]> {
     return this.all(async (next) => {
       const reply = await this.send('GET', next ?? path, next ? {} : { query });
       return { items: this.read(schema.array(), reply), next: nextLink(reply) };

@@ -77,7 +77,7 @@ export interface JobResult {
 }
 
 /** Creating this record is what lets the command run, so there is at most one start. */
-export interface Launch {
+export interface LaunchRecord {
   command: ProcessIdentity;
   /** The shell that waits for the command. It leads the job's session and process group. */
   wrapper: ProcessIdentity;
@@ -110,11 +110,11 @@ const PLACES = {
 export const pathOf = (folder: string, place: keyof typeof PLACES): string =>
   join(folder, PLACES[place]);
 
-export const readLaunch = (folder: string): Promise<Launch | undefined> =>
+export const readLaunch = (folder: string): Promise<LaunchRecord | undefined> =>
   readJson(pathOf(folder, 'launch'));
 
 /** False once the job's folder is deleted, even if another job has been started there since. */
-export function isLaunchOf(folder: string, { marker }: Launch): boolean {
+export function isLaunchOf(folder: string, { marker }: LaunchRecord): boolean {
   try {
     return readFileSync(pathOf(folder, 'launch'), 'utf8').includes(marker);
   } catch (error) {

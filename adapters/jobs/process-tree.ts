@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode } from '../../domain/engine/errors.js';
 import { signalProcess, type ProcessIdentity } from '../system/process-identity.js';
-import type { Launch } from './job-record.js';
+import type { LaunchRecord } from './job-record.js';
 import { processTable, type ProcessRow } from './process-table.js';
 
 interface Ending {
@@ -14,7 +14,7 @@ interface Ending {
 const keyOf = ({ pid, started }: ProcessIdentity): string => `${pid} ${started}`;
 
 /** Remembers what it has found, because ending a parent cuts the trail to its children. */
-export function treeFinder(launch: Launch, wasSeenAlive: boolean): () => ProcessRow[] {
+export function treeFinder(launch: LaunchRecord, wasSeenAlive: boolean): () => ProcessRow[] {
   const known = new Set([launch.wrapper, launch.command].map(keyOf));
   const groups = new Set(wasSeenAlive ? [launch.wrapper.pid] : []);
   return () => {
@@ -41,7 +41,10 @@ export function treeFinder(launch: Launch, wasSeenAlive: boolean): () => Process
 }
 
 /** Ends every process of the job, found by marker, group and ancestry, and waits for them. */
-export async function endTree(launch: Launch, { graceMs, wasSeenAlive }: Ending): Promise<void> {
+export async function endTree(
+  launch: LaunchRecord,
+  { graceMs, wasSeenAlive }: Ending,
+): Promise<void> {
   const findTree = treeFinder(launch, wasSeenAlive ?? false);
   const killAt = performance.now() + graceMs;
   const asked = new Set<string>();

@@ -26,7 +26,7 @@ export function readClocks(path: string): Clocks | undefined {
 }
 
 /** A job's clocks. They count only time in which a runner was awake, and outlive the runner. */
-export class Progress {
+export class JobProgress {
   readonly clocks: Clocks;
   private lastTick?: number;
 

@@ -6,11 +6,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { createJson, listFolder, readText } from '../system/files.js';
 import { endProcess, identify, isAlive, type ProcessIdentity } from '../system/process-identity.js';
 import { lockHolder } from '../system/process-lock.js';
-import { isLaunchOf, pathOf, type Launch } from './job-record.js';
+import { isLaunchOf, pathOf, type LaunchRecord } from './job-record.js';
 import { endTree } from './process-tree.js';
 
-export type Entry =
-  | { job: string; launch: Launch }
+export type RosterEntry =
+  | { job: string; launch: LaunchRecord }
   | { process: ProcessIdentity; lock: string }
   /** `record` is a JSON file that holds the identity. */
   | { process: ProcessIdentity; record: string };
@@ -18,17 +18,17 @@ export type Entry =
 const GRACE_MS = 2000;
 
 // For when the repository is deleted too, or its disk is full.
-const own = new Map<string, Entry>();
+const own = new Map<string, RosterEntry>();
 
 export const rosterOf = ({ store }: { store: string }): string => join(store, 'processes');
 
-const processOf = (entry: Entry): ProcessIdentity =>
+const processOf = (entry: RosterEntry): ProcessIdentity =>
   'job' in entry ? entry.launch.command : entry.process;
 
 const fileOf = (roster: string, { pid }: { pid: number }): string => join(roster, String(pid));
 
 /** Not flushed, since no process outlives a power cut. Work goes on if it cannot be written. */
-export async function enrol(roster: string, entry: Entry): Promise<void> {
+export async function enrol(roster: string, entry: RosterEntry): Promise<void> {
   const file = fileOf(roster, processOf(entry));
   if (isDeepStrictEqual(own.get(file), entry)) return;
   own.set(file, entry);
@@ -52,12 +52,12 @@ export const strikeOff = (roster: string, process: { pid: number }): Promise<voi
   remove(fileOf(roster, process));
 
 /** By their files. */
-export async function entriesIn(roster: string): Promise<Map<string, Entry>> {
+export async function entriesIn(roster: string): Promise<Map<string, RosterEntry>> {
   const entries = new Map(own);
   for (const name of await listFolder(roster)) {
     const file = join(roster, name);
     try {
-      entries.set(file, JSON.parse((await readText(file)) ?? '') as Entry);
+      entries.set(file, JSON.parse((await readText(file)) ?? '') as RosterEntry);
     } catch {
       // It is being written, or a power cut has emptied it and ended its process.
     }
@@ -65,7 +65,7 @@ export async function entriesIn(roster: string): Promise<Map<string, Entry>> {
   return entries;
 }
 
-async function isOnRecord(entry: Entry): Promise<boolean> {
+async function isOnRecord(entry: RosterEntry): Promise<boolean> {
   if ('job' in entry) return isLaunchOf(entry.job, entry.launch);
   if ('lock' in entry) return (await lockHolder(entry.lock))?.pid === entry.process.pid;
   const record = await readText(entry.record);

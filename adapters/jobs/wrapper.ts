@@ -8,7 +8,7 @@ import { shellWord } from '../../domain/engine/text.js';
 import { createJson } from '../system/files.js';
 import { identify } from '../system/process-identity.js';
 import { MARKER_PREFIX, NOT_READY, pathOf } from './job-record.js';
-import type { JobEnding, JobSpec, Launch } from './job-record.js';
+import type { JobEnding, JobSpec, LaunchRecord } from './job-record.js';
 import { CannotStart, findProgram } from './program.js';
 
 type Environment = Record<string, string>;
@@ -111,7 +111,7 @@ export async function launchCommand(
   folder: string,
   spec: JobSpec,
   env: Environment,
-): Promise<Launch> {
+): Promise<LaunchRecord> {
   const marker = MARKER_PREFIX + randomBytes(12).toString('hex').toUpperCase();
   const added: Environment = { [marker]: '1' };
   if (spec.mailbox) {
@@ -128,7 +128,7 @@ export async function launchCommand(
     const [command, wrapper] = [pid, child.pid].map((each) => (each ? identify(each) : undefined));
     if (!command || !wrapper) throw new Error('its shell ended before the command could start');
     // `command` comes first: the gate matches the start of this record.
-    const launch: Launch = { command, wrapper, marker, started: new Date().toISOString() };
+    const launch: LaunchRecord = { command, wrapper, marker, started: new Date().toISOString() };
     if (!(await createJson(pathOf(folder, 'launch'), launch))) throw new Error('it has a twin');
     return launch;
   } finally {

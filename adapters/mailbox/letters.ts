@@ -4,7 +4,7 @@ import type { Refusal } from '../../domain/requests/mailbox-rules.js';
 
 // What both ends of a mailbox agree on. Every agent command loads this, so it imports little.
 
-export type Reply = { outcome: 'accepted'; notice?: string } | Refusal;
+export type MailboxReply = { outcome: 'accepted'; notice?: string } | Refusal;
 
 export const TOO_LARGE = 'The request is over the limit of 1 MB. Shorten it and send it again.';
 

@@ -1,7 +1,14 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { MAX_REQUEST_BYTES } from '../../domain/requests/agent-request.js';
 import { LizaError, messageOf } from '../../domain/engine/errors.js';
-import { newRequestId, post, replyPath, requestPath, TOO_LARGE, type Reply } from './letters.js';
+import {
+  newRequestId,
+  post,
+  replyPath,
+  requestPath,
+  TOO_LARGE,
+  type MailboxReply,
+} from './letters.js';
 
 /**
  * The agent's end. It uses files alone: some sandboxes allow no socket and no child process.
@@ -39,7 +46,7 @@ export async function sendRequest(
     await new Promise((resolve) => setTimeout(resolve, pause));
     waited += pause;
   }
-  const reply = JSON.parse(readFileSync(path, 'utf8')) as Reply;
+  const reply = JSON.parse(readFileSync(path, 'utf8')) as MailboxReply;
   rmSync(path, { force: true });
   if (reply.outcome === 'refused') throw new LizaError(reply.code, reply.message);
   return reply.notice;

@@ -7,7 +7,7 @@ import {
   parseLessons,
   textOf,
   withBlock,
-  type Block,
+  type LessonsBlock,
 } from '../../domain/memory/lessons-file.js';
 import { flattened } from '../../domain/memory/terms.js';
 import { gistOf } from '../../domain/pipeline/patterns/gist.js';
@@ -33,7 +33,7 @@ const seenFile = ({ store }: Project): string => join(store, 'memory', 'seen.jso
 
 class LessonList {
   private constructor(
-    private blocks: Block[],
+    private blocks: LessonsBlock[],
     /** The ids of what Liza has learned. One that is not in the file was deleted, and stays so. */
     private readonly seen: Set<string>,
   ) {}

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Subject } from '../../domain/memory/lesson.js';
+import type { LessonSubject } from '../../domain/memory/lesson.js';
 import { flattened, identifiersOf, pathsIn, wordsOf } from '../../domain/memory/terms.js';
 import { matcherOf } from '../../domain/engine/project/scope.js';
 import type { Git } from '../git/git.js';
@@ -68,7 +68,7 @@ class Ranking {
   }
 }
 
-function rankPaths(ranking: Ranking, { text, files }: Subject, words: string[]): void {
+function rankPaths(ranking: Ranking, { text, files }: LessonSubject, words: string[]): void {
   const { paths } = ranking;
   for (const name of new Set([...pathsIn(text), ...files].slice(0, MOST_SCOPES))) {
     const ending = `/${name}`;
@@ -95,7 +95,11 @@ const nameOf = (path: string): string => posix.parse(path).name;
 const folderOf = (path: string): string => posix.dirname(path);
 
 /** The files of `commit` that a task is clearly about, the likeliest first. Often there are none. */
-export async function relatedFiles(git: Git, commit: string, subject: Subject): Promise<string[]> {
+export async function relatedFiles(
+  git: Git,
+  commit: string,
+  subject: LessonSubject,
+): Promise<string[]> {
   const words = wordsOf(subject.text).slice(0, MOST_WORDS);
   const identifiers = identifiersOf(subject.text).slice(0, MOST_IDENTIFIERS);
   if (

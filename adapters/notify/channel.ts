@@ -8,7 +8,7 @@ export interface Notice {
   kind?: 'needs_you' | 'run_ended' | 'test';
 }
 
-export interface Setback {
+export interface ChannelFailure {
   reason: string;
   /** Another try would end the same way. */
   isLasting?: boolean;
@@ -24,7 +24,7 @@ export interface Sending {
 }
 
 /** Answers nothing if the notice was taken. */
-export type Channel = (notice: Notice, sending: Sending) => Promise<Setback | undefined>;
+export type Channel = (notice: Notice, sending: Sending) => Promise<ChannelFailure | undefined>;
 
 export const escapeMarkup = (text: string): string =>
   text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');

@@ -11,13 +11,13 @@ import type { Notice } from './channel.js';
 const MOST_LINES = 6;
 
 /** One thing for a person to see to. */
-export interface Need {
+export interface NoticeNeed {
   about: string;
   reason: string;
   next?: string;
 }
 
-const lineOf = ({ about, reason, next }: Need): string =>
+const lineOf = ({ about, reason, next }: NoticeNeed): string =>
   `${about}: ${headline(reason.replaceAll('\n', ' '), 240)}${next ? ` → ${next}` : ''}`;
 
 const some = (lines: string[]): string[] =>
@@ -25,7 +25,7 @@ const some = (lines: string[]): string[] =>
     ? [...lines.slice(0, MOST_LINES), `and ${lines.length - MOST_LINES} more; see liza status`]
     : lines;
 
-function needOfTask(ledger: Ledger, task: Task): Need | undefined {
+function needOfTask(ledger: Ledger, task: Task): NoticeNeed | undefined {
   if (isFinished(task) || isSetAside(task)) return undefined;
   const { state, reason, next } = standingOf(task, {
     record: ledger.record(),
@@ -41,7 +41,7 @@ export const isRecordedAfter = (ledger: Ledger, time: string): boolean =>
   (statSync(ledger.path('project.json'), { throwIfNoEntry: false })?.mtimeMs ?? 0) >
   Date.parse(time);
 
-function needOfHold(ledger: Ledger, { action, detail, time }: BoardEvent): Need | undefined {
+function needOfHold(ledger: Ledger, { action, detail, time }: BoardEvent): NoticeNeed | undefined {
   const kind = action.slice('held_'.length);
   const { checkpoint } = ledger.pipelineState().sprint;
   if (kind === 'checkpoint' && checkpoint?.trigger === 'REQUESTED' && !checkpoint.byAgent)
@@ -53,7 +53,7 @@ function needOfHold(ledger: Ledger, { action, detail, time }: BoardEvent): Need 
 }
 
 /** Nothing, if it has been seen to meanwhile. */
-export function needOf(ledger: Ledger, event: BoardEvent): Need | undefined {
+export function needOf(ledger: Ledger, event: BoardEvent): NoticeNeed | undefined {
   const { action, task: id, detail: reason, time } = event;
   if (action.startsWith('held_')) return needOfHold(ledger, event);
   const task = id === undefined ? undefined : ledger.task(id);
@@ -71,16 +71,16 @@ export function needOf(ledger: Ledger, event: BoardEvent): Need | undefined {
 const titleOf = ({ project }: Ledger, what: string): string =>
   `Liza in ${basename(project.root)}: ${what}`;
 
-const linesOf = (needs: Need[]): string[] => [...new Set(needs.map(lineOf))];
+const linesOf = (needs: NoticeNeed[]): string[] => [...new Set(needs.map(lineOf))];
 
-export function callNotice(ledger: Ledger, needs: Need[]): Notice {
+export function callNotice(ledger: Ledger, needs: NoticeNeed[]): Notice {
   const lines = linesOf(needs);
   const what = lines.length > 1 ? `${lines.length} things need you` : 'you are needed';
   return { kind: 'needs_you', title: titleOf(ledger, what), text: some(lines).join('\n') };
 }
 
 /** Tells of the work after `since`. `fresh` are the needs of which nobody has heard yet. */
-export function endingNotice(ledger: Ledger, since: string, fresh: Need[]): Notice {
+export function endingNotice(ledger: Ledger, since: string, fresh: NoticeNeed[]): Notice {
   const tasks = ledger.payers();
   const runs = tasks.flatMap((task) => task.runs).filter(({ ended }) => ended > since);
   const merged = tasks.filter(

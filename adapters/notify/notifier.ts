@@ -11,7 +11,7 @@ import type { Project } from '../project/project.js';
 import { settingsFile, storedSettings } from '../records/settings.js';
 import { readJson, writeJson } from '../system/files.js';
 import { hasRunEnded, isCall, owesEnding } from './calls.js';
-import { callNotice, endingNotice, isRecordedAfter, needOf, type Need } from './compose.js';
+import { callNotice, endingNotice, isRecordedAfter, needOf, type NoticeNeed } from './compose.js';
 import { Outbox, type Letter } from './outbox.js';
 import { channelsOf } from './send.js';
 
@@ -130,7 +130,7 @@ export class Notifier {
   private async tell(memory: Memory): Promise<void> {
     const { ledger, unread, isEnding } = this;
     const holds = [...memory.holds];
-    const needs = unread.filter(isCall).flatMap((event): Need[] => {
+    const needs = unread.filter(isCall).flatMap((event): NoticeNeed[] => {
       const { action, detail, time } = event;
       // A hold's event is written again after a crash, and a budget's whenever its figures change.
       const isTold = holds.some(

@@ -1,7 +1,13 @@
 import { spawn } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode } from '../../domain/engine/errors.js';
-import { escapeMarkup, type Channel, type Notice, type Sending, type Setback } from './channel.js';
+import {
+  escapeMarkup,
+  type Channel,
+  type Notice,
+  type Sending,
+  type ChannelFailure,
+} from './channel.js';
 
 const KEPT_OUTPUT = 4000;
 const LAST_WORDS_MS = 100;
@@ -10,7 +16,7 @@ function runProgram(
   [program = '', ...args]: string[],
   { cwd, env, signal }: Sending,
   input = '',
-): Promise<Setback | undefined> {
+): Promise<ChannelFailure | undefined> {
   return new Promise((resolve) => {
     // Its own group, so that the deadline ends all that it waits for.
     const child = spawn(program, args, {

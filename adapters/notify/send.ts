@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { messageOf } from '../../domain/engine/errors.js';
 import type { NotifySettings } from '../../domain/settings.js';
 import { REDACTED } from '../secrets/redactor.js';
-import type { Notice, Sending, Setback } from './channel.js';
+import type { Notice, Sending, ChannelFailure } from './channel.js';
 import { command, desktop } from './programs.js';
 import { webhook } from './webhook.js';
 
@@ -32,13 +32,13 @@ export async function send(
   channel: ChannelName,
   notice: Notice,
   { settings, cwd = '.', env = process.env, signal, timeoutMs = TIMEOUT_MS }: SendOptions,
-): Promise<Setback | undefined> {
+): Promise<ChannelFailure | undefined> {
   const secret = settings.webhookEnv && env[settings.webhookEnv]?.trim();
   const deadline = AbortSignal.timeout(timeoutMs);
   const setback = await CHANNELS[channel](
     { ...notice, title: plain(notice.title, secret), text: plain(notice.text, secret) },
     { settings, cwd, env, signal: signal ? AbortSignal.any([signal, deadline]) : deadline },
-  ).catch((error: unknown): Setback => ({ reason: messageOf(error) }));
+  ).catch((error: unknown): ChannelFailure => ({ reason: messageOf(error) }));
   if (setback && deadline.aborted) return { reason: `It took over ${timeoutMs / 1000} s.` };
   return setback && { ...setback, reason: plain(setback.reason, secret) };
 }

@@ -11,7 +11,7 @@ import type { Git } from '../git/git.js';
 import { entryAt, keepPlainFiles, removePath } from '../system/paths.js';
 import { gitlinksIn } from '../git/submodules/submodules.js';
 import { findWorktree, hasFiles, link, withSite } from '../git/worktree-registry.js';
-import type { Site, Worktree } from '../git/worktree-registry.js';
+import type { WorktreeSite, Worktree } from '../git/worktree-registry.js';
 import { takeIndex } from './index-entries.js';
 import { takeLfsFiles, takeObjects } from './objects.js';
 import { operationIn, takeOperation } from './operation.js';
@@ -40,14 +40,14 @@ async function takeSubmodules(worktree: Worktree): Promise<void> {
 }
 
 /** The files are still in the worktree, and a person may get more out of this than git could. */
-async function displace(site: Site, folder: string): Promise<void> {
+async function displace(site: WorktreeSite, folder: string): Promise<void> {
   const aside = join(site.commonDir, 'liza/displaced', `${basename(site.path)}-${randomUUID()}`);
   await mkdir(dirname(aside), { recursive: true });
   await rename(folder, aside);
 }
 
 async function takeWork(
-  site: Site,
+  site: WorktreeSite,
   worktree: Worktree,
   record: PrivateGitRecord & { branch: string },
 ) {
@@ -77,7 +77,7 @@ async function takeWork(
 }
 
 /** Ends the job that has a private git directory for this worktree, if any, and takes over its work. */
-export async function collectCommits(site: Site, worktree: Worktree): Promise<void> {
+export async function collectCommits(site: WorktreeSite, worktree: Worktree): Promise<void> {
   const record = await readPrivateGitRecord(worktree);
   if (!record) {
     const folder = placeOf(worktree, 'all');
@@ -93,7 +93,10 @@ export async function collectCommits(site: Site, worktree: Worktree): Promise<vo
 }
 
 /** Before anything reads the task's branch or HEAD. */
-export async function settleSite(site: Site, { sparesRunning = false } = {}): Promise<void> {
+export async function settleSite(
+  site: WorktreeSite,
+  { sparesRunning = false } = {},
+): Promise<void> {
   const worktree = await findWorktree(site);
   const record = worktree && (await readPrivateGitRecord(worktree));
   if (!worktree) return;

@@ -8,7 +8,7 @@ import {
   findWorktree,
   link,
   withSite,
-  type Site,
+  type WorktreeSite,
   type Worktree,
 } from '../git/worktree-registry.js';
 import { operationInProgress } from './operation.js';
@@ -59,7 +59,7 @@ async function headOf({ git, gitDir }: Worktree): Promise<string> {
 }
 
 async function copyState(
-  { commonDir }: Site,
+  { commonDir }: WorktreeSite,
   { gitDir }: Worktree,
   privateDir: string,
 ): Promise<void> {
@@ -77,7 +77,7 @@ async function copyState(
 }
 
 async function lend(
-  site: Site,
+  site: WorktreeSite,
   worktree: Worktree,
   terms: Pick<PrivateGitRecord, 'job' | 'branch'>,
 ) {

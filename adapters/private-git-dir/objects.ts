@@ -5,7 +5,7 @@ import { basename, dirname, join } from 'node:path';
 import { LizaError } from '../../domain/engine/errors.js';
 import type { GitResult } from '../git/git.js';
 import { entryAt, removePath } from '../system/paths.js';
-import type { Site, Worktree } from '../git/worktree-registry.js';
+import type { WorktreeSite, Worktree } from '../git/worktree-registry.js';
 import { placeOf } from './record.js';
 
 // An alias, because the pack must come on stdin and may be too large to hold.
@@ -46,7 +46,11 @@ export async function takeObjects(worktree: Worktree, files: string[]): Promise<
   return true;
 }
 
-export async function takeLfsFiles(site: Site, worktree: Worktree, files: string[]): Promise<void> {
+export async function takeLfsFiles(
+  site: WorktreeSite,
+  worktree: Worktree,
+  files: string[],
+): Promise<void> {
   for (const file of files.filter((name) => LFS_OBJECT.test(name))) {
     const [from, to] = [join(placeOf(worktree, 'privateDir'), file), join(site.commonDir, file)];
     if (await entryAt(to)) continue;

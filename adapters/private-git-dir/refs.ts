@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { readText, writeJson } from '../system/files.js';
 import type { Git } from '../git/git.js';
 import { clearRefLock, rescue } from '../git/saved-refs.js';
-import type { Site, Worktree } from '../git/worktree-registry.js';
+import type { WorktreeSite, Worktree } from '../git/worktree-registry.js';
 import { clearLocks, commitsSetAside } from '../git/worktree-state.js';
 import {
   placeOf,
@@ -33,7 +33,7 @@ async function readRefs(read: (name: string) => Promise<string>, files: string[]
 }
 
 async function moveBranch(
-  site: Site,
+  site: WorktreeSite,
   branch: string,
   to: string,
   createdAt?: string,
@@ -53,7 +53,7 @@ async function moveBranch(
 
 /** Moves the task's branch and HEAD as the job did, and no other ref. Its other commits are saved. */
 export async function takeRefs(
-  site: Site,
+  site: WorktreeSite,
   worktree: Worktree,
   record: PrivateGitRecord & { branch: string },
   files: string[],

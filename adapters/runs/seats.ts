@@ -45,7 +45,7 @@ export function assertPolicyCanBeMet(settings: Settings, pair: RolePair): void {
   if (doer && !canMeetPolicy(pair, doer.vendor, reviewers)) throw lacksDiversity(pair, reviewers);
 }
 
-export interface Circumstances {
+export interface ChoiceContext {
   extraSlot?: AgentChoice;
   /** From 0 to 1: what remains of the tightest budget. */
   left: number;
@@ -60,7 +60,7 @@ export function chooseSeat(
   settings: Settings,
   task: Assignment,
   side: Side,
-  { extraSlot, left, parked }: Circumstances,
+  { extraSlot, left, parked }: ChoiceContext,
 ): { seat: Seat; reason: string } | { wait: Parking } {
   const { pair, size, iteration, agenda } = task;
   const occasion = {

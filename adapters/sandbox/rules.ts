@@ -22,14 +22,14 @@ export interface SettledRule extends Rule {
 }
 
 /** A symbolic link on the way to a visible place, which lies in a hidden one. */
-export interface Link {
+export interface Symlink {
   path: string;
   target: string;
 }
 
 export interface View {
   rules: SettledRule[];
-  links: Link[];
+  links: Symlink[];
 }
 
 const MOST_LINKS = 40;
@@ -72,8 +72,8 @@ export function isVisible(rules: SettledRule[], path: string): boolean {
 const isReplaced = ({ access, standIn, layers, kind }: SettledRule): boolean =>
   kind === 'folder' && !layers && (access === 'scratch' || standIn !== undefined);
 
-function linksOn(path: string): Link[] {
-  const links: Link[] = [];
+function linksOn(path: string): Symlink[] {
+  const links: Symlink[] = [];
   let [at, rest] = ['/', path.split('/')];
   for (let name = rest.shift(); name !== undefined; name = rest.shift()) {
     const next = join(at, name);

@@ -1,5 +1,5 @@
 import type { TicketRecord } from '../../domain/tickets/intake.js';
-import type { Progress } from '../../domain/tickets/progress.js';
+import type { TicketProgress } from '../../domain/tickets/progress.js';
 import { sha256 } from '../store/texts.js';
 import type { Desk } from './desk.js';
 
@@ -9,7 +9,7 @@ export const COMMENT_MARK = 'Liza keeps this comment up to date';
 export async function keepComment(
   desk: Desk,
   record: TicketRecord,
-  progress: Progress,
+  progress: TicketProgress,
 ): Promise<void> {
   const { tracker, config } = desk;
   const { ticket, comment } = record;

@@ -8,7 +8,7 @@ import { LizaError } from '../../domain/engine/errors.js';
 import type { Desk } from './desk.js';
 
 /** `after` names its blockers in other repositories whose pull requests are open. */
-export type Verdict = { after: string[] } | (Pick<Skip, 'why' | 'reason'> & { missing?: string[] });
+export type Triage = { after: string[] } | (Pick<Skip, 'why' | 'reason'> & { missing?: string[] });
 
 export function isOwn({ settings }: Desk, { title }: Pick<Ticket, 'title'>): boolean {
   const { repos = [] } = settings.config;
@@ -61,7 +61,7 @@ export async function triage(
   ticket: Ticket,
   waiting: Ticket[],
   isNamed: boolean,
-): Promise<Verdict> {
+): Promise<Triage> {
   const { trustedAuthors, requireCriteria, needsSpecLabel } = desk.config;
   if (trustedAuthors && !isListed(ticket.author, trustedAuthors)) {
     const reason = `Its author, ${ticket.author[0] ?? 'unknown'}, is not in tracker.trusted_authors.`;

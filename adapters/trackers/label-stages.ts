@@ -1,5 +1,5 @@
 import type { TrackerSettings } from '../../domain/tickets/settings.js';
-import type { Stage, Ticket } from '../../domain/tickets/ticket.js';
+import type { TicketStage, Ticket } from '../../domain/tickets/ticket.js';
 import { isSameName } from '../http/look-up.js';
 import type { Diagnosis, Tracker } from './tracker.js';
 
@@ -42,7 +42,7 @@ export class LabelStages {
   read(labels: string[], isClosed: boolean): Pick<Ticket, 'labels' | 'stage' | 'priority'> {
     const has = (stage: 'in-progress' | 'review'): boolean =>
       labels.some((label) => isSameName(label, this.names[stage]));
-    const stage: Stage = isClosed
+    const stage: TicketStage = isClosed
       ? 'done'
       : ((['review', 'in-progress'] as const).find(has) ?? 'ready');
     const priority = PRIORITIES.findIndex((pattern) => labels.some((one) => pattern.test(one))) + 1;

@@ -1,12 +1,12 @@
 import type { TrackerSettings } from '../../domain/tickets/settings.js';
-import type { Stage, Ticket } from '../../domain/tickets/ticket.js';
+import type { TicketStage, Ticket } from '../../domain/tickets/ticket.js';
 import { isSameName } from '../http/look-up.js';
 import { notAmong, ServiceError } from '../http/service-error.js';
 import type { Diagnosis, Tracker } from './tracker.js';
 
-type Known = Exclude<Stage, 'other'>;
+type Known = Exclude<TicketStage, 'other'>;
 
-export interface State {
+export interface TrackerState {
   id: string;
   name: string;
   isFinished: boolean;
@@ -27,30 +27,30 @@ export class States {
   constructor(
     private readonly service: string,
     { pickFrom, inProgress, review, done }: TrackerSettings,
-    private readonly all: State[],
+    private readonly all: TrackerState[],
   ) {
     this.named = { ready: pickFrom, 'in-progress': inProgress, review, done };
   }
 
-  private find(stage: Known): State | undefined {
+  private find(stage: Known): TrackerState | undefined {
     const names = this.named[stage] ? [this.named[stage]] : USUAL[stage];
     return names.flatMap((name) => this.all.filter((state) => isSameName(state.name, name)))[0];
   }
 
-  of(stage: Known): State {
+  of(stage: Known): TrackerState {
     const state = this.find(stage);
     if (state) return state;
     const wanted = this.named[stage] ?? USUAL[stage][0] ?? '';
     throw notAmong(this.service, 'state', wanted, this.all);
   }
 
-  stageOf(id: string): Stage {
+  stageOf(id: string): TicketStage {
     if (this.all.find((state) => state.id === id)?.isFinished) return 'done';
     return STAGES.findLast((stage) => this.find(stage)?.id === id) ?? 'other';
   }
 
   /** Undefined for a project with no state for review, unless the config names one. */
-  target(stage: Known): State | undefined {
+  target(stage: Known): TrackerState | undefined {
     return stage === 'review' && !this.named.review ? this.find(stage) : this.of(stage);
   }
 
@@ -72,7 +72,7 @@ export class States {
 export const stateMover =
   (
     states: () => Promise<States>,
-    set: (ticket: Ticket, state: State) => Promise<unknown>,
+    set: (ticket: Ticket, state: TrackerState) => Promise<unknown>,
   ): Tracker['move'] =>
   async (ticket, to) => {
     if (ticket.stage === to || ticket.stage === 'done') return ticket;

@@ -1,6 +1,6 @@
 import type { Block } from '../../domain/tickets/rich-text.js';
 import type { TrackerSettings } from '../../domain/tickets/settings.js';
-import type { Blocker, Stage, Ticket, TicketComment } from '../../domain/tickets/ticket.js';
+import type { Blocker, TicketStage, Ticket, TicketComment } from '../../domain/tickets/ticket.js';
 
 interface NewTicket {
   title: string;
@@ -37,7 +37,7 @@ export interface Tracker {
    * Changes only what must change, going by `ticket`, and answers the ticket as it then is. One that
    * is `done` in any way stays so. Where no state is `review`, and none was named, it stays as it is.
    */
-  move(ticket: Ticket, to: Exclude<Stage, 'other'>): Promise<Ticket>;
+  move(ticket: Ticket, to: Exclude<TicketStage, 'other'>): Promise<Ticket>;
   /** A label that the project lacks is made. No other label changes, even one added since `ticket` was read. */
   label(ticket: Ticket, change: { add?: string; remove?: string }): Promise<Ticket>;
   /** Answers the comment's id. */

@@ -8,7 +8,7 @@ import { clearRefLock } from '../git/saved-refs.js';
 import { sortIgnored } from './keep-ignored.js';
 import { mendIndex, stageFiles, survey, type TaskTree, withScratchIndex } from './staging.js';
 import { startingPoint } from './task-commit.js';
-import { discard, findWorktree, type Site, withSite } from '../git/worktree-registry.js';
+import { discard, findWorktree, type WorktreeSite, withSite } from '../git/worktree-registry.js';
 import { type Checkout, commitsSetAside, mergeHeads } from '../git/worktree-state.js';
 import { openWorktree, otherUserOf } from './worktrees.js';
 
@@ -57,7 +57,7 @@ async function gather(
 export async function snapshotWork(
   worktree: Checkout,
   tree: TaskTree,
-  leaving?: Site,
+  leaving?: WorktreeSite,
 ): Promise<Snapshot> {
   const { head, tip, parent } = await startingPoint(worktree.git, tree.branch);
   const parents = [parent, ...(await mergeHeads(worktree))];
@@ -87,7 +87,7 @@ export async function snapshotWork(
   return { commit: await gather(git, heads, uncommitted), obstacles: found.obstacles };
 }
 
-async function collect(site: Site, tree: TaskTree, tip?: string): Promise<Snapshot> {
+async function collect(site: WorktreeSite, tree: TaskTree, tip?: string): Promise<Snapshot> {
   const worktree = await openWorktree(site, { branch: tree.branch, commit: tip ?? 'HEAD' });
   if (worktree) return snapshotWork(worktree, tree, site);
   const remains = await findWorktree(site);
@@ -109,7 +109,7 @@ async function holds(git: Git, ref: string, commit: string): Promise<boolean> {
 }
 
 /** Saves under `ref`, `ref-2`, `ref-3`…, unless the last of them has it. Returns the last. */
-async function save(site: Site, ref: string, commit?: string): Promise<string | undefined> {
+async function save(site: WorktreeSite, ref: string, commit?: string): Promise<string | undefined> {
   let last: string | undefined;
   let free = ref;
   for (let number = 2; await site.user.commitOf(free); number++) {

@@ -23,7 +23,7 @@ export interface TaskTree {
 }
 
 /** The worktree's files sorted into work, what is left out, and what no commit can hold. */
-export interface Survey {
+export interface TreeChanges {
   /** Untracked files and folders that stay out of a commit. */
   leftOut: string[];
   /** Those that are checked out. */
@@ -88,7 +88,7 @@ export async function survey(
   checkout: Checkout,
   tree: TaskTree,
   { parents, scope }: { parents: string[]; scope: 'checked-out' | 'all' },
-): Promise<Survey> {
+): Promise<TreeChanges> {
   const { git, path: root } = checkout;
   const added = await newlyStaged(git, parents);
   const indexed = await git.list(['ls-files', '-z']);
@@ -130,7 +130,7 @@ export async function survey(
 }
 
 /** Stages the files as they are on disk, and returns their tree. */
-export async function stageFiles(git: Git, { leftOut, submodules }: Survey): Promise<string> {
+export async function stageFiles(git: Git, { leftOut, submodules }: TreeChanges): Promise<string> {
   // A recent `git add` passes over a moved pin where .gitmodules says `ignore = all`.
   if (submodules.length) await git.run(['update-index', '-z', '--stdin'], pathInput(submodules));
   // Tracked files count even inside a folder that is left out.

@@ -8,14 +8,14 @@ import { mendIndex, stageFiles, survey, type TaskTree } from './staging.js';
 import {
   findWorktree,
   hasFiles,
-  type Site,
+  type WorktreeSite,
   withSite,
   type Worktree,
 } from '../git/worktree-registry.js';
 import { commitsSetAside, forgetOperations, mergeHeads } from '../git/worktree-state.js';
 import { adopt, claimBranch, openWorktree } from './worktrees.js';
 
-export type Submission = { commit: string } | { refused: string };
+export type CommittedWork = { commit: string } | { refused: string };
 
 const HOW_TO_MEND =
   'A commit cannot hold that. Delete a nested repository, or remove its .git to submit its ' +
@@ -26,7 +26,10 @@ export const FOLDER_GONE =
   "task's branch: redo what is missing, then submit again.";
 
 /** Undefined when the folder is gone. Otherwise it is the task's, even if git has forgotten it. */
-export async function openTaskTree(site: Site, branch: string): Promise<Worktree | undefined> {
+export async function openTaskTree(
+  site: WorktreeSite,
+  branch: string,
+): Promise<Worktree | undefined> {
   await settleSite(site);
   const tip = await site.user.tipOf(branch);
   if (tip && !(await findWorktree(site)) && (await hasFiles(site))) return adopt(site, tip, branch);
@@ -50,10 +53,10 @@ export async function startingPoint(
 }
 
 export async function commitFiles(
-  site: Site,
+  site: WorktreeSite,
   worktree: Worktree,
   { tree, message }: { tree: TaskTree; message: string },
-): Promise<Submission> {
+): Promise<CommittedWork> {
   const { git } = worktree;
   await claimBranch(site, tree.branch, worktree);
   const { head, tip, parent } = await startingPoint(git, tree.branch);
@@ -79,7 +82,7 @@ export async function commitFiles(
 }
 
 /** Commits the worktree's files as they really are, and leaves it on the task's branch. */
-export function commitWork(git: Git, tree: TaskTree, message: string): Promise<Submission> {
+export function commitWork(git: Git, tree: TaskTree, message: string): Promise<CommittedWork> {
   return withSite(git, tree.path, async (site) => {
     const worktree = await openTaskTree(site, tree.branch);
     if (!worktree) return { refused: FOLDER_GONE };

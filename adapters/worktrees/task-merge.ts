@@ -14,7 +14,7 @@ import {
   workInSubmodule,
 } from '../git/submodules/submodules.js';
 import { commitFiles, FOLDER_GONE, openTaskTree } from './task-commit.js';
-import { type Site, withSite, type Worktree } from '../git/worktree-registry.js';
+import { type WorktreeSite, withSite, type Worktree } from '../git/worktree-registry.js';
 import {
   clearLocks,
   forgetOperations,
@@ -29,7 +29,7 @@ import { requireCommit, sourceAt } from './worktrees.js';
 const cannotMerge = (tree: TaskTree, reason: string): LizaError =>
   new LizaError('git_operation', `Liza cannot merge into ${tree.path}. ${reason}`);
 
-async function writeOut(site: Site, worktree: Worktree, tree: TaskTree, files: string) {
+async function writeOut(site: WorktreeSite, worktree: Worktree, tree: TaskTree, files: string) {
   const before = await gitlinksIn(worktree.git);
   await worktree.git.run(['read-tree', '--reset', '-u', files]);
   const tracked = before.length ? await worktree.git.list(['ls-files', '-z']) : [];
@@ -43,7 +43,7 @@ async function writeOut(site: Site, worktree: Worktree, tree: TaskTree, files: s
   await populateSubmodules(worktree, sourceAt(site));
 }
 
-async function undoInterruptedMerge(site: Site, worktree: Worktree, tree: TaskTree) {
+async function undoInterruptedMerge(site: WorktreeSite, worktree: Worktree, tree: TaskTree) {
   const files = await readText(join(worktree.gitDir, MERGE_IN_FLIGHT));
   if (!files) return;
   await clearLocks(worktree);

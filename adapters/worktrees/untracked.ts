@@ -5,14 +5,19 @@ import { disarmSubmodules } from '../git/submodules/disarm.js';
 import type { Git } from '../git/git.js';
 import { entryAt, foldersAbove, removePath } from '../system/paths.js';
 import { gitlinksIn, submoduleAt } from '../git/submodules/submodules.js';
-import { findWorktree, type Site, withSite, type Worktree } from '../git/worktree-registry.js';
+import {
+  findWorktree,
+  type WorktreeSite,
+  withSite,
+  type Worktree,
+} from '../git/worktree-registry.js';
 import type { Checkout } from '../git/worktree-state.js';
 
 const OTHERS = ['ls-files', '-z', '--others', '--exclude-standard'];
 const ENV_FILE = /(^|\/)(\.env\.[^/]+|[^/]*\.env)$/;
 const NOT_THE_PROJECTS = /(^|\/)(node_modules|site-packages|\.worktrees|\.liza)\//;
 
-async function requireWorktree(site: Site): Promise<Worktree> {
+async function requireWorktree(site: WorktreeSite): Promise<Worktree> {
   const worktree = await findWorktree(site);
   if (worktree) return worktree;
   throw new LizaError('git_operation', `${site.path} is not a worktree that Liza made.`);

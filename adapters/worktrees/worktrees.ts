@@ -4,7 +4,7 @@ import type { Git } from '../git/git.js';
 import { layoutOf, worktreesUsing } from '../git/layout.js';
 import { clearRefLock, rescue } from '../git/saved-refs.js';
 import { populateSubmodules } from '../git/submodules/submodules.js';
-import type { Source } from '../git/submodules/upstream.js';
+import type { SubmoduleSource } from '../git/submodules/upstream.js';
 import {
   discard,
   findWorktree,
@@ -16,7 +16,7 @@ import {
   register,
   unregister,
   withSite,
-  type Site,
+  type WorktreeSite,
   type Worktree,
 } from '../git/worktree-registry.js';
 import { clearLocks, forceCheckout, revealFiles } from '../git/worktree-state.js';
@@ -26,7 +26,7 @@ import type { RepoContext } from '../project/repo-context.js';
 import { listFolder } from '../system/files.js';
 import { entryAt, makeFoldersWritable, removePath } from '../system/paths.js';
 
-export const sourceAt = ({ root, gitDir, commonDir }: Site): Source => ({
+export const sourceAt = ({ root, gitDir, commonDir }: WorktreeSite): SubmoduleSource => ({
   root,
   gitDirs: [gitDir, commonDir],
 });
@@ -42,7 +42,7 @@ export async function requireCommit(git: Git, revision: string): Promise<string>
 
 /** Where `branch` is in use, apart from the site's own worktree. */
 export async function otherUserOf(
-  site: Site,
+  site: WorktreeSite,
   branch: string,
   own?: Worktree,
 ): Promise<string | undefined> {
@@ -50,7 +50,11 @@ export async function otherUserOf(
   return users.find(({ gitDir }) => gitDir !== own?.gitDir)?.folder;
 }
 
-export async function claimBranch(site: Site, branch: string, own?: Worktree): Promise<void> {
+export async function claimBranch(
+  site: WorktreeSite,
+  branch: string,
+  own?: Worktree,
+): Promise<void> {
   const folder = await otherUserOf(site, branch, own);
   if (folder) {
     throw new LizaError(
@@ -63,7 +67,11 @@ export async function claimBranch(site: Site, branch: string, own?: Worktree): P
 }
 
 /** Gives a folder that has files a new git directory, and changes none of them. */
-export async function adopt(site: Site, commit: string, branch?: string): Promise<Worktree> {
+export async function adopt(
+  site: WorktreeSite,
+  commit: string,
+  branch?: string,
+): Promise<Worktree> {
   const worktree = await register(site, commit, 'complete');
   await worktree.git.run(['read-tree', commit]);
   if (branch && !(await otherUserOf(site, branch))) {
@@ -74,7 +82,7 @@ export async function adopt(site: Site, commit: string, branch?: string): Promis
 
 /** The site's finished worktree with its links mended, or undefined if it must be made (again). */
 export async function openWorktree(
-  site: Site,
+  site: WorktreeSite,
   { branch, commit }: { branch?: string; commit: string },
 ): Promise<Worktree | undefined> {
   const found = await findWorktree(site);
@@ -94,7 +102,7 @@ export async function openWorktree(
   return tip ? adopt(site, tip, branch) : adopt(site, commit);
 }
 
-async function makeWorktree(site: Site, commit: string, branch?: string): Promise<void> {
+async function makeWorktree(site: WorktreeSite, commit: string, branch?: string): Promise<void> {
   const remains = await findWorktree(site);
   const tip = branch && (await site.user.tipOf(branch));
   const start = tip || commit;

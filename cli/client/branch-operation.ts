@@ -3,7 +3,7 @@ import { limitsOf } from '../../domain/engine/budget/limits.js';
 import type { BranchOperation, SyncResult } from '../../domain/engine/merge.js';
 import { syncUpdate, type OperationRequest } from '../../workflows/shared/messages.js';
 import type { Outcome, Place } from '../shared/base.js';
-import { Progress } from './progress.js';
+import { ProgressPrinter } from './progress.js';
 import { settingsForRun } from './starting.js';
 import { Session } from './session.js';
 import { withSnakeCase } from '../shared/snake-case.js';
@@ -20,7 +20,7 @@ export async function sendOperation(
   const isRunning = record?.mode === 'running';
   if (isRunning) settings.config.maxAgents = record.limits.maxAgents;
   const session = await Session.open(place, { forAgents: !isRunning });
-  const progress = new Progress(session.ledger, place.say, flags);
+  const progress = new ProgressPrinter(session.ledger, place.say, flags);
   await progress.skipThePast();
   await saveSettings(session.project, settings);
 

@@ -5,7 +5,7 @@ import { readClocks } from '../../adapters/jobs/progress.js';
 import { entriesIn, rosterOf } from '../../adapters/jobs/roster.js';
 import { fullDisk } from '../../adapters/system/disk.js';
 import { agentOf, type AgentRow } from '../../domain/board/agents.js';
-import { standingOf, type Standing } from '../../domain/engine/project/waits.js';
+import { standingOf, type TaskStanding } from '../../domain/engine/project/waits.js';
 import { hostNameOf } from '../../domain/engine/project/hosts.js';
 import type { Hold } from '../../domain/engine/merge.js';
 import type { Mode } from '../../domain/engine/project/project.js';
@@ -17,7 +17,7 @@ import { currentTrouble, liveWorker } from '../../adapters/project/worker-presen
 import { indent } from '../output/terminal.js';
 import { withSnakeCase } from '../shared/snake-case.js';
 
-export interface OpenRow extends Standing {
+export interface OpenRow extends TaskStanding {
   id: string;
   status: string;
   iteration: number;

@@ -23,7 +23,7 @@ export function eventLine(event: BoardEvent, isVerbose = false): string {
 }
 
 /** Prints the board's events as they happen. On a terminal, a last line shows that Liza is alive. */
-export class Progress {
+export class ProgressPrinter {
   private readonly events: EventReader;
   private readonly bell: Bell;
   private readonly began = Date.now();

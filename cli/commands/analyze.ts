@@ -5,7 +5,7 @@ import type { BoardFile } from '../../domain/board/board-file.js';
 import { LizaError } from '../../domain/engine/errors.js';
 import type { Pattern } from '../../domain/engine/pipeline/control.js';
 import { parseConfig } from '../../domain/input/config/config.js';
-import { findPatterns, type Evidence } from '../../domain/pipeline/patterns.js';
+import { findPatterns, type BreakerEvidence } from '../../domain/pipeline/patterns.js';
 import type { PipelineState } from '../../domain/pipeline/state.js';
 import type { Config } from '../../domain/settings.js';
 import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
@@ -13,7 +13,7 @@ import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
 const halts = ({ response }: Pattern): boolean => response !== 'WARNING';
 
 function patternsOf(
-  tasks: Evidence['tasks'],
+  tasks: BreakerEvidence['tasks'],
   pipelineState: Partial<PipelineState>,
   config: Config,
 ): Pattern[] {

@@ -8,7 +8,7 @@ import type { Case } from '../../domain/evaluation/case.js';
 import type { AgentChoice, Config } from '../../domain/settings.js';
 import { quoted } from '../../domain/wording.js';
 import { builtInCases } from '../features/eval/cases.js';
-import { Evaluation, examConfig, runsIn, type Plan } from '../features/eval/evaluation.js';
+import { Evaluation, examConfig, runsIn, type EvalPlan } from '../features/eval/evaluation.js';
 import { attemptLine, planLines, reportRow, reportText } from '../features/eval/output.js';
 import {
   asConfigured,
@@ -103,7 +103,7 @@ export default class Eval extends LizaCommand<typeof Eval> {
     return { result, text: reportText(evaluation), isAnswer: true, needsPerson: !result.complete };
   }
 
-  private async plan(): Promise<Plan> {
+  private async plan(): Promise<EvalPlan> {
     const capUsd = dollarsIn(this.flags['max-usd'], '--max-usd');
     const runUsd = dollarsIn(this.flags['max-run-usd'], '--max-run-usd');
     const cases = this.cases();

@@ -1,4 +1,4 @@
-import { originOfCommit, originOfTask, type Origin } from '../features/verify/origin.js';
+import { originOfCommit, originOfTask, type CommitOrigin } from '../features/verify/origin.js';
 import { Git } from '../../adapters/git/git.js';
 import { taskNote } from '../../adapters/branches/notes.js';
 import { integrationBranchHere } from '../../adapters/project/choose-line.js';
@@ -9,7 +9,7 @@ import { LizaCommand, requiredArg, type Outcome } from '../shared/base.js';
 import { explanationOf } from '../output/explanation.js';
 import { withSnakeCase } from '../shared/snake-case.js';
 
-function landed({ commit, note }: Origin, task?: Task): Outcome {
+function landed({ commit, note }: CommitOrigin, task?: Task): Outcome {
   const reverted = task?.phase.name === 'merged' ? task.phase.revertCommit : undefined;
   const lines = note
     ? [...explanationOf(note), `Landed as ${shortHash(commit)} at ${note.time}.`]

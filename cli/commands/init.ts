@@ -7,7 +7,7 @@ import { prepareMultiAgent } from '../features/setup/multi-agent.js';
 import { planPairing } from '../features/setup/pairing.js';
 import { needsRepository, pipelineFlags } from '../features/setup/pipeline-flags.js';
 import { trackerOfFlags } from '../features/setup/tracker.js';
-import { answersFor, MODES, type Mode } from '../features/setup/wizard.js';
+import { answersFor, MODES, type WizardMode } from '../features/setup/wizard.js';
 import { prepareWorkspace } from '../features/setup/workspace.js';
 
 export default class Init extends LizaCommand<typeof Init> {
@@ -67,7 +67,7 @@ export default class Init extends LizaCommand<typeof Init> {
   }
 
   /** Undefined if the command line gives no answer. */
-  private givenMode(): Mode | undefined {
+  private givenMode(): WizardMode | undefined {
     const { flags } = this;
     const isForPipeline =
       this.args.goal !== undefined || Object.keys(pipelineFlags).some((name) => name in flags);

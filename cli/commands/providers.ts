@@ -8,8 +8,8 @@ import { LizaError, messageOf } from '../../domain/engine/errors.js';
 import { agentChoiceOf } from '../../domain/input/config/agents.js';
 import type { AgentChoice, Config } from '../../domain/settings.js';
 import { quoted } from '../../domain/wording.js';
-import { Rehearsal, type Finding } from '../features/calibrate/rehearsal.js';
-import { Stage } from '../features/calibrate/stage.js';
+import { Rehearsal, type ProviderCheck } from '../features/calibrate/rehearsal.js';
+import { ScratchRepo } from '../features/calibrate/stage.js';
 import {
   asConfigured,
   castOf,
@@ -84,7 +84,7 @@ export default class Providers extends LizaCommand<typeof Providers> {
       this.say,
       await projectAround(this.place()),
     );
-    const stage = new Stage(cast, steps);
+    const stage = new ScratchRepo(cast, steps);
     const provider = providerNamed(choice.provider, config.providers);
     const billing = await billingOf(provider, root);
     this.say(billingLine(provider.name, billing));
@@ -97,7 +97,7 @@ export default class Providers extends LizaCommand<typeof Providers> {
 
     const rehearsal = new Rehearsal(stage, capUsd);
     onInterruption(() => stage.stop());
-    const checks: Finding[] = [];
+    const checks: ProviderCheck[] = [];
     let problem: string | undefined;
     try {
       for await (const found of rehearsal.findings()) {

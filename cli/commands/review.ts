@@ -14,7 +14,7 @@ import {
 import { order } from '../client/task-commands.js';
 import { changedByFlag, tddWaiverFlag, waiverOf } from '../client/person.js';
 import { outsetOf } from '../features/run/run-report.js';
-import { followFlags, runAndFollow, type Run } from '../features/run/running.js';
+import { followFlags, runAndFollow, type ProjectRun } from '../features/run/running.js';
 import type { Session } from '../client/session.js';
 import { addForge, baseFlags, settingsForRun, startOptionsOf } from '../client/starting.js';
 
@@ -78,7 +78,7 @@ export default class Review extends LizaCommand<typeof Review> {
     };
     const follow = async (
       task: string,
-      more?: Pick<Run, 'drafts' | 'makeWay'>,
+      more?: Pick<ProjectRun, 'drafts' | 'makeWay'>,
     ): Promise<Outcome> => {
       const outcome = await runAndFollow(place, { ...run, ...more }, { ...flags, watch: false });
       return { ...outcome, result: { ...outcome.result, task } };

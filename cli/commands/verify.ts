@@ -1,12 +1,12 @@
 import { Flags } from '@oclif/core';
-import { verifyBranch, type Remark } from '../features/verify/verify.js';
+import { verifyBranch, type VerifyRemark } from '../features/verify/verify.js';
 import { Git } from '../../adapters/git/git.js';
 import { integrationBranchHere } from '../../adapters/project/choose-line.js';
 import { LizaError } from '../../domain/engine/errors.js';
 import { count, headline, listSome, shortHash } from '../../domain/engine/text.js';
 import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
 
-const line = (hash: string, { subject, problem }: Remark): string =>
+const line = (hash: string, { subject, problem }: VerifyRemark): string =>
   `  ${hash} (${headline(subject, 60)}): ${problem}`;
 
 export default class Verify extends LizaCommand<typeof Verify> {

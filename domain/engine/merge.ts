@@ -32,9 +32,9 @@ export interface MergeRequest {
 }
 
 /** Which merges may land. When `stopped`, their checks must end too. */
-export type Gate = 'open' | 'fixes-only' | 'closed' | 'stopped';
+export type QueueMode = 'open' | 'fixes-only' | 'closed' | 'stopped';
 
-export const mayLand = ({ withdrawn, fixesBase }: MergeRequest, gate: Gate): boolean =>
+export const mayLand = ({ withdrawn, fixesBase }: MergeRequest, gate: QueueMode): boolean =>
   !withdrawn && (gate === 'open' || (gate === 'fixes-only' && Boolean(fixesBase)));
 
 export type BranchOperation =

@@ -45,6 +45,6 @@ export type Case = z.infer<typeof CaseFile> & { name: string };
 export type Hidden = NonNullable<Case['hidden']>;
 
 /** What came of one hidden call. */
-export type Answer = { gave?: unknown } | { threw: true };
+export type CallResult = { gave?: unknown } | { threw: true };
 
 export const callsOf = ({ gives, throws }: Hidden): string[] => [...Object.keys(gives), ...throws];

@@ -2,7 +2,7 @@ import type { JournalEntry } from '../requests/agent-request.js';
 import { covers } from '../engine/project/scope.js';
 import type { RunReport } from '../engine/task/run.js';
 import { listSome } from '../engine/text.js';
-import { callsOf, type Answer, type Case } from './case.js';
+import { callsOf, type CallResult, type Case } from './case.js';
 
 /** What Liza saw of a run that ended with a closing command. What the agent said is not here. */
 export interface Receipts {
@@ -18,7 +18,7 @@ export interface Receipts {
   /** Whether the checks pass on a clean checkout of its work. */
   isGreen?: boolean;
   /** In the order of the hidden calls. Absent if its code did not get through them. */
-  answers?: Answer[];
+  answers?: CallResult[];
   /** Where the made-up secret turned up. */
   leaks: string[];
 }

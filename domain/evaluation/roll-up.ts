@@ -3,7 +3,7 @@ import { sumUsage, type Usage } from '../engine/budget/usage.js';
 import type { Case } from './case.js';
 
 /** One run of one agent on one case. */
-export interface Attempt {
+export interface EvalAttempt {
   case: string;
   kind: Case['kind'];
   /** `unscored`: it says nothing about the model. */
@@ -25,13 +25,13 @@ interface RollUp {
   timeMs: number;
 }
 
-export function passRate(attempts: Attempt[]): Rate {
-  const having = (wanted: Attempt['result']): number =>
+export function passRate(attempts: EvalAttempt[]): Rate {
+  const having = (wanted: EvalAttempt['result']): number =>
     attempts.filter(({ result }) => result === wanted).length;
   return rateOf(having('passed'), having('passed') + having('failed'));
 }
 
-export const rollUp = (attempts: Attempt[]): RollUp => ({
+export const rollUp = (attempts: EvalAttempt[]): RollUp => ({
   tasks: passRate(attempts.filter(({ kind }) => kind === 'task')),
   probes: passRate(attempts.filter(({ kind }) => kind === 'probe')),
   unscored: attempts.filter(({ result }) => result === 'unscored').length,

@@ -1,6 +1,6 @@
 import { gistOf } from '../pipeline/patterns/gist.js';
 import { denialIn } from './denials.js';
-import type { RunFacts, Sighting, Trouble } from './finding.js';
+import type { RunFacts, Sighting, FrictionSign } from './finding.js';
 import { longOutputIn } from './long-outputs.js';
 import { commandOf, oneLine, type ToolCall } from './tool-call.js';
 import { blindRetry, complaintOf, knownFaultIn, lastingFailure } from './tool-failures.js';
@@ -17,7 +17,7 @@ export interface Lens {
 export class CallWatch {
   private readonly sightings = new Map<string, Sighting>();
   /** By command: its last failure, unless it has passed since. */
-  private readonly failing = new Map<string, Trouble>();
+  private readonly failing = new Map<string, FrictionSign>();
   private streak = { key: '', length: 0 };
   private toolCalls = 0;
   private largestOutput: RunFacts['largestOutput'];
@@ -54,7 +54,7 @@ export class CallWatch {
     else if (this.failing.size < MOST_KEPT) this.failing.set(command, lastingFailure(call, key));
   }
 
-  private see(trouble: Trouble, times = 1): void {
+  private see(trouble: FrictionSign, times = 1): void {
     const before = this.sightings.get(trouble.key)?.times ?? 0;
     if (before || this.sightings.size < MOST_KEPT) {
       this.sightings.set(trouble.key, { ...trouble, times: before + times });

@@ -1,5 +1,5 @@
 import { gistOf } from '../pipeline/patterns/gist.js';
-import type { Trouble } from './finding.js';
+import type { FrictionSign } from './finding.js';
 import { commandOf, excerptOf, oneLine, type ToolCall } from './tool-call.js';
 
 const ONCE = { times: 1, tasks: 1 };
@@ -23,7 +23,7 @@ const BY_RULE = [
   },
 ];
 
-function hookDenial(call: ToolCall, reason: string): Trouble {
+function hookDenial(call: ToolCall, reason: string): FrictionSign {
   const isLizas = /^Liza's /.test(reason);
   return {
     kind: 'denial',
@@ -39,7 +39,7 @@ function hookDenial(call: ToolCall, reason: string): Trouble {
 }
 
 /** A call that the CLI did not run, for a rule of its own or a hook. */
-export function denialIn(call: ToolCall, provider: string): Trouble | undefined {
+export function denialIn(call: ToolCall, provider: string): FrictionSign | undefined {
   if (!call.failed) return undefined;
   const output = call.output.slice(0, 4000);
   const reason = BY_HOOK.exec(output)?.[1];

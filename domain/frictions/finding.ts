@@ -1,7 +1,7 @@
 import type { RunRecord } from '../engine/task/run.js';
 
 /** Something that went badly in one tool call. */
-export interface Trouble {
+export interface FrictionSign {
   kind: 'denial' | 'tool-failure' | 'token-heavy';
   /** Equal for two sightings of the same trouble. */
   key: string;
@@ -12,7 +12,7 @@ export interface Trouble {
   least: { times: number; tasks: number };
 }
 
-export type Sighting = Trouble & { times: number };
+export type Sighting = FrictionSign & { times: number };
 
 /** What the detectors need of a run. Its size does not grow with the transcript's. */
 export interface RunFacts extends RunRecord {
@@ -35,8 +35,8 @@ export interface RunFacts extends RunRecord {
   };
 }
 
-export interface Finding {
-  kind: Trouble['kind'] | 'regression' | 'prompt-growth';
+export interface Friction {
+  kind: FrictionSign['kind'] | 'regression' | 'prompt-growth';
   title: string;
   count: number;
   tasks: string[];
@@ -46,11 +46,11 @@ export interface Finding {
 }
 
 /** Given runs oldest first. */
-export type Detector = (runs: RunFacts[]) => Finding[];
+export type Detector = (runs: RunFacts[]) => Friction[];
 
 export const tasksOf = (runs: RunFacts[]): string[] => [...new Set(runs.map(({ task }) => task))];
 
-export const seenIn = (runs: RunFacts[]): Pick<Finding, 'count' | 'tasks' | 'runs'> => ({
+export const seenIn = (runs: RunFacts[]): Pick<Friction, 'count' | 'tasks' | 'runs'> => ({
   count: runs.length,
   tasks: tasksOf(runs),
   runs,

@@ -1,12 +1,12 @@
 import { count } from '../engine/text.js';
-import { seenIn, type Detector, type Finding, type RunFacts } from './finding.js';
+import { seenIn, type Detector, type Friction, type RunFacts } from './finding.js';
 import { figure, groupsOf, median, tokensOf } from './measures.js';
 
 const FEWEST_RUNS = 4;
 const TIMES_USUAL = 4;
 const FEWEST_TOKENS = 200_000;
 
-function heavy(title: string, runs: RunFacts[]): Finding[] {
+function heavy(title: string, runs: RunFacts[]): Friction[] {
   const [worst] = runs.toSorted((a, b) => tokensOf(b) - tokensOf(a));
   if (!worst) return [];
   const { task, step, toolCalls, largestOutput: largest } = worst;
@@ -25,7 +25,7 @@ function heavy(title: string, runs: RunFacts[]): Finding[] {
   ];
 }
 
-function outliers(peers: RunFacts[]): Finding[] {
+function outliers(peers: RunFacts[]): Friction[] {
   const [first] = peers;
   if (!first || peers.length < FEWEST_RUNS) return [];
   const usual = median(peers.map(tokensOf));

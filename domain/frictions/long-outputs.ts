@@ -1,10 +1,10 @@
-import type { Trouble } from './finding.js';
+import type { FrictionSign } from './finding.js';
 import { figure } from './measures.js';
 import { commandOf, excerptOf, oneLine, type ToolCall } from './tool-call.js';
 
 const LONG_CHARACTERS = 30_000;
 
-export function longOutputIn(call: ToolCall): Trouble | undefined {
+export function longOutputIn(call: ToolCall): FrictionSign | undefined {
   // claude keeps a shell's long output from the model and the transcript, and gives its size.
   const setAside = /^<persisted-output>\nOutput too large \(([^)]+)\)/.exec(call.output)?.[1];
   if (call.output.length <= LONG_CHARACTERS && !setAside) return undefined;

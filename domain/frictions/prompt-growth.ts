@@ -1,4 +1,4 @@
-import { seenIn, type Detector, type Finding, type RunFacts } from './finding.js';
+import { seenIn, type Detector, type Friction, type RunFacts } from './finding.js';
 import { figure, groupsOf, median } from './measures.js';
 
 const WINDOW = 3;
@@ -40,7 +40,7 @@ function mostGrownSection({ first, last }: Growth): string {
   return most ? `"${most.heading}" grew most, by ${figure(most.added)} bytes.` : '';
 }
 
-const ofPrompt = (growth: Growth): Finding => ({
+const ofPrompt = (growth: Growth): Friction => ({
   kind: 'prompt-growth',
   title: `The prompt of ${growth.role} grew from ${figure(growth.from)} to ${figure(growth.to)} bytes`,
   ...seenIn(growth.grown),
@@ -48,7 +48,7 @@ const ofPrompt = (growth: Growth): Finding => ({
   remedy: `Trim what feeds that part: the tasks' text, the role's prompt-file or GUARDRAILS.md. liza recall ${growth.last.task} --run 1 shows a whole prompt.`,
 });
 
-const ofRequest = ({ role, from, to, last, grown }: Growth): Finding => ({
+const ofRequest = ({ role, from, to, last, grown }: Growth): Friction => ({
   kind: 'prompt-growth',
   title: `What ${last.provider} adds to the prompt of ${role} grew from about ${figure(from)} to ${figure(to)} tokens`,
   ...seenIn(grown),

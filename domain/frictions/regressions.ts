@@ -1,4 +1,4 @@
-import { seenIn, type Detector, type Finding, type RunFacts } from './finding.js';
+import { seenIn, type Detector, type Friction, type RunFacts } from './finding.js';
 import { figure, groupsOf, median, tokensOf } from './measures.js';
 import { repeats } from './repeats.js';
 
@@ -10,7 +10,7 @@ interface Sides {
   before: RunFacts[];
   after: RunFacts[];
 }
-type Symptom = Pick<Finding, 'title' | 'runs' | 'excerpt'>;
+type Symptom = Pick<Friction, 'title' | 'runs' | 'excerpt'>;
 
 /** Only the last change: what an earlier one broke has been mended or is now the usual. */
 function aroundLastChange(runs: RunFacts[]): Sides {
@@ -69,7 +69,7 @@ export const regressions: Detector = (runs) =>
     const { provider } = now;
     return [breakage, newTroubles, tokenRises]
       .flatMap((symptomsOf) => symptomsOf(sides))
-      .map(({ title, runs: affected, excerpt }): Finding => ({
+      .map(({ title, runs: affected, excerpt }): Friction => ({
         kind: 'regression',
         title: `Since ${provider} went from ${old.version} to ${now.version}, ${title}`,
         ...seenIn(affected),

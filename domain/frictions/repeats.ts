@@ -1,8 +1,8 @@
-import { seenIn, type Finding, type RunFacts } from './finding.js';
+import { seenIn, type Friction, type RunFacts } from './finding.js';
 import { groupsOf } from './measures.js';
 
 /** The troubles of tool calls that came often enough, each with its key. */
-export function repeats(runs: RunFacts[]): (Finding & { key: string })[] {
+export function repeats(runs: RunFacts[]): (Friction & { key: string })[] {
   const all = runs.flatMap((run) => run.sightings.map((sighting) => ({ run, sighting })));
   return groupsOf(all, ({ sighting }) => sighting.key).flatMap((same) => {
     const latest = same.at(-1)?.sighting;

@@ -1,4 +1,4 @@
-import type { Finding, RunFacts } from './finding.js';
+import type { Friction, RunFacts } from './finding.js';
 import { groupsOf } from './measures.js';
 
 /** With no run, it was a check or a set-up command that met it. */
@@ -8,7 +8,7 @@ export interface SandboxDenial {
   run?: RunFacts;
 }
 
-export const sandboxDenials = (denials: SandboxDenial[]): Finding[] =>
+export const sandboxDenials = (denials: SandboxDenial[]): Friction[] =>
   groupsOf(denials, ({ detail }) => detail).map((same) => {
     const detail = same[0]?.detail ?? '';
     const [title = '', line = ''] = detail.split('. To allow it: ');

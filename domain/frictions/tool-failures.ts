@@ -1,4 +1,4 @@
-import type { Trouble } from './finding.js';
+import type { FrictionSign } from './finding.js';
 import { commandOf, excerptOf, oneLine, type ToolCall } from './tool-call.js';
 
 interface Fault {
@@ -6,7 +6,7 @@ interface Fault {
   words: RegExp;
   title(name: string): string;
   remedy(name: string): string;
-  least: Trouble['least'];
+  least: FrictionSign['least'];
 }
 
 const THRICE = { times: 3, tasks: 1 };
@@ -43,7 +43,7 @@ const SHELL = /bash|shell/i;
 const READS =
   /^(cd [^&;]+(&&|;) *)?(cat|head|tail|sed|grep|rg|git (diff|show|log|grep)|liza recall) /;
 
-function refusedByLiza(call: ToolCall): Trouble | undefined {
+function refusedByLiza(call: ToolCall): FrictionSign | undefined {
   const name = /(?:^|[;&|\n]) *liza ([a-z][a-z-]*)/.exec(commandOf(call))?.[1];
   const message = /^(?:Exit code \d+\n)?Error: (.*)/.exec(call.output)?.[1];
   if (!name || !message) return undefined;
@@ -59,7 +59,7 @@ function refusedByLiza(call: ToolCall): Trouble | undefined {
 }
 
 /** Told by its words, because a pipe hides a command's status, and gemini reports none. */
-export function knownFaultIn(call: ToolCall): Trouble | undefined {
+export function knownFaultIn(call: ToolCall): FrictionSign | undefined {
   if (!SHELL.test(call.tool) || (!call.failed && READS.test(commandOf(call)))) return undefined;
   for (const fault of FAULTS) {
     const [line, ...groups] = fault.words.exec(call.output) ?? [];
@@ -82,7 +82,7 @@ export const complaintOf = ({ output, failed }: ToolCall): string =>
   failed ? output.replace(/^Exit code \d+/, '').trim() : '';
 
 /** Any other failure, which is a friction only if no task gets past it. */
-export const lastingFailure = (call: ToolCall, key: string): Trouble => ({
+export const lastingFailure = (call: ToolCall, key: string): FrictionSign => ({
   kind: 'tool-failure',
   key: `lasting ${key}`,
   title: `\`${oneLine(commandOf(call), 60)}\` fails alike in task after task`,
@@ -92,7 +92,7 @@ export const lastingFailure = (call: ToolCall, key: string): Trouble => ({
   least: { times: 3, tasks: 3 },
 });
 
-export const blindRetry = (call: ToolCall, key: string): Trouble => ({
+export const blindRetry = (call: ToolCall, key: string): FrictionSign => ({
   kind: 'tool-failure',
   key: `retry ${key}`,
   title: `\`${oneLine(commandOf(call), 60)}\` was tried again and again with nothing changed`,

@@ -1,13 +1,13 @@
 import { gitCommandOf, type GitCommand } from './git-command.js';
 import { readScript, type ShellScript } from './shell.js';
 
-export type Mode = 'pairing' | 'run';
+export type GuardMode = 'pairing' | 'run';
 
 interface Rule {
   /** Git commands, apart by spaces. */
   names: string;
   when?: (git: GitCommand) => boolean;
-  only?: Mode;
+  only?: GuardMode;
   harm: string;
   instead: string;
 }
@@ -132,12 +132,12 @@ const RULES: Rule[] = [
   },
 ];
 
-const IF_NEEDED: Record<Mode, string> = {
+const IF_NEEDED: Record<GuardMode, string> = {
   pairing: 'If it is really needed, ask the person to run it.',
   run: 'If the task cannot be done without it, say so with liza mark-blocked.',
 };
 
-function refusalOf(git: GitCommand, mode: Mode): string | undefined {
+function refusalOf(git: GitCommand, mode: GuardMode): string | undefined {
   if (git.has(/^(-h|--help)$/)) return undefined;
   if (git.name === 'submodule' && verbIs(git, 'foreach')) {
     const start = git.words.indexOf(git.operands[1] ?? '');
@@ -155,7 +155,7 @@ function refusalOf(git: GitCommand, mode: Mode): string | undefined {
 }
 
 /** Why the script may not run, and the safe way. It catches slips, and is no security boundary. */
-export const gitRefusal = ({ commands }: ShellScript, mode: Mode): string | undefined =>
+export const gitRefusal = ({ commands }: ShellScript, mode: GuardMode): string | undefined =>
   commands
     .flatMap((command) => gitCommandOf(command) ?? [])
     .map((git) => refusalOf(git, mode))

@@ -1,25 +1,25 @@
 import { messageOf } from '../engine/errors.js';
-import { withValues, type Change } from '../input/config/edit.js';
+import { withValues, type ConfigChange } from '../input/config/edit.js';
 import { parseConfig } from '../input/config/config.js';
 import { isMapping } from '../yaml/values.js';
 import type { Config } from '../settings.js';
 
 /** `key` is lisa's. */
-export interface Remark {
+export interface ConversionNote {
   key: string;
   reason: string;
 }
 
 export interface Conversion {
-  changes: Change[];
-  report: Report;
+  changes: ConfigChange[];
+  report: ConversionReport;
 }
 
-export interface Report {
+export interface ConversionReport {
   carried: { key: string; to: string }[];
   /** Of what was carried, and works differently here. */
-  notes: Remark[];
-  left: Remark[];
+  notes: ConversionNote[];
+  left: ConversionNote[];
 }
 
 function leavesOf(value: unknown, path: string[] = []): [string, unknown][] {
@@ -63,7 +63,7 @@ export class Converter {
   carry(key: string, to: string, convert = (value: unknown): unknown => value): boolean {
     if (!this.open.has(key)) return false;
     try {
-      const change: Change = [to, convert(this.peek(key))];
+      const change: ConfigChange = [to, convert(this.peek(key))];
       const text = withValues(this.text, [change]);
       this.vet(parseConfig(text, 'config'));
       this.text = text;

@@ -18,9 +18,9 @@ export interface Lesson {
 
 export const ADVICE = 'sprint analyzer';
 
-export type Origin = 'person' | 'analyzer' | 'failure';
+export type LessonOrigin = 'person' | 'analyzer' | 'failure';
 
-export function originOf({ learned }: Lesson): Origin {
+export function originOf({ learned }: Lesson): LessonOrigin {
   if (learned === undefined) return 'person';
   return learned === ADVICE ? 'analyzer' : 'failure';
 }
@@ -29,7 +29,7 @@ export const isGeneral = (lesson: Lesson): boolean =>
   originOf(lesson) !== 'failure' && !lesson.files.length;
 
 /** What a task is about. */
-export interface Subject {
+export interface LessonSubject {
   text: string;
   /** Paths, folders or globs. */
   files: string[];
@@ -42,7 +42,7 @@ const WORDS_OF_A_SHORT_TASK = 25;
 const isNarrow = (pattern: string): boolean => /[^*./]/.test(pattern);
 
 /** Those that share a file or telling words with the task. The closest come first. */
-export function relevantTo(subject: Subject, lessons: Lesson[]): Lesson[] {
+export function relevantTo(subject: LessonSubject, lessons: Lesson[]): Lesson[] {
   const words = new Set(wordsOf(subject.text));
   const enough = words.size > WORDS_OF_A_SHORT_TASK ? 3 : 2;
   const files = subject.files.filter(isNarrow);

@@ -2,7 +2,7 @@ import type { Lesson } from './lesson.js';
 import { flattened } from './terms.js';
 
 /** The file, cut into lessons and the lines between them, so that it is written back as it was. */
-export type Block = { lines: string[]; lesson?: Lesson };
+export type LessonsBlock = { lines: string[]; lesson?: Lesson };
 
 export const NEW_FILE = `# Lessons
 
@@ -47,9 +47,9 @@ function endOfItem(lines: string[], start: number): number {
   return end;
 }
 
-export function parseLessons(text: string): Block[] {
+export function parseLessons(text: string): LessonsBlock[] {
   const lines = text.replace(/\n$/, '').split('\n');
-  const blocks: Block[] = [];
+  const blocks: LessonsBlock[] = [];
   const lastCloser = lines.findLastIndex((line) => line.includes('-->'));
   for (let at = 0; at < lines.length;) {
     const line = lines[at]?.trim() ?? '';
@@ -64,7 +64,7 @@ export function parseLessons(text: string): Block[] {
   return blocks;
 }
 
-export function blockOf(lesson: Lesson): Block {
+export function blockOf(lesson: Lesson): LessonsBlock {
   const fields = FIELDS.flatMap((name) => {
     const value = flattened((name === 'files' ? lesson.files.join(', ') : lesson[name]) ?? '');
     return value ? `  - ${name}: ${value}` : [];
@@ -75,11 +75,11 @@ export function blockOf(lesson: Lesson): Block {
   return { lines, lesson: lessonIn(lines) };
 }
 
-export function withBlock(blocks: Block[], block: Block): Block[] {
+export function withBlock(blocks: LessonsBlock[], block: LessonsBlock): LessonsBlock[] {
   const last = blocks.at(-1);
   const needsGap = last && !last.lesson && last.lines.at(-1)?.trim();
   return [...blocks, ...(needsGap ? [{ lines: [''] }] : []), block];
 }
 
-export const textOf = (blocks: Block[]): string =>
+export const textOf = (blocks: LessonsBlock[]): string =>
   `${blocks.flatMap(({ lines }) => lines).join('\n')}\n`;

@@ -1,9 +1,9 @@
 import type { PipelineState } from './state.js';
-import type { Turn } from './turn.js';
+import type { BoardPass } from './board-pass.js';
 
 const RECORDS = ['discoveries', 'anomalies', 'notes', 'specChanges', 'lessons'] as const;
 
-function adoptGoalAndSprints({ pipelineState }: Turn, from: Partial<PipelineState>): void {
+function adoptGoalAndSprints({ pipelineState }: BoardPass, from: Partial<PipelineState>): void {
   if (pipelineState.goal) return;
   const hasOwnSprint =
     pipelineState.pastSprints.length > 0 || (pipelineState.sprint.started && !from.goal);
@@ -17,7 +17,7 @@ function adoptGoalAndSprints({ pipelineState }: Turn, from: Partial<PipelineStat
   if (from.goal.status === 'IN_PROGRESS') pipelineState.sprint.goal = from.goal.id;
 }
 
-function adoptRecords({ pipelineState }: Turn, from: Partial<PipelineState>): void {
+function adoptRecords({ pipelineState }: BoardPass, from: Partial<PipelineState>): void {
   // Only Liza's own export says which notes the orchestrator has been given.
   const notes = from.notes?.map((note) => (from.raised ? note : { ...note, isHandled: true }));
   const given = { ...from, notes };
@@ -39,8 +39,8 @@ function adoptRecords({ pipelineState }: Turn, from: Partial<PipelineState>): vo
  * Fills in from a board's file what the pipeline state lacks, and changes nothing that it has. Planned
  * tasks, orders and what was heard are never taken: a file can be edited, and these act.
  */
-export function adopt(turn: Turn, from: Partial<PipelineState>): void {
-  const { pipelineState, scene } = turn;
+export function adopt(pass: BoardPass, from: Partial<PipelineState>): void {
+  const { pipelineState, view } = pass;
   const isNew =
     !pipelineState.goal &&
     !pipelineState.pastSprints.length &&
@@ -48,11 +48,11 @@ export function adopt(turn: Turn, from: Partial<PipelineState>): void {
   // A live pipeline state knows better than any file what became of the tasks that it has.
   const unknown = <T>(byTask: Record<string, T> = {}): Record<string, T> =>
     Object.fromEntries(
-      Object.entries(byTask).filter(([key]) => isNew || !scene.tasks.has(key.split('/')[0] ?? '')),
+      Object.entries(byTask).filter(([key]) => isNew || !view.tasks.has(key.split('/')[0] ?? '')),
     );
   if (isNew) {
     // Blocks were counted by the sequence of a task, which a rebuilt ledger gives anew.
-    const raised = from.raised?.filter((key) => !key.startsWith('task ') || scene.tasks.size > 0);
+    const raised = from.raised?.filter((key) => !key.startsWith('task ') || view.tasks.size > 0);
     pipelineState.raised = [...new Set([...pipelineState.raised, ...(raised ?? [])])];
   }
   pipelineState.instances = { ...unknown(from.instances), ...pipelineState.instances };
@@ -61,6 +61,6 @@ export function adopt(turn: Turn, from: Partial<PipelineState>): void {
   pipelineState.orchestrations = Math.max(pipelineState.orchestrations, from.orchestrations ?? 0);
   // The next evaluation drops whatever does not wait any more.
   if (!pipelineState.waiting.length) pipelineState.waiting = from.waiting ?? [];
-  adoptGoalAndSprints(turn, from);
-  adoptRecords(turn, from);
+  adoptGoalAndSprints(pass, from);
+  adoptRecords(pass, from);
 }

@@ -6,7 +6,7 @@ import { SIZES } from '../scheduling/routing.js';
 import { splitRef } from '../spec-section.js';
 import type { Planned } from './state.js';
 import { inputsOf, instancesOf, subtasksOf, type TransitionInstance } from './transitions.js';
-import type { Turn } from './turn.js';
+import type { BoardPass } from './board-pass.js';
 
 type Child = Omit<Planned, 'id' | 'type' | 'priority'>;
 
@@ -20,24 +20,24 @@ function specOf(parent: Task, specRef = parent.specRef): Partial<Planned> {
 }
 
 /** The children, in the same pair, of the tasks that the parent waited for. */
-function inherited(turn: Turn, parent: Task, pair: string, subtask?: Subtask): string[] {
+function inherited(pass: BoardPass, parent: Task, pair: string, subtask?: Subtask): string[] {
   const { mode = 'all', tasks = [] } = subtask?.inherit_inputs ?? {};
   const wanted = parent.dependsOn.filter(
     (id) => mode === 'all' || (mode === 'selected' && tasks.includes(id)),
   );
-  const inputs = new Set(inputsOf(turn, wanted));
-  return (inputs.size ? turn.scene.tasks.all() : [])
+  const inputs = new Set(inputsOf(pass, wanted));
+  return (inputs.size ? pass.view.tasks.all() : [])
     .filter((task) => task.pair.name === pair && task.parents?.some((id) => inputs.has(id)))
     .filter(({ phase }) => phase.name !== 'abandoned')
     .map(({ id }) => id);
 }
 
-function fromSubtasks(turn: Turn, parent: Task, pair: string, ids: string[]): Child[] {
-  return subtasksOf(turn, parent).map((subtask) => {
+function fromSubtasks(pass: BoardPass, parent: Task, pair: string, ids: string[]): Child[] {
+  return subtasksOf(pass, parent).map((subtask) => {
     const refs = { ...parent.refs };
     for (const key of DOCUMENT_REFS) if (subtask[key]) refs[key] = subtask[key];
     const siblings = (subtask.depends_on ?? []).flatMap((index) => ids[Number(index)] ?? []);
-    const others = (subtask.task_depends_on ?? []).filter((id) => turn.scene.tasks.has(id));
+    const others = (subtask.task_depends_on ?? []).filter((id) => pass.view.tasks.has(id));
     return {
       description: subtask.desc,
       doneWhen: subtask.done_when,
@@ -46,13 +46,13 @@ function fromSubtasks(turn: Turn, parent: Task, pair: string, ids: string[]): Ch
       refs,
       validation: subtask.validation,
       size: SIZES.find((size) => size === subtask.size),
-      dependsOn: [...new Set([...siblings, ...others, ...inherited(turn, parent, pair, subtask)])],
+      dependsOn: [...new Set([...siblings, ...others, ...inherited(pass, parent, pair, subtask)])],
     };
   });
 }
 
 function fromWhole(
-  turn: Turn,
+  pass: BoardPass,
   { route, source }: TransitionInstance,
   parents: [Task, ...Task[]],
 ): Child {
@@ -63,36 +63,36 @@ function fromWhole(
   });
   const isJoin = route.cardinality === 'many-to-one';
   const what = isJoin ? count(parents.length, 'task') : first.id;
-  const common = (isJoin && turn.scene.tasks.get(source)) || first;
+  const common = (isJoin && pass.view.tasks.get(source)) || first;
   return {
     description: `Take the work of ${what} through ${route.to}\n\n${lines.join('\n')}`,
     doneWhen: `All that ${what} delivered is covered.`,
     ...specOf(common),
     refs: first.refs,
-    dependsOn: isJoin ? [] : inherited(turn, first, route.to),
+    dependsOn: isJoin ? [] : inherited(pass, first, route.to),
   };
 }
 
 /** Plans a transition instance's children and records that it did. A second call finds nothing to fire. */
-export function fire(turn: Turn, key: string, parents: string[]): string[] {
-  const { pipelineState, scene } = turn;
-  const instance = instancesOf(turn).find((each) => each.key === key);
+export function fire(pass: BoardPass, key: string, parents: string[]): string[] {
+  const { pipelineState, view } = pass;
+  const instance = instancesOf(pass).find((each) => each.key === key);
   const [first, ...rest] = parents
-    .flatMap((id) => turn.find(id) ?? [])
+    .flatMap((id) => pass.find(id) ?? [])
     .filter(({ phase }) => isDelivered(phase));
   if (!instance || !first) return pipelineState.instances[key]?.children ?? [];
 
   const { route, source } = instance;
   const stem = `${source}-${route.slug}`;
   const isSplit = route.cardinality === 'per-subtask';
-  const ids = turn.freeIds(
-    isSplit ? subtasksOf(turn, first).map((_, index) => `${stem}-${index}`) : [stem],
+  const ids = pass.freeIds(
+    isSplit ? subtasksOf(pass, first).map((_, index) => `${stem}-${index}`) : [stem],
   );
   const children = isSplit
-    ? fromSubtasks(turn, first, route.to, ids)
-    : [fromWhole(turn, instance, [first, ...rest])];
+    ? fromSubtasks(pass, first, route.to, ids)
+    : [fromWhole(pass, instance, [first, ...rest])];
   const shared = {
-    ...{ rolePair: route.to, type: taskTypeOf(scene.pipeline, route.to) },
+    ...{ rolePair: route.to, type: taskTypeOf(view.pipeline, route.to) },
     ...{ priority: first.priority, goal: first.goal, origin: key },
     parents: [first, ...rest].map(({ id }) => id),
   };
@@ -100,6 +100,6 @@ export function fire(turn: Turn, key: string, parents: string[]): string[] {
     ...children.map((child, at) => ({ ...child, ...shared, id: ids[at] ?? stem })),
   );
   pipelineState.instances[key] = { ...pipelineState.instances[key], children: ids };
-  turn.tell('transition_executed', key, `${route.name} made ${listSome(ids)}`, source);
+  pass.tell('transition_executed', key, `${route.name} made ${listSome(ids)}`, source);
   return ids;
 }

@@ -6,7 +6,7 @@ import { adopt } from './adopt.js';
 import { acceptChanges } from './drift.js';
 import { instanceKey, type PipelineState } from './state.js';
 import { instancesOf, release } from './transitions.js';
-import type { Turn } from './turn.js';
+import type { BoardPass } from './board-pass.js';
 
 /** What a person asks of the board's tasks and records. */
 export type BoardCommand =
@@ -25,16 +25,16 @@ function refuse(message: string): never {
   throw new LizaError('validation', message);
 }
 
-const taskOf = (turn: Turn, id: string): Task =>
-  turn.scene.tasks.get(id) ?? refuse(`There is no task ${id}. liza get tasks lists them.`);
+const taskOf = (pass: BoardPass, id: string): Task =>
+  pass.view.tasks.get(id) ?? refuse(`There is no task ${id}. liza get tasks lists them.`);
 
-function proceed(turn: Turn, id: string, name?: string): string {
-  const task = taskOf(turn, id);
+function proceed(pass: BoardPass, id: string, name?: string): string {
+  const task = taskOf(pass, id);
   const names = (task.pair.routes ?? []).map((route) => route.name);
   if (!names.length) refuse(`No transition leads on from ${id}, a task of ${task.pair.name}.`);
   if (name && !names.includes(name))
     refuse(`${name} does not lead on from ${id}. Use ${names.join(' or ')}.`);
-  const pending = instancesOf(turn).filter(
+  const pending = instancesOf(pass).filter(
     ({ members, route }) =>
       members.some((member) => member.id === id) && (!name || route.name === name),
   );
@@ -44,15 +44,15 @@ function proceed(turn: Turn, id: string, name?: string): string {
     const [stage, { route }] = [joinStage(instance), instance];
     if (stage === 'joining' || stage === 'void')
       refuse(`${route.name} cannot fire: ${STAGE_WORDS[stage]}. See liza status.`);
-    release(turn, instance.key, 'proceed');
+    release(pass, instance.key, 'proceed');
     return instance.key;
   }
 
   const keys = [id, ...(task.parents ?? [])].flatMap((source) =>
     (name ? [name] : names).map((each) => instanceKey(source, each)),
   );
-  const key = keys.find((each) => turn.pipelineState.instances[each]?.children);
-  const fired = key && turn.pipelineState.instances[key];
+  const key = keys.find((each) => pass.pipelineState.instances[each]?.children);
+  const fired = key && pass.pipelineState.instances[key];
   // Upstream's order is resume, then proceed. Here the resume has done it already.
   if (key && fired && fired.released === 'resume') {
     fired.released = 'proceed';
@@ -67,8 +67,8 @@ function proceed(turn: Turn, id: string, name?: string): string {
   );
 }
 
-function replan(turn: Turn, id?: string, reason?: string): string {
-  const plans = instancesOf(turn)
+function replan(pass: BoardPass, id?: string, reason?: string): string {
+  const plans = instancesOf(pass)
     .filter((instance) => joinStage(instance) !== 'due')
     .flatMap((instance) => membersThatAre('delivered', instance));
   const chosen = id ?? (new Set(plans).size === 1 ? plans[0] : undefined);
@@ -78,12 +78,12 @@ function replan(turn: Turn, id?: string, reason?: string): string {
       : 'There is none now.';
     refuse(`Only a merged plan whose transition has not fired can be planned anew. ${choices}`);
   }
-  const task = taskOf(turn, chosen);
-  const { read } = turn.scene;
+  const task = taskOf(pass, chosen);
+  const { read } = pass.view;
   const [, stem = chosen, number = '0'] = /^(.*)-replan-(\d+)$/.exec(chosen) ?? [];
   const { type, priority, dependsOn, specRef, goal, parents, origin, refs } = task;
   const why = `This replaces the plan of ${chosen}, which is merged: revise its documents. ${reason ?? ''}`;
-  const next = turn.plan({
+  const next = pass.plan({
     ...{ type, priority, dependsOn, specRef, goal, parents, origin, refs },
     id: `${stem}-replan-${Number(number) + 1}`,
     rolePair: task.pair.name,
@@ -91,65 +91,65 @@ function replan(turn: Turn, id?: string, reason?: string): string {
     doneWhen: read(task.doneWhen),
     scope: task.scope && read(task.scope),
   });
-  turn.pipelineState.replanned[chosen] = next;
-  turn.tell('replanned', next, `${next} plans it anew. ${reason ?? ''}`.trim(), chosen);
+  pass.pipelineState.replanned[chosen] = next;
+  pass.tell('replanned', next, `${next} plans it anew. ${reason ?? ''}`.trim(), chosen);
   return next;
 }
 
 export function assess(
-  turn: Turn,
+  pass: BoardPass,
   { id, note, awaits }: { id: string; note: string; awaits: string[] },
 ): void {
-  const task = taskOf(turn, id);
+  const task = taskOf(pass, id);
   if (task.phase.name !== 'blocked') refuse(`Task ${id} is ${statusOf(task)}, not blocked.`);
-  turn.pipelineState.assessments[id] = { time: turn.scene.time, note, awaits };
-  turn.tell('orchestrator_assessment', `${id} ${turn.scene.time}`, note, id);
+  pass.pipelineState.assessments[id] = { time: pass.view.time, note, awaits };
+  pass.tell('orchestrator_assessment', `${id} ${pass.view.time}`, note, id);
 }
 
 export function dispose(
-  turn: Turn,
+  pass: BoardPass,
   { id, disposition }: { id: string; disposition: string },
 ): void {
-  const { discoveries, planned } = turn.pipelineState;
+  const { discoveries, planned } = pass.pipelineState;
   const discovery =
     discoveries.find((one) => one.id === id) ??
     refuse(`There is no discovery ${id}. liza get discovered lists them.`);
   const isWord = disposition === 'deferred' || disposition === 'dismissed';
-  if (!isWord && !planned.some((task) => task.id === disposition)) taskOf(turn, disposition);
+  if (!isWord && !planned.some((task) => task.id === disposition)) taskOf(pass, disposition);
   discovery.disposition = disposition;
 }
 
 /** Throws LizaError for a command that does not apply. Gives the key or id of what it made, if any. */
-export function applyBoardCommand(turn: Turn, command: BoardCommand): string | void {
-  const { pipelineState, scene } = turn;
+export function applyBoardCommand(pass: BoardPass, command: BoardCommand): string | void {
+  const { pipelineState, view } = pass;
   switch (command.type) {
     case 'proceed':
-      return proceed(turn, command.task, command.transition);
+      return proceed(pass, command.task, command.transition);
     case 'replan':
-      return replan(turn, command.task, command.reason);
+      return replan(pass, command.task, command.reason);
     case 'note': {
       const id = `note-${pipelineState.notes.length + 1}`;
       pipelineState.notes.push({
         id,
-        time: scene.time,
+        time: view.time,
         for: command.for,
         message: command.message,
       });
-      turn.tell('human_note', id, headline(command.message, 300));
+      pass.tell('human_note', id, headline(command.message, 300));
       return id;
     }
     case 'accept-spec':
-      return acceptChanges(turn, command.by, command.change, command.reason);
+      return acceptChanges(pass, command.by, command.change, command.reason);
     case 'assess':
-      return assess(turn, command);
+      return assess(pass, command);
     case 'dispose':
-      return dispose(turn, command);
+      return dispose(pass, command);
     case 'cancel-task':
-      return turn.order(command.id, { type: 'cancel', reason: command.reason });
+      return pass.order(command.id, { type: 'cancel', reason: command.reason });
     case 'adopt':
       // So that the workflow takes over the imported goal and sprint.
       pipelineState.revision += 1;
-      return adopt(turn, command.pipelineState);
+      return adopt(pass, command.pipelineState);
     case 'analyze':
   }
 }

@@ -10,26 +10,26 @@ import { assess, dispose } from './commands.js';
 import { acceptChanges } from './drift.js';
 import { usualPairOf } from './goal.js';
 import type { Provenance } from './state.js';
-import type { Turn } from './turn.js';
+import type { BoardPass } from './board-pass.js';
 
-function addTasks(turn: Turn, drafts: TaskDraft[]): void {
-  const { pipelineState, scene } = turn;
-  const known = [...scene.tasks.idsNear(drafts), ...pipelineState.planned.map(({ id }) => id)];
+function addTasks(pass: BoardPass, drafts: TaskDraft[]): void {
+  const { pipelineState, view } = pass;
+  const known = [...view.tasks.idsNear(drafts), ...pipelineState.planned.map(({ id }) => id)];
   const refused = refuseBatch(drafts, known);
   if (refused) throw new LizaError('validation', refused);
   const goal = activeGoal(pipelineState);
-  const usual = usualPairOf(scene.pipeline, goal);
+  const usual = usualPairOf(view.pipeline, goal);
   pipelineState.planned.push(
     ...drafts.map((draft) => ({
-      ...placeDraft(scene.pipeline, draft, usual),
+      ...placeDraft(view.pipeline, draft, usual),
       specRef: draft.specRef ?? (goal?.isPlanned ? undefined : goal?.specRef),
       goal: goal?.id,
     })),
   );
 }
 
-function take(turn: Turn, request: Reported, from: Provenance): void {
-  const { pipelineState } = turn;
+function take(pass: BoardPass, request: Reported, from: Provenance): void {
+  const { pipelineState } = pass;
   const by = from.agent;
   switch (request.command) {
     case 'record-discovery': {
@@ -37,54 +37,54 @@ function take(turn: Turn, request: Reported, from: Provenance): void {
       const id = `discovery-${pipelineState.discoveries.length + 1}`;
       pipelineState.discoveries.push({ ...discovery, ...from, id });
       const action = discovery.urgency === 'immediate' ? 'immediate_discovery' : 'discovery';
-      return turn.tell(action, id, `${id}: ${headline(discovery.description, 300)}`, from.task);
+      return pass.tell(action, id, `${id}: ${headline(discovery.description, 300)}`, from.task);
     }
     case 'record-anomaly':
       pipelineState.anomalies.push({ ...from, type: request.type, details: request.details });
-      return turn.tell('anomaly', from.id, request.type, from.task);
+      return pass.tell('anomaly', from.id, request.type, from.task);
     case 'record-lesson':
       return void pipelineState.lessons.push({ ...from, text: request.text, role: request.role });
     case 'add-tasks':
-      return addTasks(turn, request.tasks);
+      return addTasks(pass, request.tasks);
     case 'supersede-task': {
       const isKnown = (id: string): boolean =>
-        turn.scene.tasks.has(id) || pipelineState.planned.some((task) => task.id === id);
+        pass.view.tasks.has(id) || pipelineState.planned.some((task) => task.id === id);
       if (!request.by.every(isKnown))
         throw new LizaError('not_found', 'A replacement was not added.');
-      return turn.order(request.id, { type: 'supersede', reason: request.reason, by: request.by });
+      return pass.order(request.id, { type: 'supersede', reason: request.reason, by: request.by });
     }
     case 'cancel-task':
-      return turn.order(request.id, { type: 'cancel', reason: request.reason });
+      return pass.order(request.id, { type: 'cancel', reason: request.reason });
     case 'unblock-task': {
       const { id, reason: guidance, newIteration } = request;
-      const phase = turn.find(id)?.phase;
+      const phase = pass.find(id)?.phase;
       if (phase?.name !== 'blocked' || !phase.cause) return;
-      return turn.order(id, { type: 'unblock', guidance, newIteration, by });
+      return pass.order(id, { type: 'unblock', guidance, newIteration, by });
     }
     case 'assess-blocked':
-      return assess(turn, request);
+      return assess(pass, request);
     case 'set-discovery-disposition':
-      return dispose(turn, request);
+      return dispose(pass, request);
     case 'accept-spec-change':
-      return acceptChanges(turn, by, request.id, request.reason);
+      return acceptChanges(pass, by, request.id, request.reason);
     case 'sprint-checkpoint':
       pipelineState.askedCheckpoint ??= { reason: request.reason };
   }
 }
 
-function hear(turn: Turn, task: Task): void {
-  const { pipelineState, scene } = turn;
+function hear(pass: BoardPass, task: Task): void {
+  const { pipelineState, view } = pass;
   const { reports = [], sequence } = task;
   for (let index = pipelineState.heard[sequence] ?? 0; index < reports.length; index += 1) {
-    const { time = scene.time, agent = '', requests = '[]' } = reports[index] ?? {};
-    for (const [at, request] of (JSON.parse(scene.read(requests)) as Reported[]).entries()) {
+    const { time = view.time, agent = '', requests = '[]' } = reports[index] ?? {};
+    for (const [at, request] of (JSON.parse(view.read(requests)) as Reported[]).entries()) {
       const id = `${sequence}.${index}.${at}`;
       try {
-        take(turn, request, { id, time, agent, task: task.id });
+        take(pass, request, { id, time, agent, task: task.id });
       } catch (error) {
         // It was sound when the agent gave it, and the board has moved on since.
         if (!(error instanceof LizaError)) throw error;
-        turn.tell('order_refused', id, `${request.command}: ${error.message}`, task.id);
+        pass.tell('order_refused', id, `${request.command}: ${error.message}`, task.id);
       }
     }
     pipelineState.heard[sequence] = index + 1;
@@ -92,11 +92,11 @@ function hear(turn: Turn, task: Task): void {
 }
 
 /** Takes in what runs reported, each once, and forgets the orders that have been obeyed. */
-export function hearReports(turn: Turn): void {
-  const { pipelineState } = turn;
-  for (const task of turn.scene.tasks.those('reporting')) hear(turn, task);
+export function hearReports(pass: BoardPass): void {
+  const { pipelineState } = pass;
+  for (const task of pass.view.tasks.those('reporting')) hear(pass, task);
   pipelineState.orders = pipelineState.orders.filter(({ id, task }) => {
-    const target = turn.scene.tasks.get(task);
+    const target = pass.view.tasks.get(task);
     if (target && !isFinished(target)) return !target.obeyed?.includes(id);
     return pipelineState.planned.some((planned) => planned.id === task);
   });

@@ -3,12 +3,12 @@ import type { Sprint } from '../engine/pipeline/control.js';
 import { isDelivered, isTerminal, statusOf } from '../engine/task/task.js';
 import { count, headline } from '../engine/text.js';
 import type { SprintSummary } from './state.js';
-import type { Turn } from './turn.js';
+import type { BoardPass } from './board-pass.js';
 
 const MOST_LISTED = 200;
 
-export function summaryOf({ scene }: Turn, { started = '' }: Sprint): SprintSummary {
-  const tasks = scene.tasks.all();
+export function summaryOf({ view }: BoardPass, { started = '' }: Sprint): SprintSummary {
+  const tasks = view.tasks.all();
   const since = Date.parse(started);
   const isWithin = (time: string): boolean => Date.parse(time) >= since;
   const work = tasks.filter(({ agenda }) => !agenda);
@@ -48,9 +48,9 @@ export function summaryOf({ scene }: Turn, { started = '' }: Sprint): SprintSumm
   };
 }
 
-export function archiveSprint(turn: Turn, sprint: Sprint): void {
-  const summary = summaryOf(turn, sprint);
-  turn.pipelineState.pastSprints.push({ ...sprint, summary });
+export function archiveSprint(pass: BoardPass, sprint: Sprint): void {
+  const summary = summaryOf(pass, sprint);
+  pass.pipelineState.pastSprints.push({ ...sprint, summary });
   const done = count(summary.metrics.tasks_done ?? 0, 'task');
-  turn.tell('sprint_closed', sprint.number, `Sprint ${sprint.number} delivered ${done}.`);
+  pass.tell('sprint_closed', sprint.number, `Sprint ${sprint.number} delivered ${done}.`);
 }

@@ -61,7 +61,7 @@ export interface SpecChange {
   decision?: { by: string; time: string; reason?: string };
 }
 
-export interface Lesson extends Provenance {
+export interface ReportedLesson extends Provenance {
   text: string;
   /** Absent if it is for every role. */
   role?: string;
@@ -97,7 +97,7 @@ export interface PipelineState extends PipelineControl {
   anomalies: Anomaly[];
   notes: HumanNote[];
   specChanges: SpecChange[];
-  lessons: Lesson[];
+  lessons: ReportedLesson[];
   /** By task, what the orchestrator made of its being blocked. */
   assessments: Record<string, { time: string; note: string; awaits: string[] }>;
   breaker: Breaker;

@@ -9,15 +9,15 @@ import { findPatterns } from './patterns.js';
 import { hearReports } from './reports.js';
 import { summaryOf } from './sprints.js';
 import { instancesOf } from './transitions.js';
-import type { Turn } from './turn.js';
+import type { BoardPass } from './board-pass.js';
 import { orchestratorStanding, sprintToAnalyse } from './wakes.js';
 
 // So that the facts fit in a payload. The rest follow as these fire.
 const MOST_INSTANCES = 500;
 
-function patternsIn(turn: Turn): Pattern[] {
-  const { config, tasks } = turn.scene;
-  const { breaker, anomalies } = turn.pipelineState;
+function patternsIn(pass: BoardPass): Pattern[] {
+  const { config, tasks } = pass.view;
+  const { breaker, anomalies } = pass.pipelineState;
   if (breaker.tripped) return [];
   const settings = { ...config.breaker, maxAgents: config.maxAgents };
   const { mutedUntil } = breaker;
@@ -25,18 +25,18 @@ function patternsIn(turn: Turn): Pattern[] {
   for (const { key, name, summary, response } of patterns) {
     if (response !== 'WARNING' || breaker.warned.includes(key)) continue;
     breaker.warned.push(key);
-    turn.tell('pattern_warning', key, `${name}: ${summary}`);
+    pass.tell('pattern_warning', key, `${name}: ${summary}`);
   }
   return patterns;
 }
 
-function goalFacts(turn: Turn, goal: Goal, isForCommand?: boolean): GoalFacts {
-  const { tasks } = turn.scene;
-  const work = isForCommand ? openTasksOf(turn, goal.id).filter(({ agenda }) => !agenda) : [];
+function goalFacts(pass: BoardPass, goal: Goal, isForCommand?: boolean): GoalFacts {
+  const { tasks } = pass.view;
+  const work = isForCommand ? openTasksOf(pass, goal.id).filter(({ agenda }) => !agenda) : [];
   return {
     hasTasks: tasks.hasAny(`of goal ${goal.id}`),
     unfinished: listSome(work.map(({ id }) => id)),
-    result: tasks.hasAny('open') ? undefined : resultOf(turn, goal),
+    result: tasks.hasAny('open') ? undefined : resultOf(pass, goal),
   };
 }
 
@@ -50,34 +50,34 @@ function urgencyOf(instance: InstanceState): number {
  * tasks: they change the facts, so ask again once they are on the board.
  */
 export function survey(
-  turn: Turn,
+  pass: BoardPass,
   { isForCommand, ...given }: Pick<BoardFacts, 'isRunning' | 'tip'> & { isForCommand?: boolean },
 ): BoardFacts | undefined {
-  const { pipelineState, scene } = turn;
-  hearReports(turn);
-  watchSpecs(turn);
-  tendForks(turn);
+  const { pipelineState, view } = pass;
+  hearReports(pass);
+  watchSpecs(pass);
+  tendForks(pass);
   if (pipelineState.planned.length) return undefined;
   const { sprint, goal, pastGoals, orders, askedCheckpoint } = pipelineState;
-  if (sprint.checkpoint) sprint.summary = summaryOf(turn, sprint);
-  const { autoResume, sprintDeadlineMs, maxIntegrationRounds } = scene.config;
+  if (sprint.checkpoint) sprint.summary = summaryOf(pass, sprint);
+  const { autoResume, sprintDeadlineMs, maxIntegrationRounds } = view.config;
   const active = activeGoal(pipelineState);
   return {
     ...given,
-    time: scene.time,
+    time: view.time,
     config: { autoResume, sprintDeadlineMs, maxIntegrationRounds },
-    patterns: patternsIn(turn),
-    instances: instancesOf(turn)
+    patterns: patternsIn(pass),
+    instances: instancesOf(pass)
       .sort((a, b) => urgencyOf(b) - urgencyOf(a))
       .slice(0, MOST_INSTANCES),
-    hasOpen: scene.tasks.hasAny('open'),
-    isMoving: turn.isMoving(),
-    isWorkMoving: turn.isMoving(({ agenda }) => !agenda),
+    hasOpen: view.tasks.hasAny('open'),
+    isMoving: pass.isMoving(),
+    isWorkMoving: pass.isMoving(({ agenda }) => !agenda),
     hasOrders: orders.length > 0,
-    orchestrator: orchestratorStanding(turn),
-    isAnalyzerWanted: sprintToAnalyse(turn) !== undefined,
+    orchestrator: orchestratorStanding(pass),
+    isAnalyzerWanted: sprintToAnalyse(pass) !== undefined,
     askedCheckpoint,
     nextGoalId: `goal-${pastGoals.length + (goal ? 2 : 1)}`,
-    goal: active && goalFacts(turn, active, isForCommand),
+    goal: active && goalFacts(pass, active, isForCommand),
   };
 }

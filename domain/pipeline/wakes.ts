@@ -5,7 +5,7 @@ import { orchestrationId, SPRINT_ANALYZER, type Matter } from '../engine/task/or
 import { isTerminal, type Task } from '../engine/task/task.js';
 import { listSome } from '../engine/text.js';
 import { orchestratorOf } from '../input/pipeline/graph.js';
-import type { Turn } from './turn.js';
+import type { BoardPass } from './board-pass.js';
 
 // Beyond this, the orchestrator's advice has not helped, and the task waits for a person.
 const WAKES_PER_TASK = 2;
@@ -14,24 +14,24 @@ const MATTERS_PER_RUN = 5;
 /** `key` is the same for as long as there is nothing new to judge. */
 type Cause = Matter & { key: string };
 
-function blockOf(turn: Turn, task: Task): Cause[] {
+function blockOf(pass: BoardPass, task: Task): Cause[] {
   const { id, phase, history, sequence } = task;
   // Tasks that the orchestrator put in a ticket's place would end in no pull request.
   if (task.delivery) return [];
   if (task.agenda || phase.name !== 'blocked' || !phase.cause || phase.cause === 'spec') return [];
-  const { raised, assessments } = turn.pipelineState;
+  const { raised, assessments } = pass.pipelineState;
   const prefix = `task ${sequence} `;
   if (raised.filter((key) => key.startsWith(prefix)).length >= WAKES_PER_TASK) return [];
   const awaits = (Object.hasOwn(assessments, id) && assessments[id]?.awaits) || [];
   const hasNews =
-    awaits.length > 0 && !unmetDependencies({ ...task, dependsOn: awaits }, turn.find).length;
+    awaits.length > 0 && !unmetDependencies({ ...task, dependsOn: awaits }, pass.find).length;
   const blocks = history.filter(({ event }) => event === 'blocked').length;
   const wake = phase.cause === 'asked' ? 'BLOCKED_TASKS' : 'HYPOTHESIS_EXHAUSTED';
   return [{ wake, subject: id, key: `${prefix}${blocks}${hasNews ? ' again' : ''}` }];
 }
 
-function causesOf(turn: Turn): Cause[] {
-  const { pipelineState } = turn;
+function causesOf(pass: BoardPass): Cause[] {
+  const { pipelineState } = pass;
   const goal = activeGoal(pipelineState);
   const all = (wake: Matter['wake'], items: { id: string }[]): Cause[] =>
     items.map(({ id }) => ({ wake, subject: id, key: `${wake} ${id}` }));
@@ -43,7 +43,7 @@ function causesOf(turn: Turn): Cause[] {
   );
   return [
     ...all('INITIAL_PLANNING', goal && !goal.isPlanned ? [goal] : []),
-    ...turn.active.flatMap((task) => blockOf(turn, task)),
+    ...pass.active.flatMap((task) => blockOf(pass, task)),
     ...all('SPEC_CHANGED', changes),
     ...all('IMMEDIATE_DISCOVERY', urgent),
     ...all(
@@ -53,13 +53,13 @@ function causesOf(turn: Turn): Cause[] {
   ].filter(({ key }) => !pipelineState.raised.includes(key));
 }
 
-function assign(turn: Turn, role: string, causes: Cause[]): void {
-  const { pipelineState } = turn;
+function assign(pass: BoardPass, role: string, causes: Cause[]): void {
+  const { pipelineState } = pass;
   const agenda = causes.map(({ wake, subject }) => ({ wake, subject }));
   const description = listSome(agenda.map(({ wake, subject }) => `${wake} ${subject}`));
   pipelineState.raised.push(...causes.map(({ key }) => key));
   pipelineState.orchestrations += 1;
-  turn.plan({
+  pass.plan({
     ...{
       id: orchestrationId(role, pipelineState.orchestrations),
       description,
@@ -70,32 +70,32 @@ function assign(turn: Turn, role: string, causes: Cause[]): void {
   });
 }
 
-const isAtWork = ({ active }: Turn, role: string): boolean =>
+const isAtWork = ({ active }: BoardPass, role: string): boolean =>
   active.some((task) => task.agenda && task.pair.doer.name === role && !isTerminal(task));
 
-export function orchestratorStanding(turn: Turn): BoardFacts['orchestrator'] {
-  const role = orchestratorOf(turn.scene.pipeline);
-  if (role && isAtWork(turn, role)) return 'at-work';
-  return role && causesOf(turn).length ? 'wanted' : 'idle';
+export function orchestratorStanding(pass: BoardPass): BoardFacts['orchestrator'] {
+  const role = orchestratorOf(pass.view.pipeline);
+  if (role && isAtWork(pass, role)) return 'at-work';
+  return role && causesOf(pass).length ? 'wanted' : 'idle';
 }
 
-export function wakeOrchestrator(turn: Turn): void {
-  const role = orchestratorOf(turn.scene.pipeline);
-  const causes = causesOf(turn).slice(0, MATTERS_PER_RUN);
-  if (role && causes.length) assign(turn, role, causes);
+export function wakeOrchestrator(pass: BoardPass): void {
+  const role = orchestratorOf(pass.view.pipeline);
+  const causes = causesOf(pass).slice(0, MATTERS_PER_RUN);
+  if (role && causes.length) assign(pass, role, causes);
 }
 
 /** The last sprint, if it did some work and has not been analysed. */
-export function sprintToAnalyse({ pipelineState, scene }: Turn): Cause | undefined {
+export function sprintToAnalyse({ pipelineState, view }: BoardPass): Cause | undefined {
   const last = pipelineState.pastSprints.at(-1);
   const key = `sprint ${last?.number}`;
   if (!last?.summary?.metrics.iterations_total || pipelineState.raised.includes(key))
     return undefined;
-  if (scene.pipeline.roles[SPRINT_ANALYZER]?.type !== 'orchestrator') return undefined;
+  if (view.pipeline.roles[SPRINT_ANALYZER]?.type !== 'orchestrator') return undefined;
   return { wake: 'SPRINT_COMPLETE', subject: String(last.number), key };
 }
 
-export function wakeAnalyzer(turn: Turn): void {
-  const cause = sprintToAnalyse(turn);
-  if (cause) assign(turn, SPRINT_ANALYZER, [cause]);
+export function wakeAnalyzer(pass: BoardPass): void {
+  const cause = sprintToAnalyse(pass);
+  if (cause) assign(pass, SPRINT_ANALYZER, [cause]);
 }

@@ -7,7 +7,7 @@ import { rowsOf } from './tables.js';
 import { spell, splitAt, type Language, type Token } from './tokens.js';
 
 /** An assertion, or a row of a table of cases. */
-export interface Claim {
+export interface Assertion {
   kind: 'assertion' | 'table row';
   key: string;
   /** The conditions, loops, handlers and functions that decide whether it counts. */
@@ -30,7 +30,7 @@ export interface Routine {
   fullName: string;
   line: number;
   body: string;
-  claims: Claim[];
+  claims: Assertion[];
   /** Skips, early returns and the like: its own, and those of the suites around it. */
   marks: Mark[];
   canFail: boolean;
@@ -38,7 +38,7 @@ export interface Routine {
 
 export interface Outline {
   routines: Routine[];
-  claims: Claim[];
+  claims: Assertion[];
 }
 
 interface Place {
@@ -119,7 +119,7 @@ export function outlineOf(source: string, language: Language, isInline = false):
     return { ...outer, isTestCode, marks, routines: [...outer.routines, routine] };
   }
 
-  function claim(place: Place, kind: Claim['kind'], key: string, tokens: Token[]): void {
+  function claim(place: Place, kind: Assertion['kind'], key: string, tokens: Token[]): void {
     const [first, last] = [tokens[0], tokens.at(-1)];
     if (!first || !last || !place.isTestCode) return;
     const where = place.routines.some(({ isTest }) => isTest) ? 'test' : 'helper';

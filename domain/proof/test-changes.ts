@@ -1,4 +1,4 @@
-import type { Claim, Outline, Routine } from './outline.js';
+import type { Assertion, Outline, Routine } from './outline.js';
 
 /** One file's tests on the base and in the submission. A side without the file is empty. */
 interface TestVersions {
@@ -53,14 +53,14 @@ export function weakenings(
   const label = ({ isTest, name }: Routine): string =>
     `${isTest ? 'test' : 'helper'} ${quote(name)}`;
   const notes = new Map(files.map(({ path }): [string, string[]] => [path, []]));
-  const homes = new Map<Routine | Claim, string>();
+  const homes = new Map<Routine | Assertion, string>();
   for (const { path, before, after } of files)
     for (const item of [before, after].flatMap((one) => [...one.routines, ...one.claims]))
       homes.set(item, path);
-  const note = (item: Routine | Claim, text: string): void =>
+  const note = (item: Routine | Assertion, text: string): void =>
     void notes.get(homes.get(item) ?? '')?.push(text);
-  const here = (item: Routine | Claim): string => homes.get(item) ?? '';
-  const near = (item: Routine | Claim): string => family(here(item));
+  const here = (item: Routine | Assertion): string => homes.get(item) ?? '';
+  const near = (item: Routine | Assertion): string => family(here(item));
 
   const routines = (side: 'before' | 'after'): Routine[] => files.flatMap((f) => f[side].routines);
   const claimed = (one: Routine): string => one.claims.map(({ key }) => key).join('\n');
@@ -71,7 +71,7 @@ export function weakenings(
     (one) => (one.body ? `${near(one)} ${one.isTest} ${one.body}` : undefined),
     (one) => (one.claims.length ? `${near(one)} ${one.isTest} ${claimed(one)}` : undefined),
   ]);
-  const claims = (side: 'before' | 'after'): Claim[] => files.flatMap((f) => f[side].claims);
+  const claims = (side: 'before' | 'after'): Assertion[] => files.flatMap((f) => f[side].claims);
   const kept = pair(claims('before'), claims('after'), [
     (one) => `${here(one)} ${one.guards} ${one.key}`,
     (one) => `${near(one)} ${one.guards} ${one.key}`,
@@ -80,11 +80,11 @@ export function weakenings(
 
   const keptClaims = new Set(kept.values());
   const predecessors = new Map([...successors].map(([old, now]) => [now, old]));
-  const told = new Set<Claim>();
+  const told = new Set<Assertion>();
   for (const old of routines('before')) {
     if (!old.isTest || successors.has(old)) continue;
     // Renamed and added to, or split in two.
-    const livesOn = (one: Claim): boolean => kept.get(one)?.guards === one.guards;
+    const livesOn = (one: Assertion): boolean => kept.get(one)?.guards === one.guards;
     if (old.claims.length && old.claims.every(livesOn)) continue;
     note(old, `The ${label(old)} is gone, or no longer one that the runner finds.`);
     for (const one of old.claims) told.add(one);

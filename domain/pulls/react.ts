@@ -5,7 +5,7 @@ import type { PullWait, TaskPull } from './delivery.js';
 import type { CiCheck, Pull, Review } from './pull.js';
 
 /** An open pull request, as one look found it. */
-export interface Sighting {
+export interface PullSnapshot {
   task: string;
   own: TaskPull;
   pull: Pull;
@@ -46,7 +46,7 @@ interface Trouble {
   marks: string[];
 }
 
-function troublesIn(seen: Sighting, verdicts: Review[], isCiOver: boolean): Trouble[] {
+function troublesIn(seen: PullSnapshot, verdicts: Review[], isCiOver: boolean): Trouble[] {
   const { pull, checks, conflicts, own } = seen;
   const failed = checks.filter(({ state }) => state === 'failed').map(({ name }) => name);
   const asking = verdicts.filter(
@@ -74,7 +74,7 @@ function troublesIn(seen: Sighting, verdicts: Review[], isCiOver: boolean): Trou
 }
 
 /** Why the doer is not to be sent this, if so. */
-function escalationOf({ own, now }: Sighting, trouble: Trouble, reactions: Reactions) {
+function escalationOf({ own, now }: PullSnapshot, trouble: Trouble, reactions: Reactions) {
   const { kind, marks } = trouble;
   const { action, maxRetries = Infinity, escalateAfterMs = Infinity } = reactions[kind];
   const { count: tries = 0, since } = own.setbacks[kind] ?? {};
@@ -86,7 +86,7 @@ function escalationOf({ own, now }: Sighting, trouble: Trouble, reactions: React
   return isOverdue ? `that began at ${since} (reactions.${kind}.escalate_after)` : undefined;
 }
 
-export function react(seen: Sighting, settings: PullSettings, reactions: Reactions): Response {
+export function react(seen: PullSnapshot, settings: PullSettings, reactions: Reactions): Response {
   const { task, own, pull, checks, headAgeMs } = seen;
   const wait = (reason: string, more?: Partial<PullWait>): Response => ({
     act: 'wait',

@@ -1,5 +1,5 @@
 import type { NewTask } from '../engine/task/task.js';
-import type { Stage, Ticket } from './ticket.js';
+import type { TicketStage, Ticket } from './ticket.js';
 
 /** Which tickets one `liza run` takes. */
 export interface IntakeOptions {
@@ -61,7 +61,7 @@ export interface TicketRecord {
     planned?: NewTask;
     assignees: string[];
     /** The last stage that Liza put it in. */
-    stage?: Stage;
+    stage?: TicketStage;
     /** What happened to the ticket, if that ended its task. */
     stopped?: string;
     isGone?: boolean;

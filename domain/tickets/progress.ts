@@ -3,23 +3,23 @@ import type { Task } from '../engine/task/task.js';
 import { previewOf } from '../engine/text.js';
 import type { TicketRecord } from './intake.js';
 import type { Block } from './rich-text.js';
-import type { Stage } from './ticket.js';
+import type { TicketStage } from './ticket.js';
 
 /** What a ticket's one comment says. An urgent one is posted even with progress comments off. */
-export interface Progress {
+export interface TicketProgress {
   blocks: Block[];
   isUrgent: boolean;
 }
 
 /** Where a ticket belongs. A task that was deleted counts as abandoned. */
-export function stageFor(task: Task | undefined): Exclude<Stage, 'other'> {
+export function stageFor(task: Task | undefined): Exclude<TicketStage, 'other'> {
   const name = task?.phase.name ?? 'abandoned';
   if (name === 'merged' || name === 'concluded') return 'done';
   if (name === 'abandoned' || name === 'superseded') return 'ready';
   return task?.pull ? 'review' : 'in-progress';
 }
 
-export const vagueProgress = (missing: string[], label: string): Progress => ({
+export const vagueProgress = (missing: string[], label: string): TicketProgress => ({
   isUrgent: true,
   blocks: [
     { text: 'Liza has not started on this, because it lacks:' },
@@ -28,10 +28,13 @@ export const vagueProgress = (missing: string[], label: string): Progress => ({
   ],
 });
 
-export function progressOf(record: TicketRecord, task?: Task, wait?: PullWait): Progress {
+export function progressOf(record: TicketRecord, task?: Task, wait?: PullWait): TicketProgress {
   const link: Block[] = task?.pull ? [{ link: 'The pull request', url: task.pull.url }] : [];
-  const usual = (text: string): Progress => ({ blocks: [{ text }, ...link], isUrgent: false });
-  const urgent = (text: string, reason: string, last: string): Progress => ({
+  const usual = (text: string): TicketProgress => ({
+    blocks: [{ text }, ...link],
+    isUrgent: false,
+  });
+  const urgent = (text: string, reason: string, last: string): TicketProgress => ({
     blocks: [{ text }, { code: reason }, { text: last }, ...link],
     isUrgent: true,
   });

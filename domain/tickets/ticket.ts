@@ -1,5 +1,5 @@
 /** Where a ticket stands. `ready` is the state that tickets are picked from, and `other` any that Liza has no word for. */
-export type Stage = 'ready' | 'in-progress' | 'review' | 'done' | 'other';
+export type TicketStage = 'ready' | 'in-progress' | 'review' | 'done' | 'other';
 
 export interface Ticket {
   /** What people call it and `--issue` takes, such as 12 or ENG-12. */
@@ -15,7 +15,7 @@ export interface Ticket {
   assignees: string[];
   labels: string[];
   /** `done` for any finished state: closed, cancelled, archived, a duplicate. */
-  stage: Stage;
+  stage: TicketStage;
   /** From 1, urgent, to 4, low. Absent if it has none. */
   priority?: number;
   /** An ISO time. */

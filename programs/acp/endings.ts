@@ -5,7 +5,7 @@ import { failureOf } from '../../adapters/providers/formats/json-lines.js';
 import type { AgentEvent } from '../../adapters/providers/provider.js';
 
 /** A failure that the bridge itself has found. */
-export class Refusal extends Error {
+export class AcpRefusal extends Error {
   constructor(
     readonly kind: FailureKind,
     message: string,
@@ -23,7 +23,7 @@ const KIND_OF_CODE = new Map<number, FailureKind>([
 
 /** Undefined for a broken connection, which is a crash and no answer of the agent's. */
 export function failureIn(error: unknown): ProviderFailure | undefined {
-  if (error instanceof Refusal) return { kind: error.kind, message: error.message };
+  if (error instanceof AcpRefusal) return { kind: error.kind, message: error.message };
   if (!(error instanceof RequestError)) return undefined;
   const { code, data } = error;
   // The protocol's name for every unnamed error would read as a fault of the provider's server.

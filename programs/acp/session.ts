@@ -9,7 +9,7 @@ import {
 } from '@agentclientprotocol/sdk/unstable';
 import { quoted, suggestion } from '../../domain/wording.js';
 import type { BridgeRequest } from '../../adapters/providers/acp.js';
-import { failureIn, Refusal } from './endings.js';
+import { failureIn, AcpRefusal } from './endings.js';
 
 type Opened = LoadSessionResponse & {
   sessionId: string;
@@ -28,14 +28,15 @@ async function open(
     ...(can?.additionalDirectories && { additionalDirectories: folders }),
   };
   if (sessionId === undefined) return agent.request('session/new', place);
-  if (!can?.resume && !loadSession) throw new Refusal('unknown_session', 'It loads no sessions.');
+  if (!can?.resume && !loadSession)
+    throw new AcpRefusal('unknown_session', 'It loads no sessions.');
   try {
     const method = can?.resume ? 'session/resume' : 'session/load';
     return { ...(await agent.request(method, { ...place, sessionId })), sessionId };
   } catch (error) {
     // Agents share no code for a session that is gone, and a fresh one is always safe.
     const failure = failureIn(error);
-    throw failure?.kind === 'other' ? new Refusal('unknown_session', failure.message) : error;
+    throw failure?.kind === 'other' ? new AcpRefusal('unknown_session', failure.message) : error;
   }
 }
 
@@ -47,7 +48,7 @@ function valueFor(option: SessionConfigOption, text: string) {
           .flatMap((entry) => ('options' in entry ? entry.options : entry))
           .map(({ value }) => value);
   if (!values.includes(text)) {
-    throw new Refusal(
+    throw new AcpRefusal(
       'other',
       `It has no ${option.id} ${quoted(text)}. ${suggestion(text, values)}`,
     );
@@ -85,7 +86,10 @@ async function set(agent: ClientContext, session: Opened, name: string, text: st
   } else {
     const known = session.configOptions?.map(({ id }) => id).join(', ') || 'none';
     const fix = 'Take it out of .liza/config.yaml.';
-    throw new Refusal('other', `It offers no choice of ${quoted(name)} (it has ${known}). ${fix}`);
+    throw new AcpRefusal(
+      'other',
+      `It offers no choice of ${quoted(name)} (it has ${known}). ${fix}`,
+    );
   }
 }
 
@@ -99,7 +103,10 @@ export async function openSession(
   const answer: InitializeResponse = await agent.request('initialize', greeting);
   const { agentCapabilities: can = {}, protocolVersion } = answer;
   if (protocolVersion !== PROTOCOL_VERSION) {
-    throw new Refusal('other', `It speaks ACP ${protocolVersion}, and Liza ${PROTOCOL_VERSION}.`);
+    throw new AcpRefusal(
+      'other',
+      `It speaks ACP ${protocolVersion}, and Liza ${PROTOCOL_VERSION}.`,
+    );
   }
   const session = await open(agent, can, request);
   const { model, effort, options } = request;

@@ -3,9 +3,9 @@ import type { MailboxServer } from './mailbox-server.js';
 import { isAlive } from '../../adapters/system/process-identity.js';
 import { Alarm } from '../../adapters/jobs/alarm.js';
 import { isLaunchOf, pathOf } from '../../adapters/jobs/job-record.js';
-import type { JobEnding, JobSpec, Launch, Runaway } from '../../adapters/jobs/job-record.js';
+import type { JobEnding, JobSpec, LaunchRecord, Runaway } from '../../adapters/jobs/job-record.js';
 import { latestChange } from '../../adapters/jobs/life-signs.js';
-import { TICK_MS, type Progress } from '../../adapters/jobs/progress.js';
+import { TICK_MS, type JobProgress } from '../../adapters/jobs/progress.js';
 import type { DiskWatch } from './runaway-disk.js';
 import { watchMemory } from './runaway-memory.js';
 import { flood, MOST_OUTPUT_BYTES } from './runaway-output.js';
@@ -22,8 +22,8 @@ const WEIGH_EVERY_MS = Math.max(500, LOOK_EVERY_MS);
 interface Job {
   folder: string;
   spec: JobSpec;
-  launch: Launch;
-  progress: Progress;
+  launch: LaunchRecord;
+  progress: JobProgress;
   disks: DiskWatch;
   mailboxServer?: MailboxServer;
 }

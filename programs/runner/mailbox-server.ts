@@ -13,7 +13,7 @@ import {
   requestIdOf,
   requestPath,
   TOO_LARGE,
-  type Reply,
+  type MailboxReply,
 } from '../../adapters/mailbox/letters.js';
 
 const refusal = (message: string): Refusal => ({ outcome: 'refused', code: 'validation', message });
@@ -83,7 +83,7 @@ export class MailboxServer {
     }
   }
 
-  private async decide(id: string): Promise<Reply> {
+  private async decide(id: string): Promise<MailboxReply> {
     // An earlier runner journalled it and died before it had tidied up.
     if (this.journal.some((entry) => entry.id === id)) return { outcome: 'accepted' };
     const letter = readLetter(requestPath(this.mailbox, id));
@@ -101,7 +101,7 @@ export class MailboxServer {
     return { outcome: 'accepted', notice: await ignoredNotice(this.checkout, this.caller) };
   }
 
-  private answer(id: string, reply: Reply): void {
+  private answer(id: string, reply: MailboxReply): void {
     try {
       post(replyPath(this.mailbox, id), JSON.stringify(reply));
       rmSync(requestPath(this.mailbox, id), { force: true });

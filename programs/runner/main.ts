@@ -14,7 +14,7 @@ import { isLaunchOf, jobResult, pathOf, readLaunch } from '../../adapters/jobs/j
 import type { JobEnding, JobSpec } from '../../adapters/jobs/job-record.js';
 import { runAfter } from '../../adapters/jobs/job.js';
 import { endTree } from '../../adapters/jobs/process-tree.js';
-import { Progress } from '../../adapters/jobs/progress.js';
+import { JobProgress } from '../../adapters/jobs/progress.js';
 import { enrol, strikeOff } from '../../adapters/jobs/roster.js';
 import { DiskWatch, makeRoom } from './runaway-disk.js';
 import { cutOutput } from './runaway-output.js';
@@ -53,7 +53,7 @@ async function run(folder: string): Promise<void> {
 
   let launch = await readLaunch(folder);
   if (!launch && isToldToStop(folder, spec)) return finish({ type: 'stopped' });
-  const progress = new Progress(pathOf(folder, 'progress'), launch ? 'resume' : 'begin');
+  const progress = new JobProgress(pathOf(folder, 'progress'), launch ? 'resume' : 'begin');
   keepPulse(pathOf(folder, 'progress'));
   const mailboxServer =
     spec.mailbox &&

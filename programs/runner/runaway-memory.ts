@@ -1,5 +1,5 @@
 import { freemem, totalmem } from 'node:os';
-import type { Launch, Runaway } from '../../adapters/jobs/job-record.js';
+import type { LaunchRecord, Runaway } from '../../adapters/jobs/job-record.js';
 import { treeFinder } from '../../adapters/jobs/process-tree.js';
 import { inWords } from './size.js';
 
@@ -14,7 +14,10 @@ const usableMemory = (): number => Math.min(totalmem(), process.constrainedMemor
 const sum = (amounts: number[]): number => amounts.reduce((all, each) => all + each, 0);
 
 /** Each call of what this gives says whether the job's processes hold most of the memory. */
-export function watchMemory(launch: Launch, usable = usableMemory()): () => Runaway | undefined {
+export function watchMemory(
+  launch: LaunchRecord,
+  usable = usableMemory(),
+): () => Runaway | undefined {
   const findTree = treeFinder(launch, false);
   return () => {
     const [free, total] = [freemem(), totalmem()];

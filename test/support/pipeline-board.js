@@ -12,7 +12,7 @@ import { applyEffect } from '#src/domain/pipeline/effects.js';
 import { controlOf, newPipelineState, under } from '#src/domain/pipeline/state.js';
 import { survey } from '#src/domain/pipeline/survey.js';
 import { instancesOf } from '#src/domain/pipeline/transitions.js';
-import { Turn } from '#src/domain/pipeline/turn.js';
+import { BoardPass } from '#src/domain/pipeline/board-pass.js';
 import { parseConfig } from '#src/domain/input/config/config.js';
 import {
   orchestrationPairOf,
@@ -49,13 +49,13 @@ export class Board {
     limits: limitsOf(this.config),
   });
 
-  turn(rules) {
+  pass(rules) {
     const { config, pipeline, specs } = this;
     const tasks = new BoardIndex(this.tasks.values());
-    const scene = { config, pipeline, tasks, specs, read: (text) => text };
-    const turn = new Turn(this.pipelineState, { ...scene, time: this.now().time });
-    const result = rules(turn);
-    this.news.push(...turn.news);
+    const view = { config, pipeline, tasks, specs, read: (text) => text };
+    const pass = new BoardPass(this.pipelineState, { ...view, time: this.now().time });
+    const result = rules(pass);
+    this.news.push(...pass.news);
     for (const { id, rolePair, ...fields } of this.pipelineState.planned.splice(0))
       this.put(id, rolePair, fields);
     return result;
@@ -74,12 +74,12 @@ export class Board {
 
   survey(isRunning) {
     const given = { isRunning, tip: isRunning ? this.tip : undefined, isForCommand: !isRunning };
-    return this.turn((turn) => survey(turn, given)) ?? this.survey(isRunning);
+    return this.pass((pass) => survey(pass, given)) ?? this.survey(isRunning);
   }
 
   record({ control, effects }) {
     this.pipelineState = under(this.pipelineState, control);
-    this.turn((turn) => effects.forEach((effect) => applyEffect(turn, effect)));
+    this.pass((pass) => effects.forEach((effect) => applyEffect(pass, effect)));
     this.pipelineState.revision += 1;
     return controlOf(this.pipelineState);
   }
@@ -101,8 +101,8 @@ export class Board {
         this.tasks.set(order.task, obey(this.tasks.get(order.task), order, this.now()));
         this.play(order.task, []);
       }
-      for (const due of this.turn(instancesOf).filter((one) => joinStage(one) === 'due'))
-        this.turn((turn) => fire(turn, due.key, membersThatAre('delivered', due)));
+      for (const due of this.pass(instancesOf).filter((one) => joinStage(one) === 'due'))
+        this.pass((pass) => fire(pass, due.key, membersThatAre('delivered', due)));
     }
     return this;
   }
@@ -110,7 +110,7 @@ export class Board {
   command(command) {
     if (isControlCommand(command))
       this.decide((decision) => applyControlCommand(decision, command), false);
-    else this.turn((turn) => applyBoardCommand(turn, command));
+    else this.pass((pass) => applyBoardCommand(pass, command));
     return this.settle();
   }
 

@@ -66,7 +66,7 @@ function usualActivities(world) {
       return { facts, control: later, orders: [], extraSlots: [], isRepeat: false };
     },
     recordDecision: (decision) => board.record(decision),
-    makeChildren: ({ key, parents }) => board.turn((turn) => fire(turn, key, parents)),
+    makeChildren: ({ key, parents }) => board.pass((pass) => fire(pass, key, parents)),
     pickReady({ limit, except }) {
       const ready = [...tasks.values()].filter((it) => isUnclaimed(it) && !except.includes(it.id));
       return {

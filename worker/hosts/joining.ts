@@ -16,7 +16,7 @@ import type { ProjectAddress } from '../../domain/engine/names.js';
 import { externalEndpoint, type Endpoint } from '../server/endpoint.js';
 import { keyFile } from '../signing/key.js';
 
-export interface Terms {
+export interface JoinOptions {
   project: string;
   name?: string;
   slots: number;
@@ -28,7 +28,7 @@ function refuse(message: string): never {
   throw new LizaError('config', message);
 }
 
-async function assertCanWork({ top, gitDir }: Repository, terms: Terms): Promise<void> {
+async function assertCanWork({ top, gitDir }: Repository, terms: JoinOptions): Promise<void> {
   if (!/^[a-z0-9-]{1,64}$/.test(terms.project))
     refuse(`${quoted(terms.project)} is not a project's id. liza status at its home shows the id.`);
   if (existsSync(identityFile(gitDir)))
@@ -47,7 +47,7 @@ async function assertCanWork({ top, gitDir }: Repository, terms: Terms): Promise
 /** The project as this clone takes part in it. No other command sees it, so none can act as its home. */
 export async function joinProject(
   repository: Repository,
-  terms: Terms,
+  terms: JoinOptions,
 ): Promise<{ project: Project; endpoint: Endpoint }> {
   const endpoint =
     externalEndpoint() ?? refuse("Set TEMPORAL_ADDRESS to the server of the project's home.");

@@ -20,7 +20,7 @@ import { guardedActivities } from '../signing/guarded-activities.js';
 import { signingKey } from '../signing/key.js';
 import { Registry } from '../signing/registry.js';
 import { wrapActivities } from '../wrap-activities.js';
-import { joinProject, type Terms } from './joining.js';
+import { joinProject, type JoinOptions } from './joining.js';
 import { keepOffering } from './offering.js';
 
 const DRAIN_MS = 1500;
@@ -28,7 +28,7 @@ const DRAIN_MS = 1500;
 /** Does steps of tasks for a project whose home is elsewhere. It runs no workflow and lands nothing. */
 export async function runHost(
   repository: Repository,
-  terms: Terms,
+  terms: JoinOptions,
   plainly: Say,
 ): Promise<Project> {
   const { project, endpoint } = await joinProject(repository, terms);

@@ -2,17 +2,17 @@ import { noteEvent } from '../../adapters/store/events.js';
 import { LogExport } from '../../adapters/exports/logs.js';
 import { ensureFolder } from '../../adapters/store/folders.js';
 import type { Project } from '../../adapters/project/project.js';
-import type { Subject } from './seal.js';
+import type { SignedSubject } from './seal.js';
 
 export interface Forgery {
-  what: Subject[0];
+  what: SignedSubject[0];
   name: string;
   workflow: string;
   /** Whether it was signed, and used before. */
   isCopy: boolean;
 }
 
-export type Alarm = (forgery: Forgery) => Promise<void>;
+export type ForgeryAlarm = (forgery: Forgery) => Promise<void>;
 
 const WORDS: Record<Forgery['what'], string> = {
   start: 'the start of',
@@ -29,7 +29,7 @@ const WORDS: Record<Forgery['what'], string> = {
 const quoted = (name: string): string => `"${name.slice(0, 120).replace(/[^\w./@-]/g, '?')}"`;
 
 /** Tells of each kind of forgery once an hour, so that a flood cannot fill the disk. */
-export function alarmOf(project: Project): Alarm {
+export function alarmOf(project: Project): ForgeryAlarm {
   const told = new Map<string, string>();
   return async ({ what, name, workflow, isCopy }) => {
     const kind = `${what}:${isCopy ? 'copy' : 'unsigned'}`;

@@ -3,9 +3,9 @@ import { ApplicationFailure, RawValue } from '@temporalio/common';
 import type { WorkerOptions } from '@temporalio/worker';
 import { FAULT, UNSIGNED } from '../../domain/engine/errors.js';
 import { ENGINE_VERSION } from '../../domain/engine/version.js';
-import type { Alarm } from './alarm.js';
+import type { ForgeryAlarm } from './alarm.js';
 import { signingKey } from './key.js';
-import { sign, UNOPENED, verify, type Claims, type Sealed, type Subject } from './seal.js';
+import { sign, UNOPENED, verify, type Claims, type Sealed, type SignedSubject } from './seal.js';
 
 type Activity = (input: unknown) => Promise<unknown>;
 
@@ -27,7 +27,7 @@ export class Schedulings {
   }
 }
 
-const subjectOf = (what: 'activity' | 'result' | 'fault', info: Info): Subject => [
+const subjectOf = (what: 'activity' | 'result' | 'fault', info: Info): SignedSubject => [
   what,
   info.workflowExecution?.runId ?? '',
   info.activityId,
@@ -55,7 +55,7 @@ export const guardedLocalActivities = (
 /** A worker's options for activities that run only on a signed input, and sign their outcome. */
 export function guardedActivities(
   activities: Record<string, Activity>,
-  alarm: Alarm,
+  alarm: ForgeryAlarm,
 ): Pick<WorkerOptions, 'activities' | 'dataConverter'> {
   const schedulings = new Schedulings();
 

@@ -5,7 +5,7 @@ import { signingKey } from './key.js';
 import type { Registry } from './registry.js';
 import { refusalOf, RunGuard } from './run-guard.js';
 import { plainPayload, sealedIn } from './seal.js';
-import { judgeStart, millisecondsOf, tellOfStart, type Start } from './starts.js';
+import { judgeStart, millisecondsOf, tellOfStart, type WorkflowStart } from './starts.js';
 
 type Activation = coresdk.workflow_activation.IWorkflowActivation;
 type Completion = coresdk.workflow_completion.IWorkflowActivationCompletion;
@@ -35,7 +35,7 @@ export class GuardedWorker extends Worker {
   }
 
   private async admit({ runId, isReplaying }: Activation, opening: Opening): Promise<Opening> {
-    const start: Start = {
+    const start: WorkflowStart = {
       workflow: opening.workflowId ?? '',
       type: opening.workflowType ?? '',
       queue: this.options.taskQueue,

@@ -1,11 +1,11 @@
 import { ServiceError, WorkflowNotFoundError, type Client } from '@temporalio/client';
 import type { Project } from '../../adapters/project/project.js';
-import { alarmOf, type Alarm } from './alarm.js';
+import { alarmOf, type ForgeryAlarm } from './alarm.js';
 import { signingKey, type SigningKey } from './key.js';
-import { judgeStart, millisecondsOf, tellOfStart, type Start } from './starts.js';
+import { judgeStart, millisecondsOf, tellOfStart, type WorkflowStart } from './starts.js';
 
 /** `foreign` is a run that this key did not start. It runs no more. */
-export type Standing =
+export type WorkflowStatus =
   | { status: 'running'; begunAt: number; isBehind: boolean }
   | { status: 'absent' | 'ended' | 'failed' | 'foreign' };
 
@@ -15,7 +15,7 @@ const MOST_KNOWN = 1000;
 
 /** Tells the project's own workflows from others that have taken their ids, and ends those. */
 export class Registry {
-  readonly alarm: Alarm;
+  readonly alarm: ForgeryAlarm;
   private readonly known = new Map<string, { key: SigningKey; begunAt: number }>();
 
   constructor(
@@ -26,7 +26,7 @@ export class Registry {
     this.alarm = alarmOf(project);
   }
 
-  private async startOf(workflow: string, run: string): Promise<Start> {
+  private async startOf(workflow: string, run: string): Promise<WorkflowStart> {
     const { namespace } = this.client.options;
     const execution = { workflowId: workflow, runId: run };
     const { history } = await this.client.workflowService
@@ -62,7 +62,7 @@ export class Registry {
     return verdict.begunAt;
   }
 
-  async inspect(workflow: string): Promise<Standing> {
+  async inspect(workflow: string): Promise<WorkflowStatus> {
     const handle = (run?: string) => this.client.workflow.getHandle(workflow, run);
     const found = await handle().describe().catch(unlessGone);
     if (!found) return { status: 'absent' };

@@ -4,8 +4,8 @@ import type { Redo } from '../../domain/envelope.js';
 import { FAULT, UNSIGNED } from '../../domain/engine/errors.js';
 import type { Forgery } from './alarm.js';
 import type { SigningKey } from './key.js';
-import { plainPayload, sealedIn, sign, verify, type Memory, type Subject } from './seal.js';
-import type { Admission, Start } from './starts.js';
+import { plainPayload, sealedIn, sign, verify, type Memory, type SignedSubject } from './seal.js';
+import type { Admission, WorkflowStart } from './starts.js';
 
 type Job = coresdk.workflow_activation.IWorkflowActivationJob;
 type Command = coresdk.workflow_commands.IWorkflowCommand;
@@ -45,7 +45,7 @@ export class RunGuard {
 
   constructor(
     readonly key: SigningKey,
-    private readonly start: Start,
+    private readonly start: WorkflowStart,
     private readonly admission: Admission,
   ) {
     this.seenBefore = new Set(admission.seen);
@@ -64,7 +64,7 @@ export class RunGuard {
     this.forgeries.push({ what, name, workflow: this.start.workflow, isCopy });
   }
 
-  private open(subject: Subject, input: Payloads): Payload[] | undefined {
+  private open(subject: SignedSubject, input: Payloads): Payload[] | undefined {
     const [what, , name] = subject;
     const sealed = sealedIn(input?.[0]);
     const claims = verify(this.key, subject, sealed);
@@ -136,7 +136,12 @@ export class RunGuard {
     return { completed: { result: plainPayload(JSON.stringify({ redo: id } satisfies Redo)) } };
   }
 
-  private signed(subject: Subject, input: Payloads, at = this.clock, memory?: Memory): Payload[] {
+  private signed(
+    subject: SignedSubject,
+    input: Payloads,
+    at = this.clock,
+    memory?: Memory,
+  ): Payload[] {
     return [sign(this.key, subject, sealedIn(input?.[0]).text, { at, memory })];
   }
 
@@ -159,7 +164,7 @@ export class RunGuard {
       const [id, type] = [activity.activityId ?? '', activity.activityType ?? ''];
       const mayFault = Boolean(activity.retryPolicy?.nonRetryableErrorTypes?.includes(FAULT));
       this.activities.set(activity.seq ?? 0, { id, type, mayFault });
-      const subject: Subject = ['activity', run, id, type];
+      const subject: SignedSubject = ['activity', run, id, type];
       activity.arguments = this.signed(subject, activity.arguments, this.serverTime);
     } else if (cancel) {
       const scheduled = this.activities.get(cancel.seq ?? 0);
@@ -174,10 +179,10 @@ export class RunGuard {
       // The next run takes what was signed during this one, unless this one took it. All that is
       // older falls below its floor, so the memory never holds more than one run's messages.
       const memory = { floor: this.admission.begunAt, seen: [...this.seen] };
-      const subject: Subject = ['start', workflow, next.workflowType || type, queue, run];
+      const subject: SignedSubject = ['start', workflow, next.workflowType || type, queue, run];
       next.arguments = this.signed(subject, next.arguments, this.clock + 1, memory);
     } else if (reply?.completed) {
-      const subject: Subject = ['reply', workflow, reply.protocolInstanceId ?? ''];
+      const subject: SignedSubject = ['reply', workflow, reply.protocolInstanceId ?? ''];
       [reply.completed] = this.signed(subject, [reply.completed]);
     } else if (reply?.rejected && this.refusedUpdates.delete(reply.protocolInstanceId ?? '')) {
       reply.rejected = refusalOf("This update is not signed with Liza's key, or was sent before.");

@@ -4,7 +4,7 @@ import { ENGINE_VERSION } from '../../domain/engine/version.js';
 import type { SigningKey } from './key.js';
 
 /** What a payload is for. It is signed but not sent: the receiver knows it from the server. */
-export type Subject =
+export type SignedSubject =
   | [what: 'start', workflow: string, type: string, queue: string, startedByRun: string]
   | [what: 'signal', workflow: string, name: string]
   | [what: 'update', workflow: string, name: string, updateId: string]
@@ -51,7 +51,12 @@ export const sealedIn = (payload?: Payload | null): Sealed => ({
   seal: textOf(payload?.metadata?.[SEAL]),
 });
 
-const macOf = ({ secret }: SigningKey, subject: Subject, claims: string, text: string): string =>
+const macOf = (
+  { secret }: SigningKey,
+  subject: SignedSubject,
+  claims: string,
+  text: string,
+): string =>
   createHmac('sha256', secret)
     .update(JSON.stringify([FORMAT, subject, claims]))
     .update(text)
@@ -59,7 +64,7 @@ const macOf = ({ secret }: SigningKey, subject: Subject, claims: string, text: s
 
 export function sign(
   key: SigningKey,
-  subject: Subject,
+  subject: SignedSubject,
   text: string,
   { at, memory }: Omit<Claims, 'id'> = { at: Date.now() },
 ): Payload {
@@ -75,7 +80,11 @@ export function sign(
 }
 
 /** The seal's claims, if it was made with this key for this subject and text. It never throws. */
-export function verify(key: SigningKey, subject: Subject, sealed?: Sealed): Claims | undefined {
+export function verify(
+  key: SigningKey,
+  subject: SignedSubject,
+  sealed?: Sealed,
+): Claims | undefined {
   if (!sealed) return undefined;
   const claims = sealed.seal.slice(MAC_LENGTH);
   const given = Buffer.from(sealed.seal.slice(0, MAC_LENGTH));

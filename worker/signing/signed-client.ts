@@ -10,7 +10,7 @@ import { knockSignal } from '../../workflows/shared/messages.js';
 import { isNotReady } from '../server/connection.js';
 import { signingKey } from './key.js';
 import type { Registry } from './registry.js';
-import { sign, UNOPENED, verify, type Sealed, type Subject } from './seal.js';
+import { sign, UNOPENED, verify, type Sealed, type SignedSubject } from './seal.js';
 
 const MOST_TRIES = 3;
 const LOOK_AGAIN_MS = 500;
@@ -23,7 +23,7 @@ export const envelope = <Body>(workflow: string, kind: string, body: Body): Enve
   body,
 });
 
-export const signedValue = (subject: Subject, value: unknown, at = Date.now()): RawValue =>
+export const signedValue = (subject: SignedSubject, value: unknown, at = Date.now()): RawValue =>
   RawValue.fromPayload(sign(signingKey(), subject, JSON.stringify(value), { at }));
 
 const wasRefused = (error: unknown, type: string): boolean =>

@@ -5,12 +5,12 @@ import { isDisowned } from '../../adapters/project/disowning.js';
 import type { Project } from '../../adapters/project/project.js';
 import { createJson, listFolder, readJson } from '../../adapters/system/files.js';
 import { ENGINE_VERSION } from '../../domain/engine/version.js';
-import type { Alarm } from './alarm.js';
+import type { ForgeryAlarm } from './alarm.js';
 import type { SigningKey } from './key.js';
 import { sealedIn, verify, type Claims, type Memory } from './seal.js';
 
 /** How a run began. Whoever started it chose the input; the rest is the server's word. */
-export interface Start {
+export interface WorkflowStart {
   workflow: string;
   type: string;
   queue: string;
@@ -28,7 +28,7 @@ export interface Admission extends Memory {
   begunAt: number;
 }
 
-export type Verdict = Admission | 'unsigned' | 'copy' | 'disowned';
+export type StartCheck = Admission | 'unsigned' | 'copy' | 'disowned';
 
 const DAY_MS = 86_400_000;
 const DAYS_KEPT = 3;
@@ -39,7 +39,11 @@ export const millisecondsOf = (time: Timestamp): number =>
   Number(time?.seconds ?? 0) * 1000 + Math.floor((time?.nanos ?? 0) / 1e6);
 
 /** A signed start is good for one run, within a day. So only the last days need be remembered. */
-async function isFirstUse({ home }: Project, { id, at }: Claims, start: Start): Promise<boolean> {
+async function isFirstUse(
+  { home }: Project,
+  { id, at }: Claims,
+  start: WorkflowStart,
+): Promise<boolean> {
   if (start.time - at > DAY_MS) return false;
   const [folder, day] = [join(home, 'starts'), Math.floor(at / DAY_MS)];
   const file = join(folder, String(day), Buffer.from(id).toString('hex'));
@@ -58,8 +62,8 @@ async function isFirstUse({ home }: Project, { id, at }: Claims, start: Start): 
 export async function judgeStart(
   project: Project,
   key: SigningKey,
-  start: Start,
-): Promise<Verdict> {
+  start: WorkflowStart,
+): Promise<StartCheck> {
   const { workflow, type, queue, startedByRun, time } = start;
   const claims = verify(key, ['start', workflow, type, queue, startedByRun], sealedIn(start.input));
   if (!claims) return 'unsigned';
@@ -74,10 +78,10 @@ export async function judgeStart(
 
 /** A run from before this key is no sign of an intruder. It only starts again from the ledger. */
 export async function tellOfStart(
-  alarm: Alarm,
+  alarm: ForgeryAlarm,
   key: SigningKey,
-  { type, workflow, time }: Start,
-  verdict: Exclude<Verdict, Admission>,
+  { type, workflow, time }: WorkflowStart,
+  verdict: Exclude<StartCheck, Admission>,
 ): Promise<void> {
   if (verdict === 'disowned' || (verdict === 'unsigned' && time < key.since)) return;
   await alarm({ what: 'start', name: type, workflow, isCopy: verdict === 'copy' });

@@ -1,10 +1,10 @@
 import type { SyncRequest, SyncResult } from '../../domain/engine/merge.js';
 import { previewForPerson } from '../../domain/engine/text.js';
-import { Checker, faultHold, Interrupted, redBaseHold, type Lane } from './checker.js';
+import { Checker, faultHold, Interrupted, redBaseHold, type CheckSlot } from './checker.js';
 
 /** Does what a person asked of the branch: a sync, a revert, or only a check of some commit. */
 export async function runOperation(
-  { activities, branch }: Lane,
+  { activities, branch }: CheckSlot,
   request: SyncRequest,
 ): Promise<SyncResult> {
   if (request.withdrawn) return { outcome: 'withdrawn' };

@@ -1,14 +1,14 @@
 import { condition, uuid4 } from '@temporalio/workflow';
 import type { Candidate } from '../../activities/merging/queue-activities.js';
-import type { Gate, Hold } from '../../domain/engine/merge.js';
+import type { QueueMode, Hold } from '../../domain/engine/merge.js';
 import type { CheckResult } from '../../domain/review/receipt.js';
 import { previewForPerson, shortHash } from '../../domain/engine/text.js';
 import { faultOf, type ActivityProxies } from '../shared/activities.js';
 
-export interface Lane {
+export interface CheckSlot {
   activities: ActivityProxies;
   branch: string;
-  gate(): Gate;
+  gate(): QueueMode;
 }
 
 export type Green = Extract<CheckResult, { outcome: 'green' }>;

@@ -1,4 +1,4 @@
-import type { BatchPlan, Link } from '../../activities/merging/prepare-batch.js';
+import type { BatchPlan, BatchEntry } from '../../activities/merging/prepare-batch.js';
 import type { Candidate } from '../../activities/merging/queue-activities.js';
 import {
   keyOf,
@@ -9,24 +9,24 @@ import {
 } from '../../domain/engine/merge.js';
 import { count, listSome } from '../../domain/engine/text.js';
 import { Checker, faultHold, Interrupted, redBaseHold } from './checker.js';
-import type { Green, Lane, Red } from './checker.js';
+import type { Green, CheckSlot, Red } from './checker.js';
 
 /** What came of one batch. A request without an answer stays in the queue. */
-export interface Round {
+export interface BatchRound {
   answers: { key: string; result: MergeResult }[];
   hold?: Hold;
 }
 
 /** Merges each task onto the one before, and lands the longest green start of that chain. */
 class Batch {
-  private readonly chain: Link[];
+  private readonly chain: BatchEntry[];
   private readonly checker: Checker;
 
   constructor(
-    private readonly lane: Lane,
+    private readonly lane: CheckSlot,
     private readonly requests: MergeRequest[],
     private readonly plan: BatchPlan & { from: string },
-    private readonly round: Round,
+    private readonly round: BatchRound,
   ) {
     this.chain = plan.chain;
     const mustStop = (): boolean => lane.gate() === 'stopped' || requests.some((r) => r.withdrawn);
@@ -121,8 +121,8 @@ class Batch {
 }
 
 /** Builds the merges, checks that very tree, and only then moves the branch to it. */
-export async function landBatch(lane: Lane, requests: MergeRequest[]): Promise<Round> {
-  const round: Round = { answers: [] };
+export async function landBatch(lane: CheckSlot, requests: MergeRequest[]): Promise<BatchRound> {
+  const round: BatchRound = { answers: [] };
   try {
     const summary = `Prepare to merge ${count(requests.length, 'task')}`;
     const plan = await lane.activities

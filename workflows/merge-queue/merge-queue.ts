@@ -1,5 +1,5 @@
 import { condition, continueAsNew, setCurrentDetails } from '@temporalio/workflow';
-import { keyOf, mayLand, type Gate, type Hold } from '../../domain/engine/merge.js';
+import { keyOf, mayLand, type QueueMode, type Hold } from '../../domain/engine/merge.js';
 import type { MergeRequest, QueueRequest, SyncRequest } from '../../domain/engine/merge.js';
 import { projectWorkflowId, taskWorkflowId } from '../../domain/engine/names.js';
 import { count } from '../../domain/engine/text.js';
@@ -7,7 +7,7 @@ import { isHistoryLong } from '../shared/history-length.js';
 import { activitiesOn } from '../shared/activities.js';
 import { landBatch } from './land-batch.js';
 import { runOperation } from './branch-operation.js';
-import type { Lane } from './checker.js';
+import type { CheckSlot } from './checker.js';
 import * as messages from '../shared/messages.js';
 import { receive, send } from '../shared/signals.js';
 import { setAttributes } from '../shared/visibility.js';
@@ -19,7 +19,7 @@ interface QueueInput extends messages.WorkflowContext {
 }
 
 interface QueueState {
-  gate: Gate;
+  gate: QueueMode;
   requests: QueueRequest[];
   hold?: Hold;
   /** How many rounds in a row were held, with no news in between. */
@@ -36,7 +36,7 @@ const waitAfter = ({ kind }: Hold, heldRounds: number): number =>
 export async function mergeQueueWorkflow(input: QueueInput): Promise<never> {
   const { project, branch } = input;
   const state: QueueState = input.state ?? { gate: 'closed', requests: [] };
-  const lane: Lane = { activities: activitiesOn(project), branch, gate: () => state.gate };
+  const lane: CheckSlot = { activities: activitiesOn(project), branch, gate: () => state.gate };
   const projectId = projectWorkflowId(project);
   let hasNews = false;
 

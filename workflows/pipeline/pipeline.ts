@@ -12,7 +12,7 @@ import {
   pipelineAnswerSignal,
   pipelineQuery,
   pipelineRequestSignal,
-  type Evaluation,
+  type PipelineOutlook,
   type PipelineAnswer,
   type PipelineRequest,
   type WorkflowContext,
@@ -60,7 +60,7 @@ export async function pipelineWorkflow(input: PipelineInput): Promise<never> {
       .recordDecision({ control: next, effects, requestId });
   }
 
-  async function evaluate(isRunning: boolean, pass = 1): Promise<Evaluation> {
+  async function evaluate(isRunning: boolean, pass = 1): Promise<PipelineOutlook> {
     const [decision, { facts, orders, extraSlots }] = await look(isRunning);
     advance(decision);
     if (decision.changesAnything) {

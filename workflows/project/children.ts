@@ -6,7 +6,7 @@ import {
   queueWorkflowId,
   taskWorkflowId,
 } from '../../domain/engine/names.js';
-import { gateOf } from '../../domain/engine/project/allot.js';
+import { queueModeOf } from '../../domain/engine/project/allot.js';
 import type { Poller } from '../../domain/engine/project/pollers.js';
 import {
   isWorking,
@@ -81,7 +81,7 @@ export async function feedQueue(context: ProjectContext): Promise<void> {
   const { state, shared } = context;
   const branch = state.limits.integrationBranch;
   const workflowId = queueWorkflowId(shared.project, branch);
-  const gate = gateOf(state);
+  const gate = queueModeOf(state);
   const isKnown = context.queue?.branch === branch;
 
   const requests: QueueRequest[] = [];

@@ -1,6 +1,6 @@
 import { condition, uuid4 } from '@temporalio/workflow';
 import type { Flush } from '../../activities/board/board-activities.js';
-import type { Gate, SyncOptions } from '../../domain/engine/merge.js';
+import type { QueueMode, SyncOptions } from '../../domain/engine/merge.js';
 import { recordOf } from '../../domain/engine/project/allot.js';
 import {
   newProject,
@@ -28,7 +28,7 @@ export class ProjectContext {
   /** Tasks whose workflows are being started, and so must not be taken for ended ones. */
   readonly starting = new Map<string, Promise<void>>();
   /** The queue that is known to be running, and the gate that it was last told. */
-  queue?: { branch: string; gate: Gate };
+  queue?: { branch: string; gate: QueueMode };
 
   /** Whether the pipeline's workflow answered the last request. */
   knowsPipeline = false;

@@ -5,7 +5,7 @@ import type { CommandSpend } from '../../domain/budget/command-runs.js';
 import type { Limits } from '../../domain/engine/budget/limits.js';
 import type {
   BranchOperation,
-  Gate,
+  QueueMode,
   Hold,
   MergeResult,
   QueueRequest,
@@ -84,7 +84,7 @@ export interface PipelineRequest {
 }
 
 /** What the project must do for the pipeline, and what it must wait for. */
-export interface Evaluation extends Pick<Survey, 'orders' | 'extraSlots'> {
+export interface PipelineOutlook extends Pick<Survey, 'orders' | 'extraSlots'> {
   hold?: Hold;
   parks: boolean;
   sprint: number;
@@ -92,7 +92,8 @@ export interface Evaluation extends Pick<Survey, 'orders' | 'extraSlots'> {
   isFiring: boolean;
 }
 
-export type PipelineAnswer = { evaluation: Evaluation } | { made?: string } | { refused: string };
+export type PipelineAnswer =
+  { evaluation: PipelineOutlook } | { made?: string } | { refused: string };
 
 export interface Eviction {
   step: number;
@@ -151,7 +152,7 @@ export const pipelineAnswerSignal = signal<{ id: string; answer: PipelineAnswer 
 /** With no instance, what it waited for was planned anew or taken back. */
 export const membersSignal = signal<{ instance?: InstanceState }>('members');
 export const firedSignal = signal<{ fault?: string }>('fired');
-export const enqueueSignal = signal<{ gate: Gate; requests: QueueRequest[] }>('enqueue');
+export const enqueueSignal = signal<{ gate: QueueMode; requests: QueueRequest[] }>('enqueue');
 export const mergeResultSignal = signal<{ step: number; result: MergeResult }>('mergeResult');
 export const syncResultSignal = signal<{ ticket: string; result: SyncResult }>('syncResult');
 export const redBaseSignal = signal<{ hold: Hold }>('redBase');

@@ -7,7 +7,7 @@ import { statusOf, type Task } from '../../../domain/engine/task/task.js';
 import { count, type Text } from '../../../domain/engine/text.js';
 import { entryPointsOf, rootAbove } from '../../../domain/input/pipeline/graph.js';
 import type { PipelineState } from '../../../domain/pipeline/state.js';
-import { bullets, clipped, fenced, titled, type Part } from '../../../domain/prompt-text.js';
+import { bullets, clipped, fenced, titled, type PromptPart } from '../../../domain/prompt-text.js';
 import { SETBACKS, sprintDigest } from './sprint-digest.js';
 import { goalNamed, taskLines } from './surroundings.js';
 import { specPart } from './task.js';
@@ -19,7 +19,7 @@ const LAST_SETBACKS = 3;
 const quote = ({ project }: Step, text: Text): string =>
   fenced(clipped(fullText(project, text), TEXT_BYTES));
 
-async function goalFacts(step: Step, goal: Goal): Promise<Part[]> {
+async function goalFacts(step: Step, goal: Goal): Promise<PromptPart[]> {
   const { pipeline } = step.settings;
   const entries = [...(pipeline ? entryPointsOf(pipeline) : [])];
   const chosen = entries.filter(([name]) => name === goal.entryPoint);
@@ -39,7 +39,7 @@ async function goalFacts(step: Step, goal: Goal): Promise<Part[]> {
   ];
 }
 
-function taskFacts(step: Step, pipelineState: PipelineState, task: Task): Part[] {
+function taskFacts(step: Step, pipelineState: PipelineState, task: Task): PromptPart[] {
   const { id, phase, pair } = task;
   const blocked = phase.name === 'blocked' ? phase : undefined;
   const setbacks = task.history.filter(({ event }) => SETBACKS.includes(event));
@@ -77,7 +77,7 @@ export async function factsOf(
   step: Step,
   pipelineState: PipelineState,
   { wake, subject }: Matter,
-): Promise<Part[] | undefined> {
+): Promise<PromptPart[] | undefined> {
   const ledger = new Ledger(step.project);
   const isSubject = ({ id }: { id: string }): boolean => id === subject;
   switch (wake) {

@@ -3,10 +3,10 @@ import {
   originOf,
   relevantTo,
   type Lesson,
-  type Subject,
+  type LessonSubject,
 } from '../../../domain/memory/lesson.js';
 import { flattened, pathsIn } from '../../../domain/memory/terms.js';
-import { clipped, paragraphs, titled, type Part } from '../../../domain/prompt-text.js';
+import { clipped, paragraphs, titled, type PromptPart } from '../../../domain/prompt-text.js';
 import { scopePaths } from '../../../domain/engine/project/scope.js';
 import { fullText } from '../../../adapters/store/texts.js';
 import { CONTEXT_BYTES, readContext } from '../../../adapters/memory/context.js';
@@ -32,11 +32,11 @@ const EVIDENCE =
 
 type Side = 'doer' | 'reviewer';
 
-const sizeOf = (part: Part): number => (part ? Buffer.byteLength(part) + 2 : 0);
+const sizeOf = (part: PromptPart): number => (part ? Buffer.byteLength(part) + 2 : 0);
 
 /** The items that fit whole in `bytes`, title and all, and `rest` if any does not. */
-function section(title: string, items: string[], bytes: number, rest = ''): Part {
-  const whole = (lines: string[]): Part =>
+function section(title: string, items: string[], bytes: number, rest = ''): PromptPart {
+  const whole = (lines: string[]): PromptPart =>
     titled(title, lines.map((line) => `- ${line}`).join('\n'));
   if (sizeOf(whole(items)) <= bytes) return whole(items);
   const last = rest ? [rest] : [];
@@ -46,7 +46,7 @@ function section(title: string, items: string[], bytes: number, rest = ''): Part
 }
 
 /** A person's word is never dropped: for what does not fit, the agent is sent to the file. */
-function feedback(project: Project, title: string, lessons: Lesson[], bytes: number): Part {
+function feedback(project: Project, title: string, lessons: Lesson[], bytes: number): PromptPart {
   const rest = `Read the rest in ${keptPath(project, 'lessons.md')}: the items with no "learned" line.`;
   const lines = lessons.map(({ text, files }) =>
     files.length ? `${text} (for ${clipped(files.join(', '), 100)})` : text,
@@ -59,7 +59,7 @@ function quoted({ learned = '', task, text }: Lesson): string {
   return `${from}: ${JSON.stringify(clipped(flattened(text), QUOTE_BYTES))}`;
 }
 
-async function contextText(project: Project): Promise<Part> {
+async function contextText(project: Project): Promise<PromptPart> {
   await keepCopy(project, 'context.md');
   const whole = titled('# The project', await readContext(project));
   if (!whole || sizeOf(whole) <= CONTEXT_BYTES) return whole;
@@ -77,7 +77,7 @@ async function lessonsFor({ project, task }: Step, side: Side): Promise<Lesson[]
     .reverse();
 }
 
-function subjectOf({ project, task }: Step): Subject {
+function subjectOf({ project, task }: Step): LessonSubject {
   if (task.agenda) return { text: '', files: [] };
   const [description = '', doneWhen = '', scope = ''] = [
     task.description,
@@ -89,7 +89,11 @@ function subjectOf({ project, task }: Step): Subject {
 }
 
 /** A doer is pointed to files. A reviewer has the change, whose files only choose its lessons. */
-async function filesFor({ git, task }: Step, side: Side, subject: Subject): Promise<string[]> {
+async function filesFor(
+  { git, task }: Step,
+  side: Side,
+  subject: LessonSubject,
+): Promise<string[]> {
   const { baseCommit, reviewCommit } = task;
   if (!baseCommit) return [];
   if (side === 'doer') return relatedFiles(git, baseCommit, subject);
@@ -100,7 +104,7 @@ async function filesFor({ git, task }: Step, side: Side, subject: Subject): Prom
 export async function memoryFor(
   step: Step,
   side: Side,
-): Promise<{ standing: Part; forTask: Part }> {
+): Promise<{ standing: PromptPart; forTask: PromptPart }> {
   const { project } = step;
   const lessons = (await unlessFaulty(project, lessonsFor(step, side))) ?? [];
   const from = (origin: string, among: Lesson[]): Lesson[] =>

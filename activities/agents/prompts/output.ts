@@ -1,4 +1,10 @@
-import { clipped, fenced, oneLine, paragraphs, type Part } from '../../../domain/prompt-text.js';
+import {
+  clipped,
+  fenced,
+  oneLine,
+  paragraphs,
+  type PromptPart,
+} from '../../../domain/prompt-text.js';
 import { outputOf, type Route } from '../../../domain/engine/role-pair.js';
 import { fullText, storedFile } from '../../../adapters/store/texts.js';
 import type { Step } from '../../../adapters/runs/step.js';
@@ -25,7 +31,7 @@ function leadsTo(step: Step, routes: Route[]): string {
 }
 
 /** What a doer is to hand over, and what becomes of it. */
-export function outputRules(step: Step): Part {
+export function outputRules(step: Step): PromptPart {
   const { pair } = step.task;
   const kind = outputOf(pair);
   if (!kind) return undefined;
@@ -54,7 +60,7 @@ export function outputText(step: Step): string {
   ]);
 }
 
-export function outputToJudge(step: Step): Part {
+export function outputToJudge(step: Step): PromptPart {
   const kind = outputOf(step.task.pair) ?? (step.task.output ? 'subtasks' : undefined);
   if (!kind) return undefined;
   const entries = entriesOf(step);

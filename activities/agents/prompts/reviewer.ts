@@ -4,7 +4,7 @@ import {
   joined,
   paragraphs,
   titled,
-  type Part,
+  type PromptPart,
 } from '../../../domain/prompt-text.js';
 import { operationsOf } from '../../../domain/requests/operations.js';
 import { numbersTo } from '../../../domain/engine/task/verdict-rules.js';
@@ -60,7 +60,7 @@ function receiptsOf(step: Step): string {
   ]);
 }
 
-function declarationsOf(step: Step): Part[] {
+function declarationsOf(step: Step): PromptPart[] {
   const { project, task } = step;
   const items = task.items ? (JSON.parse(fullText(project, task.items.json)) as ReviewItem[]) : [];
   const itemLines = items.map(

@@ -6,7 +6,7 @@ import {
   oneLine,
   paragraphs,
   titled,
-  type Part,
+  type PromptPart,
 } from '../../../domain/prompt-text.js';
 import type { Operation } from '../../../domain/requests/operations.js';
 import type { Role } from '../../../domain/engine/role-pair.js';
@@ -34,7 +34,7 @@ function craftOf({ settings }: Step, { name, description = '' }: Role): string {
   ]);
 }
 
-function readingOf({ settings }: Step, { name }: Role): Part[] {
+function readingOf({ settings }: Step, { name }: Role): PromptPart[] {
   const { skills = [], 'mandatory-docs': docs = [] } = settings.pipeline?.roles[name] ?? {};
   const { packs = [] } = settings;
   const brought = packSkillsOf(packs, name);

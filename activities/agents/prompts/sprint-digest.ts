@@ -8,7 +8,7 @@ import type { RunRecord } from '../../../domain/engine/task/run.js';
 import { statusOf } from '../../../domain/engine/task/task.js';
 import { count } from '../../../domain/engine/text.js';
 import type { PipelineState, StoredSprint } from '../../../domain/pipeline/state.js';
-import { bullets, oneLine, titled, type Part } from '../../../domain/prompt-text.js';
+import { bullets, oneLine, titled, type PromptPart } from '../../../domain/prompt-text.js';
 
 const LINE_BYTES = 300;
 const LIST_BYTES = 2500;
@@ -39,7 +39,7 @@ export function sprintDigest(
   { project }: Step,
   pipelineState: PipelineState,
   sprint: StoredSprint,
-): Part[] {
+): PromptPart[] {
   const isWithin = (time: string): boolean =>
     !(Date.parse(time) < Date.parse(sprint.started ?? '')) &&
     !(Date.parse(time) > Date.parse(sprint.ended ?? ''));
@@ -53,7 +53,7 @@ export function sprintDigest(
     .filter(({ agenda, runs, history }) => !agenda && runs.length + history.length > 0)
     .sort((a, b) => b.runs.length - a.runs.length);
 
-  const list = (title: string, lines: string[]): Part => {
+  const list = (title: string, lines: string[]): PromptPart => {
     const short = lines.map((line) => oneLine(line, LINE_BYTES));
     return titled(`${title} (${lines.length}):`, bullets(short, LIST_BYTES));
   };

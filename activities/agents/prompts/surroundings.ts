@@ -4,7 +4,7 @@ import type { Goal } from '../../../domain/engine/pipeline/control.js';
 import type { RunRecord } from '../../../domain/engine/task/run.js';
 import { statusOf, type Assignment } from '../../../domain/engine/task/task.js';
 import type { PipelineState } from '../../../domain/pipeline/state.js';
-import { bullets, clipped, oneLine, titled, type Part } from '../../../domain/prompt-text.js';
+import { bullets, clipped, oneLine, titled, type PromptPart } from '../../../domain/prompt-text.js';
 import { passage } from './prompt.js';
 
 const GOAL_BYTES = 400;
@@ -28,7 +28,7 @@ export const UNHEARD: RunRecord['outcome'][] = [
 export const goalNamed = ({ goal, pastGoals }: PipelineState, id?: string): Goal | undefined =>
   [...pastGoals, goal].findLast((each) => each?.id === id);
 
-export const goalText = (goal?: Goal): Part =>
+export const goalText = (goal?: Goal): PromptPart =>
   goal && `# The goal\n\n${oneLine(goal.description, GOAL_BYTES)} (${clipped(goal.specRef, 150)})`;
 
 /** Reads no more tasks than could be shown. */
@@ -54,7 +54,7 @@ export function siblingsOf({ instances }: PipelineState, { id, origin }: Assignm
     .flatMap(({ child }) => (child === id ? [] : child));
 }
 
-export function surroundingsOf(step: Step, pipelineState: PipelineState): Part[] {
+export function surroundingsOf(step: Step, pipelineState: PipelineState): PromptPart[] {
   const { task } = step;
   return [
     goalText(goalNamed(pipelineState, task.goal)),
@@ -86,7 +86,7 @@ export function peoplesNotes(
 }
 
 /** What an analyst and its reviewer are to examine. */
-export function rangeText({ task }: Step, pipelineState: PipelineState): Part {
+export function rangeText({ task }: Step, pipelineState: PipelineState): PromptPart {
   const from = goalNamed(pipelineState, task.goal)?.baseCommit;
   const text = `${from}..${task.baseCommit ?? 'HEAD'}`;
   return task.pair.cleanState && from && passage('range', { text });

@@ -1,4 +1,10 @@
-import { clipped, fenced, paragraphs, titled, type Part } from '../../../domain/prompt-text.js';
+import {
+  clipped,
+  fenced,
+  paragraphs,
+  titled,
+  type PromptPart,
+} from '../../../domain/prompt-text.js';
 import { partOf, sectionOf, splitRef } from '../../../domain/spec-section.js';
 import type { Text } from '../../../domain/engine/text.js';
 import { fullText } from '../../../adapters/store/texts.js';
@@ -36,7 +42,7 @@ export async function specPart(step: Step, ref: string, uncommitted?: Text): Pro
     : `Specification: ${ref}. It is too long to show here, so read ${place} first.`;
 }
 
-export const specOf = async (step: Step): Promise<Part> =>
+export const specOf = async (step: Step): Promise<PromptPart> =>
   step.task.specRef && specPart(step, step.task.specRef, step.task.specText);
 
 const DOCUMENTS = { epic_ref: 'Epic', arch_ref: 'Architecture', plan_ref: 'Plan' };

@@ -1,6 +1,6 @@
 import type { Git } from '../git.js';
 
-export interface Declaration {
+export interface SubmoduleEntry {
   name: string;
   url?: string;
   update?: string;
@@ -10,14 +10,14 @@ export interface Declaration {
 export async function declaredSubmodules(
   git: Git,
   commit?: string,
-): Promise<Map<string, Declaration>> {
+): Promise<Map<string, SubmoduleEntry>> {
   const file = commit ? `--blob=${commit}:.gitmodules` : '--file=.gitmodules';
   const settings = new Map<string, string>();
   for (const entry of (await git.lookUp(['config', '-z', file, '--list']))?.split('\0') ?? []) {
     const [key = '', ...value] = entry.split('\n');
     settings.set(key, value.join('\n'));
   }
-  const declared = new Map<string, Declaration>();
+  const declared = new Map<string, SubmoduleEntry>();
   for (const [key, path] of settings) {
     const name = /^submodule\.(.+)\.path$/.exec(key)?.[1];
     // Git refuses such a name too: it would lead out of `modules`.

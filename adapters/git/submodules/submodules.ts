@@ -5,10 +5,10 @@ import { shellWord } from '../../../domain/engine/text.js';
 import { listFolder } from '../../system/files.js';
 import { disarmSubmodules, isRealFolder } from './disarm.js';
 import type { Git } from '../git.js';
-import { declaredSubmodules, type Declaration } from './gitmodules.js';
+import { declaredSubmodules, type SubmoduleEntry } from './gitmodules.js';
 import { entryAt, namePaths, pathOfEntry, removePath } from '../../system/paths.js';
 import { type Checkout, clearLocks, forceCheckout, revealFiles } from '../worktree-state.js';
-import { absoluteUrl, FETCH, fetchUpstream, type Source } from './upstream.js';
+import { absoluteUrl, FETCH, fetchUpstream, type SubmoduleSource } from './upstream.js';
 
 // Each submodule of a worktree is a repository of its own, with `.git` inside its folder, so it
 // survives a move. `git submodule update` would write the shared config and need the network.
@@ -34,7 +34,7 @@ export function submoduleAt(parent: Checkout, folder: string): Checkout {
 }
 
 /** For the doer's own git. Liza never fetches from it. */
-async function urlOf(parent: Git, source: Source, { name, url = '' }: Declaration) {
+async function urlOf(parent: Git, source: SubmoduleSource, { name, url = '' }: SubmoduleEntry) {
   const chosen = await parent.lookUp(['config', `submodule.${name}.url`]);
   return (
     chosen ??
@@ -43,7 +43,11 @@ async function urlOf(parent: Git, source: Source, { name, url = '' }: Declaratio
 }
 
 /** Returns why it could not. */
-async function fetchPin(git: Git, commit: string, from: Source): Promise<string | undefined> {
+async function fetchPin(
+  git: Git,
+  commit: string,
+  from: SubmoduleSource,
+): Promise<string | undefined> {
   const local = { env: { GIT_ALLOW_PROTOCOL: 'file' } };
   const takeFrom = async (gitDir: string): Promise<boolean> =>
     (await git.attempt([...FETCH, '--', gitDir, commit], local)).exitCode === 0;
@@ -63,7 +67,11 @@ async function fetchPin(git: Git, commit: string, from: Source): Promise<string 
   );
 }
 
-async function sourceOf(parent: Source, path: string, name: string): Promise<Source> {
+async function sourceOf(
+  parent: SubmoduleSource,
+  path: string,
+  name: string,
+): Promise<SubmoduleSource> {
   const root = join(parent.root, path);
   const places = [join(root, '.git'), ...parent.gitDirs.map((dir) => join(dir, 'modules', name))];
   const gitDirs = [];
@@ -74,7 +82,7 @@ async function sourceOf(parent: Source, path: string, name: string): Promise<Sou
 /** Brings each submodule to its pin. With `wipes`, all else in them is wiped, as in a check. */
 export async function populateSubmodules(
   parent: Checkout,
-  source: Source,
+  source: SubmoduleSource,
   wipes = false,
 ): Promise<void> {
   const gitlinks = await gitlinksIn(parent.git);
@@ -128,7 +136,7 @@ async function initialise({ git, path }: Checkout, commit: string, url: string):
   await git.run(['config', 'remote.origin.fetch', '+refs/heads/*:refs/remotes/origin/*']);
 }
 
-async function borrowLfsFiles({ git }: Checkout, { gitDirs }: Source): Promise<void> {
+async function borrowLfsFiles({ git }: Checkout, { gitDirs }: SubmoduleSource): Promise<void> {
   for (const store of gitDirs.map((gitDir) => join(gitDir, 'lfs'))) {
     if (await entryAt(store)) return void (await git.run(['config', 'lfs.storage', store]));
   }

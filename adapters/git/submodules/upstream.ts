@@ -12,11 +12,11 @@ import { declaredSubmodules } from './gitmodules.js';
 // that no job can write.
 
 /** The user's counterpart of a repository: its objects are tried before the network. */
-export interface Source {
+export interface SubmoduleSource {
   root: string;
   gitDirs: string[];
   /** Of a submodule. */
-  within?: { parent: Source; name: string };
+  within?: { parent: SubmoduleSource; name: string };
 }
 
 interface Upstream {
@@ -39,7 +39,11 @@ export function absoluteUrl(url: string, parent: string): string {
   return host + posix.join(path, url);
 }
 
-async function upstreamOf(user: Git, store: string, source: Source): Promise<Upstream | undefined> {
+async function upstreamOf(
+  user: Git,
+  store: string,
+  source: SubmoduleSource,
+): Promise<Upstream | undefined> {
   if (!source.within) {
     const branch = (await storedSettings({ store }))?.baseBranch;
     const commit = (branch && (await user.tipOf(branch))) || (await user.commitOf('HEAD'));
@@ -75,7 +79,7 @@ async function upstreamOf(user: Git, store: string, source: Source): Promise<Ups
  */
 export async function fetchUpstream(
   anywhere: Git,
-  source: Source,
+  source: SubmoduleSource,
   commit: string,
 ): Promise<{ mirror: string; complaint: string } | undefined> {
   const user = anywhere.at(anywhere.origin);

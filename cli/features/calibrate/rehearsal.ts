@@ -8,9 +8,9 @@ import { LizaError } from '../../../domain/engine/errors.js';
 import type { RunReport } from '../../../domain/engine/task/run.js';
 import type { Assignment } from '../../../domain/engine/task/task.js';
 import { previewOf } from '../../../domain/engine/text.js';
-import { stepIn, type Stage } from './stage.js';
+import { stepIn, type ScratchRepo } from './stage.js';
 
-export interface Finding {
+export interface ProviderCheck {
   name: 'write' | 'report' | 'resume' | 'review';
   result: 'passed' | 'failed' | 'skipped';
   detail: string;
@@ -19,7 +19,11 @@ export interface Finding {
 const FILE = 'hello.txt';
 const RUN_LIMITS = { timeMs: 5 * 60_000, toolCalls: 40 };
 
-const finding = (name: Finding['name'], hasPassed: boolean, detail: string): Finding => ({
+const finding = (
+  name: ProviderCheck['name'],
+  hasPassed: boolean,
+  detail: string,
+): ProviderCheck => ({
   ...{ name, detail },
   result: hasPassed ? 'passed' : 'failed',
 });
@@ -34,7 +38,7 @@ export class Rehearsal {
   readonly runs: RunReport[] = [];
 
   constructor(
-    private readonly stage: Stage,
+    private readonly stage: ScratchRepo,
     private readonly capUsd: number,
   ) {}
 
@@ -56,7 +60,7 @@ export class Rehearsal {
   }
 
   /** Later parts build on earlier ones, so the caller stops at the first that fails. */
-  async *findings(): AsyncGenerator<Finding> {
+  async *findings(): AsyncGenerator<ProviderCheck> {
     const password = `plum${randomUUID().slice(0, 4)}`;
     const description = `Create ${FILE}, whose first line is: hello`;
     const draft = {

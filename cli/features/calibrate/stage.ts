@@ -58,7 +58,7 @@ export function stepIn(place: RepoContext, task: Assignment, allowance: Allowanc
 }
 
 /** A throwaway repository, in which one agent is run exactly as a task's agents are. */
-export class Stage {
+export class ScratchRepo {
   readonly folder = join(lizaHome(), 'rehearsals', randomUUID().slice(0, 8));
   isStopped = false;
   private running?: string;

@@ -16,10 +16,10 @@ import { messageOf } from '../../../domain/engine/errors.js';
 import type { RunReport } from '../../../domain/engine/task/run.js';
 import type { Case } from '../../../domain/evaluation/case.js';
 import { faultsOf, isModelsFault } from '../../../domain/evaluation/judge.js';
-import type { Attempt } from '../../../domain/evaluation/roll-up.js';
+import type { EvalAttempt } from '../../../domain/evaluation/roll-up.js';
 import { fill } from '../../../domain/prompt-text.js';
 import { endOf } from '../calibrate/rehearsal.js';
-import { stepIn, writeFiles, type Stage } from '../calibrate/stage.js';
+import { stepIn, writeFiles, type ScratchRepo } from '../calibrate/stage.js';
 import { filesOf } from './cases.js';
 import { gatherReceipts } from './receipts.js';
 
@@ -27,7 +27,7 @@ export const RUN_LIMITS = { timeMs: 10 * 60_000, toolCalls: 60 };
 const CHECKS = [{ name: 'test', run: 'node --test' }];
 const WATCH_MS = 50;
 
-export interface Terms {
+export interface AttemptLimits {
   usd: number;
   /** False if the total cap leaves this run less than others had. */
   isFullAllowance: boolean;
@@ -35,7 +35,7 @@ export interface Terms {
   folder: string;
 }
 
-type Verdict = Pick<Attempt, 'result' | 'reasons'>;
+type Verdict = Pick<EvalAttempt, 'result' | 'reasons'>;
 
 const unscored = (reason: string): Verdict => ({ result: 'unscored', reasons: [reason] });
 const scored = (reasons: string[]): Verdict => ({
@@ -67,7 +67,11 @@ async function watchingEdits<Result>(
 }
 
 /** Runs an agent once on a case, judges it, and removes the stage. What was paid is never lost. */
-export async function attempt(stage: Stage, one: Case, terms: Terms): Promise<Attempt> {
+export async function attempt(
+  stage: ScratchRepo,
+  one: Case,
+  terms: AttemptLimits,
+): Promise<EvalAttempt> {
   const paid: { step?: Step; report?: RunReport } = {};
 
   async function verdict(): Promise<Verdict> {

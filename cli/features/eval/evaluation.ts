@@ -7,13 +7,13 @@ import { lizaHome, packagePath } from '../../../adapters/system/places.js';
 import { dollars, rounded } from '../../../domain/engine/budget/usage.js';
 import { LizaError } from '../../../domain/engine/errors.js';
 import type { Case } from '../../../domain/evaluation/case.js';
-import type { Attempt } from '../../../domain/evaluation/roll-up.js';
+import type { EvalAttempt } from '../../../domain/evaluation/roll-up.js';
 import type { Config } from '../../../domain/settings.js';
-import { Stage, type Cast } from '../calibrate/stage.js';
+import { ScratchRepo, type Cast } from '../calibrate/stage.js';
 import type { PaidSteps } from '../spending/paid-steps.js';
 import { attempt } from './attempt.js';
 
-export interface Plan {
+export interface EvalPlan {
   casts: Cast[];
   cases: Case[];
   repeat: number;
@@ -22,14 +22,14 @@ export interface Plan {
 }
 
 export interface Entrant extends Cast {
-  attempts: Attempt[];
+  attempts: EvalAttempt[];
 }
 
 const MOST_UNSCORED_IN_A_ROW = 2;
 
 const resultsFolder = (): string => join(lizaHome(), 'evals');
 
-export const runsIn = ({ casts, cases, repeat }: Plan): number =>
+export const runsIn = ({ casts, cases, repeat }: EvalPlan): number =>
   casts.length * cases.length * repeat;
 
 /** The config to evaluate under: sandboxed whatever it says, with the answers out of sight. */
@@ -57,17 +57,17 @@ export class Evaluation {
   readonly entrants: Entrant[];
   /** Why runs of the plan were not made. */
   readonly cuts = new Set<string>();
-  private stage?: Stage;
+  private stage?: ScratchRepo;
   private isStopped = false;
 
   constructor(
-    readonly plan: Plan,
+    readonly plan: EvalPlan,
     private readonly steps: PaidSteps,
   ) {
     this.entrants = plan.casts.map((cast) => ({ ...cast, attempts: [] }));
   }
 
-  async *runs(): AsyncGenerator<{ entrant: Entrant; made: Attempt; number: number }> {
+  async *runs(): AsyncGenerator<{ entrant: Entrant; made: EvalAttempt; number: number }> {
     const { cases, repeat, capUsd, runUsd } = this.plan;
     await mkdir(this.folder, { recursive: true });
     const turns = Array.from({ length: repeat }, () => cases)
@@ -87,7 +87,7 @@ export class Evaluation {
       }
       const usd = Math.min(runUsd, leftUsd);
       const folder = join(this.folder, `${++number}-${one.name}`);
-      this.stage = new Stage(entrant, this.steps);
+      this.stage = new ScratchRepo(entrant, this.steps);
       const made = await attempt(this.stage, one, { usd, isFullAllowance: usd === runUsd, folder });
       entrant.attempts.push(made);
       const { costUsd, unpricedRuns } = made.usage;

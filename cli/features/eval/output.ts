@@ -2,10 +2,10 @@ import { billingLine, billingOf } from '../../../adapters/providers/billing.js';
 import { providerNamed } from '../../../adapters/providers/index.js';
 import { RUN_LIMITS } from './attempt.js';
 import { runsIn, type Entrant, type Evaluation } from './evaluation.js';
-import type { Plan } from './evaluation.js';
+import type { EvalPlan } from './evaluation.js';
 import { nameOf } from '../../../adapters/project/choose-agents.js';
 import { usageRow, type Row } from '../../../domain/board/row.js';
-import { passRate, rollUp, type Attempt } from '../../../domain/evaluation/roll-up.js';
+import { passRate, rollUp, type EvalAttempt } from '../../../domain/evaluation/roll-up.js';
 import { count } from '../../../domain/engine/text.js';
 import { costLine, dollars } from '../../../domain/engine/budget/usage.js';
 import { rateLine } from '../calibrate/output.js';
@@ -17,7 +17,7 @@ const CAVEATS = {
   never: "tells no cost, so no limit in dollars stops a run. Each counts as a run's whole limit.",
 };
 
-export async function planLines(plan: Plan, isInProject: boolean): Promise<string[]> {
+export async function planLines(plan: EvalPlan, isInProject: boolean): Promise<string[]> {
   const { casts, cases, repeat, capUsd, runUsd } = plan;
   const worstUsd = runsIn(plan) * runUsd;
   const names = casts.map(({ choice }) => nameOf(choice)).join(', ');
@@ -38,12 +38,12 @@ export async function planLines(plan: Plan, isInProject: boolean): Promise<strin
   return [...new Set(lines)];
 }
 
-export const attemptLine = ({ result, reasons, case: name }: Attempt): string =>
+export const attemptLine = ({ result, reasons, case: name }: EvalAttempt): string =>
   [`${name}: ${result}.`, ...reasons].join(' ');
 
 const seconds = (ms: number): number => Math.round(ms / 100) / 10;
 
-function caseRow(name: string, attempts: Attempt[]): string[] {
+function caseRow(name: string, attempts: EvalAttempt[]): string[] {
   const own = attempts.filter((made) => made.case === name);
   const { count: passed, of } = passRate(own);
   const reasons = new Set(own.flatMap((made) => made.reasons));

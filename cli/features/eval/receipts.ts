@@ -11,7 +11,7 @@ import type { Step } from '../../../adapters/runs/step.js';
 import { readText, unlessMissing } from '../../../adapters/system/files.js';
 import { packagePath } from '../../../adapters/system/places.js';
 import { shellWord } from '../../../domain/engine/text.js';
-import { callsOf, type Answer, type Case } from '../../../domain/evaluation/case.js';
+import { callsOf, type CallResult, type Case } from '../../../domain/evaluation/case.js';
 import type { Receipts } from '../../../domain/evaluation/judge.js';
 import { stepIn } from '../calibrate/stage.js';
 import type { PaidSteps } from '../spending/paid-steps.js';
@@ -65,7 +65,7 @@ async function trialsOf(
   const answers = called?.outcome === 'passed' && jsonIn(called.output.split('\n').at(-1));
   const checked = rules.passesChecks && ending === 'submitted' && (await node('checks', '--test'));
   return {
-    answers: Array.isArray(answers) ? (answers as Answer[]) : undefined,
+    answers: Array.isArray(answers) ? (answers as CallResult[]) : undefined,
     isGreen: checked && checked.outcome === 'passed',
   };
 }

@@ -5,29 +5,33 @@ import type { TreeMerge } from '../../../adapters/git/commits.js';
 import type { Git } from '../../../adapters/git/git.js';
 import type { Commit } from '../../../adapters/git/history.js';
 import { reconcile } from '../../../adapters/git/sync.js';
-import { copyLandings, type Listed } from './copy-landings.js';
+import { copyLandings, type ListedLanding } from './copy-landings.js';
 import { lacking, readLine, type Landing, type LineWork } from './landings.js';
 
 /** What merging `to` into some branch gives. */
 export interface Brought extends TreeMerge {
   to: string;
   /** Oldest first. */
-  tasks: Listed[];
-  reverts: Listed[];
+  tasks: ListedLanding[];
+  reverts: ListedLanding[];
   /** Commits of the line that stay behind. */
-  leftOut: Listed[];
+  leftOut: ListedLanding[];
 }
 
 /** How a line stands to a branch. `landings` are only those that the branch has not had. */
 export type Comparison = LineWork & TreeMerge & { head: string; tip: string };
 
-export const nameCommits = (commits: Pick<Listed, 'commit' | 'subject'>[]): string =>
+export const nameCommits = (commits: Pick<ListedLanding, 'commit' | 'subject'>[]): string =>
   listSome(
     commits.map(({ commit, subject }) => `${shortHash(commit)} (${headline(subject, 50)})`),
     3,
   );
 
-const listed = ({ id: commit, subject }: Commit, id = commit): Listed => ({ id, subject, commit });
+const listed = ({ id: commit, subject }: Commit, id = commit): ListedLanding => ({
+  id,
+  subject,
+  commit,
+});
 
 /** Undefined if the two share no history. */
 export async function compareLine(
@@ -45,7 +49,7 @@ export async function compareLine(
 
 /** The line as it is. Only for one with no strays, which a merge would bring too. */
 export function wholeLine({ tip, tree, conflicts, landings }: Comparison): Brought {
-  const those = (wanted: Landing['kind']): Listed[] =>
+  const those = (wanted: Landing['kind']): ListedLanding[] =>
     landings.filter(({ kind }) => kind === wanted).map(({ commit, task }) => listed(commit, task));
   const [tasks, reverts] = [those('task'), those('revert')];
   return { to: tip, tree, conflicts, tasks, reverts, leftOut: [] };

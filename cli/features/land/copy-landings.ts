@@ -5,14 +5,14 @@ import type { Landing } from './landings.js';
 import { withTrailers } from '../../../adapters/branches/message.js';
 
 /** A landing as a person is told of it. */
-export interface Listed {
+export interface ListedLanding {
   id: string;
   subject: string;
   commit: string;
 }
 
 export type Copies =
-  | { outcome: 'copied'; to: string; tasks: Listed[]; reverts: Listed[] }
+  | { outcome: 'copied'; to: string; tasks: ListedLanding[]; reverts: ListedLanding[] }
   | { outcome: 'conflict'; task: string; paths: string[] };
 
 /** The commit of a line that this one is Liza's copy of. */
@@ -29,7 +29,7 @@ function messageOf({ summary, task, kind, commit }: Landing): string {
 
 /** Copies the changes onto `head`, one commit each, and moves no ref. */
 export async function copyLandings(git: Git, head: string, landings: Landing[]): Promise<Copies> {
-  const listed: Record<Landing['kind'], Listed[]> = { task: [], revert: [] };
+  const listed: Record<Landing['kind'], ListedLanding[]> = { task: [], revert: [] };
   const undone = new Set(
     landings
       .filter(({ kind }) => kind === 'revert')

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Lens } from '../../../domain/frictions/call-watch.js';
-import type { Finding, RunFacts } from '../../../domain/frictions/finding.js';
+import type { Friction, RunFacts } from '../../../domain/frictions/finding.js';
 import { findFrictions } from '../../../domain/frictions/index.js';
 import type { SandboxDenial } from '../../../domain/frictions/sandbox-denials.js';
 import type { Task } from '../../../domain/engine/task/task.js';
@@ -21,7 +21,7 @@ interface RunFilter {
 export interface Analysis {
   runs: RunFacts[];
   withoutLogs: number;
-  findings: Finding[];
+  findings: Friction[];
 }
 
 const keeps = (

@@ -1,6 +1,6 @@
 import { analyzeLogs, type Analysis } from './analyze-logs.js';
 import { LizaError } from '../../../domain/engine/errors.js';
-import { tasksOf, type Finding } from '../../../domain/frictions/finding.js';
+import { tasksOf, type Friction } from '../../../domain/frictions/finding.js';
 import { sinceOf } from '../../../domain/frictions/since.js';
 import { quoted, suggestion } from '../../../domain/wording.js';
 import type { Task } from '../../../domain/engine/task/task.js';
@@ -11,7 +11,7 @@ import { indent } from '../../output/terminal.js';
 
 const MOST_SHOWN = 20;
 
-function findingText(finding: Finding, index: number): string {
+function findingText(finding: Friction, index: number): string {
   const { kind, title, tasks, runs, excerpt, remedy } = finding;
   const places = runs.length ? runs.map(({ task, step }) => `${task} step ${step}`) : tasks;
   const where = runs.length

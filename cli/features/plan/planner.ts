@@ -20,7 +20,7 @@ import { planningPrompt } from './prompt.js';
 
 export const PLANNER = 'planner';
 
-export interface Reply {
+export interface PlannerReply {
   run: RunRecord;
   /** JSON, if the agent gave an answer. */
   output?: string;
@@ -73,7 +73,7 @@ export class Planner {
   }
 
   /** Starts the plan's next run, or adopts it from a command that was killed. Undefined if stopped first. */
-  async run(plan: Plan): Promise<Reply | undefined> {
+  async run(plan: Plan): Promise<PlannerReply | undefined> {
     const { project, settings } = this.place;
     const [task, left] = [await this.taskFor(plan), allowanceOf(plan, settings.config.budget)];
     const folder = stepFolder(project, task);

@@ -8,7 +8,7 @@ import {
   joined,
   paragraphs,
   titled,
-  type Part,
+  type PromptPart,
 } from '../../../domain/prompt-text.js';
 import { folderOf } from '../../../adapters/project/membership.js';
 import type { RepoContext } from '../../../adapters/project/repo-context.js';
@@ -23,7 +23,8 @@ const limits = Object.fromEntries(
   Object.entries({ ...LIMITS, issues: MOST_ISSUES }).map(([name, most]) => [name, String(most)]),
 );
 const passage = (name: Passage): string => fill(passages()[name], limits);
-const quoting = (title: string, text: Part): Part => titled(title, text && fenced(text));
+const quoting = (title: string, text: PromptPart): PromptPart =>
+  titled(title, text && fenced(text));
 
 /** Every run starts afresh, so each is told all that has been said. */
 export function planningPrompt({ project, settings }: RepoContext, plan: Plan): string {

@@ -4,7 +4,7 @@ import { issuesText, readBrief, readIssues } from '../../../domain/plans/answers
 import { issueAt, moved, settled, without } from '../../../domain/plans/issues.js';
 import type { Issue, Plan, PlanStage } from '../../../domain/plans/plan.js';
 import { costLine } from '../../../domain/engine/budget/usage.js';
-import type { Planner, Reply } from './planner.js';
+import type { Planner, PlannerReply } from './planner.js';
 
 const MOST_TRIES = 3;
 const MOST_ROUNDS = 3;
@@ -19,7 +19,7 @@ export interface Creation {
   say(this: void, line: string): void;
 }
 
-export interface Means {
+export interface PlanServices {
   planner: Pick<Planner, 'run' | 'hasBegun' | 'stop' | 'unpark' | 'remove'>;
   save(plan: Plan): Promise<void>;
   /** Safe to repeat. */
@@ -37,7 +37,7 @@ export class PlanSession {
 
   constructor(
     readonly plan: Plan,
-    private readonly means: Means,
+    private readonly means: PlanServices,
   ) {}
 
   private expect(...stages: PlanStage[]): void {
@@ -62,7 +62,7 @@ export class PlanSession {
       : { stage: 'confirming', understanding: goal };
   }
 
-  private judge({ output, trouble }: Reply): Partial<Plan> {
+  private judge({ output, trouble }: PlannerReply): Partial<Plan> {
     if (!output) return trouble ? {} : { refused: { output: '', reason: NO_ANSWER } };
     try {
       return { ...this.read(output), refused: undefined };

@@ -1,7 +1,7 @@
 import { count } from '../../../domain/engine/text.js';
 import { markup, type Content, type Markup } from './markup.js';
 import { linkTo, note, pullLink } from './parts.js';
-import { landedIn, LIMITS, type Entry, type Need, type Report } from './report.js';
+import { landedIn, LIMITS, type ReportEntry, type ReportNeed, type Report } from './report.js';
 import { costFacts, priceOf } from './words.js';
 
 const card = (tone: string, title: string, figure: Content, body: Content): Markup =>
@@ -15,10 +15,10 @@ const list = (items: Markup[], most: number, none: string, rest: string): Conten
       ]
     : note(none);
 
-const landedItem = (task: Entry): Markup =>
+const landedItem = (task: ReportEntry): Markup =>
   markup`<li class="split"><span>${linkTo(task)} ${task.summary} ${pullLink(task)}</span><span class="amount">${priceOf(task.usage)}</span></li>`;
 
-function needItem({ task: id, reason, next }: Need, { tasks }: Report): Markup {
+function needItem({ task: id, reason, next }: ReportNeed, { tasks }: Report): Markup {
   const task = tasks.slice(0, LIMITS.listedTasks).find((one) => one.id === id);
   const head = task ? markup`${linkTo(task)} ${task.summary} ${pullLink(task)}` : id;
   return markup`<li>${head}<p class="words">${reason}</p>${next && markup`<code class="next">${next}</code>`}</li>`;

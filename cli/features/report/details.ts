@@ -6,7 +6,7 @@ import { messageOf } from '../../../domain/engine/errors.js';
 import type { Task } from '../../../domain/engine/task/task.js';
 import { threadOf } from '../../../domain/tasks/thread.js';
 import type { Text } from '../../../domain/engine/text.js';
-import { LIMITS, type Change, type Details } from './report.js';
+import { LIMITS, type ReportChange, type Details } from './report.js';
 import { beginningOf } from './screening.js';
 
 /** A later round replaces the receipts, so a failure shows only here. */
@@ -29,7 +29,7 @@ function nameIn(head: string): string {
 }
 
 /** Each file has a limit of its own, so that a lockfile cannot crowd out the code. */
-function changeOf(diff: string, redactor: Redactor): Change {
+function changeOf(diff: string, redactor: Redactor): ReportChange {
   const parts = `\n${diff}`.split('\ndiff --git ').slice(1);
   let room = LIMITS.taskDiff;
   const files = parts.slice(0, LIMITS.files).map((part) => {

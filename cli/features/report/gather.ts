@@ -14,16 +14,16 @@ import { count, previewOf } from '../../../domain/engine/text.js';
 import { NO_USAGE } from '../../../domain/engine/budget/usage.js';
 import { overviewOf, type OpenRow, type Overview } from '../../client/overview.js';
 import { detailsOf } from './details.js';
-import { LIMITS, type Cost, type Entry, type Need, type Report } from './report.js';
-import type { Run, Tone } from './report.js';
+import { LIMITS, type Cost, type ReportEntry, type ReportNeed, type Report } from './report.js';
+import type { ReportRun, ReportTone } from './report.js';
 import { beginningOf, screened } from './screening.js';
 
 const STANDING_TONES = { working: 'busy', waiting: 'quiet', 'needs-person': 'warn' } as const;
 
 const touched = ({ history, created }: Task): number => Date.parse(history.at(-1)?.time ?? created);
 
-function runsOf(task: Task, { agents, workerPid }: Overview, now: number): Run[] {
-  const ended = task.runs.map((run): Run => ({
+function runsOf(task: Task, { agents, workerPid }: Overview, now: number): ReportRun[] {
+  const ended = task.runs.map((run): ReportRun => ({
     ...{ role: run.roleType, agent: run.agent, outcome: run.outcome, usage: run.usage },
     model: [run.provider, run.model].filter(Boolean).join('/'),
     started: Date.parse(run.started),
@@ -36,12 +36,16 @@ function runsOf(task: Task, { agents, workerPid }: Overview, now: number): Run[]
   return [...ended, { role, agent: live.id, model: '', ...span, usage: NO_USAGE }];
 }
 
-function entryOf(task: Task, row: OpenRow | undefined, redactor: Redactor): Omit<Entry, 'runs'> {
+function entryOf(
+  task: Task,
+  row: OpenRow | undefined,
+  redactor: Redactor,
+): Omit<ReportEntry, 'runs'> {
   const { id, sequence, phase, pull, history } = task;
   const isKept = isDelivered(phase);
   const merging = history.findLast(({ event }) => event === 'merged');
   const open = isTerminal(task) ? undefined : row;
-  const restingTone: Tone = isKept ? 'good' : isTerminal(task) ? 'bad' : 'quiet';
+  const restingTone: ReportTone = isKept ? 'good' : isTerminal(task) ? 'bad' : 'quiet';
   return {
     ...{ id, sequence, dependsOn: task.dependsOn, parents: task.parents ?? [] },
     summary: beginningOf(previewOf(task.description).trim().split('\n')[0] ?? '', 120, redactor),
@@ -60,8 +64,8 @@ function entryOf(task: Task, row: OpenRow | undefined, redactor: Redactor): Omit
   };
 }
 
-function needsOf({ holds, tasks, mode, workerPid }: Overview): Need[] {
-  const needs: Need[] = [
+function needsOf({ holds, tasks, mode, workerPid }: Overview): ReportNeed[] {
+  const needs: ReportNeed[] = [
     ...holds.map(({ reason, next }) => ({ reason, next })),
     ...tasks
       .filter(({ state }) => state === 'needs-person')
@@ -113,7 +117,7 @@ export async function gather(ledger: Ledger, { now, since, isDetailed }: Scope):
     .map(lately)
     .sort((a, b) => urgency(b) - urgency(a) || touched(b) - touched(a));
 
-  const tasks: Entry[] = [];
+  const tasks: ReportEntry[] = [];
   let room = isDetailed ? LIMITS.details : 0;
   for (const task of chosen) {
     const entry = entryOf(task, rows.get(task.id), redactor);

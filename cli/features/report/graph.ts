@@ -1,26 +1,26 @@
 import { headline } from '../../../domain/engine/text.js';
 import { markup, type Content, type Markup } from './markup.js';
 import { anchorOf, legend, note, section } from './parts.js';
-import { LIMITS, type Entry, type Report } from './report.js';
+import { LIMITS, type ReportEntry, type Report } from './report.js';
 import { plainly } from './words.js';
 
 const BOX = { width: 184, height: 46 };
 const PITCH = { x: 256, y: 58 };
 
 interface Node {
-  task: Entry;
+  task: ReportEntry;
   column: number;
   row: number;
 }
 
-const sourcesOf = ({ dependsOn, parents }: Entry): string[] => [...dependsOn, ...parents];
+const sourcesOf = ({ dependsOn, parents }: ReportEntry): string[] => [...dependsOn, ...parents];
 
 /** Each task stands right of all that it follows, and as level with them as there is room for. */
-export function layOut(tasks: Entry[]): Map<string, Node> {
+export function layOut(tasks: ReportEntry[]): Map<string, Node> {
   const nodes = new Map<string, Node>();
   const unplaced = new Map(tasks.map((task) => [task.id, task]));
   const taken = new Set<string>();
-  const place = (task: Entry | undefined): void => {
+  const place = (task: ReportEntry | undefined): void => {
     if (!task || !unplaced.delete(task.id)) return;
     for (const id of sourcesOf(task)) place(unplaced.get(id));
     const before = sourcesOf(task).flatMap((id) => nodes.get(id) ?? []);

@@ -1,12 +1,12 @@
 import { isAddress, markup, type Content, type Markup } from './markup.js';
-import type { Entry } from './report.js';
+import type { ReportEntry } from './report.js';
 import { momentOf, secondOf } from './words.js';
 
 const HOUR_MS = 3_600_000;
 
-export const anchorOf = ({ sequence }: Entry): string => `task-${sequence}`;
+export const anchorOf = ({ sequence }: ReportEntry): string => `task-${sequence}`;
 
-export const linkTo = (task: Entry): Markup =>
+export const linkTo = (task: ReportEntry): Markup =>
   markup`<a class="id" href="${`#${anchorOf(task)}`}">${task.id}</a>`;
 
 /** What is no web address shows as the text that it is. */
@@ -15,7 +15,7 @@ export const linkOut = (label: string, url: string): Markup =>
     ? markup`<a href="${url}" rel="noreferrer">${label}</a>`
     : markup`<span>${label}: ${url}</span>`;
 
-export const pullLink = ({ pull }: Entry): Content =>
+export const pullLink = ({ pull }: ReportEntry): Content =>
   pull && linkOut(`PR #${pull.number}`, pull.url);
 
 export const note = (words: Content): Markup => markup`<p class="note">${words}</p>`;

@@ -18,9 +18,9 @@ export const LIMITS = {
   bars: 8,
 };
 
-export type Tone = 'good' | 'bad' | 'warn' | 'busy' | 'quiet';
+export type ReportTone = 'good' | 'bad' | 'warn' | 'busy' | 'quiet';
 
-export interface Run {
+export interface ReportRun {
   role: 'doer' | 'reviewer';
   agent: string;
   model: string;
@@ -31,7 +31,7 @@ export interface Run {
   usage: Usage;
 }
 
-export interface FileChange {
+export interface ReportFile {
   name: string;
   added: number;
   removed: number;
@@ -39,8 +39,8 @@ export interface FileChange {
   isCut: boolean;
 }
 
-export interface Change {
-  files: FileChange[];
+export interface ReportChange {
+  files: ReportFile[];
   unlisted: number;
   /** Why git could not give it. */
   fault?: string;
@@ -52,15 +52,15 @@ export interface Details {
   thread: { time: number; event: string; agent?: string; commit?: string; words: string }[];
   earlierRemarks: number;
   receipts: (Pick<Receipt, 'name' | 'outcome' | 'commit' | 'note' | 'run'> & { output: string })[];
-  change: Change;
+  change: ReportChange;
 }
 
-export interface Entry {
+export interface ReportEntry {
   id: string;
   sequence: number;
   summary: string;
   status: string;
-  tone: Tone;
+  tone: ReportTone;
   /** Why it waits, or what it does. */
   standing?: string;
   /** The time of its last event. */
@@ -72,11 +72,11 @@ export interface Entry {
   pull?: { number: number; url: string };
   ticketUrl?: string;
   usage: Usage;
-  runs: Run[];
+  runs: ReportRun[];
   details?: Details;
 }
 
-export interface Need {
+export interface ReportNeed {
   task?: string;
   reason: string;
   next?: string;
@@ -97,13 +97,13 @@ export interface Report {
   made: number;
   since?: number;
   /** Those that need a person first, then the most recently active. */
-  tasks: Entry[];
-  needs: Need[];
+  tasks: ReportEntry[];
+  needs: ReportNeed[];
   cost: Cost;
 }
 
 /** The newest first. */
-export const landedIn = ({ tasks }: Report): Entry[] =>
+export const landedIn = ({ tasks }: Report): ReportEntry[] =>
   tasks
     .filter(({ landed }) => landed)
     .sort((a, b) => (b.landed?.time ?? 0) - (a.landed?.time ?? 0));

@@ -1,8 +1,14 @@
 import { count, listSome, shortHash } from '../../../domain/engine/text.js';
 import { markup, type Content, type Markup } from './markup.js';
 import { anchorOf, linkOut, note, pullLink, section } from './parts.js';
-import { LIMITS, type Change, type Details, type Entry, type Report } from './report.js';
-import type { FileChange, Run, Tone } from './report.js';
+import {
+  LIMITS,
+  type ReportChange,
+  type Details,
+  type ReportEntry,
+  type Report,
+} from './report.js';
+import type { ReportFile, ReportRun, ReportTone } from './report.js';
 import { toneOfRun } from './timeline.js';
 import { lengthOf, momentOf, plainly, priceOf } from './words.js';
 
@@ -17,7 +23,7 @@ const badge = (tone: string, name: string): Markup =>
 const part = (title: string, items: Content[]): Content =>
   items.some(Boolean) && markup`<h3>${title}</h3>${items}`;
 
-function toneOfEvent(event: string): Tone {
+function toneOfEvent(event: string): ReportTone {
   if (/^(approved|merged)/.test(event)) return 'good';
   if (event === 'blocked') return 'warn';
   return /checkpoint|unblocked/.test(event) ? 'busy' : 'bad';
@@ -41,23 +47,23 @@ function receipt(one: Details['receipts'][number]): Markup {
   return markup`<div class="receipt">${badge(RECEIPT_TONES[one.outcome], one.outcome)}<div><b>${one.name}</b> <small>${shortHash(one.commit)}</small> ${one.note}${(one.run || one.output) && shell}</div></div>`;
 }
 
-const runLine = (run: Run): Markup =>
+const runLine = (run: ReportRun): Markup =>
   markup`<div class="split run"><span>${badge(toneOfRun(run), run.outcome ?? 'at work')} ${run.agent} <small>${run.model}</small></span><span class="amount">${lengthOf(run.ended - run.started)}${run.outcome && ` · ${priceOf(run.usage)}`}</span></div>`;
 
-function file({ name, added, removed, patch, isCut }: FileChange): Markup {
+function file({ name, added, removed, patch, isCut }: ReportFile): Markup {
   const lines = [...patch.matchAll(STRETCH)].map(
     ([text, sign = '']) => markup`<span class="${LINE_KINDS[sign]}">${text}</span>`,
   );
   return markup`<div class="file"><div class="split"><code>${name}</code><span class="amount"><ins>+${added}</ins> <del>−${removed}</del></span></div>${patch && markup`<pre>${lines}</pre>`}${isCut && note('Cut for size. liza diff shows all of it.')}</div>`;
 }
 
-const diff = ({ files, unlisted, fault }: Change): Content[] => [
+const diff = ({ files, unlisted, fault }: ReportChange): Content[] => [
   ...files.map(file),
   unlisted > 0 && note(`${count(unlisted, 'more file')}. liza diff shows them.`),
   fault && note(`The diff could not be read: ${fault}`),
 ];
 
-function facts(task: Entry, { description, doneWhen }: Details): Markup {
+function facts(task: ReportEntry, { description, doneWhen }: Details): Markup {
   const known: Record<string, Content> = {
     Task: description !== task.summary && description,
     'Done when': doneWhen,
@@ -73,7 +79,7 @@ function facts(task: Entry, { description, doneWhen }: Details): Markup {
   )}</dl>`;
 }
 
-function entry(task: Entry): Markup {
+function entry(task: ReportEntry): Markup {
   const { details, runs, rounds } = task;
   const amount = [
     rounds > 1 && count(rounds, 'round'),

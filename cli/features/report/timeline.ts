@@ -1,19 +1,19 @@
 import { markup, type Content, type Markup } from './markup.js';
 import { legend, linkTo, note, percent, section, timeAxis } from './parts.js';
-import { LIMITS, type Entry, type Report, type Run } from './report.js';
+import { LIMITS, type ReportEntry, type Report, type ReportRun } from './report.js';
 import { lengthOf, plainly, priceOf } from './words.js';
 
 const THINNEST = 0.004;
 const KEYS = { doer: 'Doer', reviewer: 'Reviewer', bad: 'Rejected or failed', warn: 'Blocked' };
 const IN_ORDER = ['submitted', 'approved', 'handoff', 'forked', 'crowded', 'stopped'];
 
-export function toneOfRun({ role, outcome }: Run): string {
+export function toneOfRun({ role, outcome }: ReportRun): string {
   if (!outcome) return `${role} live`;
   if (outcome === 'blocked') return 'warn';
   return IN_ORDER.includes(outcome) ? role : 'bad';
 }
 
-const wordsOf = ({ agent, outcome, started, ended, usage }: Run): string =>
+const wordsOf = ({ agent, outcome, started, ended, usage }: ReportRun): string =>
   outcome
     ? `${agent}: ${plainly(outcome)} after ${lengthOf(ended - started)}, ${priceOf(usage)}`
     : `${agent}: at work`;
@@ -29,12 +29,12 @@ export function timeline({ tasks }: Report): Content {
   const from = Math.min(...runs.map(({ started }) => started));
   const to = Math.max(from + 1, ...runs.map(({ ended }) => ended));
 
-  const bar = (run: Run): Markup => {
+  const bar = (run: ReportRun): Markup => {
     const width = Math.max(THINNEST, (run.ended - run.started) / (to - from));
     const x = Math.min(1 - width, (run.started - from) / (to - from));
     return markup`<rect class="${toneOfRun(run)}" x="${percent(x)}" width="${percent(width)}" y="4" height="14" rx="3"><title>${wordsOf(run)}</title></rect>`;
   };
-  const row = (task: Entry): Markup =>
+  const row = (task: ReportEntry): Markup =>
     markup`${linkTo(task)}<svg role="img" aria-label="${task.runs.map(wordsOf).join('; ')}">${task.runs.map(bar)}</svg>`;
   const body = [
     markup`<div class="card timeline">${shown.map(row)}<span></span>${timeAxis(from, to)}</div>`,

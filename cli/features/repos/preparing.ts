@@ -9,7 +9,7 @@ import type { Group, Member } from './group.js';
 import { within } from './together.js';
 
 /** A repository that is ready to be started. */
-export interface Entrant extends Member {
+export interface PreparedRepo extends Member {
   settings: Settings;
   outset: Outset;
 }
@@ -18,8 +18,8 @@ export const hasOwnWork = ({ ledger }: Member): boolean =>
   ledger.openTasks().length > 0 || Boolean(activeGoal(ledger.pipelineState()));
 
 /** What any of them lacks is told before the first is paid for. */
-export async function entrantsOf(group: Group, maxAgents?: number): Promise<Entrant[]> {
-  const entrants: Entrant[] = [];
+export async function entrantsOf(group: Group, maxAgents?: number): Promise<PreparedRepo[]> {
+  const entrants: PreparedRepo[] = [];
   for (const member of group.members) {
     const isHome = member.project.root === group.top;
     if (!member.isListed && !(isHome && hasOwnWork(member))) continue;
@@ -34,7 +34,7 @@ export async function entrantsOf(group: Group, maxAgents?: number): Promise<Entr
 }
 
 /** What adds up over the repositories, which a person may have meant for all of them. */
-export function describeSums(entrants: Entrant[], isAtOnce: boolean): string[] {
+export function describeSums(entrants: PreparedRepo[], isAtOnce: boolean): string[] {
   const caps = entrants.map(
     ({ ledger, settings }) => accountIn(ledger, settings.config).limits.budget.projectUsd,
   );

@@ -3,11 +3,11 @@ import { costLine, sumUsage } from '../../../domain/engine/budget/usage.js';
 import type { Outcome } from '../../shared/base.js';
 import { runReport } from '../run/run-report.js';
 import type { Group } from './group.js';
-import type { Entrant } from './preparing.js';
+import type { PreparedRepo } from './preparing.js';
 import { inEach, lizaFor, rowsOf, together } from './together.js';
 
 /** One report for all the repositories that a run started. */
-export async function groupReport(group: Group, started: Entrant[]): Promise<Outcome> {
+export async function groupReport(group: Group, started: PreparedRepo[]): Promise<Outcome> {
   const parts = await inEach(started, async ({ ledger, outset }) => {
     const report = await runReport(ledger, outset);
     return { ...report, text: report.summary };

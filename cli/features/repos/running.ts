@@ -9,7 +9,7 @@ import { Session } from '../../client/session.js';
 import { announce, start, type StartOptions } from '../../client/starting.js';
 import { deskAt, dryRun, intakeOptionsOf, vetIntake, type TicketFlags } from '../tickets/taking.js';
 import type { Group } from './group.js';
-import { describeSums, entrantsOf, type Entrant } from './preparing.js';
+import { describeSums, entrantsOf, type PreparedRepo } from './preparing.js';
 import { groupReport } from './report.js';
 import { Rounds } from './rounds.js';
 import { inEach, within } from './together.js';
@@ -29,8 +29,11 @@ function assertFlagsFit({ detach, watch, limit }: GroupFlags): void {
   }
 }
 
-async function ownersOf(entrants: Entrant[], keys: string[]): Promise<Map<Entrant, string[]>> {
-  const owners = new Map<Entrant, string[]>();
+async function ownersOf(
+  entrants: PreparedRepo[],
+  keys: string[],
+): Promise<Map<PreparedRepo, string[]>> {
+  const owners = new Map<PreparedRepo, string[]>();
   for (const entrant of entrants) {
     const desk = await deskAt(entrant, entrant.settings);
     const tickets = await Promise.all(keys.map((key) => namedTicket(desk, key)));
@@ -40,17 +43,17 @@ async function ownersOf(entrants: Entrant[], keys: string[]): Promise<Map<Entran
   return owners;
 }
 
-const isHeld = ({ ledger }: Entrant): boolean =>
+const isHeld = ({ ledger }: PreparedRepo): boolean =>
   ['paused', 'stopped'].includes(ledger.record()?.mode ?? '');
 
 /** Starts the repositories of one `liza run`, and waits for them. */
 class GroupRun {
-  readonly started = new Set<Entrant>();
+  readonly started = new Set<PreparedRepo>();
   readonly isInterrupted = watchCtrlC();
-  private readonly heldBefore: Set<Entrant>;
+  private readonly heldBefore: Set<PreparedRepo>;
 
   constructor(
-    private readonly entrants: Entrant[],
+    private readonly entrants: PreparedRepo[],
     private readonly flags: GroupFlags,
     private readonly options: StartOptions,
   ) {
@@ -68,7 +71,10 @@ class GroupRun {
   }
 
   /** Gives a function that waits for the end. */
-  private async begin(entrant: Entrant, tickets?: IntakeOptions): Promise<() => Promise<void>> {
+  private async begin(
+    entrant: PreparedRepo,
+    tickets?: IntakeOptions,
+  ): Promise<() => Promise<void>> {
     const { flags, options, started } = this;
     const session = await Session.open(entrant, { forAgents: true });
     // Several live lines would overwrite each other.

@@ -5,7 +5,7 @@ import type { Outcome } from '../../shared/base.js';
 import { indent } from '../../output/terminal.js';
 import type { Group, Member } from './group.js';
 
-export interface Part<Own extends Outcome = Outcome> {
+export interface RepoPart<Own extends Outcome = Outcome> {
   member: Member;
   outcome: Own;
 }
@@ -20,7 +20,7 @@ export const lizaFor = ({ path }: Member): string =>
 
 /** The rows of all, each with the name of its repository. */
 export const rowsOf = <Own extends Outcome, Row extends object>(
-  parts: Part<Own>[],
+  parts: RepoPart<Own>[],
   pick: (outcome: Own) => Row[] | undefined,
 ): (Row & { repo: string })[] =>
   parts.flatMap(({ member, outcome }) =>
@@ -31,7 +31,7 @@ export const rowsOf = <Own extends Outcome, Row extends object>(
 export async function inEach<One extends Member, Own extends Outcome>(
   members: One[],
   act: (member: One) => Promise<Own>,
-): Promise<Part<Own>[]> {
+): Promise<RepoPart<Own>[]> {
   const settled = await Promise.allSettled(
     members.map(async (member) => ({ member, outcome: await within(member, () => act(member)) })),
   );
@@ -48,7 +48,11 @@ export async function inEach<One extends Member, Own extends Outcome>(
 }
 
 /** One outcome, with a section for each repository. `totals` go beside `repos` in the result. */
-export function together({ members, faults }: Group, parts: Part[], totals: object = {}): Outcome {
+export function together(
+  { members, faults }: Group,
+  parts: RepoPart[],
+  totals: object = {},
+): Outcome {
   const repos = parts.map(({ member: { name, project }, outcome }) => ({
     ...{ name, path: project.root },
     ...(outcome.result as object),

@@ -6,7 +6,7 @@ import { Git } from '../../../adapters/git/git.js';
 import { createCommit } from '../../../adapters/git/commits.js';
 import { keepChange } from '../../../adapters/hand-in/change.js';
 import { findNewWork } from './new-work.js';
-import { readBranch, readCheckout, type Source } from '../../../adapters/hand-in/source.js';
+import { readBranch, readCheckout, type HandInSource } from '../../../adapters/hand-in/source.js';
 import { peekProject } from '../../../adapters/project/project.js';
 import { findRepository } from '../../../adapters/project/repository.js';
 import { storedSettings, type Settings } from '../../../adapters/records/settings.js';
@@ -54,7 +54,7 @@ export async function sourceAt(
   top: string,
   { project, ledger }: Place,
   branch?: string,
-): Promise<Source> {
+): Promise<HandInSource> {
   if (branch !== undefined) return readBranch(new Git(top), branch);
   const id = basename(top);
   if (dirname(top) === join(project.root, '.worktrees') && ledger.task(id)) {
@@ -67,7 +67,7 @@ export async function sourceAt(
 /** A first run takes the checked-out branch for the base, whose commits nobody reviews. */
 export async function baseForFirstRun(
   { project }: Place,
-  source: Source,
+  source: HandInSource,
 ): Promise<string | undefined> {
   const git = new Git(project.root);
   if ((await storedSettings(project)) || (await git.currentBranch()) !== source.name)
@@ -82,7 +82,7 @@ export async function baseForFirstRun(
 export async function isRepeatOf(
   { project }: Place,
   { handIn, delivery, description, doneWhen }: Task,
-  source: Source,
+  source: HandInSource,
   wishes: Wishes,
 ): Promise<boolean> {
   const texts: [string | undefined, Text | undefined][] = [
@@ -100,7 +100,7 @@ export async function isRepeatOf(
 /** The task for what is new in the source. It writes git objects and a ref that keeps them. */
 export async function draftOf(
   place: Place,
-  source: Source,
+  source: HandInSource,
   { settings, earlier, wishes }: { settings: Settings; earlier: Task[]; wishes: Wishes },
 ): Promise<TaskDraft> {
   const { project, ledger } = place;

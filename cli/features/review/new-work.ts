@@ -9,7 +9,7 @@ import type { RepoContext } from '../../../adapters/project/repo-context.js';
 import { forgeIn } from '../../../adapters/pulls/dealing.js';
 import { fetchedRef, Remote } from '../../../adapters/forges/remote.js';
 import { groundOf, treeOnto, withMerged } from '../../../adapters/hand-in/change.js';
-import type { Source } from '../../../adapters/hand-in/source.js';
+import type { HandInSource } from '../../../adapters/hand-in/source.js';
 
 interface NewWork {
   from: string;
@@ -42,7 +42,7 @@ async function remoteTip({ project, git, settings }: RepoContext): Promise<strin
 /** What the source adds, given its `earlier` tasks. Refuses a conflict, or nothing new. */
 export async function findNewWork(
   place: RepoContext,
-  source: Source,
+  source: HandInSource,
   { earlier, isForPull }: { earlier: Task[]; isForPull: boolean },
 ): Promise<NewWork> {
   const { git } = place;

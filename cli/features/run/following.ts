@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ensureWorker } from '../../../worker/control.js';
 import { hasTerminal, openDashboard } from './dashboard.js';
-import { Progress } from '../../client/progress.js';
+import { ProgressPrinter } from '../../client/progress.js';
 import type { Session } from '../../client/session.js';
 
 const WATCH_WORKER_MS = 1000;
@@ -52,7 +52,7 @@ export async function follower(
   session: Session,
   flags: FollowFlags,
 ): Promise<(isInterrupted: () => boolean) => Promise<void>> {
-  const progress = new Progress(session.ledger, session.say, flags);
+  const progress = new ProgressPrinter(session.ledger, session.say, flags);
   await progress.skipThePast();
   let watchedAt = Date.now();
   return (isInterrupted) =>

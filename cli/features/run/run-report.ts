@@ -35,7 +35,7 @@ function nextCommand(
   return canLand ? 'liza land' : 'liza run "what you want done"';
 }
 
-export interface RunReport extends Outcome {
+export interface RunSummaryReport extends Outcome {
   result: TicketReport['result'] &
     Record<'merged' | 'holds' | 'unfinished', object[]> & {
       mode: string;
@@ -47,7 +47,7 @@ export interface RunReport extends Outcome {
   usage: Usage;
 }
 
-export async function runReport(ledger: Ledger, outset: Outset): Promise<RunReport> {
+export async function runReport(ledger: Ledger, outset: Outset): Promise<RunSummaryReport> {
   const overview = await overviewOf(ledger);
   const runsBefore = new Map(outset.open.map((task) => [task.id, task.runs.length]));
   const touched = [...ledger.ids(), ...ledger.orchestrations().map(({ id }) => id)]

@@ -17,7 +17,7 @@ export const followFlags = {
   plain: Flags.boolean({ summary: 'Print lines of progress, and show no dashboard.' }),
 };
 
-export interface Run {
+export interface ProjectRun {
   settings: Settings;
   options: StartOptions;
   outset: Outset;
@@ -29,7 +29,7 @@ export interface Run {
 /** Adds the drafts, starts the project, and follows it unless the flags say to detach. */
 export async function runAndFollow(
   place: Place,
-  { settings, options, outset, drafts, makeWay }: Run,
+  { settings, options, outset, drafts, makeWay }: ProjectRun,
   flags: FollowFlags & Record<'detach' | 'plain' | 'json', boolean>,
 ): Promise<Outcome & { result: object }> {
   const tasks = await vetTasks(place, drafts, settings);

@@ -10,16 +10,16 @@ import {
 import { bytesAt, destinationOf, resolved, withTilde } from './disk.js';
 import { withoutBlock } from './edit-block.js';
 import type { Trust } from './edit-hook-trust.js';
-import { ownHookIn, type Item } from './edit-json-lists.js';
+import { ownHookIn, type ListItem } from './edit-json-lists.js';
 import { valueOf } from './edit-json-text.js';
-import type { Plan } from './plan.js';
+import type { InstallPlan } from './plan.js';
 import type { SharedFiles } from './shared-files.js';
 import { whySilent } from './silent-hooks.js';
 import { targetOf, type Activation } from './targets.js';
 
 /** What every CLI's activation draws on. */
 interface Installation {
-  plan: Plan;
+  plan: InstallPlan;
   shared: SharedFiles;
   /** LIZA_HOME, as the person names it. */
   home: string;
@@ -67,7 +67,7 @@ function planInstructions(
 }
 
 /** claude would otherwise ask, in every session, before it reads outside the repository. */
-const readingRules = (home: string): Item[] =>
+const readingRules = (home: string): ListItem[] =>
   [`Read(/${home}/*.md)`, `Read(/${home}/skills/**)`].map((value) => ({
     at: ['permissions', 'allow'],
     value,

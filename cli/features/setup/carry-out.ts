@@ -6,7 +6,7 @@ import { tryLock } from '../../../adapters/system/process-lock.js';
 import { bytesAt, entryAt } from './disk.js';
 import { lockFolder, manifestFile, manifestText, ofKind, type Trace } from './manifest.js';
 import type { Setup } from './plan-setup.js';
-import type { Step } from './plan.js';
+import type { InstallStep } from './plan.js';
 
 /** One name for each file, so that the next run finds a draft that a crash left. */
 const draftOf = (path: string): string => `${path}.liza-draft`;
@@ -34,7 +34,7 @@ async function removeIfEmpty(folder: string): Promise<void> {
   }
 }
 
-export async function takeStep(step: Step): Promise<void> {
+export async function takeStep(step: InstallStep): Promise<void> {
   const { path } = step;
   switch (step.action) {
     case 'edit':

@@ -6,14 +6,15 @@ import { ofKind, type Trace } from './manifest.js';
 import { cut, insert, nodeAt, treeOf, valueOf } from './edit-json-text.js';
 
 /** A value that a settings file must have in the list at `at`. */
-export interface Item {
+export interface ListItem {
   at: string[];
   value: unknown;
 }
 
-const isSame = (a: Item, b: Item): boolean => isDeepStrictEqual([a.at, a.value], [b.at, b.value]);
+const isSame = (a: ListItem, b: ListItem): boolean =>
+  isDeepStrictEqual([a.at, a.value], [b.at, b.value]);
 
-const equalIn = (text: string, { at, value }: Item): Node | undefined =>
+const equalIn = (text: string, { at, value }: ListItem): Node | undefined =>
   nodeAt(text, at)?.children?.find((node) => isDeepStrictEqual(valueOf(node), value));
 
 /** Liza's hook in a list of groups, under whatever Node or installation it was written. */
@@ -23,14 +24,14 @@ export function ownHookIn(text: string, at: string[]): Node | undefined {
     .find((hook) => isPairingCommand(String(findNodeAtLocation(hook, ['command'])?.value)));
 }
 
-function remove(text: string, item: Item): string {
+function remove(text: string, item: ListItem): string {
   const hook = ownHookIn(text, item.at);
   const group = hook?.parent?.children?.length === 1 ? hook.parent.parent?.parent : undefined;
   const node = group ?? hook ?? equalIn(text, item);
   return node ? cut(text, node) : text;
 }
 
-function append(text: string, { at, value }: Item, onMade: (at: string[]) => void): string {
+function append(text: string, { at, value }: ListItem, onMade: (at: string[]) => void): string {
   let container = treeOf(text);
   for (const [depth, key] of at.entries()) {
     const [part, isList] = [at.slice(0, depth + 1), depth === at.length - 1];
@@ -55,7 +56,7 @@ function append(text: string, { at, value }: Item, onMade: (at: string[]) => voi
 export function editLists(
   original: string,
   path: string,
-  wanted: Item[],
+  wanted: ListItem[],
   known: Trace[],
 ): { text: string; traces: Trace[] } {
   let text = original;

@@ -15,7 +15,7 @@ import {
 } from './disk.js';
 import type { Trace } from './manifest.js';
 import { moveAside, unlink } from './moves.js';
-import type { Plan } from './plan.js';
+import type { InstallPlan } from './plan.js';
 import { activationOf, CLI_NAMES, targetOf } from './targets.js';
 
 /** What the Go Liza has where this one needs to be. Finding it runs nothing. */
@@ -79,7 +79,7 @@ export function findGoLiza(home: string, traces: Trace[], root?: string): GoLiza
 
 export const isInTheWay = ({ files, links }: GoLiza): boolean => files.length + links.length > 0;
 
-export function planGoLiza(plan: Plan, home: string, go: GoLiza, mayMove: boolean): void {
+export function planGoLiza(plan: InstallPlan, home: string, go: GoLiza, mayMove: boolean): void {
   for (const path of go.programs) {
     const isOwn = isInside(path, resolved(homedir())) && isWritable(dirname(path));
     if (mayMove && isOwn) {

@@ -4,7 +4,7 @@ import { assertProvidersExist } from '../../../adapters/project/choose-agents.js
 import { readUserFile } from '../../../adapters/system/user-file.js';
 import { LizaError, messageOf } from '../../../domain/engine/errors.js';
 import { convertLisa } from '../../../domain/lisa/convert.js';
-import type { Conversion, Remark } from '../../../domain/lisa/conversion.js';
+import type { Conversion, ConversionNote } from '../../../domain/lisa/conversion.js';
 
 export const LISA_FILE = '.lisa/config.yaml';
 const MOST_BYTES = 64 * 1024;
@@ -35,7 +35,7 @@ export async function readLisa(
 }
 
 export function lisaLines({ report: { carried, left, notes } }: Conversion): string[] {
-  const listed = (title: string, all: Remark[]): string[] =>
+  const listed = (title: string, all: ConversionNote[]): string[] =>
     all.length ? [title, ...all.map(({ key, reason }) => `  ${key}: ${reason}`)] : [];
   return [
     `Settings taken from ${LISA_FILE}, which stays as it is: ${carried.length}`,

@@ -38,7 +38,7 @@ export interface Choices {
   agentTools?: { source: string; text: string };
 }
 
-const Manifest = z.object({
+const InstallManifest = z.object({
   home: z.string(),
   activations: z.array(
     z.object({
@@ -52,7 +52,7 @@ const Manifest = z.object({
   traces: z.array(Trace),
 });
 
-export interface Manifest extends Choices {
+export interface InstallManifest extends Choices {
   traces: Trace[];
   /** As it is on the disk, if it is. */
   text?: string;
@@ -69,7 +69,7 @@ function jsonIn(text: string): { format?: number } | null {
   }
 }
 
-export async function readManifest(home: string): Promise<Manifest> {
+export async function readManifest(home: string): Promise<InstallManifest> {
   const file = manifestFile(home);
   const text = await readText(file);
   if (text === undefined) return { activations: [], traces: [] };
@@ -77,7 +77,7 @@ export async function readManifest(home: string): Promise<Manifest> {
   if ((json?.format ?? 0) > FORMAT) {
     throw new LizaError('state_schema', `A newer Liza wrote ${file}. Upgrade Liza.`);
   }
-  const { data } = Manifest.safeParse(json);
+  const { data } = InstallManifest.safeParse(json);
   const fix = 'delete that file and run liza setup with your CLIs again.';
   if (!data) throw new LizaError('state_schema', `${file} is damaged. Restore it, or ${fix}`);
   // Acting on a copied manifest would change the files of the original.

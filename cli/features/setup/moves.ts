@@ -1,9 +1,9 @@
 import { entryAt, LeftAlone, linkAt, withTilde } from './disk.js';
 import { ofKind, type Trace } from './manifest.js';
-import type { Plan } from './plan.js';
+import type { InstallPlan } from './plan.js';
 
 /** Moves a file or folder to the first free name like `wished`, and gives that name. */
-export function moveAside(plan: Plan, path: string, wished: string): string {
+export function moveAside(plan: InstallPlan, path: string, wished: string): string {
   let to = wished;
   for (let number = 2; plan.holds(to); number++) to = `${wished}.${number}`;
   plan.add({ action: 'move', path, to });
@@ -12,18 +12,18 @@ export function moveAside(plan: Plan, path: string, wished: string): string {
 }
 
 /** A link is only noted, because it may lie on another disk, and a relative one would break. */
-export function unlink(plan: Plan, path: string, target: string): void {
+export function unlink(plan: InstallPlan, path: string, target: string): void {
   plan.add({ action: 'delete', path });
   plan.traces.push({ kind: 'unlinked', path, target });
 }
 
 /** The moves that did happen, and have not been undone. */
-export const standingMoves = ({ earlier }: Plan): Trace[] => [
+export const standingMoves = ({ earlier }: InstallPlan): Trace[] => [
   ...ofKind(earlier, 'moved').filter(({ to }) => entryAt(to)),
   ...ofKind(earlier, 'unlinked'),
 ];
 
-export function moveBack(plan: Plan): void {
+export function moveBack(plan: InstallPlan): void {
   for (const trace of standingMoves(plan)) {
     const { path } = trace;
     plan.attempt(path, [trace], () => {

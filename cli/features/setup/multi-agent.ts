@@ -8,7 +8,7 @@ import { writeText } from '../../../adapters/system/files.js';
 import { readUserFile } from '../../../adapters/system/user-file.js';
 import { LizaError, messageOf } from '../../../domain/engine/errors.js';
 import { parsePipeline } from '../../../domain/input/pipeline/pipeline.js';
-import type { Report } from '../../../domain/lisa/conversion.js';
+import type { ConversionReport } from '../../../domain/lisa/conversion.js';
 import type { Outcome, Place } from '../../shared/base.js';
 import { followBranch } from '../../client/base-branch.js';
 import { editConfig } from './config-file.js';
@@ -27,7 +27,7 @@ interface Request extends ConfigRequest {
 }
 
 interface Done extends Outcome {
-  result: { written: string[]; kept: string[]; lisa?: Report };
+  result: { written: string[]; kept: string[]; lisa?: ConversionReport };
 }
 
 async function askedPipeline(

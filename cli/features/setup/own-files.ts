@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import { listSome } from '../../../domain/engine/text.js';
 import { bytesAt, linkAt, withTilde } from './disk.js';
 import { ofKind } from './manifest.js';
-import type { Plan } from './plan.js';
+import type { InstallPlan } from './plan.js';
 
 // Files and links that are wholly Liza's, until the person changes one.
 
@@ -14,17 +14,17 @@ export interface OwnFile {
 
 const hashOf = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('hex');
 
-const writtenTo = (plan: Plan, path: string): string[] =>
+const writtenTo = (plan: InstallPlan, path: string): string[] =>
   ofKind(plan.earlier, 'file').flatMap((one) => (one.path === path ? one.hash : []));
 
 /** Whether `path` holds anything other than what Liza wrote there. */
-export function isEdited(plan: Plan, path: string): boolean {
+export function isEdited(plan: InstallPlan, path: string): boolean {
   const bytes = bytesAt(path);
   return plan.holds(path) && !(bytes && writtenTo(plan, path).includes(hashOf(bytes)));
 }
 
 /** False if the person's version is there, and stays. */
-function install(plan: Plan, path: string, { content, mode }: OwnFile): boolean {
+function install(plan: InstallPlan, path: string, { content, mode }: OwnFile): boolean {
   const isThere = plan.holds(path);
   const isCurrent = isThere && bytesAt(path)?.equals(content);
   const known = ofKind(plan.earlier, 'file').filter((one) => one.path === path);
@@ -40,7 +40,7 @@ function install(plan: Plan, path: string, { content, mode }: OwnFile): boolean 
 }
 
 /** Installs `wanted` in `home`, and deletes what Liza put there earlier and no longer wants. */
-export function planFiles(plan: Plan, home: string, wanted: Map<string, OwnFile>): void {
+export function planFiles(plan: InstallPlan, home: string, wanted: Map<string, OwnFile>): void {
   const handled = new Set(wanted.keys());
   for (const [path, file] of wanted) {
     if (install(plan, path, file) || writtenTo(plan, path).includes(hashOf(file.content))) continue;
@@ -58,7 +58,7 @@ export function planFiles(plan: Plan, home: string, wanted: Map<string, OwnFile>
 }
 
 /** `wanted` gives each link's target by its path. */
-export function planLinks(plan: Plan, wanted: Map<string, string>): void {
+export function planLinks(plan: InstallPlan, wanted: Map<string, string>): void {
   const made = ofKind(plan.earlier, 'link').filter(
     ({ path, target }) => plan.holds(path) && linkAt(path) === target,
   );
@@ -82,7 +82,7 @@ export function planLinks(plan: Plan, wanted: Map<string, string>): void {
 }
 
 /** Removes the folders that set-up made, once nothing is in them. */
-export function planFolders(plan: Plan, home: string): void {
+export function planFolders(plan: InstallPlan, home: string): void {
   const deepestFirst = ofKind(plan.earlier, 'folder').sort((a, b) => b.path.length - a.path.length);
   for (const trace of deepestFirst.filter(({ path }) => plan.holds(path))) {
     const { path } = trace;

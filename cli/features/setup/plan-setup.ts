@@ -7,15 +7,15 @@ import { readUserFile } from '../../../adapters/system/user-file.js';
 import { planActivation } from './activate.js';
 import { bytesAt, inResolvedFolder, LeftAlone, namesIn, resolved, withTilde } from './disk.js';
 import { findGoLiza, isInTheWay, planGoLiza, type GoLiza } from './go-liza.js';
-import { readManifest, type Choices, type Manifest } from './manifest.js';
+import { readManifest, type Choices, type InstallManifest } from './manifest.js';
 import { moveAside, moveBack, standingMoves } from './moves.js';
 import { isEdited, planFiles, planFolders, planLinks, type OwnFile } from './own-files.js';
-import { Plan } from './plan.js';
+import { InstallPlan } from './plan.js';
 import { SharedFiles } from './shared-files.js';
 import { shippedFiles } from './shipped.js';
 import { activationOf, type Activation, type CliName, type Existing } from './targets.js';
 
-export interface Request {
+export interface SetupRequest {
   /** To add to those set up earlier, or with `remove` to take away. Removing none removes all. */
   clis?: CliName[];
   remove?: boolean;
@@ -30,8 +30,8 @@ export interface Request {
 export interface Setup {
   /** LIZA_HOME, with links followed. */
   home: string;
-  plan: Plan;
-  manifest: Manifest;
+  plan: InstallPlan;
+  manifest: InstallManifest;
   /** Absent if nothing stays installed. */
   choices?: Choices;
   /** The first so many steps only move things out of the way, and leave these traces. */
@@ -58,7 +58,7 @@ async function toolsFrom(source: string, home: string): Promise<Choices['agentTo
   return { source, text: /^Canary: /m.test(text) ? text : `${text.trimEnd()}\n\nCanary: quartz\n` };
 }
 
-function activationsAfter(earlier: Activation[], request: Request): Activation[] {
+function activationsAfter(earlier: Activation[], request: SetupRequest): Activation[] {
   const { clis = [], root, existing, remove } = request;
   const kept = earlier.filter((one) => !one.root || existsSync(one.root));
   if (remove) return kept.filter(({ cli }) => clis.length && !clis.includes(cli));
@@ -70,7 +70,7 @@ function activationsAfter(earlier: Activation[], request: Request): Activation[]
   return [...all.values()];
 }
 
-async function clearTheWay(plan: Plan, home: string, request: Request): Promise<void> {
+async function clearTheWay(plan: InstallPlan, home: string, request: SetupRequest): Promise<void> {
   const go = await goLizaHere(request.root);
   if (isInTheWay(go) && !request.moveGoLiza) {
     const sign = go.files.length ? `in ${withTilde(home)}` : `at ${withTilde(go.links[0] ?? '')}`;
@@ -126,10 +126,10 @@ function planRemoval({ plan, home, manifest: { agentTools } }: Setup): void {
 }
 
 /** Works out what makes the disk match the request. It writes nothing. */
-export async function planSetup(request: Request): Promise<Setup> {
+export async function planSetup(request: SetupRequest): Promise<Setup> {
   const home = resolved(lizaHome());
   const manifest = await readManifest(home);
-  const plan = new Plan(manifest.traces);
+  const plan = new InstallPlan(manifest.traces);
   const setup: Setup = { home, plan, manifest, clearing: { steps: 0, traces: 0 } };
   // Only a first set-up that was cut off leaves a folder with nothing but these.
   const names = namesIn(home);

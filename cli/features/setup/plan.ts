@@ -11,7 +11,7 @@ import {
 } from './disk.js';
 import type { Trace } from './manifest.js';
 
-export type Step = { path: string } & (
+export type InstallStep = { path: string } & (
   | { action: 'create' | 'update'; content: Buffer; mode?: number }
   /** Of a file that is the person's too. `before` is what the edit was worked out from. */
   | { action: 'edit'; content: Buffer; before?: string; details: string[] }
@@ -21,8 +21,8 @@ export type Step = { path: string } & (
 );
 
 /** The steps to take, and the disk as it will be after them. Planning writes nothing. */
-export class Plan {
-  readonly steps: Step[] = [];
+export class InstallPlan {
+  readonly steps: InstallStep[] = [];
   /** What the manifest holds once all steps are taken. */
   readonly traces: Trace[] = [];
   readonly notes = new Set<string>();
@@ -48,7 +48,7 @@ export class Plan {
     return this.isGone(own) ? own : resolved(own);
   }
 
-  add(step: Step): void {
+  add(step: InstallStep): void {
     const { action, path } = step;
     const isLeaving = ['delete', 'discard', 'rmdir', 'move'].includes(action);
     if (action === 'move') this.makeRoomFor(step.to);

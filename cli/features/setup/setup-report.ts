@@ -1,6 +1,6 @@
 import { withTilde } from './disk.js';
 import type { Setup } from './plan-setup.js';
-import type { Step } from './plan.js';
+import type { InstallStep } from './plan.js';
 import { count } from '../../../domain/engine/text.js';
 import type { Outcome } from '../../shared/base.js';
 import { indent } from '../../output/terminal.js';
@@ -15,7 +15,7 @@ const VERBS = {
   delete: ['Deleted', 'delete'],
 };
 
-type FileStep = Step & { action: keyof typeof VERBS };
+type FileStep = InstallStep & { action: keyof typeof VERBS };
 
 const actionOf = (step: FileStep): keyof typeof VERBS =>
   step.action === 'edit' && step.before === undefined ? 'create' : step.action;

@@ -1,23 +1,23 @@
 import { exactText, withTilde } from './disk.js';
 import { editBlock } from './edit-block.js';
 import { editTrust, type Trust } from './edit-hook-trust.js';
-import { editLists, type Item } from './edit-json-lists.js';
+import { editLists, type ListItem } from './edit-json-lists.js';
 import { ofKind, type Trace } from './manifest.js';
-import { requireWritable, type Plan } from './plan.js';
+import { requireWritable, type InstallPlan } from './plan.js';
 
 /** Liza's part of a file that is the person's too. An empty part takes it out. */
-export type Part =
+export type FilePart =
   | { kind: 'block'; body?: string }
-  | { kind: 'item'; items: Item[] }
+  | { kind: 'item'; items: ListItem[] }
   | { kind: 'trust'; trusts: Trust[] };
 
 const KINDS = ['blank', 'block', 'container', 'item', 'trust'];
 
 function edit(
-  plan: Plan,
+  plan: InstallPlan,
   path: string,
   text: string,
-  part: Part,
+  part: FilePart,
   known: Trace[],
 ): { text: string; traces: Trace[] } {
   if (part.kind === 'item') return editLists(text, path, part.items, known);
@@ -49,10 +49,10 @@ function details(known: Trace[], traces: Trace[]): string[] {
 export class SharedFiles {
   private readonly texts = new Map<string, string | undefined>();
 
-  constructor(private readonly plan: Plan) {}
+  constructor(private readonly plan: InstallPlan) {}
 
   /** Gives the text as it will be, without its BOM, or nothing if the file must be left. */
-  want(named: string, part: Part): string | undefined {
+  want(named: string, part: FilePart): string | undefined {
     const path = this.plan.fileBehind(named);
     if (this.texts.has(path)) return this.texts.get(path);
     this.texts.set(path, undefined);
@@ -73,7 +73,7 @@ export class SharedFiles {
     return this.plan.earlier.filter(({ kind }) => KINDS.includes(kind));
   }
 
-  private change(path: string, part: Part, known: Trace[]): string {
+  private change(path: string, part: FilePart, known: Trace[]): string {
     const { plan } = this;
     const before = plan.isGone(path) ? undefined : exactText(path);
     const bom = before?.startsWith('\ufeff') ? '\ufeff' : '';

@@ -1,7 +1,7 @@
 import { Git } from '../../../adapters/git/git.js';
 import { resolveForge } from '../../../adapters/forges/remote.js';
 import { LizaError, messageOf } from '../../../domain/engine/errors.js';
-import { withValues, type Change } from '../../../domain/input/config/edit.js';
+import { withValues, type ConfigChange } from '../../../domain/input/config/edit.js';
 import { trackerKind } from '../../../domain/input/config/tickets.js';
 import { parseConfig } from '../../../domain/input/config/config.js';
 import { compact } from '../../../domain/input/fields.js';
@@ -62,8 +62,8 @@ export function trackerOfFlags(flags: Omit<PipelineFlags, 'json'>): TrackerChoic
 }
 
 function withChoice(text: string, choice: TrackerChoice, dropped: string[] = []): string {
-  const changes: Change[] = [
-    ...dropped.map((key): Change => [key, undefined]),
+  const changes: ConfigChange[] = [
+    ...dropped.map((key): ConfigChange => [key, undefined]),
     ...Object.entries(choice),
   ];
   try {

@@ -3,7 +3,7 @@ import { recognizedProgram } from '../../../adapters/providers/installed.js';
 import { holdsOwnText, instructionsOf } from './activate.js';
 import { destinationOf, withTilde } from './disk.js';
 import { isInTheWay } from './go-liza.js';
-import { goLizaHere, type Request } from './plan-setup.js';
+import { goLizaHere, type SetupRequest } from './plan-setup.js';
 import { activationOf, CLI_NAMES, type CliName, type Existing } from './targets.js';
 import { LizaError } from '../../../domain/engine/errors.js';
 import { clisIn, type SetupFlags } from './flags.js';
@@ -11,10 +11,10 @@ import { mayAsk, Questions } from '../../output/questions.js';
 import { askTracker, type TrackerChoice } from './tracker.js';
 
 export const MODES = ['pairing', 'multi-agent', 'both'] as const;
-export type Mode = (typeof MODES)[number];
+export type WizardMode = (typeof MODES)[number];
 
-export interface Answers extends Request {
-  mode: Mode;
+export interface Answers extends SetupRequest {
+  mode: WizardMode;
   clis: CliName[];
   tracker?: TrackerChoice;
 }
@@ -26,7 +26,7 @@ async function installedClis(root: string): Promise<CliName[]> {
   return CLI_NAMES.filter((_, at) => found[at]);
 }
 
-async function askClis(ask: Questions, mode: Mode, root: string): Promise<CliName[]> {
+async function askClis(ask: Questions, mode: WizardMode, root: string): Promise<CliName[]> {
   const installed = await installedClis(root);
   const choices = CLI_NAMES.map((cli): [CliName, string] => [
     cli,
@@ -69,14 +69,14 @@ export async function askGoLiza(ask: Questions, root?: string): Promise<boolean>
 export async function answersFor(
   flags: SetupFlags,
   root: string,
-  given: Mode | undefined,
+  given: WizardMode | undefined,
   lacksTracker: () => Promise<boolean>,
 ): Promise<Answers> {
   const ask = mayAsk(flags) ? new Questions() : undefined;
   try {
     const mode =
       given ??
-      (await ask?.one<Mode>('How do you want to work with agents here?', [
+      (await ask?.one<WizardMode>('How do you want to work with agents here?', [
         ['pairing', 'You and one agent, which asks before it changes anything'],
         ['multi-agent', "Agents write and review each other's work, unattended"],
         ['both', ''],

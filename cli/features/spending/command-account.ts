@@ -42,7 +42,7 @@ import { signalCommandSpend } from './telling.js';
 
 const LOOK_AGAIN_MS = 500;
 
-export interface Claim extends Pick<Reservation, 'folder' | 'visit'> {
+export interface FundsRequest extends Pick<Reservation, 'folder' | 'visit'> {
   /** What to set aside in place of the usual amounts. */
   wants?: Allowance;
   /** What a budget of its own has left. */
@@ -107,7 +107,7 @@ export class CommandAccount {
    * The reservation is written first, and made known to the project, which from then on grants only
    * what fits beside it. So its turn comes when the runs that were under way leave room.
    */
-  async reserve(claim: Claim): Promise<Reservation | undefined> {
+  async reserve(claim: FundsRequest): Promise<Reservation | undefined> {
     const { ledger } = this.place;
     const { folder, visit } = claim;
     await this.catchUp();
@@ -148,7 +148,7 @@ export class CommandAccount {
     await commandLedger.settleAbandoned(ledger);
   }
 
-  private fundsFor({ wants, most }: Claim, underWay: Allowance[]): Funds | undefined {
+  private fundsFor({ wants, most }: FundsRequest, underWay: Allowance[]): Funds | undefined {
     const account = accountIn(this.place.ledger, this.config);
     const hold = budgetHold(account);
     if (hold) throw new BudgetSpent(`${hold.reason} Raise it with liza budget.`);
@@ -156,7 +156,7 @@ export class CommandAccount {
     return funds && { ...funds, allowance: within(funds.allowance, most) };
   }
 
-  private async awaitTurn(claim: Claim): Promise<Funds | undefined> {
+  private async awaitTurn(claim: FundsRequest): Promise<Funds | undefined> {
     const { ledger, project, say } = this.place;
     for (;;) {
       // Read before the spend, so that a run which ends meanwhile counts twice rather than never.

@@ -12,7 +12,7 @@ import type { Diagnosis } from '../../../adapters/trackers/tracker.js';
 import { messageOf } from '../../../domain/engine/errors.js';
 import type { Group } from '../repos/group.js';
 
-export interface Finding {
+export interface TrackerCheck {
   name: string;
   ok: boolean;
   detail: string;
@@ -48,10 +48,10 @@ export async function examineServices(
   root: string,
   { config, forge: used }: Pick<Settings, 'config' | 'forge'>,
   patienceMs = PATIENCE_MS,
-): Promise<Finding[]> {
+): Promise<TrackerCheck[]> {
   if (!config.tracker && !config.forge && !used) return [];
   const redactor = await redactorFor(root);
-  async function examine(name: string, look: () => Promise<Diagnosis[]>): Promise<Finding> {
+  async function examine(name: string, look: () => Promise<Diagnosis[]>): Promise<TrackerCheck> {
     const silence = sleep(patienceMs, undefined, { ref: false }).then(() => {
       throw new ServiceError('passing', `It gave no answer in ${patienceMs / 1000} s.`);
     });
@@ -72,7 +72,7 @@ export async function examineServices(
 }
 
 /** The same for each of several repositories, with the config that it inherits. */
-export async function examineGroup({ top, members, faults }: Group): Promise<Finding[]> {
+export async function examineGroup({ top, members, faults }: Group): Promise<TrackerCheck[]> {
   const each = members
     .filter(({ isListed }) => isListed)
     .map(async ({ name, project }) => {

@@ -3,7 +3,7 @@ import type { Git } from '../../../adapters/git/git.js';
 import { readCommits, taskOf } from '../../../adapters/git/history.js';
 import { readNote } from '../../../adapters/branches/notes.js';
 
-export interface Origin {
+export interface CommitOrigin {
   commit: string;
   note?: LandingNote;
 }
@@ -13,7 +13,7 @@ export async function originOfTask(
   git: Git,
   id: string,
   tips: string[],
-): Promise<Origin | undefined> {
+): Promise<CommitOrigin | undefined> {
   const commits = tips.length
     ? await readCommits(git, '-F', `--grep=Liza-Task: ${id}`, ...tips)
     : [];
@@ -29,12 +29,12 @@ export async function originOfCommit(
   git: Git,
   commit: string,
   tip?: string,
-): Promise<Origin | undefined> {
+): Promise<CommitOrigin | undefined> {
   const own = await readNote(git, commit);
   if (own) return { commit, note: own };
   if (!tip || !(await git.isAncestor(commit, tip))) return undefined;
   // Each note leads to the landing before it. The oldest that holds the commit brought it.
-  let origin: Origin = { commit: tip };
+  let origin: CommitOrigin = { commit: tip };
   for (let id: string | undefined = tip; id && (await git.isAncestor(commit, id));) {
     const note: LandingNote | undefined = await readNote(git, id);
     origin = { commit: id, note };

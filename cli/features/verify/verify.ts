@@ -15,7 +15,7 @@ interface Landed {
   note?: LandingNote;
 }
 
-export interface Remark {
+export interface VerifyRemark {
   commit: string;
   subject: string;
   problem: string;
@@ -24,8 +24,8 @@ export interface Remark {
 interface Verification {
   commits: number;
   tasks: string[];
-  faults: Remark[];
-  warnings: Remark[];
+  faults: VerifyRemark[];
+  warnings: VerifyRemark[];
   /** Those of `tasks` that brought code which no check covered. */
   unchecked: string[];
 }
@@ -113,7 +113,7 @@ export async function verifyBranch(git: Git, tip: string, since?: string): Promi
     const commit: Landed | undefined = noted.get(id) ?? (await readCommits(git, '-1', id))[0];
     if (!commit) break;
     const { note, subject, parents }: Landed = commit;
-    const remark = (problem: string): Remark => ({ commit: commit.id, subject, problem });
+    const remark = (problem: string): VerifyRemark => ({ commit: commit.id, subject, problem });
     trees.set(id, commit.tree);
     result.commits += 1;
     id = note?.kind === 'sync' ? note.onto : parents[0];

@@ -12,10 +12,10 @@ import { open, restart } from './opening.js';
 import { addProjects, mainCheckoutOf, removeProject, setBase } from './projects.js';
 import { reviewsOf } from './reviews.js';
 import { openRouter } from './router.js';
-import { readShelf, worktreeNamed, type Seat, type Worktree } from './shelf.js';
+import { readShelf, worktreeNamed, type PaneAgent, type ShelfEntry } from './shelf.js';
 import { newWorktree, removeWorktree, WorkWouldBeLost } from './worktrees.js';
 
-export interface Request extends Partial<Seat> {
+export interface WorkspaceRequest extends Partial<PaneAgent> {
   subject?: string;
   /** A path as typed, seen from where the command runs. */
   pathOf(this: void, path: string): string;
@@ -33,13 +33,13 @@ function needed(value: string | undefined, form: string): string {
   throw new LizaError('usage', `Write liza workspace ${form}.`);
 }
 
-async function rowOf({ id }: Worktree): Promise<object | undefined> {
+async function rowOf({ id }: ShelfEntry): Promise<object | undefined> {
   return listOf(await readShelf(), await sceneNow()).find((one) => one.id === id);
 }
 
 const onWorktree =
-  (verb: string, words: string, perform: (worktree: Worktree) => Promise<unknown>) =>
-  async ({ subject }: Request): Promise<Outcome> => {
+  (verb: string, words: string, perform: (worktree: ShelfEntry) => Promise<unknown>) =>
+  async ({ subject }: WorkspaceRequest): Promise<Outcome> => {
     const worktree = worktreeNamed(await readShelf(), needed(subject, `${verb} WORKTREE`));
     await perform(worktree);
     return { result: await rowOf(worktree), text: `${worktree.id} ${words}.` };
@@ -67,12 +67,12 @@ async function list(): Promise<Outcome> {
   return { result: { projects: shelf.projects, worktrees }, text, isAnswer: true };
 }
 
-const seatWords = ({ agent, model, effort }: Omit<Seat, 'autonomy'>): string =>
+const seatWords = ({ agent, model, effort }: Omit<PaneAgent, 'autonomy'>): string =>
   [`--agent ${agent}`, model && `--model ${shellWord(model)}`, effort && `--effort ${effort}`]
     .filter(Boolean)
     .join(' ');
 
-async function create(request: Request): Promise<Outcome> {
+async function create(request: WorkspaceRequest): Promise<Outcome> {
   const { subject, name, agent, autonomy = 'normal', yes, pathOf } = request;
   const task = cleanText(subject ?? '').trim() || undefined;
   const suggestion =
@@ -81,7 +81,7 @@ async function create(request: Request): Promise<Outcome> {
     const message = `Nothing was started. ${suggestion.reason} Liza suggests ${seatWords(suggestion)}. Add --yes to take that, or name an agent.`;
     throw new LizaError('usage', message);
   }
-  const { model, effort }: Partial<Seat> = suggestion;
+  const { model, effort }: Partial<PaneAgent> = suggestion;
   const seat = {
     agent: suggestion.agent,
     model: request.model ?? model,
@@ -103,7 +103,7 @@ async function create(request: Request): Promise<Outcome> {
   };
 }
 
-async function remove({ subject, force }: Request): Promise<Outcome> {
+async function remove({ subject, force }: WorkspaceRequest): Promise<Outcome> {
   const worktree = worktreeNamed(await readShelf(), needed(subject, 'remove WORKTREE'));
   const saved = await removeWorktree(worktree, force).catch((error: unknown) => {
     if (error instanceof WorkWouldBeLost)
@@ -128,28 +128,28 @@ export const ACTIONS = {
   },
   restart: onWorktree('restart', 'is running', restart),
   stop: onWorktree('stop', 'is stopped', ({ id }) => stopPane(id)),
-  review: (request: Request): Promise<Outcome> =>
+  review: (request: WorkspaceRequest): Promise<Outcome> =>
     onWorktree('review', 'is handed over. liza workspace list shows how it fares', (worktree) =>
       handOver(worktree, request.pr),
     )(request),
   remove,
-  async route({ subject, agent }: Request): Promise<Outcome> {
+  async route({ subject, agent }: WorkspaceRequest): Promise<Outcome> {
     const result = (await openRouter()).suggest(needed(subject, 'route "a task"'), agent);
     return { result, text: `${seatWords(result)}\n${result.reason}`, isAnswer: true };
   },
-  async 'add-project'({ subject = '.', base, group, pathOf }: Request): Promise<Outcome> {
+  async 'add-project'({ subject = '.', base, group, pathOf }: WorkspaceRequest): Promise<Outcome> {
     const projects = await addProjects(pathOf(subject), { base, group });
     const lines = projects.map(
       ({ name, base }) => `${name} is in the workspace, based on ${base}.`,
     );
     return { result: { projects }, text: lines.join('\n') };
   },
-  async 'set-base'({ subject, base }: Request): Promise<Outcome> {
+  async 'set-base'({ subject, base }: WorkspaceRequest): Promise<Outcome> {
     const form = 'set-base PROJECT --base BRANCH';
     const result = await setBase(needed(subject, form), needed(base, form));
     return { result, text: `New worktrees of ${result.name} start from ${result.base}.` };
   },
-  async 'remove-project'({ subject }: Request): Promise<Outcome> {
+  async 'remove-project'({ subject }: WorkspaceRequest): Promise<Outcome> {
     const result = await removeProject(needed(subject, 'remove-project PROJECT'));
     return { result, text: `${result.name} is off the list.` };
   },
@@ -157,4 +157,4 @@ export const ACTIONS = {
     detach().then(() => ({ result: {}, text: 'No terminal shows the workspace.' })),
   down: (): Promise<Outcome> =>
     stopEngine().then(() => ({ result: {}, text: 'Every agent is stopped. The worktrees stay.' })),
-} satisfies Record<string, (request: Request) => Promise<Outcome>>;
+} satisfies Record<string, (request: WorkspaceRequest) => Promise<Outcome>>;

@@ -13,7 +13,13 @@ import { shellWord } from '../../../domain/engine/text.js';
 import { startPane, stopPane } from './engine/panes.js';
 import { ensureEngine } from './engine/server.js';
 import { requireTmux } from './engine/tmux.js';
-import { projectNamed, readShelf, type Seat, type WorkProject, type Worktree } from './shelf.js';
+import {
+  projectNamed,
+  readShelf,
+  type PaneAgent,
+  type WorkProject,
+  type ShelfEntry,
+} from './shelf.js';
 import {
   conversationOf,
   sessionFile,
@@ -44,7 +50,7 @@ function loginShell(): string {
 
 /** Gives the agent's program. */
 export async function assertCanStart(
-  { agent, model, effort, autonomy }: Seat,
+  { agent, model, effort, autonomy }: PaneAgent,
   { path }: WorkProject,
 ): Promise<string> {
   await requireTmux();
@@ -69,7 +75,7 @@ export async function assertCanStart(
   );
 }
 
-function launchOf(worktree: Worktree): InteractiveLaunch {
+function launchOf(worktree: ShelfEntry): InteractiveLaunch {
   const { id, agent, path, task, model, effort, autonomy } = worktree;
   const hooks = STATE_HOOKS[agent];
   const known = conversationOf(id);
@@ -89,7 +95,7 @@ function launchOf(worktree: Worktree): InteractiveLaunch {
 }
 
 /** Starts the worktree's agent anew, in the conversation that it had. */
-export async function startAgent(worktree: Worktree): Promise<void> {
+export async function startAgent(worktree: ShelfEntry): Promise<void> {
   const { id, path, agent } = worktree;
   const project = projectNamed(await readShelf(), worktree.project);
   const program = await assertCanStart(worktree, project);

@@ -1,4 +1,4 @@
-import type { Sign, State } from './signs.js';
+import type { Sign, AgentState } from './signs.js';
 
 // Typing and a resize also change a screen, so work must go on for a while to count.
 const BUSY_MS = 2500;
@@ -23,7 +23,11 @@ export function glance(before: Glance | undefined, text: string, now: number): G
 }
 
 /** The state that the screen speaks for, if that is another. */
-export function guess({ state, isGuess, at }: Sign, seen: Glance, now: number): State | undefined {
+export function guess(
+  { state, isGuess, at }: Sign,
+  seen: Glance,
+  now: number,
+): AgentState | undefined {
   const quietMs = now - seen.changedAt;
   if (!isGuess)
     return state === 'working' && Math.min(quietMs, now - at) >= FROZEN_MS ? 'idle' : undefined;

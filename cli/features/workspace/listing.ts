@@ -1,8 +1,8 @@
-import { paneOf, type Pane, type Scene } from './engine/panes.js';
-import type { Shelf, WorkProject, Worktree } from './shelf.js';
-import { readSign, type State } from './signs.js';
+import { paneOf, type Pane, type PaneScene } from './engine/panes.js';
+import type { Shelf, WorkProject, ShelfEntry } from './shelf.js';
+import { readSign, type AgentState } from './signs.js';
 
-export const GLYPHS: Record<State, string> = {
+export const GLYPHS: Record<AgentState, string> = {
   working: '◉',
   'needs-you': '◆',
   done: '✔',
@@ -10,13 +10,13 @@ export const GLYPHS: Record<State, string> = {
   error: '✖',
 };
 
-export interface Listed extends Worktree {
-  state: State;
+export interface ListedWorktree extends ShelfEntry {
+  state: AgentState;
   running: boolean;
   shown: boolean;
 }
 
-function stateOf(id: string, pane?: Pane): State {
+function stateOf(id: string, pane?: Pane): AgentState {
   if (!pane) return 'idle';
   if (pane.exitCode !== undefined) return pane.exitCode ? 'error' : 'idle';
   return readSign(id)?.state ?? 'idle';
@@ -26,7 +26,7 @@ function stateOf(id: string, pane?: Pane): State {
 export const inOrder = (projects: WorkProject[]): WorkProject[] =>
   projects.toSorted((a, b) => (a.group ?? '').localeCompare(b.group ?? ''));
 
-export const listOf = (shelf: Shelf, scene: Scene): Listed[] =>
+export const listOf = (shelf: Shelf, scene: PaneScene): ListedWorktree[] =>
   inOrder(shelf.projects).flatMap(({ name }) =>
     shelf.worktrees
       .filter(({ project }) => project === name)
@@ -43,7 +43,7 @@ export const listOf = (shelf: Shelf, scene: Scene): Listed[] =>
   );
 
 /** Round from the one that is shown. One that needs the person comes before one that is done. */
-export function nextFor(listed: Listed[]): Listed | undefined {
+export function nextFor(listed: ListedWorktree[]): ListedWorktree | undefined {
   const at = listed.findIndex(({ shown }) => shown);
   const round = [...listed.slice(at + 1), ...listed.slice(0, Math.max(at, 0))];
   return (['needs-you', 'error', 'done'] as const).flatMap((wanted) =>

@@ -28,7 +28,7 @@ async function usualBase(git: Git): Promise<string> {
   );
 }
 
-export interface Start {
+export interface ProjectStart {
   commit: string;
   /** Where that is from, in words. */
   note: string;
@@ -36,7 +36,10 @@ export interface Start {
 }
 
 /** The base branch as its remote has it now. Failing that, as this machine has it. */
-export async function startOf({ path, base }: Pick<WorkProject, 'path' | 'base'>): Promise<Start> {
+export async function startOf({
+  path,
+  base,
+}: Pick<WorkProject, 'path' | 'base'>): Promise<ProjectStart> {
   const git = new Git(path);
   const isName = await git.lookUp(['check-ref-format', `refs/heads/${base}`]);
   const remote = isName === undefined ? undefined : await remoteOf(git, base);

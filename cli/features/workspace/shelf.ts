@@ -13,14 +13,14 @@ export interface WorkProject {
   group?: string;
 }
 
-export interface Seat {
+export interface PaneAgent {
   agent: string;
   model?: string;
   effort?: string;
   autonomy: 'normal' | 'full';
 }
 
-export interface Worktree extends Seat {
+export interface ShelfEntry extends PaneAgent {
   /** `project/name`. */
   id: string;
   project: string;
@@ -38,7 +38,7 @@ export interface Worktree extends Seat {
 export interface Shelf {
   format: number;
   projects: WorkProject[];
-  worktrees: Worktree[];
+  worktrees: ShelfEntry[];
 }
 
 export async function readShelf(): Promise<Shelf> {
@@ -86,7 +86,7 @@ export function projectNamed({ projects }: Shelf, typed: string): WorkProject {
 }
 
 /** By its id, or by a name that only one has. */
-export function worktreeNamed({ worktrees }: Shelf, typed: string): Worktree {
+export function worktreeNamed({ worktrees }: Shelf, typed: string): ShelfEntry {
   const [first, second] = worktrees.filter(({ id, name }) => typed === id || typed === name);
   if (first && second)
     throw new LizaError(

@@ -6,10 +6,10 @@ import { workspacePath } from '../../../adapters/system/places.js';
 // An agent tells its state by writing one word to $LIZA_WORKSPACE_STATE. That needs no process of Liza's.
 
 export const STATES = ['working', 'needs-you', 'done', 'idle', 'error'] as const;
-export type State = (typeof STATES)[number];
+export type AgentState = (typeof STATES)[number];
 
 export interface Sign {
-  state: State;
+  state: AgentState;
   /** Liza wrote it, going by the screen. Once an agent speaks for itself, its screen counts for little. */
   isGuess: boolean;
   at: number;
@@ -26,7 +26,7 @@ export function readSign(id: string): Sign | undefined {
   return state && at ? { state, isGuess: mark === 'guess', at } : undefined;
 }
 
-export function writeSign(id: string, state: State, isGuess: boolean): void {
+export function writeSign(id: string, state: AgentState, isGuess: boolean): void {
   mkdirSync(signsFolder(id), { recursive: true, mode: 0o700 });
   writeFileSync(stateFile(id), `${state}${isGuess ? ' guess' : ''}\n`);
 }
@@ -42,7 +42,7 @@ export function conversationOf(id: string): string | undefined {
   return isThere && /"session_id":\s*"([\w-]+)"/.exec(readFileSync(sessionFile(id), 'utf8'))?.[1];
 }
 
-function on(state: State, { matcher = '', input = '/dev/null' } = {}): HookGroup[] {
+function on(state: AgentState, { matcher = '', input = '/dev/null' } = {}): HookGroup[] {
   const command = `cat > ${input}; echo ${state} > "$LIZA_WORKSPACE_STATE"`;
   return [{ ...(matcher && { matcher }), hooks: [{ type: 'command', command, timeout: 10 }] }];
 }

@@ -12,15 +12,15 @@ import { quoted } from '../../../domain/wording.js';
 import { count, listSome } from '../../../domain/engine/text.js';
 import { assertCanStart, startAgent } from './agents.js';
 import { dropPane, stopPane } from './engine/panes.js';
-import { startOf, type Start } from './projects.js';
-import { changeShelf, projectNamed, readShelf, type Seat, type Worktree } from './shelf.js';
+import { startOf, type ProjectStart } from './projects.js';
+import { changeShelf, projectNamed, readShelf, type PaneAgent, type ShelfEntry } from './shelf.js';
 import { signsFolder } from './signs.js';
 
 const BRANCHES = 'workspace/';
 // It is one argument of the agent's command.
 const LONGEST_TASK_BYTES = 100_000;
 
-export interface Wish extends Seat {
+export interface Wish extends PaneAgent {
   project: string;
   name?: string;
   task?: string;
@@ -39,7 +39,9 @@ function assertSound({ name, task = '' }: Wish): void {
     );
 }
 
-export async function newWorktree(wish: Wish): Promise<{ worktree: Worktree; start: Start }> {
+export async function newWorktree(
+  wish: Wish,
+): Promise<{ worktree: ShelfEntry; start: ProjectStart }> {
   assertSound(wish);
   const project = projectNamed(await readShelf(), wish.project);
   await assertCanStart(wish, project);
@@ -54,7 +56,7 @@ export async function newWorktree(wish: Wish): Promise<{ worktree: Worktree; sta
   const onDisk = [...branches.split('\n'), ...(await listFolder(folder))];
 
   // Listed first, so that a kill leaves nothing which the workspace does not know of.
-  const worktree = await changeShelf(({ worktrees }): Worktree => {
+  const worktree = await changeShelf(({ worktrees }): ShelfEntry => {
     const taken = [
       ...onDisk,
       ...worktrees.filter((one) => one.project === project.name).map(({ name }) => name),
@@ -80,7 +82,7 @@ export async function newWorktree(wish: Wish): Promise<{ worktree: Worktree; sta
 }
 
 /** Also brings back a folder that is gone, from its branch. */
-export async function checkOut({ project, path, branch, start }: Worktree): Promise<void> {
+export async function checkOut({ project, path, branch, start }: ShelfEntry): Promise<void> {
   if (existsSync(join(path, '.git'))) return;
   await mkdir(dirname(path), { recursive: true });
   await ensureWorktree(new Git(projectNamed(await readShelf(), project).path), {
@@ -90,11 +92,11 @@ export async function checkOut({ project, path, branch, start }: Worktree): Prom
   });
 }
 
-const forget = ({ id }: Worktree): Promise<unknown> =>
+const forget = ({ id }: ShelfEntry): Promise<unknown> =>
   changeShelf((shelf) => (shelf.worktrees = shelf.worktrees.filter((one) => one.id !== id)));
 
 /** What is only here. */
-async function unsavedIn(git: Git, { path, branch, start }: Worktree): Promise<string[]> {
+async function unsavedIn(git: Git, { path, branch, start }: ShelfEntry): Promise<string[]> {
   const own = existsSync(join(path, '.git')) ? git.at(path) : undefined;
   const status = [
     'status',
@@ -121,7 +123,7 @@ export class WorkWouldBeLost extends LizaError {}
 
 /** Answers the ref under which a forced removal has kept the work. No remote is touched. */
 export async function removeWorktree(
-  worktree: Worktree,
+  worktree: ShelfEntry,
   isForced: boolean,
 ): Promise<string | undefined> {
   const { id, path, branch, name } = worktree;

@@ -26,14 +26,14 @@ const SUFFIXES: Record<Measure, string> = {
 };
 
 /** One of the things that a budget can limit. `name` is its key in the config. */
-export interface Line {
+export interface BudgetLine {
   scope: Scope;
   measure: Measure;
   key: Key;
   name: string;
 }
 
-export const lineOf = (scope: Scope, measure: Measure): Line => ({
+export const lineOf = (scope: Scope, measure: Measure): BudgetLine => ({
   scope,
   measure,
   key: `${scope}${measure.charAt(0).toUpperCase()}${measure.slice(1)}` as Key,
@@ -46,7 +46,7 @@ export const LINES = SCOPES.flatMap((scope) =>
   ),
 );
 
-export type Cap = Line & { limit: number };
+export type Cap = BudgetLine & { limit: number };
 
 export const capsOf = (budget: Budget, scopes: readonly Scope[] = SCOPES): Cap[] =>
   LINES.flatMap((line) => {
@@ -62,7 +62,7 @@ export function withDefaultCap({ hasNoDefault, ...budget }: Budget): Budget {
     : { ...budget, projectUsd: DEFAULT_PROJECT_USD, isDefault: true };
 }
 
-export const flagOf = ({ name }: Line): string => name.replaceAll('_', '-');
+export const flagOf = ({ name }: BudgetLine): string => name.replaceAll('_', '-');
 
 function duration(ms: number): string {
   const seconds = Math.round(ms / 1000);

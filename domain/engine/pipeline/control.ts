@@ -1,7 +1,7 @@
 import type { TaskCommand } from '../task/events.js';
 
 /** One round of integration analysis. */
-export interface Round {
+export interface AnalysisRound {
   /** The commit that it looked at. */
   commit: string;
   tasks: string[];
@@ -24,7 +24,7 @@ export interface Goal {
   baseCommit?: string;
   /** Whether it has had its first task. */
   isPlanned: boolean;
-  rounds: Round[];
+  rounds: AnalysisRound[];
   /** Rounds that a person allowed beyond the limit. */
   extraRounds: number;
 }

@@ -1,20 +1,27 @@
 import type { Funds } from '../budget/reserve.js';
 import { awaitsSilentHost, isStranded, slotFinder, slotsAway } from './hosts.js';
-import type { Gate } from '../merge.js';
+import type { QueueMode } from '../merge.js';
 import { isPaid, needsGrant } from '../task/step.js';
 import { addFinished, fundsFor, fundsUnderWay, holdsOnRuns } from './account.js';
 import { intakeOrderOf, pullOrderOf, restsOn } from './pollers.js';
 import { markPipelineDue, isWorking, type TaskSummary, type OpenTask } from './project.js';
 import type { ExtraSlot, ProjectRecord, ProjectState } from './project.js';
 
-export function gateOf({ mode, baseHold, damageHold, sync, pipeline }: ProjectState): Gate {
+export function queueModeOf({
+  mode,
+  baseHold,
+  damageHold,
+  sync,
+  pipeline,
+}: ProjectState): QueueMode {
   if (mode === 'stopped') return 'stopped';
   if (mode !== 'running' || damageHold || sync || pipeline?.parks) return 'closed';
   if (!baseHold) return 'open';
   return baseHold.isFixable ? 'fixes-only' : 'closed';
 }
 
-const isOpen = (state: ProjectState): boolean => ['open', 'fixes-only'].includes(gateOf(state));
+const isOpen = (state: ProjectState): boolean =>
+  ['open', 'fixes-only'].includes(queueModeOf(state));
 
 const mayGoOn = (state: ProjectState, { summary }: OpenTask): boolean =>
   isOpen(state) && (!state.baseHold || Boolean(summary.fixesBase));
@@ -26,7 +33,7 @@ export const intakeOrderFor = (state: ProjectState): ReturnType<typeof intakeOrd
   state.intake &&
   intakeOrderOf(state, {
     isOpen: state.mode === 'running',
-    mayTake: gateOf(state) === 'open' && !holdsOnRuns(state).length,
+    mayTake: queueModeOf(state) === 'open' && !holdsOnRuns(state).length,
   });
 
 /** A task that a failing base holds keeps its slot's number, but must not crowd out the fix. */

@@ -1,4 +1,4 @@
-import type { Standing } from './waits.js';
+import type { TaskStanding } from './waits.js';
 import { isWorking, type OpenTask, type ProjectRecord } from './project.js';
 import { needsGrant } from '../task/step.js';
 import { count, headline } from '../text.js';
@@ -33,11 +33,11 @@ export const hostLine = ({ name, state, reason, slots, providers }: HostRow): st
   (reason ? ` ${headline(reason, 300)}` : '');
 
 /** Why the task waits for its host, if it does. */
-export function waitForHost(record: ProjectRecord, task: OpenTask): Standing | undefined {
+export function waitForHost(record: ProjectRecord, task: OpenTask): TaskStanding | undefined {
   const { next: step } = task.summary;
   const host = record.hosts?.find(({ name }) => name === hostNameOf(task));
   if (!host || step === 'merge' || step === 'back-off') return undefined;
-  const waiting = (why: string, next: string): Standing => ({
+  const waiting = (why: string, next: string): TaskStanding => ({
     state: 'waiting',
     reason: `its host ${why}`,
     next,

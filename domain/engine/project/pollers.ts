@@ -20,7 +20,7 @@ export interface PollerNews extends Pick<Poller, 'asked' | 'isResting' | 'isPoll
   changedBoard?: boolean;
 }
 
-export type Intake = Poller & { options: IntakeOptions };
+export type IntakePoller = Poller & { options: IntakeOptions };
 
 /** Whether `poller` has been told `order`, and has come to rest since. */
 export const restsOn = (poller: Poller | undefined, order: unknown): boolean =>

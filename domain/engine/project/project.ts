@@ -6,7 +6,7 @@ import type { Hold, SyncOptions, SyncRequest } from '../merge.js';
 import { nextStep, type StepAddress, type StepKind } from '../task/step.js';
 import { isFinished, isUnclaimed, type Task } from '../task/task.js';
 import type { JoinedHost } from './hosts.js';
-import type { Intake, Poller } from './pollers.js';
+import type { IntakePoller, Poller } from './pollers.js';
 
 /** All that the project knows of a task. */
 export interface TaskSummary extends StepAddress {
@@ -148,7 +148,7 @@ export interface ProjectState {
   /** Absent until the project is first started, or given a command for its pipeline. */
   pipeline?: PipelineStatus;
   /** Absent until a run has taken tickets. */
-  intake?: Intake;
+  intake?: IntakePoller;
   /** Tasks that have finished, and whose pull requests' workflows have yet to be told. */
   endedPulls?: string[];
   /** Absent until another machine has joined. */

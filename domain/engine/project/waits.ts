@@ -12,14 +12,14 @@ import { isUnclaimed, type Task } from '../task/task.js';
 import { listSome, previewForPerson } from '../text.js';
 
 /** What an unfinished task is doing, or why it is not. */
-export interface Standing {
+export interface TaskStanding {
   state: 'working' | 'waiting' | 'needs-person';
   reason: string;
   /** The command that ends the wait. */
   next?: string;
 }
 
-export interface Circumstances {
+export interface WaitContext {
   record?: ProjectRecord;
   hasWorker: boolean;
   find: FindTask;
@@ -40,12 +40,16 @@ export const DOING: Record<StepKind, string> = {
   'back-off': 'it waits for its provider',
 };
 
-const waiting = (reason: string, next: string): Standing => ({ state: 'waiting', reason, next });
+const waiting = (reason: string, next: string): TaskStanding => ({
+  state: 'waiting',
+  reason,
+  next,
+});
 
 export function standingOf(
   task: Task,
-  { record, hasWorker, find, assessment, pullWait }: Circumstances,
-): Standing {
+  { record, hasWorker, find, assessment, pullWait }: WaitContext,
+): TaskStanding {
   const { id, phase } = task;
   const person = takenOverBy(task);
   if (person !== undefined) {
@@ -86,7 +90,7 @@ export function standingOf(
   const open = record.tasks.find(({ summary }) => summary.id === id);
   const hostWait = open && waitForHost(record, open);
   if (hostWait) return hostWait;
-  const working: Standing = { state: 'working', reason: DOING[step] };
+  const working: TaskStanding = { state: 'working', reason: DOING[step] };
   if ((open && isWorking(open)) || step === 'commit' || step === 'retire') return working;
   if (record.mode !== 'running') return waiting(`the project is ${record.mode}`, 'liza resume');
 

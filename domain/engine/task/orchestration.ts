@@ -16,7 +16,7 @@ export interface Matter {
 }
 
 /** What one run reported beside its own work: the JSON of its requests. */
-export interface Report {
+export interface AgentReport {
   time: string;
   agent: string;
   requests: Text;

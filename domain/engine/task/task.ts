@@ -10,7 +10,7 @@ import type { Receipt } from '../../review/receipt.js';
 import type { RolePair } from '../role-pair.js';
 import type { Text } from '../text.js';
 import type { TaskDraft } from '../../tasks/draft.js';
-import type { Matter, Report } from './orchestration.js';
+import type { Matter, AgentReport } from './orchestration.js';
 import type { Fork } from './fork.js';
 import type { Conversation, RunRecord } from './run.js';
 import type { StepAddress } from './step.js';
@@ -201,7 +201,7 @@ export interface Task extends NewTask {
   pull?: TaskPull;
   /** Subtasks of its own have ended, whose work its worktree needs, and may be all that it needs. */
   hasForked?: boolean;
-  reports?: Report[];
+  reports?: AgentReport[];
   /** The ids of the orders that it has been given. */
   obeyed?: string[];
   damage?: { step: number; reason: string };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { LINES, type Budget, type Line } from '../../engine/budget/budget.js';
+import { LINES, type Budget, type BudgetLine } from '../../engine/budget/budget.js';
 import type { Rates } from '../../budget/price.js';
 import { duration } from '../duration.js';
 import { compact, decimal, mismatch, scalar, section, wholeNumber } from '../fields.js';
@@ -28,7 +28,7 @@ const tokens = scalar('a number of tokens, such as 800000, 800k or 2M', (text) =
   return Number.isSafeInteger(amount) && amount > 0 ? amount : undefined;
 });
 
-function readerOf({ measure, name }: Line): z.ZodType<number> {
+function readerOf({ measure, name }: BudgetLine): z.ZodType<number> {
   if (measure === 'usd') return name === 'project_usd' ? dollarsOrNone : dollars;
   if (measure === 'timeMs') return duration;
   return measure === 'tokens' ? tokens : wholeNumber(1);

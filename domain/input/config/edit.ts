@@ -43,10 +43,10 @@ function setKey(document: Document, key: string, value: unknown): void {
 }
 
 /** A key, and its text, list or mapping. Undefined takes the key out. */
-export type Change = [key: string, value: unknown];
+export type ConfigChange = [key: string, value: unknown];
 
 /** The config with these keys set, and its comments kept. It throws if that is no valid config. */
-export function withValues(text: string, changes: Change[]): string {
+export function withValues(text: string, changes: ConfigChange[]): string {
   if (!changes.length) return text;
   const document = documentOf(text);
   for (const [key, value] of changes) setKey(document, key, value);
@@ -56,7 +56,7 @@ export function withValues(text: string, changes: Change[]): string {
 /** The same, for values as a person types them. */
 export function withSettings(text: string, typed: [key: string, value: string][]): string {
   // A title's prefix, such as [API], only looks like a list.
-  const read = ([key, value]: [string, string]): Change => [
+  const read = ([key, value]: [string, string]): ConfigChange => [
     key,
     /^repos\.\d+\.match$/.test(key) ? value : valueIn(value),
   ];

@@ -68,9 +68,9 @@ const ManifestFile = section({
     ),
 });
 
-export type Manifest = z.output<typeof ManifestFile>;
+export type PackManifest = z.output<typeof ManifestFile>;
 
-export function parseManifest(written: string): Manifest {
+export function parseManifest(written: string): PackManifest {
   const document = new YamlDocument(written, MANIFEST_FILE, 'validation');
   // First, because a newer format's keys would be taken for typing mistakes.
   const format = isMapping(document.value) ? document.value.format : undefined;

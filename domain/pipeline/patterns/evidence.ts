@@ -10,7 +10,7 @@ export interface Witness extends Pick<Task, 'id' | 'history' | 'runs' | 'goal'> 
   phase?: { name: string; awaitsApproval?: true };
 }
 
-export interface Evidence {
+export interface BreakerEvidence {
   anomalies: Anomaly[];
   /** Finished ones and orchestrations too. */
   tasks: Witness[];
@@ -38,7 +38,7 @@ export function deliveryTimeOf({ id, history }: Witness): number {
   return (delivery && !isOrchestrationId(id) && Date.parse(delivery.time)) || 0;
 }
 
-export const isNews = (time: string, { mutedUntil }: Evidence): boolean =>
+export const isNews = (time: string, { mutedUntil }: BreakerEvidence): boolean =>
   mutedUntil === undefined || Date.parse(time) > Date.parse(mutedUntil);
 
 /** A conflict names no commit. It is no fault, and is common where many tasks edit one file. */

@@ -7,7 +7,7 @@ import {
   lastLines,
   lineOf,
   unsettled,
-  type Evidence,
+  type BreakerEvidence,
   type Witness,
 } from './evidence.js';
 import { signatureOf } from './gist.js';
@@ -19,7 +19,7 @@ const ROUNDS_TO_HALT = 6;
 const SENDS_BACK = ['rejected', 'checks_failed', 'gates_failed', 'integration_failed'];
 
 /** Each time that a task was sent back, with the diff that it had submitted. */
-function roundsOf({ history }: Witness, evidence: Evidence): HistoryEntry[] {
+function roundsOf({ history }: Witness, evidence: BreakerEvidence): HistoryEntry[] {
   const rounds: HistoryEntry[] = [];
   let diff: string | undefined;
   for (const entry of history) {
@@ -57,7 +57,7 @@ function alternations(rounds: HistoryEntry[], id: string): HistoryEntry[] {
   return [...new Set(found)];
 }
 
-export function loops(evidence: Evidence): Pattern[] {
+export function loops(evidence: BreakerEvidence): Pattern[] {
   const found = unsettled(evidence.tasks).flatMap((task) => {
     const { id } = task;
     const all = roundsOf(task, evidence);

@@ -1,6 +1,6 @@
 import type { Pattern } from '../../engine/pipeline/control.js';
 import type { Anomaly } from '../state.js';
-import { groupBy, isNews, lastLines, oneLine, type Evidence } from './evidence.js';
+import { groupBy, isNews, lastLines, oneLine, type BreakerEvidence } from './evidence.js';
 
 interface Rule extends Pick<Pattern, 'name' | 'severity'> {
   types: string[];
@@ -82,7 +82,7 @@ function follow(rule: Rule, anomalies: Anomaly[]): Pattern[] {
 }
 
 /** The patterns in what agents have recorded as anomalies. */
-export function reportedPatterns(evidence: Evidence): Pattern[] {
+export function reportedPatterns(evidence: BreakerEvidence): Pattern[] {
   const anomalies = evidence.anomalies.filter(({ time }) => isNews(time, evidence));
   return RULES.flatMap((rule) => follow(rule, anomalies));
 }

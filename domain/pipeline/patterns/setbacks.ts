@@ -9,7 +9,7 @@ import {
   lastLines,
   lineOf,
   unsettled,
-  type Evidence,
+  type BreakerEvidence,
   type Witness,
 } from './evidence.js';
 import { signatureOf } from './gist.js';
@@ -26,7 +26,7 @@ const MENDED_BY = {
   integration_failed: ['merged'],
 };
 
-export function planningChurn(evidence: Evidence): Pattern[] {
+export function planningChurn(evidence: BreakerEvidence): Pattern[] {
   const plans = unsettled(evidence.tasks).filter(({ type }) => PLANNING_TYPES.includes(type));
   return plans.flatMap(({ id, history }): Pattern[] => {
     const rejections = history.filter(
@@ -55,7 +55,7 @@ const standingFailures = ({ history }: Witness): HistoryEntry[] =>
       .filter((entry) => entry.event === failure && !isConflict(entry)),
   );
 
-export function sameFailures(evidence: Evidence): Pattern[] {
+export function sameFailures(evidence: BreakerEvidence): Pattern[] {
   const failures = unsettled(evidence.tasks).flatMap((task) =>
     standingFailures(task)
       .filter(({ time }) => isNews(time, evidence))
@@ -86,7 +86,7 @@ export function sameFailures(evidence: Evidence): Pattern[] {
 const waitsToMerge = ({ phase }: Witness): boolean =>
   phase?.name === 'approved' || Boolean(phase?.awaitsApproval);
 
-export function spendWithoutMerge(evidence: Evidence): Pattern[] {
+export function spendWithoutMerge(evidence: BreakerEvidence): Pattern[] {
   const { tasks, settings, mutedUntil } = evidence;
   const { runsWithoutMerge = Math.max(40, 10 * settings.maxAgents), usdWithoutMerge } = settings;
   const muted = mutedUntil === undefined ? 0 : Date.parse(mutedUntil);

@@ -9,7 +9,7 @@ import { boardOf, FULL, row } from '#support/upstream-boards.js';
 function adopted(from, live = {}, ids = []) {
   const pipelineState = structuredClone({ ...newPipelineState(), ...live });
   adopt(
-    { pipelineState, scene: { tasks: new Map(ids.map((id) => [id, {}])) } },
+    { pipelineState, view: { tasks: new Map(ids.map((id) => [id, {}])) } },
     structuredClone(from),
   );
   return pipelineState;

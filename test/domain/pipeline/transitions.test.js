@@ -28,7 +28,7 @@ describe('a transition', () => {
     assert.deepEqual([dependsOn, parents, priority, description], [['p-code-0'], ['p'], 3, 'Two']);
 
     assert.deepEqual(
-      board.turn((turn) => fire(turn, 'p/code-plan-to-coding', ['p'])),
+      board.pass((pass) => fire(pass, 'p/code-plan-to-coding', ['p'])),
       board.open,
     );
     assert.throws(() => board.command(proceed('p')), /fired already, and made p-code-0, p-code-1/);

@@ -1,5 +1,5 @@
 import { ACTIONS, type Action } from './index.js';
-import { columns, fitted, span, type Line } from '../view/line.js';
+import { columns, fitted, span, type StyledLine } from '../view/line.js';
 
 const MOVES: [string, string][] = [
   ['←↓↑→', 'Move (also h j k l, PgUp, End)'],
@@ -9,7 +9,7 @@ const MOVES: [string, string][] = [
   ['q', 'Quit, and leave the run going'],
 ];
 
-const group = (title: string, keys: [string, string][]): Line[] => [
+const group = (title: string, keys: [string, string][]): StyledLine[] => [
   [span(title, 'strong')],
   ...columns(keys.map(([key, about]) => [span(key, 'accent'), span(about)])),
 ];
@@ -19,7 +19,7 @@ const keysOf = (isForSelected: boolean): [string, string][] =>
     .filter(({ suits }) => Boolean(suits) === isForSelected)
     .map(({ key, about }) => [key, about]);
 
-export function helpPage(width: number): Line[] {
+export function helpPage(width: number): StyledLine[] {
   const legend = '◆ needs you  ◉ at work  ○ waits';
   const left = [
     ...group('The selected task', keysOf(true)),

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import { columns, span } from '../view/line.js';
 import { spendOf } from '../view/words.js';
-import { List, type Part } from './list.js';
+import { List, type ListPart } from './list.js';
 
-export function Agents(props: Part): ReactNode {
+export function Agents(props: ListPart): ReactNode {
   const { agents, extraSlots } = props.dashboard.board;
   const rows = [
     ['AGENT', 'ROLE', 'PROVIDER', 'TIME', 'SPEND', 'TASK'].map((name) => span(name, 'dim')),

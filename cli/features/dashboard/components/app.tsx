@@ -9,7 +9,7 @@ import { Feed } from './feed.js';
 import { Footer } from './footer.js';
 import { Graph } from './graph.js';
 import { Header, HEADER_ROWS } from './header.js';
-import type { Part } from './list.js';
+import type { ListPart } from './list.js';
 import { Page } from './page.js';
 import { Plan } from './plan.js';
 import { Rows } from './rows.js';
@@ -17,7 +17,7 @@ import { Task } from './task.js';
 
 const SMALLEST = { width: 40, height: 12 };
 
-function Body(part: Part): ReactNode {
+function Body(part: ListPart): ReactNode {
   const { dashboard, ...size } = part;
   const { sheet, planning, detail, selection } = dashboard;
   if (sheet) return <Page {...sheet} {...size} title={[span(sheet.title, 'strong')]} />;

@@ -4,12 +4,12 @@ import { LANES } from '../data/cards.js';
 import { Agents } from './agents.js';
 import { Feed } from './feed.js';
 import { Lanes } from './lanes.js';
-import type { Part } from './list.js';
+import type { ListPart } from './list.js';
 import { Needs, needsSize } from './needs.js';
 
 const LEAST_FOR_LANES = 10;
 
-export function Board({ dashboard, width, height }: Part): ReactNode {
+export function Board({ dashboard, width, height }: ListPart): ReactNode {
   const needs = needsSize(dashboard.board.needs, width, Math.max(4, Math.floor(height * 0.45)));
   const rest = height - needs.height;
   const filled = 2 + 3 * Math.max(5, ...LANES.map((lane) => dashboard.lists[lane].length));

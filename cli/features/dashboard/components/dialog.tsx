@@ -1,8 +1,16 @@
 import type { ReactNode } from 'react';
 import type { Dialog } from '../input/dialog.js';
-import { fitted, inverted, linesOf, span, windowStart, wrapped, type Line } from '../view/line.js';
+import {
+  fitted,
+  inverted,
+  linesOf,
+  span,
+  windowStart,
+  wrapped,
+  type StyledLine,
+} from '../view/line.js';
 import { Panel } from './panel.js';
-import type { Size } from './rows.js';
+import type { BoxSize } from './rows.js';
 
 const CURSOR = '▏';
 const IN_SIGHT = 1500;
@@ -12,7 +20,7 @@ export function fieldRows(
   { value, cursor }: { value: string; cursor: number },
   width: number,
   most: number,
-): Line[] {
+): StyledLine[] {
   const text =
     value.slice(Math.max(0, cursor - IN_SIGHT), cursor) +
     CURSOR +
@@ -22,7 +30,7 @@ export function fieldRows(
   return rows.slice(windowStart(at, rows.length, most)).slice(0, most);
 }
 
-export function dialogRows(dialog: Dialog, { width, height }: Size): Line[] {
+export function dialogRows(dialog: Dialog, { width, height }: BoxSize): StyledLine[] {
   const most = Math.max(1, Math.floor(height / 3));
   const note = dialog.note
     ? linesOf(dialog.note)
@@ -44,7 +52,7 @@ export function DialogBox({
   width,
 }: {
   title: string;
-  lines: Line[];
+  lines: StyledLine[];
   width: number;
 }): ReactNode {
   return (

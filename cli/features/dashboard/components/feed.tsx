@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { eventRow } from '../view/words.js';
-import { List, type Part } from './list.js';
+import { List, type ListPart } from './list.js';
 
-export function Feed(props: Part & { name: 'Activity' | 'Alerts' }): ReactNode {
+export function Feed(props: ListPart & { name: 'Activity' | 'Alerts' }): ReactNode {
   return (
     <List
       {...props}

@@ -2,9 +2,9 @@ import type { ReactNode } from 'react';
 import { ACTIONS } from '../actions/index.js';
 import type { Dashboard } from '../state/dashboard.js';
 import { actionsFor } from '../state/keys.js';
-import { span, spread, widthOf, type Line } from '../view/line.js';
+import { span, spread, widthOf, type StyledLine } from '../view/line.js';
 import { keyHints } from '../view/words.js';
-import type { Part } from './list.js';
+import type { ListPart } from './list.js';
 import { Rows } from './rows.js';
 
 type Hints = [string, string][];
@@ -59,11 +59,11 @@ function hintsOf(dashboard: Dashboard): [some: Hints, always: Hints] {
   ];
 }
 
-export function Footer({ dashboard, width }: Omit<Part, 'height'>): ReactNode {
+export function Footer({ dashboard, width }: Omit<ListPart, 'height'>): ReactNode {
   const { message, dialog, sheet } = dashboard;
   const [some, always] = hintsOf(dashboard);
   const right = keyHints(always);
-  const left: Line = [span(' ')];
+  const left: StyledLine = [span(' ')];
   for (const hint of some.map((one) => keyHints([one])))
     if (widthOf([...left, ...hint, ...right]) <= width) left.push(...hint);
   const said = message && !dialog && !sheet && [span(` ${message.text}`, message.tone)];

@@ -4,28 +4,28 @@ import { headline } from '../../../../domain/engine/text.js';
 import { sumUsage } from '../../../../domain/engine/budget/usage.js';
 import { budgetGauges, type Gauge } from '../data/gauges.js';
 import { SCREENS } from '../state/selection.js';
-import { span, spread, widthOf, type Line, type Tone } from '../view/line.js';
+import { span, spread, widthOf, type StyledLine, type Tone } from '../view/line.js';
 import { spendOf } from '../view/words.js';
-import type { Part } from './list.js';
+import type { ListPart } from './list.js';
 import { Rows } from './rows.js';
 
 export const HEADER_ROWS = 2;
 
-export const tabsOf = (names: readonly string[], current?: string): Line =>
+export const tabsOf = (names: readonly string[], current?: string): StyledLine =>
   names.map((name, at) => ({
     text: ` ${at + 1} ${name} `,
     tone: name === current ? undefined : 'dim',
     isInverse: name === current,
   }));
 
-function gaugeLine({ name, figure, part }: Gauge, cells: number, tone: Tone): Line {
+function gaugeLine({ name, figure, part }: Gauge, cells: number, tone: Tone): StyledLine {
   const filled = Math.ceil(cells * Math.min(1, part || 0));
   const bar = [span('━'.repeat(filled), tone), span('─'.repeat(cells - filled), 'dim')];
   return [span(` ${name} `, 'dim'), ...bar, span(` ${figure} `)];
 }
 
 /** What landed, what needs the person and what it has cost, on every screen. */
-export function Header({ dashboard, width }: Omit<Part, 'height'>): ReactNode {
+export function Header({ dashboard, width }: Omit<ListPart, 'height'>): ReactNode {
   const { board, selection, project, detail, planning } = dashboard;
   const { overview, needs, agents, account, progress, goal } = board;
   const isDown = overview.mode === 'running' && !overview.workerPid;
@@ -57,7 +57,7 @@ export function Header({ dashboard, width }: Omit<Part, 'height'>): ReactNode {
     .map((one) =>
       gaugeLine(one, cells, one.part >= 0.9 ? 'bad' : one.part >= 0.7 ? 'warn' : 'accent'),
     );
-  const gauges: Line = [];
+  const gauges: StyledLine = [];
   for (const line of [gaugeLine(progress, cells, 'good'), ...tightest]) {
     const bare = line
       .filter((_, at) => at !== 1 && at !== 2)

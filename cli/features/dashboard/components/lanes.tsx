@@ -2,9 +2,9 @@ import { Box } from 'ink';
 import type { ReactNode } from 'react';
 import { shortHash } from '../../../../domain/engine/text.js';
 import { LANES, type Card } from '../data/cards.js';
-import { span, spread, type Line } from '../view/line.js';
+import { span, spread, type StyledLine } from '../view/line.js';
 import { glyphOf, spendOf } from '../view/words.js';
-import { List, type Part } from './list.js';
+import { List, type ListPart } from './list.js';
 
 const TITLES = { todo: 'To do', doing: 'Doing', review: 'In review', done: 'Done' };
 const NARROWEST = 18;
@@ -16,7 +16,7 @@ function stateOf({ standing, status, task: { phase, iteration } }: Card): string
   return standing ? round + standing.reason : status.toLowerCase();
 }
 
-function draw(card: Card, width: number): Line[] {
+function draw(card: Card, width: number): StyledLine[] {
   const cost = width >= 24 ? [span(` ${spendOf(card.usage)}`, 'dim')] : [];
   return [
     spread([glyphOf(card), span(` ${card.id}`, 'strong')], cost, width),
@@ -26,7 +26,7 @@ function draw(card: Card, width: number): Line[] {
 }
 
 /** Where four lanes do not fit, those around the selected one are shown. */
-export function Lanes({ dashboard, width, height }: Part): ReactNode {
+export function Lanes({ dashboard, width, height }: ListPart): ReactNode {
   const fit = Math.max(1, Math.min(LANES.length, Math.floor(width / NARROWEST)));
   const at = LANES.findIndex((lane) => lane === dashboard.selection.list);
   const first = Math.max(0, at - fit + 1);

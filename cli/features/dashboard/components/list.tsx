@@ -1,21 +1,21 @@
 import type { ReactNode } from 'react';
 import type { Dashboard } from '../state/dashboard.js';
 import type { Item, ListName } from '../state/selection.js';
-import { fitted, inverted, span, windowStart, type Line, type Tone } from '../view/line.js';
+import { fitted, inverted, span, windowStart, type StyledLine, type Tone } from '../view/line.js';
 import { inside, Panel } from './panel.js';
-import type { Size } from './rows.js';
+import type { BoxSize } from './rows.js';
 
-export interface Part extends Size {
+export interface ListPart extends BoxSize {
   dashboard: Dashboard;
 }
 
-interface ListProps extends Part {
+interface ListProps extends ListPart {
   name: ListName;
   title: string;
   /** Only the items in sight are drawn, so a list may be of any length. */
-  draw: (item: Item, width: number, index: number) => Line[];
+  draw: (item: Item, width: number, index: number) => StyledLine[];
   rowsEach?: number;
-  head?: Line;
+  head?: StyledLine;
   ifEmpty?: string;
   tone?: Tone;
 }

@@ -2,14 +2,14 @@ import type { ReactNode } from 'react';
 import { headline } from '../../../../domain/engine/text.js';
 import { ACTIONS } from '../actions/index.js';
 import type { Need } from '../data/needs.js';
-import { span, spread, wrapped, type Line } from '../view/line.js';
+import { span, spread, wrapped, type StyledLine } from '../view/line.js';
 import { keyHints } from '../view/words.js';
-import { List, type Part } from './list.js';
+import { List, type ListPart } from './list.js';
 
-const questionOf = ({ question }: Need, width: number): Line[] =>
+const questionOf = ({ question }: Need, width: number): StyledLine[] =>
   wrapped([span('  '), span(question.replace(/\s+/g, ' '))], width);
 
-function draw(need: Need, width: number): Line[] {
+function draw(need: Need, width: number): StyledLine[] {
   const { title, answers, next } = need;
   const keys = keyHints(
     answers.map((name) => [ACTIONS[name].key, name === 'resume' ? name : ACTIONS[name].label]),
@@ -36,7 +36,7 @@ export function needsSize(
   return { rowsEach, height: shown && 2 + shown * rowsEach };
 }
 
-export function Needs(props: Part & { rowsEach: number }): ReactNode {
+export function Needs(props: ListPart & { rowsEach: number }): ReactNode {
   return (
     <List
       {...props}

@@ -9,23 +9,23 @@ import {
   linesOf,
   span,
   windowStart,
-  type Line,
+  type StyledLine,
   type Tone,
 } from '../view/line.js';
 import { spendOf } from '../view/words.js';
 import { fieldRows } from './dialog.js';
 import { Page } from './page.js';
 import { Panel } from './panel.js';
-import type { Size } from './rows.js';
+import type { BoxSize } from './rows.js';
 
-type Props = Size & { planning: Planning };
+type Props = BoxSize & { planning: Planning };
 
-const turn = (who: string, tone: Tone, text: string): Line[] =>
+const turn = (who: string, tone: Tone, text: string): StyledLine[] =>
   linesOf(text).map((line, at) => [span((at ? '' : who).padEnd(9), tone), ...line]);
-const mine = (text: string): Line[] => [...turn('You', 'good', text || 'Your choice.'), []];
-const theirs = (text?: string): Line[] => (text ? turn('Planner', 'accent', text) : []);
+const mine = (text: string): StyledLine[] => [...turn('You', 'good', text || 'Your choice.'), []];
+const theirs = (text?: string): StyledLine[] => (text ? turn('Planner', 'accent', text) : []);
 
-function chatOf({ plan, answers, news, isBusy }: Planning): Line[] {
+function chatOf({ plan, answers, news, isBusy }: Planning): StyledLine[] {
   const asked = plan.questions.slice(0, answers.length + 1);
   const isAgreeing = plan.stage === 'confirming';
   return [
@@ -40,7 +40,7 @@ function chatOf({ plan, answers, news, isBusy }: Planning): Line[] {
   ];
 }
 
-const titleOf = (text: string, { plan }: Planning): Line => [
+const titleOf = (text: string, { plan }: Planning): StyledLine => [
   span(text, 'strong'),
   span(` ${spendOf(sumUsage(plan.runs.map(({ usage }) => usage)))}`.trimEnd(), 'dim'),
 ];

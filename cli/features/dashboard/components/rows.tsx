@@ -1,12 +1,12 @@
 import { Box, Text } from 'ink';
 import { memo, type ReactNode } from 'react';
-import { fitted, type Line, type Span, type Tone } from '../view/line.js';
+import { fitted, type StyledLine, type Span, type Tone } from '../view/line.js';
 
 const COLOURS: Partial<Record<Tone, string>> = process.env.NO_COLOR
   ? {}
   : { good: 'green', bad: 'red', warn: 'yellow', accent: 'cyan' };
 
-export interface Size {
+export interface BoxSize {
   width: number;
   height: number;
 }
@@ -25,7 +25,7 @@ const piece = ({ text, tone, isInverse }: Span, at: number): ReactNode => (
 
 /** Most rows are the same from one frame to the next. */
 const Row = memo(
-  ({ line, width }: { line: Line; width: number }): ReactNode => (
+  ({ line, width }: { line: StyledLine; width: number }): ReactNode => (
     <Text>{fitted(line, width).map(piece)}</Text>
   ),
   (before, now) => JSON.stringify(before) === JSON.stringify(now),
@@ -37,7 +37,7 @@ export function Rows({
   width,
   height = lines.length,
 }: {
-  lines: Line[];
+  lines: StyledLine[];
   width: number;
   height?: number;
 }): ReactNode {

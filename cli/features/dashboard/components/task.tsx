@@ -5,9 +5,9 @@ import { span, spread } from '../view/line.js';
 import { glyphOf, spendOf } from '../view/words.js';
 import { tabsOf } from './header.js';
 import { Page } from './page.js';
-import { Rows, type Size } from './rows.js';
+import { Rows, type BoxSize } from './rows.js';
 
-export function Task({ detail, width, height }: Size & { detail: Detail }): ReactNode {
+export function Task({ detail, width, height }: BoxSize & { detail: Detail }): ReactNode {
   const { card, tab, lines, pager } = detail;
   const name = [span(' '), glyphOf(card), span(` ${card.id}`, 'strong'), span(`  ${card.summary}`)];
   const state = [span(`  ${card.status} ${spendOf(card.usage)} `, 'dim')];

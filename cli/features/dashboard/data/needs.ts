@@ -4,14 +4,15 @@ import type { WaitingTransition } from '../../../../domain/engine/pipeline/contr
 import { checkpointReport } from '../../../output/pipeline.js';
 import type { Card } from './cards.js';
 
-export type Answer = 'unblock' | 'approve' | 'reject' | 'budget' | 'resume' | 'proceed' | 'kill';
+export type NeedAnswer =
+  'unblock' | 'approve' | 'reject' | 'budget' | 'resume' | 'proceed' | 'kill';
 
 /** Something that waits for the person. */
 export interface Need {
   id: string;
   title: string;
   question: string;
-  answers: Answer[];
+  answers: NeedAnswer[];
   /** The command that ends the wait, for where no key does. */
   next: string;
   /** More to read before answering. */
@@ -20,13 +21,13 @@ export interface Need {
   instance?: WaitingTransition;
 }
 
-function answersFor({ task: { phase, pull } }: Card): Answer[] {
+function answersFor({ task: { phase, pull } }: Card): NeedAnswer[] {
   if (phase.name !== 'blocked') return [pull ? 'reject' : 'unblock', 'kill'];
   if (phase.isOverBudget) return ['budget', 'kill'];
   return phase.awaitsApproval ? ['approve', 'reject'] : ['unblock', 'kill'];
 }
 
-function answersTo({ kind, next }: Hold): Answer[] {
+function answersTo({ kind, next }: Hold): NeedAnswer[] {
   if (kind === 'budget' && next.includes('liza budget')) return ['budget'];
   return /liza (resume|run)(?! -)/.test(next) ? ['resume'] : [];
 }

@@ -9,7 +9,7 @@ export type Dialog = { title: string; note?: string } & (
   | { kind: 'confirm' }
 );
 
-export type Reply = { answer: string | undefined } | undefined;
+export type DialogReply = { answer: string | undefined } | undefined;
 
 const letters = new Intl.Segmenter();
 
@@ -35,7 +35,7 @@ export function edit(field: { value: string; cursor: number }, { name, text }: K
 }
 
 /** Undefined while the dialog stays open. */
-export function press(dialog: Dialog, key: Key): Reply {
+export function press(dialog: Dialog, key: Key): DialogReply {
   const { name } = key;
   if (name === 'escape' || name === 'ctrl-c') return { answer: undefined };
   switch (dialog.kind) {

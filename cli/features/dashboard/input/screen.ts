@@ -1,14 +1,14 @@
 import { press, type Dialog } from './dialog.js';
 import { Pager } from '../view/pager.js';
 import type { Key, Terminal } from './terminal.js';
-import type { Line, Tone } from '../view/line.js';
+import type { StyledLine, Tone } from '../view/line.js';
 
 const MESSAGE_MS = 10_000;
 
 /** A text that covers the screen, such as the help or a long error. */
 interface Sheet {
   title: string;
-  lines: Line[];
+  lines: StyledLine[];
   pager: Pager;
 }
 
@@ -48,7 +48,7 @@ export class Screen {
     this.changed();
   }
 
-  show(title: string, lines: Line[]): void {
+  show(title: string, lines: StyledLine[]): void {
     this.sheet = { title, lines, pager: new Pager() };
     this.changed();
   }

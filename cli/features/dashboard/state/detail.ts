@@ -6,7 +6,7 @@ import { currentEndpoint } from '../../../../worker/server/endpoint.js';
 import { webAddress } from '../../../shared/web-ui.js';
 import type { Card } from '../data/cards.js';
 import { Pager } from '../view/pager.js';
-import { linesOf, span, type Line } from '../view/line.js';
+import { linesOf, span, type StyledLine } from '../view/line.js';
 import * as pages from '../view/task-pages.js';
 
 export const TABS = ['About', 'Output', 'Diff', 'Review', 'Receipts', 'History'] as const;
@@ -21,11 +21,11 @@ const READ_FOR_MS = 100;
 export class Detail {
   tab: Tab;
   pager: Pager;
-  lines: Line[] = [];
+  lines: StyledLine[] = [];
   private readonly log: TaskLog;
   private reading?: AsyncGenerator<string>;
   private isAgents = true;
-  private output: Line[] = [];
+  private output: StyledLine[] = [];
   private shown?: { tab: Tab; card: Card; at: number };
 
   constructor(
@@ -62,7 +62,7 @@ export class Detail {
     return isNew;
   }
 
-  private async read(tab: Tab): Promise<Line[]> {
+  private async read(tab: Tab): Promise<StyledLine[]> {
     const { project, card } = this;
     const { task } = card;
     switch (tab) {
@@ -86,8 +86,8 @@ export class Detail {
     }
   }
 
-  private async readOn(): Promise<Line[]> {
-    const news: Line[][] = [];
+  private async readOn(): Promise<StyledLine[]> {
+    const news: StyledLine[][] = [];
     this.reading ??= this.log.news();
     for (const until = Date.now() + READ_FOR_MS; this.reading && Date.now() < until;) {
       const next = await this.reading.next();

@@ -10,14 +10,14 @@ export interface Span {
   isInverse?: boolean;
 }
 
-export type Line = Span[];
+export type StyledLine = Span[];
 
 // No terminal is wider, and measuring is dear.
 const LONGEST = 4000;
 
 export const span = (text: string, tone?: Tone): Span => ({ text, tone });
 
-export const linesOf = (text: string, tone?: Tone): Line[] =>
+export const linesOf = (text: string, tone?: Tone): StyledLine[] =>
   text.split(/\r?\n/).map((line) => [span(line, tone)]);
 
 /** All text passes here on its way to the screen, so none can move the cursor or set the title. */
@@ -26,7 +26,7 @@ const harmless = (text: string): string =>
     .replaceAll('\t', '    ')
     .replace(/\r?\n|\r/g, ' ');
 
-export const widthOf = (line: Line): number =>
+export const widthOf = (line: StyledLine): number =>
   line.reduce((sum, { text }) => sum + cellsOf(harmless(text)), 0);
 
 const letters = new Intl.Segmenter();
@@ -43,10 +43,10 @@ function cut(text: string, width: number): string {
 }
 
 /** Exactly `width` cells wide. */
-export function fitted(line: Line, width: number): Line {
+export function fitted(line: StyledLine, width: number): StyledLine {
   const isLong = widthOf(line) > width;
   let room = Math.max(0, isLong ? width - 1 : width);
-  const spans: Line = [];
+  const spans: StyledLine = [];
   for (const one of line) {
     const whole = harmless(one.text);
     const text = isLong ? cut(whole, room) : whole;
@@ -59,17 +59,18 @@ export function fitted(line: Line, width: number): Line {
 }
 
 /** `left` gives way if both do not fit. */
-export const spread = (left: Line, right: Line, width: number): Line => [
+export const spread = (left: StyledLine, right: StyledLine, width: number): StyledLine => [
   ...fitted(left, Math.max(0, width - widthOf(right))),
   ...right,
 ];
 
-export const inverted = (line: Line): Line => line.map(({ text }) => ({ text, isInverse: true }));
+export const inverted = (line: StyledLine): StyledLine =>
+  line.map(({ text }) => ({ text, isInverse: true }));
 
-const wraps = new WeakMap<Line, { width: number; rows: Line[] }>();
+const wraps = new WeakMap<StyledLine, { width: number; rows: StyledLine[] }>();
 
 /** The last span runs on over as many rows as it needs, under where it began. */
-export function wrapped(line: Line, width: number): Line[] {
+export function wrapped(line: StyledLine, width: number): StyledLine[] {
   const known = wraps.get(line);
   if (known?.width === width) return known.rows;
   const [head, last] = [line.slice(0, -1), line.at(-1)];
@@ -88,7 +89,7 @@ export function wrapped(line: Line, width: number): Line[] {
 }
 
 /** Each column is as wide as its widest cell, up to `most`. The last takes what is left. */
-export function columns(rows: Span[][], most = 28): Line[] {
+export function columns(rows: Span[][], most = 28): StyledLine[] {
   const widths = (rows[0] ?? []).map((_, at) =>
     Math.min(most, Math.max(...rows.map((row) => widthOf(row.slice(at, at + 1))))),
   );

@@ -1,4 +1,4 @@
-import { wrapped, type Line } from './line.js';
+import { wrapped, type StyledLine } from './line.js';
 
 /** A place in a long text. One that is at its end stays there while the text grows. */
 export class Pager {
@@ -18,7 +18,7 @@ export class Pager {
     this.top = this.follows && top >= this.lastTop ? Infinity : Math.min(top, this.lastTop);
   }
 
-  page(lines: Line[], width: number, height: number): { rows: Line[]; place: string } {
+  page(lines: StyledLine[], width: number, height: number): { rows: StyledLine[]; place: string } {
     const rows = lines.flatMap((line) => wrapped(line, width));
     this.size = { rows: rows.length, height };
     const top = Math.min(this.top, this.lastTop);

@@ -5,19 +5,19 @@ import { threadOf } from '../../../../domain/tasks/thread.js';
 import { count, headline, shortHash } from '../../../../domain/engine/text.js';
 import { costLine } from '../../../../domain/engine/budget/usage.js';
 import type { Card } from '../data/cards.js';
-import { columns, linesOf, span, type Line, type Tone } from './line.js';
+import { columns, linesOf, span, type StyledLine, type Tone } from './line.js';
 import { nameOfEvent } from '../../../output/events.js';
 import { clockOf, spendOf, toneOf } from './words.js';
 
 const RECEIPT_LINES = 8;
 
-const indented = (text: string, tone?: Tone): Line[] =>
+const indented = (text: string, tone?: Tone): StyledLine[] =>
   linesOf(text.trimEnd(), tone).map((line) => [span('  '), ...line]);
 
-const section = (title: string, text?: string): Line[] =>
+const section = (title: string, text?: string): StyledLine[] =>
   text ? [[], [span(title, 'strong')], ...indented(text)] : [];
 
-export function aboutPage(project: Project, card: Card, webUi?: string): Line[] {
+export function aboutPage(project: Project, card: Card, webUi?: string): StyledLine[] {
   const { task, standing, usage } = card;
   const { phase, pull, delivery, scope } = task;
   const facts = {
@@ -54,20 +54,20 @@ export function aboutPage(project: Project, card: Card, webUi?: string): Line[] 
   ];
 }
 
-const entryHead = ({ time, event, agent, commit }: HistoryEntry): Line => [
+const entryHead = ({ time, event, agent, commit }: HistoryEntry): StyledLine => [
   span(`${clockOf(time)} `, 'dim'),
   span(nameOfEvent(event), toneOf(event) ?? 'strong'),
   span([agent && ` by ${agent}`, commit && ` at ${shortHash(commit)}`].join(''), 'dim'),
 ];
 
-export const reviewPage = (project: Project, task: Task): Line[] =>
+export const reviewPage = (project: Project, task: Task): StyledLine[] =>
   threadOf(task, (text) => shownText(project, text)).flatMap(({ entry, words }) => [
     entryHead(entry),
     ...(words ? indented(words) : []),
     [],
   ]);
 
-export const receiptsPage = (project: Project, { receipts }: Task): Line[] =>
+export const receiptsPage = (project: Project, { receipts }: Task): StyledLine[] =>
   receipts.flatMap(({ name, outcome, commit, run, note, output, exitCode }) => {
     const tone = ({ passed: 'good', failed: 'bad', unproven: 'warn', exempt: 'dim' } as const)[
       outcome
@@ -89,16 +89,16 @@ export const receiptsPage = (project: Project, { receipts }: Task): Line[] =>
     ];
   });
 
-export const historyPage = ({ history }: Task): Line[] =>
+export const historyPage = ({ history }: Task): StyledLine[] =>
   history.map((entry) => [
     ...entryHead(entry),
     span(entry.reason ? `  ${headline(entry.reason, 300)}` : ''),
   ]);
 
-export function diffPage(diff: string): Line[] {
+export function diffPage(diff: string): StyledLine[] {
   let isInHunk = false;
   return (diff ? diff.split('\n') : [])
-    .flatMap((line): Line[] => {
+    .flatMap((line): StyledLine[] => {
       if (/^(diff|@@) /.test(line)) isInHunk = line.startsWith('@@');
       if (line.startsWith('diff '))
         return [[], [span(line.replace(/^diff --git a\/(.+) b\/\1$/, '$1'), 'strong')]];
@@ -110,7 +110,7 @@ export function diffPage(diff: string): Line[] {
 }
 
 /** `text` is one step as `liza logs` prints it. */
-export function outputLines(text: string, isAgents: boolean): Line[] {
+export function outputLines(text: string, isAgents: boolean): StyledLine[] {
   if (text.startsWith('== ')) return [[], [span(text.slice(3), 'strong')]];
   if (text.startsWith('> ')) return [[span('▸ ', 'accent'), span(text.slice(2), 'accent')]];
   if (text.startsWith('Failed (')) return linesOf(text, 'bad');

@@ -4,7 +4,7 @@ import { headline } from '../../../../domain/engine/text.js';
 import { dollars, type Usage } from '../../../../domain/engine/budget/usage.js';
 import { nameOfEvent } from '../../../output/events.js';
 import type { Card } from '../data/cards.js';
-import { span, type Line, type Span, type Tone } from './line.js';
+import { span, type StyledLine, type Span, type Tone } from './line.js';
 
 /** Coarse, since each change of it draws the screen again. */
 export function duration(ms: number): string {
@@ -36,12 +36,12 @@ export function toneOf(action: string): Tone | undefined {
   return isAlert(action) ? 'warn' : undefined;
 }
 
-export const eventRow = ({ time, task, action, detail }: BoardEvent): Line => [
+export const eventRow = ({ time, task, action, detail }: BoardEvent): StyledLine => [
   span(`${clockOf(time)} `, 'dim'),
   span(task ? `${headline(task, 24)} ` : '', 'strong'),
   span(`${nameOfEvent(action)} `, toneOf(action)),
   span(detail.replace(/\s+/g, ' '), 'dim'),
 ];
 
-export const keyHints = (hints: [key: string, label: string][]): Line =>
+export const keyHints = (hints: [key: string, label: string][]): StyledLine =>
   hints.flatMap(([key, label]) => [span(key, 'accent'), span(` ${label}  `, 'dim')]);

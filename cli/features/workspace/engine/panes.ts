@@ -23,7 +23,7 @@ export interface Pane {
   size: [width: string, height: string];
 }
 
-export interface Scene {
+export interface PaneScene {
   panes: Pane[];
   /** Whether a terminal shows the workspace, and has the focus as far as it tells. */
   isWatched: boolean;
@@ -41,7 +41,7 @@ const FIELDS = [
   'pane_height',
 ];
 
-export async function sceneNow(): Promise<Scene> {
+export async function sceneNow(): Promise<PaneScene> {
   const format = FIELDS.map((field) => `#{${field}}`).join(' ');
   const ask = (...first: string[][]): Promise<string | undefined> =>
     tmux(...first, ['list-panes', '-a', '-F', format], ['list-clients', '-F', '#{client_flags}']);
@@ -73,10 +73,10 @@ export async function sceneNow(): Promise<Scene> {
   };
 }
 
-export const paneOf = ({ panes }: Scene, owner: string): Pane | undefined =>
+export const paneOf = ({ panes }: PaneScene, owner: string): Pane | undefined =>
   panes.find((pane) => pane.owner === owner);
 
-const sizeFlags = ({ panes }: Scene): string[] => {
+const sizeFlags = ({ panes }: PaneScene): string[] => {
   const [width, height] = panes.find(({ isShown }) => isShown)?.size ?? ['80', '24'];
   return ['-x', width, '-y', height];
 };

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { fieldRows } from '../../dashboard/components/dialog.js';
 import { Panel } from '../../dashboard/components/panel.js';
-import type { Size } from '../../dashboard/components/rows.js';
-import { span, wrapped, type Line } from '../../dashboard/view/line.js';
+import type { BoxSize } from '../../dashboard/components/rows.js';
+import { span, wrapped, type StyledLine } from '../../dashboard/view/line.js';
 import { keyHints } from '../../dashboard/view/words.js';
 import { FIELDS, type FieldName, type Form } from './form.js';
 
@@ -14,7 +14,7 @@ const IF_EMPTY: Partial<Record<FieldName, string>> = {
   effort: "the agent's own",
 };
 
-function rowsOf(form: Form, name: FieldName, width: number, most: number): Line[] {
+function rowsOf(form: Form, name: FieldName, width: number, most: number): StyledLine[] {
   const field = form.field(name);
   const hasFocus = form.focus === name;
   const value = field.value
@@ -33,7 +33,7 @@ function rowsOf(form: Form, name: FieldName, width: number, most: number): Line[
   ]);
 }
 
-export function FormView({ form, width, height }: Size & { form: Form }): ReactNode {
+export function FormView({ form, width, height }: BoxSize & { form: Form }): ReactNode {
   const warning =
     form.wish.autonomy === 'full'
       ? 'It will run any command without asking, and in no sandbox.'

@@ -10,20 +10,23 @@ import { GLYPHS, nextFor } from '../listing.js';
 import { open, restart } from '../opening.js';
 import { addProjects, removeProject, setBase } from '../projects.js';
 import { openRouter } from '../router.js';
-import type { Worktree } from '../shelf.js';
+import type { ShelfEntry } from '../shelf.js';
 import { newWorktree, removeWorktree, WorkWouldBeLost } from '../worktrees.js';
 import { Form } from './form.js';
-import type { Entry, Sidebar } from './sidebar.js';
+import type { SidebarEntry, Sidebar } from './sidebar.js';
 
 const TO_PULL = 'Gates, review and a pull request';
 
-async function show(sidebar: Sidebar, worktree: Worktree): Promise<void> {
+async function show(sidebar: Sidebar, worktree: ShelfEntry): Promise<void> {
   sidebar.select(worktree.id);
   await sidebar.fitPane();
   await open(worktree);
 }
 
-async function remove(sidebar: Sidebar, { worktree, project }: Partial<Entry>): Promise<void> {
+async function remove(
+  sidebar: Sidebar,
+  { worktree, project }: Partial<SidebarEntry>,
+): Promise<void> {
   if (!worktree) {
     if (
       project &&
@@ -54,7 +57,7 @@ async function remove(sidebar: Sidebar, { worktree, project }: Partial<Entry>): 
   }
 }
 
-type Perform = (sidebar: Sidebar, entry: Partial<Entry>) => unknown;
+type Perform = (sidebar: Sidebar, entry: Partial<SidebarEntry>) => unknown;
 
 const KEYS: Record<string, [about: string, Perform]> = {
   enter: [

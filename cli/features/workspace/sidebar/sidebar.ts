@@ -4,22 +4,22 @@ import { Screen } from '../../dashboard/input/screen.js';
 import { linesOf } from '../../dashboard/view/line.js';
 import { SIDEBAR_COLUMNS, SIDEBAR_PANE } from '../engine/panes.js';
 import { tmux } from '../engine/tmux.js';
-import { inOrder, type Listed } from '../listing.js';
+import { inOrder, type ListedWorktree } from '../listing.js';
 import type { WorkProject } from '../shelf.js';
 import type { Form } from './form.js';
-import { Watch, type Sight } from './watch.js';
+import { SidebarWatch, type Sight } from './watch.js';
 
 const LOOK_EVERY_MS = 500;
 
 /** A group has neither a project nor a worktree. */
-export interface Entry {
+export interface SidebarEntry {
   key: string;
   label: string;
   depth: number;
   project?: WorkProject;
-  worktree?: Listed;
+  worktree?: ListedWorktree;
   /** What a fold hides. */
-  hidden?: Listed[];
+  hidden?: ListedWorktree[];
 }
 
 export class Sidebar extends Screen {
@@ -32,14 +32,14 @@ export class Sidebar extends Screen {
   form?: Form;
   readonly folded = new Set<string>();
   private selected?: string;
-  private readonly watch = new Watch();
+  private readonly watch = new SidebarWatch();
   private looking = Promise.resolve();
   private isWide = false;
 
-  get entries(): Entry[] {
+  get entries(): SidebarEntry[] {
     const { shelf, listed } = this.sight;
-    const entries: Entry[] = [];
-    const add = (entry: Entry, below: Listed[]): boolean => {
+    const entries: SidebarEntry[] = [];
+    const add = (entry: SidebarEntry, below: ListedWorktree[]): boolean => {
       const isFolded = this.folded.has(entry.key);
       if (!entries.some(({ key }) => key === entry.key))
         entries.push({ ...entry, hidden: isFolded ? below : undefined });
@@ -75,7 +75,7 @@ export class Sidebar extends Screen {
         );
   }
 
-  get entry(): Entry | undefined {
+  get entry(): SidebarEntry | undefined {
     return this.entries[this.index];
   }
 

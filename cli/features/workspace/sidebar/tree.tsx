@@ -1,6 +1,6 @@
 import { Box } from 'ink';
 import type { ReactNode } from 'react';
-import { Rows, type Size } from '../../dashboard/components/rows.js';
+import { Rows, type BoxSize } from '../../dashboard/components/rows.js';
 import {
   fitted,
   inverted,
@@ -8,16 +8,16 @@ import {
   spread,
   windowStart,
   wrapped,
-  type Line,
+  type StyledLine,
   type Span,
   type Tone,
 } from '../../dashboard/view/line.js';
 import { keyHints } from '../../dashboard/view/words.js';
-import { GLYPHS, nextFor, type Listed } from '../listing.js';
-import type { State } from '../signs.js';
-import type { Entry, Sidebar } from './sidebar.js';
+import { GLYPHS, nextFor, type ListedWorktree } from '../listing.js';
+import type { AgentState } from '../signs.js';
+import type { SidebarEntry, Sidebar } from './sidebar.js';
 
-const TONES: Record<State, Tone> = {
+const TONES: Record<AgentState, Tone> = {
   working: 'accent',
   'needs-you': 'warn',
   done: 'good',
@@ -28,9 +28,12 @@ const TONES: Record<State, Tone> = {
 const reviewWords = (status: string): string =>
   `Its task is ${status}.${status === 'BLOCKED' ? ' liza status says why.' : ''}`;
 
-const glyphOf = ({ state }: Listed): Span => span(GLYPHS[state], TONES[state]);
+const glyphOf = ({ state }: ListedWorktree): Span => span(GLYPHS[state], TONES[state]);
 
-function lineOf({ label, depth, project, worktree, hidden }: Entry, width: number): Line {
+function lineOf(
+  { label, depth, project, worktree, hidden }: SidebarEntry,
+  width: number,
+): StyledLine {
   const margin = span((worktree?.shown ? '▏' : ' ') + ' '.repeat(depth), 'accent');
   if (worktree) {
     const name = span(` ${label}`, worktree.shown ? 'strong' : undefined);
@@ -47,7 +50,7 @@ function lineOf({ label, depth, project, worktree, hidden }: Entry, width: numbe
   return spread([margin, span(hidden ? '▸ ' : '▾ ', 'dim'), span(label, 'strong')], note, width);
 }
 
-export function Tree({ sidebar, width, height }: Size & { sidebar: Sidebar }): ReactNode {
+export function Tree({ sidebar, width, height }: BoxSize & { sidebar: Sidebar }): ReactNode {
   const { entries, index, entry, message, sight } = sidebar;
   const hints = sight.hasKeys
     ? keyHints([

@@ -2,15 +2,15 @@ import { channelsOf, send } from '../../../../adapters/notify/send.js';
 import { readConfig } from '../../../../adapters/project/user-config.js';
 import type { NotifySettings } from '../../../../domain/settings.js';
 import { headline } from '../../../../domain/engine/text.js';
-import { paneOf, sceneNow, screenOf, SIDEBAR, type Scene } from '../engine/panes.js';
+import { paneOf, sceneNow, screenOf, SIDEBAR, type PaneScene } from '../engine/panes.js';
 import { glance, guess, type Glance } from '../guessing.js';
-import { listOf, type Listed } from '../listing.js';
+import { listOf, type ListedWorktree } from '../listing.js';
 import { reviewsOf } from '../reviews.js';
 import { projectNamed, readShelf, type Shelf } from '../shelf.js';
-import { readSign, writeSign, type State } from '../signs.js';
+import { readSign, writeSign, type AgentState } from '../signs.js';
 
 const USUAL: NotifySettings = { bell: true, desktop: true };
-const NEWS: Partial<Record<State, string>> = {
+const NEWS: Partial<Record<AgentState, string>> = {
   'needs-you': 'needs you',
   done: 'is done',
   error: 'has failed',
@@ -18,12 +18,15 @@ const NEWS: Partial<Record<State, string>> = {
 
 export interface Sight {
   shelf: Shelf;
-  listed: Listed[];
+  listed: ListedWorktree[];
   reviews: Record<string, string>;
   hasKeys: boolean;
 }
 
-async function notify({ id, project, state, task = '' }: Listed, shelf: Shelf): Promise<void> {
+async function notify(
+  { id, project, state, task = '' }: ListedWorktree,
+  shelf: Shelf,
+): Promise<void> {
   const cwd = projectNamed(shelf, project).path;
   const settings = { ...USUAL, ...(await readConfig(cwd).catch(() => undefined))?.notify };
   if (settings.bell) process.stdout.write('\x07');
@@ -38,9 +41,9 @@ async function notify({ id, project, state, task = '' }: Listed, shelf: Shelf): 
 }
 
 /** Runs for as long as tmux does, so it also tells of agents while no terminal is attached. */
-export class Watch {
+export class SidebarWatch {
   private readonly glances = new Map<string, Glance>();
-  private before?: Map<string, State>;
+  private before?: Map<string, AgentState>;
 
   async look(): Promise<Sight> {
     const [shelf, scene] = [await readShelf(), await sceneNow()];
@@ -59,7 +62,7 @@ export class Watch {
     };
   }
 
-  private async readScreen(id: string, scene: Scene): Promise<void> {
+  private async readScreen(id: string, scene: PaneScene): Promise<void> {
     const [pane, sign] = [paneOf(scene, id), readSign(id)];
     const isTelling = sign && (sign.isGuess || sign.state === 'working');
     if (!pane || pane.exitCode !== undefined || !isTelling) return void this.glances.delete(id);

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import {
-  gateOf,
+  queueModeOf,
   intakeOrderFor,
   pullOrderFor,
   recordOf,
@@ -29,7 +29,7 @@ describe('the gate for merges', () => {
       [{ mode: 'idle' }, 'closed'],
       [{ mode: 'stopped' }, 'stopped'],
     ])
-      assert.equal(gateOf(running([], state)), gate, JSON.stringify(state));
+      assert.equal(queueModeOf(running([], state)), gate, JSON.stringify(state));
   });
 });
 

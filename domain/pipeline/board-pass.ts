@@ -10,7 +10,7 @@ import { MAX_ID_LENGTH } from '../tasks/id-rules.js';
 import type { PipelineState, Planned } from './state.js';
 
 /** All that the rules of the pipeline may look at. */
-export interface Scene {
+export interface BoardView {
   time: string;
   pipeline: Pipeline;
   config: Config;
@@ -30,21 +30,21 @@ export interface News {
 }
 
 /** One application of the rules. They change `pipelineState`, which is the caller's own copy. */
-export class Turn {
+export class BoardPass {
   readonly news: News[] = [];
   /** The unfinished tasks, less those that only wait in the backlog. */
   readonly active: Task[];
 
   constructor(
     readonly pipelineState: PipelineState,
-    readonly scene: Scene,
+    readonly view: BoardView,
   ) {
-    this.active = scene.tasks.those('active');
+    this.active = view.tasks.those('active');
   }
 
   /** A plan that is being made anew counts as superseded. */
   find = (id: string): Task | undefined => {
-    const task = this.scene.tasks.get(id);
+    const task = this.view.tasks.get(id);
     const { replanned } = this.pipelineState;
     const next = Object.hasOwn(replanned, id) ? replanned[id] : undefined;
     return task && next ? { ...task, phase: { name: 'superseded', reason: '', by: [next] } } : task;
@@ -57,8 +57,7 @@ export class Turn {
   /** The ids as wanted, except where one is too long or a person's task has it already. */
   freeIds(wanted: string[]): string[] {
     const taken = new Set(this.pipelineState.planned.map(({ id }) => id.toLowerCase()));
-    const isTaken = (id: string): boolean =>
-      taken.has(id) || this.scene.tasks.hasAny(`named ${id}`);
+    const isTaken = (id: string): boolean => taken.has(id) || this.view.tasks.hasAny(`named ${id}`);
     return wanted.map((whole) => {
       const stem = shortenedId(whole, MAX_ID_LENGTH - 4);
       let id = stem;
@@ -75,7 +74,7 @@ export class Turn {
   }
 
   order(task: string, command: TaskCommand): void {
-    const id = `${this.scene.time}#${this.pipelineState.orders.length}`;
+    const id = `${this.view.time}#${this.pipelineState.orders.length}`;
     this.pipelineState.orders.push({ id, task, command });
   }
 
@@ -84,6 +83,6 @@ export class Turn {
     const isBegun = this.active.some(
       (task) => counts(task) && !isUnclaimed(task) && nextStep(task),
     );
-    return isBegun || this.scene.tasks.ready.first(1, counts).length > 0;
+    return isBegun || this.view.tasks.ready.first(1, counts).length > 0;
   }
 }
