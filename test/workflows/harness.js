@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { randomUUID } from 'node:crypto';
+import { activityInfo } from '@temporalio/activity';
 import { TestWorkflowEnvironment } from '@temporalio/testing';
 import { ApplicationFailure } from '@temporalio/common';
 import { bundleWorkflowCode, DefaultLogger, Runtime, Worker } from '@temporalio/worker';
@@ -216,12 +217,20 @@ export function useWorkflows() {
   return async (standIns, story) => {
     const world = new World(server.client);
     const usual = usualActivities(world);
+    // As on a real worker, an attempt that the server gave up on under load is joined by the next.
+    const flights = new Map();
     const noted = Object.entries({ ...usual, ...standIns(world, usual) }).map(
       ([name, activity]) => [
         name,
-        async (input) => {
+        (input) => {
+          const { workflowExecution, activityId, attempt } = activityInfo();
+          const key = `${workflowExecution.runId}/${activityId}`;
+          if (attempt > 1 && flights.has(key)) return flights.get(key);
           world.calls.push([name, input]);
-          return activity(input);
+          const flight = (async () => activity(input))();
+          flights.set(key, flight);
+          flight.catch(() => flights.delete(key));
+          return flight;
         },
       ],
     );
