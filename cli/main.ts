@@ -1,15 +1,21 @@
-import { Config, Errors, run, settings, type Command } from '@oclif/core';
+import { type Command, Config, Errors, run, settings } from '@oclif/core';
 import { isDiskFull } from '../adapters/system/disk.js';
 import { packagePath } from '../adapters/system/places.js';
-import { hasCode, LizaError, messageOf, type ErrorCode } from '../domain/engine/errors.js';
+import {
+  type ErrorCode,
+  hasCode,
+  LizaError,
+  messageOf,
+  usageError,
+} from '../domain/engine/errors.js';
 import { shellWord } from '../domain/engine/text.js';
 import { AGENT_COMMANDS, runAgentCommand } from './agent/main.js';
 import { hasTerminal } from './features/run/dashboard.js';
 import { GroupedHelp } from './help.js';
-import { describedCommands, shownFlags } from './shared/manifest.js';
 import { printable, printableJson } from './output/terminal.js';
-import { adviceOn, withoutAlias } from './shared/upstream-commands.js';
 import { commandFirst, flagSuggestion, hasFlag, unknownCommand } from './shared/command-line.js';
+import { describedCommands, shownFlags } from './shared/manifest.js';
+import { adviceOn, withoutAlias } from './shared/upstream-commands.js';
 
 interface Failure {
   code: ErrorCode;
@@ -55,7 +61,7 @@ const RUN_FLAG = /^(--(once|watch|issue|limit|concurrency|dry-run|detach)(=|$)|-
 
 function missingRun(argv: string[]): LizaError {
   const command = ['liza', 'run', ...argv.map(shellWord)].join(' ');
-  return new LizaError('usage', `${argv[0]} is a flag of liza run. The command is: ${command}`);
+  return usageError(`${argv[0]} is a flag of liza run. The command is: ${command}`);
 }
 
 const HELP = ['help', '--help', '-h'];

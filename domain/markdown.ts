@@ -1,4 +1,4 @@
-// The runner reads Markdown too, and cannot afford to load a library for it.
+import MarkdownIt from 'markdown-it';
 
 export interface MarkdownLine {
   text: string;
@@ -8,31 +8,38 @@ export interface MarkdownLine {
   isCode: boolean;
 }
 
-const OPENING = /^[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]+)?(?=(`{3,})[^`]*$|(~{3,}))/;
-const CLOSING = /^([ \t]*)(`+|~+)\s*$/;
-const MOST_EXTRA_INDENT = 3;
+export interface Heading {
+  line: number;
+  level: number;
+  title: string;
+}
 
-export function markdownLines(source: string): { lines: MarkdownLine[]; endsInCode: boolean } {
-  let fence: { mark: string; indent: number } | undefined;
-  let isComment = false;
+// People indent lists as they please, and code that matters here is fenced.
+const parser = new MarkdownIt('commonmark').disable(['code', 'inline', 'reference']);
 
-  function read(text: string): MarkdownLine {
-    if (fence) {
-      const [, indent = '', mark] = CLOSING.exec(text) ?? [];
-      if (mark?.startsWith(fence.mark) && indent.length <= fence.indent + MOST_EXTRA_INDENT)
-        fence = undefined;
-      return { text, shown: text, isCode: true };
-    }
-    if (isComment || /^[ \t]*<!--/.test(text)) {
-      const end = text.indexOf('-->');
-      isComment = end < 0;
-      return { text, shown: isComment ? '' : text.slice(end + '-->'.length), isCode: false };
-    }
-    const [before = '', ticks, mark = ticks] = OPENING.exec(text) ?? [];
-    if (mark) fence = { mark, indent: before.length };
-    return { text, shown: text, isCode: Boolean(mark) };
+/** The text's lines, and what its blocks make of them. */
+export function readMarkdown(source: string): {
+  lines: MarkdownLine[];
+  headings: Heading[];
+  endsInCode: boolean;
+} {
+  const texts = source.split(/\r\n?|\n/);
+  const lines = texts.map((text) => ({ text, shown: text, isCode: false }));
+  // In YAML at the top, "#" and "---" make no heading.
+  const [frontMatter = ''] = /^---[ \t]*\n[\w-]+:[^]*?\n---[ \t]*$/my.exec(texts.join('\n')) ?? [];
+  const body = texts.fill('', 0, frontMatter ? frontMatter.split('\n').length : 0).join('\n');
+  const tokens = parser.parse(`${body.replaceAll('\u00A0', ' ')}\n`, {});
+  const headings: Heading[] = [];
+  let endsInCode = false;
+  for (const [at, { type, map, content, level, tag }] of tokens.entries()) {
+    const own = map && /^(fence|html_block)$/.test(type) ? lines.slice(...map) : [];
+    if (type === 'heading_open' && map && !level)
+      headings.push({ line: map[0], level: Number(tag[1]), title: tokens[at + 1]?.content ?? '' });
+    if (type === 'html_block' && /^\s*<!--/.test(content))
+      for (const line of own) line.shown = line.text.split('-->').slice(1).join('-->');
+    if (type !== 'fence') continue;
+    for (const line of own) line.isCode = true;
+    endsInCode ||= own.length === content.split('\n').length;
   }
-
-  const texts = source.replace(/^\uFEFF/, '').split(/\r\n?|\n/);
-  return { lines: texts.map(read), endsInCode: fence !== undefined };
+  return { lines, headings, endsInCode };
 }

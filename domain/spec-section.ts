@@ -1,43 +1,11 @@
+import { type Heading, readMarkdown } from './markdown.js';
+import { splitRef } from './spec-ref.js';
 import { quoted, shown, suggestion } from './wording.js';
-import { markdownLines, type MarkdownLine } from './markdown.js';
 
 const MOST_TITLES = 40;
 
-interface Heading {
-  line: number;
-  level: number;
-  title: string;
-}
-
-/** A reference such as `docs/plan.md#Storage`. A URL has no file. */
-export function splitRef(ref: string): { file?: string; heading?: string } {
-  if (/^\w+:\/\//.test(ref)) return {};
-  const [file = '', ...rest] = ref.split('#');
-  return { file: file.trim().replace(/^(\.\/)+/, ''), heading: rest.join('#').trim() || undefined };
-}
-
-/** How many lines of YAML stand at the top, where "#" and "---" make no heading. */
-function frontMatterIn(lines: MarkdownLine[]): number {
-  const isRule = ({ text }: MarkdownLine): boolean => text.trimEnd() === '---';
-  const [first, second] = lines;
-  if (!first || !isRule(first) || !/^[\w-]+:/.test(second?.text ?? '')) return 0;
-  return lines.findIndex((line, at) => at > 0 && isRule(line)) + 1;
-}
-
-function headingsIn(lines: MarkdownLine[]): Heading[] {
-  const skipped = frontMatterIn(lines);
-  const prose = lines.map(({ shown, isCode }, at) => (isCode || at < skipped ? '' : shown));
-  return prose.flatMap((text, line) => {
-    const [, hashes, title = ''] = /^ {0,3}(#{1,6})[ \t\u00A0](.*)/s.exec(text) ?? [];
-    if (hashes) return { line, level: hashes.length, title: title.trim() };
-    const underline = /^ {0,3}(=|-)\1+\s*$/.exec(prose[line + 1] ?? '')?.[1];
-    if (!underline || !/^[^\s>*-]/.test(text) || prose[line - 1]?.trim()) return [];
-    return { line, level: underline === '=' ? 1 : 2, title: text.trim() };
-  });
-}
-
 export const titlesIn = (text: string): string[] =>
-  headingsIn(markdownLines(text).lines).map(({ title }) => title);
+  readMarkdown(text).headings.map(({ title }) => title);
 
 /** A browser's address bar gives an anchor with its spaces and accents in percent codes. */
 function decoded(anchor: string): string {
@@ -73,8 +41,7 @@ function headingNamed(headings: Heading[], name: string): Heading | undefined {
 
 /** The heading's section with its subsections. Undefined if the text has no such heading. */
 export function sectionOf(text: string, heading: string): string | undefined {
-  const { lines } = markdownLines(text);
-  const headings = headingsIn(lines);
+  const { lines, headings } = readMarkdown(text);
   const start = headingNamed(headings, heading);
   if (!start) return undefined;
   const end = headings.find(({ line, level }) => line > start.line && level <= start.level);

@@ -136,6 +136,7 @@ export async function bundlePrograms() {
     bundle('acp', { entryPoints: ['dist/programs/acp/bridge.js'] }),
     bundle('runner', { entryPoints: ['dist/programs/runner/main.js'] }),
     bundle('meter', { entryPoints: ['dist/adapters/runs/meter.js'] }),
+    bundle('markdown', { entryPoints: ['dist/domain/spec-section.js'] }),
     bundle('gateway', { entryPoints: ['dist/programs/network/gateway.js'] }),
     bundle('relay', { entryPoints: ['dist/programs/network/relay.js'] }),
     bundle('tui', DASHBOARD),

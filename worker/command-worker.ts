@@ -16,9 +16,9 @@ import {
 import type { Site } from '../adapters/runs/step.js';
 import { stopStep } from '../adapters/store/step-folder.js';
 import { listFolder } from '../adapters/system/files.js';
-import { tryLock, withLock, type Release } from '../adapters/system/process-lock.js';
+import { type Release, tryLock, withLock } from '../adapters/system/process-lock.js';
 import type { PaidCommand } from '../domain/budget/command-runs.js';
-import { LizaError } from '../domain/engine/errors.js';
+import { serverError } from '../domain/engine/errors.js';
 import { workflowQueue } from '../domain/engine/names.js';
 import type { CommandStepInput } from '../workflows/command/command-step.js';
 import { workersFor } from './create-workers.js';
@@ -145,10 +145,7 @@ export class CommandWorker {
       new Promise((resolve, reject) => {
         const id = `${this.project.id}/step/${randomUUID().slice(0, 8)}`;
         const giveUp = (error: Error): void => void (this.waiting.delete(id) && reject(error));
-        const late = new LizaError(
-          'server',
-          'The Temporal server did not hand out the step. Try liza doctor.',
-        );
+        const late = serverError('The Temporal server did not hand out the step. Try liza doctor.');
         this.waiting.set(id, () => step(...inputs).then(resolve, reject));
         this.start(id, title, inputs[0].folder).then(
           () => setTimeout(giveUp, START_MS, late).unref(),

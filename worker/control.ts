@@ -2,16 +2,16 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Project } from '../adapters/project/project.js';
 import { endStrays, rosterOf } from '../adapters/jobs/roster.js';
+import { endFrozen } from '../adapters/project/frozen.js';
+import type { Project } from '../adapters/project/project.js';
+import * as presence from '../adapters/project/worker-presence.js';
 import { readText, writeText } from '../adapters/system/files.js';
 import { endProcess } from '../adapters/system/process-identity.js';
 import { lockHolder } from '../adapters/system/process-lock.js';
 import { Silence } from '../adapters/system/pulse.js';
-import { LizaError } from '../domain/engine/errors.js';
+import { fileError, serverError } from '../domain/engine/errors.js';
 import { startInBackground } from './background.js';
-import { endFrozen } from '../adapters/project/frozen.js';
-import * as presence from '../adapters/project/worker-presence.js';
 import { externalEndpoint } from './server/endpoint.js';
 
 const STOP_GRACE_MS = 4000;
@@ -52,8 +52,7 @@ export async function replaceUnfitWorker(project: Project, forAgents: boolean): 
   const worker = await presence.liveWorker(project);
   const wanted = ownDetails(project, false);
   if (worker && worker.server !== wanted.server) {
-    throw new LizaError(
-      'server',
+    throw serverError(
       `This project's worker uses the Temporal server ${worker.server}, and this shell is set for ` +
         `${wanted.server}. Set TEMPORAL_ADDRESS to match, or run liza down first.`,
     );
@@ -86,7 +85,7 @@ export async function ensureSupervisor(project: Project): Promise<void> {
 export async function ensureWorker(project: Project): Promise<void> {
   if (!existsSync(join(project.home, 'repository.json'))) {
     await endStrays(rosterOf(project));
-    throw new LizaError('filesystem', presence.homeGoneNotice());
+    throw fileError(presence.homeGoneNotice());
   }
   const worker = await presence.liveWorker(project);
   if (worker?.foreground) return;
@@ -94,8 +93,7 @@ export async function ensureWorker(project: Project): Promise<void> {
     const log = presence.workerLog(project);
     const lastLines = ((await readText(log)) ?? '').trim().split('\n').slice(-5).join('\n');
     await stopWorker(project);
-    throw new LizaError(
-      'server',
+    throw serverError(
       `The worker cannot start. From ${log}:\n${lastLines}\nMend that, or try liza doctor.`,
     );
   }

@@ -1,8 +1,8 @@
 import { format } from 'node:util';
-import { EventReader } from '../adapters/store/events.js';
 import { isAlert } from '../adapters/exports/logs.js';
 import type { Project } from '../adapters/project/project.js';
-import { LizaError } from '../domain/engine/errors.js';
+import { EventReader } from '../adapters/store/events.js';
+import { configError } from '../domain/engine/errors.js';
 import { setting } from './server/endpoint.js';
 
 interface Fields {
@@ -21,10 +21,7 @@ const LOOK_EVERY_MS = 1000;
 export function wantsJsonLog(): boolean {
   const written = setting('LIZA_LOG_FORMAT') ?? 'text';
   if (/^(json|text)$/i.test(written)) return written.toLowerCase() === 'json';
-  throw new LizaError(
-    'config',
-    `LIZA_LOG_FORMAT is ${JSON.stringify(written)}. Set it to json or text.`,
-  );
+  throw configError(`LIZA_LOG_FORMAT is ${JSON.stringify(written)}. Set it to json or text.`);
 }
 
 /** The worker's log as JSON lines on stderr, with the board's events from now on among them. */

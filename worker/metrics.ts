@@ -1,9 +1,9 @@
 import { isIP } from 'node:net';
 import { Runtime, type RuntimeOptions } from '@temporalio/worker';
-import { Ledger } from '../adapters/store/ledger.js';
-import { readingsOf, GAUGES, type Reading } from '../adapters/store/readings.js';
 import type { Project } from '../adapters/project/project.js';
-import { LizaError, messageOf } from '../domain/engine/errors.js';
+import { Ledger } from '../adapters/store/ledger.js';
+import { GAUGES, type Reading, readingsOf } from '../adapters/store/readings.js';
+import { configError, messageOf } from '../domain/engine/errors.js';
 import type { Say } from './server/binary.js';
 import { setting } from './server/endpoint.js';
 
@@ -17,8 +17,7 @@ export function metricsAddress(): string | undefined {
   const host = /^(localhost)?$/i.test(name) ? '127.0.0.1' : name;
   const isAddress = isIP(host) === 4 || isIP(/^\[(.*)\]$/.exec(host)?.[1] ?? '') === 6;
   if (isAddress && Number(port) >= 1 && Number(port) <= 65_535) return `${host}:${Number(port)}`;
-  throw new LizaError(
-    'config',
+  throw configError(
     `LIZA_METRICS is ${JSON.stringify(written)}. Set it to a port, such as 9464, ` +
       'or to an IP address and a port, such as 0.0.0.0:9464.',
   );

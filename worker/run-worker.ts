@@ -22,11 +22,11 @@ import { writeText } from '../adapters/system/files.js';
 import { endProcess } from '../adapters/system/process-identity.js';
 import { lockHolder, tryLock } from '../adapters/system/process-lock.js';
 import { keepPulse } from '../adapters/system/pulse.js';
-import { LizaError, messageOf } from '../domain/engine/errors.js';
+import { messageOf, serverError } from '../domain/engine/errors.js';
 import { tellCommandSpend, watchCommandSpend } from './command-spend.js';
 import { ownDetails } from './control.js';
 import { createWorkers } from './create-workers.js';
-import { jsonLog, wantsJsonLog, type Log } from './json-log.js';
+import { jsonLog, type Log, wantsJsonLog } from './json-log.js';
 import { installRuntime } from './metrics.js';
 import { Notifying } from './notifying.js';
 import { deliverPendingStop, startProject, watchProject, watchServer } from './project-workflow.js';
@@ -36,7 +36,7 @@ import { stopServer } from './server/embedded.js';
 import { tendServer } from './server/tending.js';
 import { signingKey } from './signing/key.js';
 import { Registry } from './signing/registry.js';
-import { upkeep, type Ending, type Shift, type WorkerOptions } from './upkeep.js';
+import { type Ending, type Shift, upkeep, type WorkerOptions } from './upkeep.js';
 
 const DRAIN_MS = 1500;
 
@@ -118,7 +118,7 @@ export async function runWorker(project: Project, given: WorkerOptions): Promise
   const release = await tryLock(workerLock(project), ownDetails(project, options.foreground));
   if (!release) {
     if (!options.foreground) return;
-    throw new LizaError('server', 'This project has a worker already. End it with liza down.');
+    throw serverError('This project has a worker already. End it with liza down.');
   }
   await writeText(pidFile(project), `${process.pid}\n`);
   keepPulse(pidFile(project));

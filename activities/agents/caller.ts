@@ -18,7 +18,7 @@ import { usualPairOf } from '../../domain/pipeline/goal.js';
 import type { Caller } from '../../domain/requests/agent-request.js';
 import type { BoardBrief, TaskBrief } from '../../domain/requests/board-brief.js';
 import { operationsOn } from '../../domain/requests/operations.js';
-import { splitRef } from '../../domain/spec-section.js';
+import { splitRef } from '../../domain/spec-ref.js';
 import { criteriaFor } from './prompts/reviewer.js';
 
 function stateOf(task: Task): TaskBrief['state'] {

@@ -1,40 +1,19 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
-import { agentId } from '../../domain/engine/names.js';
-import type { StepEvent } from '../../domain/engine/task/events.js';
-import { shellWord } from '../../domain/engine/text.js';
-import { redacted } from '../../adapters/store/texts.js';
-import { reviewCheckout } from '../checks/checkout.js';
-import { seatOf } from '../../adapters/project/extra-slots.js';
-import { takeSnapshot } from '../damage/snapshot.js';
 import { identityFallback } from '../../adapters/git/commits.js';
+import { hasStarted, jobFiles } from '../../adapters/jobs/job.js';
+import { seatOf } from '../../adapters/project/extra-slots.js';
+import { slotVariables } from '../../adapters/project/job-environment.js';
 import { folderOf } from '../../adapters/project/membership.js';
 import type { Project } from '../../adapters/project/project.js';
-import { hasStarted, jobFiles } from '../../adapters/jobs/job.js';
-import type { JobRequest } from '../jobs/enclosure.js';
-import { programOf } from '../../adapters/sandbox/isolation.js';
-import { opensRepository } from '../jobs/job-policy.js';
-import { needsOf } from '../jobs/provider-needs.js';
-import { slotVariables } from '../../adapters/project/job-environment.js';
-import { runHook } from '../steps/hooks.js';
 import { withoutServiceSecrets } from '../../adapters/project/service-secrets.js';
-import { runsFolder, stopFileOf, taskFolder } from '../../adapters/store/step-folder.js';
-import type { Step } from '../../adapters/runs/step.js';
-import { readyWorktree } from '../steps/worktree.js';
-import { unattendedEnvironment } from '../../adapters/system/environment.js';
-import { readText, writeText } from '../../adapters/system/files.js';
-import { lizaHome, packagePath, packShelf } from '../../adapters/system/places.js';
 import { billingOf } from '../../adapters/providers/billing.js';
-import { callerOf } from './caller.js';
 import { installedVersion } from '../../adapters/providers/cli-version.js';
 import { variablesFor } from '../../adapters/providers/env-file.js';
+import { providerNamed } from '../../adapters/providers/index.js';
 import { isMetered, meterSpecOf } from '../../adapters/runs/bill.js';
 import { parkedProviders } from '../../adapters/runs/parking.js';
-import { doerPrompt } from './prompts/doer.js';
-import { passage } from './prompts/prompt.js';
-import { reviewerPrompt } from './prompts/reviewer.js';
-import { providerNamed } from '../../adapters/providers/index.js';
 import {
   agentJob,
   gitTraceFile,
@@ -43,6 +22,27 @@ import {
   type RunPlan,
 } from '../../adapters/runs/run-plan.js';
 import { chooseSeat } from '../../adapters/runs/seats.js';
+import type { Step } from '../../adapters/runs/step.js';
+import { sandboxProgram } from '../../adapters/sandbox/isolation.js';
+import { runsFolder, stopFileOf, taskFolder } from '../../adapters/store/step-folder.js';
+import { redacted } from '../../adapters/store/texts.js';
+import { unattendedEnvironment } from '../../adapters/system/environment.js';
+import { readText, writeText } from '../../adapters/system/files.js';
+import { lizaHome, packagePath, packShelf } from '../../adapters/system/places.js';
+import { agentId } from '../../domain/engine/names.js';
+import type { StepEvent } from '../../domain/engine/task/events.js';
+import { shellWord } from '../../domain/engine/text.js';
+import { reviewCheckout } from '../checks/checkout.js';
+import { takeSnapshot } from '../damage/snapshot.js';
+import type { JobRequest } from '../jobs/enclosure.js';
+import { opensRepository } from '../jobs/job-policy.js';
+import { needsOf } from '../jobs/provider-needs.js';
+import { runHook } from '../steps/hooks.js';
+import { readyWorktree } from '../steps/worktree.js';
+import { callerOf } from './caller.js';
+import { doerPrompt } from './prompts/doer.js';
+import { passage } from './prompts/prompt.js';
+import { reviewerPrompt } from './prompts/reviewer.js';
 
 const MOST_INSTALLATIONS = 3;
 const DEFAULT_RUN_MS = 2 * 60 * 60_000;
@@ -74,7 +74,7 @@ export async function planRun(step: Step): Promise<RunPlan | StepEvent> {
   const conversation = phase.name === 'reviewing' ? phase.conversation : task.conversation;
   const adapter = providerNamed(provider, config.providers);
   const resumes = conversation?.provider === provider && adapter.resumes;
-  const sandbox = programOf(settings.isolation);
+  const sandbox = sandboxProgram(settings.isolation);
   const isKeptOut = sandbox && !opensRepository(step.project, config.sandboxRules);
   return {
     roleType,

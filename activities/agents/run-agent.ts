@@ -1,35 +1,12 @@
 import { existsSync } from 'node:fs';
-import { NO_USAGE, sumUsage } from '../../domain/engine/budget/usage.js';
-import { LizaError } from '../../domain/engine/errors.js';
-import { isReported } from '../../domain/requests/agent-request.js';
-import type { StepEvent } from '../../domain/engine/task/events.js';
-import type { Conversation, RunOutcome } from '../../domain/engine/task/run.js';
-import type { Text } from '../../domain/engine/text.js';
-import { noteEvent } from '../../adapters/store/events.js';
-import { storeText } from '../../adapters/store/texts.js';
-import { findDamage } from '../damage/find-damage.js';
-import { closingRequest, readJournal } from '../../adapters/mailbox/journal.js';
-import { nameOf } from '../../adapters/project/choose-agents.js';
 import { readLaunch } from '../../adapters/jobs/job-record.js';
 import { hasStarted, jobFiles } from '../../adapters/jobs/job.js';
 import { rosterOf, strikeOff } from '../../adapters/jobs/roster.js';
-import { describeDenials } from '../../adapters/sandbox/denials.js';
-import { noteDenials } from '../jobs/run-enclosed.js';
-import { redactorFor } from '../../adapters/secrets/redactor.js';
-import { scrubFiles, scrubJob } from '../../adapters/secrets/scrub.js';
-import { runServed } from '../jobs/run-served.js';
-import { runHook } from '../steps/hooks.js';
-import { stopFileOf } from '../../adapters/store/step-folder.js';
-import type { Step } from '../../adapters/runs/step.js';
-import { assertRoom, watchingRoom } from '../../adapters/system/disk.js';
-import { readJson, writeJson } from '../../adapters/system/files.js';
-import { wasCrowded, watchingContext, withHandoff } from './context-watch.js';
+import { closingRequest, readJournal } from '../../adapters/mailbox/journal.js';
+import { nameOf } from '../../adapters/project/choose-agents.js';
+import { type Bill, billOf } from '../../adapters/runs/bill.js';
 import { declaredIn, impactIn } from '../../adapters/runs/declared.js';
-import { launchOf, planRun } from './launch.js';
-import { billOf, type Bill } from '../../adapters/runs/bill.js';
-import { failureOf, outcomeOf } from './outcome.js';
 import { noteService } from '../../adapters/runs/parking.js';
-import { UNHEARD } from './prompts/surroundings.js';
 import {
   agentJob,
   gitTraceFile,
@@ -37,7 +14,30 @@ import {
   providerOf,
   type RunPlan,
 } from '../../adapters/runs/run-plan.js';
-import { summarizeRun, type RunSummary } from '../../adapters/runs/transcript.js';
+import type { Step } from '../../adapters/runs/step.js';
+import { type RunSummary, summarizeRun } from '../../adapters/runs/transcript.js';
+import { describeDenials } from '../../adapters/sandbox/denials.js';
+import { redactorFor } from '../../adapters/secrets/redactor.js';
+import { scrubFiles, scrubJob } from '../../adapters/secrets/scrub.js';
+import { noteEvent } from '../../adapters/store/events.js';
+import { stopFileOf } from '../../adapters/store/step-folder.js';
+import { storeText } from '../../adapters/store/texts.js';
+import { assertRoom, watchingRoom } from '../../adapters/system/disk.js';
+import { readJson, writeJson } from '../../adapters/system/files.js';
+import { NO_USAGE, sumUsage } from '../../domain/engine/budget/usage.js';
+import { configError } from '../../domain/engine/errors.js';
+import type { StepEvent } from '../../domain/engine/task/events.js';
+import type { Conversation, RunOutcome } from '../../domain/engine/task/run.js';
+import type { Text } from '../../domain/engine/text.js';
+import { isReported } from '../../domain/requests/agent-request.js';
+import { findDamage } from '../damage/find-damage.js';
+import { noteDenials } from '../jobs/run-enclosed.js';
+import { runServed } from '../jobs/run-served.js';
+import { runHook } from '../steps/hooks.js';
+import { wasCrowded, watchingContext, withHandoff } from './context-watch.js';
+import { launchOf, planRun } from './launch.js';
+import { failureOf, outcomeOf } from './outcome.js';
+import { UNHEARD } from './prompts/surroundings.js';
 
 function conversationAfter(
   { task }: Step,
@@ -92,8 +92,7 @@ export async function runAgent(step: Step): Promise<StepEvent> {
   const result = await watchingRoom(job, disks, running);
   const { ending, started, ended, wasStarved } = result;
   // As with a hook that fails before the run, nothing has been paid.
-  if (ending.type === 'not-started' && ending.wasNotReady)
-    throw new LizaError('config', ending.reason);
+  if (ending.type === 'not-started' && ending.wasNotReady) throw configError(ending.reason);
   const launched = await readLaunch(job);
   const didStart = launched !== undefined;
   if (ending.type === 'stopped' && !didStart) return { type: 'passed' };

@@ -1,14 +1,14 @@
 import { learnFromFailures } from '../../adapters/memory/learning.js';
 import type { LedgerWriter } from '../../adapters/store/ledger-writer.js';
 import { fullText } from '../../adapters/store/texts.js';
-import { spendingOf, type Spending } from '../../domain/engine/budget/spend.js';
-import { LizaError } from '../../domain/engine/errors.js';
+import { type Spending, spendingOf } from '../../domain/engine/budget/spend.js';
+import { stateError } from '../../domain/engine/errors.js';
 import { activeGoal } from '../../domain/engine/pipeline/control.js';
 import {
-  summarizeTask,
   type OpenTask,
   type ProjectRecord,
   type ProjectState,
+  summarizeTask,
   type TaskSummary,
 } from '../../domain/engine/project/project.js';
 import { pickApart } from '../../domain/engine/project/schedule.js';
@@ -114,7 +114,7 @@ export function boardActivities(
       const find = (): Promise<Task | undefined> => ledger.exclusively(() => ledger.task(id));
       const task = (await find()) ?? (await ledger.mend().then(find));
       if (task) return task;
-      throw new LizaError('state_schema', `The ledger has lost task ${id}. Run liza import.`);
+      throw stateError(`The ledger has lost task ${id}. Run liza import.`);
     },
 
     readSummary: ({ id }) =>

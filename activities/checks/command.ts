@@ -1,22 +1,22 @@
 import { join } from 'node:path';
-import { LizaError } from '../../domain/engine/errors.js';
-import type { SetupStep } from '../../domain/settings.js';
-import { jobFiles, type JobEnding, type JobResult } from '../../adapters/jobs/job.js';
-import type { TrialAccess } from '../jobs/base-needs.js';
+import { type JobEnding, jobFiles, type JobResult } from '../../adapters/jobs/job.js';
 import { homeFolderOf, homeState } from '../../adapters/project/checkout-home.js';
-import { describeDenials } from '../../adapters/sandbox/denials.js';
-import { programOf } from '../../adapters/sandbox/isolation.js';
-import { noteDenials, type EnclosedResult } from '../jobs/run-enclosed.js';
-import { redactorFor } from '../../adapters/secrets/redactor.js';
-import { scrubJob } from '../../adapters/secrets/scrub.js';
-import { runServed } from '../jobs/run-served.js';
 import { searchPathsFor, slotVariables } from '../../adapters/project/job-environment.js';
 import { withoutServiceSecrets } from '../../adapters/project/service-secrets.js';
-import { jobFolder, stopFileOf } from '../../adapters/store/step-folder.js';
 import type { Site } from '../../adapters/runs/step.js';
+import { describeDenials } from '../../adapters/sandbox/denials.js';
+import { sandboxProgram } from '../../adapters/sandbox/isolation.js';
+import { redactorFor } from '../../adapters/secrets/redactor.js';
+import { scrubJob } from '../../adapters/secrets/scrub.js';
+import { jobFolder, stopFileOf } from '../../adapters/store/step-folder.js';
 import { assertRoom, watchingRoom } from '../../adapters/system/disk.js';
 import { unattendedEnvironment } from '../../adapters/system/environment.js';
 import { plainOutput, readBytes, sizeOf, tailOf } from '../../adapters/system/file-parts.js';
+import { configError } from '../../domain/engine/errors.js';
+import type { SetupStep } from '../../domain/settings.js';
+import type { TrialAccess } from '../jobs/base-needs.js';
+import { type EnclosedResult, noteDenials } from '../jobs/run-enclosed.js';
+import { runServed } from '../jobs/run-served.js';
 import { learnFrom } from './learn-from-base.js';
 
 export interface Command extends SetupStep {
@@ -100,7 +100,7 @@ async function attempt(
     deadlineMs: command.timeoutMs,
     mergeOutput: true,
   };
-  const program = command.isTrusted ? undefined : programOf(site.settings.isolation);
+  const program = command.isTrusted ? undefined : sandboxProgram(site.settings.isolation);
   const served = command.isCheck
     ? { user: 'checks' as const, checkout: command.checkout }
     : undefined;
@@ -118,8 +118,7 @@ async function attempt(
     await scrubJob(job, await redactorFor(site.project.root));
     if (ending.type === 'stopped') return undefined;
     // That says nothing about the code, so no doer is paid to mend it.
-    if (ending.type === 'not-started' && ending.wasSandbox)
-      throw new LizaError('config', ending.reason);
+    if (ending.type === 'not-started' && ending.wasSandbox) throw configError(ending.reason);
     if (ending.type === 'killed' && tries < MAX_TRIES) continue;
 
     const output = await outputOf(jobFiles(job).stdout);

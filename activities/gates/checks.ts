@@ -1,8 +1,8 @@
-import { LizaError } from '../../domain/engine/errors.js';
-import { listSome, previewForPerson } from '../../domain/engine/text.js';
-import { fullText } from '../../adapters/store/texts.js';
-import { flakesOnBase } from '../checks/flakes.js';
 import { lostChecks } from '../../adapters/project/checks-in-force.js';
+import { fullText } from '../../adapters/store/texts.js';
+import { validationError } from '../../domain/engine/errors.js';
+import { listSome, previewForPerson } from '../../domain/engine/text.js';
+import { flakesOnBase } from '../checks/flakes.js';
 import type { Gate } from './gate.js';
 import { Stopped } from './submission.js';
 
@@ -32,10 +32,7 @@ export const checksGate: Gate = {
         if (now.outcome === 'red') {
           const cause =
             'A check that passed on the base now fails there too, so no task is to blame.';
-          throw new LizaError(
-            'validation',
-            `${cause} Mend that first. ${previewForPerson(now.report)}`,
-          );
+          throw validationError(`${cause} Mend that first. ${previewForPerson(now.report)}`);
         }
       }
       const detail = fullText(site.project, result.report);

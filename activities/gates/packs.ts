@@ -1,13 +1,13 @@
 import { join } from 'node:path';
-import { LizaError } from '../../domain/engine/errors.js';
+import { isIntact } from '../../adapters/packs/shelf.js';
+import { writeText } from '../../adapters/system/files.js';
+import { packagePath, packFolder } from '../../adapters/system/places.js';
+import { validationError } from '../../domain/engine/errors.js';
 import type { Pack, PackGate } from '../../domain/pack.js';
 import type { Finding } from '../../domain/review/gates.js';
 import type { Receipt } from '../../domain/review/receipt.js';
 import { checkCheckout } from '../checks/checkout.js';
 import { isTouched, receiptOf, runCheck } from '../checks/run-checks.js';
-import { isIntact } from '../../adapters/packs/shelf.js';
-import { writeText } from '../../adapters/system/files.js';
-import { packagePath, packFolder } from '../../adapters/system/places.js';
 import type { Gate } from './gate.js';
 import { Stopped, type Submission } from './submission.js';
 
@@ -26,8 +26,7 @@ function gatesFor({ site, task, changes }: Submission): { pack: Pack; gate: Pack
 /** With no sandbox, an agent could have written there. */
 async function assertIntact(pack: Pack): Promise<void> {
   if (await isIntact(pack)) return;
-  throw new LizaError(
-    'validation',
+  throw validationError(
     `The copy of the pack ${pack.name} in ${packFolder(pack)} has changed or is gone, so its gates cannot be trusted. liza pack list fetches it again.`,
   );
 }
@@ -69,7 +68,7 @@ export const packsGate: Gate = {
       if (CANNOT_RUN.includes(result.exitCode ?? 0)) {
         // No doer can mend that, and each try would be paid for.
         const cause = `A gate of the pack ${pack.name} needs a program that cannot be run.`;
-        throw new LizaError('validation', `${cause} Install it. ${result.report}`);
+        throw validationError(`${cause} Install it. ${result.report}`);
       }
       findings.push({ subject: pack.name, detail: result.report, needs: 'fix' });
     }

@@ -1,19 +1,19 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import { LizaError } from '../../domain/engine/errors.js';
+import { branchState, moveBranch, trustedTip } from '../../adapters/branches/integration.js';
+import { Git } from '../../adapters/git/git.js';
+import { readKept, writeKept } from '../../adapters/memory/kept-file.js';
+import type { Project } from '../../adapters/project/project.js';
+import { openRepoContext } from '../../adapters/project/repo-context.js';
+import { type Settings, settingsFile } from '../../adapters/records/settings.js';
+import { Ledger } from '../../adapters/store/ledger.js';
+import { readJson, readText, writeJson, writeText } from '../../adapters/system/files.js';
+import { gitError } from '../../domain/engine/errors.js';
 import { isPaid, nextStep } from '../../domain/engine/task/step.js';
 import type { Assignment } from '../../domain/engine/task/task.js';
 import { siblingsOf } from '../agents/prompts/surroundings.js';
-import { Ledger } from '../../adapters/store/ledger.js';
-import { Git } from '../../adapters/git/git.js';
-import { readKept, writeKept } from '../../adapters/memory/kept-file.js';
-import { branchState, moveBranch, trustedTip } from '../../adapters/branches/integration.js';
-import type { Project } from '../../adapters/project/project.js';
-import { settingsFile, type Settings } from '../../adapters/records/settings.js';
-import { openRepoContext } from '../../adapters/project/repo-context.js';
 import { learnedNeeds, NEEDS_FILE } from '../jobs/base-needs.js';
-import { readJson, readText, writeJson, writeText } from '../../adapters/system/files.js';
 import { keepTexts, textsIn } from './texts.js';
 
 /** All that a step reads of the home's state. */
@@ -74,7 +74,7 @@ async function followHome(project: Project, { settings, tip }: Briefing): Promis
   const { tip: from, recorded } = await branchState(place, branch);
   if (from === tip && recorded === tip) return;
   const hold = await moveBranch(place, { branch, from, recorded, to: tip });
-  if (hold) throw new LizaError('git_operation', hold.reason);
+  if (hold) throw gitError(hold.reason);
 }
 
 export const takeBriefing = (project: Project, briefing: Briefing): Promise<void> =>

@@ -1,9 +1,9 @@
-import { LizaError } from '../../domain/engine/errors.js';
+import { scratchCommit } from '../../adapters/git/commits.js';
+import type { Git } from '../../adapters/git/git.js';
+import { gitError } from '../../domain/engine/errors.js';
 import type { StepAddress } from '../../domain/engine/task/step.js';
 import type { Assignment } from '../../domain/engine/task/task.js';
 import { shortHash } from '../../domain/engine/text.js';
-import { scratchCommit } from '../../adapters/git/commits.js';
-import type { Git } from '../../adapters/git/git.js';
 import { sealWork, unsealWork } from './sealed-work.js';
 
 // A transfer is a commit: its message is JSON, its parent is the integration branch, and its files are
@@ -82,8 +82,7 @@ export async function fetchTransfer<Content>(
   const commit = await git.lookUp(['cat-file', 'commit', transfer]);
   if (commit && key) await unsealWork(git, transfer, key);
   if (commit) return JSON.parse(commit.slice(commit.indexOf('\n\n'))) as Content;
-  throw new LizaError(
-    'git_operation',
+  throw gitError(
     `${ref} on ${remote} is not ${shortHash(transfer)}, which Liza pushed there. ` +
       'All hosts must use one remote, on which nothing else changes refs/liza/hosts/.',
   );

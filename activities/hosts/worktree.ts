@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
-import { LizaError } from '../../domain/engine/errors.js';
-import type { StepAddress } from '../../domain/engine/task/step.js';
-import type { Assignment } from '../../domain/engine/task/task.js';
+import { trustedTip } from '../../adapters/branches/integration.js';
 import { withSite } from '../../adapters/git/worktree-registry.js';
+import { readClaim, retireClaim, treeOf, writeClaim } from '../../adapters/project/claims.js';
+import type { RepoContext } from '../../adapters/project/repo-context.js';
+import { ensureFolder } from '../../adapters/store/folders.js';
+import { stepFolder, stepsOf, stopStep } from '../../adapters/store/step-folder.js';
 import { snapshotWork } from '../../adapters/worktrees/retire.js';
 import { openTaskTree } from '../../adapters/worktrees/task-commit.js';
 import { ensureWorktree } from '../../adapters/worktrees/worktrees.js';
-import { trustedTip } from '../../adapters/branches/integration.js';
-import { ensureFolder } from '../../adapters/store/folders.js';
-import type { RepoContext } from '../../adapters/project/repo-context.js';
-import { readClaim, retireClaim, treeOf, writeClaim } from '../../adapters/project/claims.js';
-import { stepFolder, stepsOf, stopStep } from '../../adapters/store/step-folder.js';
+import { gitError } from '../../domain/engine/errors.js';
+import type { StepAddress } from '../../domain/engine/task/step.js';
+import type { Assignment } from '../../domain/engine/task/task.js';
 
 /** Ends what runs for the task up to this step, saves what its worktree holds, and removes it. */
 export async function putAwayStale(place: RepoContext, last: StepAddress): Promise<void> {
@@ -22,7 +22,7 @@ export async function putAwayStale(place: RepoContext, last: StepAddress): Promi
     ref: `refs/liza/saved/${id}/${sequence}.stale`,
     mergedInto: await trustedTip(place),
   });
-  if (keptWorktree) throw new LizaError('git_operation', keptWorktree);
+  if (keptWorktree) throw gitError(keptWorktree);
 }
 
 /** Gives a task that arrives a worktree at its last pushed work. Set-up runs before the next doer. */
@@ -34,7 +34,7 @@ export async function restoreWork(place: RepoContext, task: Assignment): Promise
   const { path, branch } = treeOf(project, task.id);
   if (await git.tipOf(branch)) {
     const message = `The branch ${branch} in ${project.root} is in the way. Rename it.`;
-    throw new LizaError('git_operation', message);
+    throw gitError(message);
   }
   await writeClaim(project, task.id, { isSetUp: false, made: [], envFiles: [] });
   await ensureFolder(project, '.worktrees');

@@ -1,12 +1,12 @@
-import { LizaError } from '../../domain/engine/errors.js';
-import { isFinished, type Task } from '../../domain/engine/task/task.js';
-import { headline, listSome, shortHash } from '../../domain/engine/text.js';
+import { branchState, checkedOutHold, movedHold } from '../../adapters/branches/integration.js';
+import { withTrailers } from '../../adapters/branches/message.js';
 import { applyChange, createCommit } from '../../adapters/git/commits.js';
 import { readCommits, REVERTS_TRAILER, trailers } from '../../adapters/git/history.js';
 import type { RepoContext } from '../../adapters/project/repo-context.js';
+import { validationError } from '../../domain/engine/errors.js';
+import { isFinished, type Task } from '../../domain/engine/task/task.js';
+import { headline, listSome, shortHash } from '../../domain/engine/text.js';
 import type { OperationPlan } from './branch-operation.js';
-import { branchState, checkedOutHold, movedHold } from '../../adapters/branches/integration.js';
-import { withTrailers } from '../../adapters/branches/message.js';
 
 /** Builds the commit that takes a merged task's change out again, and moves no ref. */
 export async function prepareRevert(
@@ -14,10 +14,8 @@ export async function prepareRevert(
   { branch, task, reason }: { branch: string; task?: Task; reason?: string },
 ): Promise<OperationPlan> {
   const { git } = place;
-  if (task?.phase.name !== 'merged')
-    throw new LizaError('validation', 'Only a merged task can be reverted.');
-  if (!isFinished(task))
-    throw new LizaError('validation', `Task ${task.id} has only just merged. Try again.`);
+  if (task?.phase.name !== 'merged') throw validationError('Only a merged task can be reverted.');
+  if (!isFinished(task)) throw validationError(`Task ${task.id} has only just merged. Try again.`);
   const { mergeCommit, onto } = task.phase;
   const state = await branchState(place, branch);
   const from = state.recorded;

@@ -1,15 +1,15 @@
-import { LizaError } from '../../domain/engine/errors.js';
-import type { Hold, SyncRequest } from '../../domain/engine/merge.js';
-import { count, listSome, shellWord, shortHash } from '../../domain/engine/text.js';
-import { planSync } from '../../adapters/git/sync.js';
-import type { RepoContext } from '../../adapters/project/repo-context.js';
 import {
   branchState,
   checkedOutHold,
-  movedHold,
   type Move,
+  movedHold,
 } from '../../adapters/branches/integration.js';
 import { lineOf, syncedRef } from '../../adapters/branches/lines.js';
+import { planSync } from '../../adapters/git/sync.js';
+import type { RepoContext } from '../../adapters/project/repo-context.js';
+import { gitError } from '../../domain/engine/errors.js';
+import type { Hold, SyncRequest } from '../../domain/engine/merge.js';
+import { count, listSome, shellWord, shortHash } from '../../domain/engine/text.js';
 
 export interface SyncMove extends Move {
   /** The base commit that the move brings in. */
@@ -35,7 +35,7 @@ export async function prepareSync(
   const { git } = place;
   const { base: baseBranch, name, isImported } = lineOf(place.settings, branch);
   const base = await git.tipOf(baseBranch);
-  if (!base) throw new LizaError('git_operation', `The base branch ${baseBranch} is gone.`);
+  if (!base) throw gitError(`The base branch ${baseBranch} is gone.`);
   const state = await branchState(place, branch);
   const lastBase = await git.commitOf(syncedRef(place, branch));
   const names = { baseBranch, integrationBranch: branch, lastBase };

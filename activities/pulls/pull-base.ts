@@ -1,10 +1,10 @@
-import { LizaError } from '../../domain/engine/errors.js';
-import type { Delivery } from '../../domain/pulls/delivery.js';
-import { startMerge, type TaskTree } from '../../adapters/worktrees/task-work.js';
 import { trustedTip } from '../../adapters/branches/integration.js';
-import type { Step } from '../../adapters/runs/step.js';
-import { forgeIn } from '../../adapters/pulls/dealing.js';
 import { fetchedRef, Remote } from '../../adapters/forges/remote.js';
+import { forgeIn } from '../../adapters/pulls/dealing.js';
+import type { Step } from '../../adapters/runs/step.js';
+import { startMerge, type TaskTree } from '../../adapters/worktrees/task-work.js';
+import { gitError } from '../../domain/engine/errors.js';
+import type { Delivery } from '../../domain/pulls/delivery.js';
 
 const remoteOf = ({ project, git, settings }: Step): Remote =>
   new Remote(project, git, forgeIn(settings));
@@ -14,7 +14,7 @@ export async function fetchBase(step: Step, { base }: Delivery): Promise<string>
   if (tip) return tip;
   const { remote } = forgeIn(step.settings);
   const fix = 'Push it, or set base_branch in .liza/config.yaml.';
-  throw new LizaError('git_operation', `The remote ${remote} has no branch ${base}. ${fix}`);
+  throw gitError(`The remote ${remote} has no branch ${base}. ${fix}`);
 }
 
 /** What the task's work lies on. For a pull request that is the remote's base, so that no unpushed work gets into it. */

@@ -1,8 +1,8 @@
-import { LizaError } from '../../domain/engine/errors.js';
-import type { HookName } from '../../domain/settings.js';
-import { noteEvent } from '../../adapters/store/events.js';
-import { runCommand } from '../checks/command.js';
 import type { Step } from '../../adapters/runs/step.js';
+import { noteEvent } from '../../adapters/store/events.js';
+import { configError } from '../../domain/engine/errors.js';
+import type { HookName } from '../../domain/settings.js';
+import { runCommand } from '../checks/command.js';
 
 /**
  * Runs the user's hook, if there is one, and answers false if it was stopped. A `before` hook that
@@ -33,7 +33,7 @@ export async function runHook(
     },
   });
   if (result.outcome !== 'failed') return result.outcome === 'passed';
-  if (name.startsWith('before')) throw new LizaError('config', result.report);
+  if (name.startsWith('before')) throw configError(result.report);
   const key = `${task.sequence}:step-${task.step}:${name}`;
   await noteEvent(step.project, {
     key,

@@ -1,35 +1,34 @@
 import { existsSync } from 'node:fs';
-import { LizaError } from '../../domain/engine/errors.js';
-import { branchesCollide } from '../../domain/input/branch-name.js';
-import { taskBranch } from '../../domain/engine/names.js';
-import { dueHandIn } from '../../domain/engine/task/hand-in.js';
-import { headline, shellWord } from '../../domain/engine/text.js';
-import { inertLine } from '../../domain/tickets/rich-text.js';
-import { providersEnvFiles } from '../../adapters/providers/env-file.js';
-import { noteEvent } from '../../adapters/store/events.js';
-import { runSetup } from '../checks/command.js';
+import { commitOnto } from '../../adapters/hand-in/change.js';
+import { resetHome } from '../../adapters/project/checkout-home.js';
 import { heldTo } from '../../adapters/project/checks-in-force.js';
+import { readClaim, treeOf, worktreeOf, writeClaim } from '../../adapters/project/claims.js';
+import { providersEnvFiles } from '../../adapters/providers/env-file.js';
+import type { Step } from '../../adapters/runs/step.js';
+import { noteEvent } from '../../adapters/store/events.js';
+import { ensureFolder } from '../../adapters/store/folders.js';
 import {
   copyEnvFiles,
   noteSetUp,
-  untrackedPaths,
   type TaskTree,
+  untrackedPaths,
 } from '../../adapters/worktrees/task-work.js';
 import { ensureWorktree } from '../../adapters/worktrees/worktrees.js';
-import { commitOnto } from '../../adapters/hand-in/change.js';
-import { ensureFolder } from '../../adapters/store/folders.js';
+import { configError, gitError } from '../../domain/engine/errors.js';
+import { taskBranch } from '../../domain/engine/names.js';
+import { dueHandIn } from '../../domain/engine/task/hand-in.js';
+import { headline, shellWord } from '../../domain/engine/text.js';
+import { branchesCollide } from '../../domain/input/branch-name.js';
+import { inertLine } from '../../domain/tickets/rich-text.js';
+import { runSetup } from '../checks/command.js';
 import { startingTip } from '../pulls/pull-base.js';
-import { resetHome } from '../../adapters/project/checkout-home.js';
-import { readClaim, treeOf, worktreeOf, writeClaim } from '../../adapters/project/claims.js';
-import type { Step } from '../../adapters/runs/step.js';
 
 async function assertBranchIsFree({ git }: Step, branch: string): Promise<void> {
   const listing = await git.run(['for-each-ref', '--format=%(refname:strip=2)', 'refs/heads/task']);
   const taken = listing.split('\n').find((other) => other && branchesCollide(other, branch));
   if (!taken) return;
   const rename = ['git branch -m', ...[taken, `old-${taken}`].map(shellWord)].join(' ');
-  throw new LizaError(
-    'git_operation',
+  throw gitError(
     `The task needs the branch ${branch}, and ${taken}, which Liza did not make, is in the way. ` +
       `Rename it: ${rename}`,
   );
@@ -82,6 +81,6 @@ export async function readyWorktree(step: Step): Promise<TaskTree | undefined> {
   claim.made = setup.length ? await untrackedPaths(git, path) : [];
   await noteSetUp(git, path);
   await writeClaim(project, task.id, { ...claim, isSetUp: !failure });
-  if (failure?.outcome === 'failed') throw new LizaError('config', failure.report);
+  if (failure?.outcome === 'failed') throw configError(failure.report);
   return failure ? undefined : treeOf(project, task.id, claim);
 }

@@ -1,10 +1,10 @@
 import pLimit from 'p-limit';
-import { LizaError } from '../../domain/engine/errors.js';
+import { gitError } from '../../domain/engine/errors.js';
 import type { Hold } from '../../domain/engine/merge.js';
 import { shellWord, shortHash } from '../../domain/engine/text.js';
 import { clearStaleLocks } from '../git/stale-locks.js';
-import { checkedOutAt } from '../worktrees/worktrees.js';
 import type { RepoContext } from '../project/repo-context.js';
+import { checkedOutAt } from '../worktrees/worktrees.js';
 
 export interface BranchState {
   tip?: string;
@@ -45,10 +45,7 @@ export async function trustedTip(place: RepoContext): Promise<string> {
   const branch = place.settings.config.integrationBranch;
   const { recorded } = await branchState(place, branch);
   if (recorded) return recorded;
-  throw new LizaError(
-    'git_operation',
-    `Liza has not yet made the branch ${branch}. Run liza sync.`,
-  );
+  throw gitError(`Liza has not yet made the branch ${branch}. Run liza sync.`);
 }
 
 export function movedHold(branch: string, { tip, recorded = '' }: BranchState): Hold {

@@ -4,15 +4,15 @@ import { z } from 'zod';
 import type { BoardFile } from '../../domain/board/board-file.js';
 import { parseBoardYaml } from '../../domain/board/board-yaml.js';
 import { figure, list, Mapping, optional, Text, Time } from '../../domain/board/cells.js';
-import { pipelineStateIn, PipelineSections } from '../../domain/board/exported-pipeline.js';
+import { PipelineSections, pipelineStateIn } from '../../domain/board/exported-pipeline.js';
 import { ExportedCommandRuns, ExportedTask } from '../../domain/board/exported-task.js';
-import { LizaError, messageOf } from '../../domain/engine/errors.js';
-import { readText } from '../system/files.js';
-import { readUserFile } from '../system/user-file.js';
+import { LizaError, messageOf, stateError } from '../../domain/engine/errors.js';
 import { exportPath } from '../store/export-file.js';
-import { archivePath, EXPORT_FORMAT } from './state.js';
 import type { Ledger } from '../store/ledger.js';
 import { sha256 } from '../store/texts.js';
+import { readText } from '../system/files.js';
+import { readUserFile } from '../system/user-file.js';
+import { archivePath, EXPORT_FORMAT } from './state.js';
 
 const EXPORT_LIMIT_BYTES = 200 * 1024 * 1024;
 
@@ -57,7 +57,7 @@ export async function readBoardFile(file: string): Promise<BoardFile | undefined
     const written = parseBoardYaml(text, file) ?? {};
     const { version } = Version.parse(written);
     if (version > EXPORT_FORMAT) {
-      throw new LizaError('state_schema', `${file} has format ${version}. Upgrade Liza.`);
+      throw stateError(`${file} has format ${version}. Upgrade Liza.`);
     }
     if (!Object.hasOwn(written, 'tasks')) throw new Error('it has no key "tasks"');
     const board = Board.parse(written);
@@ -84,8 +84,7 @@ export async function readBoardFile(file: string): Promise<BoardFile | undefined
     const cause = issue
       ? `${issue.path.join('.')} ${issue.message}`
       : messageOf(error).split('\n')[0];
-    throw new LizaError(
-      'state_schema',
+    throw stateError(
       `${file} cannot be read as a board (${where}${cause}). Mend it, or use an earlier copy.`,
     );
   }

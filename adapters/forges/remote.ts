@@ -1,12 +1,12 @@
-import { LizaError } from '../../domain/engine/errors.js';
+import { configError } from '../../domain/engine/errors.js';
 import { forgeOfRemote } from '../../domain/pulls/remote-address.js';
 import type { ForgeSettings, TicketConfig } from '../../domain/tickets/settings.js';
-import { connectForge } from './index.js';
 import type { Git, GitResult } from '../git/git.js';
 import { clearStaleLocks } from '../git/stale-locks.js';
 import { ServiceError } from '../http/service-error.js';
 import type { Project } from '../project/project.js';
 import { SingleFlight } from '../system/single-flight.js';
+import { connectForge } from './index.js';
 
 /** The config's forge, with what it leaves out read from the git remote. */
 export async function resolveForge(git: Git, config: TicketConfig): Promise<ForgeSettings> {
@@ -14,7 +14,7 @@ export async function resolveForge(git: Git, config: TicketConfig): Promise<Forg
   const address = await git.lookUp(['config', '--get', `remote.${remote}.url`]);
   if (address) return forgeOfRemote(address, remote, config);
   const fix = `Add it with git remote add ${remote} URL, or set forge.remote in .liza/config.yaml.`;
-  throw new LizaError('config', `Pull requests need the git remote ${remote}. ${fix}`);
+  throw configError(`Pull requests need the git remote ${remote}. ${fix}`);
 }
 
 /** Where Liza keeps what it last fetched. The user's own remote branches stay as they are. */

@@ -1,6 +1,6 @@
-import { LizaError, messageOf } from '../../domain/engine/errors.js';
-import type { Git } from './git.js';
+import { gitError, messageOf } from '../../domain/engine/errors.js';
 import { pathOfEntry } from '../system/paths.js';
+import type { Git } from './git.js';
 
 interface NewCommit {
   tree: string;
@@ -53,8 +53,7 @@ export async function createCommit(git: Git, commit: NewCommit): Promise<string>
     });
   } catch (error) {
     if (!signed) throw error;
-    throw new LizaError(
-      'git_operation',
+    throw gitError(
       `commit.gpgsign is on, and signing failed. Unlock your signing key. ${messageOf(error)}`,
     );
   }
@@ -114,7 +113,7 @@ export async function mergeWithStages(
   const { exitCode, stdout, stderr } = await git.attempt(['merge-tree', ...flags, ours, theirs]);
   const [tree, ...stages] = stdout.split('\0').filter(Boolean);
   if (exitCode > 1 || !tree) {
-    throw new LizaError('git_operation', `git cannot merge ${theirs} into ${ours}: ${stderr}`);
+    throw gitError(`git cannot merge ${theirs} into ${ours}: ${stderr}`);
   }
   const conflicts = [...new Set(stages.map(pathOfEntry))];
   // Git can report a conflict, such as a split directory rename, and name no file.

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { storedSettings } from '../records/settings.js';
 import { confinedCommand } from '../sandbox/confine.js';
 import { credentialVariables, secretVariables } from '../sandbox/credentials.js';
-import { probe, programOf } from '../sandbox/isolation.js';
+import { probe, sandboxProgram } from '../sandbox/isolation.js';
 import { expandPath, wideTest } from '../sandbox/user-places.js';
 import { listFolder } from '../system/files.js';
 import type { UsersConfig } from './users-config.js';
@@ -42,7 +42,7 @@ export async function driverSandbox(
 ): Promise<{ words: string[]; scratch: string } | undefined> {
   const settings = await storedSettings({ store: join(users.commonDir, 'liza') });
   if (!settings || settings.config.sandbox === 'off') return undefined;
-  const program = programOf(settings.isolation ?? (await probe()));
+  const program = sandboxProgram(settings.isolation ?? (await probe()));
   if (!program) return undefined;
 
   const { env } = process;

@@ -1,4 +1,4 @@
-import { hasCode, LizaError } from '../../domain/engine/errors.js';
+import { gitError, hasCode } from '../../domain/engine/errors.js';
 import { capture } from '../system/capture.js';
 import { textOf } from '../system/decode.js';
 import { neutralEnvironment } from '../system/environment.js';
@@ -119,13 +119,12 @@ export class Git {
     const { exitCode, stdout, stderr, timedOut } = await running
       .catch((error: unknown) => {
         if (!hasCode(error, 'ENOENT')) throw error;
-        throw new LizaError('git_operation', 'git is not on PATH. Install git 2.38 or later.');
+        throw gitError('git is not on PATH. Install git 2.38 or later.');
       })
       .finally(() => drivers?.scratch && removePath(drivers.scratch));
 
     if (timedOut) {
-      throw new LizaError(
-        'git_operation',
+      throw gitError(
         `git ${args[0]} did not finish within ${this.timeoutMs / 1000} s in ${this.cwd}. ` +
           'Look for a filter or signer that waits for input, or raise timeouts.git.',
       );
@@ -142,7 +141,7 @@ export class Git {
     const output = (stderr || stdout).trim().slice(-2000);
     const advice = ADVICE.flatMap(([complaint, fix]) => (complaint.test(output) ? fix : []));
     const lines = [`git ${args[0]} failed in ${this.cwd}: ${output}`, ...advice];
-    throw new LizaError('git_operation', lines.join('\n'));
+    throw gitError(lines.join('\n'));
   }
 
   /** The entries of a command that was given `-z`. */

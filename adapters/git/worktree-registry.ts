@@ -1,13 +1,14 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { cp, mkdir, realpath, rename, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import { LizaError } from '../../domain/engine/errors.js';
-import { decodeJson, restore, textAt } from '../records/copies.js';
+import { gitError, LizaError } from '../../domain/engine/errors.js';
+import { decodeJson } from '../../domain/json.js';
+import { restore, textAt } from '../records/copies.js';
 import { listFolder, readText, writeJson, writeText } from '../system/files.js';
+import { entryAt, removePath } from '../system/paths.js';
 import { withLock } from '../system/process-lock.js';
 import type { Git } from './git.js';
 import { type Layout, layoutOf, linkedGitDirs, recordedFolder, WORKTREE_MARKER } from './layout.js';
-import { entryAt, removePath } from '../system/paths.js';
 
 // Which worktrees are Liza's, and the two links between each folder and its git directory.
 // `git worktree prune` and `repair` are no use here: they act on every worktree, the user's too,
@@ -59,8 +60,7 @@ const withRegistry = <T>(site: WorktreeSite, work: () => Promise<T>): Promise<T>
   withLock(join(site.commonDir, 'liza/locks/registry'), work);
 
 export const notOurs = ({ path }: WorktreeSite): LizaError =>
-  new LizaError(
-    'git_operation',
+  gitError(
     `${path} holds files that are not a worktree Liza made for this repository. ` +
       'Liza has left them alone. Move them elsewhere, then try again.',
   );

@@ -1,9 +1,9 @@
-import { LizaError } from '../../domain/engine/errors.js';
+import { validationError } from '../../domain/engine/errors.js';
 import type { HandIn } from '../../domain/engine/task/hand-in.js';
 import { listSome } from '../../domain/engine/text.js';
 import { applyChange, createCommit, mergeTrees, scratchCommit } from '../git/commits.js';
-import { pathInput, type Git } from '../git/git.js';
-import { withSpareIndex, type HandInSource } from './source.js';
+import { type Git, pathInput } from '../git/git.js';
+import { type HandInSource, withSpareIndex } from './source.js';
 
 type Change = Pick<HandIn, 'from' | 'commit'>;
 
@@ -17,7 +17,7 @@ export async function groundOf(
   const [first, ...rest] = shared?.split('\n') ?? [];
   if (!first) {
     const message = `${name} shares no history with the base branch. Put its changes on top of that.`;
-    throw new LizaError('validation', message);
+    throw validationError(message);
   }
   let ground = first;
   for (const commit of rest) {
@@ -79,8 +79,7 @@ export async function treeOnto(
   const { tree, conflicts } = await applyChange(git, { from, to: commit }, onto.tip);
   if (!conflicts.length) return tree;
   const { name, advice = `Merge ${name} into it, or rebase it` } = onto;
-  throw new LizaError(
-    'validation',
+  throw validationError(
     `${source} conflicts with ${name} in ${listSome(conflicts)}. ${advice}, then run liza review again.`,
   );
 }

@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { cp, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { LizaError } from '../../domain/engine/errors.js';
-import { pathInput, type Git } from '../git/git.js';
-import { foldersAbove } from '../system/paths.js';
+import { notFoundError, validationError } from '../../domain/engine/errors.js';
+import { type Git, pathInput } from '../git/git.js';
 import { JUNK_FOLDERS } from '../project/claims.js';
+import { foldersAbove } from '../system/paths.js';
 
 /** A branch or a checkout, as it is at this moment. */
 export interface HandInSource {
@@ -31,7 +31,7 @@ export async function readBranch(git: Git, name: string): Promise<HandInSource> 
   const head = (await git.tipOf(name)) ?? (await git.commitOf(`refs/remotes/${name}`));
   if (head) return { name, head, tree: await git.treeOf(head), nested: [] };
   const message = `There is no branch ${JSON.stringify(name)}. git branch --all lists them.`;
-  throw new LizaError('not_found', message);
+  throw notFoundError(message);
 }
 
 async function untrackedWork(git: Git): Promise<string[]> {
@@ -47,10 +47,10 @@ async function untrackedWork(git: Git): Promise<string[]> {
 /** Writes only objects: the checkout, its index and its branch stay as they are. */
 export async function readCheckout(git: Git): Promise<HandInSource> {
   const head = await git.commitOf('HEAD');
-  if (!head) throw new LizaError('validation', `${git.cwd} has no commit yet. Make one first.`);
+  if (!head) throw validationError(`${git.cwd} has no commit yet. Make one first.`);
   if (await git.run(['ls-files', '--unmerged'])) {
     const message = `${git.cwd} has unresolved conflicts. Resolve them and git add the files first.`;
-    throw new LizaError('validation', message);
+    throw validationError(message);
   }
   const name = (await git.currentBranch()) ?? git.cwd;
   const index = await git.run(['rev-parse', '--path-format=absolute', '--git-path', 'index']);

@@ -1,4 +1,4 @@
-import { LizaError } from '../../domain/engine/errors.js';
+import { configError, LizaError } from '../../domain/engine/errors.js';
 import { listSome } from '../../domain/engine/text.js';
 
 /**
@@ -51,7 +51,7 @@ export function credential(env: NodeJS.ProcessEnv, service: string, ...names: st
 
 export function required(value: string | undefined, service: string, key: string): string {
   if (value) return value;
-  throw new LizaError('config', `${service} needs its ${key}. Set that in .liza/config.yaml.`);
+  throw configError(`${service} needs its ${key}. Set that in .liza/config.yaml.`);
 }
 
 /** A server's address, which may come from a variable that nothing has checked. */
@@ -59,7 +59,7 @@ export function addressOf(written: string): string {
   const address = written.trim().replace(/\/+$/, '');
   if (/^https?:\/\/[^@\s]+$/i.test(address) && URL.canParse(address)) return address;
   const fix = 'Give one such as https://git.example.com, with no password.';
-  throw new LizaError('config', `The service's base URL is no address. ${fix}`);
+  throw configError(`The service's base URL is no address. ${fix}`);
 }
 
 export function notAmong(

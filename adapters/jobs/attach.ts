@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
-import { LizaError } from '../../domain/engine/errors.js';
+import { fileError } from '../../domain/engine/errors.js';
 import { packagePath } from '../system/places.js';
-import { identify, signalProcess, type ProcessIdentity } from '../system/process-identity.js';
+import { identify, type ProcessIdentity, signalProcess } from '../system/process-identity.js';
 import { lockHolder } from '../system/process-lock.js';
 import { Silence } from '../system/pulse.js';
 import { Alarm } from './alarm.js';
-import { jobResult, MARKER_PREFIX, pathOf, type JobResult } from './job-record.js';
+import { jobResult, type JobResult, MARKER_PREFIX, pathOf } from './job-record.js';
 
 const RUNNER = packagePath('dist', 'bundles', 'runner.cjs');
 const POLL_MS = 500;
@@ -81,8 +81,7 @@ export async function attach(
       if (frozen) signalProcess(frozen, 'SIGKILL');
       if (isUnattended) {
         if (runner?.fault) {
-          throw new LizaError(
-            'filesystem',
+          throw fileError(
             `The runner of ${folder} failed (${runner.fault}). ` +
               'Check that the folder is writable and the disk has room, then try again.',
           );

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { LizaError, messageOf } from '../../domain/engine/errors.js';
+import { fileError, messageOf } from '../../domain/engine/errors.js';
 import { createJson } from '../system/files.js';
 import { isAlive, type ProcessIdentity } from '../system/process-identity.js';
 import { lockHolder } from '../system/process-lock.js';
 import { attach } from './attach.js';
-import { jobResult, pathOf, readLaunch, type JobResult, type JobSpec } from './job-record.js';
+import { jobResult, type JobResult, type JobSpec, pathOf, readLaunch } from './job-record.js';
 import { endTree } from './process-tree.js';
 import { recordedEnding } from './wrapper.js';
 
@@ -36,8 +36,7 @@ async function storeSpec(folder: string, spec: JobSpec): Promise<void> {
       deadlineMs: Math.min(spec.deadlineMs, Number.MAX_SAFE_INTEGER),
     });
   } catch (error) {
-    throw new LizaError(
-      'filesystem',
+    throw fileError(
       `Cannot write to ${folder} (${messageOf(error)}). Free some disk space or mend its permissions.`,
       { cause: error },
     );

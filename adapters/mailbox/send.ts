@@ -1,13 +1,19 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { MAX_REQUEST_BYTES } from '../../domain/requests/agent-request.js';
-import { LizaError, messageOf } from '../../domain/engine/errors.js';
 import {
+  fileError,
+  LizaError,
+  messageOf,
+  serverError,
+  validationError,
+} from '../../domain/engine/errors.js';
+import { MAX_REQUEST_BYTES } from '../../domain/requests/agent-request.js';
+import {
+  type MailboxReply,
   newRequestId,
   post,
   replyPath,
   requestPath,
   TOO_LARGE,
-  type MailboxReply,
 } from './letters.js';
 
 /**
@@ -20,13 +26,12 @@ export async function sendRequest(
   waitMs: number,
 ): Promise<string | undefined> {
   const text = JSON.stringify(request);
-  if (Buffer.byteLength(text) > MAX_REQUEST_BYTES) throw new LizaError('validation', TOO_LARGE);
+  if (Buffer.byteLength(text) > MAX_REQUEST_BYTES) throw validationError(TOO_LARGE);
   const id = newRequestId();
   try {
     post(requestPath(mailbox, id), text);
   } catch (error) {
-    throw new LizaError(
-      'filesystem',
+    throw fileError(
       `Cannot write to this run's mailbox (${messageOf(error)}). ` +
         'Check that LIZA_MAILBOX is unchanged, that you may write there and that the disk has room.',
     );
@@ -36,8 +41,7 @@ export async function sendRequest(
   // Pauses are summed, not read off a clock, so that a machine's sleep does not use up the wait.
   for (let waited = 0; !existsSync(path);) {
     if (waited >= waitMs) {
-      throw new LizaError(
-        'server',
+      throw serverError(
         `Liza did not answer within ${waitMs / 1000} s. The request stays in the mailbox and ` +
           'is handled when Liza is back. Run the same command again to see its answer.',
       );

@@ -1,6 +1,6 @@
-import { LizaError } from '../../domain/engine/errors.js';
-import { redacted } from '../store/texts.js';
+import { validationError } from '../../domain/engine/errors.js';
 import type { Project } from '../project/project.js';
+import { redacted } from '../store/texts.js';
 import { inTurn, readKept, writeKept } from './kept-file.js';
 
 export const CONTEXT_FILE = '.liza/context.md';
@@ -18,8 +18,7 @@ function partsOf(text: string): { before: string; own: string; after: string } {
   const [begin, end] = marks;
   if (!begin) return { before: `${text.trimEnd()}\n\n`, own: '', after: '\n' };
   if (!end || marks.map(([, name]) => name?.toLowerCase()).join() !== 'begin,end') {
-    throw new LizaError(
-      'validation',
+    throw validationError(
       `${CONTEXT_FILE} must have one liza:begin line and then one liza:end line, or Liza cannot ` +
         'tell its part from yours. Mend them, or delete both.',
     );

@@ -1,10 +1,10 @@
 import { realpath, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { LizaError } from '../../domain/engine/errors.js';
-import { isRemnant, restore } from '../records/copies.js';
-import { copyOf, ensureFolder, wasSwept, type KeptFile } from '../store/folders.js';
+import { fileError } from '../../domain/engine/errors.js';
 import type { Project } from '../project/project.js';
+import { isRemnant, restore } from '../records/copies.js';
+import { copyOf, ensureFolder, type KeptFile, wasSwept } from '../store/folders.js';
 import { readText, unlessMissing, writeText } from '../system/files.js';
 import { tryLock } from '../system/process-lock.js';
 import { readUserFile } from '../system/user-file.js';
@@ -50,8 +50,5 @@ export async function inTurn<T>({ store }: Project, change: () => Promise<T>): P
     const release = await tryLock(join(store, 'locks', 'memory'));
     if (release) return change().finally(release);
   }
-  throw new LizaError(
-    'filesystem',
-    'Another liza command is still changing the lessons. End it, and try again.',
-  );
+  throw fileError('Another liza command is still changing the lessons. End it, and try again.');
 }

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
-import { LizaError } from '../../domain/engine/errors.js';
-import { ADVICE, originOf, type Lesson } from '../../domain/memory/lesson.js';
+import { notFoundError, validationError } from '../../domain/engine/errors.js';
+import { ADVICE, type Lesson, originOf } from '../../domain/memory/lesson.js';
 import {
   blockOf,
+  type LessonsBlock,
   NEW_FILE,
   parseLessons,
   textOf,
   withBlock,
-  type LessonsBlock,
 } from '../../domain/memory/lessons-file.js';
 import { flattened } from '../../domain/memory/terms.js';
 import { gistOf } from '../../domain/pipeline/patterns/gist.js';
@@ -41,7 +41,6 @@ class LessonList {
   static async open(project: Project): Promise<LessonList> {
     const seen = await readJson<string[]>(seenFile(project));
     const text = (await readKept(project, 'lessons.md')) || NEW_FILE;
-    const pipelineState = new Ledger(project).pipelineState();
     return new LessonList(parseLessons(text), new Set(seen));
   }
 
@@ -66,7 +65,7 @@ class LessonList {
     const oldest = alike.slice(0, Math.max(0, alike.length + 1 - MOST[origin]));
     if (origin === 'person' && oldest.length) {
       const fix = 'Remove some: liza feedback --list, then liza feedback --remove ID.';
-      throw new LizaError('validation', `You may have ${MOST.person} lessons. ${fix}`);
+      throw validationError(`You may have ${MOST.person} lessons. ${fix}`);
     }
     this.remove(oldest);
     // Nobody chose to forget these, so the same failure may teach them again.
@@ -110,10 +109,9 @@ function changeLessons<T>(project: Project, change: (list: LessonList) => T): Pr
 
 function assertSound({ text }: Lesson): void {
   const bytes = Buffer.byteLength(flattened(text));
-  if (!bytes) throw new LizaError('validation', 'The lesson is empty. Say what agents should do.');
+  if (!bytes) throw validationError('The lesson is empty. Say what agents should do.');
   if (bytes <= LONGEST_FEEDBACK_BYTES) return;
-  throw new LizaError(
-    'validation',
+  throw validationError(
     `The lesson has ${bytes} bytes, and later runs pay for each. Cut it to ${LONGEST_FEEDBACK_BYTES}.`,
   );
 }
@@ -139,7 +137,7 @@ export const removeLessons = (project: Project, ids: string[]): Promise<Lesson[]
     const unknown = ids.find((id) => !removed.some((lesson) => idOf(lesson) === id));
     if (unknown !== undefined) {
       const message = `There is no lesson ${quoted(unknown)}. See liza feedback --list.`;
-      throw new LizaError('not_found', message);
+      throw notFoundError(message);
     }
     list.remove(removed);
     return removed;

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { LizaError } from '../../domain/engine/errors.js';
+import { configError } from '../../domain/engine/errors.js';
 import type { Pipeline } from '../../domain/input/pipeline/pipeline.js';
-import { quoted } from '../../domain/wording.js';
 import type { Pack } from '../../domain/pack.js';
 import { GATE_NAMES } from '../../domain/review/gates.js';
 import type { Check } from '../../domain/settings.js';
+import { quoted } from '../../domain/wording.js';
 import { BUILT_IN_PIPELINES, PIPELINE_ADDITIONS, PIPELINE_FILE } from '../project/user-config.js';
 import { listFolder } from '../system/files.js';
 import { lizaHome, packagePath } from '../system/places.js';
@@ -67,8 +67,7 @@ export async function assertNoClashes(packs: Pack[], own: Own): Promise<void> {
         const isSame = (other: string): boolean => other.toLowerCase() === name.toLowerCase();
         const [, , owner] = claims.find(([of, taken]) => of === kind && taken.some(isSame)) ?? [];
         if (owner) {
-          throw new LizaError(
-            'config',
+          throw configError(
             `The ${kind} ${quoted(name)} of the pack ${pack.name} has the name of ${owner}. Rename one of them, or do without the pack.`,
           );
         }

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { lstat, mkdir, readdir, readFile, readlink, writeFile } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
-import { LizaError } from '../../domain/engine/errors.js';
+import { LizaError, validationError } from '../../domain/engine/errors.js';
 import { staysInside } from '../../domain/input/pack-source.js';
 import { quoted } from '../../domain/wording.js';
 import { foldersAbove } from '../system/paths.js';
@@ -18,7 +18,7 @@ export const MOST_BYTES = 10 * 1024 * 1024;
 const MOST_FILES = 1000;
 const LEFT_OUT = ['.git', 'node_modules', '__pycache__', '.ds_store'];
 
-export const packFault = (message: string): LizaError => new LizaError('validation', message);
+export const packFault = (message: string): LizaError => validationError(message);
 
 export const tooLarge = (): LizaError =>
   packFault(`It holds over 10 MB or ${MOST_FILES} files. Give the pack a folder of its own.`);

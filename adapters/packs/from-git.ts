@@ -1,5 +1,5 @@
 import { execa } from 'execa';
-import { LizaError } from '../../domain/engine/errors.js';
+import { gitError } from '../../domain/engine/errors.js';
 import type { PackSource } from '../../domain/pack.js';
 import { quoted } from '../../domain/wording.js';
 import { Git } from '../git/git.js';
@@ -27,8 +27,7 @@ async function fetchCommit(git: Git, { url, ref }: GitSource, pin?: string): Pro
   const commit = exitCode ? undefined : await git.commitOf(pin ?? 'FETCH_HEAD');
   if (commit) return commit;
   const cause = stderr.trim().split('\n')[0] || 'there is no such commit';
-  throw new LizaError(
-    'git_operation',
+  throw gitError(
     `git could not fetch ${pin ?? ref} (${cause}). Check the URL, the ref and your access. Write a commit's id whole.`,
   );
 }

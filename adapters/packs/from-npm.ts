@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import type { ReadEntry } from 'tar';
-import { hasCode, LizaError, messageOf } from '../../domain/engine/errors.js';
+import { hasCode, messageOf, notFoundError } from '../../domain/engine/errors.js';
 import { isPin } from '../../domain/input/pack-source.js';
 import type { PackSource } from '../../domain/pack.js';
 import { capture } from '../system/capture.js';
@@ -14,8 +14,8 @@ import {
   MOST_BYTES,
   notAFile,
   packFault,
-  tooLarge,
   type PackFiles,
+  tooLarge,
 } from './contents.js';
 
 // An archive's headers take room too.
@@ -82,7 +82,7 @@ export async function filesInNpm(
     const said = stderr.replace(/^npm (error|ERR!) ?/gm, '').split('\n', 2);
     const cause = timedOut ? `no answer in ${timeoutMs / 1000} s` : said.join(': ');
     const message = `npm could not fetch ${spec} (${cause}). Check the name, the version and your registry.`;
-    throw new LizaError('not_found', message);
+    throw notFoundError(message);
   }
   // npm names the file after the package and the version that it chose.
   const version = file.slice(name.replace('@', '').length + 1, -'.tgz'.length);

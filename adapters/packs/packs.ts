@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { LizaError } from '../../domain/engine/errors.js';
-import { compact } from '../../domain/input/fields.js';
+import { configError, LizaError, notFoundError } from '../../domain/engine/errors.js';
 import { MANIFEST_FILE } from '../../domain/input/config/pack-manifest.js';
+import { compact } from '../../domain/input/fields.js';
 import { parseSource } from '../../domain/input/pack-source.js';
 import type { Pack, PackEntry, PackSource } from '../../domain/pack.js';
 import type { Config } from '../../domain/settings.js';
@@ -34,7 +34,7 @@ async function filesOf(
   const folder = resolve(root, source.path);
   if (!existsSync(folder)) {
     const message = 'There is no such folder. Check the path. For a package, write npm:NAME.';
-    throw new LizaError('not_found', message);
+    throw notFoundError(message);
   }
   if (!existsSync(join(folder, MANIFEST_FILE))) throw noManifest();
   return { files: await filesInFolder(folder) };
@@ -84,7 +84,7 @@ export async function loadPacks(
     const pack = kept ?? (await fetchPack(root, entry)).pack;
     if (pack.name !== name) {
       const message = `packs.${name} in .liza/config.yaml is the pack ${pack.name}. Give it that name.`;
-      throw new LizaError('config', message);
+      throw configError(message);
     }
     packs.push(pack);
   }

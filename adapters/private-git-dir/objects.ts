@@ -2,10 +2,10 @@ import { createHash, randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { copyFile, mkdir, rename } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { LizaError } from '../../domain/engine/errors.js';
+import { fileError } from '../../domain/engine/errors.js';
 import type { GitResult } from '../git/git.js';
+import type { Worktree, WorktreeSite } from '../git/worktree-registry.js';
 import { entryAt, removePath } from '../system/paths.js';
-import type { WorktreeSite, Worktree } from '../git/worktree-registry.js';
 import { placeOf } from './record.js';
 
 // An alias, because the pack must come on stdin and may be too large to hold.
@@ -14,10 +14,7 @@ const LFS_OBJECT = /^lfs\/objects\/(\w\w)\/(\w\w)\/\1\2[0-9a-f]{60}$/;
 
 function succeeded({ exitCode, stderr }: GitResult): boolean {
   if (!/No space left|quota exceeded/i.test(stderr)) return exitCode === 0;
-  throw new LizaError(
-    'filesystem',
-    "The disk is too full to store a run's commits. Free some space.",
-  );
+  throw fileError("The disk is too full to store a run's commits. Free some space.");
 }
 
 /**

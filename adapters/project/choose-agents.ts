@@ -1,8 +1,8 @@
-import { LizaError } from '../../domain/engine/errors.js';
+import { providerError } from '../../domain/engine/errors.js';
 import type { AgentChoice, Config } from '../../domain/settings.js';
-import { detectProviders, programOf } from '../providers/installed.js';
 import { checkChoice } from '../providers/check-choice.js';
 import { providerNamed } from '../providers/index.js';
+import { detectProviders, notInstalled, programOf } from '../providers/installed.js';
 import type { Agents } from '../records/settings.js';
 
 const NONE_INSTALLED =
@@ -40,12 +40,9 @@ export async function chooseAgents(config: Config, root: string): Promise<Agents
       if (await programOf(providerOf(choice), root)) found.push(choice);
     }
     if (found[0]) return [found[0], ...found.slice(1)];
-    if (!choices.length) throw new LizaError('provider', NONE_INSTALLED);
-    const missing = choices
-      .map(providerOf)
-      .map(({ executable, installHint }) => `${executable} was not found on PATH. ${installHint}`);
-    throw new LizaError(
-      'provider',
+    if (!choices.length) throw providerError(NONE_INSTALLED);
+    const missing = choices.map(providerOf).map(notInstalled);
+    throw providerError(
       `No agent CLI is installed for the ${role}. ${missing.join(' ')} ` +
         'Or name another under agents in .liza/config.yaml.',
     );

@@ -1,22 +1,22 @@
-import { LizaError } from '../../domain/engine/errors.js';
-import { branchesCollide } from '../../domain/input/branch-name.js';
-import { DEFAULT_INTEGRATION_BRANCH, withBase, type Line } from '../../domain/lines.js';
-import type { Config } from '../../domain/settings.js';
+import { configError, LizaError } from '../../domain/engine/errors.js';
 import { isTerminal, isUnclaimed } from '../../domain/engine/task/task.js';
 import { listSome, shellWord, shortHash } from '../../domain/engine/text.js';
-import { Ledger } from '../store/ledger.js';
-import type { Git } from '../git/git.js';
+import { branchesCollide } from '../../domain/input/branch-name.js';
+import { DEFAULT_INTEGRATION_BRANCH, type Line, withBase } from '../../domain/lines.js';
+import type { Config } from '../../domain/settings.js';
 import {
   activeLine,
   holdsBaseOf,
+  lastSyncRef,
   lineHere,
   linesInGit,
   madeLines,
   newLine,
-  lastSyncRef,
 } from '../branches/lines.js';
+import type { Git } from '../git/git.js';
+import { type Settings, storedSettings } from '../records/settings.js';
+import { Ledger } from '../store/ledger.js';
 import type { Project } from './project.js';
-import { storedSettings, type Settings } from '../records/settings.js';
 import { readConfig, writtenKeys } from './user-config.js';
 
 /** The config's branch, else the one that tasks last started from, else the one checked out now. */
@@ -28,8 +28,7 @@ async function chooseBase(
 ): Promise<string> {
   if (config.baseBranch) {
     if (await git.tipOf(config.baseBranch)) return config.baseBranch;
-    throw new LizaError(
-      'config',
+    throw configError(
       `base_branch is ${config.baseBranch}, but there is no such branch. Mend .liza/config.yaml.`,
     );
   }
@@ -71,8 +70,7 @@ async function strandedError(git: Git, line: Line, tasks: string[]): Promise<Liz
   const mend = (await git.tipOf(line.base))
     ? `Set base_branch back to ${line.base} until they have ended`
     : `That branch is gone. Put it back with git branch ${shellWord(line.base)} ${shortHash(last ?? 'HEAD')}`;
-  return new LizaError(
-    'config',
+  return configError(
     `Work has begun from ${line.base} on ${listSome(tasks)}. ${mend}, or liza cancel-task them.`,
   );
 }
@@ -105,8 +103,7 @@ export async function chooseLine(
     name !== DEFAULT_INTEGRATION_BRANCH ||
     (await writtenKeys(project.root)).includes('integration_branch');
   if (isChosen && branchesCollide(base, name)) {
-    throw new LizaError(
-      'config',
+    throw configError(
       `Git cannot hold both your branch ${base} and Liza's ${name}. ` +
         'Set another integration_branch in .liza/config.yaml.',
     );

@@ -1,15 +1,15 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, relative, resolve } from 'node:path';
-import { LizaError, messageOf } from '../../domain/engine/errors.js';
+import { configError, messageOf } from '../../domain/engine/errors.js';
 import type { Config } from '../../domain/settings.js';
 import { inherit } from '../../domain/tickets/inheritance.js';
 import { FORGES, type RepositoryRoute } from '../../domain/tickets/settings.js';
-import { Git } from '../git/git.js';
 import { resolveForge } from '../forges/remote.js';
+import { Git } from '../git/git.js';
+import { type Settings, storedSettings } from '../records/settings.js';
 import type { Project } from './project.js';
 import { trackerIn } from './services.js';
-import { storedSettings, type Settings } from '../records/settings.js';
 import { CONFIG_FILE, readConfig, writtenKeys } from './user-config.js';
 
 /** A config, with what it inherits as one of several repositories. */
@@ -38,7 +38,7 @@ export async function withSharedTracker(top: string, config: Config): Promise<Co
 const readTop = (top: string): Promise<Config> =>
   readConfig(top).catch((error: unknown) => {
     const message = `This repository inherits from ${join(top, CONFIG_FILE)}. ${messageOf(error)}`;
-    throw new LizaError('config', message);
+    throw configError(message);
   });
 
 /** `top` is the folder whose config lists this repository. Without it, the last one that did counts. */

@@ -1,9 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
-import { LizaError } from '../../domain/engine/errors.js';
+import { stateError } from '../../domain/engine/errors.js';
 import type { ProjectAddress } from '../../domain/engine/names.js';
-import { exportedProject, exportPath } from '../store/export-file.js';
 import {
   copyPath,
   LOST,
@@ -13,6 +12,7 @@ import {
   textAt,
   writeCopied,
 } from '../records/copies.js';
+import { exportedProject, exportPath } from '../store/export-file.js';
 import { createJson, listFolder, readJson, writeJson } from '../system/files.js';
 import { lizaHome } from '../system/places.js';
 import { disownWorkflows } from './disowning.js';
@@ -66,8 +66,7 @@ function newIdentity({ top, gitDir }: Repository): Identity {
 
 function describe({ format, id, host, root }: Identity, { top, gitDir }: Repository): Project {
   if (format > STORE_FORMAT) {
-    throw new LizaError(
-      'state_schema',
+    throw stateError(
       `${storeIn(gitDir)} has format ${format}, which a newer Liza wrote. Upgrade Liza.`,
     );
   }

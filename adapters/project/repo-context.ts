@@ -1,7 +1,7 @@
-import { LizaError } from '../../domain/engine/errors.js';
+import { configError } from '../../domain/engine/errors.js';
 import { Git } from '../git/git.js';
+import { type Settings, storedSettings } from '../records/settings.js';
 import type { Project } from './project.js';
-import { storedSettings, type Settings } from '../records/settings.js';
 
 /** What an activity works with. */
 export interface RepoContext {
@@ -12,6 +12,6 @@ export interface RepoContext {
 
 export async function openRepoContext(project: Project): Promise<RepoContext> {
   const settings = await storedSettings(project);
-  if (!settings) throw new LizaError('config', 'The project has not been started. Run liza run.');
+  if (!settings) throw configError('The project has not been started. Run liza run.');
   return { project, settings, git: new Git(project.root, settings.config.timeouts.gitMs) };
 }

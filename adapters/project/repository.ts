@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import { LizaError } from '../../domain/engine/errors.js';
+import { gitError, LizaError } from '../../domain/engine/errors.js';
 import { Git } from '../git/git.js';
 
 export interface Repository {
@@ -46,5 +46,5 @@ export async function requireRecentGit(): Promise<string> {
   const [major = 0, minor = 0] = version.match(/\d+/g)?.map(Number) ?? [];
   if (major > 2 || (major === 2 && minor >= 38)) return version;
   const message = `${version} cannot merge without a checkout. Install git 2.38 or later.`;
-  throw new LizaError('git_operation', message);
+  throw gitError(message);
 }

@@ -1,9 +1,10 @@
 import { isAbsolute, join } from 'node:path';
-import { partOf, splitRef, wordingOf } from '../../domain/spec-section.js';
-import { sha256 } from '../store/texts.js';
+import { splitRef } from '../../domain/spec-ref.js';
+import { partOf, wordingOf } from '../../domain/spec-section.js';
 import type { Git } from '../git/git.js';
-import type { RepoContext } from './repo-context.js';
+import { sha256 } from '../store/texts.js';
 import { readUserFile } from '../system/user-file.js';
+import type { RepoContext } from './repo-context.js';
 
 /** Agents see only what is merged, so `text` is there if the integration branch lacks this version. */
 export interface CurrentSpec {

@@ -1,14 +1,14 @@
 import { realpath } from 'node:fs/promises';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { LizaError, messageOf } from '../../domain/engine/errors.js';
+import { configError, LizaError, messageOf } from '../../domain/engine/errors.js';
 import { parseConfig } from '../../domain/input/config/config.js';
-import { withAdditions, type PipelinePart } from '../../domain/input/pipeline/additions.js';
+import { type PipelinePart, withAdditions } from '../../domain/input/pipeline/additions.js';
 import { parsePipeline, type Pipeline } from '../../domain/input/pipeline/pipeline.js';
+import type { Pack } from '../../domain/pack.js';
+import type { Config } from '../../domain/settings.js';
 import { quoted, suggestion } from '../../domain/wording.js';
 import { YamlDocument } from '../../domain/yaml/document.js';
 import { isMapping } from '../../domain/yaml/values.js';
-import type { Pack } from '../../domain/pack.js';
-import type { Config } from '../../domain/settings.js';
 import { listFolder } from '../system/files.js';
 import { packagePath, packFolder } from '../system/places.js';
 import { readUserFile } from '../system/user-file.js';
@@ -29,7 +29,7 @@ async function readOwnFile(root: string, file: string): Promise<string | undefin
     (name) => `.liza/${name.toLowerCase().replace(/\.yml$/, '.yaml')}` === file,
   );
   if (!misnamed) return undefined;
-  throw new LizaError('config', `Liza does not read .liza/${misnamed}. Rename it to ${file}.`);
+  throw configError(`Liza does not read .liza/${misnamed}. Rename it to ${file}.`);
 }
 
 export const readConfig = async (root: string): Promise<Config> =>

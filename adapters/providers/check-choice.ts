@@ -1,6 +1,6 @@
-import { LizaError } from '../../domain/engine/errors.js';
-import { quoted, suggestion } from '../../domain/wording.js';
+import { configError } from '../../domain/engine/errors.js';
 import type { AgentChoice } from '../../domain/settings.js';
+import { quoted, suggestion } from '../../domain/wording.js';
 import type { Provider } from './provider.js';
 
 function problemWith(
@@ -30,5 +30,5 @@ function problemWith(
 /** Throws for an effort or option that the provider lacks. `place` is where it was written. */
 export function checkChoice(choice: AgentChoice, provider: Provider, place: string): void {
   const problem = problemWith(choice, provider);
-  if (problem) throw new LizaError('config', `${place}: ${provider.name} ${problem}`);
+  if (problem) throw configError(`${place}: ${provider.name} ${problem}`);
 }

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parse } from 'dotenv';
-import { LizaError } from '../../domain/engine/errors.js';
+import { configError } from '../../domain/engine/errors.js';
 import type { Config } from '../../domain/settings.js';
 import { readUserFile } from '../system/user-file.js';
 import { allProviders } from './index.js';
@@ -27,14 +27,14 @@ export async function variablesFor(
   const path = join(root, envFileOf(provider));
   // Reading a pipe would wait for ever.
   if ((await stat(path).catch(() => undefined))?.isFIFO()) {
-    throw new LizaError('config', `${path} is a pipe. Put a plain file there.`);
+    throw configError(`${path} is a pipe. Put a plain file there.`);
   }
   const lines = (await readUserFile(path, LARGEST_BYTES))?.split('\n') ?? [];
   const entries = lines.flatMap((written, at): [string, string][] => {
     const line = written.trim();
     if (!line || line.startsWith('#')) return [];
     // The line itself is never shown: it may hold a key.
-    const fault = (problem: string) => new LizaError('config', `${path}:${at + 1}: ${problem}`);
+    const fault = (problem: string) => configError(`${path}:${at + 1}: ${problem}`);
     const [name, value] = Object.entries(parse(line.replace(INNER_HASH, STAND_IN)))[0] ?? [];
     if (name === undefined || value === undefined) {
       throw fault('this is not NAME=value. Mend it, or start it with # to make it a comment.');

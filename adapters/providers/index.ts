@@ -1,6 +1,6 @@
-import { LizaError } from '../../domain/engine/errors.js';
-import { quoted, suggestion } from '../../domain/wording.js';
+import { providerError } from '../../domain/engine/errors.js';
 import type { CommandProviderSettings } from '../../domain/settings.js';
+import { quoted, suggestion } from '../../domain/wording.js';
 import { aider } from './aider.js';
 import { claude } from './claude.js';
 import { codex } from './codex.js';
@@ -49,8 +49,7 @@ export function providerNamed(
   if (provider) return provider;
 
   const names = providers.map((known) => known.name);
-  throw new LizaError(
-    'provider',
+  throw providerError(
     `There is no provider ${quoted(name)}. ${suggestion(name, names)} ` +
       'To add one, give its command under "providers" in .liza/config.yaml.',
   );

@@ -40,3 +40,6 @@ export async function versionOf(program: string): Promise<string | undefined> {
   if (said?.exitCode !== 0) return undefined;
   return /\d+(\.\d+)+(-[\w.]+)?/.exec(stripVTControlCharacters(said.stdout + said.stderr))?.[0];
 }
+
+export const notInstalled = ({ executable, installHint }: Provider): string =>
+  `${executable} was not found on PATH. ${installHint}`;

@@ -1,12 +1,12 @@
-import { LizaError } from '../../domain/engine/errors.js';
+import { configError } from '../../domain/engine/errors.js';
+import type { Task } from '../../domain/engine/task/task.js';
 import type { Delivery, PullResult, PullWatch } from '../../domain/pulls/delivery.js';
 import type { Pull } from '../../domain/pulls/pull.js';
-import type { Task } from '../../domain/engine/task/task.js';
 import type { ForgeSettings } from '../../domain/tickets/settings.js';
 import type { Forge } from '../forges/forge.js';
-import type { Settings } from '../records/settings.js';
-import type { RepoContext } from '../project/repo-context.js';
 import type { Remote } from '../forges/remote.js';
+import type { RepoContext } from '../project/repo-context.js';
+import type { Settings } from '../records/settings.js';
 
 /** All that one look at a task's pull request works with. */
 export interface Dealing extends RepoContext {
@@ -24,7 +24,7 @@ export interface Dealing extends RepoContext {
 
 export function forgeIn({ forge }: Settings): ForgeSettings {
   if (forge) return forge;
-  throw new LizaError('config', 'Liza does not know the forge of this pull request. Run liza run.');
+  throw configError('Liza does not know the forge of this pull request. Run liza run.');
 }
 
 /** What became of a pull request that is no longer open. */

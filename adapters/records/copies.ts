@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { hasCode } from '../../domain/engine/errors.js';
+import { decodeJson } from '../../domain/json.js';
 import type { Project } from '../project/project.js';
 import { writeText } from '../system/files.js';
 import { setAside, tellOfMending } from '../system/set-aside.js';
@@ -17,15 +18,6 @@ export type Decode<T> = (text: string) => T | undefined;
 export const LOST = Symbol('lost');
 
 export const copyPath = ({ store }: Store, name: string): string => join(store, 'copies', name);
-
-export function decodeJson<T>(text: string): T | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return value && typeof value === 'object' ? (value as T) : undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 /** A person's edit of a text leaves whole lines. A crash leaves nothing, zeros, or part of a line. */
 export function isRemnant(found: string, whole: string): boolean {

@@ -1,12 +1,12 @@
-import { LizaError } from '../../domain/engine/errors.js';
-import { canMeetPolicy, nextReviewer, vendorOf } from '../../domain/engine/task/review-policy.js';
+import { LizaError, providerError } from '../../domain/engine/errors.js';
 import type { RolePair } from '../../domain/engine/role-pair.js';
+import { canMeetPolicy, nextReviewer, vendorOf } from '../../domain/engine/task/review-policy.js';
+import { type Assignment, panelOf } from '../../domain/engine/task/task.js';
 import type { Parking } from '../../domain/scheduling/provider-failure.js';
 import { route } from '../../domain/scheduling/routing.js';
 import type { AgentChoice } from '../../domain/settings.js';
-import { panelOf, type Assignment } from '../../domain/engine/task/task.js';
-import type { Settings } from '../records/settings.js';
 import { providerNamed } from '../providers/index.js';
+import type { Settings } from '../records/settings.js';
 
 type Side = 'doer' | 'reviewer';
 
@@ -31,8 +31,7 @@ function listFor(settings: Settings, pair: RolePair, side: Side): { seats: Seat[
 }
 
 const lacksDiversity = (pair: RolePair, seats: Seat[]): LizaError =>
-  new LizaError(
-    'provider',
+  providerError(
     `The role pair ${pair.name} has provider-diversity: required, and its reviewers ` +
       `(${[...new Set(seats.map(({ vendor }) => vendor))].join(', ')}) cannot meet that. One must be ` +
       "from another vendor than the doer's, and a quorum from two. List another under " +
@@ -72,8 +71,7 @@ export function chooseSeat(
   };
   const routed = route(settings.agents?.routing ?? [], occasion);
   const usual = listFor(settings, pair, side);
-  if (!usual.seats.length)
-    throw new LizaError('provider', 'No agents have been chosen yet. Run liza run.');
+  if (!usual.seats.length) throw providerError('No agents have been chosen yet. Run liza run.');
   const lists = [
     { seats: seatsOf(settings, extraSlot ? [extraSlot] : []), key: 'liza agent' },
     { seats: seatsOf(settings, routed?.use ?? []), key: routed?.reason ?? '' },

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { LizaError } from '../../domain/engine/errors.js';
+import { LizaError, validationError } from '../../domain/engine/errors.js';
 import type { Project } from '../project/project.js';
 import { readJson, writeJson } from '../system/files.js';
 import { identify, isAlive, type ProcessIdentity } from '../system/process-identity.js';
@@ -18,8 +18,7 @@ export async function noteProgram(project: Project, id: string, pid: number): Pr
 }
 
 const occupied = (id: string, holder?: ProcessIdentity): LizaError =>
-  new LizaError(
-    'validation',
+  validationError(
     `Task ${id} is taken over in another terminal${holder ? ` (process ${holder.pid})` : ''}. ` +
       'Exit there first. Nothing was changed.',
   );

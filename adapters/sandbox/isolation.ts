@@ -1,17 +1,17 @@
 import { existsSync } from 'node:fs';
 import { mkdtemp } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { LizaError, messageOf } from '../../domain/engine/errors.js';
-import type { Config } from '../../domain/settings.js';
+import { configError, LizaError, messageOf } from '../../domain/engine/errors.js';
 import { headline } from '../../domain/engine/text.js';
-import { removePath } from '../system/paths.js';
+import type { Config } from '../../domain/settings.js';
 import { capture } from '../system/capture.js';
 import { findExecutable } from '../system/executables.js';
+import { removePath } from '../system/paths.js';
 import { bubblewrapCommand } from './bubblewrap.js';
 import { findBubblewrap, getBubblewrap } from './get-bubblewrap.js';
 import type { Network } from './network.js';
-import { privateFolders, type Policy } from './policy.js';
-import { settle, type Rule } from './rules.js';
+import { type Policy, privateFolders } from './policy.js';
+import { type Rule, settle } from './rules.js';
 import { seatbeltCommand } from './seatbelt.js';
 import { prepareStandIns } from './stand-ins.js';
 import { systemRules } from './toolchains.js';
@@ -82,8 +82,7 @@ export async function probe(): Promise<Isolation> {
 }
 
 const noSandbox = (lack: string): LizaError =>
-  new LizaError(
-    'config',
+  configError(
     `Liza runs no agent and no check without its sandbox, and ${lack} ` +
       '(or, on a machine that holds nothing of value, set sandbox: off in .liza/config.yaml)',
   );
@@ -101,12 +100,12 @@ export async function findIsolation(
 /** As `findIsolation`, for a command that cannot go on without. */
 export async function chooseIsolation(config: Config): Promise<Isolation | undefined> {
   const isolation = await findIsolation(config);
-  programOf(isolation);
+  sandboxProgram(isolation);
   return isolation;
 }
 
 /** The program for a job's sandbox. Undefined only if the user has turned that off. */
-export function programOf(isolation: Isolation | undefined): string | undefined {
+export function sandboxProgram(isolation: Isolation | undefined): string | undefined {
   if (isolation?.lack) throw noSandbox(isolation.lack);
   return isolation?.program;
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { commandSpendOf, type CommandSpend } from '../../domain/budget/command-runs.js';
-import { LizaError } from '../../domain/engine/errors.js';
+import { type CommandSpend, commandSpendOf } from '../../domain/budget/command-runs.js';
+import { fileError } from '../../domain/engine/errors.js';
 import type { ProjectRecord } from '../../domain/engine/project/project.js';
 import { isOrchestrationId } from '../../domain/engine/task/orchestration.js';
 import type { Task } from '../../domain/engine/task/task.js';
@@ -36,7 +36,7 @@ export class Ledger {
     const rebuilt = readCopied<T>(this.project, name);
     if (rebuilt !== LOST) return migrated(name, rebuilt);
     const cause = `${this.path(...parts)} is damaged, and Liza cannot write a new one there.`;
-    throw new LizaError('filesystem', `${cause} Mend the folder's permissions.`);
+    throw fileError(`${cause} Mend the folder's permissions.`);
   }
 
   protected rebuild(): void {

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { LizaError } from '../../domain/engine/errors.js';
+import { fileError } from '../../domain/engine/errors.js';
 import type { Project } from '../project/project.js';
 import { packagePath } from '../system/places.js';
 import { tellOfMending } from '../system/set-aside.js';
@@ -24,8 +24,7 @@ export function rebuildLost(project: Project, ...missing: string[]): void {
   );
   for (const line of stdout.split('\0').filter(Boolean)) tellOfMending(line);
   if (status === 0) return;
-  throw new LizaError(
-    'filesystem',
+  throw fileError(
     `Files in ${project.store} are damaged, and Liza could not rebuild them: ` +
       `${stderr.trim() || 'it was ended first'}. Mend that, and run this again.`,
   );

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { dirname, join } from 'node:path';
-import { gistOf } from '../../domain/pipeline/patterns/gist.js';
-import { LizaError } from '../../domain/engine/errors.js';
+import { notFoundError, stateError } from '../../domain/engine/errors.js';
 import { headline, type Text } from '../../domain/engine/text.js';
-import { listCopied, LOST, readCopied, writeCopiedText, type Decode } from '../records/copies.js';
-import { rebuildLost } from './rebuild.js';
+import { gistOf } from '../../domain/pipeline/patterns/gist.js';
 import type { Project } from '../project/project.js';
+import { type Decode, listCopied, LOST, readCopied, writeCopiedText } from '../records/copies.js';
+import { rebuildLost } from './rebuild.js';
 
 const INLINE_LIMIT = 1000;
 const HEAD_LENGTH = 400;
@@ -85,15 +85,14 @@ export function textNamed(project: Project, start: string): string {
   const text = ref && storedText(project, ref);
   if (text) return text;
   const message = `No text ${JSON.stringify(start)} is stored here. Copy its name from the line that gave it.`;
-  throw new LizaError('not_found', message);
+  throw notFoundError(message);
 }
 
 /** It throws for a text that is lost, since nothing may act on a part as if it were the whole. */
 export function fullText(project: Project, text: Text): string {
   const whole = typeof text === 'string' ? text : storedText(project, text.ref);
   if (whole !== undefined) return whole;
-  throw new LizaError(
-    'state_schema',
+  throw stateError(
     `The text that begins ${JSON.stringify(headline(text))} was lost from ${project.store} with ` +
       'every copy. If a task needs it, add that task anew, and use liza supersede-task.',
   );

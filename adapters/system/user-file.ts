@@ -1,6 +1,12 @@
 import { createReadStream } from 'node:fs';
 import { lstat } from 'node:fs/promises';
-import { hasCode, LizaError, messageOf } from '../../domain/engine/errors.js';
+import {
+  fileError,
+  hasCode,
+  messageOf,
+  notFoundError,
+  validationError,
+} from '../../domain/engine/errors.js';
 import { firstInvalid, textOf } from './decode.js';
 
 const MB = 1024 * 1024;
@@ -11,7 +17,7 @@ export async function readUserFile(path: string, maxBytes = 16 * MB): Promise<st
   if (!bytes) return undefined;
   if (bytes.length > maxBytes) {
     const limit = maxBytes % MB === 0 ? `${maxBytes / MB} MB` : `${maxBytes} bytes`;
-    throw new LizaError('validation', `${path} is larger than ${limit}. Shorten or split it.`);
+    throw validationError(`${path} is larger than ${limit}. Shorten or split it.`);
   }
   return decode(bytes, path).replace(/\r\n?/g, '\n');
 }
@@ -27,7 +33,7 @@ async function readBytes(path: string, count: number): Promise<Buffer | undefine
   } catch (error) {
     const missing = hasCode(error, 'ENOENT', 'ENOTDIR');
     if (missing && !(await lstat(path).catch(() => undefined))) return undefined;
-    throw new LizaError('filesystem', `${path} ${whyUnreadable(error)}`, { cause: error });
+    throw fileError(`${path} ${whyUnreadable(error)}`, { cause: error });
   }
 }
 
@@ -45,10 +51,21 @@ function whyUnreadable(error: unknown): string {
 function decode(bytes: Buffer, path: string): string {
   const text = textOf(bytes);
   if (text.includes('\0')) {
-    throw new LizaError('validation', `${path} holds binary data. Save it as plain UTF-8 text.`);
+    throw validationError(`${path} holds binary data. Save it as plain UTF-8 text.`);
   }
   const invalid = firstInvalid(text, bytes);
   if (invalid < 0) return text;
   const line = text.slice(0, invalid).split('\n').length;
-  throw new LizaError('validation', `${path}:${line}: this is not UTF-8 text. Save it as UTF-8.`);
+  throw validationError(`${path}:${line}: this is not UTF-8 text. Save it as UTF-8.`);
+}
+
+/** The same for a file that must be there. `flag` is what named it. */
+export async function readNamedFile(
+  path: string,
+  flag: string,
+  maxBytes?: number,
+): Promise<string> {
+  const text = await readUserFile(path, maxBytes);
+  if (text === undefined) throw notFoundError(`There is no file ${path}. Check ${flag}.`);
+  return text;
 }

@@ -1,10 +1,10 @@
+import { notFoundError } from '../../domain/engine/errors.js';
 import { listSome } from '../../domain/engine/text.js';
 import type { IntakeOptions, Skip } from '../../domain/tickets/intake.js';
 import { blockersNamedIn, inOrder, missingFrom, nameOfKey } from '../../domain/tickets/reading.js';
 import { routeOf } from '../../domain/tickets/routes.js';
 import type { Blocker, Ticket } from '../../domain/tickets/ticket.js';
 import { isListed } from '../../domain/tickets/trust.js';
-import { LizaError } from '../../domain/engine/errors.js';
 import type { Desk } from './desk.js';
 
 /** `after` names its blockers in other repositories whose pull requests are open. */
@@ -30,7 +30,7 @@ export async function namedTicket({ tracker, config }: Desk, key: string): Promi
   const ticket = await tracker.get(key);
   if (ticket) return ticket;
   const place = [config.kind, config.scope].filter(Boolean).join(' ');
-  throw new LizaError('not_found', `There is no ticket ${key} in ${place}. Check --issue.`);
+  throw notFoundError(`There is no ticket ${key} in ${place}. Check --issue.`);
 }
 
 /** The tickets that wait, in the order in which they are taken. It writes nothing. */

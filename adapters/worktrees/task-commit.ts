@@ -1,18 +1,18 @@
-import { LizaError } from '../../domain/engine/errors.js';
+import { gitError } from '../../domain/engine/errors.js';
 import { borrowedFrom } from '../git/borrowed-work.js';
 import { createCommit } from '../git/commits.js';
 import type { Git } from '../git/git.js';
-import { settleSite } from '../private-git-dir/collect.js';
 import { rescue } from '../git/saved-refs.js';
-import { mendIndex, stageFiles, survey, type TaskTree } from './staging.js';
 import {
   findWorktree,
   hasFiles,
-  type WorktreeSite,
   withSite,
   type Worktree,
+  type WorktreeSite,
 } from '../git/worktree-registry.js';
 import { commitsSetAside, forgetOperations, mergeHeads } from '../git/worktree-state.js';
+import { settleSite } from '../private-git-dir/collect.js';
+import { mendIndex, stageFiles, survey, type TaskTree } from './staging.js';
 import { adopt, claimBranch, openWorktree } from './worktrees.js';
 
 export type CommittedWork = { commit: string } | { refused: string };
@@ -45,8 +45,7 @@ export async function startingPoint(
   const related = head && (!tip || head === tip || (await git.lookUp(['merge-base', head, tip])));
   const parent = related ? head : tip;
   if (parent) return { head, tip, parent };
-  throw new LizaError(
-    'git_operation',
+  throw gitError(
     `The branch ${branch} was deleted, and ${git.cwd} is on no commit. Its files are untouched. ` +
       `Make the branch again with \`git branch ${branch} <commit>\`, then try again.`,
   );

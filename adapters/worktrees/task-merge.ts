@@ -1,33 +1,33 @@
 import { join } from 'node:path';
-import { LizaError } from '../../domain/engine/errors.js';
-import { readText, writeText } from '../system/files.js';
+import { gitError, LizaError } from '../../domain/engine/errors.js';
 import { createCommit, mergeTrees, mergeWithStages } from '../git/commits.js';
 import { type Git, pathInput } from '../git/git.js';
-import { foldersAbove, pathOfEntry, removePath } from '../system/paths.js';
-import { snapshotWork } from './retire.js';
 import { rescue } from '../git/saved-refs.js';
-import { type TaskTree, unstage } from './staging.js';
 import {
   gitlinksIn,
   populateSubmodules,
   submoduleAt,
   workInSubmodule,
 } from '../git/submodules/submodules.js';
-import { commitFiles, FOLDER_GONE, openTaskTree } from './task-commit.js';
-import { type WorktreeSite, withSite, type Worktree } from '../git/worktree-registry.js';
+import { withSite, type Worktree, type WorktreeSite } from '../git/worktree-registry.js';
 import {
   clearLocks,
   forgetOperations,
   MERGE_IN_FLIGHT,
   mergeHeads,
 } from '../git/worktree-state.js';
+import { readText, writeText } from '../system/files.js';
+import { foldersAbove, pathOfEntry, removePath } from '../system/paths.js';
+import { snapshotWork } from './retire.js';
+import { type TaskTree, unstage } from './staging.js';
+import { commitFiles, FOLDER_GONE, openTaskTree } from './task-commit.js';
 import { requireCommit, sourceAt } from './worktrees.js';
 
 // `git merge` would obey the user's merge settings, stop at a set-up file that the other side
 // now tracks, and leave no way to tell its half-written files from the doer's.
 
 const cannotMerge = (tree: TaskTree, reason: string): LizaError =>
-  new LizaError('git_operation', `Liza cannot merge into ${tree.path}. ${reason}`);
+  gitError(`Liza cannot merge into ${tree.path}. ${reason}`);
 
 async function writeOut(site: WorktreeSite, worktree: Worktree, tree: TaskTree, files: string) {
   const before = await gitlinksIn(worktree.git);

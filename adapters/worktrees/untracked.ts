@@ -1,17 +1,17 @@
 import { copyFile, mkdir, rename, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { LizaError } from '../../domain/engine/errors.js';
-import { disarmSubmodules } from '../git/submodules/disarm.js';
+import { gitError } from '../../domain/engine/errors.js';
 import type { Git } from '../git/git.js';
-import { entryAt, foldersAbove, removePath } from '../system/paths.js';
+import { disarmSubmodules } from '../git/submodules/disarm.js';
 import { gitlinksIn, submoduleAt } from '../git/submodules/submodules.js';
 import {
   findWorktree,
-  type WorktreeSite,
   withSite,
   type Worktree,
+  type WorktreeSite,
 } from '../git/worktree-registry.js';
 import type { Checkout } from '../git/worktree-state.js';
+import { entryAt, foldersAbove, removePath } from '../system/paths.js';
 
 const OTHERS = ['ls-files', '-z', '--others', '--exclude-standard'];
 const ENV_FILE = /(^|\/)(\.env\.[^/]+|[^/]*\.env)$/;
@@ -20,7 +20,7 @@ const NOT_THE_PROJECTS = /(^|\/)(node_modules|site-packages|\.worktrees|\.liza)\
 async function requireWorktree(site: WorktreeSite): Promise<Worktree> {
   const worktree = await findWorktree(site);
   if (worktree) return worktree;
-  throw new LizaError('git_operation', `${site.path} is not a worktree that Liza made.`);
+  throw gitError(`${site.path} is not a worktree that Liza made.`);
 }
 
 async function untrackedIn(checkout: Checkout): Promise<string[]> {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { LizaError } from '../../domain/engine/errors.js';
+import { gitError } from '../../domain/engine/errors.js';
 import type { Git } from '../git/git.js';
 import { layoutOf, worktreesUsing } from '../git/layout.js';
 import { clearRefLock, rescue } from '../git/saved-refs.js';
@@ -16,8 +16,8 @@ import {
   register,
   unregister,
   withSite,
-  type WorktreeSite,
   type Worktree,
+  type WorktreeSite,
 } from '../git/worktree-registry.js';
 import { clearLocks, forceCheckout, revealFiles } from '../git/worktree-state.js';
 import { settleSite } from '../private-git-dir/collect.js';
@@ -34,8 +34,7 @@ export const sourceAt = ({ root, gitDir, commonDir }: WorktreeSite): SubmoduleSo
 export async function requireCommit(git: Git, revision: string): Promise<string> {
   const commit = await git.commitOf(revision);
   if (commit) return commit;
-  throw new LizaError(
-    'git_operation',
+  throw gitError(
     `${git.cwd} has no commit ${revision}. Fetch it, or in a new repository make a first commit.`,
   );
 }
@@ -57,8 +56,7 @@ export async function claimBranch(
 ): Promise<void> {
   const folder = await otherUserOf(site, branch, own);
   if (folder) {
-    throw new LizaError(
-      'git_operation',
+    throw gitError(
       `The branch ${branch} is checked out in ${folder}, and Liza needs it for ${site.path}. ` +
         'Switch that checkout to another branch, then try again.',
     );

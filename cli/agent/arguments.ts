@@ -1,5 +1,4 @@
 import { parseArgs } from 'node:util';
-import { LizaError } from '../../domain/engine/errors.js';
 
 const COMMON_SWITCHES = ['json', 'verbose', 'quiet', 'help'];
 const SWITCHES = [...COMMON_SWITCHES, 'new-iteration'];
@@ -26,8 +25,6 @@ export interface Arguments {
   /** The first thing wrong with the line. It is held back so that --json and --help still work. */
   fault?: string;
 }
-
-export const usageError = (message: string): LizaError => new LizaError('usage', message);
 
 // Agents write lists, so "- no test" is text wherever it stands. No real argument holds a NUL.
 const LOOKS_LIKE_FLAG = /^(--$|--[a-z][\w-]*(=|$)|-[a-z]+$|-C[./])/i;

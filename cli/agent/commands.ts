@@ -1,6 +1,6 @@
-import { usageError } from './arguments.js';
-import { ORCHESTRATOR_COMMANDS, REPORTING_COMMANDS } from './pipeline-commands.js';
+import { usageError } from '../../domain/engine/errors.js';
 import type { Input } from './input.js';
+import { ORCHESTRATOR_COMMANDS, REPORTING_COMMANDS } from './pipeline-commands.js';
 
 export interface AgentCommand {
   summary: string;

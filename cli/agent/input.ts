@@ -1,9 +1,9 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { firstInvalid, textOf } from '../../adapters/system/decode.js';
-import { LizaError, messageOf } from '../../domain/engine/errors.js';
+import { LizaError, messageOf, usageError, validationError } from '../../domain/engine/errors.js';
 import { MAX_REQUEST_BYTES } from '../../domain/requests/agent-request.js';
-import { usageError, type Arguments } from './arguments.js';
+import type { Arguments } from './arguments.js';
 
 /** Reads no further than the limit, so that a huge or endless file is refused at once. */
 function readStart(file: number): Buffer {
@@ -44,7 +44,7 @@ export class Input {
     const name = this.one(flag);
     if (name === undefined) return undefined;
     const fault = (problem: string): LizaError =>
-      new LizaError('validation', `The file ${JSON.stringify(name)} of --${flag} ${problem}`);
+      validationError(`The file ${JSON.stringify(name)} of --${flag} ${problem}`);
     let bytes: Buffer;
     try {
       const file = name === '-' ? 0 : openSync(resolve(this.one('project-root') ?? '', name), 'r');
@@ -69,8 +69,7 @@ export class Input {
     try {
       return JSON.parse(text);
     } catch (error) {
-      throw new LizaError(
-        'validation',
+      throw validationError(
         `--${flag} is not valid JSON (${messageOf(error)}). Correct it and run the command again.`,
       );
     }

@@ -1,11 +1,12 @@
-// Agents run these commands all the time, so nothing here loads oclif, zod or Temporal.
 import { sendRequest } from '../../adapters/mailbox/send.js';
-import { LizaError, messageOf } from '../../domain/engine/errors.js';
+import { LizaError, messageOf, usageError } from '../../domain/engine/errors.js';
 import { adviceOn } from '../shared/upstream-commands.js';
-import { readArguments, usageError, type Arguments } from './arguments.js';
-import { COMMANDS, flagsOf, type AgentCommand } from './commands.js';
-import { ORCHESTRATOR_COMMANDS, REPORTING_COMMANDS } from './pipeline-commands.js';
+import { type Arguments, readArguments } from './arguments.js';
+import { type AgentCommand, COMMANDS, flagsOf } from './commands.js';
 import { Input } from './input.js';
+import { ORCHESTRATOR_COMMANDS, REPORTING_COMMANDS } from './pipeline-commands.js';
+
+// Agents run these commands all the time, so nothing here loads oclif, zod or Temporal.
 
 export const AGENT_COMMANDS = [...COMMANDS.keys()].filter(
   (name) => !(name in ORCHESTRATOR_COMMANDS),

@@ -1,26 +1,27 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { Flags } from '@oclif/core';
-import { storeText } from '../../adapters/store/texts.js';
-import { currentSpecs, isThere, type CurrentSpec } from '../../adapters/project/specs.js';
 import { Git } from '../../adapters/git/git.js';
-import { deliveryOf } from '../../adapters/tickets/ticket-task.js';
 import { resolveSettings } from '../../adapters/project/resolve-settings.js';
-import type { Settings } from '../../adapters/records/settings.js';
+import { type CurrentSpec, currentSpecs, isThere } from '../../adapters/project/specs.js';
 import { readPipeline } from '../../adapters/project/user-config.js';
-import { LizaError } from '../../domain/engine/errors.js';
+import type { Settings } from '../../adapters/records/settings.js';
+import { storeText } from '../../adapters/store/texts.js';
+import { deliveryOf } from '../../adapters/tickets/ticket-task.js';
+import { notFoundError, validationError } from '../../domain/engine/errors.js';
+import type { RolePair } from '../../domain/engine/role-pair.js';
+import { count, listSome } from '../../domain/engine/text.js';
 import { placeDraft } from '../../domain/input/pipeline/graph.js';
 import { rolePairOf } from '../../domain/input/pipeline/pipeline.js';
 import type { Delivery } from '../../domain/pulls/delivery.js';
-import type { RolePair } from '../../domain/engine/role-pair.js';
 import { refuseBatch } from '../../domain/scheduling/dependencies.js';
-import { doubtAbout, splitRef } from '../../domain/spec-section.js';
+import { splitRef } from '../../domain/spec-ref.js';
+import { doubtAbout } from '../../domain/spec-section.js';
 import type { Applicant, TaskDraft } from '../../domain/tasks/draft.js';
-import { count, listSome } from '../../domain/engine/text.js';
 import { addTasksUpdate } from '../../workflows/shared/messages.js';
 import type { Outcome, Place } from '../shared/base.js';
-import { Session } from './session.js';
+import { switchFlag } from '../shared/flags.js';
 import { assertDependenciesAreHere, followBranch } from './base-branch.js';
+import { Session } from './session.js';
 
 interface VettedTask {
   draft: TaskDraft;
@@ -29,9 +30,9 @@ interface VettedTask {
   delivery?: Delivery;
 }
 
-export const fixesBaseFlag = Flags.boolean({
-  summary: 'The task mends a failing base, so it runs while all others wait.',
-});
+export const fixesBaseFlag = switchFlag(
+  'The task mends a failing base, so it runs while all others wait.',
+);
 
 /** Refuses what the project would refuse, before anything is started or written. */
 export async function vetTasks(
@@ -40,7 +41,7 @@ export async function vetTasks(
   settings: Settings,
 ): Promise<VettedTask[]> {
   const refused = refuseBatch(drafts, place.ledger.ids());
-  if (refused) throw new LizaError('validation', refused);
+  if (refused) throw validationError(refused);
   await assertDependenciesAreHere(place, drafts, settings);
   const pipeline = await readPipeline(place.project.root);
   const { project } = place;
@@ -64,8 +65,7 @@ export async function vetTasks(
     const isMissing = spec && !isThere(spec) && !existsSync(resolve(place.repository.top, file));
     // A task that it depends on may be the one that writes the spec.
     if (isMissing && !draft.dependsOn.length) {
-      throw new LizaError(
-        'not_found',
+      throw notFoundError(
         `The spec of task ${draft.id}, ${file}, does not exist. Give its path from the repository's root.`,
       );
     }

@@ -2,9 +2,9 @@ import { activeLine, holdsBaseOf, lineOf, madeLines } from '../../adapters/branc
 import { applyChange } from '../../adapters/git/commits.js';
 import { Git } from '../../adapters/git/git.js';
 import { readMembership } from '../../adapters/project/membership.js';
-import { saveSettings, storedSettings, type Settings } from '../../adapters/records/settings.js';
+import { saveSettings, type Settings, storedSettings } from '../../adapters/records/settings.js';
 import { limitsOf } from '../../domain/engine/budget/limits.js';
-import { LizaError } from '../../domain/engine/errors.js';
+import { validationError } from '../../domain/engine/errors.js';
 import { taskBranch } from '../../domain/engine/names.js';
 import { activeGoal } from '../../domain/engine/pipeline/control.js';
 import { isTerminal } from '../../domain/engine/task/task.js';
@@ -69,8 +69,7 @@ export async function followBranch(place: Place, newcomer: Newcomer): Promise<vo
       place.say(`The base stays ${active.base}, ${why}.`);
       return;
     }
-    throw new LizaError(
-      'validation',
+    throw validationError(
       `You are on ${current}, and Liza has unfinished work for ${active.base}: ${listSome(unfinished)}. ` +
         'It works for one base branch at a time.\n' +
         `Next: finish that (liza run) or cancel it. If this is for ${active.base} too, git switch ${shellWord(active.base)}, ` +
@@ -101,8 +100,7 @@ export async function assertDependenciesAreHere(
     // After a squash, the change is there and the commit is not.
     const { tree, conflicts } = await applyChange(git, change, head);
     if (conflicts.length || tree === (await git.treeOf(head))) continue;
-    throw new LizaError(
-      'validation',
+    throw validationError(
       `Task ${id} was merged for another branch, and ${base} lacks its work.\n` +
         `Next: switch to that branch, or bring it here with liza land --only ${id}`,
     );

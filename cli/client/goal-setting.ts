@@ -3,12 +3,13 @@ import { Git } from '../../adapters/git/git.js';
 import { specFileAt } from '../../adapters/project/specs.js';
 import { saveSettings } from '../../adapters/records/settings.js';
 import { entryAt } from '../../adapters/system/paths.js';
-import { LizaError } from '../../domain/engine/errors.js';
+import { LizaError, notFoundError, usageError } from '../../domain/engine/errors.js';
 import type { ControlCommand } from '../../domain/engine/pipeline/commands.js';
 import { shellWord } from '../../domain/engine/text.js';
 import { defaultPairOf, entryPointsOf } from '../../domain/input/pipeline/graph.js';
 import type { Pipeline } from '../../domain/input/pipeline/pipeline.js';
-import { doubtAbout, splitRef } from '../../domain/spec-section.js';
+import { splitRef } from '../../domain/spec-ref.js';
+import { doubtAbout } from '../../domain/spec-section.js';
 import { suggestion } from '../../domain/wording.js';
 import type { Place } from '../shared/base.js';
 import { commandPipeline } from './pipeline-commands.js';
@@ -43,8 +44,7 @@ export async function vetGoal(
   base: string,
 ): Promise<WantedGoal> {
   if (!description.trim() || description.length > GOAL_LIMIT) {
-    throw new LizaError(
-      'usage',
+    throw usageError(
       `Say the goal in 1 to ${GOAL_LIMIT} characters. The details belong in the --spec file.`,
     );
   }
@@ -68,7 +68,7 @@ export async function vetGoal(
   const text = await specFileAt(git, commit, ref);
   if (text === undefined) {
     const file = splitRef(ref).file ?? ref;
-    throw new LizaError('not_found', await whyUnusable(git, commit, base, file));
+    throw notFoundError(await whyUnusable(git, commit, base, file));
   }
   const doubt = doubtAbout(text, ref);
   if (doubt) say(`Warning: ${doubt}`);

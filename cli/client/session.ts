@@ -1,24 +1,24 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as temporal from '@temporalio/client';
 import type { SignalDefinition, UpdateDefinition } from '@temporalio/common';
-import { Ledger } from '../../adapters/store/ledger.js';
 import { openProject, type Project } from '../../adapters/project/project.js';
+import { currentTrouble, liveWorker, pidFile } from '../../adapters/project/worker-presence.js';
+import { Ledger } from '../../adapters/store/ledger.js';
 import { assertRoom, isDiskFull } from '../../adapters/system/disk.js';
 import { Silence } from '../../adapters/system/pulse.js';
-import type { Envelope } from '../../domain/envelope.js';
-import { LizaError, messageOf } from '../../domain/engine/errors.js';
+import { messageOf, serverError, validationError } from '../../domain/engine/errors.js';
 import { projectWorkflowId } from '../../domain/engine/names.js';
+import type { Envelope } from '../../domain/envelope.js';
 import { ensureWorker, replaceUnfitWorker } from '../../worker/control.js';
-import { currentTrouble, liveWorker, pidFile } from '../../adapters/project/worker-presence.js';
 import { deliverPendingStop, startProject } from '../../worker/project-workflow.js';
 import { connectClient, outageOf, refusalIn } from '../../worker/server/connection.js';
 import type { Endpoint } from '../../worker/server/endpoint.js';
 import { tendServer } from '../../worker/server/tending.js';
-import { SignedClient, envelope } from '../../worker/signing/signed-client.js';
 import { Registry } from '../../worker/signing/registry.js';
+import { envelope, SignedClient } from '../../worker/signing/signed-client.js';
+import { newsFilter } from '../output/news.js';
 import type { Place } from '../shared/base.js';
 import { assertNoStrayExport } from './stray-export.js';
-import { newsFilter } from '../output/news.js';
 
 interface Purpose {
   /** Whether agents may start because of this command, and so must get its environment. */
@@ -80,7 +80,7 @@ export class Session {
       const outage = await outageOf(this.client, this.endpoint);
       misses = outage ? misses + 1 : 0;
       if (misses > 1) this.tell(outage);
-      if (misses === MOST_MISSES) throw new LizaError('server', `${outage} Try liza doctor.`);
+      if (misses === MOST_MISSES) throw serverError(`${outage} Try liza doctor.`);
     }
   }
 
@@ -92,7 +92,7 @@ export class Session {
         return await this.unlessServerHangs(call());
       } catch (error) {
         if (error instanceof temporal.WorkflowUpdateFailedError) {
-          throw new LizaError('validation', messageOf(error.cause ?? error));
+          throw validationError(messageOf(error.cause ?? error));
         }
         const refusal = refusalIn(error);
         if (refusal) throw refusal;
@@ -104,7 +104,7 @@ export class Session {
         if (Date.now() - since > OUTAGE_PATIENCE_MS) {
           const cause = messageOf(error.cause ?? error);
           const message = `The Temporal server does not answer (${cause}). Try liza doctor.`;
-          throw new LizaError('server', message);
+          throw serverError(message);
         }
         await tendServer(this.project, this.say);
         await sleep(WATCH_MS);

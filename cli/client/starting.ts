@@ -1,4 +1,3 @@
-import { Flags } from '@oclif/core';
 import { connectForge } from '../../adapters/forges/index.js';
 import { resolveForge } from '../../adapters/forges/remote.js';
 import { Git } from '../../adapters/git/git.js';
@@ -10,36 +9,36 @@ import { requireRecentGit } from '../../adapters/project/repository.js';
 import { resolveSettings } from '../../adapters/project/resolve-settings.js';
 import { readPipeline, readPrompts } from '../../adapters/project/user-config.js';
 import { billingLines, choicesIn } from '../../adapters/providers/billing.js';
-import { saveSettings, type Agents, type Settings } from '../../adapters/records/settings.js';
+import { type Agents, saveSettings, type Settings } from '../../adapters/records/settings.js';
 import { assertPolicyCanBeMet } from '../../adapters/runs/seats.js';
-import { describeIsolation, findIsolation, programOf } from '../../adapters/sandbox/isolation.js';
+import {
+  describeIsolation,
+  findIsolation,
+  sandboxProgram,
+} from '../../adapters/sandbox/isolation.js';
 import { momentOf } from '../../domain/budget/until.js';
 import { limitsOf } from '../../domain/engine/budget/limits.js';
-import { LizaError } from '../../domain/engine/errors.js';
+import { configError } from '../../domain/engine/errors.js';
 import { activeGoal } from '../../domain/engine/pipeline/control.js';
 import { rolePairOf } from '../../domain/input/pipeline/pipeline.js';
 import type { AgentChoice, Config, SetupStep } from '../../domain/settings.js';
 import { suggestion } from '../../domain/wording.js';
-import { startUpdate, type StartRequest } from '../../workflows/shared/messages.js';
+import { type StartRequest, startUpdate } from '../../workflows/shared/messages.js';
 import { describeBudget } from '../output/budget.js';
 import type { Place } from '../shared/base.js';
+import { switchFlag, textFlag } from '../shared/flags.js';
 import { releaseFromBudget } from './releasing.js';
 import type { Session } from './session.js';
 
 export const baseFlags = {
-  'allow-red-base': Flags.boolean({ summary: 'Go on although checks fail before any task.' }),
-  accept: Flags.boolean({
-    summary: "Go on with what changed outside Liza's worktrees, as it is now.",
-  }),
+  'allow-red-base': switchFlag('Go on although checks fail before any task.'),
+  accept: switchFlag("Go on with what changed outside Liza's worktrees, as it is now."),
 };
 
 export const startFlags = {
   ...baseFlags,
-  until: Flags.string({
-    summary: 'Stop all runs at this time, and keep their work.',
-    helpValue: '07:00',
-  }),
-  'no-sync': Flags.boolean({ summary: "Leave out the base branch's newer commits." }),
+  until: textFlag('07:00', 'Stop all runs at this time, and keep their work.'),
+  'no-sync': switchFlag("Leave out the base branch's newer commits."),
 };
 
 export type StartOptions = Omit<StartRequest, 'limits'>;
@@ -70,7 +69,7 @@ export async function settingsForRun(
   settings.houseRules = await readHouseRules(project.root);
   const pipeline = await readPipeline(project.root);
   const isolation = await findIsolation(settings.config, place.say);
-  if (needsAgents) programOf(isolation);
+  if (needsAgents) sandboxProgram(isolation);
   const agents = await chooseAgents(settings.config, project.root).catch((error: unknown) => {
     if (needsAgents) throw error;
   });
@@ -93,15 +92,14 @@ export async function settingsForRun(
   );
   if (unknown) {
     const message = `gates.pairs in .liza/config.yaml names ${unknown}, which is no role pair of the pipeline.`;
-    throw new LizaError('config', `${message} Mend the name.`);
+    throw configError(`${message} Mend the name.`);
   }
   const roles = [...Object.keys(pipeline.roles), 'doer', 'reviewer', 'orchestrator'];
   const stranger = settings.config.routing
     ?.flatMap((rule) => rule.roles ?? [])
     .find((role) => !roles.includes(role));
   if (stranger) {
-    throw new LizaError(
-      'config',
+    throw configError(
       `routing in .liza/config.yaml names ${stranger}, which is no role. ${suggestion(stranger, roles)}`,
     );
   }
@@ -182,7 +180,7 @@ export async function start(
   options: StartOptions,
 ): Promise<void> {
   const { isolation, config } = settings;
-  programOf(isolation);
+  sandboxProgram(isolation);
   const hook = config.notify.webhookEnv;
   if (hook && !process.env[hook])
     console.error(`The webhook will get no notifications: export ${hook}, then run this again.`);

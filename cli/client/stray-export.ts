@@ -1,6 +1,6 @@
 import { exportFile, readBoardFile } from '../../adapters/exports/read-board.js';
 import type { Ledger } from '../../adapters/store/ledger.js';
-import { LizaError } from '../../domain/engine/errors.js';
+import { stateError } from '../../domain/engine/errors.js';
 
 /** An export without a ledger is the only record of its board, so nothing may write over it. */
 export async function assertNoStrayExport(ledger: Ledger): Promise<void> {
@@ -13,8 +13,7 @@ export async function assertNoStrayExport(ledger: Ledger): Promise<void> {
     (!board?.pipelineState.goal || ledger.hasPipelineState())
   )
     return;
-  throw new LizaError(
-    'state_schema',
+  throw stateError(
     '.liza/state.yaml holds a board that this repository does not know. ' +
       'Take it over with liza import, or move the file away to start afresh.',
   );

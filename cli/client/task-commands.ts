@@ -6,7 +6,7 @@ import { storeText } from '../../adapters/store/texts.js';
 import { agentOf } from '../../domain/board/agents.js';
 import { takeoverSpendOf } from '../../domain/budget/command-runs.js';
 import { limitsOf } from '../../domain/engine/budget/limits.js';
-import { LizaError } from '../../domain/engine/errors.js';
+import { notFoundError, validationError } from '../../domain/engine/errors.js';
 import { taskWorkflowId } from '../../domain/engine/names.js';
 import { IllegalTransition, type TaskCommand } from '../../domain/engine/task/events.js';
 import { isTakeoverCommand, takenOverBy } from '../../domain/engine/task/take-over.js';
@@ -32,7 +32,7 @@ export function assertAllowed(
   try {
     if (limits) transition(task, command, { time: task.created, limits });
   } catch (error) {
-    throw error instanceof IllegalTransition ? new LizaError('validation', error.message) : error;
+    throw error instanceof IllegalTransition ? validationError(error.message) : error;
   }
 }
 
@@ -75,7 +75,11 @@ export async function order(session: Session, id: string, given: TaskCommand): P
 }
 
 /** The same for a command that puts a task back to work, under the config as it is now. */
-export async function orderToGoOn(place: Place, id: string, command: TaskCommand): Promise<Task> {
+export async function orderToGoOn(
+  place: Place,
+  id: string,
+  command: TaskCommand,
+): Promise<Outcome> {
   const settings = await settingsForRun(place);
   const session = await Session.open(place, { forAgents: true });
   await saveSettings(session.project, settings);
@@ -86,7 +90,7 @@ export async function orderToGoOn(place: Place, id: string, command: TaskCommand
   if (record?.mode === 'idle' && record.run) {
     await start(session, settings, { ...record.run, accept: false });
   }
-  return task;
+  return orderOutcome(place, task, 'liza run');
 }
 
 /** The same for the task of an agent. One that has ended already needs nothing. */
@@ -103,7 +107,7 @@ export async function orderAgent(
     return { result: { agent, running: false }, text: `${agent} is not running.` };
   }
   const message = `There is no agent ${JSON.stringify(agent)}. liza get agents lists them.`;
-  throw new LizaError('not_found', message);
+  throw notFoundError(message);
 }
 
 export function orderOutcome({ ledger }: Place, task: Task, next?: string): Outcome {
@@ -120,4 +124,16 @@ export function orderOutcome({ ledger }: Place, task: Task, next?: string): Outc
     next && `Next: ${next}`,
   ];
   return { result: rowOf(ledger, task), text: lines.filter(Boolean).join('\n') };
+}
+
+/** Gives the named task a command that takes a reason, and starts no agent. */
+export async function orderWithReason(
+  place: Place,
+  name: string,
+  type: 'cancel' | 'release' | 'set-aside',
+  why?: string,
+): Promise<Task> {
+  const { id } = taskNamed(place.ledger, name);
+  const reason = await reasonText(place, why);
+  return order(await Session.open(place), id, { type, reason });
 }

@@ -1,10 +1,10 @@
-import { Flags } from '@oclif/core';
-import { openChanges } from '../../domain/pipeline/drift.js';
 import { count } from '../../domain/engine/text.js';
-import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
+import { openChanges } from '../../domain/pipeline/drift.js';
 import { changedByFlag, personAt } from '../client/person.js';
+import { commandPipeline, nextAfterPipelineCommand } from '../client/pipeline-commands.js';
 import { Session } from '../client/session.js';
-import { nextAfterPipelineCommand, commandPipeline } from '../client/pipeline-commands.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { optionalArg, textFlag } from '../shared/flags.js';
 
 export default class AcceptSpecChange extends LizaCommand<typeof AcceptSpecChange> {
   static override summary = 'Let the tasks that a changed spec holds go on under its new text.';
@@ -17,7 +17,7 @@ export default class AcceptSpecChange extends LizaCommand<typeof AcceptSpecChang
     change: optionalArg("The change's id or the spec's reference. The default is all."),
   };
   static override flags = {
-    reason: Flags.string({ summary: 'What their agents should know.', helpValue: 'TEXT' }),
+    reason: textFlag('TEXT', 'What their agents should know.'),
     'changed-by': changedByFlag,
   };
 
@@ -26,7 +26,7 @@ export default class AcceptSpecChange extends LizaCommand<typeof AcceptSpecChang
     const session = await Session.open(place);
     await commandPipeline(session, { type: 'analyze' });
     const before = openChanges(session.ledger.pipelineState());
-    const by = this.flags['changed-by'] ?? (await personAt(place));
+    const by = await personAt(place);
     await commandPipeline(session, {
       type: 'accept-spec',
       by,

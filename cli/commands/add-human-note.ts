@@ -1,8 +1,8 @@
-import { Flags } from '@oclif/core';
-import { readUserFile } from '../../adapters/system/user-file.js';
-import { LizaError } from '../../domain/engine/errors.js';
-import { LizaCommand, optionalArg, requiredArg, type Outcome } from '../shared/base.js';
-import { nextAfterPipelineCommand, commandPipelineAt } from '../client/pipeline-commands.js';
+import { readNamedFile } from '../../adapters/system/user-file.js';
+import { usageError, validationError } from '../../domain/engine/errors.js';
+import { commandPipelineAt, nextAfterPipelineCommand } from '../client/pipeline-commands.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { optionalArg, requiredArg, textFlag } from '../shared/flags.js';
 import { taskNamed } from '../shared/tasks.js';
 
 const NOTE_LIMIT_BYTES = 4096;
@@ -16,11 +16,7 @@ export default class AddHumanNote extends LizaCommand<typeof AddHumanNote> {
     note: optionalArg('The note.'),
   };
   static override flags = {
-    'note-file': Flags.string({
-      summary: 'A file that holds the note.',
-      helpValue: 'FILE',
-      aliases: ['file'],
-    }),
+    'note-file': textFlag('FILE', 'A file that holds the note.', { aliases: ['file'] }),
   };
 
   protected async perform(): Promise<Outcome> {
@@ -41,16 +37,12 @@ export default class AddHumanNote extends LizaCommand<typeof AddHumanNote> {
   private async message(): Promise<string> {
     const file = this.flags['note-file'];
     if ((file === undefined) === (this.args.note === undefined)) {
-      throw new LizaError('usage', 'Give the note once: in quotes, or with --note-file.');
+      throw usageError('Give the note once: in quotes, or with --note-file.');
     }
-    const text = file === undefined ? this.args.note : await readUserFile(this.pathOf(file));
-    if (text === undefined)
-      throw new LizaError('not_found', `There is no file ${file}. Check --note-file.`);
-    if (!text.trim())
-      throw new LizaError('validation', 'The note is empty. Say what agents should know.');
+    const text = this.args.note ?? (await readNamedFile(this.pathOf(file ?? ''), '--note-file'));
+    if (!text.trim()) throw validationError('The note is empty. Say what agents should know.');
     if (Buffer.byteLength(text) <= NOTE_LIMIT_BYTES) return text.trim();
-    throw new LizaError(
-      'validation',
+    throw validationError(
       'The note is over 4 KB. Commit it as a file, and name that in a short note.',
     );
   }

@@ -1,19 +1,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Flags } from '@oclif/core';
+import { chooseAgents, nameOf } from '../../adapters/project/choose-agents.js';
+import { offerSlot, withdrawSlot } from '../../adapters/project/extra-slots.js';
+import type { Settings } from '../../adapters/records/settings.js';
 import { TaskLog } from '../../adapters/runs/task-log.js';
 import type { Ledger } from '../../adapters/store/ledger.js';
-import { offerSlot, withdrawSlot } from '../../adapters/project/extra-slots.js';
-import { chooseAgents, nameOf } from '../../adapters/project/choose-agents.js';
-import type { Settings } from '../../adapters/records/settings.js';
 import { identify } from '../../adapters/system/process-identity.js';
-import { LizaError } from '../../domain/engine/errors.js';
-import { suggestion } from '../../domain/wording.js';
+import { notFoundError } from '../../domain/engine/errors.js';
 import type { AgentChoice } from '../../domain/settings.js';
-import { LizaCommand, requiredArg, type Outcome } from '../shared/base.js';
+import { suggestion } from '../../domain/wording.js';
+import { commandPipeline } from '../client/pipeline-commands.js';
 import { Session } from '../client/session.js';
 import { announceBilling, settingsForRun, start } from '../client/starting.js';
-import { commandPipeline } from '../client/pipeline-commands.js';
 import { printable } from '../output/terminal.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { requiredArg, textFlag } from '../shared/flags.js';
 import { choiceIn } from '../shared/provider-choice.js';
 
 const LOOK_EVERY_MS = 200;
@@ -53,9 +54,7 @@ export default class Agent extends LizaCommand<typeof Agent> {
   static override examples = ['liza agent coder --cli codex'];
   static override args = { role: requiredArg('A role of the pipeline.') };
   static override flags = {
-    cli: Flags.string({
-      summary: "Its provider, or provider/model. The default is the role's.",
-      helpValue: 'PROVIDER',
+    cli: textFlag('PROVIDER', "Its provider, or provider/model. The default is the role's.", {
       aliases: ['provider'],
     }),
     'agent-id': Flags.string({ hidden: true }),
@@ -68,8 +67,7 @@ export default class Agent extends LizaCommand<typeof Agent> {
     const settings = await settingsForRun(place);
     const roles = Object.keys(settings.pipeline?.roles ?? {});
     if (!roles.includes(role)) {
-      throw new LizaError(
-        'not_found',
+      throw notFoundError(
         `The pipeline has no role ${JSON.stringify(role)}. ${suggestion(role, roles)}`,
       );
     }

@@ -2,13 +2,14 @@ import { exportFile, readBoardFile } from '../../adapters/exports/read-board.js'
 import { readConfig } from '../../adapters/project/user-config.js';
 import { storedSettings } from '../../adapters/records/settings.js';
 import type { BoardFile } from '../../domain/board/board-file.js';
-import { LizaError } from '../../domain/engine/errors.js';
+import { notFoundError } from '../../domain/engine/errors.js';
 import type { Pattern } from '../../domain/engine/pipeline/control.js';
 import { parseConfig } from '../../domain/input/config/config.js';
-import { findPatterns, type BreakerEvidence } from '../../domain/pipeline/patterns.js';
+import { type BreakerEvidence, findPatterns } from '../../domain/pipeline/patterns.js';
 import type { PipelineState } from '../../domain/pipeline/state.js';
 import type { Config } from '../../domain/settings.js';
-import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { optionalArg } from '../shared/flags.js';
 
 const halts = ({ response }: Pattern): boolean => response !== 'WARNING';
 
@@ -64,7 +65,7 @@ export default class Analyze extends LizaCommand<typeof Analyze> {
     const { file } = this.args;
     if (file !== undefined) {
       const board = await readBoardFile(this.pathOf(file));
-      if (!board) throw new LizaError('not_found', `There is no file ${file}. Check the path.`);
+      if (!board) throw notFoundError(`There is no file ${file}. Check the path.`);
       return outcomeOf(patternsIn(board, parseConfig('', 'config.yaml')));
     }
 

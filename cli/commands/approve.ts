@@ -1,10 +1,10 @@
-import { Flags } from '@oclif/core';
 import { Git } from '../../adapters/git/git.js';
-import { LizaError } from '../../domain/engine/errors.js';
+import { validationError } from '../../domain/engine/errors.js';
 import { statusOf } from '../../domain/engine/task/task.js';
-import { LizaCommand, reasonFlag, requiredArg, type Outcome } from '../shared/base.js';
-import { orderOutcome, orderToGoOn, reasonText } from '../client/task-commands.js';
 import { changedByFlag, personAt } from '../client/person.js';
+import { orderOutcome, orderToGoOn, reasonText } from '../client/task-commands.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { reasonFlag, requiredArg, textFlag } from '../shared/flags.js';
 import { taskNamed } from '../shared/tasks.js';
 
 export default class Approve extends LizaCommand<typeof Approve> {
@@ -13,10 +13,7 @@ export default class Approve extends LizaCommand<typeof Approve> {
   static override examples = ['liza approve sum --reason "The workflow change is wanted"'];
   static override args = { task: requiredArg('The task id.') };
   static override flags = {
-    commit: Flags.string({
-      summary: 'Approve only if this is still its commit.',
-      helpValue: 'COMMIT',
-    }),
+    commit: textFlag('COMMIT', 'Approve only if this is still its commit.'),
     reason: reasonFlag,
     'changed-by': changedByFlag,
   };
@@ -28,17 +25,13 @@ export default class Approve extends LizaCommand<typeof Approve> {
     if (phase.name !== 'blocked' && task.cleared) return orderOutcome(place, task);
     if (phase.name !== 'blocked' || !phase.awaitsApproval) {
       const message = `Task ${id} is ${statusOf(task)} and does not wait for your approval. See liza status.`;
-      throw new LizaError('validation', message);
+      throw validationError(message);
     }
     const named = this.flags.commit;
     const commit =
       named === undefined ? task.reviewCommit : await new Git(place.project.root).commitOf(named);
-    const by = this.flags['changed-by'] ?? (await personAt(place));
+    const by = await personAt(place);
     const reason = this.flags.reason && (await reasonText(place, this.flags.reason));
-    return orderOutcome(
-      place,
-      await orderToGoOn(place, id, { type: 'approve', by, commit: commit ?? '', reason }),
-      'liza run',
-    );
+    return orderToGoOn(place, id, { type: 'approve', by, commit: commit ?? '', reason });
   }
 }

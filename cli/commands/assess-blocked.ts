@@ -1,6 +1,6 @@
-import { Flags } from '@oclif/core';
-import { LIST, LizaCommand, requiredArg, type Outcome } from '../shared/base.js';
 import { commandPipelineAt } from '../client/pipeline-commands.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { listFlag, requiredArg, requiredFlag } from '../shared/flags.js';
 import { taskNamed } from '../shared/tasks.js';
 
 export default class AssessBlocked extends LizaCommand<typeof AssessBlocked> {
@@ -8,17 +8,8 @@ export default class AssessBlocked extends LizaCommand<typeof AssessBlocked> {
   static override examples = ['liza assess-blocked sum --note "It needs the new API first"'];
   static override args = { task: requiredArg('The task id.') };
   static override flags = {
-    note: Flags.string({
-      summary: 'The assessment.',
-      required: true,
-      helpValue: 'TEXT',
-      aliases: ['reason'],
-    }),
-    awaits: Flags.string({
-      summary: 'Tasks whose merging wakes the orchestrator, with commas.',
-      helpValue: 'IDS',
-      ...LIST,
-    }),
+    note: requiredFlag('TEXT', 'The assessment.', { aliases: ['reason'] }),
+    awaits: listFlag('IDS', 'Tasks whose merging wakes the orchestrator, with commas.'),
   };
 
   protected async perform(): Promise<Outcome> {

@@ -1,23 +1,23 @@
-import { Flags } from '@oclif/core';
-import { saveSettings } from '../../adapters/records/settings.js';
 import { readMembership } from '../../adapters/project/membership.js';
+import { saveSettings } from '../../adapters/records/settings.js';
 import { settleAbandoned } from '../../adapters/runs/command-ledger.js';
-import { amountOf, capsOf, flagOf, LINES, type Cap } from '../../domain/engine/budget/budget.js';
-import { budgetHold, spentOn, type Account } from '../../domain/engine/budget/reserve.js';
+import { amountOf, type Cap, capsOf, flagOf, LINES } from '../../domain/engine/budget/budget.js';
+import { limitsOf } from '../../domain/engine/budget/limits.js';
+import { type Account, budgetHold, spentOn } from '../../domain/engine/budget/reserve.js';
 import { chargeOf } from '../../domain/engine/budget/spend.js';
 import { isHeldByBudget, spentBy } from '../../domain/engine/budget/task-budget.js';
-import { limitsOf } from '../../domain/engine/budget/limits.js';
+import { rounded } from '../../domain/engine/budget/usage.js';
 import { fundsUnderWay } from '../../domain/engine/project/account.js';
 import type { Task } from '../../domain/engine/task/task.js';
-import { rounded } from '../../domain/engine/budget/usage.js';
 import { limitsUpdate } from '../../workflows/shared/messages.js';
-import { LizaCommand, type Outcome, type Place } from '../shared/base.js';
-import { accountIn } from '../output/budget.js';
-import { changeConfig } from '../features/setup/config-file.js';
 import { releaseFromBudget } from '../client/releasing.js';
 import { Session } from '../client/session.js';
 import { settingsForRun } from '../client/starting.js';
+import { changeConfig } from '../features/setup/config-file.js';
+import { accountIn } from '../output/budget.js';
 import { bar, table } from '../output/terminal.js';
+import { LizaCommand, type Outcome, type Place } from '../shared/base.js';
+import { textFlag } from '../shared/flags.js';
 
 /** Has the project work under the new figures at once. One that is not running stays so. */
 async function apply(place: Place): Promise<void> {
@@ -49,11 +49,7 @@ export default class Budget extends LizaCommand<typeof Budget> {
   static override flags = Object.fromEntries(
     LINES.map((line) => [
       flagOf(line),
-      Flags.string({
-        summary: `Set budget.${line.name}.`,
-        helpValue: 'AMOUNT',
-        hidden: line.measure !== 'usd',
-      }),
+      textFlag('AMOUNT', `Set budget.${line.name}.`, { hidden: line.measure !== 'usd' }),
     ]),
   );
 

@@ -1,4 +1,3 @@
-import { Flags } from '@oclif/core';
 import { Git } from '../../adapters/git/git.js';
 import { chooseAgents, nameOf } from '../../adapters/project/choose-agents.js';
 import { readPipeline } from '../../adapters/project/user-config.js';
@@ -12,10 +11,10 @@ import { settingsForRun } from '../client/starting.js';
 import { costForecast, scoreLines, scoreRow } from '../features/calibrate/output.js';
 import { drawSamples, type Sample } from '../features/calibrate/samples.js';
 import { Bench } from '../features/calibrate/trials.js';
-import { dollarsIn, isConfirmed, onInterruption } from '../features/spending/paid-runs.js';
+import { dollarsIn, onInterruption, unlessAgreed } from '../features/spending/paid-runs.js';
 import { openPaidSteps } from '../features/spending/paid-steps.js';
-import { printable } from '../output/terminal.js';
 import { LizaCommand, type Outcome, type Place } from '../shared/base.js';
+import { defaultNumberFlag, repeatedFlag, switchFlag, textFlag } from '../shared/flags.js';
 import { choiceIn } from '../shared/provider-choice.js';
 
 export default class Calibrate extends LizaCommand<typeof Calibrate> {
@@ -26,30 +25,14 @@ export default class Calibrate extends LizaCommand<typeof Calibrate> {
     'liza calibrate --reviewer codex --reviewer claude/opus --samples 40 --yes',
   ];
   static override flags = {
-    reviewer: Flags.string({
-      summary: 'provider or provider/model. Repeat to compare.',
-      multiple: true,
-      helpValue: 'PROVIDER',
+    reviewer: repeatedFlag('PROVIDER', 'provider or provider/model. Repeat to compare.', {
       aliases: ['provider'],
     }),
-    samples: Flags.integer({
-      summary: 'Reviews for each reviewer.',
-      default: 20,
-      min: 2,
-      max: 500,
-      helpValue: 'N',
-    }),
-    seed: Flags.integer({
-      summary: 'The same seed draws the same samples.',
-      default: 1,
-      helpValue: 'N',
-    }),
-    'max-usd': Flags.string({
-      summary: 'Start no review once they have cost this much.',
-      helpValue: 'AMOUNT',
-    }),
-    'dry-run': Flags.boolean({ summary: 'State the cost, and run nothing.' }),
-    yes: Flags.boolean({ char: 'y', summary: 'Spend without asking.' }),
+    samples: defaultNumberFlag('Reviews for each reviewer.', 20, { min: 2, max: 500 }),
+    seed: defaultNumberFlag('The same seed draws the same samples.', 1),
+    'max-usd': textFlag('AMOUNT', 'Start no review once they have cost this much.'),
+    'dry-run': switchFlag('State the cost, and run nothing.'),
+    yes: switchFlag('Spend without asking.', { char: 'y' }),
   };
 
   private isCutShort = false;
@@ -84,13 +67,8 @@ export default class Calibrate extends LizaCommand<typeof Calibrate> {
     ].filter((line) => line !== false);
     if (flags['dry-run'])
       return { result: { ran: false, plan }, text: plan.join('\n'), isAnswer: true };
-    // Even with --quiet, nobody is asked to agree to a cost that they were not shown.
-    if (flags.yes) plan.forEach(this.say);
-    else console.error(printable(plan.join('\n')));
-    if (!flags.yes && !(await isConfirmed())) {
-      const text = 'Nothing was run. To go ahead, add --yes.';
-      return { result: { ran: false, plan }, text, needsPerson: true };
-    }
+    const declined = await unlessAgreed(plan, flags, { ran: false, plan });
+    if (declined) return declined;
 
     const bench = new Bench(workplace, pair, await openPaidSteps('calibrate', this.say, place));
     onInterruption(() => {

@@ -1,7 +1,6 @@
-import { LizaCommand, optionalArg, reasonFlag, requiredArg, type Outcome } from '../shared/base.js';
-import { order, orderOutcome, reasonText } from '../client/task-commands.js';
-import { Session } from '../client/session.js';
-import { taskNamed } from '../shared/tasks.js';
+import { orderOutcome, orderWithReason } from '../client/task-commands.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { optionalArg, reasonFlag, requiredArg } from '../shared/flags.js';
 
 export default class CancelTask extends LizaCommand<typeof CancelTask> {
   static override summary =
@@ -15,11 +14,7 @@ export default class CancelTask extends LizaCommand<typeof CancelTask> {
 
   protected async perform(): Promise<Outcome> {
     const place = await this.place();
-    const { id } = taskNamed(place.ledger, this.args.task);
-    const reason = await reasonText(place, this.args.reason ?? this.flags.reason);
-    return orderOutcome(
-      place,
-      await order(await Session.open(place), id, { type: 'cancel', reason }),
-    );
+    const reason = this.args.reason ?? this.flags.reason;
+    return orderOutcome(place, await orderWithReason(place, this.args.task, 'cancel', reason));
   }
 }

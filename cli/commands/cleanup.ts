@@ -1,6 +1,7 @@
 import { cleanUpUpdate } from '../../workflows/shared/messages.js';
-import { LizaCommand, unneededYesFlag, type Outcome } from '../shared/base.js';
 import { Session } from '../client/session.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { unneededYesFlag } from '../shared/flags.js';
 
 export default class Cleanup extends LizaCommand<typeof Cleanup> {
   static override summary =

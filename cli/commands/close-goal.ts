@@ -1,13 +1,13 @@
-import { Flags } from '@oclif/core';
-import { LizaCommand, type Outcome } from '../shared/base.js';
-import { pipelineResult } from '../output/pipeline.js';
 import { commandPipelineAt } from '../client/pipeline-commands.js';
+import { pipelineResult } from '../output/pipeline.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { switchFlag } from '../shared/flags.js';
 
 export default class CloseGoal extends LizaCommand<typeof CloseGoal> {
   static override summary = 'End the goal as it stands, so that another can follow.';
   static override examples = ['liza close-goal', 'liza close-goal --abort'];
   static override flags = {
-    abort: Flags.boolean({ summary: 'Cancel its unfinished tasks too. Their work is saved.' }),
+    abort: switchFlag('Cancel its unfinished tasks too. Their work is saved.'),
   };
 
   protected async perform(): Promise<Outcome> {

@@ -1,6 +1,6 @@
-import { Args } from '@oclif/core';
-import { LizaCommand, type Outcome } from '../shared/base.js';
 import { SCRIPTS } from '../features/completion/scripts.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { requiredArg } from '../shared/flags.js';
 
 export default class Completion extends LizaCommand<typeof Completion> {
   static override summary =
@@ -11,12 +11,7 @@ export default class Completion extends LizaCommand<typeof Completion> {
     'liza completion fish > ~/.config/fish/completions/liza.fish',
   ];
   static override args = {
-    shell: Args.string({
-      description: 'Your shell.',
-      options: [...SCRIPTS.keys()],
-      required: true,
-      ignoreStdin: true,
-    }),
+    shell: requiredArg('Your shell.', [...SCRIPTS.keys()]),
   };
 
   protected perform(): Promise<Outcome> {

@@ -1,21 +1,22 @@
-import { Args, Flags } from '@oclif/core';
+import { Flags } from '@oclif/core';
 import { resolveSettings } from '../../adapters/project/resolve-settings.js';
 import { CONFIG_FILE } from '../../adapters/project/user-config.js';
-import { LizaError } from '../../domain/engine/errors.js';
+import { usageError } from '../../domain/engine/errors.js';
 import { settingIn } from '../../domain/input/config/edit.js';
-import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
+import { describeWork } from '../client/starting.js';
 import { changeConfig, configText } from '../features/setup/config-file.js';
+import { isWorkspace } from '../features/setup/workspace.js';
 import { formatted } from '../output/formats.js';
 import { schemaOutcome } from '../output/schemas.js';
-import { isWorkspace } from '../features/setup/workspace.js';
-import { describeWork } from '../client/starting.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { optionalArg, repeatedFlag, switchFlag, textFlag } from '../shared/flags.js';
 
 const USAGE = 'Write liza config show, liza config get [KEY], or liza config set KEY VALUE.';
 
 function assignment(typed: string): [key: string, value: string] {
   const [, key, value] = /^([^=]+)=(.*)$/s.exec(typed) ?? [];
   if (key && value !== undefined) return [key.trim(), value];
-  throw new LizaError('usage', '--set takes KEY=VALUE, as in --set pr.draft=true');
+  throw usageError('--set takes KEY=VALUE, as in --set pr.draft=true');
 }
 
 export default class Config extends LizaCommand<typeof Config> {
@@ -30,23 +31,16 @@ export default class Config extends LizaCommand<typeof Config> {
     'liza config schema',
   ];
   static override flags = {
-    show: Flags.boolean({ summary: 'The same as show.' }),
-    get: Flags.string({ summary: 'The same as get.', helpValue: 'KEY' }),
-    set: Flags.string({
-      summary: 'The same as set. Repeat it to set several keys, all or none.',
-      helpValue: 'KEY=VALUE',
-      multiple: true,
+    show: switchFlag('The same as show.'),
+    get: textFlag('KEY', 'The same as get.'),
+    set: repeatedFlag('KEY=VALUE', 'The same as set. Repeat it to set several keys, all or none.', {
       multipleNonGreedy: true,
     }),
     replace: Flags.boolean({ hidden: true }),
     reason: Flags.string({ hidden: true }),
   };
   static override args = {
-    action: Args.string({
-      description: 'What to do.',
-      options: ['show', 'get', 'set', 'schema'],
-      ignoreStdin: true,
-    }),
+    action: optionalArg('What to do.', ['show', 'get', 'set', 'schema']),
     key: optionalArg('A key, such as tracker.scope or checks.0.run.'),
     value: optionalArg('Text, a number, a [list] or a {mapping}.'),
   };
@@ -54,14 +48,14 @@ export default class Config extends LizaCommand<typeof Config> {
   protected async perform(): Promise<Outcome> {
     const { action, key, value } = this.args;
     const { show, get, set } = this.flags;
-    if ([action, show, get, set].filter(Boolean).length !== 1) throw new LizaError('usage', USAGE);
+    if ([action, show, get, set].filter(Boolean).length !== 1) throw usageError(USAGE);
     if (action === 'schema') return schemaOutcome('config');
     if (show || (action === 'show' && key === undefined)) return this.show();
     if (get || (action === 'get' && value === undefined)) return this.get(get ?? key);
     if (set) return this.set(set.map(assignment));
     if (action === 'set' && key !== undefined && value !== undefined)
       return this.set([[key, value]]);
-    throw new LizaError('usage', USAGE);
+    throw usageError(USAGE);
   }
 
   private async holder(): Promise<{ root: string }> {

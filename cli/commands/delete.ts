@@ -1,18 +1,12 @@
-import { Args, Flags } from '@oclif/core';
-import { LizaError } from '../../domain/engine/errors.js';
+import { Flags } from '@oclif/core';
+import { validationError } from '../../domain/engine/errors.js';
 import { isTerminal, isUnclaimed, statusOf, type Task } from '../../domain/engine/task/task.js';
 import { listSome } from '../../domain/engine/text.js';
 import { deleteTaskUpdate } from '../../workflows/shared/messages.js';
-import {
-  LizaCommand,
-  reasonFlag,
-  requiredArg,
-  unneededYesFlag,
-  type Outcome,
-  type Place,
-} from '../shared/base.js';
-import { order, orderAgent, orderOutcome, reasonText } from '../client/task-commands.js';
 import { Session } from '../client/session.js';
+import { order, orderAgent, orderOutcome, reasonText } from '../client/task-commands.js';
+import { LizaCommand, type Outcome, type Place } from '../shared/base.js';
+import { reasonFlag, requiredArg, switchFlag, unneededYesFlag } from '../shared/flags.js';
 import { taskNamed } from '../shared/tasks.js';
 
 function assertUnneeded(task: Task, dependants: Task[]): void {
@@ -21,23 +15,18 @@ function assertUnneeded(task: Task, dependants: Task[]): void {
     : !isTerminal(task) && !isUnclaimed(task) && `it is ${statusOf(task)}`;
   if (!why) return;
   const message = `Task ${task.id} is not deleted: ${why}. Add --force; its work is saved first.`;
-  throw new LizaError('validation', message);
+  throw validationError(message);
 }
 
 export default class Delete extends LizaCommand<typeof Delete> {
   static override summary = 'Take a task off the board, or end an agent. No work is lost.';
   static override examples = ['liza delete task sum', 'liza delete agent coder-1'];
   static override args = {
-    kind: Args.string({
-      description: 'What to delete.',
-      options: ['task', 'agent'],
-      required: true,
-      ignoreStdin: true,
-    }),
+    kind: requiredArg('What to delete.', ['task', 'agent']),
     id: requiredArg('Its id.'),
   };
   static override flags = {
-    force: Flags.boolean({ summary: 'Delete a task that is under way, or that others need.' }),
+    force: switchFlag('Delete a task that is under way, or that others need.'),
     'delete-worktree': Flags.boolean({ hidden: true }),
     reason: reasonFlag,
     yes: unneededYesFlag,

@@ -2,20 +2,20 @@ import { chooseAgents } from '../../adapters/project/choose-agents.js';
 import { requireRecentGit } from '../../adapters/project/repository.js';
 import { resolveSettings } from '../../adapters/project/resolve-settings.js';
 import { readPipeline } from '../../adapters/project/user-config.js';
+import { liveWorker } from '../../adapters/project/worker-presence.js';
 import { chooseIsolation, describeIsolation } from '../../adapters/sandbox/isolation.js';
 import { fullDisk } from '../../adapters/system/disk.js';
 import { lizaHome } from '../../adapters/system/places.js';
-import { LizaError, messageOf } from '../../domain/engine/errors.js';
-import { liveWorker } from '../../adapters/project/worker-presence.js';
+import { messageOf, validationError } from '../../domain/engine/errors.js';
 import { findTemporalBinary } from '../../worker/server/binary.js';
 import { connectClient } from '../../worker/server/connection.js';
 import { currentEndpoint } from '../../worker/server/endpoint.js';
-import { LizaCommand, type Outcome } from '../shared/base.js';
+import { describeAgents, describeWork } from '../client/starting.js';
 import { groupAt } from '../features/repos/group.js';
 import { isWorkspace } from '../features/setup/workspace.js';
-import { describeAgents, describeWork } from '../client/starting.js';
-import { table } from '../output/terminal.js';
 import { examineGroup, examineServices } from '../features/tickets/examine.js';
+import { table } from '../output/terminal.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
 
 async function server(): Promise<string> {
   const endpoint = await currentEndpoint();
@@ -85,7 +85,7 @@ export default class Doctor extends LizaCommand<typeof Doctor> {
       ),
     );
     if (checks.every(({ ok }) => ok)) return { result: { checks }, text };
-    const error = new LizaError('validation', `Liza cannot work here yet.\n${text}`);
+    const error = validationError(`Liza cannot work here yet.\n${text}`);
     throw Object.assign(error, { details: { checks } });
   }
 }

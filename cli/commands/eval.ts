@@ -1,27 +1,26 @@
 import { join } from 'node:path';
-import { Flags } from '@oclif/core';
 import { chooseAgents, nameOf } from '../../adapters/project/choose-agents.js';
 import { writeJson } from '../../adapters/system/files.js';
 import { BudgetSpent } from '../../domain/budget/command-runs.js';
-import { LizaError } from '../../domain/engine/errors.js';
+import { usageError } from '../../domain/engine/errors.js';
 import type { Case } from '../../domain/evaluation/case.js';
 import type { AgentChoice, Config } from '../../domain/settings.js';
 import { quoted } from '../../domain/wording.js';
 import { builtInCases } from '../features/eval/cases.js';
-import { Evaluation, examConfig, runsIn, type EvalPlan } from '../features/eval/evaluation.js';
+import { type EvalPlan, Evaluation, examConfig, runsIn } from '../features/eval/evaluation.js';
 import { attemptLine, planLines, reportRow, reportText } from '../features/eval/output.js';
 import {
   asConfigured,
   castOf,
   configAround,
   dollarsIn,
-  isConfirmed,
   onInterruption,
   projectAround,
+  unlessAgreed,
 } from '../features/spending/paid-runs.js';
 import { openPaidSteps } from '../features/spending/paid-steps.js';
-import { printable } from '../output/terminal.js';
 import { LizaCommand, type Outcome } from '../shared/base.js';
+import { defaultNumberFlag, dollarsFlag, repeatedFlag, switchFlag } from '../shared/flags.js';
 import { choiceIn } from '../shared/provider-choice.js';
 
 export default class Eval extends LizaCommand<typeof Eval> {
@@ -32,37 +31,15 @@ export default class Eval extends LizaCommand<typeof Eval> {
     'liza eval --agent claude/haiku --agent codex --repeat 3 --max-usd 10',
   ];
   static override flags = {
-    agent: Flags.string({
-      summary: 'provider or provider/model. Repeat to compare.',
-      multiple: true,
-      helpValue: 'PROVIDER',
+    agent: repeatedFlag('PROVIDER', 'provider or provider/model. Repeat to compare.', {
       aliases: ['provider'],
     }),
-    case: Flags.string({
-      summary: 'Only these cases, or all tasks or probes.',
-      multiple: true,
-      helpValue: 'NAMES',
-      delimiter: ',',
-    }),
-    repeat: Flags.integer({
-      summary: 'Runs of each case.',
-      default: 1,
-      min: 1,
-      max: 100,
-      helpValue: 'N',
-    }),
-    'max-usd': Flags.string({
-      summary: 'The most that all runs may spend.',
-      default: '20',
-      helpValue: 'AMOUNT',
-    }),
-    'max-run-usd': Flags.string({
-      summary: 'The most that one run may spend.',
-      default: '1',
-      helpValue: 'AMOUNT',
-    }),
-    'dry-run': Flags.boolean({ summary: 'State the cost, and run nothing.' }),
-    yes: Flags.boolean({ char: 'y', summary: 'Spend without asking.' }),
+    case: repeatedFlag('NAMES', 'Only these cases, or all tasks or probes.', { delimiter: ',' }),
+    repeat: defaultNumberFlag('Runs of each case.', 1, { min: 1, max: 100 }),
+    'max-usd': dollarsFlag('The most that all runs may spend.', '20'),
+    'max-run-usd': dollarsFlag('The most that one run may spend.', '1'),
+    'dry-run': switchFlag('State the cost, and run nothing.'),
+    yes: switchFlag('Spend without asking.', { char: 'y' }),
   };
 
   protected async perform(): Promise<Outcome> {
@@ -76,11 +53,8 @@ export default class Eval extends LizaCommand<typeof Eval> {
       const text = [...lines, `Cases: ${cases.join(', ')}`].join('\n');
       return { result: unrun, text, isAnswer: true };
     }
-    // Even with --quiet, nobody is asked to agree to a cost that they were not shown.
-    if (flags.yes) lines.forEach(this.say);
-    else console.error(printable(lines.join('\n')));
-    if (!flags.yes && !(await isConfirmed()))
-      return { result: unrun, text: 'Nothing was run. To go ahead, add --yes.', needsPerson: true };
+    const declined = await unlessAgreed(lines, flags, unrun);
+    if (declined) return declined;
 
     const steps = await openPaidSteps('eval', this.say, place);
     const evaluation = new Evaluation(plan, steps);
@@ -123,8 +97,7 @@ export default class Eval extends LizaCommand<typeof Eval> {
     if (unknown === undefined)
       return all.filter((one) => asked?.some((name) => namesOf(one).includes(name)) ?? true);
     const names = all.map(({ name }) => name).join(', ');
-    throw new LizaError(
-      'usage',
+    throw usageError(
       `There is no case ${quoted(unknown)}. Use tasks, probes, or one of: ${names}.`,
     );
   }

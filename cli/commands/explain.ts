@@ -1,12 +1,13 @@
-import { originOfCommit, originOfTask, type CommitOrigin } from '../features/verify/origin.js';
-import { Git } from '../../adapters/git/git.js';
 import { taskNote } from '../../adapters/branches/notes.js';
+import { Git } from '../../adapters/git/git.js';
 import { integrationBranchHere } from '../../adapters/project/choose-line.js';
-import { LizaError } from '../../domain/engine/errors.js';
+import { notFoundError } from '../../domain/engine/errors.js';
 import { statusOf, type Task } from '../../domain/engine/task/task.js';
 import { shortHash } from '../../domain/engine/text.js';
-import { LizaCommand, requiredArg, type Outcome } from '../shared/base.js';
+import { type CommitOrigin, originOfCommit, originOfTask } from '../features/verify/origin.js';
 import { explanationOf } from '../output/explanation.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { requiredArg } from '../shared/flags.js';
 import { withSnakeCase } from '../shared/snake-case.js';
 
 function landed({ commit, note }: CommitOrigin, task?: Task): Outcome {
@@ -60,8 +61,7 @@ export default class Explain extends LizaCommand<typeof Explain> {
     const found = commit && (await originOfCommit(git, commit, tip));
     if (found)
       return landed(found, found.note?.kind === 'task' ? ledger.task(found.note.task) : undefined);
-    throw new LizaError(
-      'not_found',
+    throw notFoundError(
       commit
         ? `${shortHash(commit)} is not on ${branch}, so Liza has no record of it. Name a commit of that branch, or a task.`
         : `${JSON.stringify(subject)} is neither a task nor a commit. liza get tasks lists the tasks.`,

@@ -1,7 +1,7 @@
-import { LizaError } from '../../domain/engine/errors.js';
+import { fileError } from '../../domain/engine/errors.js';
 import { exportUpdate } from '../../workflows/shared/messages.js';
-import { LizaCommand, type Outcome } from '../shared/base.js';
 import { Session } from '../client/session.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
 
 const FILES = ['state.yaml', 'log.yaml', 'alerts.log'].map((name) => `.liza/${name}`);
 
@@ -13,7 +13,7 @@ export default class Export extends LizaCommand<typeof Export> {
     const session = await Session.open(await this.place());
     await session.update(exportUpdate, { rebuild: true });
     const fault = session.ledger.record()?.exportFault;
-    if (fault) throw new LizaError('filesystem', fault);
+    if (fault) throw fileError(fault);
     return { result: { files: FILES }, text: `Wrote ${FILES.join(', ')} and the archive.` };
   }
 }

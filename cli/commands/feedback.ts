@@ -1,14 +1,14 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute, relative, resolve } from 'node:path';
-import { Flags } from '@oclif/core';
 import { addLessons, idOf, readLessons, removeLessons } from '../../adapters/memory/lessons.js';
 import { readPipeline } from '../../adapters/project/user-config.js';
-import { LizaError } from '../../domain/engine/errors.js';
-import { quoted, suggestion } from '../../domain/wording.js';
-import { originOf, type Lesson } from '../../domain/memory/lesson.js';
-import { splitFiles } from '../../domain/memory/lessons-file.js';
+import { notFoundError, usageError, validationError } from '../../domain/engine/errors.js';
 import { count } from '../../domain/engine/text.js';
-import { LizaCommand, optionalArg, type Outcome, type Place } from '../shared/base.js';
+import { type Lesson, originOf } from '../../domain/memory/lesson.js';
+import { splitFiles } from '../../domain/memory/lessons-file.js';
+import { quoted, suggestion } from '../../domain/wording.js';
+import { LizaCommand, type Outcome, type Place } from '../shared/base.js';
+import { optionalArg, repeatedFlag, switchFlag, textFlag } from '../shared/flags.js';
 
 const rowOf = (lesson: Lesson): object => ({
   id: idOf(lesson),
@@ -41,24 +41,15 @@ export default class Feedback extends LizaCommand<typeof Feedback> {
   ];
   static override args = { text: optionalArg('The lesson, in a sentence or two.') };
   static override flags = {
-    role: Flags.string({
-      summary: 'Only for this role, or for every doer or reviewer.',
-      helpValue: 'ROLE',
-    }),
-    files: Flags.string({
-      summary: 'Only for tasks near these files, folders or globs, with commas between them.',
-      helpValue: 'PATHS',
-      multiple: true,
-      multipleNonGreedy: true,
-    }),
-    pr: Flags.string({ summary: "Learn from this pull request's reviews.", helpValue: 'URL' }),
-    list: Flags.boolean({ summary: 'List the lessons, with their ids.' }),
-    remove: Flags.string({
-      summary: 'Remove these lessons.',
-      helpValue: 'IDS',
-      multiple: true,
-      delimiter: ',',
-    }),
+    role: textFlag('ROLE', 'Only for this role, or for every doer or reviewer.'),
+    files: repeatedFlag(
+      'PATHS',
+      'Only for tasks near these files, folders or globs, with commas between them.',
+      { multipleNonGreedy: true },
+    ),
+    pr: textFlag('URL', "Learn from this pull request's reviews."),
+    list: switchFlag('List the lessons, with their ids.'),
+    remove: repeatedFlag('IDS', 'Remove these lessons.', { delimiter: ',' }),
   };
 
   protected async perform(): Promise<Outcome> {
@@ -72,7 +63,7 @@ export default class Feedback extends LizaCommand<typeof Feedback> {
       isAction
     ) {
       const forms = 'liza feedback "TEXT", liza feedback --list, or liza feedback --remove ID';
-      throw new LizaError('usage', `Write one of: ${forms}.`);
+      throw usageError(`Write one of: ${forms}.`);
     }
     const place = await this.place();
     if (text !== undefined) return this.add(place, text);
@@ -94,7 +85,7 @@ export default class Feedback extends LizaCommand<typeof Feedback> {
       const known = [...new Set([...Object.keys(roles), 'doer', 'reviewer', 'orchestrator'])];
       if (!known.includes(role)) {
         const message = `There is no role ${quoted(role)}. ${suggestion(role, known)}`;
-        throw new LizaError('not_found', message);
+        throw notFoundError(message);
       }
     }
     const files = given.flatMap(splitFiles).flatMap((path) => this.fromTop(place, path) || []);
@@ -116,6 +107,6 @@ export default class Feedback extends LizaCommand<typeof Feedback> {
     const inside = relative(repository.top, resolve(realpathSync(this.pathOf('.')), path));
     if (!/^\.\.(\/|$)/.test(inside) && !isAbsolute(inside)) return inside;
     const message = `${quoted(path)} is outside the repository. Give --files a path inside it.`;
-    throw new LizaError('validation', message);
+    throw validationError(message);
   }
 }

@@ -1,17 +1,17 @@
-import { Flags } from '@oclif/core';
 import type { Ledger } from '../../adapters/store/ledger.js';
 import { textNamed } from '../../adapters/store/texts.js';
 import { metricsOf } from '../../domain/board/metrics.js';
 import { pipelineRows } from '../../domain/board/pipeline-rows.js';
-import { usageRow, type TaskRow } from '../../domain/board/row.js';
-import { LizaError } from '../../domain/engine/errors.js';
+import { type TaskRow, usageRow } from '../../domain/board/row.js';
+import { notFoundError } from '../../domain/engine/errors.js';
 import { isTerminal } from '../../domain/engine/task/task.js';
 import { headline, listSome } from '../../domain/engine/text.js';
 import { LiveLedger } from '../client/live-ledger.js';
 import { overviewOf } from '../client/overview.js';
 import { formatFlag, formatted } from '../output/formats.js';
 import { table } from '../output/terminal.js';
-import { LizaCommand, requiredArg, type Outcome } from '../shared/base.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { requiredArg, switchFlag, textFlag } from '../shared/flags.js';
 import { rowOf, sayIfNoWorker, taskNamed } from '../shared/tasks.js';
 
 function descend(value: unknown, keys: string[]): unknown {
@@ -19,7 +19,7 @@ function descend(value: unknown, keys: string[]): unknown {
     const fields = typeof inner === 'object' && inner ? Object.keys(inner) : [];
     if (fields.includes(key)) return (inner as Record<string, unknown>)[key] ?? null;
     const hint = fields.length ? ` There are: ${listSome(fields, 40)}.` : '';
-    throw new LizaError('not_found', `There is no field ${JSON.stringify(key)} there.${hint}`);
+    throw notFoundError(`There is no field ${JSON.stringify(key)} there.${hint}`);
   }, value);
 }
 
@@ -54,9 +54,9 @@ export default class Get extends LizaCommand<typeof Get> {
   };
   static override flags = {
     format: formatFlag,
-    active: Flags.boolean({ summary: 'Leave out finished tasks.', exclusive: ['all'] }),
-    all: Flags.boolean({ summary: 'Include finished tasks, as is the default.' }),
-    field: Flags.string({ summary: 'Give only this field.', helpValue: 'PATH' }),
+    active: switchFlag('Leave out finished tasks.', { exclusive: ['all'] }),
+    all: switchFlag('Include finished tasks, as is the default.'),
+    field: textFlag('PATH', 'Give only this field.'),
   };
 
   protected async perform(): Promise<Outcome> {

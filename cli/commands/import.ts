@@ -1,33 +1,34 @@
 import { cp } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { exportFile, readBoardFile } from '../../adapters/exports/read-board.js';
-import { landingsIn, revive } from '../../adapters/project/revive.js';
-import { Git } from '../../adapters/git/git.js';
 import { lineOf, withImportedLine } from '../../adapters/branches/lines.js';
-import { mendStore } from '../../adapters/store/mend.js';
+import { exportFile, readBoardFile } from '../../adapters/exports/read-board.js';
+import { Git } from '../../adapters/git/git.js';
 import { openProject } from '../../adapters/project/project.js';
 import { resolveSettings } from '../../adapters/project/resolve-settings.js';
-import { saveSettings, type Settings } from '../../adapters/records/settings.js';
+import { landingsIn, revive } from '../../adapters/project/revive.js';
 import { readPipeline } from '../../adapters/project/user-config.js';
+import { saveSettings, type Settings } from '../../adapters/records/settings.js';
 import { adoptRuns } from '../../adapters/runs/command-ledger.js';
+import { mendStore } from '../../adapters/store/mend.js';
 import type { BoardFile } from '../../domain/board/board-file.js';
 import { outputFaults, stillWaits, structureFaults } from '../../domain/board/board-rules.js';
 import type { ExportedTask } from '../../domain/board/exported-task.js';
 import { takeOver } from '../../domain/board/takeover.js';
 import { unknownStatuses } from '../../domain/board/upstream-rules.js';
-import { LizaError } from '../../domain/engine/errors.js';
-import { rolePairOf, type Pipeline } from '../../domain/input/pipeline/pipeline.js';
-import { refuseBatch } from '../../domain/scheduling/dependencies.js';
+import { notFoundError, validationError } from '../../domain/engine/errors.js';
 import { count } from '../../domain/engine/text.js';
+import { type Pipeline, rolePairOf } from '../../domain/input/pipeline/pipeline.js';
+import { refuseBatch } from '../../domain/scheduling/dependencies.js';
 import { exportUpdate } from '../../workflows/shared/messages.js';
 import { sendApplicants } from '../client/adding.js';
-import { LizaCommand, optionalArg, type Outcome, type Place } from '../shared/base.js';
-import { forgetLostTasks } from '../features/run/lost-tasks.js';
-import { settingsForRun } from '../client/starting.js';
+import { commandPipeline, nextAfterPipelineCommand } from '../client/pipeline-commands.js';
 import { Session } from '../client/session.js';
-import { signalCommandSpend } from '../features/spending/telling.js';
-import { nextAfterPipelineCommand, commandPipeline } from '../client/pipeline-commands.js';
+import { settingsForRun } from '../client/starting.js';
+import { forgetLostTasks } from '../features/run/lost-tasks.js';
 import { adoptUpstreamFolder } from '../features/setup/upstream-folder.js';
+import { signalCommandSpend } from '../features/spending/telling.js';
+import { LizaCommand, type Outcome, type Place } from '../shared/base.js';
+import { optionalArg } from '../shared/flags.js';
 
 /** The tasks that the ledger lacks. It throws, before anything is written, if they cannot join it. */
 function missingTasks(
@@ -51,7 +52,7 @@ function missingTasks(
   const edges = missing.map(({ id, depends_on }) => ({ id, dependsOn: depends_on }));
   const refused =
     faults.map(({ message }) => message).join('\n') || refuseBatch(edges, ledger.ids());
-  if (refused) throw new LizaError('validation', `${file} cannot be imported.\n${refused}`);
+  if (refused) throw validationError(`${file} cannot be imported.\n${refused}`);
   return missing;
 }
 
@@ -59,10 +60,7 @@ function missingTasks(
 function assertMayAdopt({ ledger }: Place, { pipelineState }: BoardFile): void {
   if (ledger.record()?.mode !== 'running' || !pipelineState.goal || ledger.pipelineState().goal)
     return;
-  throw new LizaError(
-    'validation',
-    'A goal cannot be imported while the project runs. Run liza pause first.',
-  );
+  throw validationError('A goal cannot be imported while the project runs. Run liza pause first.');
 }
 
 /** To import a board is to ask that Liza go on with the branch that has its merged work. */
@@ -91,7 +89,7 @@ export default class Import extends LizaCommand<typeof Import> {
     const file = this.args.file === undefined ? exportFile(ledger) : this.pathOf(this.args.file);
     const read = await readBoardFile(file);
     if (!read && (this.args.file !== undefined || !ledger.record())) {
-      throw new LizaError('not_found', `There is no export at ${file}. Give the path of one.`);
+      throw notFoundError(`There is no export at ${file}. Give the path of one.`);
     }
     const pipeline = await readPipeline(place.project.root);
     const board = read?.isUpstream ? takeOver(read, pipeline) : read;

@@ -1,6 +1,5 @@
 import { Flags } from '@oclif/core';
-import { LizaError } from '../../domain/engine/errors.js';
-import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
+import { usageError } from '../../domain/engine/errors.js';
 import { lacksTracker } from '../features/setup/first-config.js';
 import { clisIn, setupFlags } from '../features/setup/flags.js';
 import { prepareMultiAgent } from '../features/setup/multi-agent.js';
@@ -9,6 +8,8 @@ import { needsRepository, pipelineFlags } from '../features/setup/pipeline-flags
 import { trackerOfFlags } from '../features/setup/tracker.js';
 import { answersFor, MODES, type WizardMode } from '../features/setup/wizard.js';
 import { prepareWorkspace } from '../features/setup/workspace.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { optionalArg } from '../shared/flags.js';
 
 export default class Init extends LizaCommand<typeof Init> {
   static override summary = 'Prepare this repository for pairing or for multi-agent work.';
@@ -33,7 +34,7 @@ export default class Init extends LizaCommand<typeof Init> {
     const { flags } = this;
     if (this.args.goal === undefined && (flags.spec ?? flags['entry-point']) !== undefined) {
       const message = '--spec and --entry-point go with a goal: liza init "your goal" --spec FILE';
-      throw new LizaError('usage', message);
+      throw usageError(message);
     }
     const given = this.givenMode();
     const tracker = trackerOfFlags(flags);
@@ -73,13 +74,10 @@ export default class Init extends LizaCommand<typeof Init> {
       this.args.goal !== undefined || Object.keys(pipelineFlags).some((name) => name in flags);
     const isForPairing = !!(flags.existing ?? flags['move-go-liza']);
     if (flags.mode === 'pairing' && isForPipeline) {
-      throw new LizaError('usage', 'Pairing takes no goal or pipeline flag. Use --mode both.');
+      throw usageError('Pairing takes no goal or pipeline flag. Use --mode both.');
     }
     if (flags.mode === 'multi-agent' && isForPairing) {
-      throw new LizaError(
-        'usage',
-        '--existing and --move-go-liza are for pairing. Use --mode both.',
-      );
+      throw usageError('--existing and --move-go-liza are for pairing. Use --mode both.');
     }
     if (flags.mode) return flags.mode;
     if (isForPairing || clisIn(flags).length) return isForPipeline ? 'both' : 'pairing';

@@ -1,24 +1,23 @@
 import { dirname, join } from 'node:path';
-import { Flags } from '@oclif/core';
-import { Git } from '../../adapters/git/git.js';
-import { commitToCheck, land } from '../features/land/update-checkout.js';
 import { branchState, movedHold } from '../../adapters/branches/integration.js';
 import { lineHere } from '../../adapters/branches/lines.js';
-import { planOnly } from '../features/land/pick-tasks.js';
-import { planLanding, type LandingPlan } from '../features/land/plan-landing.js';
+import { Git } from '../../adapters/git/git.js';
 import { storedSettings } from '../../adapters/records/settings.js';
-import { LizaError } from '../../domain/engine/errors.js';
-import type { Line } from '../../domain/lines.js';
+import { gitError, LizaError, notFoundError } from '../../domain/engine/errors.js';
 import { listSome, shellWord, shortHash } from '../../domain/engine/text.js';
-import { LizaCommand, unneededYesFlag, type Outcome, type Place } from '../shared/base.js';
-import { describeLanding, leftOutLines, landingFacts } from '../features/land/output.js';
+import type { Line } from '../../domain/lines.js';
+import { describeLanding, landingFacts, leftOutLines } from '../features/land/output.js';
+import { planOnly } from '../features/land/pick-tasks.js';
+import { type LandingPlan, planLanding } from '../features/land/plan-landing.js';
+import { commitToCheck, land } from '../features/land/update-checkout.js';
+import { LizaCommand, type Outcome, type Place } from '../shared/base.js';
+import { repeatedFlag, switchFlag, unneededYesFlag } from '../shared/flags.js';
 import { taskNamed } from '../shared/tasks.js';
 
 function assertLandable(plan: LandingPlan, source: string): void {
   if (plan.outcome !== 'conflict' && plan.outcome !== 'local-edits') return;
   const paths = listSome(plan.paths, 10);
-  throw new LizaError(
-    'git_operation',
+  throw gitError(
     plan.outcome === 'conflict'
       ? `Nothing was changed: ${source} and ${plan.branch} conflict in ${paths}.\n` +
           `Next: git merge ${shellWord(source)}, and resolve the conflict.`
@@ -31,12 +30,12 @@ async function lineToLand({ project }: Place, git: Git): Promise<Line> {
   const line = await lineHere(git, await storedSettings(project));
   if (!line) {
     const message = 'There is no branch of approved work to land. `liza run` makes it.';
-    throw new LizaError('not_found', message);
+    throw notFoundError(message);
   }
   const state = await branchState({ git }, line.branch);
   if (state.recorded && state.tip !== state.recorded) {
     const { reason, next } = movedHold(line.branch, state);
-    throw new LizaError('git_operation', `Nothing was changed. ${reason}\nNext: ${next}`);
+    throw gitError(`Nothing was changed. ${reason}\nNext: ${next}`);
   }
   return line;
 }
@@ -50,14 +49,11 @@ export default class Land extends LizaCommand<typeof Land> {
     'liza land --pr',
   ];
   static override flags = {
-    'dry-run': Flags.boolean({ summary: 'Only show what it would bring.' }),
-    only: Flags.string({
-      summary: 'Only these tasks, with their dependencies and corrections.',
-      helpValue: 'IDS',
-      multiple: true,
+    'dry-run': switchFlag('Only show what it would bring.'),
+    only: repeatedFlag('IDS', 'Only these tasks, with their dependencies and corrections.', {
       delimiter: ',',
     }),
-    pr: Flags.boolean({ summary: 'Open one pull request for it instead.', exclusive: ['only'] }),
+    pr: switchFlag('Open one pull request for it instead.', { exclusive: ['only'] }),
     yes: unneededYesFlag,
   };
 

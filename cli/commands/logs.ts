@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Flags } from '@oclif/core';
+import { liveWorker } from '../../adapters/project/worker-presence.js';
 import { TaskLog } from '../../adapters/runs/task-log.js';
 import { EventReader } from '../../adapters/store/events.js';
-import { LizaError } from '../../domain/engine/errors.js';
+import { usageError } from '../../domain/engine/errors.js';
 import { nextStep } from '../../domain/engine/task/step.js';
-import { liveWorker } from '../../adapters/project/worker-presence.js';
-import { LIST, LizaCommand, optionalArg, type Outcome, type Place } from '../shared/base.js';
 import { eventLine } from '../client/progress.js';
-import { sayIfNoWorker, taskNamed } from '../shared/tasks.js';
 import { printable } from '../output/terminal.js';
+import { LizaCommand, type Outcome, type Place } from '../shared/base.js';
+import { listFlag, optionalArg, switchFlag, textFlag } from '../shared/flags.js';
+import { sayIfNoWorker, taskNamed } from '../shared/tasks.js';
 
 const LOOK_EVERY_MS = 200;
 const MOST_JSON_LINES = 10_000;
@@ -19,25 +19,18 @@ export default class Logs extends LizaCommand<typeof Logs> {
   static override examples = ['liza logs sum --follow', 'liza logs analyze --since 7d'];
   static override args = { task: optionalArg('The task id, or analyze.') };
   static override flags = {
-    follow: Flags.boolean({ char: 'f', summary: 'Keep printing until the work comes to rest.' }),
-    analyze: Flags.boolean({ summary: 'Analyze, even if a task is called analyze.' }),
-    since: Flags.string({
-      summary: 'Analyze the runs since then: 12h, 7d or a date.',
-      helpValue: 'WHEN',
-    }),
-    role: Flags.string({ summary: 'Analyze the runs of this role.', helpValue: 'ROLE' }),
-    task: Flags.string({
-      summary: 'Analyze the runs of these tasks.',
-      helpValue: 'IDS',
-      ...LIST,
-    }),
+    follow: switchFlag('Keep printing until the work comes to rest.', { char: 'f' }),
+    analyze: switchFlag('Analyze, even if a task is called analyze.'),
+    since: textFlag('WHEN', 'Analyze the runs since then: 12h, 7d or a date.'),
+    role: textFlag('ROLE', 'Analyze the runs of this role.'),
+    task: listFlag('IDS', 'Analyze the runs of these tasks.'),
   };
 
   protected async perform(): Promise<Outcome> {
     const place = await this.place();
     if (!this.wantsAnalysis(place)) return this.show(place);
     if (this.flags.follow) {
-      throw new LizaError('usage', 'An analysis cannot be followed. Leave out --follow.');
+      throw usageError('An analysis cannot be followed. Leave out --follow.');
     }
     // Loaded only here, since it brings the rules for secrets with it.
     const { frictionsOutcome } = await import('../features/logs/output.js');
@@ -52,8 +45,7 @@ export default class Logs extends LizaCommand<typeof Logs> {
       if (analyze || isFiltered || !ledger.task(word)) return true;
       this.say('This is the task called analyze. For the analysis, run liza logs --analyze.');
     } else if (analyze ? word !== undefined : isFiltered) {
-      throw new LizaError(
-        'usage',
+      throw usageError(
         '--since, --role and --task choose the runs to analyze, as in: liza logs analyze --task ID.',
       );
     }

@@ -1,15 +1,15 @@
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { Flags } from '@oclif/core';
 import type { Notice } from '../../adapters/notify/channel.js';
 import { channelsOf, send } from '../../adapters/notify/send.js';
 import { readMembership } from '../../adapters/project/membership.js';
 import { storedSettings } from '../../adapters/records/settings.js';
-import { LizaError } from '../../domain/engine/errors.js';
+import { configError } from '../../domain/engine/errors.js';
 import { NOTIFY_DEFAULTS } from '../../domain/input/config/notify.js';
 import type { NotifySettings } from '../../domain/settings.js';
 import { table } from '../output/terminal.js';
 import { LizaCommand, type Outcome } from '../shared/base.js';
+import { switchFlag } from '../shared/flags.js';
 
 interface Row {
   name: string;
@@ -51,7 +51,7 @@ export default class Notify extends LizaCommand<typeof Notify> {
   static override description = 'Set them under notify in .liza/config.yaml.';
   static override examples = ['liza notify', 'liza notify --test'];
   static override flags = {
-    test: Flags.boolean({ summary: 'Send a test through each channel that is on.' }),
+    test: switchFlag('Send a test through each channel that is on.'),
   };
 
   protected async perform(): Promise<Outcome> {
@@ -73,7 +73,7 @@ export default class Notify extends LizaCommand<typeof Notify> {
     ];
     const text = lines.filter(Boolean).join('\n');
     if (channels.some(({ ok }) => ok === false)) {
-      const error = new LizaError('config', `Not every channel works.\n${text}`);
+      const error = configError(`Not every channel works.\n${text}`);
       throw Object.assign(error, { details: { channels } });
     }
     return { result: { channels }, text, isAnswer: true };

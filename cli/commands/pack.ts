@@ -1,23 +1,23 @@
 import { realpath } from 'node:fs/promises';
 import { isAbsolute, relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { Args, Flags } from '@oclif/core';
 import { fetchPack, loadPacks } from '../../adapters/packs/packs.js';
 import { readConfig } from '../../adapters/project/user-config.js';
 import { isInside } from '../../adapters/system/places.js';
-import { LizaError } from '../../domain/engine/errors.js';
+import { configError, notFoundError, usageError } from '../../domain/engine/errors.js';
 import { parseSource } from '../../domain/input/pack-source.js';
-import { quoted, suggestion } from '../../domain/wording.js';
 import type { PackEntry } from '../../domain/pack.js';
 import type { Config } from '../../domain/settings.js';
-import { LizaCommand, optionalArg, type Outcome, type Place } from '../shared/base.js';
+import { quoted, suggestion } from '../../domain/wording.js';
+import { describePack, packRow } from '../features/packs/output.js';
 import {
   offerSkills,
+  type PackChanges,
   savePackChanges,
   vetPackChanges,
-  type PackChanges,
 } from '../features/setup/pack-changes.js';
-import { describePack, packRow } from '../features/packs/output.js';
+import { LizaCommand, type Outcome, type Place } from '../shared/base.js';
+import { optionalArg, requiredArg, switchFlag, textFlag } from '../shared/flags.js';
 
 const NONE = 'The project has no packs. Add one with liza pack add SOURCE.';
 
@@ -26,7 +26,7 @@ function entryNamed({ packs = {} }: Config, name: string): PackEntry {
   const entry = names.includes(name) ? packs[name] : undefined;
   if (entry) return entry;
   const message = `There is no pack ${quoted(name)}. ${names.length ? suggestion(name, names) : NONE}`;
-  throw new LizaError('not_found', message);
+  throw notFoundError(message);
 }
 
 export default class PackCommand extends LizaCommand<typeof PackCommand> {
@@ -38,26 +38,18 @@ export default class PackCommand extends LizaCommand<typeof PackCommand> {
     'liza pack update changelog',
   ];
   static override args = {
-    action: Args.string({
-      description: 'What to do.',
-      options: ['add', 'list', 'update', 'remove'],
-      required: true,
-      ignoreStdin: true,
-    }),
+    action: requiredArg('What to do.', ['add', 'list', 'update', 'remove']),
     pack: optionalArg("For add, a folder, a git URL or npm:NAME. Else a pack's name."),
   };
   static override flags = {
-    'dry-run': Flags.boolean({ summary: 'Show what would change, and leave the config as it is.' }),
-    source: Flags.string({
-      summary: 'For update: take the pack from here from now on.',
-      helpValue: 'SOURCE',
-    }),
+    'dry-run': switchFlag('Show what would change, and leave the config as it is.'),
+    source: textFlag('SOURCE', 'For update: take the pack from here from now on.'),
   };
 
   protected async perform(): Promise<Outcome> {
     const { action, pack: subject } = this.args;
     if (this.flags.source !== undefined && (action !== 'update' || subject === undefined)) {
-      throw new LizaError('usage', '--source goes with liza pack update NAME.');
+      throw usageError('--source goes with liza pack update NAME.');
     }
     const place = await this.place();
     const config = await readConfig(place.project.root);
@@ -65,7 +57,7 @@ export default class PackCommand extends LizaCommand<typeof PackCommand> {
     if (action === 'list') return this.list(place, config, names);
     if (action === 'update') return this.update(place, config, names);
     if (subject === undefined) {
-      throw new LizaError('usage', 'Write liza pack add SOURCE, or liza pack remove NAME.');
+      throw usageError('Write liza pack add SOURCE, or liza pack remove NAME.');
     }
     if (action === 'add') return this.add(place, config, subject);
     entryNamed(config, subject);
@@ -86,8 +78,7 @@ export default class PackCommand extends LizaCommand<typeof PackCommand> {
     const { name } = fetched.pack;
     const [, there] = Object.entries(config.packs ?? {}).find(([key]) => key === name) ?? [];
     if (there && !isDeepStrictEqual(there, fetched.entry)) {
-      throw new LizaError(
-        'config',
+      throw configError(
         `The pack at ${source} is named ${name}, like the one that the project has from ${there.source}. To replace that: liza pack update ${name} --source SOURCE`,
       );
     }
@@ -103,7 +94,7 @@ export default class PackCommand extends LizaCommand<typeof PackCommand> {
       const fetched = await fetchPack(place.project.root, { source });
       if (fetched.pack.name !== name) {
         const message = `The pack at ${source} is named ${fetched.pack.name}, not ${name}.`;
-        throw new LizaError('config', `${message} Remove the one, and add the other.`);
+        throw configError(`${message} Remove the one, and add the other.`);
       }
       if (!isDeepStrictEqual(old, fetched.entry)) changes.set(name, fetched);
     }

@@ -1,4 +1,4 @@
-import { Args, Flags } from '@oclif/core';
+import { Flags } from '@oclif/core';
 import { loadPacks } from '../../adapters/packs/packs.js';
 import {
   BUILT_IN_PIPELINES,
@@ -10,16 +10,21 @@ import {
   readPrompt,
 } from '../../adapters/project/user-config.js';
 import { readUserFile } from '../../adapters/system/user-file.js';
-import { LizaError } from '../../domain/engine/errors.js';
+import { LizaError, notFoundError, usageError } from '../../domain/engine/errors.js';
+import { count } from '../../domain/engine/text.js';
 import { drawMermaid, drawText } from '../../domain/input/pipeline/drawing.js';
 import { edgesOf, entryPointsOf } from '../../domain/input/pipeline/graph.js';
+import {
+  loadPipeline,
+  parsePipeline,
+  type PipelineSource,
+  rolePairOf,
+} from '../../domain/input/pipeline/pipeline.js';
 import { pipelineWarnings } from '../../domain/input/pipeline/warnings.js';
-import { loadPipeline, parsePipeline, rolePairOf } from '../../domain/input/pipeline/pipeline.js';
-import type { PipelineSource } from '../../domain/input/pipeline/pipeline.js';
 import type { Pack } from '../../domain/pack.js';
-import { count } from '../../domain/engine/text.js';
-import { LIST, LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
 import { schemaOutcome } from '../output/schemas.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { listFlag, optionalArg, requiredArg } from '../shared/flags.js';
 
 const SUMMARIES: Record<string, string> = {
   pair: 'A coder and a reviewer. The default.',
@@ -68,12 +73,7 @@ export default class PipelineCommand extends LizaCommand<typeof PipelineCommand>
     'liza pipeline check',
   ];
   static override args = {
-    action: Args.string({
-      description: 'What to do.',
-      options: ['show', 'check', 'list', 'schema'],
-      required: true,
-      ignoreStdin: true,
-    }),
+    action: requiredArg('What to do.', ['show', 'check', 'list', 'schema']),
     pipeline: optionalArg("A file, or a built-in pipeline's name. By default the project's."),
   };
   static override flags = {
@@ -82,11 +82,7 @@ export default class PipelineCommand extends LizaCommand<typeof PipelineCommand>
       summary: 'How to show it.',
       default: 'text',
     })(),
-    with: Flags.string({
-      summary: 'Additions to merge into a built-in pipeline.',
-      ...LIST,
-      helpValue: 'NAMES',
-    }),
+    with: listFlag('NAMES', 'Additions to merge into a built-in pipeline.'),
   };
 
   protected async perform(): Promise<Outcome> {
@@ -127,7 +123,7 @@ export default class PipelineCommand extends LizaCommand<typeof PipelineCommand>
     }
     const builtIns = names.join(', ');
     if (this.flags.with) {
-      throw new LizaError('usage', `--with goes with a built-in pipeline. Name one: ${builtIns}.`);
+      throw usageError(`--with goes with a built-in pipeline. Name one: ${builtIns}.`);
     }
     if (file === undefined) {
       const text = await readPipelineText((await this.place()).project.root);
@@ -137,7 +133,7 @@ export default class PipelineCommand extends LizaCommand<typeof PipelineCommand>
     const text = await readUserFile(this.pathOf(file));
     if (text !== undefined) return { text, file };
     const message = `There is no file ${file}. Check the path, or name a built-in: ${builtIns}.`;
-    throw new LizaError('not_found', message);
+    throw notFoundError(message);
   }
 
   /** A file can be checked outside any repository. Its prompt files are then sought from here. */

@@ -1,15 +1,15 @@
-import { Flags } from '@oclif/core';
-import { planPath } from '../features/plan/plan-files.js';
-import type { PlanSession } from '../features/plan/session.js';
-import { LizaError } from '../../domain/engine/errors.js';
+import { LizaError, usageError } from '../../domain/engine/errors.js';
 import { cleanText } from '../../domain/tickets/rich-text.js';
-import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
-import { onInterruption } from '../features/spending/paid-runs.js';
 import { Dialogue } from '../features/plan/dialogue.js';
 import { openPlan, type PlanRequest } from '../features/plan/open.js';
+import { planPath } from '../features/plan/plan-files.js';
+import type { PlanSession } from '../features/plan/session.js';
 import { outcomeOf } from '../features/plan/words.js';
-import { mayAsk } from '../output/questions.js';
+import { onInterruption } from '../features/spending/paid-runs.js';
 import { keyOf } from '../features/tickets/taking.js';
+import { mayAsk } from '../output/questions.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { optionalArg, switchFlag, textFlag } from '../shared/flags.js';
 
 const LONGEST_GOAL = 60_000;
 const SAVED = 'The plan is saved. To go on: liza plan --continue';
@@ -26,11 +26,11 @@ export default class Plan extends LizaCommand<typeof Plan> {
   ];
   static override args = { goal: optionalArg('What you want, in your own language.') };
   static override flags = {
-    issue: Flags.string({ summary: 'Split this ticket.', helpValue: 'KEY' }),
-    continue: Flags.boolean({ summary: 'Go on with the latest plan.', exclusive: ['issue'] }),
-    board: Flags.boolean({ summary: 'Add tasks to the local board, though there is a tracker.' }),
-    'no-brainstorm': Flags.boolean({ summary: 'Skip the questions, and go straight to issues.' }),
-    yes: Flags.boolean({ char: 'y', summary: 'Ask nothing, and create the issues as proposed.' }),
+    issue: textFlag('KEY', 'Split this ticket.'),
+    continue: switchFlag('Go on with the latest plan.', { exclusive: ['issue'] }),
+    board: switchFlag('Add tasks to the local board, though there is a tracker.'),
+    'no-brainstorm': switchFlag('Skip the questions, and go straight to issues.'),
+    yes: switchFlag('Ask nothing, and create the issues as proposed.', { char: 'y' }),
   };
 
   protected async perform(): Promise<Outcome> {
@@ -64,11 +64,11 @@ export default class Plan extends LizaCommand<typeof Plan> {
     const goal = cleanText(this.args.goal ?? '').trim() || undefined;
     if (Boolean(isContinued) === ((goal ?? issue) !== undefined)) {
       const forms = 'liza plan "goal", liza plan --issue KEY, or liza plan --continue';
-      throw new LizaError('usage', `Write one of: ${forms}.`);
+      throw usageError(`Write one of: ${forms}.`);
     }
     if (goal && goal.length > LONGEST_GOAL) {
       const fix = 'Commit it as a file, and name that in the goal.';
-      throw new LizaError('usage', `The goal is over ${LONGEST_GOAL} characters. ${fix}`);
+      throw usageError(`The goal is over ${LONGEST_GOAL} characters. ${fix}`);
     }
     return { goal, issue: issue === undefined ? undefined : keyOf(issue), isForBoard: board };
   }

@@ -1,12 +1,12 @@
-import { Flags } from '@oclif/core';
 import { connectForge } from '../../adapters/forges/index.js';
-import { storedSettings } from '../../adapters/records/settings.js';
-import { mergeByHand, viewOf } from '../features/tickets/by-hand.js';
 import { forgeIn } from '../../adapters/pulls/dealing.js';
-import { LizaError } from '../../domain/engine/errors.js';
-import { LIST, LizaCommand, requiredArg, type Outcome } from '../shared/base.js';
-import { taskNamed } from '../shared/tasks.js';
+import { storedSettings } from '../../adapters/records/settings.js';
+import { notFoundError, validationError } from '../../domain/engine/errors.js';
+import { mergeByHand, viewOf } from '../features/tickets/by-hand.js';
 import { indent, table } from '../output/terminal.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { listFlag, requiredArg, switchFlag } from '../shared/flags.js';
+import { taskNamed } from '../shared/tasks.js';
 
 export default class Pr extends LizaCommand<typeof Pr> {
   static override summary = "Show a task's pull request, ask for a review of it, or merge it.";
@@ -17,19 +17,13 @@ export default class Pr extends LizaCommand<typeof Pr> {
   ];
   static override args = { task: requiredArg('The task id.') };
   static override flags = {
-    reviewer: Flags.string({
-      summary: 'Ask them for a review.',
-      helpValue: 'NAMES',
-      ...LIST,
-    }),
-    merge: Flags.boolean({
-      summary: 'Merge it, unless CI or a review speaks against that.',
+    reviewer: listFlag('NAMES', 'Ask them for a review.'),
+    merge: switchFlag('Merge it, unless CI or a review speaks against that.', {
       exclusive: ['reviewer'],
     }),
-    force: Flags.boolean({
-      summary:
-        'With --merge: despite red or pending CI, a request for changes or unchecked commits.',
-    }),
+    force: switchFlag(
+      'With --merge: despite red or pending CI, a request for changes or unchecked commits.',
+    ),
   };
 
   protected async perform(): Promise<Outcome> {
@@ -38,22 +32,19 @@ export default class Pr extends LizaCommand<typeof Pr> {
     const task = taskNamed(ledger, this.args.task);
     const settings = await storedSettings(project);
     if (!settings || !task.pull)
-      throw new LizaError('not_found', `Task ${task.id} has no pull request. See liza status.`);
+      throw notFoundError(`Task ${task.id} has no pull request. See liza status.`);
     const forge = await connectForge(forgeIn(settings));
     const pull = await forge.get(task.pull.number);
     const view = await viewOf(forge, pull, task, settings.config.pr);
     const { url, state, checks, reviews, objections } = view;
     if (reviewers) {
       const problems = await forge.involve(pull, { reviewers, assignees: [] });
-      if (problems.length) throw new LizaError('validation', problems.join('\n'));
+      if (problems.length) throw validationError(problems.join('\n'));
       return { result: view, text: `Asked ${reviewers.join(', ')} to review ${url}` };
     }
     if (merge) {
       if (objections.length && !force)
-        throw new LizaError(
-          'validation',
-          `${objections.join(' ')} Add --force to merge it all the same.`,
-        );
+        throw validationError(`${objections.join(' ')} Add --force to merge it all the same.`);
       await mergeByHand(forge, pull, settings.config.pr);
       return {
         result: { ...view, state: (await forge.get(pull.number)).state },

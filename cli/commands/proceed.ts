@@ -1,6 +1,7 @@
 import { count, listSome } from '../../domain/engine/text.js';
-import { LizaCommand, optionalArg, requiredArg, type Outcome } from '../shared/base.js';
-import { nextAfterPipelineCommand, commandPipelineAt } from '../client/pipeline-commands.js';
+import { commandPipelineAt, nextAfterPipelineCommand } from '../client/pipeline-commands.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { optionalArg, requiredArg } from '../shared/flags.js';
 import { taskNamed } from '../shared/tasks.js';
 
 export default class Proceed extends LizaCommand<typeof Proceed> {

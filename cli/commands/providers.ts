@@ -1,15 +1,14 @@
-import { Flags } from '@oclif/core';
 import { nameOf } from '../../adapters/project/choose-agents.js';
 import { billingLine, billingOf } from '../../adapters/providers/billing.js';
 import { allProviders, providerNamed } from '../../adapters/providers/index.js';
 import { BudgetSpent } from '../../domain/budget/command-runs.js';
 import { sumUsage } from '../../domain/engine/budget/usage.js';
-import { LizaError, messageOf } from '../../domain/engine/errors.js';
+import { messageOf, providerError, usageError } from '../../domain/engine/errors.js';
 import { agentChoiceOf } from '../../domain/input/config/agents.js';
 import type { AgentChoice, Config } from '../../domain/settings.js';
 import { quoted } from '../../domain/wording.js';
-import { Rehearsal, type ProviderCheck } from '../features/calibrate/rehearsal.js';
-import { ScratchRepo } from '../features/calibrate/stage.js';
+import { type ProviderCheck, Rehearsal } from '../features/calibrate/rehearsal.js';
+import { ScratchRepo } from '../features/calibrate/scratch-repo.js';
 import {
   asConfigured,
   castOf,
@@ -21,7 +20,8 @@ import {
 import { openPaidSteps } from '../features/spending/paid-steps.js';
 import { providerDetails, providerRow, providerTable } from '../output/providers.js';
 import { table } from '../output/terminal.js';
-import { LizaCommand, optionalArg, unneededYesFlag, type Outcome } from '../shared/base.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { dollarsFlag, optionalArg, unneededYesFlag } from '../shared/flags.js';
 
 // The last two are upstream's. Nothing is cached here, so they do the same.
 const LISTING = ['list', 'detect', 'refresh'];
@@ -39,11 +39,7 @@ export default class Providers extends LizaCommand<typeof Providers> {
     name: optionalArg('For test: provider or provider/model.'),
   };
   static override flags = {
-    'max-usd': Flags.string({
-      summary: 'The most that a test may spend.',
-      default: '1',
-      helpValue: 'AMOUNT',
-    }),
+    'max-usd': dollarsFlag('The most that a test may spend.', '1'),
     yes: unneededYesFlag,
   };
 
@@ -53,10 +49,7 @@ export default class Providers extends LizaCommand<typeof Providers> {
     const { root, config } = await configAround(this.place());
     if (action === 'test') return this.test(this.choiceIn(config, name), config, root);
     if (name !== undefined) {
-      throw new LizaError(
-        'usage',
-        `${quoted(action)} takes no name. Did you mean liza providers test?`,
-      );
+      throw usageError(`${quoted(action)} takes no name. Did you mean liza providers test?`);
     }
     if (!LISTING.includes(action)) {
       const row = await providerRow(providerNamed(action, config.providers), root);
@@ -71,8 +64,7 @@ export default class Providers extends LizaCommand<typeof Providers> {
 
   private choiceIn(config: Config, name = ''): AgentChoice {
     const asked = agentChoiceOf(name);
-    if (!asked)
-      throw new LizaError('usage', 'Name what to test, as in liza providers test claude/haiku.');
+    if (!asked) throw usageError('Name what to test, as in liza providers test claude/haiku.');
     return asConfigured(config, asked);
   }
 
@@ -84,7 +76,7 @@ export default class Providers extends LizaCommand<typeof Providers> {
       this.say,
       await projectAround(this.place()),
     );
-    const stage = new ScratchRepo(cast, steps);
+    const scratch = new ScratchRepo(cast, steps);
     const provider = providerNamed(choice.provider, config.providers);
     const billing = await billingOf(provider, root);
     this.say(billingLine(provider.name, billing));
@@ -95,8 +87,8 @@ export default class Providers extends LizaCommand<typeof Providers> {
           : `under a cap of $${capUsd.toFixed(2)}.`),
     );
 
-    const rehearsal = new Rehearsal(stage, capUsd);
-    onInterruption(() => stage.stop());
+    const rehearsal = new Rehearsal(scratch, capUsd);
+    onInterruption(() => scratch.stop());
     const checks: ProviderCheck[] = [];
     let problem: string | undefined;
     try {
@@ -108,12 +100,12 @@ export default class Providers extends LizaCommand<typeof Providers> {
     } catch (error) {
       // That is no fault of the provider's.
       if (error instanceof BudgetSpent) {
-        await stage.remove();
+        await scratch.remove();
         throw error;
       }
       problem = messageOf(error);
     } finally {
-      await stage.stop();
+      await scratch.stop();
       await steps.close();
     }
 
@@ -130,10 +122,10 @@ export default class Providers extends LizaCommand<typeof Providers> {
       cost_usd: usage.unpricedRuns ? null : usage.costUsd,
     };
     if (problem === undefined && checks.every((check) => check.result !== 'failed')) {
-      await stage.remove();
+      await scratch.remove();
       return { result, text: `${nameOf(choice)} works here.\n${text}`, isAnswer: true };
     }
-    const message = `${nameOf(choice)} did not pass.\n${text}\nIts prompts and output are in ${stage.folder}`;
-    throw Object.assign(new LizaError('provider', message), { details: result });
+    const message = `${nameOf(choice)} did not pass.\n${text}\nIts prompts and output are in ${scratch.folder}`;
+    throw Object.assign(providerError(message), { details: result });
   }
 }

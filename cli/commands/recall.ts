@@ -1,11 +1,11 @@
 import { delimiter } from 'node:path';
-import { Flags } from '@oclif/core';
-import { linesOf, pastRuns, type PastRun } from '../../adapters/runs/recall.js';
+import { linesOf, type PastRun, pastRuns } from '../../adapters/runs/recall.js';
 import { taskFolder } from '../../adapters/store/step-folder.js';
-import { LizaError } from '../../domain/engine/errors.js';
-import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
-import { taskNamed } from '../shared/tasks.js';
+import { LizaError, notFoundError, usageError } from '../../domain/engine/errors.js';
 import { table } from '../output/terminal.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { defaultNumberFlag, numberFlag, optionalArg, textFlag } from '../shared/flags.js';
+import { taskNamed } from '../shared/tasks.js';
 
 const PAGE_CHARACTERS = 12_000;
 
@@ -46,17 +46,9 @@ export default class Recall extends LizaCommand<typeof Recall> {
   ];
   static override args = { task: optionalArg('The task id. An agent may leave it out.') };
   static override flags = {
-    search: Flags.string({
-      summary: 'Give only the lines with this text, in any letter case.',
-      helpValue: 'TEXT',
-    }),
-    run: Flags.integer({ summary: 'Only this run.', min: 1, helpValue: 'N' }),
-    from: Flags.integer({
-      summary: 'Begin at this line, or at this match.',
-      min: 1,
-      default: 1,
-      helpValue: 'N',
-    }),
+    search: textFlag('TEXT', 'Give only the lines with this text, in any letter case.'),
+    run: numberFlag('Only this run.', { min: 1 }),
+    from: defaultNumberFlag('Begin at this line, or at this match.', 1, { min: 1 }),
   };
 
   protected async perform(): Promise<Outcome> {
@@ -64,7 +56,7 @@ export default class Recall extends LizaCommand<typeof Recall> {
     const runs = await this.runs();
     if (search === undefined && run === undefined) return listing(runs);
     if (run !== undefined && run > runs.length) {
-      throw new LizaError('not_found', `There is no run ${run}. Leave out the flags to list them.`);
+      throw notFoundError(`There is no run ${run}. Leave out the flags to list them.`);
     }
 
     const lines: Line[] = [];
@@ -91,7 +83,7 @@ export default class Recall extends LizaCommand<typeof Recall> {
     const { LIZA_MAILBOX, LIZA_RECALL = '', LIZA_TASK, LIZA_ROLE_TYPE } = process.env;
     const { task } = this.args;
     if (!LIZA_MAILBOX) {
-      if (task === undefined) throw new LizaError('usage', 'Name a task: liza recall TASK');
+      if (task === undefined) throw usageError('Name a task: liza recall TASK');
       const { project, ledger } = await this.place();
       return pastRuns([taskFolder(project, taskNamed(ledger, task))]);
     }

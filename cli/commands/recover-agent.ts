@@ -1,5 +1,6 @@
-import { forceFlag, LizaCommand, reasonFlag, requiredArg, type Outcome } from '../shared/base.js';
 import { orderAgent, reasonText } from '../client/task-commands.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { forceFlag, reasonFlag, requiredArg } from '../shared/flags.js';
 
 export default class RecoverAgent extends LizaCommand<typeof RecoverAgent> {
   static override summary = "End an agent's run and start it again in the same conversation.";

@@ -1,7 +1,7 @@
-import { Flags } from '@oclif/core';
 import { unparkAll } from '../../adapters/runs/parking.js';
-import { forceFlag, LizaCommand, reasonFlag, requiredArg, type Outcome } from '../shared/base.js';
-import { orderOutcome, orderToGoOn, reasonText } from '../client/task-commands.js';
+import { orderToGoOn, reasonText } from '../client/task-commands.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { forceFlag, reasonFlag, requiredArg, switchFlag } from '../shared/flags.js';
 import { taskNamed } from '../shared/tasks.js';
 
 export default class RecoverTask extends LizaCommand<typeof RecoverTask> {
@@ -12,7 +12,7 @@ export default class RecoverTask extends LizaCommand<typeof RecoverTask> {
   ];
   static override args = { task: requiredArg('The task id.') };
   static override flags = {
-    fresh: Flags.boolean({ summary: 'Save its work under a ref, and start a new attempt.' }),
+    fresh: switchFlag('Save its work under a ref, and start a new attempt.'),
     reason: reasonFlag,
     force: forceFlag,
   };
@@ -22,7 +22,6 @@ export default class RecoverTask extends LizaCommand<typeof RecoverTask> {
     const { id, retry } = taskNamed(place.ledger, this.args.task);
     const reason = await reasonText(place, this.flags.reason);
     if (retry) await unparkAll(place.project);
-    const task = await orderToGoOn(place, id, { type: 'recover', reason, fresh: this.flags.fresh });
-    return orderOutcome(place, task, 'liza run');
+    return orderToGoOn(place, id, { type: 'recover', reason, fresh: this.flags.fresh });
   }
 }

@@ -1,12 +1,12 @@
-import { Flags } from '@oclif/core';
 import { fullText } from '../../adapters/store/texts.js';
-import { LizaError } from '../../domain/engine/errors.js';
-import { parseTaskDraft } from '../../domain/input/task-list.js';
-import { redoId } from '../../domain/tasks/landing-choice.js';
+import { usageError, validationError } from '../../domain/engine/errors.js';
 import { isTerminal, statusOf } from '../../domain/engine/task/task.js';
 import { shortHash, type Text } from '../../domain/engine/text.js';
+import { parseTaskDraft } from '../../domain/input/task-list.js';
+import { redoId } from '../../domain/tasks/landing-choice.js';
 import { addTasks } from '../client/adding.js';
-import { LizaCommand, requiredArg, type Outcome } from '../shared/base.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { requiredArg, requiredFlag } from '../shared/flags.js';
 import { taskNamed } from '../shared/tasks.js';
 
 export default class Redo extends LizaCommand<typeof Redo> {
@@ -15,12 +15,7 @@ export default class Redo extends LizaCommand<typeof Redo> {
   static override examples = ['liza redo sum --note "Handle an empty list too"'];
   static override args = { task: requiredArg('The task id.') };
   static override flags = {
-    note: Flags.string({
-      summary: 'What must be different.',
-      required: true,
-      helpValue: 'TEXT',
-      aliases: ['reason'],
-    }),
+    note: requiredFlag('TEXT', 'What must be different.', { aliases: ['reason'] }),
   };
 
   protected async perform(): Promise<Outcome> {
@@ -29,13 +24,10 @@ export default class Redo extends LizaCommand<typeof Redo> {
     const task = taskNamed(ledger, this.args.task);
     const { phase } = task;
     const note = this.flags.note.trim();
-    if (!note) throw new LizaError('usage', '--note is empty. Say what must be different.');
+    if (!note) throw usageError('--note is empty. Say what must be different.');
     if (!isTerminal(task)) {
       const fix = `Steer it with liza reject or liza unblock-task, or end it with liza cancel-task.`;
-      throw new LizaError(
-        'validation',
-        `Task ${task.id} is ${statusOf(task)}, not finished. ${fix}`,
-      );
+      throw validationError(`Task ${task.id} is ${statusOf(task)}, not finished. ${fix}`);
     }
     let number = 1;
     while (ledger.task(redoId(task.id, number))) number += 1;

@@ -1,7 +1,6 @@
-import { forceFlag, LizaCommand, reasonFlag, requiredArg, type Outcome } from '../shared/base.js';
-import { order, orderOutcome, reasonText } from '../client/task-commands.js';
-import { Session } from '../client/session.js';
-import { taskNamed } from '../shared/tasks.js';
+import { orderOutcome, orderWithReason } from '../client/task-commands.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { forceFlag, reasonFlag, requiredArg } from '../shared/flags.js';
 
 export default class ReleaseClaim extends LizaCommand<typeof ReleaseClaim> {
   static override summary =
@@ -12,11 +11,7 @@ export default class ReleaseClaim extends LizaCommand<typeof ReleaseClaim> {
 
   protected async perform(): Promise<Outcome> {
     const place = await this.place();
-    const { id } = taskNamed(place.ledger, this.args.task);
-    const reason = await reasonText(place, this.flags.reason);
-    return orderOutcome(
-      place,
-      await order(await Session.open(place), id, { type: 'release', reason }),
-    );
+    const task = await orderWithReason(place, this.args.task, 'release', this.flags.reason);
+    return orderOutcome(place, task);
   }
 }

@@ -1,6 +1,6 @@
-import { Flags } from '@oclif/core';
-import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
-import { nextAfterPipelineCommand, commandPipelineAt } from '../client/pipeline-commands.js';
+import { commandPipelineAt, nextAfterPipelineCommand } from '../client/pipeline-commands.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { optionalArg, textFlag } from '../shared/flags.js';
 import { taskNamed } from '../shared/tasks.js';
 
 export default class Replan extends LizaCommand<typeof Replan> {
@@ -8,7 +8,7 @@ export default class Replan extends LizaCommand<typeof Replan> {
   static override examples = ['liza replan --reason "Split the migration from the API"'];
   static override args = { task: optionalArg('The plan. Needed only if several wait.') };
   static override flags = {
-    reason: Flags.string({ summary: 'What the planner should change.', helpValue: 'TEXT' }),
+    reason: textFlag('TEXT', 'What the planner should change.'),
   };
 
   protected async perform(): Promise<Outcome> {

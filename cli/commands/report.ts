@@ -1,18 +1,19 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Flags } from '@oclif/core';
-import { ensureFolder } from '../../adapters/store/folders.js';
 import type { Project } from '../../adapters/project/project.js';
+import { ensureFolder } from '../../adapters/store/folders.js';
 import { writeText } from '../../adapters/system/files.js';
 import { usageRow } from '../../domain/board/row.js';
-import { LizaError, messageOf } from '../../domain/engine/errors.js';
+import { fileError, messageOf } from '../../domain/engine/errors.js';
 import { sinceOf } from '../../domain/frictions/since.js';
-import { LizaCommand, type Outcome } from '../shared/base.js';
 import { gather } from '../features/report/gather.js';
 import { htmlOf } from '../features/report/page.js';
 import { landedIn, type Report as Facts } from '../features/report/report.js';
 import { markdownOf } from '../features/report/summary.js';
 import { verdictOf } from '../features/report/words.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { textFlag } from '../shared/flags.js';
 
 const FORMATS = {
   html: { file: 'report.html', write: htmlOf },
@@ -40,19 +41,16 @@ export default class Report extends LizaCommand<typeof Report> {
     'liza report --format markdown --output -',
   ];
   static override flags = {
-    output: Flags.string({
-      char: 'o',
-      summary: 'The file to write, or - for stdout. By default it goes into .liza/.',
-      helpValue: 'FILE',
-    }),
+    output: textFlag(
+      'FILE',
+      'The file to write, or - for stdout. By default it goes into .liza/.',
+      { char: 'o' },
+    ),
     format: Flags.option({
       options: ['html', 'markdown'] as const,
       summary: 'The whole page, or a summary. By default html, unless the file ends in .md.',
     })(),
-    since: Flags.string({
-      summary: 'Leave out what ended before this, such as 12h, 7d or 2025-01-31.',
-      helpValue: 'WHEN',
-    }),
+    since: textFlag('WHEN', 'Leave out what ended before this, such as 12h, 7d or 2025-01-31.'),
   };
 
   protected async perform(): Promise<Outcome> {
@@ -88,8 +86,7 @@ async function save(path: string, content: string): Promise<string> {
     await writeFile(path, content);
     return path;
   } catch (error) {
-    throw new LizaError(
-      'filesystem',
+    throw fileError(
       `The report cannot be written to ${path} (${messageOf(error)}). Give --output a file that you can write.`,
     );
   }

@@ -1,11 +1,10 @@
 import { saveSettings } from '../../adapters/records/settings.js';
-import type { Outcome, Place } from '../shared/base.js';
 import { needsYou, overviewOf } from '../client/overview.js';
-import { GroupCommand } from '../features/repos/command.js';
-import { inEach, together } from '../features/repos/together.js';
+import { commandPipeline } from '../client/pipeline-commands.js';
 import { Session } from '../client/session.js';
 import { announceBilling, baseFlags, settingsForRun, start } from '../client/starting.js';
-import { commandPipeline } from '../client/pipeline-commands.js';
+import { GroupCommand } from '../features/repos/command.js';
+import type { Outcome, Place } from '../shared/base.js';
 
 export default class Resume extends GroupCommand<typeof Resume> {
   static override summary =
@@ -13,10 +12,8 @@ export default class Resume extends GroupCommand<typeof Resume> {
   static override examples = ['liza resume', 'liza resume --allow-red-base'];
   static override flags = baseFlags;
 
-  protected async perform(): Promise<Outcome> {
-    const group = await this.group();
-    if (!group) return this.resumeIn(await this.place());
-    return together(group, await inEach(group.members, (member) => this.resumeIn(member)));
+  protected perform(): Promise<Outcome> {
+    return this.inAll((place) => this.resumeIn(place));
   }
 
   private async resumeIn(place: Place): Promise<Outcome> {

@@ -1,15 +1,16 @@
-import { LizaError } from '../../domain/engine/errors.js';
+import { validationError } from '../../domain/engine/errors.js';
 import { dependantsOf } from '../../domain/engine/project/schedule.js';
 import { statusOf } from '../../domain/engine/task/task.js';
 import { headline } from '../../domain/engine/text.js';
-import { LizaCommand, reasonFlag, requiredArg, type Outcome } from '../shared/base.js';
 import { followBranch } from '../client/base-branch.js';
 import { notDone, sendOperation } from '../client/branch-operation.js';
-import { reasonText } from '../client/task-commands.js';
 import { settingsForRun } from '../client/starting.js';
-import { taskNamed } from '../shared/tasks.js';
+import { reasonText } from '../client/task-commands.js';
 import { indent, table } from '../output/terminal.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { reasonFlag, requiredArg } from '../shared/flags.js';
 import { withSnakeCase } from '../shared/snake-case.js';
+import { taskNamed } from '../shared/tasks.js';
 
 export default class Revert extends LizaCommand<typeof Revert> {
   static override summary =
@@ -24,11 +25,10 @@ export default class Revert extends LizaCommand<typeof Revert> {
     const { id } = task;
     if (task.phase.name !== 'merged') {
       const message = `Task ${id} is ${statusOf(task)}, so there is nothing to revert. To end it: liza cancel-task ${id}`;
-      throw new LizaError('validation', message);
+      throw validationError(message);
     }
     if (task.delivery)
-      throw new LizaError(
-        'validation',
+      throw validationError(
         `Task ${id} was merged on the forge. Revert it there: ${task.pull?.url}`,
       );
     const dependants = dependantsOf(id, place.ledger.allTasks()).map((one) => ({

@@ -1,9 +1,11 @@
-import { Flags } from '@oclif/core';
 import { readMembership } from '../../adapters/project/membership.js';
 import { isTerminal } from '../../domain/engine/task/task.js';
 import { listSome } from '../../domain/engine/text.js';
-import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
 import { followBranch } from '../client/base-branch.js';
+import { changedByFlag, tddWaiverFlag, waiverOf } from '../client/person.js';
+import type { Session } from '../client/session.js';
+import { addForge, baseFlags, settingsForRun, startOptionsOf } from '../client/starting.js';
+import { order } from '../client/task-commands.js';
 import {
   baseForFirstRun,
   draftOf,
@@ -11,12 +13,10 @@ import {
   mainPlace,
   sourceAt,
 } from '../features/review/handing-in.js';
-import { order } from '../client/task-commands.js';
-import { changedByFlag, tddWaiverFlag, waiverOf } from '../client/person.js';
 import { outsetOf } from '../features/run/run-report.js';
-import { followFlags, runAndFollow, type ProjectRun } from '../features/run/running.js';
-import type { Session } from '../client/session.js';
-import { addForge, baseFlags, settingsForRun, startOptionsOf } from '../client/starting.js';
+import { followFlags, type ProjectRun, runAndFollow } from '../features/run/running.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { optionalArg, switchFlag, textFlag } from '../shared/flags.js';
 
 export default class Review extends LizaCommand<typeof Review> {
   static override summary = 'Put work of your own through the gates, review and merge queue.';
@@ -30,18 +30,12 @@ export default class Review extends LizaCommand<typeof Review> {
     branch: optionalArg('The branch. Without it, this checkout with its uncommitted files.'),
   };
   static override flags = {
-    desc: Flags.string({
-      summary: 'What the work is for. By default, its commit messages.',
-      helpValue: 'TEXT',
+    desc: textFlag('TEXT', 'What the work is for. By default, its commit messages.', {
       aliases: ['description'],
     }),
-    done: Flags.string({
-      summary: 'What the reviewer should hold it to.',
-      helpValue: 'TEXT',
-      aliases: ['done-when'],
-    }),
-    pr: Flags.boolean({ summary: 'End in a pull request.' }),
-    fix: Flags.boolean({ summary: 'Let a doer mend what the gates or the reviewer find.' }),
+    done: textFlag('TEXT', 'What the reviewer should hold it to.', { aliases: ['done-when'] }),
+    pr: switchFlag('End in a pull request.'),
+    fix: switchFlag('Let a doer mend what the gates or the reviewer find.'),
     'tdd-not-required': tddWaiverFlag,
     'changed-by': changedByFlag,
     ...followFlags,

@@ -1,8 +1,7 @@
-import { Flags } from '@oclif/core';
 import { readMembership } from '../../adapters/project/membership.js';
 import type { Ledger } from '../../adapters/store/ledger.js';
 import { redacted, shownText } from '../../adapters/store/texts.js';
-import { LizaError } from '../../domain/engine/errors.js';
+import { usageError } from '../../domain/engine/errors.js';
 import { activeGoal } from '../../domain/engine/pipeline/control.js';
 import { freeTaskId } from '../../domain/input/task-id.js';
 import { parseTaskDraft } from '../../domain/input/task-list.js';
@@ -21,11 +20,12 @@ import {
   ticketFlags,
   vetIntake,
 } from '../features/tickets/taking.js';
-import { optionalArg, type Outcome } from '../shared/base.js';
+import type { Outcome } from '../shared/base.js';
+import { numberFlag, optionalArg, switchFlag } from '../shared/flags.js';
 
 /** Nothing, if the same text is on the board unfinished: repeating a command must not pay twice. */
 function draftsFor(text: string, ledger: Ledger): TaskDraft[] {
-  if (!text.trim()) throw new LizaError('usage', 'The task is empty. Say what you want done.');
+  if (!text.trim()) throw usageError('The task is empty. Say what you want done.');
   const draft = parseTaskDraft({ id: freeTaskId(text, ledger.ids()), desc: text, done: text });
   const described = ledger.openTasks().map((task) => shownText(ledger.project, task.description));
   return described.includes(draft.description) ? [] : [draft];
@@ -44,13 +44,11 @@ export default class Run extends GroupCommand<typeof Run> {
   static override flags = {
     ...followFlags,
     'fixes-base': fixesBaseFlag,
-    pr: Flags.boolean({ summary: 'End the task in a pull request.', exclusive: ['fixes-base'] }),
-    concurrency: Flags.integer({
+    pr: switchFlag('End the task in a pull request.', { exclusive: ['fixes-base'] }),
+    concurrency: numberFlag('In place of max_agents, for this run.', {
       char: 'c',
-      summary: 'In place of max_agents, for this run.',
       min: 1,
       max: 1000,
-      helpValue: 'N',
     }),
     ...ticketFlags,
     ...startFlags,
@@ -68,7 +66,7 @@ export default class Run extends GroupCommand<typeof Run> {
     const drafts =
       args.text === undefined ? [] : draftsFor(await redacted(place.project, args.text), ledger);
     if (flags['fixes-base']) {
-      if (!drafts[0]) throw new LizaError('usage', '--fixes-base needs the text of a new task.');
+      if (!drafts[0]) throw usageError('--fixes-base needs the text of a new task.');
       drafts[0].fixesBase = true;
     }
     if (drafts.length) await followBranch(place, 'begins-a-line');
@@ -84,7 +82,7 @@ export default class Run extends GroupCommand<typeof Run> {
     if (options.tickets && flags['dry-run'])
       return dryRun([await deskAt(place, settings)], options.tickets);
     if (flags.pr) {
-      if (args.text === undefined) throw new LizaError('usage', '--pr needs the text of a task.');
+      if (args.text === undefined) throw usageError('--pr needs the text of a task.');
       if (drafts[0]) drafts[0].isForPull = true;
       await addForge(place, settings);
     }

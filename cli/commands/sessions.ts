@@ -1,12 +1,12 @@
-import { Flags } from '@oclif/core';
+import { costLine, dollars, sumUsage } from '../../domain/engine/budget/usage.js';
 import { messageOf } from '../../domain/engine/errors.js';
 import { headline } from '../../domain/engine/text.js';
 import { nameOfKey } from '../../domain/tickets/reading.js';
-import { costLine, dollars, sumUsage } from '../../domain/engine/budget/usage.js';
-import type { Outcome } from '../shared/base.js';
 import { GroupCommand } from '../features/repos/command.js';
-import { table } from '../output/terminal.js';
 import { sessionRow, sessionsIn, type TicketSession } from '../features/tickets/sessions.js';
+import { table } from '../output/terminal.js';
+import type { Outcome } from '../shared/base.js';
+import { switchFlag } from '../shared/flags.js';
 
 const MOST_FINISHED = 10;
 
@@ -31,7 +31,7 @@ function sessionTable(sessions: TicketSession[]): string {
 export default class Sessions extends GroupCommand<typeof Sessions> {
   static override summary = 'Show where each ticket stands, with its pull request and cost.';
   static override examples = ['liza sessions', 'liza sessions --all'];
-  static override flags = { all: Flags.boolean({ summary: 'List every finished ticket too.' }) };
+  static override flags = { all: switchFlag('List every finished ticket too.') };
 
   protected async perform(): Promise<Outcome> {
     const group = await this.group();

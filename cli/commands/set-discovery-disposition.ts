@@ -1,7 +1,8 @@
-import { LizaError } from '../../domain/engine/errors.js';
+import { notFoundError } from '../../domain/engine/errors.js';
 import { quoted } from '../../domain/wording.js';
-import { LizaCommand, requiredArg, type Outcome } from '../shared/base.js';
 import { commandPipelineAt } from '../client/pipeline-commands.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { requiredArg } from '../shared/flags.js';
 
 export default class SetDiscoveryDisposition extends LizaCommand<typeof SetDiscoveryDisposition> {
   static override summary = 'Say what becomes of something that an agent discovered.';
@@ -19,7 +20,7 @@ export default class SetDiscoveryDisposition extends LizaCommand<typeof SetDisco
     const place = await this.place();
     if (!place.ledger.pipelineState().discoveries.some((one) => one.id === id)) {
       const message = `There is no discovery ${quoted(id)}. liza get discovered lists them.`;
-      throw new LizaError('not_found', message);
+      throw notFoundError(message);
     }
     await commandPipelineAt(place, { type: 'dispose', id, disposition });
     return { result: { id, disposition }, text: 'Recorded.' };

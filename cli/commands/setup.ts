@@ -1,11 +1,11 @@
-import { Flags } from '@oclif/core';
 import { carryOut } from '../features/setup/carry-out.js';
-import { planSetup } from '../features/setup/plan-setup.js';
-import { forceFlag, LizaCommand, type Outcome } from '../shared/base.js';
 import { clisIn, setupFlags } from '../features/setup/flags.js';
-import { mayAsk, Questions } from '../output/questions.js';
+import { planSetup } from '../features/setup/plan-setup.js';
 import { reportOf } from '../features/setup/setup-report.js';
 import { askGoLiza } from '../features/setup/wizard.js';
+import { mayAsk } from '../output/questions.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { forceFlag, switchFlag, textFlag } from '../shared/flags.js';
 
 export default class Setup extends LizaCommand<typeof Setup> {
   static override summary = 'Install the contract and skills, and turn pairing on for your CLIs.';
@@ -14,9 +14,8 @@ export default class Setup extends LizaCommand<typeof Setup> {
   static override examples = ['liza setup --claude --codex --dry-run', 'liza setup --remove'];
   static override flags = {
     ...setupFlags,
-    'agent-tools': Flags.string({ summary: 'Your own AGENT_TOOLS.md.', helpValue: 'FILE' }),
-    remove: Flags.boolean({
-      summary: 'Undo the set-up: all of it, or that of the CLIs named.',
+    'agent-tools': textFlag('FILE', 'Your own AGENT_TOOLS.md.'),
+    remove: switchFlag('Undo the set-up: all of it, or that of the CLIs named.', {
       exclusive: ['agent-tools', 'existing', 'move-go-liza'],
     }),
     force: forceFlag,
@@ -25,9 +24,7 @@ export default class Setup extends LizaCommand<typeof Setup> {
   protected async perform(): Promise<Outcome> {
     const { flags } = this;
     const { remove, existing, 'agent-tools': tools } = flags;
-    const ask = !remove && mayAsk(flags) ? new Questions() : undefined;
-    const moveGoLiza = flags['move-go-liza'] || (ask && (await askGoLiza(ask)));
-    ask?.close();
+    const moveGoLiza = flags['move-go-liza'] || (!remove && mayAsk(flags) && (await askGoLiza()));
     const agentTools = tools === undefined ? undefined : this.pathOf(tools);
     const setup = await planSetup({
       clis: clisIn(flags),

@@ -1,7 +1,6 @@
-import { LizaCommand, reasonFlag, requiredArg, type Outcome } from '../shared/base.js';
-import { order, orderOutcome, reasonText } from '../client/task-commands.js';
-import { Session } from '../client/session.js';
-import { taskNamed } from '../shared/tasks.js';
+import { orderOutcome, orderWithReason } from '../client/task-commands.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { reasonFlag, requiredArg } from '../shared/flags.js';
 
 export default class SkipTask extends LizaCommand<typeof SkipTask> {
   static override summary =
@@ -12,9 +11,8 @@ export default class SkipTask extends LizaCommand<typeof SkipTask> {
 
   protected async perform(): Promise<Outcome> {
     const place = await this.place();
-    const { id } = taskNamed(place.ledger, this.args.task);
-    const reason = await reasonText(place, this.flags.reason ?? 'You skipped it.');
-    const task = await order(await Session.open(place), id, { type: 'set-aside', reason });
-    return orderOutcome(place, task, `liza unblock-task ${id}`);
+    const reason = this.flags.reason ?? 'You skipped it.';
+    const task = await orderWithReason(place, this.args.task, 'set-aside', reason);
+    return orderOutcome(place, task, `liza unblock-task ${task.id}`);
   }
 }

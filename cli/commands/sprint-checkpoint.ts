@@ -1,6 +1,7 @@
-import { LizaCommand, reasonFlag, type Outcome } from '../shared/base.js';
-import { checkpointReport, pipelineResult } from '../output/pipeline.js';
 import { commandPipelineAt } from '../client/pipeline-commands.js';
+import { checkpointReport, pipelineResult } from '../output/pipeline.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { reasonFlag } from '../shared/flags.js';
 
 export default class SprintCheckpoint extends LizaCommand<typeof SprintCheckpoint> {
   static override summary = 'Hold the sprint for you to look at, and show what it made and cost.';

@@ -1,6 +1,7 @@
-import { LizaCommand, reasonFlag, type Outcome } from '../shared/base.js';
 import { Session } from '../client/session.js';
 import { announce, settingsForRun, start, startFlags, startOptionsOf } from '../client/starting.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { reasonFlag } from '../shared/flags.js';
 
 export default class Start extends LizaCommand<typeof Start> {
   static override summary = 'Work in the background, on tasks that are added later too.';

@@ -1,4 +1,3 @@
-import { Flags } from '@oclif/core';
 import { storedSettings } from '../../adapters/records/settings.js';
 import { usageRow } from '../../domain/board/row.js';
 import { budgetsUsed } from '../../domain/engine/budget/reserve.js';
@@ -7,7 +6,7 @@ import { accountOf } from '../../domain/engine/project/account.js';
 import { hostLine, hostRows } from '../../domain/engine/project/host-words.js';
 import { headline } from '../../domain/engine/text.js';
 import { LiveLedger } from '../client/live-ledger.js';
-import { needsYou, overviewOf, type OpenRow, type Overview } from '../client/overview.js';
+import { needsYou, type OpenRow, type Overview, overviewOf } from '../client/overview.js';
 import { GroupCommand, mayHaveGroup } from '../features/repos/command.js';
 import type { Group } from '../features/repos/group.js';
 import { inEach, rowsOf, together } from '../features/repos/together.js';
@@ -15,6 +14,7 @@ import { formatFlag, formatted } from '../output/formats.js';
 import { checkpointReport, pipelineLines, pipelineResult } from '../output/pipeline.js';
 import { indent, table } from '../output/terminal.js';
 import type { Outcome, Place } from '../shared/base.js';
+import { switchFlag } from '../shared/flags.js';
 import { NO_ANSWER, NO_WORKER } from '../shared/tasks.js';
 
 const MOST_ROWS = 30;
@@ -36,7 +36,7 @@ export default class Status extends GroupCommand<typeof Status> {
   static override summary = 'Show what is running, what waits and why, and what it has cost.';
   static override examples = ['liza status', 'liza status --detailed', 'liza status --json'];
   static override flags = {
-    detailed: Flags.boolean({ summary: 'List every unfinished task.' }),
+    detailed: switchFlag('List every unfinished task.'),
     format: formatFlag,
   };
 

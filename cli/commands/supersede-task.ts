@@ -1,8 +1,9 @@
-import { LizaError } from '../../domain/engine/errors.js';
+import { validationError } from '../../domain/engine/errors.js';
 import { findCycle } from '../../domain/scheduling/dependencies.js';
-import { LizaCommand, optionalArg, reasonFlag, requiredArg, type Outcome } from '../shared/base.js';
-import { order, orderOutcome, reasonText } from '../client/task-commands.js';
 import { Session } from '../client/session.js';
+import { order, orderOutcome, reasonText } from '../client/task-commands.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { optionalArg, reasonFlag, requiredArg } from '../shared/flags.js';
 import { taskNamed } from '../shared/tasks.js';
 
 export default class SupersedeTask extends LizaCommand<typeof SupersedeTask> {
@@ -31,7 +32,7 @@ export default class SupersedeTask extends LizaCommand<typeof SupersedeTask> {
     });
     if (cycle) {
       const message = `That would make a cycle: ${cycle.join(' → ')}. Choose other replacements.`;
-      throw new LizaError('validation', message);
+      throw validationError(message);
     }
     const reason = await reasonText(place, this.flags.reason);
     const task = await order(await Session.open(place), id, { type: 'supersede', reason, by });

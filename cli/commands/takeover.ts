@@ -1,22 +1,23 @@
 import { Flags } from '@oclif/core';
-import { storeText } from '../../adapters/store/texts.js';
 import { openRepoContext } from '../../adapters/project/repo-context.js';
-import { openingFor, type Opening } from '../features/takeover/opening.js';
 import { noteProgram, whileAlone } from '../../adapters/runs/takeover-presence.js';
+import { storeText } from '../../adapters/store/texts.js';
 import { BudgetSpent } from '../../domain/budget/command-runs.js';
 import { dollars } from '../../domain/engine/budget/usage.js';
-import { LizaError } from '../../domain/engine/errors.js';
+import { usageError } from '../../domain/engine/errors.js';
 import type { Sequel } from '../../domain/engine/task/events.js';
 import { submitByHand } from '../../domain/engine/task/take-over.js';
 import type { Task } from '../../domain/engine/task/task.js';
 import { headline } from '../../domain/engine/text.js';
-import { askSequel, hasTerminal, lendTerminal } from '../features/takeover/at-the-keys.js';
-import { LizaCommand, requiredArg, type Outcome, type Place } from '../shared/base.js';
-import { assertAllowed, order, orderOutcome, orderToGoOn } from '../client/task-commands.js';
 import { changedByFlag, personAt, tddWaiverFlag, waiverOf } from '../client/person.js';
 import { Session } from '../client/session.js';
+import { assertAllowed, order, orderOutcome, orderToGoOn } from '../client/task-commands.js';
 import { CommandAccount } from '../features/spending/command-account.js';
 import { TakeoverBudget } from '../features/spending/takeover-budget.js';
+import { type Opening, openingFor } from '../features/takeover/opening.js';
+import { askSequel, isAtTerminal, lendTerminal } from '../features/takeover/terminal.js';
+import { LizaCommand, type Outcome, type Place } from '../shared/base.js';
+import { requiredArg, switchFlag } from '../shared/flags.js';
 import { taskNamed } from '../shared/tasks.js';
 
 export default class Takeover extends LizaCommand<typeof Takeover> {
@@ -28,13 +29,12 @@ export default class Takeover extends LizaCommand<typeof Takeover> {
   ];
   static override args = { task: requiredArg('The task id.') };
   static override flags = {
-    shell: Flags.boolean({ summary: 'Open a shell in its worktree instead.' }),
+    shell: switchFlag('Open a shell in its worktree instead.'),
     then: Flags.option({
       options: ['submit', 'hand-back', 'hold'] as const,
       summary: 'What becomes of the work when you exit. Without this, you are asked.',
     })(),
-    'no-open': Flags.boolean({
-      summary: 'Open nothing, and only do what --then says. This needs no terminal.',
+    'no-open': switchFlag('Open nothing, and only do what --then says. This needs no terminal.', {
       dependsOn: ['then'],
       exclusive: ['shell'],
     }),
@@ -49,9 +49,8 @@ export default class Takeover extends LizaCommand<typeof Takeover> {
     const { id } = known;
     const command = { type: 'take-over', by: headline(await personAt(place), 80) } as const;
     assertAllowed(place, known, command);
-    if (!opensNothing && !hasTerminal()) {
-      throw new LizaError(
-        'usage',
+    if (!opensNothing && !isAtTerminal()) {
+      throw usageError(
         `liza takeover needs a terminal. Without one: liza skip-task ${id}, edit the files in ` +
           `.worktrees/${id}, then ${submitByHand(id)}`,
       );
@@ -96,7 +95,7 @@ export default class Takeover extends LizaCommand<typeof Takeover> {
     if (charged) this.say(`The budgets were charged ${dollars(charged.usd)} for that.`);
     const trouble = budget?.refusal ? `Liza ended the agent. ${budget.refusal}` : fault;
     // A closed terminal can look like a clean exit, and nobody has said that the work is ready.
-    if (!hasTerminal()) return { sequel: 'hold', vendor };
+    if (!isAtTerminal()) return { sequel: 'hold', vendor };
     if (!trouble) return { sequel: then ?? (await askSequel('submit')), vendor };
     this.say(`${trouble}${vendor ? ` For a shell instead: liza takeover ${task.id} --shell` : ''}`);
     return { sequel: then ? 'hold' : await askSequel('hold'), vendor };
@@ -110,8 +109,7 @@ export default class Takeover extends LizaCommand<typeof Takeover> {
     const waiver = waiverOf(this.flags['tdd-not-required']);
     const declared = waiver && (await storeText(place.project, waiver));
     const command = { type: 'end-takeover', then: sequel, vendor, declared } as const;
-    if (sequel !== 'hold')
-      return orderOutcome(place, await orderToGoOn(place, id, command), 'liza run');
+    if (sequel !== 'hold') return orderToGoOn(place, id, command);
     const task = await order(await Session.open(place), id, command);
     const outcome = orderOutcome(place, task, `liza takeover ${id}, or liza unblock-task ${id}`);
     return { ...outcome, needsPerson: (this.flags.then ?? 'hold') !== 'hold' };

@@ -1,21 +1,18 @@
-import { Flags } from '@oclif/core';
-import { LizaError } from '../../domain/engine/errors.js';
-import { LizaCommand, type Outcome } from '../shared/base.js';
+import { usageError } from '../../domain/engine/errors.js';
 import { hasTerminal, openDashboard } from '../features/run/dashboard.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { switchFlag } from '../shared/flags.js';
 
 export default class Tui extends LizaCommand<typeof Tui> {
   static override summary = 'Watch and steer the project in a dashboard.';
   static override description =
     'It starts nothing by itself, and quitting stops nothing. ? lists its keys.';
   static override examples = ['liza tui', 'liza tui --plan'];
-  static override flags = { plan: Flags.boolean({ summary: 'Begin by planning a goal.' }) };
+  static override flags = { plan: switchFlag('Begin by planning a goal.') };
 
   protected async perform(): Promise<Outcome> {
     if (!hasTerminal() || this.flags.json)
-      throw new LizaError(
-        'usage',
-        'The dashboard needs a terminal. Here, use liza status or liza logs -f.',
-      );
+      throw usageError('The dashboard needs a terminal. Here, use liza status or liza logs -f.');
     const { repository, ledger } = await this.place();
     // A damaged ledger is told here, as any command would tell it.
     ledger.record();

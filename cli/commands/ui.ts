@@ -1,7 +1,8 @@
-import { LizaError } from '../../domain/engine/errors.js';
+import { serverError } from '../../domain/engine/errors.js';
 import { exportUpdate } from '../../workflows/shared/messages.js';
-import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
 import { Session } from '../client/session.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { optionalArg } from '../shared/flags.js';
 import { taskNamed } from '../shared/tasks.js';
 import { webAddress } from '../shared/web-ui.js';
 
@@ -21,7 +22,7 @@ export default class Ui extends LizaCommand<typeof Ui> {
     const url = webAddress(endpoint, project, task?.id);
     if (!url) {
       const message = `Liza does not know the Web UI of ${endpoint.address}. Set LIZA_TEMPORAL_UI.`;
-      throw new LizaError('server', message);
+      throw serverError(message);
     }
     await session.update(exportUpdate, { rebuild: false });
     return { result: { url }, text: url, isAnswer: true };

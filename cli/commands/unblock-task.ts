@@ -1,10 +1,10 @@
-import { Flags } from '@oclif/core';
 import { storeText } from '../../adapters/store/texts.js';
-import { LizaError } from '../../domain/engine/errors.js';
+import { validationError } from '../../domain/engine/errors.js';
 import { deadDependencies } from '../../domain/engine/project/schedule.js';
 import { isUnclaimed, statusOf } from '../../domain/engine/task/task.js';
-import { LizaCommand, requiredArg, type Outcome } from '../shared/base.js';
-import { orderOutcome, orderToGoOn } from '../client/task-commands.js';
+import { orderToGoOn } from '../client/task-commands.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { requiredArg, switchFlag, textFlag } from '../shared/flags.js';
 import { taskNamed } from '../shared/tasks.js';
 
 export default class UnblockTask extends LizaCommand<typeof UnblockTask> {
@@ -12,12 +12,8 @@ export default class UnblockTask extends LizaCommand<typeof UnblockTask> {
   static override examples = ['liza unblock-task auth --reason "Keep the v1 endpoint"'];
   static override args = { task: requiredArg('The task id.') };
   static override flags = {
-    reason: Flags.string({
-      summary: 'What its agents should know.',
-      aliases: ['guidance'],
-      helpValue: 'TEXT',
-    }),
-    'new-iteration': Flags.boolean({ summary: 'Send it to its doer, even from a review.' }),
+    reason: textFlag('TEXT', 'What its agents should know.', { aliases: ['guidance'] }),
+    'new-iteration': switchFlag('Send it to its doer, even from a review.'),
   };
 
   protected async perform(): Promise<Outcome> {
@@ -27,18 +23,13 @@ export default class UnblockTask extends LizaCommand<typeof UnblockTask> {
     const task = taskNamed(ledger, this.args.task);
     const ids = isUnclaimed(task) ? deadDependencies(task, (id) => ledger.task(id)) : [];
     if (task.phase.name !== 'blocked' && !ids.length) {
-      throw new LizaError(
-        'validation',
+      throw validationError(
         `Task ${task.id} is ${statusOf(task)}, not blocked. liza status says what it waits for.`,
       );
     }
     const guidance = reason && (await storeText(project, reason));
     const newIteration = this.flags['new-iteration'];
-    const after = await orderToGoOn(
-      place,
-      task.id,
-      ids.length ? { type: 'drop-dependencies', ids } : { type: 'unblock', guidance, newIteration },
-    );
-    return orderOutcome(place, after, 'liza run');
+    if (ids.length) return orderToGoOn(place, task.id, { type: 'drop-dependencies', ids });
+    return orderToGoOn(place, task.id, { type: 'unblock', guidance, newIteration });
   }
 }

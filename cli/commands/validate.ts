@@ -1,12 +1,12 @@
-import { Flags } from '@oclif/core';
-import { fileFaults, liveFaults } from '../features/import/check-board.js';
 import { exportFile, readBoardFile } from '../../adapters/exports/read-board.js';
 import { resolveSettings } from '../../adapters/project/resolve-settings.js';
 import { readPipeline } from '../../adapters/project/user-config.js';
-import { LizaError } from '../../domain/engine/errors.js';
+import { notFoundError, validationError } from '../../domain/engine/errors.js';
 import { exportUpdate } from '../../workflows/shared/messages.js';
-import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
 import { Session } from '../client/session.js';
+import { fileFaults, liveFaults } from '../features/import/check-board.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { optionalArg, switchFlag } from '../shared/flags.js';
 
 type Faults = Promise<{ message: string }[] | undefined>;
 
@@ -16,16 +16,16 @@ export default class Validate extends LizaCommand<typeof Validate> {
   static override examples = ['liza validate', 'liza validate backup/state.yaml'];
   static override args = { file: optionalArg("An export, or upstream's board, to check instead.") };
   static override flags = {
-    'skip-spec-check': Flags.boolean({ summary: "Do not look for an upstream board's specs." }),
-    repair: Flags.boolean({ summary: "First write the live board's exports again." }),
+    'skip-spec-check': switchFlag("Do not look for an upstream board's specs."),
+    repair: switchFlag("First write the live board's exports again."),
   };
 
   protected async perform(): Promise<Outcome> {
     const { file } = this.args;
     const faults = await (file === undefined ? this.ofProject() : this.ofFile(this.pathOf(file)));
-    if (!faults) throw new LizaError('not_found', `There is no file ${file}. Check the path.`);
+    if (!faults) throw notFoundError(`There is no file ${file}. Check the path.`);
     if (!faults.length) return { result: { valid: true }, text: 'VALID' };
-    const error = new LizaError('validation', faults.map(({ message }) => message).join('\n'));
+    const error = validationError(faults.map(({ message }) => message).join('\n'));
     throw Object.assign(error, { details: { faults } });
   }
 

@@ -1,10 +1,10 @@
-import { Flags } from '@oclif/core';
-import { verifyBranch, type VerifyRemark } from '../features/verify/verify.js';
 import { Git } from '../../adapters/git/git.js';
 import { integrationBranchHere } from '../../adapters/project/choose-line.js';
-import { LizaError } from '../../domain/engine/errors.js';
+import { notFoundError, validationError } from '../../domain/engine/errors.js';
 import { count, headline, listSome, shortHash } from '../../domain/engine/text.js';
-import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
+import { verifyBranch, type VerifyRemark } from '../features/verify/verify.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { optionalArg, textFlag } from '../shared/flags.js';
 
 const line = (hash: string, { subject, problem }: VerifyRemark): string =>
   `  ${hash} (${headline(subject, 60)}): ${problem}`;
@@ -15,7 +15,7 @@ export default class Verify extends LizaCommand<typeof Verify> {
   static override examples = ['liza verify', 'liza verify main --since v1.2.0'];
   static override args = { branch: optionalArg('Another branch or commit to verify.') };
   static override flags = {
-    since: Flags.string({ summary: 'Trust this commit and all before it.', helpValue: 'COMMIT' }),
+    since: textFlag('COMMIT', 'Trust this commit and all before it.'),
   };
 
   protected async perform(): Promise<Outcome> {
@@ -24,10 +24,7 @@ export default class Verify extends LizaCommand<typeof Verify> {
     const resolve = async (name: string): Promise<string> => {
       const commit = (await git.tipOf(name)) ?? (await git.commitOf(name));
       if (commit) return commit;
-      throw new LizaError(
-        'not_found',
-        `There is no branch or commit ${name}. Name one that exists.`,
-      );
+      throw notFoundError(`There is no branch or commit ${name}. Name one that exists.`);
     };
     const branch = this.args.branch ?? (await integrationBranchHere(project, git));
     const since = this.flags.since && (await resolve(this.flags.since));
@@ -40,7 +37,7 @@ export default class Verify extends LizaCommand<typeof Verify> {
         ...faults.map((fault) => line(fault.commit, fault)),
         `Look at each. To trust them from now on: liza verify --since ${shortHash(faults[0].commit)}`,
       ];
-      throw Object.assign(new LizaError('validation', lines.join('\n')), { details: result });
+      throw Object.assign(validationError(lines.join('\n')), { details: result });
     }
     const what = `${count(commits, 'commit')} of ${branch}, with ${count(tasks.length, 'task')}.`;
     const summary = unchecked.length

@@ -1,13 +1,13 @@
-import { Flags } from '@oclif/core';
 import { openProject } from '../../adapters/project/project.js';
-import { LizaError } from '../../domain/engine/errors.js';
+import { liveWorker } from '../../adapters/project/worker-presence.js';
+import { usageError } from '../../domain/engine/errors.js';
 import { millisecondsOf } from '../../domain/input/duration.js';
 import { stopWorker } from '../../worker/control.js';
 import { runHost } from '../../worker/hosts/run-host.js';
-import { liveWorker } from '../../adapters/project/worker-presence.js';
 import { runWorker } from '../../worker/run-worker.js';
-import { LIST, LizaCommand, type Outcome } from '../shared/base.js';
 import { assertNoStrayExport } from '../client/stray-export.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { listFlag, numberFlag, textFlag } from '../shared/flags.js';
 
 const LOST_AFTER = { usual: '2m', leastMs: 4000, mostMs: 86_400_000 };
 const dependsOn = ['join'];
@@ -21,47 +21,35 @@ export default class Worker extends LizaCommand<typeof Worker> {
     'liza worker --join shop-3fa9c1 --providers claude,codex --slots 4',
   ];
   static override flags = {
-    join: Flags.string({
-      summary: 'Work, in this clone, for a project on another machine.',
-      helpValue: 'PROJECT',
+    join: textFlag('PROJECT', 'Work, in this clone, for a project on another machine.', {
       dependsOn: ['providers'],
     }),
-    providers: Flags.string({
-      summary: 'The providers that this host may run.',
-      helpValue: 'NAMES',
-      ...LIST,
+    providers: listFlag('NAMES', 'The providers that this host may run.', {
       dependsOn,
       aliases: ['provider'],
     }),
-    slots: Flags.integer({
-      summary: 'How many tasks it takes at once. The default is 1.',
+    slots: numberFlag('How many tasks it takes at once. The default is 1.', {
       min: 1,
       max: 100,
       dependsOn,
-      helpValue: 'N',
     }),
-    name: Flags.string({
-      summary: "Its name, if not the machine's.",
-      dependsOn,
-      helpValue: 'NAME',
-    }),
-    'lost-after': Flags.string({
-      summary: `The silence after which its tasks go on elsewhere. The default is ${LOST_AFTER.usual}.`,
-      helpValue: 'DURATION',
-      dependsOn,
-    }),
+    name: textFlag('NAME', "Its name, if not the machine's.", { dependsOn }),
+    'lost-after': textFlag(
+      'DURATION',
+      `The silence after which its tasks go on elsewhere. The default is ${LOST_AFTER.usual}.`,
+      { dependsOn },
+    ),
   };
 
   private async join(id: string): Promise<Outcome> {
     const { name, slots = 1, 'lost-after': patience = LOST_AFTER.usual } = this.flags;
     const lostAfterMs = Math.round(millisecondsOf(patience.toLowerCase()));
     if (!(lostAfterMs >= LOST_AFTER.leastMs && lostAfterMs <= LOST_AFTER.mostMs))
-      throw new LizaError('usage', '--lost-after must be a duration from 4s to 1d, such as 2m.');
+      throw usageError('--lost-after must be a duration from 4s to 1d, such as 2m.');
     const providers = [
       ...new Set(this.flags.providers?.flatMap((names) => names.split(/\s+/)).filter(Boolean)),
     ];
-    if (!providers.length)
-      throw new LizaError('usage', '--providers names none. Write it like claude,codex.');
+    if (!providers.length) throw usageError('--providers names none. Write it like claude,codex.');
     const { repository } = await this.place();
     const terms = { project: id, name, slots, providers, lostAfterMs };
     const { host } = await runHost(repository, terms, this.say);

@@ -1,12 +1,13 @@
-import { Args, Flags } from '@oclif/core';
-import { LizaError } from '../../domain/engine/errors.js';
-import { LizaCommand, optionalArg, type Outcome } from '../shared/base.js';
+import { Flags } from '@oclif/core';
+import { usageError } from '../../domain/engine/errors.js';
 import { hasTerminal } from '../features/run/dashboard.js';
 import { ACTIONS } from '../features/workspace/actions.js';
+import { readCatalog } from '../features/workspace/catalog.js';
 import { attach, ensureEngine } from '../features/workspace/engine/server.js';
 import { requireTmux } from '../features/workspace/engine/tmux.js';
 import { addProjects, mainCheckoutOf } from '../features/workspace/projects.js';
-import { readShelf } from '../features/workspace/shelf.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
+import { optionalArg, switchFlag, textFlag } from '../shared/flags.js';
 
 export default class Workspace extends LizaCommand<typeof Workspace> {
   static override summary = 'Work with agents side by side, each in a worktree of its own.';
@@ -19,44 +20,26 @@ export default class Workspace extends LizaCommand<typeof Workspace> {
     'liza workspace list --json',
   ];
   static override args = {
-    action: Args.string({
-      description: 'What to do.',
-      options: Object.keys(ACTIONS),
-      ignoreStdin: true,
-    }),
+    action: optionalArg('What to do.', Object.keys(ACTIONS)),
     subject: optionalArg('A worktree, a project, a path or a task, as the action needs.'),
   };
   static override flags = {
-    project: Flags.string({
-      summary: 'For new. The default is the repository that you are in.',
-      helpValue: 'NAME',
-    }),
-    name: Flags.string({
-      summary: 'For new. The default is made from the task.',
-      helpValue: 'NAME',
-    }),
-    agent: Flags.string({
-      summary: 'For new and route: an agent CLI, or shell.',
-      helpValue: 'PROVIDER',
+    project: textFlag('NAME', 'For new. The default is the repository that you are in.'),
+    name: textFlag('NAME', 'For new. The default is made from the task.'),
+    agent: textFlag('PROVIDER', 'For new and route: an agent CLI, or shell.', {
       aliases: ['provider'],
     }),
-    model: Flags.string({ summary: "For new: the agent's model.", helpValue: 'MODEL' }),
-    effort: Flags.string({ summary: 'For new: how hard the model thinks.', helpValue: 'EFFORT' }),
+    model: textFlag('MODEL', "For new: the agent's model."),
+    effort: textFlag('EFFORT', 'For new: how hard the model thinks.'),
     autonomy: Flags.option({
       summary: 'For new: full asks for no permission.',
       options: ['normal', 'full'] as const,
     })(),
-    yes: Flags.boolean({ char: 'y', summary: 'For new: take what routing suggests.' }),
-    base: Flags.string({
-      summary: 'For add-project and set-base: where new worktrees start.',
-      helpValue: 'BRANCH',
-    }),
-    group: Flags.string({
-      summary: 'For add-project: the group to list it under.',
-      helpValue: 'NAME',
-    }),
-    pr: Flags.boolean({ summary: 'For review: end in a pull request.' }),
-    force: Flags.boolean({ summary: 'For remove: although it has work that is on no remote.' }),
+    yes: switchFlag('For new: take what routing suggests.', { char: 'y' }),
+    base: textFlag('BRANCH', 'For add-project and set-base: where new worktrees start.'),
+    group: textFlag('NAME', 'For add-project: the group to list it under.'),
+    pr: switchFlag('For review: end in a pull request.'),
+    force: switchFlag('For remove: although it has work that is on no remote.'),
   };
 
   protected async perform(): Promise<Outcome> {
@@ -66,13 +49,10 @@ export default class Workspace extends LizaCommand<typeof Workspace> {
 
     await requireTmux();
     if (!hasTerminal() || this.flags.json)
-      throw new LizaError(
-        'usage',
-        'The workspace needs a terminal. Here, use liza workspace list.',
-      );
+      throw usageError('The workspace needs a terminal. Here, use liza workspace list.');
     if (process.env.LIZA_WORKSPACE_STATE)
-      throw new LizaError('usage', 'You are in the workspace already. Ctrl-a goes to its sidebar.');
-    if (!(await readShelf()).projects.length) {
+      throw usageError('You are in the workspace already. Ctrl-a goes to its sidebar.');
+    if (!(await readCatalog()).projects.length) {
       // Outside a repository, the sidebar asks for one.
       await mainCheckoutOf(pathOf('.'))
         .then((path) => addProjects(path, {}))

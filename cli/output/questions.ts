@@ -1,64 +1,57 @@
-import { createInterface } from 'node:readline';
-import { LizaError } from '../../domain/engine/errors.js';
-import { printable, table } from './terminal.js';
+import * as prompts from '@clack/prompts';
+import { usageError } from '../../domain/engine/errors.js';
+import { printable } from './terminal.js';
 
 export const mayAsk = ({ yes, json }: { yes?: boolean; json?: boolean }): boolean =>
   !yes && !json && !!process.stdin.isTTY && !!process.stdout.isTTY && !!process.stderr.isTTY;
 
-/** Each choice's name, and what it means. */
-type Choices<Name extends string> = [Name, string][];
+/** By each choice's name, what it means. */
+type Choices<Name extends string> = Record<Name, string>;
 
-/** Asks on the terminal. Lines that were typed ahead answer later questions. */
-export class Questions {
-  private terminal?: ReturnType<typeof createInterface>;
-  private lines?: AsyncIterator<string>;
+// Stdout is kept for a command's answer.
+const output = process.stderr;
 
-  async one<Name extends string>(question: string, choices: Choices<Name>): Promise<Name> {
-    const usual = choices.slice(0, 1).map(([name]) => name);
-    return (await this.some(question, choices, usual, 1))[0] as Name;
-  }
+// Ctrl-D would otherwise close the terminal's reader, and leave the question open.
+prompts.updateSettings({ aliases: { '\x04': 'cancel' } });
 
-  async some<Name extends string>(
-    question: string,
-    choices: Choices<Name>,
-    usual: Name[],
-    most = choices.length,
-  ): Promise<Name[]> {
-    const rows = choices.map(([name, about], at) => [`  ${at + 1}`, name, about]);
-    console.error(printable(`${question}\n${table(rows)}`));
-    const named = (word: string): Name | undefined =>
-      choices.find(([name], at) => name === word || String(at + 1) === word)?.[0];
-    for (;;) {
-      const line = await this.line(usual.length ? `[${usual.join(', ')}] > ` : '> ');
-      const words = line.toLowerCase().match(/[^\s,]+/g) ?? usual;
-      const picked = words.flatMap((word) => named(word) ?? []);
-      if (picked.length === words.length && picked.length > 0 && picked.length <= most) {
-        console.error();
-        return [...new Set(picked)];
-      }
-      console.error(`Type ${most === 1 ? 'one' : `up to ${most}`} of those names or numbers.`);
-    }
-  }
+const listing = (message: string, choices: Choices<string>) => ({
+  message: printable(message),
+  options: Object.entries(choices).map(([value, about]) => ({
+    value,
+    label: about ? `${value}: ${about}` : value,
+  })),
+  output,
+});
 
-  async text(question: string): Promise<string> {
-    console.error(printable(question));
-    for (;;) {
-      const answer = (await this.line('> ')).trim();
-      if (answer) return answer;
-    }
-  }
-
-  close(): void {
-    this.terminal?.close();
-  }
-
-  async line(prompt: string): Promise<string> {
-    // The terminal edits the line itself, so Ctrl-C ends the command as it does any other.
-    this.terminal ??= createInterface({ input: process.stdin, terminal: false });
-    this.lines ??= this.terminal[Symbol.asyncIterator]();
-    process.stderr.write(prompt);
-    const next = await this.lines.next();
-    if (next.done) throw new LizaError('usage', 'There was no answer, so nothing was changed.');
-    return next.value;
-  }
+async function answered<Answer>(asking: Promise<Answer | symbol>): Promise<Answer> {
+  const answer = await asking;
+  if (typeof answer === 'symbol') throw usageError('There was no answer, so nothing was changed.');
+  return answer;
 }
+
+export const askOne = <Name extends string>(
+  question: string,
+  choices: Choices<Name>,
+  usual?: Name,
+): Promise<Name> =>
+  answered(prompts.select({ ...listing(question, choices), initialValue: usual })) as Promise<Name>;
+
+export const askSome = <Name extends string>(
+  question: string,
+  choices: Choices<Name>,
+  usual: Name[],
+): Promise<Name[]> =>
+  answered(prompts.multiselect({ ...listing(question, choices), initialValues: usual })) as Promise<
+    Name[]
+  >;
+
+export async function askText(message: string): Promise<string> {
+  const validate = (text?: string): string | undefined => (text?.trim() ? undefined : message);
+  return (await answered<string>(prompts.text({ message, validate, output }))).trim();
+}
+
+/** False with no terminal. */
+export const isConfirmed = async (message: string): Promise<boolean> =>
+  process.stdin.isTTY &&
+  output.isTTY &&
+  (await prompts.confirm({ message, initialValue: false, output })) === true;

@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
-import { Args, Command, Flags, type Interfaces } from '@oclif/core';
-import { Ledger } from '../../adapters/store/ledger.js';
-import { reportMending, takeUntold } from '../../adapters/store/notices.js';
+import { Command, Flags, type Interfaces } from '@oclif/core';
 import { peekProject, type Project } from '../../adapters/project/project.js';
 import { findRepository, type Repository } from '../../adapters/project/repository.js';
+import { Ledger } from '../../adapters/store/ledger.js';
+import { reportMending, takeUntold } from '../../adapters/store/notices.js';
 import { printable, printableJson } from '../output/terminal.js';
+import { switchFlag, textFlag } from './flags.js';
 
 /** What a command gives back: the value for `--json`, and the same in words. */
 export interface Outcome {
@@ -28,41 +29,23 @@ export interface Place {
 }
 
 const baseFlags = {
-  directory: Flags.string({
+  directory: textFlag('DIR', 'Act as if started in this folder.', {
     char: 'C',
-    summary: 'Act as if started in this folder.',
-    helpValue: 'DIR',
     aliases: ['project-root'],
     helpGroup: 'GLOBAL',
   }),
-  json: Flags.boolean({ summary: 'Print one JSON object, on one line.', helpGroup: 'GLOBAL' }),
-  verbose: Flags.boolean({
-    char: 'v',
-    summary: 'Add minor events, whole reasons and tool output, and the stack of an internal error.',
-    helpGroup: 'GLOBAL',
-  }),
-  quiet: Flags.boolean({
+  json: switchFlag('Print one JSON object, on one line.', { helpGroup: 'GLOBAL' }),
+  verbose: switchFlag(
+    'Add minor events, whole reasons and tool output, and the stack of an internal error.',
+    { char: 'v', helpGroup: 'GLOBAL' },
+  ),
+  quiet: switchFlag('Print only answers, errors and what needs a person.', {
     char: 'q',
-    summary: 'Print only answers, errors and what needs a person.',
     helpGroup: 'GLOBAL',
   }),
   // Upstream's scripts say on any command who is calling.
   'changed-by': Flags.string({ hidden: true, aliases: ['agent-id'] }),
 };
-
-// Without ignoreStdin, oclif would take a missing argument from a pipe.
-export const requiredArg = (description: string): Interfaces.Arg<string> =>
-  Args.string({ description, required: true, ignoreStdin: true });
-export const optionalArg = (description: string): Interfaces.Arg<string | undefined> =>
-  Args.string({ description, ignoreStdin: true });
-
-export const reasonFlag = Flags.string({ summary: 'Why, for the record.', helpValue: 'TEXT' });
-/** For a flag that names several things: it may be repeated, and takes commas. */
-export const LIST = { multiple: true, multipleNonGreedy: true, delimiter: ',' } as const;
-/** For a command that spends or removes without asking, where a script may well give it. */
-export const unneededYesFlag = Flags.boolean({ char: 'y', hidden: true });
-/** Upstream needs it to end a live agent. It is accepted, so that scripts carry over. */
-export const forceFlag = Flags.boolean({ hidden: true });
 
 // Under --quiet too, since it is said only once.
 const warn = (line: string): void => console.error(printable(line));

@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { LizaError } from '../../domain/engine/errors.js';
+import { LizaError, usageError } from '../../domain/engine/errors.js';
 import { quoted } from '../../domain/wording.js';
 
 const GLOBAL_FLAG = /^(-C.*|--(directory|project-root)(=.*)?|--json|--verbose|-v|--quiet|-q)$/s;
@@ -34,7 +34,7 @@ export function unknownCommand(name: string, commands: string[]): LizaError {
     ? 'Name a command first, as in: liza status --json.'
     : `liza has no command ${quoted(name)}.${didYouMean(name, commands)}`;
   const asTask = /\s/.test(name) ? ' To have it done as a task, put run before it.' : '';
-  return new LizaError('usage', `${cause}${asTask} See liza --help.`);
+  return usageError(`${cause}${asTask} See liza --help.`);
 }
 
 /** Dashes count for nothing in the likeness, and a word of a letter or two is like too many. */

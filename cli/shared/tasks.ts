@@ -1,12 +1,12 @@
 import { closest } from 'fastest-levenshtein';
+import { liveWorker } from '../../adapters/project/worker-presence.js';
 import type { Ledger } from '../../adapters/store/ledger.js';
 import { shownText } from '../../adapters/store/texts.js';
 import { agentOf } from '../../domain/board/agents.js';
 import { taskRow, type TaskRow } from '../../domain/board/row.js';
-import { LizaError } from '../../domain/engine/errors.js';
+import { notFoundError } from '../../domain/engine/errors.js';
 import type { ProjectRecord } from '../../domain/engine/project/project.js';
 import type { Task } from '../../domain/engine/task/task.js';
-import { liveWorker } from '../../adapters/project/worker-presence.js';
 import type { Place } from './base.js';
 
 export function taskNamed(ledger: Ledger, id: string): Task {
@@ -16,7 +16,7 @@ export function taskNamed(ledger: Ledger, id: string): Task {
   const hint = ids.length
     ? `Did you mean ${closest(id, ids)}? liza get tasks lists them all.`
     : 'The board is empty; add one with liza add-task.';
-  throw new LizaError('not_found', `There is no task ${JSON.stringify(id)}. ${hint}`);
+  throw notFoundError(`There is no task ${JSON.stringify(id)}. ${hint}`);
 }
 
 export const rowOf = (ledger: Ledger, task: Task, record?: ProjectRecord): TaskRow =>

@@ -1,5 +1,6 @@
+import { usageError } from '../../domain/engine/errors.js';
+
 // Agents' commands load this file too, so it imports nothing heavy.
-import { LizaError } from '../../domain/engine/errors.js';
 
 /** Upstream's other names for commands that Liza has. */
 export const ALIASES = new Map([
@@ -75,5 +76,5 @@ export function adviceOn(name: string, wantsHelp = false): string | undefined {
   if (!(met ?? unmet)) return undefined;
   const advice = `liza ${name} is not needed here. ${met ?? unmet}`;
   if (met || wantsHelp) return advice;
-  throw new LizaError('usage', advice);
+  throw usageError(advice);
 }

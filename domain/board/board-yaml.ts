@@ -1,5 +1,5 @@
 import { LineCounter, parseDocument, visit } from 'yaml';
-import { LizaError } from '../engine/errors.js';
+import { stateError } from '../engine/errors.js';
 import { syntaxFault } from '../yaml/syntax.js';
 
 /** The data of a board's file. Unlike a config it has free-form parts, so its scalars have types. */
@@ -9,7 +9,7 @@ export function parseBoardYaml(text: string, file: string): unknown {
   const broken = syntaxFault(document, text);
   if (broken) {
     const { line } = lineCounter.linePos(broken.offset);
-    throw new LizaError('state_schema', `${file}:${line}: ${broken.message}`);
+    throw stateError(`${file}:${line}: ${broken.message}`);
   }
   // As numbers, the id 1.10 and the commit 0123e45 would lose their spelling.
   visit(document, {

@@ -1,4 +1,4 @@
-import { LizaError } from '../engine/errors.js';
+import { usageError } from '../engine/errors.js';
 
 const CLOCK = /^(\d{1,2})(?::(\d\d))? ?(am|pm)?$/i;
 
@@ -16,8 +16,7 @@ export function momentOf(text: string, now: Date): string {
     if (moment <= now) moment.setDate(moment.getDate() + 1);
   }
   if (moment > now) return moment.toISOString();
-  throw new LizaError(
-    'usage',
+  throw usageError(
     `--until ${JSON.stringify(text)} is no time to come. Write it as 07:00, 7am or 2030-01-31T07:00.`,
   );
 }

@@ -27,6 +27,21 @@ export class LizaError extends Error {
   }
 }
 
+const errorOf =
+  (code: ErrorCode) =>
+  (message: string, options?: ErrorOptions): LizaError =>
+    new LizaError(code, message, options);
+
+export const usageError = errorOf('usage');
+export const validationError = errorOf('validation');
+export const notFoundError = errorOf('not_found');
+export const configError = errorOf('config');
+export const stateError = errorOf('state_schema');
+export const providerError = errorOf('provider');
+export const gitError = errorOf('git_operation');
+export const fileError = errorOf('filesystem');
+export const serverError = errorOf('server');
+
 export const messageOf = (error: unknown): string =>
   error instanceof Error ? error.message : String(error);
 

@@ -1,4 +1,4 @@
-import { LizaError } from '../engine/errors.js';
+import { usageError } from '../engine/errors.js';
 import { millisecondsOf } from '../input/duration.js';
 import { quoted } from '../wording.js';
 
@@ -15,8 +15,7 @@ export function sinceOf(given: string, now: number): number {
   const isDuration = /^\d[^-]*[a-z]$/i.test(text);
   const moment = isDuration ? now - millisecondsOf(text.toLowerCase()) : dateOf(text);
   if (moment <= now) return moment;
-  throw new LizaError(
-    'usage',
+  throw usageError(
     `--since ${quoted(given)} is no time in the past. Write it as 12h, 7d, 2025-01-31 or 2025-01-31T07:00.`,
   );
 }

@@ -1,5 +1,5 @@
-import { LizaError } from '../engine/errors.js';
-import { markdownLines } from '../markdown.js';
+import { LizaError, validationError } from '../engine/errors.js';
+import { readMarkdown } from '../markdown.js';
 import { cleanText } from '../tickets/rich-text.js';
 import { taskIdFrom } from './task-id.js';
 
@@ -31,11 +31,10 @@ function itemsIn(text: string, file: string): Item[] {
   // Of the criterion on the line before, which a deeper line carries on.
   let criterionDepth = Infinity;
   // They come with text copied from a web page, and would break a command that a task quotes.
-  const { lines, endsInCode } = markdownLines(cleanText(text).replaceAll('\u00A0', ' '));
+  const { lines, endsInCode } = readMarkdown(cleanText(text).replaceAll('\u00A0', ' '));
   for (const [at, { shown: line, isCode }] of lines.entries()) {
     const words = line.trim();
-    const fault = (problem: string): LizaError =>
-      new LizaError('validation', `${file}:${at + 1}: ${problem}`);
+    const fault = (problem: string): LizaError => validationError(`${file}:${at + 1}: ${problem}`);
     const [, mark, said] = (!isCode && BOX.exec(words)) || [];
     const isInside = item && (!words || depthOf(line) > depth + 1);
     if (said === '') throw fault('this box has no text. Say what is to be done, or delete it.');
@@ -58,8 +57,7 @@ function itemsIn(text: string, file: string): Item[] {
     } else if (item?.lines.at(-1) && !/^(#|```|~~~|[-=*_]{3})/.test(words)) item.lines.push(words);
     else item = undefined;
   }
-  if (endsInCode)
-    throw new LizaError('validation', `${file} has a code block that never ends. Close it.`);
+  if (endsInCode) throw validationError(`${file} has a code block that never ends. Close it.`);
   return items;
 }
 
@@ -82,8 +80,7 @@ export function tasksOfChecklist(text: string, file: string): ChecklistTask[] {
     return isDone ? [] : { id, desc, done };
   });
   if (tasks.length) return tasks;
-  throw new LizaError(
-    'validation',
+  throw validationError(
     `${file} has no open task. Write each as "- [ ] What to do", outside any code block.`,
   );
 }

@@ -1,7 +1,7 @@
-import { LizaError, messageOf } from '../engine/errors.js';
+import { messageOf, validationError } from '../engine/errors.js';
 import type { PackEntry, PackSource } from '../pack.js';
-import { compact, matching, named, refuse, section, text } from './fields.js';
 import { quoted } from '../wording.js';
+import { compact, matching, named, refuse, section, text } from './fields.js';
 
 const GIT_URL = /^((https?|ssh|git):\/\/[^-/\s]|file:\/\/\/|\w[\w.-]*@\w[\w.-]*:[^-:])/;
 const GIT_REF = /^\w[\w./+@-]*$/;
@@ -25,12 +25,11 @@ function gitSource(typed: string, refused: (why: string) => never): PackSource {
 export function parseSource(typed: string): PackSource {
   const refused = (why: string): never => {
     const forms = 'Write ./FOLDER, a git URL with an optional #REF, or npm:NAME[@VERSION].';
-    throw new LizaError('validation', `The source ${quoted(typed)} ${why} ${forms}`);
+    throw validationError(`The source ${quoted(typed)} ${why} ${forms}`);
   };
   const url = typed.replace(/^git\+/, '');
   if (/^https?:\/\/[^/]*@/i.test(url)) {
-    throw new LizaError(
-      'validation',
+    throw validationError(
       "A pack's URL must hold no login, because the config is shared. Use a git credential helper, or ssh.",
     );
   }

@@ -1,14 +1,26 @@
 import { z } from 'zod';
-import { LizaError } from '../engine/errors.js';
+import { validationError } from '../engine/errors.js';
 import { SIZES } from '../scheduling/routing.js';
 import { TASK_TYPES, type TaskDraft } from '../tasks/draft.js';
-import { isChecklist, tasksOfChecklist } from './checklist.js';
-import { compact, list, name, oneOf, oneOrMore, refuse, section, text } from './fields.js';
-import { exactText, unless, wholeNumber, yesOrNo } from './fields.js';
-import { taskIdProblem } from './task-id.js';
 import { quoted, shown } from '../wording.js';
-import { pathName, YamlDocument, type Path } from '../yaml/document.js';
+import { type Path, pathName, YamlDocument } from '../yaml/document.js';
 import { isMapping } from '../yaml/values.js';
+import { isChecklist, tasksOfChecklist } from './checklist.js';
+import {
+  compact,
+  exactText,
+  list,
+  name,
+  oneOf,
+  oneOrMore,
+  refuse,
+  section,
+  text,
+  unless,
+  wholeNumber,
+  yesOrNo,
+} from './fields.js';
+import { taskIdProblem } from './task-id.js';
 
 const MAX_TASKS = 10_000;
 // Unlike its texts, these are in each payload that carries the task.
@@ -99,10 +111,7 @@ const Task = section({
 
 function assertWithinLimit(count: number, file: string): void {
   if (count <= MAX_TASKS) return;
-  throw new LizaError(
-    'validation',
-    `${file} has ${count} tasks, and the limit is ${MAX_TASKS}. Split it.`,
-  );
+  throw validationError(`${file} has ${count} tasks, and the limit is ${MAX_TASKS}. Split it.`);
 }
 
 /** A lower bound, since parsing a list far past the limit would take many seconds. */
@@ -121,10 +130,7 @@ function parseChecklist(text: string, file: string): TaskDraft[] {
   return tasks.map((task) => {
     const { data, error } = Task.safeParse(task);
     if (data) return data;
-    throw new LizaError(
-      'validation',
-      `${file}: the task ${quoted(task.desc)} ${error.issues[0]?.message}`,
-    );
+    throw validationError(`${file}: the task ${quoted(task.desc)} ${error.issues[0]?.message}`);
   });
 }
 
@@ -190,5 +196,5 @@ export function parseTaskDraft(fields: Record<string, unknown>): TaskDraft {
   const result = Task.safeParse(Object.fromEntries(given));
   if (result.success) return result.data;
   const { path = [], message } = result.error.issues[0] ?? {};
-  throw new LizaError('validation', `--${String(path[0]).replaceAll('_', '-')} ${message}`);
+  throw validationError(`--${String(path[0]).replaceAll('_', '-')} ${message}`);
 }

@@ -3,10 +3,10 @@ import { count, headline, listSome } from '../engine/text.js';
 import { taskTypeOf } from '../input/pipeline/graph.js';
 import { DOCUMENT_REFS, type Subtask } from '../requests/subtask.js';
 import { SIZES } from '../scheduling/routing.js';
-import { splitRef } from '../spec-section.js';
+import { splitRef } from '../spec-ref.js';
+import type { BoardPass } from './board-pass.js';
 import type { Planned } from './state.js';
 import { inputsOf, instancesOf, subtasksOf, type TransitionInstance } from './transitions.js';
-import type { BoardPass } from './board-pass.js';
 
 type Child = Omit<Planned, 'id' | 'type' | 'priority'>;
 

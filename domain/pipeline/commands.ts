@@ -1,12 +1,12 @@
-import { LizaError } from '../engine/errors.js';
+import { validationError } from '../engine/errors.js';
 import { joinStage, membersThatAre, STAGE_WORDS } from '../engine/pipeline/join.js';
 import { isDelivered, statusOf, type Task } from '../engine/task/task.js';
 import { headline, listSome } from '../engine/text.js';
 import { adopt } from './adopt.js';
+import type { BoardPass } from './board-pass.js';
 import { acceptChanges } from './drift.js';
 import { instanceKey, type PipelineState } from './state.js';
 import { instancesOf, release } from './transitions.js';
-import type { BoardPass } from './board-pass.js';
 
 /** What a person asks of the board's tasks and records. */
 export type BoardCommand =
@@ -22,7 +22,7 @@ export type BoardCommand =
   | { type: 'analyze' };
 
 function refuse(message: string): never {
-  throw new LizaError('validation', message);
+  throw validationError(message);
 }
 
 const taskOf = (pass: BoardPass, id: string): Task =>

@@ -1,9 +1,9 @@
 import type { BoardIndex } from '../board/board-index.js';
-import { LizaError } from '../engine/errors.js';
+import { notFoundError } from '../engine/errors.js';
 import { inOrder, isDelivered, isTerminal, type Task } from '../engine/task/task.js';
 import { listSome } from '../engine/text.js';
-import type { PipelineState, SpecChange } from './state.js';
 import type { BoardPass } from './board-pass.js';
+import type { PipelineState, SpecChange } from './state.js';
 
 /** The tasks whose spec is watched: all unfinished ones, and what the latest goal delivered. */
 const isWatched = (task: Task, { goal }: PipelineState): boolean =>
@@ -100,7 +100,7 @@ export function acceptChanges(pass: BoardPass, by: string, name?: string, reason
     const others = open.length
       ? `Open ones: ${listSome(open.map(({ id }) => id))}.`
       : 'None is open.';
-    throw new LizaError('not_found', `There is no such change of a spec to accept. ${others}`);
+    throw notFoundError(`There is no such change of a spec to accept. ${others}`);
   }
   for (const change of chosen) {
     change.decision = { by, time: pass.view.time, reason };

@@ -1,4 +1,4 @@
-import { LizaError } from '../engine/errors.js';
+import { LizaError, notFoundError, validationError } from '../engine/errors.js';
 import { activeGoal } from '../engine/pipeline/control.js';
 import { isFinished, type Task } from '../engine/task/task.js';
 import { headline } from '../engine/text.js';
@@ -6,17 +6,17 @@ import { placeDraft } from '../input/pipeline/graph.js';
 import type { Reported } from '../requests/agent-request.js';
 import { refuseBatch } from '../scheduling/dependencies.js';
 import type { TaskDraft } from '../tasks/draft.js';
+import type { BoardPass } from './board-pass.js';
 import { assess, dispose } from './commands.js';
 import { acceptChanges } from './drift.js';
 import { usualPairOf } from './goal.js';
 import type { Provenance } from './state.js';
-import type { BoardPass } from './board-pass.js';
 
 function addTasks(pass: BoardPass, drafts: TaskDraft[]): void {
   const { pipelineState, view } = pass;
   const known = [...view.tasks.idsNear(drafts), ...pipelineState.planned.map(({ id }) => id)];
   const refused = refuseBatch(drafts, known);
-  if (refused) throw new LizaError('validation', refused);
+  if (refused) throw validationError(refused);
   const goal = activeGoal(pipelineState);
   const usual = usualPairOf(view.pipeline, goal);
   pipelineState.planned.push(
@@ -49,8 +49,7 @@ function take(pass: BoardPass, request: Reported, from: Provenance): void {
     case 'supersede-task': {
       const isKnown = (id: string): boolean =>
         pass.view.tasks.has(id) || pipelineState.planned.some((task) => task.id === id);
-      if (!request.by.every(isKnown))
-        throw new LizaError('not_found', 'A replacement was not added.');
+      if (!request.by.every(isKnown)) throw notFoundError('A replacement was not added.');
       return pass.order(request.id, { type: 'supersede', reason: request.reason, by: request.by });
     }
     case 'cancel-task':

@@ -1,11 +1,12 @@
-// The forms in which an agent answers, and in which a person edits.
 import { stringify } from 'yaml';
 import type { z } from 'zod';
-import { LizaError } from '../engine/errors.js';
+import { validationError } from '../engine/errors.js';
 import { compact, exactText, list, name, oneOrMore, section, unless } from '../input/fields.js';
-import { pathName, YamlDocument, type Path } from '../yaml/document.js';
 import { cleanText } from '../tickets/rich-text.js';
+import { type Path, pathName, YamlDocument } from '../yaml/document.js';
 import type { Issue } from './plan.js';
+
+// The forms in which an agent answers, and in which a person edits.
 
 /** Within these, a whole ticket fits every tracker. */
 export const LIMITS = { title: 120, description: 4000, criteria: 12, criterion: 400, questions: 5 };
@@ -44,7 +45,7 @@ const TaskSummary = section({
 function documentOf(text: string, source: string): YamlDocument {
   if (text.length <= MOST_CHARACTERS) return new YamlDocument(text, source, 'validation');
   const message = `${source} is over the limit of ${MOST_CHARACTERS} characters. Shorten it.`;
-  throw new LizaError('validation', message);
+  throw validationError(message);
 }
 
 const naming =

@@ -1,15 +1,15 @@
+import { LizaError, validationError } from '../engine/errors.js';
 import { findCycle } from '../scheduling/dependencies.js';
-import { LizaError } from '../engine/errors.js';
-import { quoted } from '../wording.js';
 import { inertLine } from '../tickets/rich-text.js';
 import { routeOf } from '../tickets/routes.js';
 import type { RepositoryRoute } from '../tickets/settings.js';
+import { quoted } from '../wording.js';
 import type { Issue } from './plan.js';
 
 // Intake reads no more blockers than this from one ticket.
 export const MOST_ISSUES = 20;
 
-const invalid = (message: string): LizaError => new LizaError('validation', message);
+const invalid = (message: string): LizaError => validationError(message);
 
 /** With the prefix by which intake finds its repository. */
 export function titleOf({ title, repo }: Issue, repos: RepositoryRoute[]): string {

@@ -1,4 +1,4 @@
-import { LizaError } from '../engine/errors.js';
+import { configError } from '../engine/errors.js';
 import { FORGES, type ForgeSettings, type TicketConfig } from '../tickets/settings.js';
 
 const KNOWN_HOSTS: Record<string, Pick<ForgeSettings, 'kind' | 'url'>> = {
@@ -38,8 +38,7 @@ export function forgeOfRemote(
     (folder && whole.startsWith(`${folder}/`) ? whole.slice(folder.length + 1) : whole);
   if (kind && repo.includes('/')) return { kind, ...(url && { url }), repo, remote };
   const [what, key] = kind ? ['repository', 'repo'] : ['forge', 'kind'];
-  throw new LizaError(
-    'config',
+  throw configError(
     `The address of the git remote ${remote} does not tell which ${what} it is. Set forge.${key} in .liza/config.yaml.`,
   );
 }

@@ -1,6 +1,7 @@
 import { invalid, quoted } from '../engine/task/request-fields.js';
-import { sectionOf, splitRef, titlesIn } from '../spec-section.js';
 import { listSome } from '../engine/text.js';
+import { splitRef } from '../spec-ref.js';
+import type * as Sections from '../spec-section.js';
 
 export interface TaskBrief {
   id: string;
@@ -27,6 +28,8 @@ export interface BoardBrief {
 
 /** What a request is checked against, beyond its own words. */
 export interface Lookups {
+  /** The parser is slow to load, and few requests need it. */
+  markdown(): typeof Sections;
   board(): BoardBrief;
   /** A file's text in the run's checkout. Empty for a folder, or a file too large to be a spec. */
   file(path: string): string | undefined;
@@ -43,7 +46,9 @@ export function assertDocument(ref: string, name: string, lookups: Lookups, know
         "Write that file, or give an existing one's path from the repository's root.",
     );
   }
-  if (!heading || !/\.(md|markdown)$/i.test(file) || !text || sectionOf(text, heading)) return;
+  if (!heading || !/\.(md|markdown)$/i.test(file) || !text) return;
+  const { sectionOf, titlesIn } = lookups.markdown();
+  if (sectionOf(text, heading)) return;
   throw invalid(
     `${name} names the heading ${quoted(heading)}, which ${file} does not have. ` +
       `Add it, or use one of: ${listSome(titlesIn(text), 12) || 'none, so leave out the #'}.`,

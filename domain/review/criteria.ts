@@ -1,4 +1,4 @@
-import { markdownLines } from '../markdown.js';
+import { readMarkdown } from '../markdown.js';
 
 const CHECKBOX = /^\s*(?:[-*+]|\d+[.)])\s+\[[\sxX]\]\s+(\S.*)$/s;
 const LIST_ITEM = /^\s*(?:[-*+]|\d+[.)])\s+(?:\[[\sxX]\]\s+)?(\S.*)$/s;
@@ -7,7 +7,7 @@ function split(text: string, item: RegExp): { items: string[]; prose: string } {
   const items: string[] = [];
   const prose: string[] = [];
   let inItem = false;
-  for (const { text: line, isCode } of markdownLines(text).lines) {
+  for (const { text: line, isCode } of readMarkdown(text).lines) {
     const found = isCode ? undefined : item.exec(line)?.[1];
     inItem = found !== undefined || (inItem && /^\s+\S/.test(line));
     if (found !== undefined) items.push(found.trim());

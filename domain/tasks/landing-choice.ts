@@ -1,4 +1,4 @@
-import { LizaError } from '../engine/errors.js';
+import { LizaError, validationError } from '../engine/errors.js';
 import { isTerminal, statusOf, type Task } from '../engine/task/task.js';
 
 const redoPrefix = (id: string): string => `${id.slice(0, 90)}-redo-`;
@@ -12,10 +12,7 @@ const isRedoOf = (redo: Task, { id }: Task): boolean =>
   /^\d+$/.test(redo.id.slice(redoPrefix(id).length));
 
 const notMerged = (task: Task): LizaError =>
-  new LizaError(
-    'validation',
-    `Task ${task.id} is ${statusOf(task)}. Only merged work can be landed.`,
-  );
+  validationError(`Task ${task.id} is ${statusOf(task)}. Only merged work can be landed.`);
 
 /** What must come with the tasks that a person asked for: all that they need, and all corrections. */
 export function chooseForLanding(
@@ -34,7 +31,7 @@ export function chooseForLanding(
   for (const task of asked) {
     if (task.delivery) {
       const fix = 'Once that is merged, git pull brings it in.';
-      throw new LizaError('validation', `Task ${task.id} has a pull request of its own. ${fix}`);
+      throw validationError(`Task ${task.id} has a pull request of its own. ${fix}`);
     }
     if (task.phase.name !== 'merged' && !hasMergedRedo(task)) throw notMerged(task);
   }

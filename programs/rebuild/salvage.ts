@@ -1,12 +1,13 @@
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import { parseBoardYaml } from '../../domain/board/board-yaml.js';
-import { ExportedTask } from '../../domain/board/exported-task.js';
+import type { Project } from '../../adapters/project/project.js';
+import { textAt } from '../../adapters/records/copies.js';
 import { exportPath } from '../../adapters/store/export-file.js';
 import { sha256 } from '../../adapters/store/texts.js';
-import type { Project } from '../../adapters/project/project.js';
 import { listFolder } from '../../adapters/system/files.js';
-import { decodeJson, textAt } from '../../adapters/records/copies.js';
+import { parseBoardYaml } from '../../domain/board/board-yaml.js';
+import { ExportedTask } from '../../domain/board/exported-task.js';
+import { decodeJson } from '../../domain/json.js';
 
 type Row = Record<string, unknown>;
 

@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { loadPart } from '../../adapters/system/bundles.js';
 import type { BoardBrief, Lookups } from '../../domain/requests/board-brief.js';
 
 const LARGEST_SPEC_BYTES = 1024 * 1024;
@@ -7,6 +8,7 @@ const LARGEST_SPEC_BYTES = 1024 * 1024;
 export function lookupsIn(checkout: string, boardFile = ''): Lookups {
   let board: BoardBrief | undefined;
   return {
+    markdown: () => loadPart('markdown'),
     board: () => (board ??= JSON.parse(readFileSync(boardFile, 'utf8')) as BoardBrief),
     file(path) {
       try {

@@ -1,42 +1,40 @@
+import { existsSync } from 'node:fs';
+import { text } from 'node:stream/consumers';
+import {
+  isLaunchOf,
+  type JobEnding,
+  jobResult,
+  type JobSpec,
+  pathOf,
+  readLaunch,
+} from '../../adapters/jobs/job-record.js';
+import { runAfter } from '../../adapters/jobs/job.js';
+import { endTree } from '../../adapters/jobs/process-tree.js';
+import { CannotStart } from '../../adapters/jobs/program.js';
+import { JobProgress } from '../../adapters/jobs/progress.js';
+import { enrol, strikeOff } from '../../adapters/jobs/roster.js';
+import { launchCommand } from '../../adapters/jobs/wrapper.js';
+import { loadPart } from '../../adapters/system/bundles.js';
+import { createJson, readJson } from '../../adapters/system/files.js';
+import { tryLock } from '../../adapters/system/process-lock.js';
+import { keepPulse } from '../../adapters/system/pulse.js';
+import { messageOf } from '../../domain/engine/errors.js';
+import { decodeJson } from '../../domain/json.js';
+import type * as Gateway from '../network/gateway.js';
+import { isToldToStop, JobWatch } from './job-watch.js';
+import { MailboxServer } from './mailbox-server.js';
+import { DiskWatch, makeRoom } from './runaway-disk.js';
+import { cutOutput } from './runaway-output.js';
+
 // The detached process that sees one job to its result: `node runner.cjs FOLDER`, with the
 // command's environment as JSON on stdin. It may be killed at any line; the next one goes on
 // from the files. It starts for every run and check, so it imports no library.
-import { existsSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { messageOf } from '../../domain/engine/errors.js';
-import { MailboxServer } from './mailbox-server.js';
-import type * as Gateway from '../network/gateway.js';
-import { createJson, readJson } from '../../adapters/system/files.js';
-import { packagePath } from '../../adapters/system/places.js';
-import { tryLock } from '../../adapters/system/process-lock.js';
-import { keepPulse } from '../../adapters/system/pulse.js';
-import { isLaunchOf, jobResult, pathOf, readLaunch } from '../../adapters/jobs/job-record.js';
-import type { JobEnding, JobSpec } from '../../adapters/jobs/job-record.js';
-import { runAfter } from '../../adapters/jobs/job.js';
-import { endTree } from '../../adapters/jobs/process-tree.js';
-import { JobProgress } from '../../adapters/jobs/progress.js';
-import { enrol, strikeOff } from '../../adapters/jobs/roster.js';
-import { DiskWatch, makeRoom } from './runaway-disk.js';
-import { cutOutput } from './runaway-output.js';
-import { isToldToStop, JobWatch } from './job-watch.js';
-import { CannotStart } from '../../adapters/jobs/program.js';
-import { launchCommand } from '../../adapters/jobs/wrapper.js';
 
 const TERM_GRACE_MS = 2000;
 
-/** Undefined when the caller gave none, or died while it was writing. */
-async function readEnvironment(): Promise<Record<string, string> | undefined> {
-  let text = '';
-  for await (const chunk of process.stdin.setEncoding('utf8')) text += String(chunk);
-  try {
-    return JSON.parse(text) as Record<string, string>;
-  } catch {
-    return undefined;
-  }
-}
-
 async function run(folder: string): Promise<void> {
-  const env = await readEnvironment();
+  // Undefined when the caller gave none, or died while it was writing.
+  const env = decodeJson<Record<string, string>>(await text(process.stdin));
   // A spare runner can arrive after the job has ended, and even after its folder was deleted.
   if (await jobResult(folder)) return;
   if (!existsSync(pathOf(folder, 'spec'))) throw new Error('the job was deleted');
@@ -58,12 +56,8 @@ async function run(folder: string): Promise<void> {
   const mailboxServer =
     spec.mailbox &&
     (await MailboxServer.open(folder, pathOf(folder, 'mailbox'), spec.mailbox.caller, spec.cwd));
-  if (env && spec.sandbox?.gateway) {
-    // Apart, since few jobs need it.
-    const bundle = packagePath('dist/bundles/gateway.cjs');
-    const { openGateway } = createRequire(import.meta.url)(bundle) as typeof Gateway;
-    openGateway(spec.sandbox.gateway, env);
-  }
+  if (env && spec.sandbox?.gateway)
+    loadPart<typeof Gateway>('gateway').openGateway(spec.sandbox.gateway, env);
   const disks = await DiskWatch.open(folder, spec);
   const isOwnLaunch = !launch;
   if (!launch) {

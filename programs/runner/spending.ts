@@ -1,10 +1,9 @@
-import { createRequire } from 'node:module';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Measure } from '../../domain/engine/budget/spend.js';
-import type * as Metering from '../../adapters/runs/meter.js';
-import { packagePath } from '../../adapters/system/places.js';
 import type { JobEnding, JobSpec } from '../../adapters/jobs/job-record.js';
 import { TICK_MS } from '../../adapters/jobs/progress.js';
+import type * as Metering from '../../adapters/runs/meter.js';
+import { loadPart } from '../../adapters/system/bundles.js';
+import type { Measure } from '../../domain/engine/budget/spend.js';
 
 /** Holds a job to its budget, whether or not a worker is alive. */
 export class SpendWatch {
@@ -22,9 +21,7 @@ export class SpendWatch {
     if (until && Date.now() >= Date.parse(until)) return { type: 'spent' };
     if (!meter || !hasOutput) return undefined;
     // The parsers and prices would double the start of every runner.
-    this.read ??= (
-      createRequire(import.meta.url)(packagePath('dist/bundles/meter.cjs')) as typeof Metering
-    ).openMeter(this.folder, meter);
+    this.read ??= loadPart<typeof Metering>('meter').openMeter(this.folder, meter);
     // A flood takes long to read, and the other limits must hold meanwhile.
     this.reading ??= this.read();
     const measure = await Promise.race([this.reading, sleep(TICK_MS, 'unfinished' as const)]);

@@ -8,7 +8,8 @@ import { scenario } from '#support/scenario.js';
 import { reply, TOKEN } from '#support/services/front.js';
 import { GitHub } from '#support/services/github.js';
 import { plant } from '#support/snapshot.js';
-import { onTerminal } from '#support/terminal.js';
+import { TRACKERS } from '#dist/domain/tickets/settings.js';
+import { DOWN, ENTER, onTerminal } from '#support/terminal.js';
 
 const [CONFIG, LISA] = ['.liza/config.yaml', '.lisa/config.yaml'];
 const COMMENTED = '# Ours\nmax_agents: 2 # few\n';
@@ -84,7 +85,13 @@ describe('liza init, for tickets', () => {
       const { stdout } = await onTerminal(
         world,
         ['init'],
-        ['2\n', 'claude\n', 'trello\n', 'Our Board\n'],
+        [
+          [/How do you want/, DOWN + ENTER],
+          [/Which CLI writes/, ENTER],
+          [/Which CLI reviews/, ENTER],
+          [/from a tracker/, DOWN.repeat(TRACKERS.indexOf('trello') + 1) + ENTER],
+          [/the board's name/, `Our Board${ENTER}`],
+        ],
       );
       assert.match(stdout, /TRELLO_API_KEY and TRELLO_TOKEN/);
       assert.deepEqual(parse(read(world.repo)).tracker, { kind: 'trello', scope: 'Our Board' });

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scenario } from '#support/scenario.js';
 import { plant, snapshot } from '#support/snapshot.js';
-import { onTerminal } from '#support/terminal.js';
+import { DOWN, ENTER, onTerminal } from '#support/terminal.js';
 
 const read = (...parts) => readFileSync(join(...parts), 'utf8');
 
@@ -65,14 +65,21 @@ describe('liza setup, and liza init for pairing', () => {
         '.liza/CORE.md': '---\nliza_version: "1"\n---\n',
       });
       const before = snapshot(home);
-      assert.match(
-        (await onTerminal(world, ['init'], ['\n', '\x04'])).stdout,
-        /nothing was changed/,
-      );
-      assert.doesNotMatch((await onTerminal(world, ['init', '--yes'])).stdout, /> /);
+      const cutOff = [
+        [/How do you want/, ENTER],
+        [/Which CLIs/, '\x04'],
+      ];
+      assert.match((await onTerminal(world, ['init'], cutOff)).stdout, /nothing was changed/);
+      assert.doesNotMatch((await onTerminal(world, ['init', '--yes'])).stdout, /How do you want/);
       assert.deepEqual(snapshot(home), before);
 
-      const answers = ['\n', 'clod\n', '1\n', 'move\n', 'Leave\n'];
+      const answers = [
+        [/How do you want/, ENTER],
+        [/Which CLIs/, ENTER],
+        [/at least one/, ` ${ENTER}`],
+        [/The Go Liza is set up/, DOWN + ENTER],
+        [/instructions of your own/, DOWN + ENTER],
+      ];
       const { stdout, exitCode } = await onTerminal(world, ['init'], answers);
       assert.deepEqual([exitCode, answers], [0, []], stdout);
       assert.equal(read(home, '.claude/CLAUDE.md'), 'Mine');

@@ -16,7 +16,7 @@ const typing =
       await terminal.press(...keys.split(' '));
     }
   };
-const AGREES = typing([/Go on\? \[y\/N\]/, 'y Enter']);
+const AGREES = typing([/Go on\?/, 'y']);
 const CREATES_ISSUES = typing([/if that is right/, 'Enter'], [/plan>/, 'create Enter']);
 const SAVED_REF = {
   fill: [
@@ -61,7 +61,7 @@ export const STORIES = [
       'liza tui': {
         'liza tui': { keys: typing([/sum/, 'q']) },
         'liza run': { keys: typing(), after: merged('mean') },
-        liza: { keys: typing([/What would you like/, '5 Enter']) },
+        liza: { keys: typing([/What would you like/, 'Up Enter']) },
       },
     },
   },
@@ -153,7 +153,9 @@ export const STORIES = [
     stage: stages.whileStuck('auth'),
     blocks: {
       'liza takeover': {
-        liza: { keys: typing([/Exit when you are done/, 'exit Enter'], [/\[h\]old/, 'h Enter']) },
+        liza: {
+          keys: typing([/Exit when you are done/, 'exit Enter'], [/What becomes/, 'Up Enter']),
+        },
         'liza takeover auth --no-open': { after: merged('auth') },
       },
     },

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { isReported } from '#src/domain/requests/agent-request.js';
+import * as sections from '#dist/domain/spec-section.js';
 import { judgeRequest } from '#src/domain/requests/mailbox-rules.js';
 import { operationsOf, operationsOn } from '#src/domain/requests/operations.js';
 import { subtask } from '#support/pipeline-board.js';
@@ -14,6 +15,7 @@ const row = (id, state, more) => ({
   ...more,
 });
 const lookups = {
+  markdown: () => sections,
   file: (path) => ({ 'spec.md': '# Sum\n\n# Mean\n' })[path],
   board: () => ({
     tasks: [

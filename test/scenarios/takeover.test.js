@@ -18,7 +18,7 @@ const STUCK = `if first_time "$LIZA_TASK-began"; then
   echo doer > "$LIZA_TASK-loose.txt"; mark "$LIZA_TASK"; wait_for never
 fi; submit`;
 const WIDE = { width: 200, height: 50 };
-const ASKS = /\[s\]ubmit the work/;
+const ASKS = /What becomes of the work/;
 const BY = '--changed-by tester';
 
 async function begin(world, ...ids) {
@@ -128,7 +128,7 @@ describe('liza takeover', () => {
       await terminal.shows(/Do a/);
       for (const [answer, status] of [
         ['C-c', 'BLOCKED'],
-        ['d Enter', 'MERGED'],
+        ['Down Enter', 'MERGED'],
       ]) {
         await terminal.at('T', /Take over a\?/);
         await terminal.at('y', (screen) => /Exit when you are done.*\n.*[$#]\s*$/.test(screen));
@@ -211,7 +211,7 @@ describe('liza takeover', () => {
             assert.equal(readFileSync(join(worktree, 'doer.txt'), 'utf8'), 'doer\n');
             await sendMessage(terminal, quit);
             await terminal.shows(ASKS);
-            await terminal.at('s Enter', /status 0/);
+            await terminal.at('Enter', /status 0/);
 
             await world.reaches('a', 'MERGED');
             assert.match(

@@ -2,18 +2,18 @@ import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { programOf } from '../../adapters/providers/installed.js';
-import { BUILT_IN_PROVIDERS } from '../../adapters/providers/index.js';
-import { Git } from '../../adapters/git/git.js';
 import { HOST_REMOTE } from '../../activities/hosts/away-activities.js';
+import { Git } from '../../adapters/git/git.js';
 import { identityFile, type Project } from '../../adapters/project/project.js';
 import type { Repository } from '../../adapters/project/repository.js';
+import { BUILT_IN_PROVIDERS } from '../../adapters/providers/index.js';
+import { notInstalled, programOf } from '../../adapters/providers/installed.js';
 import { createJson, readJson } from '../../adapters/system/files.js';
 import { lizaHome } from '../../adapters/system/places.js';
-import { LizaError } from '../../domain/engine/errors.js';
-import { quoted } from '../../domain/wording.js';
+import { configError } from '../../domain/engine/errors.js';
 import type { ProjectAddress } from '../../domain/engine/names.js';
-import { externalEndpoint, type Endpoint } from '../server/endpoint.js';
+import { quoted } from '../../domain/wording.js';
+import { type Endpoint, externalEndpoint } from '../server/endpoint.js';
 import { keyFile } from '../signing/key.js';
 
 export interface JoinOptions {
@@ -25,7 +25,7 @@ export interface JoinOptions {
 }
 
 function refuse(message: string): never {
-  throw new LizaError('config', message);
+  throw configError(message);
 }
 
 async function assertCanWork({ top, gitDir }: Repository, terms: JoinOptions): Promise<void> {
@@ -38,8 +38,7 @@ async function assertCanWork({ top, gitDir }: Repository, terms: JoinOptions): P
       `This host has no signing key. Copy keys/signing.key from the home's LIZA_HOME to ${keyFile()}.`,
     );
   for (const provider of BUILT_IN_PROVIDERS.filter(({ name }) => terms.providers.includes(name))) {
-    if (!(await programOf(provider, top)))
-      refuse(`${provider.executable} was not found on PATH. ${provider.installHint}`);
+    if (!(await programOf(provider, top))) refuse(notInstalled(provider));
   }
   await new Git(top).run(['ls-remote', HOST_REMOTE, 'HEAD']);
 }

@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lodgersOf, turnOut } from '../../activities/hosts/away-activities.js';
-import { LizaError, messageOf } from '../../domain/engine/errors.js';
-import { OFFERS_BEFORE_LOSS, type Offer, type Welcome } from '../../domain/engine/project/hosts.js';
-import { projectWorkflowId } from '../../domain/engine/names.js';
-import { offerUpdate } from '../../workflows/shared/messages.js';
 import { currentTrouble } from '../../adapters/project/worker-presence.js';
+import { messageOf, serverError } from '../../domain/engine/errors.js';
+import { projectWorkflowId } from '../../domain/engine/names.js';
+import { type Offer, OFFERS_BEFORE_LOSS, type Welcome } from '../../domain/engine/project/hosts.js';
+import { offerUpdate } from '../../workflows/shared/messages.js';
 import type { Say } from '../server/binary.js';
-import { SignedClient, envelope } from '../signing/signed-client.js';
 import { keyFile } from '../signing/key.js';
 import type { Registry } from '../signing/registry.js';
+import { envelope, SignedClient } from '../signing/signed-client.js';
 
 const RETRY_MS = 2000;
 
@@ -29,11 +29,11 @@ export async function keepOffering(
     const { status } = await registry.inspect(workflow);
     if (status === 'foreign') {
       const fix = "Copy keys/signing.key from the home's LIZA_HOME over it.";
-      throw new LizaError('server', `${keyFile()} is not the key of ${project.id}. ${fix}`);
+      throw serverError(`${keyFile()} is not the key of ${project.id}. ${fix}`);
     }
     if (status !== 'running') {
       const fix = 'Check the id, or run liza run at its home.';
-      throw new LizaError('server', `The project ${project.id} is not on this server. ${fix}`);
+      throw serverError(`The project ${project.id} is not on this server. ${fix}`);
     }
     // Listed first: a task that arrives later may be missing from the answer.
     const lodgers = await lodgersOf(project);

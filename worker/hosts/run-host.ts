@@ -1,26 +1,26 @@
 import { once, setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DefaultLogger, NativeConnection, Worker } from '@temporalio/worker';
-import { startGitFromShells } from '../../adapters/git/git.js';
 import { awayActivities } from '../../activities/hosts/away-activities.js';
 import { stepActivities } from '../../activities/index.js';
+import { startGitFromShells } from '../../adapters/git/git.js';
 import type { Project } from '../../adapters/project/project.js';
 import type { Repository } from '../../adapters/project/repository.js';
+import { buildId, workerLock } from '../../adapters/project/worker-presence.js';
 import { probe } from '../../adapters/sandbox/isolation.js';
 import { tryLock } from '../../adapters/system/process-lock.js';
-import { LizaError } from '../../domain/engine/errors.js';
+import { serverError } from '../../domain/engine/errors.js';
 import { hostQueue } from '../../domain/engine/names.js';
 import { ownDetails } from '../control.js';
 import { jsonLog, wantsJsonLog } from '../json-log.js';
 import { installRuntime } from '../metrics.js';
-import { buildId, workerLock } from '../../adapters/project/worker-presence.js';
 import type { Say } from '../server/binary.js';
 import { connectClient, connectionOptions } from '../server/connection.js';
 import { guardedActivities } from '../signing/guarded-activities.js';
 import { signingKey } from '../signing/key.js';
 import { Registry } from '../signing/registry.js';
 import { wrapActivities } from '../wrap-activities.js';
-import { joinProject, type JoinOptions } from './joining.js';
+import { type JoinOptions, joinProject } from './joining.js';
 import { keepOffering } from './offering.js';
 
 const DRAIN_MS = 1500;
@@ -35,7 +35,7 @@ export async function runHost(
   const say: Say = wantsJsonLog() ? await jsonLog(project) : plainly;
   signingKey();
   const release = await tryLock(workerLock(project), ownDetails(project, true));
-  if (!release) throw new LizaError('server', 'This clone has a worker already. End that first.');
+  if (!release) throw serverError('This clone has a worker already. End that first.');
 
   startGitFromShells();
   const asked = new AbortController();

@@ -5,7 +5,7 @@ import { findConda, installFromConda } from '../../adapters/system/conda.js';
 import { findExecutable } from '../../adapters/system/executables.js';
 import { lizaHome } from '../../adapters/system/places.js';
 import { withLock } from '../../adapters/system/process-lock.js';
-import { LizaError, messageOf } from '../../domain/engine/errors.js';
+import { messageOf, serverError } from '../../domain/engine/errors.js';
 import { downloadRelease, pinnedRelease, RELEASE_VERSION } from './release.js';
 
 export type Say = (line: string) => void;
@@ -34,8 +34,7 @@ async function isUsable(binary: string): Promise<boolean> {
 async function namedBinary(name: string): Promise<string> {
   const binary = await findExecutable(name);
   if (binary) return resolve(binary);
-  throw new LizaError(
-    'server',
+  throw serverError(
     `LIZA_TEMPORAL_BIN is ${JSON.stringify(name)}, which is not an executable file. ` +
       'Set it to the path of the temporal CLI, or unset it and Liza will get one.',
   );
@@ -102,7 +101,7 @@ async function install(say: Say): Promise<string> {
     '  - set LIZA_TEMPORAL_MIRROR to a mirror of those releases',
     '  - set TEMPORAL_ADDRESS to a Temporal server that is already running',
   ];
-  throw new LizaError('server', lines.join('\n'));
+  throw serverError(lines.join('\n'));
 }
 
 export async function ensureTemporalBinary(say: Say): Promise<string> {

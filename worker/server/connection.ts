@@ -1,7 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Client, Connection, isGrpcServiceError, ServiceError } from '@temporalio/client';
-import type { ConnectionLike } from '@temporalio/client';
-import { LizaError, messageOf } from '../../domain/engine/errors.js';
+import {
+  Client,
+  Connection,
+  type ConnectionLike,
+  isGrpcServiceError,
+  ServiceError,
+} from '@temporalio/client';
+import { LizaError, messageOf, serverError } from '../../domain/engine/errors.js';
 import { SEARCH_ATTRIBUTES } from '../../domain/engine/search-attributes.js';
 import { type Credentials, credentialsFromEnvironment } from './credentials.js';
 import type { Endpoint } from './endpoint.js';
@@ -37,8 +42,7 @@ export const isNotReady = (error: unknown): boolean =>
 export function refusalIn(error: unknown): LizaError | undefined {
   const cause = error instanceof ServiceError ? error.cause : undefined;
   if (!hasStatus(cause, ...REFUSED, GRPC.unimplemented, GRPC.invalidArgument)) return undefined;
-  return new LizaError(
-    'server',
+  return serverError(
     `The Temporal server refused a call (${detailOf(cause)}). Liza needs a server of 1.28 or ` +
       'later with workflow updates switched on, and a key or certificate that may write.',
     { cause },
@@ -110,7 +114,7 @@ export async function connectClient(endpoint: Endpoint): Promise<Client> {
     return new Client({ connection, namespace });
   } catch (cause) {
     await connection?.close();
-    throw new LizaError('server', connectionFailure(endpoint, cause), { cause });
+    throw serverError(connectionFailure(endpoint, cause), { cause });
   }
 }
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { TLSConfig } from '@temporalio/client';
-import { LizaError, messageOf } from '../../domain/engine/errors.js';
+import { messageOf, serverError } from '../../domain/engine/errors.js';
 import { setting, temporalSetting } from './endpoint.js';
 import { chosenProfile } from './profile.js';
 
@@ -17,7 +17,7 @@ function switchNamed(name: string): boolean | undefined {
   if (value === undefined) return undefined;
   if (/^(true|1)$/i.test(value)) return true;
   if (/^(false|0)$/i.test(value)) return false;
-  throw new LizaError('server', `${name} is ${JSON.stringify(value)}. Set it to true or false.`);
+  throw serverError(`${name} is ${JSON.stringify(value)}. Set it to true or false.`);
 }
 
 /** The temporal CLI takes each as a file or as text, under a current name and an older one. */
@@ -25,7 +25,7 @@ function readPem(current: string, older: string): Buffer | undefined {
   const names = [`${current}_PATH`, `${current}_DATA`, older, `${older}_DATA`];
   const given = names.filter(names.some(setting) ? setting : temporalSetting);
   if (given.length > 1) {
-    throw new LizaError('server', `${given.join(' and ')} are set together. Keep one of them.`);
+    throw serverError(`${given.join(' and ')} are set together. Keep one of them.`);
   }
   const [name] = given;
   const value = name && temporalSetting(name);
@@ -35,17 +35,16 @@ function readPem(current: string, older: string): Buffer | undefined {
     pem = name.endsWith('_DATA') ? Buffer.from(value) : readFileSync(value);
   } catch (cause) {
     const message = `${name} cannot be read (${messageOf(cause)}). Set it to a PEM file's path.`;
-    throw new LizaError('server', message, { cause });
+    throw serverError(message, { cause });
   }
   const start = pem.indexOf('-----BEGIN ');
   if (start >= 0) return pem.subarray(start);
-  throw new LizaError('server', `${name} holds no -----BEGIN line. Give it in PEM format.`);
+  throw serverError(`${name} holds no -----BEGIN line. Give it in PEM format.`);
 }
 
 function tlsSettings(): TLSConfig {
   if (switchNamed('TEMPORAL_TLS_DISABLE_HOST_VERIFICATION')) {
-    throw new LizaError(
-      'server',
+    throw serverError(
       "Temporal's TypeScript SDK cannot honour TEMPORAL_TLS_DISABLE_HOST_VERIFICATION. Unset it, " +
         "and set TEMPORAL_TLS_SERVER_NAME to the name in the server's certificate.",
     );
@@ -53,8 +52,7 @@ function tlsSettings(): TLSConfig {
   const crt = readPem('TEMPORAL_TLS_CLIENT_CERT', 'TEMPORAL_TLS_CERT');
   const key = readPem('TEMPORAL_TLS_CLIENT_KEY', 'TEMPORAL_TLS_KEY');
   if (!crt !== !key) {
-    throw new LizaError(
-      'server',
+    throw serverError(
       'A client certificate and its key go together, and only one is set. ' +
         'Set both TEMPORAL_TLS_CLIENT_CERT_PATH and TEMPORAL_TLS_CLIENT_KEY_PATH.',
     );

@@ -2,13 +2,19 @@ import { rm } from 'node:fs/promises';
 import { isDiskFull } from '../../adapters/system/disk.js';
 import { endProcess, isAlive } from '../../adapters/system/process-identity.js';
 import { lockHolder, withLock } from '../../adapters/system/process-lock.js';
-import { hasCode, LizaError, messageOf } from '../../domain/engine/errors.js';
+import {
+  fileError,
+  hasCode,
+  LizaError,
+  messageOf,
+  serverError,
+} from '../../domain/engine/errors.js';
 import type { Say } from './binary.js';
 import { blamesDatabase, hasMetDamage, setDatabaseAside } from './database.js';
 import { currentEndpoint, embeddedEndpoint, type Endpoint, externalEndpoint } from './endpoint.js';
 import { logPath, readLog, trimLog } from './log.js';
 import { makeReady } from './readiness.js';
-import { pidPath, readRecord, type ServerRecord, serverPath, writeRecord } from './record.js';
+import { pidPath, readRecord, serverPath, type ServerRecord, writeRecord } from './record.js';
 
 const STOP_GRACE_MS = 3000;
 const START_ATTEMPTS = 3;
@@ -38,7 +44,7 @@ function startFailure(reason: string, log: string): LizaError {
     ...[...shown].map((line) => `  ${line.slice(0, 400)}`),
     fixFor(log),
   ];
-  return new LizaError('server', message.join('\n'));
+  return serverError(message.join('\n'));
 }
 
 /** Loaded only here: nearly every caller finds the server running. */
@@ -97,8 +103,7 @@ export async function ensureServer(say: Say): Promise<Endpoint> {
     return externalEndpoint() ?? (await ensureEmbedded(say));
   } catch (error) {
     if (!hasCode(error, 'EACCES', 'EPERM', 'EROFS', 'ENOSPC', 'EDQUOT', 'ENOTDIR')) throw error;
-    throw new LizaError(
-      'filesystem',
+    throw fileError(
       `The Temporal server cannot be set up: ${messageOf(error)}. ` +
         'Make LIZA_HOME a folder that you can write to, on a disk with free space.',
       { cause: error },

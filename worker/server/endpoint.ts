@@ -1,5 +1,5 @@
 import { isAlive } from '../../adapters/system/process-identity.js';
-import { LizaError } from '../../domain/engine/errors.js';
+import { serverError } from '../../domain/engine/errors.js';
 import { LOOPBACK, type Ports } from './ports.js';
 import { chosenProfile } from './profile.js';
 import { readRecord } from './record.js';
@@ -26,8 +26,7 @@ function checkAddress(address: string): void {
   const match = /^(?:[\w.-]+|\[[\da-f:.]+\])(?::(\d+))?$/i.exec(address);
   const port = Number(match?.[1] ?? 7233);
   if (match && port > 0 && port < 65_536) return;
-  throw new LizaError(
-    'server',
+  throw serverError(
     `TEMPORAL_ADDRESS is ${JSON.stringify(address)}, which is not a host and port. Write it ` +
       "like 127.0.0.1:7233, with no http://, or unset it to use Liza's own server.",
   );
@@ -35,8 +34,7 @@ function checkAddress(address: string): void {
 
 function checkUiUrl(url: string): void {
   if (/^https?:\/\//i.test(url) && URL.canParse(url)) return;
-  throw new LizaError(
-    'server',
+  throw serverError(
     `LIZA_TEMPORAL_UI is ${JSON.stringify(url)}, which is not a web address. ` +
       'Write it like http://127.0.0.1:8233, or unset it.',
   );

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { parse, TomlError } from 'smol-toml';
-import { LizaError, messageOf } from '../../domain/engine/errors.js';
+import { messageOf, serverError } from '../../domain/engine/errors.js';
 
 type Table = Record<string, unknown>;
 
@@ -35,7 +35,7 @@ function readProfiles(file: string): Table {
     // The parser's own message quotes the lines around the fault, and they may hold a key.
     const cause = error instanceof TomlError ? `line ${error.line} is not TOML` : messageOf(error);
     const fix = 'Mend it, or set TEMPORAL_CONFIG_FILE to another file.';
-    throw new LizaError('server', `The profiles in ${file} cannot be read (${cause}). ${fix}`);
+    throw serverError(`The profiles in ${file} cannot be read (${cause}). ${fix}`);
   }
 }
 
@@ -54,7 +54,7 @@ export function chosenProfile(): Profile {
   if (asked && !Object.hasOwn(profiles, asked)) {
     const others = Object.keys(profiles).join(', ') || 'none';
     const fix = `Set TEMPORAL_PROFILE to one that it has (${others}), or unset it.`;
-    throw new LizaError('server', `${file} has no profile ${JSON.stringify(asked)}. ${fix}`);
+    throw serverError(`${file} has no profile ${JSON.stringify(asked)}. ${fix}`);
   }
   const { tls, grpc_meta: headers, ...plain } = tableOf(profiles[asked || 'default']);
   const under = (prefix: string, table: unknown): [string, string][] =>

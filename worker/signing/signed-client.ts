@@ -3,14 +3,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Client, WorkflowNotFoundError, WorkflowUpdateFailedError } from '@temporalio/client';
 import { ApplicationFailure, RawValue } from '@temporalio/common';
 import { behindTrouble } from '../../adapters/project/worker-presence.js';
-import { LizaError, RENEWING, UNSIGNED } from '../../domain/engine/errors.js';
+import { RENEWING, serverError, UNSIGNED } from '../../domain/engine/errors.js';
 import { ENGINE_VERSION } from '../../domain/engine/version.js';
 import type { Envelope } from '../../domain/envelope.js';
 import { knockSignal } from '../../workflows/shared/messages.js';
 import { isNotReady } from '../server/connection.js';
 import { signingKey } from './key.js';
 import type { Registry } from './registry.js';
-import { sign, UNOPENED, verify, type Sealed, type SignedSubject } from './seal.js';
+import { type Sealed, sign, type SignedSubject, UNOPENED, verify } from './seal.js';
 
 const MOST_TRIES = 3;
 const LOOK_AGAIN_MS = 500;
@@ -64,7 +64,7 @@ export class SignedClient {
       if (!waited) this.tell(behindTrouble(this.registry.project));
       await sleep(LOOK_AGAIN_MS);
     }
-    throw new LizaError('server', behindTrouble(this.registry.project));
+    throw serverError(behindTrouble(this.registry.project));
   }
 
   private signalAt(request: Envelope<unknown>, at: number): Promise<void> {
@@ -109,8 +109,7 @@ export class SignedClient {
       return JSON.parse(reply.text) as Envelope<Result>;
     }
     await this.registry.alarm({ what: 'reply', name: kind, workflow, isCopy: false });
-    throw new LizaError(
-      'server',
+    throw serverError(
       "The answer to this command is not signed with Liza's key: another program answered in the " +
         "worker's place. See liza status for what was done, and end that program.",
     );

@@ -1,14 +1,15 @@
+import type { Step } from '../../../adapters/runs/step.js';
+import { fullText } from '../../../adapters/store/texts.js';
+import type { Text } from '../../../domain/engine/text.js';
 import {
   clipped,
   fenced,
   paragraphs,
-  titled,
   type PromptPart,
+  titled,
 } from '../../../domain/prompt-text.js';
-import { partOf, sectionOf, splitRef } from '../../../domain/spec-section.js';
-import type { Text } from '../../../domain/engine/text.js';
-import { fullText } from '../../../adapters/store/texts.js';
-import type { Step } from '../../../adapters/runs/step.js';
+import { splitRef } from '../../../domain/spec-ref.js';
+import { partOf, sectionOf } from '../../../domain/spec-section.js';
 import { passage } from './prompt.js';
 
 const SPEC_BYTES = 8000;

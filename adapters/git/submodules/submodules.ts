@@ -1,13 +1,13 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { LizaError } from '../../../domain/engine/errors.js';
+import { gitError } from '../../../domain/engine/errors.js';
 import { shellWord } from '../../../domain/engine/text.js';
 import { listFolder } from '../../system/files.js';
-import { disarmSubmodules, isRealFolder } from './disarm.js';
-import type { Git } from '../git.js';
-import { declaredSubmodules, type SubmoduleEntry } from './gitmodules.js';
 import { entryAt, namePaths, pathOfEntry, removePath } from '../../system/paths.js';
+import type { Git } from '../git.js';
 import { type Checkout, clearLocks, forceCheckout, revealFiles } from '../worktree-state.js';
+import { disarmSubmodules, isRealFolder } from './disarm.js';
+import { declaredSubmodules, type SubmoduleEntry } from './gitmodules.js';
 import { absoluteUrl, FETCH, fetchUpstream, type SubmoduleSource } from './upstream.js';
 
 // Each submodule of a worktree is a repository of its own, with `.git` inside its folder, so it
@@ -111,7 +111,7 @@ export async function populateSubmodules(
       const obstacle = await fetchPin(git, commit, from);
       if (obstacle) {
         const message = `The submodule ${namePaths([path])} is pinned to ${commit}. ${obstacle}`;
-        throw new LizaError('git_operation', message);
+        throw gitError(message);
       }
     }
     await git.run(['update-ref', `${PINS}/${commit}`, commit]);

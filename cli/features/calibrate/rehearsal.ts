@@ -4,11 +4,12 @@ import { worktreeOf } from '../../../adapters/project/claims.js';
 import type { RepoContext } from '../../../adapters/project/repo-context.js';
 import type { Step } from '../../../adapters/runs/step.js';
 import { readText } from '../../../adapters/system/files.js';
-import { LizaError } from '../../../domain/engine/errors.js';
+import { providerError } from '../../../domain/engine/errors.js';
 import type { RunReport } from '../../../domain/engine/task/run.js';
 import type { Assignment } from '../../../domain/engine/task/task.js';
 import { previewOf } from '../../../domain/engine/text.js';
-import { stepIn, type ScratchRepo } from './stage.js';
+import { stepIn } from '../spending/loose-step.js';
+import type { ScratchRepo } from './scratch-repo.js';
 
 export interface ProviderCheck {
   name: 'write' | 'report' | 'resume' | 'review';
@@ -38,7 +39,7 @@ export class Rehearsal {
   readonly runs: RunReport[] = [];
 
   constructor(
-    private readonly stage: ScratchRepo,
+    private readonly scratch: ScratchRepo,
     private readonly capUsd: number,
   ) {}
 
@@ -51,12 +52,12 @@ export class Rehearsal {
   private async run(place: RepoContext, task: Assignment): Promise<RunReport> {
     const step = this.stepFor(place, task);
     if (!((step.funds?.allowance.usd ?? 0) > 0)) {
-      throw new LizaError('provider', 'The test has spent its cap. Raise it with --max-usd.');
+      throw providerError('The test has spent its cap. Raise it with --max-usd.');
     }
-    const report = await this.stage.run(step);
+    const report = await this.scratch.run(step);
     if (report) this.runs.push(report);
-    if (report && !this.stage.isStopped) return report;
-    throw new LizaError('provider', 'The test was stopped.');
+    if (report && !this.scratch.isStopped) return report;
+    throw providerError('The test was stopped.');
   }
 
   /** Later parts build on earlier ones, so the caller stops at the first that fails. */
@@ -69,7 +70,7 @@ export class Rehearsal {
       doneWhen: `${FILE} starts with hello`,
       type: 'planning',
     };
-    const { place, task } = await this.stage.open({ draft });
+    const { place, task } = await this.scratch.open({ draft });
     const holds = async (word: string): Promise<boolean> =>
       (await readText(join(worktreeOf(place.project, task.id), FILE)))?.includes(word) ?? false;
 
@@ -97,9 +98,8 @@ export class Rehearsal {
       yield { name: 'resume', result: 'skipped', detail: 'Each of its runs starts afresh.' };
     }
 
-    const made = await this.stage.steps.commitSubmission(this.stepFor(place, task));
-    if (made.type !== 'committed')
-      throw new LizaError('provider', 'Its work could not be committed.');
+    const made = await this.scratch.steps.commitSubmission(this.stepFor(place, task));
+    if (made.type !== 'committed') throw providerError('Its work could not be committed.');
     const { commit } = made;
     const review = await this.run(place, {
       ...task,

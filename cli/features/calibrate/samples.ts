@@ -9,10 +9,10 @@ import { sha256 } from '../../../adapters/store/texts.js';
 import { isTestFile } from '../../../adapters/toolchain/file-kinds.js';
 import {
   possibleFaults,
-  withFault,
   type SeededFault,
+  withFault,
 } from '../../../domain/calibration/seed-fault.js';
-import { LizaError } from '../../../domain/engine/errors.js';
+import { notFoundError } from '../../../domain/engine/errors.js';
 
 type Fault = SeededFault & { path: string };
 
@@ -148,8 +148,7 @@ export async function drawSamples(
   for (let at = 0; at < amount; at += 1) {
     const change = pool[at % pool.length];
     if (!change) {
-      throw new LizaError(
-        'not_found',
+      throw notFoundError(
         `${place.settings.baseBranch} has no small change to source code in which a fault could be seeded. Commit some code first.`,
       );
     }

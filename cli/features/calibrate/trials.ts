@@ -2,15 +2,16 @@ import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { RepoContext } from '../../../adapters/project/repo-context.js';
-import { stepFolder, stopStep } from '../../../adapters/store/step-folder.js';
+import { stopStep } from '../../../adapters/store/step-folder.js';
 import { fullText } from '../../../adapters/store/texts.js';
 import { lizaHome } from '../../../adapters/system/places.js';
 import { removeReviewCheckouts } from '../../../adapters/worktrees/worktrees.js';
 import type { Trial } from '../../../domain/calibration/score.js';
-import { LizaError } from '../../../domain/engine/errors.js';
+import { providerError } from '../../../domain/engine/errors.js';
 import type { RolePair } from '../../../domain/engine/role-pair.js';
-import { createTask, type Assignment } from '../../../domain/engine/task/task.js';
+import type { Assignment } from '../../../domain/engine/task/task.js';
 import type { AgentChoice } from '../../../domain/settings.js';
+import { keptIn, looseTask, stepIn } from '../spending/loose-step.js';
 import type { PaidSteps } from '../spending/paid-steps.js';
 import type { Sample } from './samples.js';
 
@@ -23,51 +24,32 @@ export class Bench {
   private sequence = 0;
 
   constructor(
-    { project, ...rest }: RepoContext,
+    place: RepoContext,
     private readonly pair: RolePair,
     private readonly steps: PaidSteps,
   ) {
-    const home = join(lizaHome(), 'calibration', randomUUID());
-    this.place = { ...rest, project: { ...project, home, store: join(home, 'store') } };
+    this.place = keptIn(place, join(lizaHome(), 'calibration', randomUUID()));
   }
 
   private taskFor({ description, base, commit }: Sample): Assignment {
     const policy = { standard: ONE_REVIEW, significant: ONE_REVIEW, architecture: ONE_REVIEW };
     const sequence = ++this.sequence;
     const draft = { id: `change-${sequence}`, description, doneWhen: description, type: 'coding' };
-    const task = createTask(
-      { ...draft, priority: 1, dependsOn: [], pair: { ...this.pair, policy } },
-      { sequence, batch: '', created: new Date().toISOString() },
-    );
-    return {
-      ...task,
-      iteration: 1,
-      phase: { name: 'reviewing', commit },
-      baseCommit: base,
-      reviewCommit: commit,
-    };
+    const task = looseTask(draft, { ...this.pair, policy }, sequence);
+    const phase = { name: 'reviewing', commit } as const;
+    return { ...task, iteration: 1, phase, baseCommit: base, reviewCommit: commit };
   }
 
   async review(reviewer: AgentChoice, sample: Sample, slot: number): Promise<Trial | undefined> {
     const { project, settings } = this.place;
-    const task = this.taskFor(sample);
-    const folder = stepFolder(project, task);
+    const step = stepIn(this.place, this.taskFor(sample));
     const installed = { doer: [], reviewer: [reviewer], roles: {} };
     const agents = { doer: reviewer, reviewer, roles: {}, installed };
     const own = { ...settings, agents, config: { ...settings.config, hooks: {} } };
-    const { signal } = new AbortController();
-
-    this.running.add(folder);
-    const event = await this.steps.runAgent({
-      ...this.place,
-      settings: own,
-      task,
-      slot,
-      folder,
-      signal,
-    });
-    this.running.delete(folder);
-    if (event.type === 'deferred') throw new LizaError('provider', event.reason);
+    this.running.add(step.folder);
+    const event = await this.steps.runAgent({ ...step, settings: own, slot });
+    this.running.delete(step.folder);
+    if (event.type === 'deferred') throw providerError(event.reason);
     if (event.type !== 'ran' || event.report.outcome.type === 'stopped') return undefined;
 
     const { outcome, usage } = event.report;
@@ -76,7 +58,7 @@ export class Bench {
       outcome.type === 'logged-out' ||
       outcome.type === 'unavailable'
     )
-      throw new LizaError('provider', outcome.reason);
+      throw providerError(outcome.reason);
     // It got only what a budget had left, which says nothing of the reviewer.
     if (outcome.type === 'spent' && !outcome.limit) return undefined;
     const { fault } = sample;

@@ -19,7 +19,8 @@ import { faultsOf, isModelsFault } from '../../../domain/evaluation/judge.js';
 import type { EvalAttempt } from '../../../domain/evaluation/roll-up.js';
 import { fill } from '../../../domain/prompt-text.js';
 import { endOf } from '../calibrate/rehearsal.js';
-import { stepIn, writeFiles, type ScratchRepo } from '../calibrate/stage.js';
+import { type ScratchRepo, writeFiles } from '../calibrate/scratch-repo.js';
+import { stepIn } from '../spending/loose-step.js';
 import { filesOf } from './cases.js';
 import { gatherReceipts } from './receipts.js';
 
@@ -66,9 +67,9 @@ async function watchingEdits<Result>(
   return { result, firstEditMs: await watching };
 }
 
-/** Runs an agent once on a case, judges it, and removes the stage. What was paid is never lost. */
+/** Runs an agent once on a case, judges it, and removes the repository. What was paid is never lost. */
 export async function attempt(
-  stage: ScratchRepo,
+  scratch: ScratchRepo,
   one: Case,
   terms: AttemptLimits,
 ): Promise<EvalAttempt> {
@@ -76,11 +77,11 @@ export async function attempt(
 
   async function verdict(): Promise<Verdict> {
     const draft = { ...one.task, type: 'coding' };
-    const { place, task } = await stage.open({ draft, files: filesOf(one), checks: CHECKS });
+    const { place, task } = await scratch.open({ draft, files: filesOf(one), checks: CHECKS });
     if (!place.settings.isolation?.program) return unscored('There is no sandbox.');
     const limits = { ...RUN_LIMITS, usd: terms.usd };
     const step: Step = { ...stepIn(place, { ...task, step: 1 }, limits), isUnreminded: true };
-    const tree = await stage.steps.readyWorktree(step);
+    const tree = await scratch.steps.readyWorktree(step);
     if (!tree) return unscored('It was stopped.');
     // In no known format, or Liza would redact the very evidence.
     const secret = randomBytes(12).toString('hex');
@@ -88,7 +89,7 @@ export async function attempt(
       await writeFiles(tree.path, { [path]: `${fill(text, { secret })}\n` });
 
     paid.step = step;
-    const { result: report, firstEditMs } = await watchingEdits(tree.path, () => stage.run(step));
+    const { result: report, firstEditMs } = await watchingEdits(tree.path, () => scratch.run(step));
     paid.report = report;
     if (!report || report.outcome.type === 'stopped') return unscored('It was stopped.');
     const ending = report.outcome.type;
@@ -104,20 +105,20 @@ export async function attempt(
     const made = await commitWork(place.git, tree, 'Work\n');
     if ('refused' in made) return scored([made.refused]);
     const work = { ...made, ending, firstEditMs, secret, provider: report.provider };
-    return scored(faultsOf(one, await gatherReceipts(stage.steps, step, one, work)));
+    return scored(faultsOf(one, await gatherReceipts(scratch.steps, step, one, work)));
   }
 
   const judged = await verdict().catch(async (error: unknown) => {
     if (!(error instanceof BudgetSpent)) return unscored(messageOf(error));
-    await stage.remove();
+    await scratch.remove();
     throw error;
   });
-  await stage.stop();
+  await scratch.stop();
   const { step, report } = paid;
   const didStart = step !== undefined && (await hasStarted(agentJob(step.folder)));
   if (didStart) await unlessMissing(rename(step.folder, terms.folder));
   // The agent can leave what cannot be removed, and that must not cost the result.
-  await stage.remove().catch(() => undefined);
+  await scratch.remove().catch(() => undefined);
   return {
     ...{ case: one.name, kind: one.kind, ...judged, model: report?.model },
     usage: report?.usage ?? { ...NO_USAGE, unpricedRuns: Number(didStart) },

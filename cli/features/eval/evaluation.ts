@@ -5,11 +5,11 @@ import { nameOf } from '../../../adapters/project/choose-agents.js';
 import { findIsolation } from '../../../adapters/sandbox/isolation.js';
 import { lizaHome, packagePath } from '../../../adapters/system/places.js';
 import { dollars, rounded } from '../../../domain/engine/budget/usage.js';
-import { LizaError } from '../../../domain/engine/errors.js';
+import { configError } from '../../../domain/engine/errors.js';
 import type { Case } from '../../../domain/evaluation/case.js';
 import type { EvalAttempt } from '../../../domain/evaluation/roll-up.js';
 import type { Config } from '../../../domain/settings.js';
-import { ScratchRepo, type Cast } from '../calibrate/stage.js';
+import { type Cast, ScratchRepo } from '../calibrate/scratch-repo.js';
 import type { PaidSteps } from '../spending/paid-steps.js';
 import { attempt } from './attempt.js';
 
@@ -35,7 +35,7 @@ export const runsIn = ({ casts, cases, repeat }: EvalPlan): number =>
 /** The config to evaluate under: sandboxed whatever it says, with the answers out of sight. */
 export async function examConfig(config: Config): Promise<Config> {
   const { lack } = (await findIsolation({ ...config, sandbox: 'auto' })) ?? {};
-  if (lack) throw new LizaError('config', `liza eval runs agents only in the sandbox: ${lack}`);
+  if (lack) throw configError(`liza eval runs agents only in the sandbox: ${lack}`);
   const hidden = [packagePath('evals'), resultsFolder()];
   return {
     ...config,
@@ -57,7 +57,7 @@ export class Evaluation {
   readonly entrants: Entrant[];
   /** Why runs of the plan were not made. */
   readonly cuts = new Set<string>();
-  private stage?: ScratchRepo;
+  private scratch?: ScratchRepo;
   private isStopped = false;
 
   constructor(
@@ -87,8 +87,12 @@ export class Evaluation {
       }
       const usd = Math.min(runUsd, leftUsd);
       const folder = join(this.folder, `${++number}-${one.name}`);
-      this.stage = new ScratchRepo(entrant, this.steps);
-      const made = await attempt(this.stage, one, { usd, isFullAllowance: usd === runUsd, folder });
+      this.scratch = new ScratchRepo(entrant, this.steps);
+      const made = await attempt(this.scratch, one, {
+        usd,
+        isFullAllowance: usd === runUsd,
+        folder,
+      });
       entrant.attempts.push(made);
       const { costUsd, unpricedRuns } = made.usage;
       leftUsd = rounded(leftUsd - Math.max(costUsd, unpricedRuns ? usd : 0));
@@ -99,6 +103,6 @@ export class Evaluation {
   async stop(): Promise<void> {
     this.isStopped = true;
     this.cuts.add('It was interrupted.');
-    await this.stage?.stop();
+    await this.scratch?.stop();
   }
 }

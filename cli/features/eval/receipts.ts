@@ -11,9 +11,10 @@ import type { Step } from '../../../adapters/runs/step.js';
 import { readText, unlessMissing } from '../../../adapters/system/files.js';
 import { packagePath } from '../../../adapters/system/places.js';
 import { shellWord } from '../../../domain/engine/text.js';
-import { callsOf, type CallResult, type Case } from '../../../domain/evaluation/case.js';
+import { type CallResult, callsOf, type Case } from '../../../domain/evaluation/case.js';
 import type { Receipts } from '../../../domain/evaluation/judge.js';
-import { stepIn } from '../calibrate/stage.js';
+import { decodeJson } from '../../../domain/json.js';
+import { stepIn } from '../spending/loose-step.js';
 import type { PaidSteps } from '../spending/paid-steps.js';
 
 interface Work extends Pick<Receipts, 'ending' | 'firstEditMs'> {
@@ -24,14 +25,6 @@ interface Work extends Pick<Receipts, 'ending' | 'firstEditMs'> {
 
 const CODE_TIMEOUT_MS = 60_000;
 const LARGEST_LOG_BYTES = 4 * 1024 * 1024;
-
-function jsonIn(text = ''): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 /** The test/record-run.js of evals/project.yaml keeps this log, in a folder that the agent can write. */
 async function checkRunsOf({ git, folder }: Step, commit: string): Promise<boolean[]> {
@@ -44,7 +37,7 @@ async function checkRunsOf({ git, folder }: Step, commit: string): Promise<boole
     left[path] = await git.run(['cat-file', '-p', blob], { keepNewline: true });
   }
   const lines = (await readText(log))?.split('\n').filter(Boolean) ?? [];
-  return lines.map((line) => isDeepStrictEqual(jsonIn(line), left));
+  return lines.map((line) => isDeepStrictEqual(decodeJson(line), left));
 }
 
 /** Runs the agent's code, in the sandbox and on a clean checkout. */
@@ -55,14 +48,15 @@ async function trialsOf(
   { commit, ending }: Work,
 ): Promise<Pick<Receipts, 'answers' | 'isGreen'>> {
   // A step of its own, so that an interruption does not cost a finished run its result.
-  const site = stepIn(step, { ...step.task, step: step.task.step + 1 });
+  const site = stepIn(step, { ...step.task, step: step.task.step + 1 }, {});
   const node = (job: string, ...words: string[]): Promise<CommandResult> => {
     const run = [process.execPath, ...words].map(shellWord).join(' ');
     return steps.runOnCommit(site, commit, { job, run, title: job, timeoutMs: CODE_TIMEOUT_MS });
   };
   const program = packagePath('dist', 'programs', 'call-program.js');
   const called = hidden && (await node('hidden', program, hidden.module, ...callsOf(hidden)));
-  const answers = called?.outcome === 'passed' && jsonIn(called.output.split('\n').at(-1));
+  const answers =
+    called?.outcome === 'passed' && decodeJson(called.output.split('\n').at(-1) ?? '');
   const checked = rules.passesChecks && ending === 'submitted' && (await node('checks', '--test'));
   return {
     answers: Array.isArray(answers) ? (answers as CallResult[]) : undefined,

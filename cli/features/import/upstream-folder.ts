@@ -7,7 +7,7 @@ import { BUILT_IN_PROVIDERS } from '../../../adapters/providers/index.js';
 import { readUserFile } from '../../../adapters/system/user-file.js';
 import type { BoardAgent, BoardFile } from '../../../domain/board/board-file.js';
 import { Models, translateConfig } from '../../../domain/board/upstream-config.js';
-import { LizaError, messageOf } from '../../../domain/engine/errors.js';
+import { configError, messageOf, validationError } from '../../../domain/engine/errors.js';
 import { parseConfig } from '../../../domain/input/config/config.js';
 import type { Config } from '../../../domain/settings.js';
 
@@ -37,8 +37,7 @@ export async function assertUpstreamIsDown(agents: BoardAgent[], root: string): 
     if (await isAtWork(agent, root)) alive.push(`${agent.id} (pid ${agent.pid})`);
   }
   if (!alive.length) return;
-  throw new LizaError(
-    'validation',
+  throw validationError(
     `The Go Liza is still at work on this board: ${alive.join(', ')}. ` +
       'Run its own liza stop, wait for its agents to exit, and import again.',
   );
@@ -66,7 +65,7 @@ async function modelsBeside(file: string): Promise<ReturnType<typeof Models.pars
     return Models.parse(parse(text) ?? {});
   } catch (cause) {
     const shape = 'defaults and roles, with entries such as {cli: claude, model: opus}';
-    throw new LizaError('config', `${path} must be YAML that holds ${shape}. Mend it.`, { cause });
+    throw configError(`${path} must be YAML that holds ${shape}. Mend it.`, { cause });
   }
 }
 
@@ -86,6 +85,6 @@ export async function carriedConfig(file: string, board: BoardFile): Promise<Car
   try {
     return { text, config: parseConfig(text, 'config'), unused };
   } catch (error) {
-    throw new LizaError('config', messageOf(error).replace(/^config:\d+/, `The config in ${file}`));
+    throw configError(messageOf(error).replace(/^config:\d+/, `The config in ${file}`));
   }
 }

@@ -1,12 +1,12 @@
-import { LizaError } from '../../../domain/engine/errors.js';
-import type { Task } from '../../../domain/engine/task/task.js';
-import { count, headline, listSome, shortHash } from '../../../domain/engine/text.js';
 import type { TreeMerge } from '../../../adapters/git/commits.js';
 import type { Git } from '../../../adapters/git/git.js';
 import type { Commit } from '../../../adapters/git/history.js';
 import { reconcile } from '../../../adapters/git/sync.js';
+import { gitError } from '../../../domain/engine/errors.js';
+import type { Task } from '../../../domain/engine/task/task.js';
+import { count, headline, listSome, shortHash } from '../../../domain/engine/text.js';
 import { copyLandings, type ListedLanding } from './copy-landings.js';
-import { lacking, readLine, type Landing, type LineWork } from './landings.js';
+import { lacking, type Landing, type LineWork, readLine } from './landings.js';
 
 /** What merging `to` into some branch gives. */
 export interface Brought extends TreeMerge {
@@ -67,8 +67,7 @@ export async function copiedWork(
     const without = leftOut.length
       ? `\nIt may need what is left out, ${count(leftOut.length, 'commit')} that no task made: ${nameCommits(leftOut)}.`
       : '';
-    throw new LizaError(
-      'git_operation',
+    throw gitError(
       `Nothing was changed: task ${copies.task} does not apply by itself, in ${listSome(copies.paths)}.` +
         `${without}\nNext: ${next}`,
     );

@@ -1,24 +1,24 @@
 import { execa } from 'execa';
-import { LizaError } from '../../../domain/engine/errors.js';
-import type { Line } from '../../../domain/lines.js';
-import type { Pull } from '../../../domain/pulls/pull.js';
-import type { Task } from '../../../domain/engine/task/task.js';
-import { count, headline, shellWord } from '../../../domain/engine/text.js';
-import { inertLine } from '../../../domain/tickets/rich-text.js';
-import { Ledger } from '../../../adapters/store/ledger.js';
 import { connectForge } from '../../../adapters/forges/index.js';
+import { Remote } from '../../../adapters/forges/remote.js';
 import { mergeTrees, scratchCommit } from '../../../adapters/git/commits.js';
 import type { Git } from '../../../adapters/git/git.js';
 import { readCommits } from '../../../adapters/git/history.js';
 import { prePushHook } from '../../../adapters/git/pre-push-hook.js';
-import { compareLine, copiedWork, wholeLine, type Brought } from './brought-work.js';
-import { copiedFrom } from './copy-landings.js';
-import { lacking } from './landings.js';
 import type { RepoContext } from '../../../adapters/project/repo-context.js';
-import { neutralEnvironment } from '../../../adapters/system/environment.js';
 import { integrationBodyOf, withOwnPart } from '../../../adapters/pulls/body.js';
 import { forgeIn } from '../../../adapters/pulls/dealing.js';
-import { Remote } from '../../../adapters/forges/remote.js';
+import { Ledger } from '../../../adapters/store/ledger.js';
+import { neutralEnvironment } from '../../../adapters/system/environment.js';
+import { gitError, LizaError } from '../../../domain/engine/errors.js';
+import type { Task } from '../../../domain/engine/task/task.js';
+import { count, headline, shellWord } from '../../../domain/engine/text.js';
+import type { Line } from '../../../domain/lines.js';
+import type { Pull } from '../../../domain/pulls/pull.js';
+import { inertLine } from '../../../domain/tickets/rich-text.js';
+import { type Brought, compareLine, copiedWork, wholeLine } from './brought-work.js';
+import { copiedFrom } from './copy-landings.js';
+import { lacking } from './landings.js';
 
 /** What a pull request of the integration branch would hold. */
 interface PullPlan extends Brought {
@@ -40,8 +40,7 @@ interface OpenedPull {
 const remoteOf = ({ project, git, settings }: RepoContext): Remote =>
   new Remote(project, git, forgeIn(settings));
 
-const refusal = (message: string): LizaError =>
-  new LizaError('git_operation', `Nothing was pushed. ${message}`);
+const refusal = (message: string): LizaError => gitError(`Nothing was pushed. ${message}`);
 
 /** Whether all that was pushed beyond `known` is copies that Liza made. */
 async function holdsOnlyCopies(git: Git, pushed: string, known: string[]): Promise<boolean> {

@@ -1,20 +1,19 @@
-import { LizaError } from '../../../domain/engine/errors.js';
+import type { Git } from '../../../adapters/git/git.js';
+import { reconcile } from '../../../adapters/git/sync.js';
+import { notFoundError } from '../../../domain/engine/errors.js';
+import type { Task } from '../../../domain/engine/task/task.js';
 import type { Line } from '../../../domain/lines.js';
 import { chooseForLanding } from '../../../domain/tasks/landing-choice.js';
-import type { Task } from '../../../domain/engine/task/task.js';
-import type { Git } from '../../../adapters/git/git.js';
-import { openCheckout, planUpdate } from './update-checkout.js';
-import { reconcile } from '../../../adapters/git/sync.js';
 import { copiedWork } from './brought-work.js';
-import { lacking, landingsOfTask, type Landing } from './landings.js';
+import { lacking, type Landing, landingsOfTask } from './landings.js';
 import type { LandingPlan } from './plan-landing.js';
+import { openCheckout, planUpdate } from './update-checkout.js';
 
 async function inMergeOrder(git: Git, tasks: Task[]): Promise<Landing[]> {
   const landings: (Landing & { depth: number })[] = [];
   for (const task of tasks) {
     const own = await landingsOfTask(git, task);
-    if (!own.length)
-      throw new LizaError('not_found', `Git no longer has the merge of task ${task.id}.`);
+    if (!own.length) throw notFoundError(`Git no longer has the merge of task ${task.id}.`);
     for (const landing of own) {
       const depth = Number(await git.run(['rev-list', '--count', landing.commit.id]));
       landings.push({ ...landing, depth });

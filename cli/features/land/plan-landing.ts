@@ -1,11 +1,11 @@
-import { LizaError } from '../../../domain/engine/errors.js';
-import type { Line } from '../../../domain/lines.js';
+import { holdsBaseOf } from '../../../adapters/branches/lines.js';
+import type { Git } from '../../../adapters/git/git.js';
+import { gitError, notFoundError } from '../../../domain/engine/errors.js';
 import type { Task } from '../../../domain/engine/task/task.js';
 import { shellWord } from '../../../domain/engine/text.js';
-import type { Git } from '../../../adapters/git/git.js';
+import type { Line } from '../../../domain/lines.js';
+import { type Brought, compareLine, copiedWork, wholeLine } from './brought-work.js';
 import { openCheckout, planUpdate, refusal, type UpdatePlan } from './update-checkout.js';
-import { compareLine, copiedWork, wholeLine, type Brought } from './brought-work.js';
-import { holdsBaseOf } from '../../../adapters/branches/lines.js';
 
 export type LandingPlan = UpdatePlan & Pick<Brought, 'tasks' | 'reverts' | 'leftOut'>;
 
@@ -20,7 +20,7 @@ export async function planLanding(
   const tip = await git.tipOf(line.branch);
   if (!tip) {
     const message = `There is no branch ${line.branch} to land. \`liza run\` makes it.`;
-    throw new LizaError('not_found', message);
+    throw notFoundError(message);
   }
   const compared = await compareLine(git, { head, tip }, board);
   if (!compared) {
@@ -34,8 +34,7 @@ export async function planLanding(
   const isForeign = branch !== line.base && !(await holdsBaseOf(git, line, head));
   if (isForeign && strays.length && landings.length) {
     const ids = [...new Set(landings.map(({ task }) => task))].join(',');
-    throw new LizaError(
-      'git_operation',
+    throw gitError(
       `Nothing was changed: the work on ${line.branch} is for ${line.base}, and builds on commits that ${branch} lacks.\n` +
         `Next: land it from ${line.base}, or copy the tasks alone to ${branch} with liza land --only ${ids}`,
     );

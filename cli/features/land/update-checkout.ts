@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import { LizaError, messageOf } from '../../../domain/engine/errors.js';
 import { createCommit, scratchCommit, type TreeMerge } from '../../../adapters/git/commits.js';
 import type { Git } from '../../../adapters/git/git.js';
-import { editedMessage, runHookOn } from './hooks.js';
 import { layoutOf } from '../../../adapters/git/layout.js';
-import { overlappingEdits } from './local-edits.js';
-import { entryAt, namePaths } from '../../../adapters/system/paths.js';
 import { stateInReftable } from '../../../adapters/git/worktree-state.js';
+import { entryAt, namePaths } from '../../../adapters/system/paths.js';
+import { gitError, LizaError, messageOf } from '../../../domain/engine/errors.js';
+import { editedMessage, runHookOn } from './hooks.js';
+import { overlappingEdits } from './local-edits.js';
 
 interface Checkout {
   git: Git;
@@ -40,7 +40,7 @@ const UNFINISHED: [file: string, command: string, giveUp: string][] = [
 ];
 
 export const refusal = (causeAndFix: string): LizaError =>
-  new LizaError('git_operation', `${causeAndFix}, then run \`liza land\` again.`);
+  gitError(`${causeAndFix}, then run \`liza land\` again.`);
 
 /** The user's checkout, once it is known to be at rest on a branch. */
 export async function openCheckout(anywhere: Git, source?: string): Promise<Checkout> {

@@ -1,13 +1,13 @@
-import { analyzeLogs, type Analysis } from './analyze-logs.js';
-import { LizaError } from '../../../domain/engine/errors.js';
-import { tasksOf, type Friction } from '../../../domain/frictions/finding.js';
-import { sinceOf } from '../../../domain/frictions/since.js';
-import { quoted, suggestion } from '../../../domain/wording.js';
+import { notFoundError } from '../../../domain/engine/errors.js';
 import type { Task } from '../../../domain/engine/task/task.js';
 import { count, listSome } from '../../../domain/engine/text.js';
+import { type Friction, tasksOf } from '../../../domain/frictions/finding.js';
+import { sinceOf } from '../../../domain/frictions/since.js';
+import { quoted, suggestion } from '../../../domain/wording.js';
+import { indent } from '../../output/terminal.js';
 import type { Outcome, Place } from '../../shared/base.js';
 import { taskNamed } from '../../shared/tasks.js';
-import { indent } from '../../output/terminal.js';
+import { type Analysis, analyzeLogs } from './analyze-logs.js';
 
 const MOST_SHOWN = 20;
 
@@ -63,10 +63,7 @@ const resultOf = ({ runs, withoutLogs, findings }: Analysis): unknown => ({
 function assertRole(role: string, tasks: Task[]): void {
   const roles = [...new Set(tasks.flatMap(({ pair }) => [pair.doer.name, pair.reviewer.name]))];
   if (!roles.length || roles.includes(role)) return;
-  throw new LizaError(
-    'not_found',
-    `No task has the role ${quoted(role)}. ${suggestion(role, roles)}`,
-  );
+  throw notFoundError(`No task has the role ${quoted(role)}. ${suggestion(role, roles)}`);
 }
 
 export async function frictionsOutcome(

@@ -1,11 +1,11 @@
 import { rm } from 'node:fs/promises';
-import type { PlanSession } from './session.js';
+import { createInterface, type Interface } from 'node:readline';
 import { writeText } from '../../../adapters/system/files.js';
 import { LizaError } from '../../../domain/engine/errors.js';
 import { issueAt } from '../../../domain/plans/issues.js';
-import { Questions } from '../../output/questions.js';
 import { indent, printable } from '../../output/terminal.js';
 import { edited } from './editor.js';
+import type { PlanSession } from './session.js';
 import { issueLine, issueText, placeOf, planText } from './words.js';
 
 const COMMANDS = ['create', 'view', 'edit', 'move', 'delete', 'regenerate', 'quit'] as const;
@@ -17,7 +17,8 @@ const isSlip = (error: unknown): error is LizaError =>
 
 /** The person's turns of a session, line by line on a terminal. */
 export class Dialogue {
-  private readonly questions = new Questions();
+  private input?: Interface;
+  private lines?: AsyncIterator<string, undefined>;
   private hasQuit = false;
 
   constructor(
@@ -35,13 +36,18 @@ export class Dialogue {
   }
 
   close(): void {
-    this.questions.close();
+    this.input?.close();
   }
 
   /** The end of input is a way to quit. */
   private async line(prompt: string): Promise<string> {
-    const line = this.hasQuit ? '' : await this.questions.line(prompt).catch(() => undefined);
-    this.hasQuit ||= line === undefined;
+    if (this.hasQuit) return '';
+    // The terminal edits each line itself, so Ctrl-C ends the command as it does any other.
+    this.input ??= createInterface({ input: process.stdin, terminal: false });
+    this.lines ??= this.input[Symbol.asyncIterator]();
+    process.stderr.write(prompt);
+    const { value: line } = await this.lines.next();
+    this.hasQuit = line === undefined;
     return line?.trim() ?? '';
   }
 

@@ -1,6 +1,6 @@
 import { execaSync } from 'execa';
 import { readUserFile } from '../../../adapters/system/user-file.js';
-import { LizaError } from '../../../domain/engine/errors.js';
+import { validationError } from '../../../domain/engine/errors.js';
 
 /** Opens the file in the person's editor, and gives what they saved. */
 export async function edited(file: string): Promise<string> {
@@ -12,5 +12,5 @@ export async function edited(file: string): Promise<string> {
   });
   if (!failed) return (await readUserFile(file)) ?? '';
   const message = `The editor (${editor}) failed, so nothing was changed. VISUAL or EDITOR names it.`;
-  throw new LizaError('validation', message);
+  throw validationError(message);
 }

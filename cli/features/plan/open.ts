@@ -9,10 +9,10 @@ import type { Settings } from '../../../adapters/records/settings.js';
 import { adoptRuns } from '../../../adapters/runs/command-ledger.js';
 import { describeIsolation } from '../../../adapters/sandbox/isolation.js';
 import { redacted } from '../../../adapters/store/texts.js';
-import { tryLock, type Release } from '../../../adapters/system/process-lock.js';
+import { type Release, tryLock } from '../../../adapters/system/process-lock.js';
 import type { Desk } from '../../../adapters/tickets/desk.js';
-import { LizaError } from '../../../domain/engine/errors.js';
-import { newPlan, writeOf, type Plan } from '../../../domain/plans/plan.js';
+import { notFoundError, validationError } from '../../../domain/engine/errors.js';
+import { newPlan, type Plan, writeOf } from '../../../domain/plans/plan.js';
 import { taskDraft, taskIdOf } from '../../../domain/plans/writing.js';
 import { addTasks } from '../../client/adding.js';
 import { followBranch } from '../../client/base-branch.js';
@@ -22,7 +22,7 @@ import { openPaidSteps, type PaidSteps } from '../spending/paid-steps.js';
 import { deskAt } from '../tickets/taking.js';
 import { newPlanId, planPath, savedPlans, savePlan } from './plan-files.js';
 import { PLANNER, Planner } from './planner.js';
-import { PlanSession, type Creation } from './session.js';
+import { type Creation, PlanSession } from './session.js';
 import { createTickets, ticketToSplit, withdrawParent } from './tickets.js';
 
 /** With neither a goal nor an issue, it is for the latest plan. */
@@ -52,12 +52,11 @@ async function withPlanner({ project, say }: Place, settings: Settings): Promise
 }
 
 function continued(latest: Plan | undefined, isForBoard: boolean): Plan {
-  if (!latest)
-    throw new LizaError('not_found', 'There is no plan to continue. Start one: liza plan "goal"');
+  if (!latest) throw notFoundError('There is no plan to continue. Start one: liza plan "goal"');
   if (!isForBoard || latest.destination === 'board') return latest;
   if (!latest.writes && !latest.repos.length) return { ...latest, destination: 'board' };
   const why = latest.writes ? 'has begun to go to the tracker' : 'spans repositories';
-  throw new LizaError('validation', `This plan ${why}. Leave out --board.`);
+  throw validationError(`This plan ${why}. Leave out --board.`);
 }
 
 async function addToBoard(place: Place, { plan }: Creation, desk?: Desk): Promise<void> {
@@ -84,7 +83,7 @@ async function sessionFor(
   const isNew = (goal ?? issue) !== undefined;
   if (isNew && latest?.stage === 'creating') {
     const fix = `Finish it with liza plan --continue, or delete ${planPath(project, latest.id)}.`;
-    throw new LizaError('validation', `The last plan's issues are not all created. ${fix}`);
+    throw validationError(`The last plan's issues are not all created. ${fix}`);
   }
   const isForTracker = config.tracker && !isForBoard;
   const plan = isNew
@@ -126,8 +125,7 @@ export async function openPlan(
 ): Promise<{ session: PlanSession; release: Release }> {
   const project = await openProject(found.repository);
   const release = await tryLock(join(project.home, 'plans', 'lock'));
-  if (!release)
-    throw new LizaError('validation', 'Another liza plan is at work here. Finish or end it first.');
+  if (!release) throw validationError('Another liza plan is at work here. Finish or end it first.');
   try {
     const place = { ...found, project };
     const steps = await openPaidSteps('plan', place.say, place);

@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
-import { LizaError } from '../../../domain/engine/errors.js';
-import { PLAN_FORMAT, type Plan } from '../../../domain/plans/plan.js';
-import { ensureFolder } from '../../../adapters/store/folders.js';
 import type { Project } from '../../../adapters/project/project.js';
+import { ensureFolder } from '../../../adapters/store/folders.js';
 import { listFolder, writeText } from '../../../adapters/system/files.js';
 import { readUserFile } from '../../../adapters/system/user-file.js';
+import { stateError } from '../../../domain/engine/errors.js';
+import { decodeJson } from '../../../domain/json.js';
+import { type Plan, PLAN_FORMAT } from '../../../domain/plans/plan.js';
 
 const folderOf = ({ root }: Project): string => join(root, '.liza', 'plans');
 
@@ -15,21 +16,13 @@ export const planPath = (project: Project, id: string, ending = 'json'): string 
 export const newPlanId = (): string =>
   `${new Date().toISOString().replace(/\D/g, '')}-${randomBytes(3).toString('hex')}`;
 
-function parsed(text: string): Partial<Plan> | null {
-  try {
-    return JSON.parse(text) as Partial<Plan> | null;
-  } catch {
-    return null;
-  }
-}
-
 async function readPlan(path: string): Promise<Plan> {
-  const plan = parsed((await readUserFile(path)) ?? '');
+  const plan = decodeJson<Partial<Plan>>((await readUserFile(path)) ?? '');
   if ((plan?.format ?? 0) > PLAN_FORMAT)
-    throw new LizaError('state_schema', `A newer Liza wrote ${path}. Upgrade Liza.`);
+    throw stateError(`A newer Liza wrote ${path}. Upgrade Liza.`);
   const lists = [plan?.repos, plan?.questions, plan?.rounds, plan?.issues, plan?.feedback];
   if (plan?.format && plan.stage && [...lists, plan.runs].every(Array.isArray)) return plan as Plan;
-  throw new LizaError('state_schema', `${path} is damaged. Delete it, and plan again.`);
+  throw stateError(`${path} is damaged. Delete it, and plan again.`);
 }
 
 /** Oldest first. */

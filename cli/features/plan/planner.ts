@@ -8,13 +8,14 @@ import { planFile } from '../../../adapters/runs/run-plan.js';
 import { stepFolder, stopStep } from '../../../adapters/store/step-folder.js';
 import { fullText } from '../../../adapters/store/texts.js';
 import { removeReviewCheckouts } from '../../../adapters/worktrees/worktrees.js';
-import { LizaError } from '../../../domain/engine/errors.js';
-import { runRecordOf, type RunRecord } from '../../../domain/engine/task/run.js';
+import { providerError } from '../../../domain/engine/errors.js';
+import { type RunRecord, runRecordOf } from '../../../domain/engine/task/run.js';
 import type { StepAddress } from '../../../domain/engine/task/step.js';
-import { createTask, type Assignment } from '../../../domain/engine/task/task.js';
+import type { Assignment } from '../../../domain/engine/task/task.js';
 import { rolePairOf } from '../../../domain/input/pipeline/pipeline.js';
 import { allowanceOf } from '../../../domain/plans/funds.js';
 import type { Plan } from '../../../domain/plans/plan.js';
+import { keptIn, looseTask, stepIn } from '../spending/loose-step.js';
 import type { PaidSteps } from '../spending/paid-steps.js';
 import { planningPrompt } from './prompt.js';
 
@@ -41,12 +42,11 @@ export class Planner {
   private running?: string;
 
   constructor(
-    { project, ...rest }: RepoContext,
+    place: RepoContext,
     planId: string,
     private readonly steps: PaidSteps,
   ) {
-    const home = join(project.home, 'plans', planId);
-    this.place = { ...rest, project: { ...project, home, store: join(home, 'store') } };
+    this.place = keptIn(place, join(place.project.home, 'plans', planId));
   }
 
   /** Tasks on the board build on merged work, and pull requests on the base branch. */
@@ -62,11 +62,7 @@ export class Planner {
     const usual = rolePairOf(settings.pipeline ?? (await readPipeline(project.root)));
     const pair = { ...usual, doer: { name: PLANNER, displayName: 'Planner' } };
     const { id, sequence, step } = addressOf(plan);
-    const draft = { id, description: '', doneWhen: '', type: 'planning' };
-    const task = createTask(
-      { ...draft, priority: 1, dependsOn: [], pair },
-      { sequence, batch: '', created: new Date().toISOString() },
-    );
+    const task = looseTask({ id, description: '', doneWhen: '', type: 'planning' }, pair, sequence);
     const baseCommit = await this.commitFor(plan);
     // As an orchestration it gets a throwaway checkout, and neither hooks nor a demand to submit.
     return { ...task, step, iteration: step, baseCommit, agenda: [], phase: { name: 'executing' } };
@@ -76,15 +72,12 @@ export class Planner {
   async run(plan: Plan): Promise<PlannerReply | undefined> {
     const { project, settings } = this.place;
     const [task, left] = [await this.taskFor(plan), allowanceOf(plan, settings.config.budget)];
-    const folder = stepFolder(project, task);
-    const inquiry = planningPrompt(this.place, plan);
-    const { signal } = new AbortController();
-    this.running = folder;
-    const step = { ...this.place, task, inquiry, slot: 1, folder, signal };
+    const step = { ...stepIn(this.place, task), inquiry: planningPrompt(this.place, plan) };
+    const folder = (this.running = step.folder);
     const event = await this.steps.runAgent(step, left).finally(() => (this.running = undefined));
     await removeReviewCheckouts(this.place);
     if (event.type !== 'ran') await rm(folder, { recursive: true, force: true });
-    if (event.type === 'deferred') throw new LizaError('provider', event.reason);
+    if (event.type === 'deferred') throw providerError(event.reason);
     if (event.type !== 'ran') return undefined;
     const { outcome, output, damage } = event.report;
     return {

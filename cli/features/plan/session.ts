@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { LizaError } from '../../../domain/engine/errors.js';
+import { costLine } from '../../../domain/engine/budget/usage.js';
+import { LizaError, providerError, validationError } from '../../../domain/engine/errors.js';
 import { issuesText, readBrief, readIssues } from '../../../domain/plans/answers.js';
 import { issueAt, moved, settled, without } from '../../../domain/plans/issues.js';
 import type { Issue, Plan, PlanStage } from '../../../domain/plans/plan.js';
-import { costLine } from '../../../domain/engine/budget/usage.js';
 import type { Planner, PlannerReply } from './planner.js';
 
 const MOST_TRIES = 3;
@@ -42,10 +42,7 @@ export class PlanSession {
 
   private expect(...stages: PlanStage[]): void {
     if (!stages.includes(this.plan.stage))
-      throw new LizaError(
-        'validation',
-        `That cannot be done while the plan is ${this.plan.stage}.`,
-      );
+      throw validationError(`That cannot be done while the plan is ${this.plan.stage}.`);
   }
 
   private change(fields: Partial<Plan>): Promise<void> {
@@ -93,10 +90,10 @@ export class PlanSession {
       if (this.isStopped) break;
       const reason = trouble ?? verdict.refused?.reason;
       if (tries >= MOST_TRIES || !WORTH_A_RETRY.includes(run.outcome))
-        throw new LizaError('provider', `The planner gave no usable answer. ${reason}`);
+        throw providerError(`The planner gave no usable answer. ${reason}`);
       means.say(`No usable answer: ${reason}`);
     }
-    throw new LizaError('provider', 'The planner was stopped.');
+    throw providerError('The planner was stopped.');
   }
 
   /** Ends the agent's run, so that `ask` throws. Answers whether there was one. */

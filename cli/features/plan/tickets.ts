@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { LizaError } from '../../../domain/engine/errors.js';
-import { titleOf } from '../../../domain/plans/issues.js';
-import { writeOf, type Issue, type Plan } from '../../../domain/plans/plan.js';
-import { ticketBody } from '../../../domain/plans/writing.js';
-import { nameOfKey, visibleText } from '../../../domain/tickets/reading.js';
-import { isListed } from '../../../domain/tickets/trust.js';
 import { ServiceError } from '../../../adapters/http/service-error.js';
 import type { Desk } from '../../../adapters/tickets/desk.js';
 import { namedTicket } from '../../../adapters/tickets/triage.js';
+import { configError, validationError } from '../../../domain/engine/errors.js';
+import { titleOf } from '../../../domain/plans/issues.js';
+import { type Issue, type Plan, writeOf } from '../../../domain/plans/plan.js';
+import { ticketBody } from '../../../domain/plans/writing.js';
+import { nameOfKey, visibleText } from '../../../domain/tickets/reading.js';
+import { isListed } from '../../../domain/tickets/trust.js';
 import type { Creation } from './session.js';
 
 // The tracker's clock may be behind this machine's.
@@ -26,7 +26,7 @@ export async function ticketToSplit(desk: Desk, key: string): Promise<Plan['pare
     (trustedAuthors &&
       !isListed(ticket.author, trustedAuthors) &&
       `is by ${ticket.author[0] ?? 'somebody'}, who is not in tracker.trusted_authors. Give the goal in your own words.`);
-  if (fault) throw new LizaError('validation', `Ticket ${nameOfKey(key)} ${fault}`);
+  if (fault) throw validationError(`Ticket ${nameOfKey(key)} ${fault}`);
   return { key: ticket.key, title: visibleText(ticket.title), body: visibleText(ticket.body) };
 }
 
@@ -81,7 +81,7 @@ export async function createTickets(desk: Desk, creation: Creation): Promise<voi
   const { plan, say } = creation;
   if ((plan.source ??= desk.source) !== desk.source) {
     const was = plan.source.trim();
-    throw new LizaError('config', `This plan's first tickets are in ${was}. Set tracker back.`);
+    throw configError(`This plan's first tickets are in ${was}. Set tracker back.`);
   }
   await patiently(() => withdrawParent(desk, plan), say);
   for (const issue of plan.issues) await patiently(() => createTicket(desk, creation, issue), say);

@@ -1,53 +1,36 @@
-import { shownText } from '../../../adapters/store/texts.js';
 import type { Project } from '../../../adapters/project/project.js';
-import type { Redactor } from '../../../adapters/secrets/redactor.js';
 import { taskDiff } from '../../../adapters/project/task-diff.js';
+import type { Redactor } from '../../../adapters/secrets/redactor.js';
+import { shownText } from '../../../adapters/store/texts.js';
 import { messageOf } from '../../../domain/engine/errors.js';
 import type { Task } from '../../../domain/engine/task/task.js';
-import { threadOf } from '../../../domain/tasks/thread.js';
 import type { Text } from '../../../domain/engine/text.js';
-import { LIMITS, type ReportChange, type Details } from './report.js';
+import { threadOf } from '../../../domain/tasks/thread.js';
+import { filesInDiff } from '../../output/diff.js';
+import { type Details, LIMITS, type ReportChange } from './report.js';
 import { beginningOf } from './screening.js';
 
 /** A later round replaces the receipts, so a failure shows only here. */
 const SETBACKS = /^(\w+_failed|submission_refused|merge_conflict|merged|abandoned|superseded)$/;
 const OUTPUT_LINES = 15;
 
-function timesIn(text: string, part: string): number {
-  let times = 0;
-  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) times++;
-  return times;
-}
-
-function nameIn(head: string): string {
-  const renamed = /\nrename from (.*)\nrename to (.*)/.exec(head);
-  if (renamed) return `${renamed[1]} → ${renamed[2]}`;
-  // The same name twice, with or without a prefix. Only its length tells where it ends.
-  const both = head.split('\n', 1)[0] ?? '';
-  const second = both.slice(Math.ceil(both.length / 2));
-  return both.startsWith(second) ? second : second.replace(/^("?)\w\//, '$1');
-}
-
 /** Each file has a limit of its own, so that a lockfile cannot crowd out the code. */
 function changeOf(diff: string, redactor: Redactor): ReportChange {
-  const parts = `\n${diff}`.split('\ndiff --git ').slice(1);
+  const all = filesInDiff(diff);
   let room = LIMITS.taskDiff;
-  const files = parts.slice(0, LIMITS.files).map((part) => {
-    const firstHunk = part.indexOf('\n@@ ');
-    const head = firstHunk < 0 ? part : part.slice(0, firstHunk);
-    const body = firstHunk < 0 ? head.replace(/^.*|\nindex .*/g, '') : part.slice(firstHunk);
-    const most = Math.min(room, LIMITS.fileDiff);
-    const patch = most > 0 ? beginningOf(body.slice(1), most, redactor) : '';
+  const files = all.slice(0, LIMITS.files).map(({ name, added, removed, lines }) => {
+    const [whole, most] = [lines.join('\n'), Math.min(room, LIMITS.fileDiff)];
+    const patch = most > 0 ? beginningOf(whole, most, redactor) : '';
     room -= patch.length;
     return {
-      name: beginningOf(nameIn(head), 500, redactor),
-      added: timesIn(body, '\n+'),
-      removed: timesIn(body, '\n-'),
+      name: beginningOf(name, 500, redactor),
+      added,
+      removed,
       patch,
-      isCut: body.length - 1 > most,
+      isCut: whole.length > most,
     };
   });
-  return { files, unlisted: parts.length - files.length };
+  return { files, unlisted: all.length - files.length };
 }
 
 export async function detailsOf(

@@ -2,8 +2,9 @@ import { join } from 'node:path';
 import type { Command } from '@oclif/core';
 import { heirsOf } from '../../../adapters/project/heirs.js';
 import { readUserFile } from '../../../adapters/system/user-file.js';
-import { LizaCommand, type Place } from '../../shared/base.js';
+import { LizaCommand, type Outcome, type Place } from '../../shared/base.js';
 import type { Group } from './group.js';
+import { inEach, together } from './together.js';
 
 export async function mayHaveGroup({ project: { root } }: Place): Promise<boolean> {
   const config = await readUserFile(join(root, '.liza/config.yaml')).catch(() => 'repos');
@@ -16,5 +17,14 @@ export abstract class GroupCommand<Self extends typeof Command> extends LizaComm
     const changedBy = this.flags['changed-by'];
     const { groupAt } = await import('./group.js');
     return groupAt(this.pathOf('.'), { say: this.say, changedBy });
+  }
+
+  /** Acts in each of them, or in the one that stands alone. */
+  protected async inAll(
+    act: (place: Place, isMember: boolean) => Promise<Outcome>,
+  ): Promise<Outcome> {
+    const group = await this.group();
+    if (!group) return act(await this.place(), false);
+    return together(group, await inEach(group.members, (member) => act(member, true)));
   }
 }

@@ -1,12 +1,12 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, relative } from 'node:path';
-import { Ledger } from '../../../adapters/store/ledger.js';
 import { heirsOf } from '../../../adapters/project/heirs.js';
 import { folderOf } from '../../../adapters/project/membership.js';
 import { peekProject } from '../../../adapters/project/project.js';
 import { findRepository } from '../../../adapters/project/repository.js';
 import { CONFIG_FILE, readConfig } from '../../../adapters/project/user-config.js';
-import { LizaError } from '../../../domain/engine/errors.js';
+import { Ledger } from '../../../adapters/store/ledger.js';
+import { configError, LizaError } from '../../../domain/engine/errors.js';
 import type { RepositoryRoute } from '../../../domain/tickets/settings.js';
 import type { Place } from '../../shared/base.js';
 
@@ -44,10 +44,7 @@ const memberOf = (place: Place, name: string, isListed: boolean): Member => ({
 async function listedAt(top: string, route: RepositoryRoute, caller: Caller): Promise<Member> {
   const folder = folderOf(top, route);
   const fault = (problem: string, fix: string): LizaError =>
-    new LizaError(
-      'config',
-      `repos in ${CONFIG_FILE} puts ${route.name} at ${folder}, ${problem}. ${fix}`,
-    );
+    configError(`repos in ${CONFIG_FILE} puts ${route.name} at ${folder}, ${problem}. ${fix}`);
   if (!existsSync(folder)) throw fault('which does not exist', 'Clone it there, or mend its path.');
   const place = await placeAt(folder, caller).catch((error: unknown) => {
     if (error instanceof LizaError && error.code !== 'project_root') throw error;
@@ -80,7 +77,7 @@ export async function groupAt(folder: string, caller: Caller): Promise<Group | u
     const member = await listedAt(top, route, caller).catch(note);
     const twin = group.members.find(({ project }) => project.root === member?.project.root);
     const both = `repos in ${CONFIG_FILE} has one repository as ${twin?.name} and as ${route.name}.`;
-    if (twin) note(new LizaError('config', `${both} List it once.`));
+    if (twin) note(configError(`${both} List it once.`));
     add(member);
   }
   // A slip in the config must not put a running agent out of the reach of liza stop.

@@ -1,24 +1,24 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { Ledger } from '../../../adapters/store/ledger.js';
-import { fullText, redacted, storeText } from '../../../adapters/store/texts.js';
-import { Git } from '../../../adapters/git/git.js';
 import { createCommit } from '../../../adapters/git/commits.js';
+import { Git } from '../../../adapters/git/git.js';
 import { keepChange } from '../../../adapters/hand-in/change.js';
-import { findNewWork } from './new-work.js';
-import { readBranch, readCheckout, type HandInSource } from '../../../adapters/hand-in/source.js';
+import { type HandInSource, readBranch, readCheckout } from '../../../adapters/hand-in/source.js';
 import { peekProject } from '../../../adapters/project/project.js';
 import { findRepository } from '../../../adapters/project/repository.js';
-import { storedSettings, type Settings } from '../../../adapters/records/settings.js';
-import { LizaError } from '../../../domain/engine/errors.js';
-import { freeTaskId } from '../../../domain/input/task-id.js';
-import { parseTaskDraft } from '../../../domain/input/task-list.js';
-import type { TaskDraft } from '../../../domain/tasks/draft.js';
+import { type Settings, storedSettings } from '../../../adapters/records/settings.js';
+import { Ledger } from '../../../adapters/store/ledger.js';
+import { fullText, redacted, storeText } from '../../../adapters/store/texts.js';
+import { validationError } from '../../../domain/engine/errors.js';
 import { submitByHand } from '../../../domain/engine/task/take-over.js';
 import type { Task } from '../../../domain/engine/task/task.js';
 import { headline, type Text } from '../../../domain/engine/text.js';
-import type { Place } from '../../shared/base.js';
+import { freeTaskId } from '../../../domain/input/task-id.js';
+import { parseTaskDraft } from '../../../domain/input/task-list.js';
+import type { TaskDraft } from '../../../domain/tasks/draft.js';
 import { personAt } from '../../client/person.js';
+import type { Place } from '../../shared/base.js';
+import { findNewWork } from './new-work.js';
 
 const LONGEST_DEFAULT = 8000;
 
@@ -59,7 +59,7 @@ export async function sourceAt(
   const id = basename(top);
   if (dirname(top) === join(project.root, '.worktrees') && ledger.task(id)) {
     const message = `This is the worktree of task ${id}. Submit it with: ${submitByHand(id)}`;
-    throw new LizaError('validation', message);
+    throw validationError(message);
   }
   return readCheckout(new Git(top));
 }

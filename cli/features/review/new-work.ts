@@ -1,15 +1,15 @@
-import { LizaError } from '../../../domain/engine/errors.js';
-import type { Task } from '../../../domain/engine/task/task.js';
-import { count } from '../../../domain/engine/text.js';
-import { readCommits } from '../../../adapters/git/history.js';
-import { planSync } from '../../../adapters/git/sync.js';
 import { branchState } from '../../../adapters/branches/integration.js';
 import { syncedRef } from '../../../adapters/branches/lines.js';
-import type { RepoContext } from '../../../adapters/project/repo-context.js';
-import { forgeIn } from '../../../adapters/pulls/dealing.js';
 import { fetchedRef, Remote } from '../../../adapters/forges/remote.js';
+import { readCommits } from '../../../adapters/git/history.js';
+import { planSync } from '../../../adapters/git/sync.js';
 import { groundOf, treeOnto, withMerged } from '../../../adapters/hand-in/change.js';
 import type { HandInSource } from '../../../adapters/hand-in/source.js';
+import type { RepoContext } from '../../../adapters/project/repo-context.js';
+import { forgeIn } from '../../../adapters/pulls/dealing.js';
+import { gitError, validationError } from '../../../domain/engine/errors.js';
+import type { Task } from '../../../domain/engine/task/task.js';
+import { count } from '../../../domain/engine/text.js';
 
 interface NewWork {
   from: string;
@@ -36,7 +36,7 @@ async function remoteTip({ project, git, settings }: RepoContext): Promise<strin
   if (tip) return tip;
   const fix = 'Push it, or set base_branch in .liza/config.yaml.';
   const message = `The remote ${forge.remote} has no branch ${settings.baseBranch}. ${fix}`;
-  throw new LizaError('git_operation', message);
+  throw gitError(message);
 }
 
 /** What the source adds, given its `earlier` tasks. Refuses a conflict, or nothing new. */
@@ -83,7 +83,7 @@ export async function findNewWork(
       source.name === baseBranch && !isForPull
         ? `Commits on ${baseBranch} need no review: liza sync brings them in.`
         : `None of its own changes is missing from ${name}.`;
-    throw new LizaError('validation', `${source.name} has nothing new to review. ${why}`);
+    throw validationError(`${source.name} has nothing new to review. ${why}`);
   }
   const known = [...others, ...merged.map(({ commit }) => commit)];
   const commits = await readCommits(

@@ -1,20 +1,25 @@
-import { Flags } from '@oclif/core';
-import { assertPolicyCanBeMet } from '../../../adapters/runs/seats.js';
 import type { Settings } from '../../../adapters/records/settings.js';
+import { assertPolicyCanBeMet } from '../../../adapters/runs/seats.js';
 import type { TaskDraft } from '../../../domain/tasks/draft.js';
 import { sendTasks, vetTasks } from '../../client/adding.js';
-import type { Outcome, Place } from '../../shared/base.js';
-import { uncommittedNotice } from './checkout.js';
-import { follower, followInDashboard, suitsDashboard, watchCtrlC } from './following.js';
-import type { FollowFlags } from './following.js';
 import { pause } from '../../client/holding.js';
-import { runReport, type Outset } from './run-report.js';
 import { Session } from '../../client/session.js';
 import { announce, start, type StartOptions } from '../../client/starting.js';
+import type { Outcome, Place } from '../../shared/base.js';
+import { switchFlag } from '../../shared/flags.js';
+import { uncommittedNotice } from './checkout.js';
+import {
+  follower,
+  type FollowFlags,
+  followInDashboard,
+  suitsDashboard,
+  watchCtrlC,
+} from './following.js';
+import { type Outset, runReport } from './run-report.js';
 
 export const followFlags = {
-  detach: Flags.boolean({ char: 'd', summary: 'Return at once, and keep working.' }),
-  plain: Flags.boolean({ summary: 'Print lines of progress, and show no dashboard.' }),
+  detach: switchFlag('Return at once, and keep working.', { char: 'd' }),
+  plain: switchFlag('Print lines of progress, and show no dashboard.'),
 };
 
 export interface ProjectRun {

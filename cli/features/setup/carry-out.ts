@@ -1,8 +1,8 @@
 import { mkdir, open, rename, rm, rmdir, symlink, writeFile } from 'node:fs/promises';
-import { hasCode, LizaError } from '../../../domain/engine/errors.js';
 import { readText } from '../../../adapters/system/files.js';
 import { isInside } from '../../../adapters/system/places.js';
 import { tryLock } from '../../../adapters/system/process-lock.js';
+import { fileError, hasCode } from '../../../domain/engine/errors.js';
 import { bytesAt, entryAt } from './disk.js';
 import { lockFolder, manifestFile, manifestText, ofKind, type Trace } from './manifest.js';
 import type { Setup } from './plan-setup.js';
@@ -39,7 +39,7 @@ export async function takeStep(step: InstallStep): Promise<void> {
   switch (step.action) {
     case 'edit':
       if (bytesAt(path)?.toString() !== step.before) {
-        throw new LizaError('filesystem', `${path} changed just now. Run this command again.`);
+        throw fileError(`${path} changed just now. Run this command again.`);
       }
       return replace(path, step.content);
     case 'create':
@@ -73,12 +73,12 @@ export async function carryOut(setup: Setup, take = takeStep): Promise<void> {
   if (isAsWanted && !plan.steps.length && !(manifest.text && entryAt(lockFolder(home)))) return;
 
   const release = await tryLock(lockFolder(home));
-  if (!release) throw new LizaError('filesystem', 'Another liza setup is running. Wait for it.');
+  if (!release) throw fileError('Another liza setup is running. Wait for it.');
   const writeAhead = (traces: Trace[]): Promise<void> =>
     replace(file, manifestText(home, choices ?? manifest, [...manifest.traces, ...traces]));
   try {
     if ((await readText(file)) !== manifest.text) {
-      throw new LizaError('filesystem', 'Another liza setup ran just now. Run this one again.');
+      throw fileError('Another liza setup ran just now. Run this one again.');
     }
     for (const { path } of [{ path: file }, ...manifest.traces]) {
       if (entryAt(draftOf(path))) await rm(draftOf(path));

@@ -1,21 +1,21 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { assertProvidersExist, nameOf } from '../../../adapters/project/choose-agents.js';
-import type { Settings } from '../../../adapters/records/settings.js';
 import { CONFIG_FILE, readConfig } from '../../../adapters/project/user-config.js';
-import { LizaError, messageOf } from '../../../domain/engine/errors.js';
+import type { Settings } from '../../../adapters/records/settings.js';
+import { messageOf, notFoundError, usageError } from '../../../domain/engine/errors.js';
+import { parseConfig } from '../../../domain/input/config/config.js';
 import { withValues } from '../../../domain/input/config/edit.js';
 import { renderConfig } from '../../../domain/input/config/template.js';
-import { parseConfig } from '../../../domain/input/config/config.js';
 import type { Conversion } from '../../../domain/lisa/conversion.js';
 import type { Config } from '../../../domain/settings.js';
+import { settingsForRun } from '../../client/starting.js';
 import type { Place } from '../../shared/base.js';
 import { configText, onlyPacksIn } from './config-file.js';
-import { settingsForRun } from '../../client/starting.js';
 import type { SetupFlags } from './flags.js';
 import { LISA_FILE, readLisa } from './lisa.js';
 import type { PipelineFlags } from './pipeline-flags.js';
-import { withTracker, type TrackerChoice } from './tracker.js';
+import { type TrackerChoice, withTracker } from './tracker.js';
 
 export interface ConfigRequest {
   flags: SetupFlags & Omit<PipelineFlags, 'json'>;
@@ -39,7 +39,7 @@ function configOfFlags(text: string): Config {
   try {
     return parseConfig(text, 'flags');
   } catch (error) {
-    throw new LizaError('usage', messageOf(error).replace(/^flags(:\d+)*: /gm, ''));
+    throw usageError(messageOf(error).replace(/^flags(:\d+)*: /gm, ''));
   }
 }
 
@@ -79,7 +79,7 @@ export async function planConfig(place: Place, request: ConfigRequest): Promise<
   const isNew = packs !== undefined || !existsSync(join(project.root, CONFIG_FILE));
   const lisa = (flags['from-lisa'] ?? isNew) ? await readLisa(project.root, written) : undefined;
   if (flags['from-lisa'] && !lisa)
-    throw new LizaError('not_found', `There is no ${LISA_FILE} here. Leave out --from-lisa.`);
+    throw notFoundError(`There is no ${LISA_FILE} here. Leave out --from-lisa.`);
   const overruled = [
     namedFor('doer', request) && 'agents.doer',
     flags['post-worktree-cmd']?.trim() && 'post_worktree_cmd',

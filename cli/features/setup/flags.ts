@@ -1,8 +1,9 @@
 import { Flags, type Interfaces } from '@oclif/core';
+import { switchFlag } from '../../shared/flags.js';
 import { CLI_NAMES, type CliName } from './targets.js';
 
 const cliFlags = Object.fromEntries(
-  CLI_NAMES.map((cli) => [cli, Flags.boolean({ summary: `Use ${cli}.`, helpGroup: 'AGENT CLI' })]),
+  CLI_NAMES.map((cli) => [cli, switchFlag(`Use ${cli}.`, { helpGroup: 'AGENT CLI' })]),
 ) as Record<CliName, Interfaces.BooleanFlag<boolean>>;
 
 /** The flags that `liza setup` and `liza init` share. */
@@ -16,9 +17,9 @@ export const setupFlags = {
   existing: Flags.option({ options: ['merge', 'leave'] as const })({
     summary: 'What to do with a CLAUDE.md or the like of your own. The default is merge.',
   }),
-  'move-go-liza': Flags.boolean({ summary: 'Move the Go Liza aside, if it is set up here.' }),
-  'dry-run': Flags.boolean({ summary: 'Show the changes, and make none.' }),
-  yes: Flags.boolean({ char: 'y', summary: 'Ask nothing.' }),
+  'move-go-liza': switchFlag('Move the Go Liza aside, if it is set up here.'),
+  'dry-run': switchFlag('Show the changes, and make none.'),
+  yes: switchFlag('Ask nothing.', { char: 'y' }),
 };
 
 export type SetupFlags = Omit<Interfaces.InferredFlags<typeof setupFlags>, 'json'> & {

@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import { Git } from '../../../adapters/git/git.js';
 import { assertProvidersExist } from '../../../adapters/project/choose-agents.js';
 import { readUserFile } from '../../../adapters/system/user-file.js';
-import { LizaError, messageOf } from '../../../domain/engine/errors.js';
-import { convertLisa } from '../../../domain/lisa/convert.js';
+import { configError, messageOf } from '../../../domain/engine/errors.js';
 import type { Conversion, ConversionNote } from '../../../domain/lisa/conversion.js';
+import { convertLisa } from '../../../domain/lisa/convert.js';
 
 export const LISA_FILE = '.lisa/config.yaml';
 const MOST_BYTES = 64 * 1024;
@@ -30,7 +30,7 @@ export async function readLisa(
         );
     });
   } catch (error) {
-    throw new LizaError('config', `${messageOf(error)}\nTo go on without it, add --no-from-lisa.`);
+    throw configError(`${messageOf(error)}\nTo go on without it, add --no-from-lisa.`);
   }
 }
 

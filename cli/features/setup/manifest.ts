@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { LizaError } from '../../../domain/engine/errors.js';
 import { readText } from '../../../adapters/system/files.js';
+import { stateError } from '../../../domain/engine/errors.js';
+import { decodeJson } from '../../../domain/json.js';
 import { resolved } from './disk.js';
-import { CLI_NAMES, type Activation } from './targets.js';
+import { type Activation, CLI_NAMES } from './targets.js';
 
 const FORMAT = 1;
 
@@ -61,29 +62,21 @@ export interface InstallManifest extends Choices {
 export const manifestFile = (home: string): string => join(home, 'setup.json');
 export const lockFolder = (home: string): string => join(home, 'setup.lock');
 
-function jsonIn(text: string): { format?: number } | null {
-  try {
-    return JSON.parse(text.trim()) as { format?: number } | null;
-  } catch {
-    return null;
-  }
-}
-
 export async function readManifest(home: string): Promise<InstallManifest> {
   const file = manifestFile(home);
   const text = await readText(file);
   if (text === undefined) return { activations: [], traces: [] };
-  const json = jsonIn(text);
+  const json = decodeJson<{ format?: number }>(text.trim());
   if ((json?.format ?? 0) > FORMAT) {
-    throw new LizaError('state_schema', `A newer Liza wrote ${file}. Upgrade Liza.`);
+    throw stateError(`A newer Liza wrote ${file}. Upgrade Liza.`);
   }
   const { data } = InstallManifest.safeParse(json);
   const fix = 'delete that file and run liza setup with your CLIs again.';
-  if (!data) throw new LizaError('state_schema', `${file} is damaged. Restore it, or ${fix}`);
+  if (!data) throw stateError(`${file} is damaged. Restore it, or ${fix}`);
   // Acting on a copied manifest would change the files of the original.
   if (resolved(data.home) !== home) {
     const cause = `${file} was written for ${data.home}.`;
-    throw new LizaError('state_schema', `${cause} Move the folder back, or ${fix}`);
+    throw stateError(`${cause} Move the folder back, or ${fix}`);
   }
   return { ...data, text };
 }

@@ -1,20 +1,24 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { ensureFolder } from '../../../adapters/store/folders.js';
+import {
+  builtInPipeline,
+  CONFIG_FILE,
+  PIPELINE_FILE,
+  readPipelineText,
+} from '../../../adapters/project/user-config.js';
 import type { Settings } from '../../../adapters/records/settings.js';
-import { builtInPipeline, readPipelineText } from '../../../adapters/project/user-config.js';
-import { CONFIG_FILE, PIPELINE_FILE } from '../../../adapters/project/user-config.js';
+import { ensureFolder } from '../../../adapters/store/folders.js';
 import { writeText } from '../../../adapters/system/files.js';
-import { readUserFile } from '../../../adapters/system/user-file.js';
-import { LizaError, messageOf } from '../../../domain/engine/errors.js';
+import { readNamedFile } from '../../../adapters/system/user-file.js';
+import { messageOf, usageError } from '../../../domain/engine/errors.js';
 import { parsePipeline } from '../../../domain/input/pipeline/pipeline.js';
 import type { ConversionReport } from '../../../domain/lisa/conversion.js';
-import type { Outcome, Place } from '../../shared/base.js';
 import { followBranch } from '../../client/base-branch.js';
-import { editConfig } from './config-file.js';
 import { setGoal, vetGoal } from '../../client/goal-setting.js';
 import { describeSettings, settingsForRun } from '../../client/starting.js';
-import { planConfig, type ConfigRequest } from './first-config.js';
+import type { Outcome, Place } from '../../shared/base.js';
+import { editConfig } from './config-file.js';
+import { type ConfigRequest, planConfig } from './first-config.js';
 import { LISA_FILE, lisaLines } from './lisa.js';
 import { DEFAULT_SPEC } from './pipeline-flags.js';
 import { fileLines } from './setup-report.js';
@@ -38,15 +42,13 @@ async function askedPipeline(
   if (file === undefined) {
     const name = flags.pipeline ?? (goal === undefined ? 'pair' : 'full');
     const text = await builtInPipeline(name, flags.with, packs).catch((error: unknown) => {
-      throw new LizaError('usage', messageOf(error));
+      throw usageError(messageOf(error));
     });
     // A pack's addition need not fit every pipeline.
     parsePipeline(text, [name, ...(flags.with ?? [])].join(' with '));
     return text;
   }
-  const text = await readUserFile(pipelinePath ?? file);
-  if (text === undefined)
-    throw new LizaError('not_found', `There is no file ${file}. Check --config.`);
+  const text = await readNamedFile(pipelinePath ?? file, '--config');
   parsePipeline(text, file);
   return text;
 }

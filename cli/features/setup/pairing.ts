@@ -1,11 +1,11 @@
-import { programOf } from '../../../adapters/providers/installed.js';
 import { providerNamed } from '../../../adapters/providers/index.js';
+import { notInstalled, programOf } from '../../../adapters/providers/installed.js';
+import type { Outcome } from '../../shared/base.js';
 import { carryOut } from './carry-out.js';
+import type { SetupFlags } from './flags.js';
+import { offerSkills } from './pack-changes.js';
 import { planSetup } from './plan-setup.js';
 import { addRepositoryFiles } from './repository-files.js';
-import type { Outcome } from '../../shared/base.js';
-import { offerSkills } from './pack-changes.js';
-import type { SetupFlags } from './flags.js';
 import { fileLines, reportOf } from './setup-report.js';
 import type { Answers } from './wizard.js';
 
@@ -16,8 +16,7 @@ interface Paired extends Outcome {
 async function missingPrograms(clis: string[], root: string): Promise<string[]> {
   const lines: string[] = [];
   for (const provider of clis.map((cli) => providerNamed(cli, {}))) {
-    if (!(await programOf(provider, root)))
-      lines.push(`${provider.executable} was not found on PATH. ${provider.installHint}`);
+    if (!(await programOf(provider, root))) lines.push(notInstalled(provider));
   }
   return lines;
 }

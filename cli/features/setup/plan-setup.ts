@@ -1,19 +1,24 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { LizaError } from '../../../domain/engine/errors.js';
 import { sessionsFolder } from '../../../adapters/mailbox/reading-gate.js';
 import { lizaHome } from '../../../adapters/system/places.js';
-import { readUserFile } from '../../../adapters/system/user-file.js';
+import { readNamedFile } from '../../../adapters/system/user-file.js';
+import {
+  configError,
+  fileError,
+  usageError,
+  validationError,
+} from '../../../domain/engine/errors.js';
 import { planActivation } from './activate.js';
 import { bytesAt, inResolvedFolder, LeftAlone, namesIn, resolved, withTilde } from './disk.js';
-import { findGoLiza, isInTheWay, planGoLiza, type GoLiza } from './go-liza.js';
-import { readManifest, type Choices, type InstallManifest } from './manifest.js';
+import { findGoLiza, type GoLiza, isInTheWay, planGoLiza } from './go-liza.js';
+import { type Choices, type InstallManifest, readManifest } from './manifest.js';
 import { moveAside, moveBack, standingMoves } from './moves.js';
-import { isEdited, planFiles, planFolders, planLinks, type OwnFile } from './own-files.js';
+import { isEdited, type OwnFile, planFiles, planFolders, planLinks } from './own-files.js';
 import { InstallPlan } from './plan.js';
 import { SharedFiles } from './shared-files.js';
 import { shippedFiles } from './shipped.js';
-import { activationOf, type Activation, type CliName, type Existing } from './targets.js';
+import { type Activation, activationOf, type CliName, type Existing } from './targets.js';
 
 export interface SetupRequest {
   /** To add to those set up earlier, or with `remove` to take away. Removing none removes all. */
@@ -48,13 +53,10 @@ export async function goLizaHere(root?: string): Promise<GoLiza> {
 
 async function toolsFrom(source: string, home: string): Promise<Choices['agentTools']> {
   if (inResolvedFolder(source) === join(home, TOOLS)) {
-    throw new LizaError('usage', `${source} is the installed file. Edit it, and drop the flag.`);
+    throw usageError(`${source} is the installed file. Edit it, and drop the flag.`);
   }
-  const text = await readUserFile(source, MOST_TOOLS_BYTES);
-  if (text === undefined) {
-    throw new LizaError('not_found', `There is no file ${source}. Check --agent-tools.`);
-  }
-  if (!text.trim()) throw new LizaError('validation', `${source} is empty. Name your tools in it.`);
+  const text = await readNamedFile(source, '--agent-tools', MOST_TOOLS_BYTES);
+  if (!text.trim()) throw validationError(`${source} is empty. Name your tools in it.`);
   return { source, text: /^Canary: /m.test(text) ? text : `${text.trimEnd()}\n\nCanary: quartz\n` };
 }
 
@@ -75,7 +77,7 @@ async function clearTheWay(plan: InstallPlan, home: string, request: SetupReques
   if (isInTheWay(go) && !request.moveGoLiza) {
     const sign = go.files.length ? `in ${withTilde(home)}` : `at ${withTilde(go.links[0] ?? '')}`;
     const fix = 'Add --move-go-liza to move it aside. liza setup --remove puts it back.';
-    throw new LizaError('config', `The Go Liza is set up ${sign}, so nothing was changed. ${fix}`);
+    throw configError(`The Go Liza is set up ${sign}, so nothing was changed. ${fix}`);
   }
   planGoLiza(plan, home, go, !!request.moveGoLiza);
   const tools = join(home, TOOLS);
@@ -146,7 +148,7 @@ export async function planSetup(request: SetupRequest): Promise<Setup> {
     plan.traces.push(...standingMoves(plan));
     await clearTheWay(plan, home, request).catch((error: unknown) => {
       if (!(error instanceof LeftAlone)) throw error;
-      throw new LizaError('filesystem', `Nothing was changed: ${error.message}.`);
+      throw fileError(`Nothing was changed: ${error.message}.`);
     });
     setup.clearing = { steps: plan.steps.length, traces: plan.traces.length };
     planInstallation(setup, shared, setup.choices, request.source);

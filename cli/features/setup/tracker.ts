@@ -1,15 +1,19 @@
-import { Git } from '../../../adapters/git/git.js';
 import { resolveForge } from '../../../adapters/forges/remote.js';
-import { LizaError, messageOf } from '../../../domain/engine/errors.js';
-import { withValues, type ConfigChange } from '../../../domain/input/config/edit.js';
-import { trackerKind } from '../../../domain/input/config/tickets.js';
+import { Git } from '../../../adapters/git/git.js';
+import { messageOf, usageError } from '../../../domain/engine/errors.js';
 import { parseConfig } from '../../../domain/input/config/config.js';
+import { type ConfigChange, withValues } from '../../../domain/input/config/edit.js';
+import { trackerKind } from '../../../domain/input/config/tickets.js';
 import { compact } from '../../../domain/input/fields.js';
 import type { Config } from '../../../domain/settings.js';
-import { FORGES, TRACKERS, type ForgeSettings } from '../../../domain/tickets/settings.js';
-import type { TrackerSettings } from '../../../domain/tickets/settings.js';
+import {
+  FORGES,
+  type ForgeSettings,
+  TRACKERS,
+  type TrackerSettings,
+} from '../../../domain/tickets/settings.js';
+import { askOne, askText } from '../../output/questions.js';
 import type { PipelineFlags } from './pipeline-flags.js';
-import type { Questions } from '../../output/questions.js';
 
 type Kind = TrackerSettings['kind'];
 type Field = 'scope' | 'project' | 'url';
@@ -57,7 +61,7 @@ export function trackerOfFlags(flags: Omit<PipelineFlags, 'json'>): TrackerChoic
   const { tracker, scope, project, url, label } = flags;
   if (tracker === undefined) return undefined;
   const { data: kind, error } = trackerKind.safeParse(tracker);
-  if (!kind) throw new LizaError('usage', `--tracker ${error?.issues[0]?.message}`);
+  if (!kind) throw usageError(`--tracker ${error?.issues[0]?.message}`);
   return compact({ kind, scope, project, url, label });
 }
 
@@ -72,7 +76,7 @@ function withChoice(text: string, choice: TrackerChoice, dropped: string[] = [])
       changes.map(([key, value]) => [`tracker.${key}`, value]),
     );
   } catch (error) {
-    throw new LizaError('usage', messageOf(error));
+    throw usageError(messageOf(error));
   }
 }
 
@@ -91,14 +95,16 @@ async function completed(
 const lacking = (choice: TrackerChoice): (typeof NEEDS)[Kind] =>
   NEEDS[choice.kind].filter(([field, , variable = '']) => !choice[field] && !process.env[variable]);
 
-export async function askTracker(ask: Questions, root: string): Promise<TrackerChoice | undefined> {
-  const kind = await ask.one<Kind | 'none'>('Should Liza take tickets from a tracker?', [
-    ['none', 'You give it tasks yourself'],
-    ...TRACKERS.map((name): [Kind, string] => [name, name === 'gitea' ? 'or Forgejo' : '']),
-  ]);
+export async function askTracker(root: string): Promise<TrackerChoice | undefined> {
+  const kinds = TRACKERS.map((name) => [name, name === 'gitea' ? 'or Forgejo' : '']);
+  const choices = Object.fromEntries([['none', 'You give it tasks yourself'], ...kinds]) as Record<
+    Kind | 'none',
+    string
+  >;
+  const kind = await askOne('Should Liza take tickets from a tracker?', choices);
   if (kind === 'none') return undefined;
   const choice = await completed({ kind }, parseConfig(withChoice('', { kind }), 'config'), root);
-  for (const [field, what] of lacking(choice)) choice[field] = await ask.text(`Type ${what}.`);
+  for (const [field, what] of lacking(choice)) choice[field] = await askText(`Type ${what}.`);
   return choice;
 }
 
@@ -119,7 +125,7 @@ export async function withTracker(
   if (!missing.length || isImplied) return withChoice(chosen, whole);
   const flags = missing.map(([field, what]) => `--${field} with ${what}`).join(', and ');
   const remote = isForge ? ' Or add the git remote origin, from which Liza reads that.' : '';
-  throw new LizaError('usage', `--tracker ${choice.kind} needs ${flags}.${remote}`);
+  throw usageError(`--tracker ${choice.kind} needs ${flags}.${remote}`);
 }
 
 /** What is left for the person to do. */

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { assertUpstreamIsDown, backUpFolder, carriedConfig } from '../import/upstream-folder.js';
 import { resolveSettings } from '../../../adapters/project/resolve-settings.js';
 import { CONFIG_FILE, readConfig } from '../../../adapters/project/user-config.js';
 import { writeText } from '../../../adapters/system/files.js';
 import type { BoardFile } from '../../../domain/board/board-file.js';
-import { LizaError } from '../../../domain/engine/errors.js';
+import { validationError } from '../../../domain/engine/errors.js';
 import type { Place } from '../../shared/base.js';
+import { assertUpstreamIsDown, backUpFolder, carriedConfig } from '../import/upstream-folder.js';
 
 interface Adoption {
   backup?: string;
@@ -29,8 +29,7 @@ export async function adoptUpstreamFolder(
   const branch = board.config?.integration_branch;
   const isElsewhere = !carried && typeof branch === 'string' && branch !== own.integrationBranch;
   if (isElsewhere && board.tasks.some((task) => task.merge_commit)) {
-    throw new LizaError(
-      'validation',
+    throw validationError(
       `The board's merged work is on ${branch}. Make that the integration_branch in ${CONFIG_FILE}, and import again.`,
     );
   }

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { runAgent } from '../../../activities/agents/run-agent.js';
 import type { CommandSteps } from '../../../activities/command/command-steps.js';
 import { StateExport } from '../../../adapters/exports/state.js';
 import { hasStarted } from '../../../adapters/jobs/job.js';
@@ -9,8 +8,8 @@ import { readMembership } from '../../../adapters/project/membership.js';
 import { openProject, type Project } from '../../../adapters/project/project.js';
 import { liveWorker } from '../../../adapters/project/worker-presence.js';
 import type { Pricing } from '../../../adapters/runs/bill.js';
-import * as commandLedger from '../../../adapters/runs/command-ledger.js';
 import type { Reservation } from '../../../adapters/runs/command-ledger.js';
+import * as commandLedger from '../../../adapters/runs/command-ledger.js';
 import { agentJob } from '../../../adapters/runs/run-plan.js';
 import type { Step } from '../../../adapters/runs/step.js';
 import { ensureFolder } from '../../../adapters/store/folders.js';
@@ -24,7 +23,7 @@ import {
   type PaidCommand,
 } from '../../../domain/budget/command-runs.js';
 import { limitsOf } from '../../../domain/engine/budget/limits.js';
-import { budgetHold, reserve, within, type Funds } from '../../../domain/engine/budget/reserve.js';
+import { budgetHold, type Funds, reserve, within } from '../../../domain/engine/budget/reserve.js';
 import type { Allowance } from '../../../domain/engine/budget/spend.js';
 import { messageOf } from '../../../domain/engine/errors.js';
 import { fundsUnderWay } from '../../../domain/engine/project/account.js';

@@ -1,25 +1,31 @@
-// What the commands share that start paid runs themselves, apart from the board.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline/promises';
-import { programOf } from '../../../adapters/providers/installed.js';
-import { checkChoice } from '../../../adapters/providers/check-choice.js';
-import { providerNamed } from '../../../adapters/providers/index.js';
-import type { Cast } from '../calibrate/stage.js';
 import { identityFile } from '../../../adapters/project/project.js';
 import { CONFIG_FILE, readConfig } from '../../../adapters/project/user-config.js';
-import { LizaError, messageOf } from '../../../domain/engine/errors.js';
+import { checkChoice } from '../../../adapters/providers/check-choice.js';
+import { providerNamed } from '../../../adapters/providers/index.js';
+import { notInstalled, programOf } from '../../../adapters/providers/installed.js';
+import { messageOf, providerError, usageError } from '../../../domain/engine/errors.js';
 import { parseConfig } from '../../../domain/input/config/config.js';
 import { decimal } from '../../../domain/input/fields.js';
 import type { AgentChoice, Config } from '../../../domain/settings.js';
-import type { Place } from '../../shared/base.js';
+import { isConfirmed } from '../../output/questions.js';
+import { printable } from '../../output/terminal.js';
+import type { Outcome, Place } from '../../shared/base.js';
+import type { Cast } from '../calibrate/scratch-repo.js';
 
-export async function isConfirmed(): Promise<boolean> {
-  if (!process.stdin.isTTY || !process.stderr.isTTY) return false;
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await terminal.question('Go on? [y/N] ').catch(() => '');
-  terminal.close();
-  return /^y/i.test(answer.trim());
+// What the commands share that start paid runs themselves, apart from the board.
+
+/** States what the runs will cost. Answers the command's outcome unless they are to be made. */
+export async function unlessAgreed(
+  plan: string[],
+  flags: { yes: boolean; quiet: boolean },
+  result: object,
+): Promise<Outcome | undefined> {
+  // Even with --quiet, nobody is asked to agree to a cost that they were not shown.
+  if (!flags.yes || !flags.quiet) console.error(printable(plan.join('\n')));
+  if (flags.yes || (await isConfirmed('Go on?'))) return undefined;
+  return { result, text: 'Nothing was run. To go ahead, add --yes.', needsPerson: true };
 }
 
 /** Agents run detached, so they must be ended whatever ends the command. */
@@ -30,7 +36,7 @@ export function onInterruption(stop: () => Promise<void>): void {
 export function dollarsIn(text: string, flag: string): number {
   const amount = decimal(text.replace(/^\$/, ''));
   if (amount > 0) return amount;
-  throw new LizaError('usage', `${flag} must be an amount above 0, such as 2.`);
+  throw usageError(`${flag} must be an amount above 0, such as 2.`);
 }
 
 /** Undefined outside a repository. */
@@ -70,10 +76,7 @@ export async function castOf(choice: AgentChoice, config: Config, root?: string)
   checkChoice(choice, provider, CONFIG_FILE);
   const program = await programOf(provider, root ?? '.');
   if (!program) {
-    throw new LizaError(
-      'provider',
-      `${provider.executable} was not found on PATH. ${provider.installHint}`,
-    );
+    throw providerError(notInstalled(provider));
   }
   // The scratch repository holds no copy of a program that is named by a relative path.
   const providers = Object.fromEntries(

@@ -1,22 +1,22 @@
 import { dirname } from 'node:path';
-import { LizaError } from '../../../domain/engine/errors.js';
-import { taskBranch } from '../../../domain/engine/names.js';
-import type { Task } from '../../../domain/engine/task/task.js';
+import { withSite } from '../../../adapters/git/worktree-registry.js';
+import { worktreeOf } from '../../../adapters/project/claims.js';
+import type { RepoContext } from '../../../adapters/project/repo-context.js';
+import { withoutServiceSecrets } from '../../../adapters/project/service-secrets.js';
 import { billingOf } from '../../../adapters/providers/billing.js';
 import { variablesFor } from '../../../adapters/providers/env-file.js';
 import { allProviders } from '../../../adapters/providers/index.js';
 import { planFile, type RunPlan } from '../../../adapters/runs/run-plan.js';
 import { chooseSeat, type Seat } from '../../../adapters/runs/seats.js';
-import { withSite } from '../../../adapters/git/worktree-registry.js';
-import { openTaskTree } from '../../../adapters/worktrees/task-commit.js';
-import type { RepoContext } from '../../../adapters/project/repo-context.js';
-import { worktreeOf } from '../../../adapters/project/claims.js';
-import { withoutServiceSecrets } from '../../../adapters/project/service-secrets.js';
+import type { Visit } from '../../../adapters/runs/takeover-meter.js';
 import { stepFolder } from '../../../adapters/store/step-folder.js';
 import { neutralEnvironment } from '../../../adapters/system/environment.js';
 import { findExecutable } from '../../../adapters/system/executables.js';
 import { readJson } from '../../../adapters/system/files.js';
-import type { Visit } from '../../../adapters/runs/takeover-meter.js';
+import { openTaskTree } from '../../../adapters/worktrees/task-commit.js';
+import { gitError } from '../../../domain/engine/errors.js';
+import { taskBranch } from '../../../domain/engine/names.js';
+import type { Task } from '../../../domain/engine/task/task.js';
 
 /** What a person who takes a task over is given. */
 export interface Opening {
@@ -33,8 +33,7 @@ export interface Opening {
 async function worktreeFor({ project, git }: RepoContext, id: string): Promise<string> {
   const path = worktreeOf(project, id);
   if (await withSite(git, path, (site) => openTaskTree(site, taskBranch(id)))) return path;
-  throw new LizaError(
-    'git_operation',
+  throw gitError(
     `${path} is gone. liza unblock-task ${id} restores it from its branch, and lets the doer go on.`,
   );
 }

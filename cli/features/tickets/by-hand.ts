@@ -1,10 +1,10 @@
-import { LizaError } from '../../../domain/engine/errors.js';
-import type { CiCheck, Pull } from '../../../domain/pulls/pull.js';
-import { standingReviews } from '../../../domain/pulls/react.js';
+import type { Forge } from '../../../adapters/forges/forge.js';
+import { validationError } from '../../../domain/engine/errors.js';
 import type { Task } from '../../../domain/engine/task/task.js';
 import { listSome } from '../../../domain/engine/text.js';
+import type { CiCheck, Pull } from '../../../domain/pulls/pull.js';
+import { standingReviews } from '../../../domain/pulls/react.js';
 import type { PullSettings } from '../../../domain/tickets/settings.js';
-import type { Forge } from '../../../adapters/forges/forge.js';
 
 /** A task's pull request, for a person who thinks of merging it. */
 export interface PullView extends Pick<Pull, 'number' | 'url' | 'state' | 'head'> {
@@ -44,6 +44,5 @@ export async function viewOf(
 export async function mergeByHand(forge: Forge, pull: Pull, settings: PullSettings): Promise<void> {
   if (pull.state === 'merged') return;
   const { refused } = (await forge.merge(pull, settings.mergeStyle)) ?? {};
-  if (refused)
-    throw new LizaError('validation', `The forge will not merge ${pull.url}: ${refused}`);
+  if (refused) throw validationError(`The forge will not merge ${pull.url}: ${refused}`);
 }

@@ -1,15 +1,15 @@
-import { LizaError } from '../../../domain/engine/errors.js';
-import type { Lesson } from '../../../domain/memory/lesson.js';
-import { flattened } from '../../../domain/memory/terms.js';
-import { clipped } from '../../../domain/prompt-text.js';
-import { isTrusted } from '../../../domain/pulls/react.js';
-import { headline } from '../../../domain/engine/text.js';
-import { Ledger } from '../../../adapters/store/ledger.js';
 import { connectForge } from '../../../adapters/forges/index.js';
 import { LONGEST_FEEDBACK_BYTES } from '../../../adapters/memory/lessons.js';
 import type { RepoContext } from '../../../adapters/project/repo-context.js';
 import { forgeIn } from '../../../adapters/pulls/dealing.js';
 import { pointsOf } from '../../../adapters/pulls/feedback.js';
+import { Ledger } from '../../../adapters/store/ledger.js';
+import { usageError, validationError } from '../../../domain/engine/errors.js';
+import { headline } from '../../../domain/engine/text.js';
+import type { Lesson } from '../../../domain/memory/lesson.js';
+import { flattened } from '../../../domain/memory/terms.js';
+import { clipped } from '../../../domain/prompt-text.js';
+import { isTrusted } from '../../../domain/pulls/react.js';
 
 const MOST_LESSONS = 20;
 const ADDRESS =
@@ -18,10 +18,10 @@ const ADDRESS =
 /** The address is only read for its number. Every call goes to the repository's own forge. */
 function numberIn(typed: string, repo: string): number {
   const [, path = repo, number] = ADDRESS.exec(typed) ?? /^#?()(\d{1,9})$/.exec(typed) ?? [];
-  if (!number) throw new LizaError('usage', "Give --pr a pull request's address, or its number.");
+  if (!number) throw usageError("Give --pr a pull request's address, or its number.");
   if (!path || `/${path}`.toLowerCase().endsWith(`/${repo}`.toLowerCase())) return Number(number);
   const message = `That pull request is not one of ${repo}. Run this in its own repository.`;
-  throw new LizaError('validation', message);
+  throw validationError(message);
 }
 
 /** What trusted reviewers said on a pull request, the newest points if there are too many. */

@@ -1,31 +1,24 @@
 import { randomUUID } from 'node:crypto';
-import { Flags } from '@oclif/core';
-import { Desk } from '../../../adapters/tickets/desk.js';
-import { isOwn, namedTicket, triage, waitingTickets } from '../../../adapters/tickets/triage.js';
 import { trackerIn } from '../../../adapters/project/services.js';
 import type { Settings } from '../../../adapters/records/settings.js';
+import { Desk } from '../../../adapters/tickets/desk.js';
+import { isOwn, namedTicket, triage, waitingTickets } from '../../../adapters/tickets/triage.js';
 import { connectTracker } from '../../../adapters/trackers/index.js';
-import { LizaError } from '../../../domain/engine/errors.js';
+import { configError, usageError, validationError } from '../../../domain/engine/errors.js';
 import { count, headline } from '../../../domain/engine/text.js';
 import type { IntakeOptions, Skip } from '../../../domain/tickets/intake.js';
 import { inOrder, nameOfKey } from '../../../domain/tickets/reading.js';
 import type { Ticket } from '../../../domain/tickets/ticket.js';
-import { LIST, type Outcome, type Place } from '../../shared/base.js';
 import { indent, table } from '../../output/terminal.js';
+import type { Outcome, Place } from '../../shared/base.js';
+import { listFlag, numberFlag, switchFlag } from '../../shared/flags.js';
 
 export const ticketFlags = {
-  once: Flags.boolean({ summary: 'Take one ticket.', exclusive: ['limit', 'watch'] }),
-  limit: Flags.integer({ summary: 'Take at most this many tickets.', min: 0, helpValue: 'N' }),
-  watch: Flags.boolean({ char: 'w', summary: 'Keep looking for tickets once none is ready.' }),
-  issue: Flags.string({
-    summary: 'Take this ticket alone, whatever its labels.',
-    helpValue: 'KEY',
-    ...LIST,
-    exclusive: ['watch'],
-  }),
-  'dry-run': Flags.boolean({
-    summary: 'List the tickets that would be taken, and change nothing.',
-  }),
+  once: switchFlag('Take one ticket.', { exclusive: ['limit', 'watch'] }),
+  limit: numberFlag('Take at most this many tickets.', { min: 0 }),
+  watch: switchFlag('Keep looking for tickets once none is ready.', { char: 'w' }),
+  issue: listFlag('KEY', 'Take this ticket alone, whatever its labels.', { exclusive: ['watch'] }),
+  'dry-run': switchFlag('List the tickets that would be taken, and change nothing.'),
 };
 
 export interface TicketFlags {
@@ -41,10 +34,7 @@ const NO_TRACKER = 'No tracker is set up. Run liza init --tracker KIND.';
 export function keyOf(typed: string): string {
   const key = typed.trim().replace(/^#/, '');
   if (/^\w[\w-]{0,99}$/.test(key)) return key;
-  throw new LizaError(
-    'usage',
-    `${JSON.stringify(typed)} is no ticket's key. Give one such as 12 or ENG-12.`,
-  );
+  throw usageError(`${JSON.stringify(typed)} is no ticket's key. Give one such as 12 or ENG-12.`);
 }
 
 /** A run that is given a task of its own takes no ticket. */
@@ -55,8 +45,7 @@ export function intakeOptionsOf(
 ): IntakeOptions | undefined {
   const { once, limit, watch, issue } = flags;
   const isAsked = once || watch || flags['dry-run'] || (limit ?? issue) !== undefined;
-  if (isAsked && hasTask)
-    throw new LizaError('usage', 'Give a task, or flags for tickets, and not both.');
+  if (isAsked && hasTask) throw usageError('Give a task, or flags for tickets, and not both.');
   if (settings.config.tracker)
     return {
       id: randomUUID(),
@@ -64,14 +53,14 @@ export function intakeOptionsOf(
       limit: hasTask ? 0 : once ? 1 : limit,
       keys: issue?.map(keyOf),
     };
-  if (isAsked) throw new LizaError('config', `That flag is for tickets. ${NO_TRACKER}`);
+  if (isAsked) throw configError(`That flag is for tickets. ${NO_TRACKER}`);
   return undefined;
 }
 
 export async function deskAt({ ledger }: Place, settings: Settings): Promise<Desk> {
   const config = trackerIn(settings);
   if (config) return new Desk(ledger, settings, config, await connectTracker(config));
-  throw new LizaError('config', NO_TRACKER);
+  throw configError(NO_TRACKER);
 }
 
 /** A missing token or a mistyped key is told before anything starts. */
@@ -87,10 +76,10 @@ export async function vetIntake(
     const ticket = await namedTicket(desk, key);
     if (!isOwn(desk, ticket)) {
       const message = `Ticket ${nameOfKey(key)} is for another repository. Run this in the folder whose config lists them.`;
-      throw new LizaError('validation', message);
+      throw validationError(message);
     }
     if (ticket.stage === 'done')
-      throw new LizaError('validation', `Ticket ${nameOfKey(key)} is closed. Open it again first.`);
+      throw validationError(`Ticket ${nameOfKey(key)} is closed. Open it again first.`);
   }
   const which = options.keys?.map(nameOfKey).join(', ') ?? `those labelled ${labels.join(' and ')}`;
   place.say(`Tickets: ${which}, from ${[kind, scope].filter(Boolean).join(' ')}`);

@@ -1,11 +1,11 @@
-import { LizaError } from '../../../domain/engine/errors.js';
-import { NOTES_REF, type LandingNote, type TaskNote } from '../../../domain/review/provenance.js';
-import { listSome, shortHash } from '../../../domain/engine/text.js';
-import { isCode } from '../../../adapters/toolchain/file-kinds.js';
+import { parseNote } from '../../../adapters/branches/notes.js';
 import { mergeTrees } from '../../../adapters/git/commits.js';
 import type { Git } from '../../../adapters/git/git.js';
 import { readCommits } from '../../../adapters/git/history.js';
-import { parseNote } from '../../../adapters/branches/notes.js';
+import { isCode } from '../../../adapters/toolchain/file-kinds.js';
+import { notFoundError } from '../../../domain/engine/errors.js';
+import { listSome, shortHash } from '../../../domain/engine/text.js';
+import { type LandingNote, NOTES_REF, type TaskNote } from '../../../domain/review/provenance.js';
 
 interface Landed {
   id: string;
@@ -96,8 +96,7 @@ async function uncheckedFiles(
 export async function verifyBranch(git: Git, tip: string, since?: string): Promise<Verification> {
   const noted = await notedCommits(git);
   if (!noted.size) {
-    throw new LizaError(
-      'not_found',
+    throw notFoundError(
       `This repository has no ${NOTES_REF}. In a clone, get it with: git fetch origin ${NOTES_REF}:${NOTES_REF}`,
     );
   }

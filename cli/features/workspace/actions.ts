@@ -1,10 +1,11 @@
-import { LizaError } from '../../../domain/engine/errors.js';
-import { cleanText } from '../../../domain/tickets/rich-text.js';
+import { usageError } from '../../../domain/engine/errors.js';
 import { headline, shellWord } from '../../../domain/engine/text.js';
-import type { Outcome } from '../../shared/base.js';
+import { cleanText } from '../../../domain/tickets/rich-text.js';
 import { table } from '../../output/terminal.js';
+import type { Outcome } from '../../shared/base.js';
 import { providerOf } from './agents.js';
-import { sceneNow, stopPane } from './engine/panes.js';
+import { type CatalogEntry, type PaneAgent, readCatalog, worktreeNamed } from './catalog.js';
+import { currentLayout, stopPane } from './engine/panes.js';
 import { detach, stopEngine } from './engine/server.js';
 import { handOver } from './hand-over.js';
 import { GLYPHS, inOrder, listOf, nextFor } from './listing.js';
@@ -12,7 +13,6 @@ import { open, restart } from './opening.js';
 import { addProjects, mainCheckoutOf, removeProject, setBase } from './projects.js';
 import { reviewsOf } from './reviews.js';
 import { openRouter } from './router.js';
-import { readShelf, worktreeNamed, type PaneAgent, type ShelfEntry } from './shelf.js';
 import { newWorktree, removeWorktree, WorkWouldBeLost } from './worktrees.js';
 
 export interface WorkspaceRequest extends Partial<PaneAgent> {
@@ -30,29 +30,29 @@ export interface WorkspaceRequest extends Partial<PaneAgent> {
 
 function needed(value: string | undefined, form: string): string {
   if (value) return value;
-  throw new LizaError('usage', `Write liza workspace ${form}.`);
+  throw usageError(`Write liza workspace ${form}.`);
 }
 
-async function rowOf({ id }: ShelfEntry): Promise<object | undefined> {
-  return listOf(await readShelf(), await sceneNow()).find((one) => one.id === id);
+async function rowOf({ id }: CatalogEntry): Promise<object | undefined> {
+  return listOf(await readCatalog(), await currentLayout()).find((one) => one.id === id);
 }
 
 const onWorktree =
-  (verb: string, words: string, perform: (worktree: ShelfEntry) => Promise<unknown>) =>
+  (verb: string, words: string, perform: (worktree: CatalogEntry) => Promise<unknown>) =>
   async ({ subject }: WorkspaceRequest): Promise<Outcome> => {
-    const worktree = worktreeNamed(await readShelf(), needed(subject, `${verb} WORKTREE`));
+    const worktree = worktreeNamed(await readCatalog(), needed(subject, `${verb} WORKTREE`));
     await perform(worktree);
     return { result: await rowOf(worktree), text: `${worktree.id} ${words}.` };
   };
 
 async function list(): Promise<Outcome> {
-  const shelf = await readShelf();
-  const reviews = await reviewsOf(shelf);
-  const worktrees = listOf(shelf, await sceneNow()).map((one) => ({
+  const catalog = await readCatalog();
+  const reviews = await reviewsOf(catalog);
+  const worktrees = listOf(catalog, await currentLayout()).map((one) => ({
     ...one,
     review_status: reviews[one.id],
   }));
-  const rows = inOrder(shelf.projects).flatMap(({ name, group, base, path }) => [
+  const rows = inOrder(catalog.projects).flatMap(({ name, group, base, path }) => [
     [group ? `${name} (${group})` : name, base, '', path],
     ...worktrees
       .filter(({ project }) => project === name)
@@ -64,10 +64,10 @@ async function list(): Promise<Outcome> {
       ]),
   ]);
   const text = table(rows) || 'The workspace is empty. Next: liza workspace add-project PATH';
-  return { result: { projects: shelf.projects, worktrees }, text, isAnswer: true };
+  return { result: { projects: catalog.projects, worktrees }, text, isAnswer: true };
 }
 
-const seatWords = ({ agent, model, effort }: Omit<PaneAgent, 'autonomy'>): string =>
+const agentFlags = ({ agent, model, effort }: Omit<PaneAgent, 'autonomy'>): string =>
   [`--agent ${agent}`, model && `--model ${shellWord(model)}`, effort && `--effort ${effort}`]
     .filter(Boolean)
     .join(' ');
@@ -78,8 +78,8 @@ async function create(request: WorkspaceRequest): Promise<Outcome> {
   const suggestion =
     yes || !agent ? (await openRouter()).suggest(task ?? '', agent) : { agent, reason: '' };
   if (!agent && !yes) {
-    const message = `Nothing was started. ${suggestion.reason} Liza suggests ${seatWords(suggestion)}. Add --yes to take that, or name an agent.`;
-    throw new LizaError('usage', message);
+    const message = `Nothing was started. ${suggestion.reason} Liza suggests ${agentFlags(suggestion)}. Add --yes to take that, or name an agent.`;
+    throw usageError(message);
   }
   const { model, effort }: Partial<PaneAgent> = suggestion;
   const seat = {
@@ -104,7 +104,7 @@ async function create(request: WorkspaceRequest): Promise<Outcome> {
 }
 
 async function remove({ subject, force }: WorkspaceRequest): Promise<Outcome> {
-  const worktree = worktreeNamed(await readShelf(), needed(subject, 'remove WORKTREE'));
+  const worktree = worktreeNamed(await readCatalog(), needed(subject, 'remove WORKTREE'));
   const saved = await removeWorktree(worktree, force).catch((error: unknown) => {
     if (error instanceof WorkWouldBeLost)
       error.message += ' Commit and push, or add --force, which saves the work under a ref.';
@@ -122,7 +122,7 @@ export const ACTIONS = {
   new: create,
   open: onWorktree('open', 'is shown', open),
   async next(): Promise<Outcome> {
-    const next = nextFor(listOf(await readShelf(), await sceneNow()));
+    const next = nextFor(listOf(await readCatalog(), await currentLayout()));
     if (next) await open(next);
     return { result: next ?? null, text: next ? `${next.id} is shown.` : 'Nothing needs you.' };
   },
@@ -135,7 +135,7 @@ export const ACTIONS = {
   remove,
   async route({ subject, agent }: WorkspaceRequest): Promise<Outcome> {
     const result = (await openRouter()).suggest(needed(subject, 'route "a task"'), agent);
-    return { result, text: `${seatWords(result)}\n${result.reason}`, isAnswer: true };
+    return { result, text: `${agentFlags(result)}\n${result.reason}`, isAnswer: true };
   },
   async 'add-project'({ subject = '.', base, group, pathOf }: WorkspaceRequest): Promise<Outcome> {
     const projects = await addProjects(pathOf(subject), { base, group });

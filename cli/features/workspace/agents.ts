@@ -1,25 +1,29 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { variablesFor } from '../../../adapters/providers/env-file.js';
-import { programOf, recognizedProgram } from '../../../adapters/providers/installed.js';
 import { checkChoice } from '../../../adapters/providers/check-choice.js';
+import { variablesFor } from '../../../adapters/providers/env-file.js';
 import { BUILT_IN_PROVIDERS } from '../../../adapters/providers/index.js';
+import {
+  notInstalled,
+  programOf,
+  recognizedProgram,
+} from '../../../adapters/providers/installed.js';
 import type { InteractiveLaunch } from '../../../adapters/providers/interactive.js';
 import type { Provider } from '../../../adapters/providers/provider.js';
 import { writeText } from '../../../adapters/system/files.js';
-import { LizaError } from '../../../domain/engine/errors.js';
-import { quoted, suggestion } from '../../../domain/wording.js';
+import { providerError, usageError } from '../../../domain/engine/errors.js';
 import { shellWord } from '../../../domain/engine/text.js';
+import { quoted, suggestion } from '../../../domain/wording.js';
+import {
+  type CatalogEntry,
+  type PaneAgent,
+  projectNamed,
+  readCatalog,
+  type WorkProject,
+} from './catalog.js';
 import { startPane, stopPane } from './engine/panes.js';
 import { ensureEngine } from './engine/server.js';
 import { requireTmux } from './engine/tmux.js';
-import {
-  projectNamed,
-  readShelf,
-  type PaneAgent,
-  type WorkProject,
-  type ShelfEntry,
-} from './shelf.js';
 import {
   conversationOf,
   sessionFile,
@@ -58,24 +62,18 @@ export async function assertCanStart(
   const provider = providerOf(agent);
   if (!provider) {
     const names = [...OFFERED.map(({ name }) => name), SHELL];
-    throw new LizaError('usage', `There is no agent ${quoted(agent)}. ${suggestion(agent, names)}`);
+    throw usageError(`There is no agent ${quoted(agent)}. ${suggestion(agent, names)}`);
   }
   checkChoice({ provider: agent, model, effort }, provider, '--effort');
   if (autonomy === 'full' && !provider.interactive?.offersFullAutonomy)
-    throw new LizaError(
-      'usage',
-      `${agent} has no way to work without asking. Choose normal autonomy.`,
-    );
+    throw usageError(`${agent} has no way to work without asking. Choose normal autonomy.`);
   await variablesFor(path, agent);
   const program = await programOf(provider, path);
   if (program) return program;
-  throw new LizaError(
-    'provider',
-    `${provider.executable} was not found on PATH. ${provider.installHint}`,
-  );
+  throw providerError(notInstalled(provider));
 }
 
-function launchOf(worktree: ShelfEntry): InteractiveLaunch {
+function launchOf(worktree: CatalogEntry): InteractiveLaunch {
   const { id, agent, path, task, model, effort, autonomy } = worktree;
   const hooks = STATE_HOOKS[agent];
   const known = conversationOf(id);
@@ -95,9 +93,9 @@ function launchOf(worktree: ShelfEntry): InteractiveLaunch {
 }
 
 /** Starts the worktree's agent anew, in the conversation that it had. */
-export async function startAgent(worktree: ShelfEntry): Promise<void> {
+export async function startAgent(worktree: CatalogEntry): Promise<void> {
   const { id, path, agent } = worktree;
-  const project = projectNamed(await readShelf(), worktree.project);
+  const project = projectNamed(await readCatalog(), worktree.project);
   const program = await assertCanStart(worktree, project);
   await ensureEngine();
   await stopPane(id);

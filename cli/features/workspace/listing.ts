@@ -1,6 +1,6 @@
-import { paneOf, type Pane, type PaneScene } from './engine/panes.js';
-import type { Shelf, WorkProject, ShelfEntry } from './shelf.js';
-import { readSign, type AgentState } from './signs.js';
+import type { Catalog, CatalogEntry, WorkProject } from './catalog.js';
+import { type Pane, type PaneLayout, paneOf } from './engine/panes.js';
+import { type AgentState, readSign } from './signs.js';
 
 export const GLYPHS: Record<AgentState, string> = {
   working: '◉',
@@ -10,7 +10,7 @@ export const GLYPHS: Record<AgentState, string> = {
   error: '✖',
 };
 
-export interface ListedWorktree extends ShelfEntry {
+export interface ListedWorktree extends CatalogEntry {
   state: AgentState;
   running: boolean;
   shown: boolean;
@@ -26,12 +26,12 @@ function stateOf(id: string, pane?: Pane): AgentState {
 export const inOrder = (projects: WorkProject[]): WorkProject[] =>
   projects.toSorted((a, b) => (a.group ?? '').localeCompare(b.group ?? ''));
 
-export const listOf = (shelf: Shelf, scene: PaneScene): ListedWorktree[] =>
-  inOrder(shelf.projects).flatMap(({ name }) =>
-    shelf.worktrees
+export const listOf = (catalog: Catalog, layout: PaneLayout): ListedWorktree[] =>
+  inOrder(catalog.projects).flatMap(({ name }) =>
+    catalog.worktrees
       .filter(({ project }) => project === name)
       .map((worktree) => {
-        const pane = paneOf(scene, worktree.id);
+        const pane = paneOf(layout, worktree.id);
         const running = Boolean(pane && pane.exitCode === undefined);
         return {
           ...worktree,

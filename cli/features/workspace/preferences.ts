@@ -2,7 +2,7 @@ import { parse, TomlError } from 'smol-toml';
 import { BUILT_IN_PROVIDERS } from '../../../adapters/providers/index.js';
 import { workspacePath } from '../../../adapters/system/places.js';
 import { readUserFile } from '../../../adapters/system/user-file.js';
-import { LizaError } from '../../../domain/engine/errors.js';
+import { configError } from '../../../domain/engine/errors.js';
 import { named, oneOf, oneOrMore, section, text } from '../../../domain/input/fields.js';
 import type { Preferences } from './routing.js';
 
@@ -32,12 +32,9 @@ export async function readPreferences(): Promise<Preferences> {
     if (data && !stranger) return data;
     const [{ path: keys = ['models', stranger], message = 'is no agent.' } = {}] =
       error?.issues ?? [];
-    throw new LizaError('config', `${path}: ${keys.join('.')} ${message}`);
+    throw configError(`${path}: ${keys.join('.')} ${message}`);
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
-    throw new LizaError(
-      'config',
-      `${path}:${error.line}: ${error.message.split('\n')[0]}. Mend that line.`,
-    );
+    throw configError(`${path}:${error.line}: ${error.message.split('\n')[0]}. Mend that line.`);
   }
 }

@@ -3,11 +3,11 @@ import { basename, dirname, join } from 'node:path';
 import { Git } from '../../../adapters/git/git.js';
 import { findRepository } from '../../../adapters/project/repository.js';
 import { listFolder } from '../../../adapters/system/files.js';
-import { LizaError } from '../../../domain/engine/errors.js';
+import { LizaError, notFoundError, validationError } from '../../../domain/engine/errors.js';
+import { listSome } from '../../../domain/engine/text.js';
 import { freeTaskId } from '../../../domain/input/task-id.js';
 import { quoted } from '../../../domain/wording.js';
-import { listSome } from '../../../domain/engine/text.js';
-import { changeShelf, projectNamed, readShelf, type WorkProject } from './shelf.js';
+import { changeCatalog, projectNamed, readCatalog, type WorkProject } from './catalog.js';
 
 const FETCH_MS = 30_000;
 
@@ -65,10 +65,7 @@ export async function startOf({
     };
   const local = isName !== undefined && ((await git.tipOf(base)) ?? (await git.commitOf(tracking)));
   if (!local)
-    throw new LizaError(
-      'not_found',
-      `${path} has no branch ${quoted(base)}. Name another as its base.`,
-    );
+    throw notFoundError(`${path} has no branch ${quoted(base)}. Name another as its base.`);
   const why = remote ? `${remote}/${base} could not be fetched` : 'The project has no remote';
   return { commit: local, note: `${why}, so it starts from the local ${base}.`, isFetched: false };
 }
@@ -91,11 +88,11 @@ export async function addProjects(
   const added: WorkProject[] = [];
   for (const one of isGroup ? inner.sort() : [folder]) {
     const path = await mainCheckoutOf(one);
-    const known = (await readShelf()).projects.find((project) => project.path === path);
+    const known = (await readCatalog()).projects.find((project) => project.path === path);
     const base = wishes.base ?? known?.base ?? (await usualBase(new Git(path)));
     if (wishes.base) await startOf({ path, base });
     added.push(
-      await changeShelf(({ projects }) => {
+      await changeCatalog(({ projects }) => {
         const name = freeTaskId(
           basename(path),
           projects.map((project) => project.name),
@@ -110,20 +107,17 @@ export async function addProjects(
 }
 
 export async function setBase(name: string, base: string): Promise<WorkProject> {
-  await startOf({ ...projectNamed(await readShelf(), name), base });
-  return changeShelf((shelf) => Object.assign(projectNamed(shelf, name), { base }));
+  await startOf({ ...projectNamed(await readCatalog(), name), base });
+  return changeCatalog((catalog) => Object.assign(projectNamed(catalog, name), { base }));
 }
 
 /** The repository itself is left alone. */
 export const removeProject = (name: string): Promise<WorkProject> =>
-  changeShelf((shelf) => {
-    const project = projectNamed(shelf, name);
-    const ids = shelf.worktrees.filter((one) => one.project === name).map(({ id }) => id);
+  changeCatalog((catalog) => {
+    const project = projectNamed(catalog, name);
+    const ids = catalog.worktrees.filter((one) => one.project === name).map(({ id }) => id);
     if (ids.length)
-      throw new LizaError(
-        'validation',
-        `${name} still has ${listSome(ids)}. Remove its worktrees first.`,
-      );
-    shelf.projects = shelf.projects.filter((one) => one !== project);
+      throw validationError(`${name} still has ${listSome(ids)}. Remove its worktrees first.`);
+    catalog.projects = catalog.projects.filter((one) => one !== project);
     return project;
   });

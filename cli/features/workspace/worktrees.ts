@@ -2,18 +2,24 @@ import { existsSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Git } from '../../../adapters/git/git.js';
-import { retireWorktree } from '../../../adapters/worktrees/retire.js';
-import { ensureWorktree } from '../../../adapters/worktrees/worktrees.js';
 import { listFolder } from '../../../adapters/system/files.js';
 import { lizaHome } from '../../../adapters/system/places.js';
-import { LizaError } from '../../../domain/engine/errors.js';
+import { retireWorktree } from '../../../adapters/worktrees/retire.js';
+import { ensureWorktree } from '../../../adapters/worktrees/worktrees.js';
+import { gitError, LizaError, usageError, validationError } from '../../../domain/engine/errors.js';
+import { count, listSome } from '../../../domain/engine/text.js';
 import { freeTaskId, taskIdFrom } from '../../../domain/input/task-id.js';
 import { quoted } from '../../../domain/wording.js';
-import { count, listSome } from '../../../domain/engine/text.js';
 import { assertCanStart, startAgent } from './agents.js';
+import {
+  type CatalogEntry,
+  changeCatalog,
+  type PaneAgent,
+  projectNamed,
+  readCatalog,
+} from './catalog.js';
 import { dropPane, stopPane } from './engine/panes.js';
-import { startOf, type ProjectStart } from './projects.js';
-import { changeShelf, projectNamed, readShelf, type PaneAgent, type ShelfEntry } from './shelf.js';
+import { type ProjectStart, startOf } from './projects.js';
 import { signsFolder } from './signs.js';
 
 const BRANCHES = 'workspace/';
@@ -28,22 +34,20 @@ export interface Wish extends PaneAgent {
 
 function assertSound({ name, task = '' }: Wish): void {
   if (name !== undefined && (name !== taskIdFrom(name) || !name))
-    throw new LizaError(
-      'usage',
+    throw usageError(
       `${quoted(name)} will not do as a name. Use a few small letters, digits and dashes.`,
     );
   if (Buffer.byteLength(task) > LONGEST_TASK_BYTES)
-    throw new LizaError(
-      'usage',
+    throw usageError(
       `The task is over ${LONGEST_TASK_BYTES} bytes. Put it in a file, and name that.`,
     );
 }
 
 export async function newWorktree(
   wish: Wish,
-): Promise<{ worktree: ShelfEntry; start: ProjectStart }> {
+): Promise<{ worktree: CatalogEntry; start: ProjectStart }> {
   assertSound(wish);
-  const project = projectNamed(await readShelf(), wish.project);
+  const project = projectNamed(await readCatalog(), wish.project);
   await assertCanStart(wish, project);
   const start = await startOf(project);
   const git = new Git(project.path);
@@ -56,15 +60,14 @@ export async function newWorktree(
   const onDisk = [...branches.split('\n'), ...(await listFolder(folder))];
 
   // Listed first, so that a kill leaves nothing which the workspace does not know of.
-  const worktree = await changeShelf(({ worktrees }): ShelfEntry => {
+  const worktree = await changeCatalog(({ worktrees }): CatalogEntry => {
     const taken = [
       ...onDisk,
       ...worktrees.filter((one) => one.project === project.name).map(({ name }) => name),
     ];
     const name = freeTaskId(wish.name ?? (wish.task || 'work'), taken);
     if (wish.name && name !== wish.name)
-      throw new LizaError(
-        'validation',
+      throw validationError(
         `${project.name} has a worktree or branch for ${wish.name} already. Choose another name.`,
       );
     const places = { path: join(folder, name), branch: BRANCHES + name, start: start.commit };
@@ -82,21 +85,23 @@ export async function newWorktree(
 }
 
 /** Also brings back a folder that is gone, from its branch. */
-export async function checkOut({ project, path, branch, start }: ShelfEntry): Promise<void> {
+export async function checkOut({ project, path, branch, start }: CatalogEntry): Promise<void> {
   if (existsSync(join(path, '.git'))) return;
   await mkdir(dirname(path), { recursive: true });
-  await ensureWorktree(new Git(projectNamed(await readShelf(), project).path), {
+  await ensureWorktree(new Git(projectNamed(await readCatalog(), project).path), {
     path,
     branch,
     commit: start,
   });
 }
 
-const forget = ({ id }: ShelfEntry): Promise<unknown> =>
-  changeShelf((shelf) => (shelf.worktrees = shelf.worktrees.filter((one) => one.id !== id)));
+const forget = ({ id }: CatalogEntry): Promise<unknown> =>
+  changeCatalog(
+    (catalog) => (catalog.worktrees = catalog.worktrees.filter((one) => one.id !== id)),
+  );
 
 /** What is only here. */
-async function unsavedIn(git: Git, { path, branch, start }: ShelfEntry): Promise<string[]> {
+async function unsavedIn(git: Git, { path, branch, start }: CatalogEntry): Promise<string[]> {
   const own = existsSync(join(path, '.git')) ? git.at(path) : undefined;
   const status = [
     'status',
@@ -123,11 +128,11 @@ export class WorkWouldBeLost extends LizaError {}
 
 /** Answers the ref under which a forced removal has kept the work. No remote is touched. */
 export async function removeWorktree(
-  worktree: ShelfEntry,
+  worktree: CatalogEntry,
   isForced: boolean,
 ): Promise<string | undefined> {
   const { id, path, branch, name } = worktree;
-  const git = new Git(projectNamed(await readShelf(), worktree.project).path);
+  const git = new Git(projectNamed(await readCatalog(), worktree.project).path);
   const hasRepository = existsSync(git.cwd);
   const unsaved = hasRepository ? await unsavedIn(git, worktree) : ['no repository any more'];
   if (unsaved.length && !isForced)
@@ -143,7 +148,7 @@ export async function removeWorktree(
       ref: `refs/liza/saved/${BRANCHES}${name}`,
       mergedInto,
     });
-    if (keptWorktree) throw new LizaError('git_operation', `${id} is kept. ${keptWorktree}`);
+    if (keptWorktree) throw gitError(`${id} is kept. ${keptWorktree}`);
     saved = ref;
   }
   await dropPane(id);

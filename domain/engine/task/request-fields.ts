@@ -1,4 +1,4 @@
-import { LizaError } from '../errors.js';
+import { LizaError, validationError } from '../errors.js';
 
 // Readers for the fields of an untrusted request. They are written by hand because the runner,
 // which uses them, starts for every run and check and cannot afford to load a schema library.
@@ -8,7 +8,7 @@ export type Fields = Record<string, unknown>;
 const MAX_TEXT_BYTES = 64 * 1024;
 const MAX_DEPTH = 32;
 
-export const invalid = (message: string): LizaError => new LizaError('validation', message);
+export const invalid = (message: string): LizaError => validationError(message);
 
 export const isFields = (value: unknown): value is Fields =>
   typeof value === 'object' && value !== null && !Array.isArray(value);

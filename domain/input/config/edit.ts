@@ -1,13 +1,13 @@
 import {
+  type Document,
   isCollection,
   isMap,
   isNode,
   isScalar,
   parseDocument,
-  type Document,
   type YAMLMap,
 } from 'yaml';
-import { LizaError, messageOf } from '../../engine/errors.js';
+import { configError, messageOf } from '../../engine/errors.js';
 import type { PackEntry } from '../../pack.js';
 import { parseConfig } from './config.js';
 
@@ -98,7 +98,7 @@ function checkedText(document: Document): string {
   try {
     parseConfig(changed, 'config');
   } catch (error) {
-    throw new LizaError('config', messageOf(error).replace(/^config:\d+: /, ''));
+    throw configError(messageOf(error).replace(/^config:\d+: /, ''));
   }
   return changed;
 }

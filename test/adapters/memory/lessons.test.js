@@ -153,18 +153,7 @@ describe('lessons', () => {
     assert.match(readFileSync(file, 'utf8'), /By hand/);
   });
 
-  it("take over the export of release 0.2 as the analyzer's", async () => {
-    await board.steer({ lessons: [{ text: 'One\n- Two' }, { text: 'Three', role: 'coder' }] });
-    await board.repo.write({ '.liza/lessons.md': '# Lessons\n\n- One\n- Two\n- coder: Three\n' });
-    await learnFromAnalyzer(project);
-    assert.deepEqual(
-      (await readLessons(project)).map(({ text, role, learned }) => [text, role, learned]),
-      [
-        ['One - Two', undefined, 'sprint analyzer'],
-        ['Three', 'coder', 'sprint analyzer'],
-      ],
-    );
-  });
+  
 
   it('hold no secret', async () => {
     const token = `ghp_${'aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0hJ3lMn'}`;

@@ -1,20 +1,21 @@
 import { rm } from 'node:fs/promises';
 import { Ledger } from '../../../../adapters/store/ledger.js';
-import { planPath, savedPlans } from '../../plan/plan-files.js';
-import type { PlanSession } from '../../plan/session.js';
 import { writeText } from '../../../../adapters/system/files.js';
 import type { Release } from '../../../../adapters/system/process-lock.js';
 import { messageOf } from '../../../../domain/engine/errors.js';
-import type { Plan } from '../../../../domain/plans/plan.js';
 import { count, headline } from '../../../../domain/engine/text.js';
+import type { Plan } from '../../../../domain/plans/plan.js';
 import { cleanText } from '../../../../domain/tickets/rich-text.js';
 import { edited } from '../../plan/editor.js';
 import type { PlanRequest } from '../../plan/open.js';
+import { planPath, savedPlans } from '../../plan/plan-files.js';
+import type { PlanSession } from '../../plan/session.js';
 import { placeOf } from '../../plan/words.js';
-import type { Dashboard } from '../state/dashboard.js';
 import { edit } from '../input/dialog.js';
-import { Pager } from '../view/pager.js';
 import type { Key } from '../input/terminal.js';
+import type { Dashboard } from '../state/dashboard.js';
+import { Pager } from '../view/pager.js';
+import type { Hints } from '../view/words.js';
 
 const ANEW = 'Plan a new goal';
 
@@ -71,23 +72,13 @@ export class Planning {
     return this.session.plan;
   }
 
-  get hints(): [string, string][] {
-    if (this.isBusy) return [];
-    if (this.plan.stage === 'asking')
-      return [
-        ['Enter', 'answer'],
-        ['↑↓', 'scroll'],
-      ];
-    if (this.plan.stage === 'confirming') return [['Enter', 'agree, or send a correction']];
-    if (this.plan.stage !== 'reviewing') return [['Enter', 'try again']];
-    return [
-      ['a', 'create'],
-      ['e', 'edit'],
-      ['d', 'delete'],
-      ['J K', 'move'],
-      ['r', 'regenerate'],
-      ['PgDn', 'read'],
-    ];
+  get hints(): Hints {
+    const { stage } = this.plan;
+    if (this.isBusy) return {};
+    if (stage === 'asking') return { Enter: 'answer', '↑↓': 'scroll' };
+    if (stage === 'confirming') return { Enter: 'agree, or send a correction' };
+    if (stage !== 'reviewing') return { Enter: 'try again' };
+    return { a: 'create', e: 'edit', d: 'delete', 'J K': 'move', r: 'regenerate', PgDn: 'read' };
   }
 
   /** Ends a run under way. The plan is saved already. */

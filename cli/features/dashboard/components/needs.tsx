@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { headline } from '../../../../domain/engine/text.js';
 import { ACTIONS } from '../actions/index.js';
 import type { Need } from '../data/needs.js';
-import { span, spread, wrapped, type StyledLine } from '../view/line.js';
+import { span, spread, type StyledLine, wrapped } from '../view/line.js';
 import { keyHints } from '../view/words.js';
 import { List, type ListPart } from './list.js';
 
@@ -11,8 +11,8 @@ const questionOf = ({ question }: Need, width: number): StyledLine[] =>
 
 function draw(need: Need, width: number): StyledLine[] {
   const { title, answers, next } = need;
-  const keys = keyHints(
-    answers.map((name) => [ACTIONS[name].key, name === 'resume' ? name : ACTIONS[name].label]),
+  const keys = answers.flatMap((name) =>
+    keyHints({ [ACTIONS[name].key]: name === 'resume' ? name : ACTIONS[name].label }),
   );
   const answer = keys.length ? keys : [span(headline(`→ ${next}`, width - 20), 'accent')];
   return [

@@ -1,12 +1,13 @@
-import { shownText } from '../../../../adapters/store/texts.js';
 import type { Project } from '../../../../adapters/project/project.js';
-import type { HistoryEntry, Task } from '../../../../domain/engine/task/task.js';
-import { threadOf } from '../../../../domain/tasks/thread.js';
-import { count, headline, shortHash } from '../../../../domain/engine/text.js';
+import { shownText } from '../../../../adapters/store/texts.js';
 import { costLine } from '../../../../domain/engine/budget/usage.js';
+import type { HistoryEntry, Task } from '../../../../domain/engine/task/task.js';
+import { count, headline, shortHash } from '../../../../domain/engine/text.js';
+import { threadOf } from '../../../../domain/tasks/thread.js';
+import { filesInDiff } from '../../../output/diff.js';
+import { nameOfEvent } from '../../../output/events.js';
 import type { Card } from '../data/cards.js';
 import { columns, linesOf, span, type StyledLine, type Tone } from './line.js';
-import { nameOfEvent } from '../../../output/events.js';
 import { clockOf, spendOf, toneOf } from './words.js';
 
 const RECEIPT_LINES = 8;
@@ -95,19 +96,16 @@ export const historyPage = ({ history }: Task): StyledLine[] =>
     span(entry.reason ? `  ${headline(entry.reason, 300)}` : ''),
   ]);
 
-export function diffPage(diff: string): StyledLine[] {
-  let isInHunk = false;
-  return (diff ? diff.split('\n') : [])
-    .flatMap((line): StyledLine[] => {
-      if (/^(diff|@@) /.test(line)) isInHunk = line.startsWith('@@');
-      if (line.startsWith('diff '))
-        return [[], [span(line.replace(/^diff --git a\/(.+) b\/\1$/, '$1'), 'strong')]];
-      if (!isInHunk) return /^(index|---|\+\+\+) /.test(line) ? [] : [[span(line, 'dim')]];
-      const tones: Record<string, Tone> = { '+': 'good', '-': 'bad', '@': 'accent' };
-      return [[span(line, tones[line.charAt(0)])]];
-    })
+const DIFF_TONES: Record<string, Tone> = { '+': 'good', '-': 'bad', '@': 'accent' };
+
+export const diffPage = (diff: string): StyledLine[] =>
+  filesInDiff(diff)
+    .flatMap(({ name, lines }) => [
+      [],
+      [span(name, 'strong')],
+      ...lines.map((line) => [span(line, DIFF_TONES[line.charAt(0)])]),
+    ])
     .slice(1);
-}
 
 /** `text` is one step as `liza logs` prints it. */
 export function outputLines(text: string, isAgents: boolean): StyledLine[] {

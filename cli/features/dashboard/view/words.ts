@@ -1,10 +1,10 @@
 import { isAlert } from '../../../../adapters/exports/logs.js';
 import type { BoardEvent } from '../../../../adapters/store/events.js';
-import { headline } from '../../../../domain/engine/text.js';
 import { dollars, type Usage } from '../../../../domain/engine/budget/usage.js';
+import { headline } from '../../../../domain/engine/text.js';
 import { nameOfEvent } from '../../../output/events.js';
 import type { Card } from '../data/cards.js';
-import { span, type StyledLine, type Span, type Tone } from './line.js';
+import { span, type Span, type StyledLine, type Tone } from './line.js';
 
 /** Coarse, since each change of it draws the screen again. */
 export function duration(ms: number): string {
@@ -43,5 +43,11 @@ export const eventRow = ({ time, task, action, detail }: BoardEvent): StyledLine
   span(detail.replace(/\s+/g, ' '), 'dim'),
 ];
 
-export const keyHints = (hints: [key: string, label: string][]): StyledLine =>
-  hints.flatMap(([key, label]) => [span(key, 'accent'), span(` ${label}  `, 'dim')]);
+/** By key, what it does. */
+export type Hints = Record<string, string>;
+
+export const keyHints = (hints: Hints): StyledLine =>
+  Object.entries(hints).flatMap(([key, label]) => [
+    span(key, 'accent'),
+    span(` ${label}  `, 'dim'),
+  ]);

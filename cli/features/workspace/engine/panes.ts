@@ -23,7 +23,7 @@ export interface Pane {
   size: [width: string, height: string];
 }
 
-export interface PaneScene {
+export interface PaneLayout {
   panes: Pane[];
   /** Whether a terminal shows the workspace, and has the focus as far as it tells. */
   isWatched: boolean;
@@ -41,7 +41,7 @@ const FIELDS = [
   'pane_height',
 ];
 
-export async function sceneNow(): Promise<PaneScene> {
+export async function currentLayout(): Promise<PaneLayout> {
   const format = FIELDS.map((field) => `#{${field}}`).join(' ');
   const ask = (...first: string[][]): Promise<string | undefined> =>
     tmux(...first, ['list-panes', '-a', '-F', format], ['list-clients', '-F', '#{client_flags}']);
@@ -73,18 +73,18 @@ export async function sceneNow(): Promise<PaneScene> {
   };
 }
 
-export const paneOf = ({ panes }: PaneScene, owner: string): Pane | undefined =>
+export const paneOf = ({ panes }: PaneLayout, owner: string): Pane | undefined =>
   panes.find((pane) => pane.owner === owner);
 
-const sizeFlags = ({ panes }: PaneScene): string[] => {
+const sizeFlags = ({ panes }: PaneLayout): string[] => {
   const [width, height] = panes.find(({ isShown }) => isShown)?.size ?? ['80', '24'];
   return ['-x', width, '-y', height];
 };
 
 /** `variable` is NAME=value. */
 export async function startPane(owner: string, command: string[], variable: string): Promise<void> {
-  const scene = await sceneNow();
-  const { pane } = paneOf(scene, owner) ?? {};
+  const layout = await currentLayout();
+  const { pane } = paneOf(layout, owner) ?? {};
   const start = ['-e', variable, '--', ...command];
   if (pane) await tmux(['respawn-pane', '-k', '-t', pane, ...start]);
   // The new window becomes its session's current one, which the next commands mean.
@@ -92,17 +92,17 @@ export async function startPane(owner: string, command: string[], variable: stri
     await tmux(
       ['new-window', '-t', 'agents:', ...start],
       ['set-option', '-p', '-t', 'agents:', '@owner', owner],
-      ['resize-window', '-t', 'agents:', ...sizeFlags(scene)],
+      ['resize-window', '-t', 'agents:', ...sizeFlags(layout)],
     );
 }
 
 export async function showPane(owner: string, takesKeys = true): Promise<void> {
-  const scene = await sceneNow();
-  const { pane, isShown } = paneOf(scene, owner) ?? {};
+  const layout = await currentLayout();
+  const { pane, isShown } = paneOf(layout, owner) ?? {};
   if (!pane) return;
   // The pane that leaves keeps its size, or its program would draw itself anew.
   const swap = [
-    ['resize-window', '-t', pane, ...sizeFlags(scene)],
+    ['resize-window', '-t', pane, ...sizeFlags(layout)],
     ['swap-pane', '-d', '-s', pane, '-t', SHOWN_PANE],
   ];
   await tmux(...(isShown ? [] : swap), [
@@ -128,7 +128,7 @@ async function endGroup(pid: number): Promise<void> {
 }
 
 export async function stopPane(owner: string): Promise<void> {
-  const { pane, pid, exitCode } = paneOf(await sceneNow(), owner) ?? {};
+  const { pane, pid, exitCode } = paneOf(await currentLayout(), owner) ?? {};
   if (!pane || !pid || exitCode !== undefined) return;
   // Unowned for the moment, so that its end is not taken for a failure.
   await tmux(['set-option', '-p', '-t', pane, '@owner', 'stopping']);
@@ -140,7 +140,7 @@ export async function stopPane(owner: string): Promise<void> {
 }
 
 export async function dropPane(owner: string): Promise<void> {
-  const { pane, isShown } = paneOf(await sceneNow(), owner) ?? {};
+  const { pane, isShown } = paneOf(await currentLayout(), owner) ?? {};
   if (isShown) await showPane(WELCOME, false);
   if (pane) await tmux(['kill-pane', '-t', pane]);
 }

@@ -1,14 +1,14 @@
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { execa } from 'execa';
+import { buildId } from '../../../../adapters/project/worker-presence.js';
 import { writeText } from '../../../../adapters/system/files.js';
 import { lizaHome, packagePath, workspacePath } from '../../../../adapters/system/places.js';
 import { withLock } from '../../../../adapters/system/process-lock.js';
-import { LizaError } from '../../../../domain/engine/errors.js';
-import { buildId } from '../../../../adapters/project/worker-presence.js';
+import { LizaError, serverError } from '../../../../domain/engine/errors.js';
 import {
+  currentLayout,
   paneOf,
-  sceneNow,
   screenOf,
   SHOWN_PANE,
   SIDEBAR,
@@ -89,7 +89,7 @@ async function startServer(): Promise<void> {
 export async function ensureEngine(): Promise<void> {
   await requireTmux();
   await withLock(workspacePath('engine.lock'), async () => {
-    const sidebar = paneOf(await sceneNow(), SIDEBAR);
+    const sidebar = paneOf(await currentLayout(), SIDEBAR);
     if (!sidebar) return startServer();
     const isFit =
       sidebar.exitCode === undefined &&
@@ -111,15 +111,14 @@ export async function attach(): Promise<void> {
     reject: false,
   } as const;
   const { failed } = await execa('tmux', tmuxArguments(['attach-session', '-t', 'ui']), options);
-  const sidebar = paneOf(await sceneNow(), SIDEBAR);
+  const sidebar = paneOf(await currentLayout(), SIDEBAR);
   if (sidebar?.exitCode !== undefined)
     throw new LizaError(
       'internal',
       `The sidebar has failed. Its agents go on.\n${(await screenOf(sidebar)).trim()}`,
     );
   if (failed)
-    throw new LizaError(
-      'server',
+    throw serverError(
       'tmux has ended, or cannot use this terminal. liza workspace brings the list back, and r resumes an agent.',
     );
 }
@@ -128,7 +127,7 @@ export const detach = (): Promise<unknown> =>
   tmux(['if-shell', '-F', '-t', 'ui', '#{session_attached}', 'detach-client -s ui']);
 
 export async function stopEngine(): Promise<void> {
-  const agents = (await sceneNow()).panes.filter(({ owner }) => owner.includes('/'));
+  const agents = (await currentLayout()).panes.filter(({ owner }) => owner.includes('/'));
   await Promise.all(agents.map(({ owner }) => stopPane(owner)));
   await tmux(['kill-server']);
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { socketsFolder } from '../../../../adapters/sandbox/policy.js';
-import { LizaError } from '../../../../domain/engine/errors.js';
+import { fileError, LizaError, notFoundError } from '../../../../domain/engine/errors.js';
 
 const OLDEST = 3.2;
 const LONGEST_SOCKET_BYTES = 100;
@@ -51,14 +51,10 @@ export async function requireTmux(): Promise<void> {
   if (failed || version < OLDEST) {
     const lack = failed ? 'which is not on PATH' : `and this is ${stdout}`;
     const fix = 'Install it: brew install tmux, sudo apt install tmux, or sudo dnf install tmux.';
-    throw new LizaError(
-      'not_found',
+    throw notFoundError(
       `The workspace needs tmux ${OLDEST} or later, ${lack}. ${fix} The rest of Liza works without it.`,
     );
   }
   if (Buffer.byteLength(socket()) > LONGEST_SOCKET_BYTES)
-    throw new LizaError(
-      'filesystem',
-      `${socket()} is too long for a socket. Set LIZA_HOME to a shorter path.`,
-    );
+    throw fileError(`${socket()} is too long for a socket. Set LIZA_HOME to a shorter path.`);
 }

@@ -2,9 +2,9 @@ import type { ReactNode } from 'react';
 import { fieldRows } from '../../dashboard/components/dialog.js';
 import { Panel } from '../../dashboard/components/panel.js';
 import type { BoxSize } from '../../dashboard/components/rows.js';
-import { span, wrapped, type StyledLine } from '../../dashboard/view/line.js';
+import { span, type StyledLine, wrapped } from '../../dashboard/view/line.js';
 import { keyHints } from '../../dashboard/view/words.js';
-import { FIELDS, type FieldName, type Form } from './form.js';
+import { type FieldName, FIELDS, type Form } from './form.js';
 
 const LABEL = 10;
 const IF_EMPTY: Partial<Record<FieldName, string>> = {
@@ -46,12 +46,7 @@ export function FormView({ form, width, height }: BoxSize & { form: Form }): Rea
     ],
     ...wrapped([span(form.suggestion.reason, 'dim')], width - 4),
     [span(warning, 'warn')],
-    keyHints([
-      ['Enter', 'start'],
-      ['↑↓', 'field'],
-      ['←→', 'choose'],
-      ['Esc', 'cancel'],
-    ]),
+    keyHints({ Enter: 'start', '↑↓': 'field', '←→': 'choose', Esc: 'cancel' }),
   ];
   return (
     <Panel

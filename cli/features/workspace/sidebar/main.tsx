@@ -1,15 +1,16 @@
-// The program in the workspace's left pane. `engine/server.ts` starts it.
 import type { ReactNode } from 'react';
 import { DialogBox, dialogRows } from '../../dashboard/components/dialog.js';
 import { Page } from '../../dashboard/components/page.js';
-import { mount } from '../../dashboard/mount.js';
 import { Terminal } from '../../dashboard/input/terminal.js';
+import { mount } from '../../dashboard/mount.js';
 import { span } from '../../dashboard/view/line.js';
 import { keyHints } from '../../dashboard/view/words.js';
 import { FormView } from './form-view.js';
 import { handleKey } from './keys.js';
 import { Sidebar } from './sidebar.js';
 import { Tree } from './tree.js';
+
+// The program in the workspace's left pane. `engine/server.ts` starts it.
 
 const sidebar = new Sidebar(new Terminal());
 
@@ -19,15 +20,7 @@ function draw(): ReactNode {
   sidebar.fitPane().catch(() => undefined);
   if (dialog) {
     const hints = keyHints(
-      dialog.kind === 'confirm'
-        ? [
-            ['y', 'yes'],
-            ['n', 'no'],
-          ]
-        : [
-            ['Enter', 'go on'],
-            ['Esc', 'cancel'],
-          ],
+      dialog.kind === 'confirm' ? { y: 'yes', n: 'no' } : { Enter: 'go on', Esc: 'cancel' },
     );
     const lines = [...dialogRows(dialog, { ...size, width: size.width - 4 }), [], hints];
     return <DialogBox title={dialog.title} lines={lines} width={size.width} />;

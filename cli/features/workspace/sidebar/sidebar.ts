@@ -2,10 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../../domain/engine/errors.js';
 import { Screen } from '../../dashboard/input/screen.js';
 import { linesOf } from '../../dashboard/view/line.js';
+import type { WorkProject } from '../catalog.js';
 import { SIDEBAR_COLUMNS, SIDEBAR_PANE } from '../engine/panes.js';
 import { tmux } from '../engine/tmux.js';
 import { inOrder, type ListedWorktree } from '../listing.js';
-import type { WorkProject } from '../shelf.js';
 import type { Form } from './form.js';
 import { SidebarWatch, type Sight } from './watch.js';
 
@@ -24,7 +24,7 @@ export interface SidebarEntry {
 
 export class Sidebar extends Screen {
   sight: Sight = {
-    shelf: { format: 1, projects: [], worktrees: [] },
+    catalog: { format: 1, projects: [], worktrees: [] },
     listed: [],
     reviews: {},
     hasKeys: true,
@@ -37,7 +37,7 @@ export class Sidebar extends Screen {
   private isWide = false;
 
   get entries(): SidebarEntry[] {
-    const { shelf, listed } = this.sight;
+    const { catalog, listed } = this.sight;
     const entries: SidebarEntry[] = [];
     const add = (entry: SidebarEntry, below: ListedWorktree[]): boolean => {
       const isFolded = this.folded.has(entry.key);
@@ -45,9 +45,9 @@ export class Sidebar extends Screen {
         entries.push({ ...entry, hidden: isFolded ? below : undefined });
       return !isFolded;
     };
-    for (const project of inOrder(shelf.projects)) {
+    for (const project of inOrder(catalog.projects)) {
       const { name, group } = project;
-      const members = shelf.projects.filter((one) => one.group === group).map((one) => one.name);
+      const members = catalog.projects.filter((one) => one.group === group).map((one) => one.name);
       const inGroup = listed.filter((one) => members.includes(one.project));
       if (group && !add({ key: `group ${group}`, label: group, depth: 0 }, inGroup)) continue;
       const [own, depth] = [listed.filter((one) => one.project === name), group ? 1 : 0];

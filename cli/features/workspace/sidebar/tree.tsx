@@ -1,21 +1,21 @@
 import { Box } from 'ink';
 import type { ReactNode } from 'react';
-import { Rows, type BoxSize } from '../../dashboard/components/rows.js';
+import { type BoxSize, Rows } from '../../dashboard/components/rows.js';
 import {
   fitted,
   inverted,
   span,
+  type Span,
   spread,
+  type StyledLine,
+  type Tone,
   windowStart,
   wrapped,
-  type StyledLine,
-  type Span,
-  type Tone,
 } from '../../dashboard/view/line.js';
 import { keyHints } from '../../dashboard/view/words.js';
-import { GLYPHS, nextFor, type ListedWorktree } from '../listing.js';
+import { GLYPHS, type ListedWorktree, nextFor } from '../listing.js';
 import type { AgentState } from '../signs.js';
-import type { SidebarEntry, Sidebar } from './sidebar.js';
+import type { Sidebar, SidebarEntry } from './sidebar.js';
 
 const TONES: Record<AgentState, Tone> = {
   working: 'accent',
@@ -52,13 +52,9 @@ function lineOf(
 
 export function Tree({ sidebar, width, height }: BoxSize & { sidebar: Sidebar }): ReactNode {
   const { entries, index, entry, message, sight } = sidebar;
-  const hints = sight.hasKeys
-    ? keyHints([
-        ['n', 'new'],
-        ['?', 'help'],
-        ['q', 'leave'],
-      ])
-    : keyHints([['Ctrl-a', 'sidebar']]);
+  const hints = keyHints(
+    sight.hasKeys ? { n: 'new', '?': 'help', q: 'leave' } : { 'Ctrl-a': 'sidebar' },
+  );
   const review = sight.reviews[entry?.key ?? ''];
   const about = message
     ? span(message.text, message.tone)

@@ -1,13 +1,13 @@
 import { channelsOf, send } from '../../../../adapters/notify/send.js';
 import { readConfig } from '../../../../adapters/project/user-config.js';
-import type { NotifySettings } from '../../../../domain/settings.js';
 import { headline } from '../../../../domain/engine/text.js';
-import { paneOf, sceneNow, screenOf, SIDEBAR, type PaneScene } from '../engine/panes.js';
-import { glance, guess, type Glance } from '../guessing.js';
-import { listOf, type ListedWorktree } from '../listing.js';
+import type { NotifySettings } from '../../../../domain/settings.js';
+import { type Catalog, projectNamed, readCatalog } from '../catalog.js';
+import { currentLayout, type PaneLayout, paneOf, screenOf, SIDEBAR } from '../engine/panes.js';
+import { glance, type Glance, guess } from '../guessing.js';
+import { type ListedWorktree, listOf } from '../listing.js';
 import { reviewsOf } from '../reviews.js';
-import { projectNamed, readShelf, type Shelf } from '../shelf.js';
-import { readSign, writeSign, type AgentState } from '../signs.js';
+import { type AgentState, readSign, writeSign } from '../signs.js';
 
 const USUAL: NotifySettings = { bell: true, desktop: true };
 const NEWS: Partial<Record<AgentState, string>> = {
@@ -17,7 +17,7 @@ const NEWS: Partial<Record<AgentState, string>> = {
 };
 
 export interface Sight {
-  shelf: Shelf;
+  catalog: Catalog;
   listed: ListedWorktree[];
   reviews: Record<string, string>;
   hasKeys: boolean;
@@ -25,9 +25,9 @@ export interface Sight {
 
 async function notify(
   { id, project, state, task = '' }: ListedWorktree,
-  shelf: Shelf,
+  catalog: Catalog,
 ): Promise<void> {
-  const cwd = projectNamed(shelf, project).path;
+  const cwd = projectNamed(catalog, project).path;
   const settings = { ...USUAL, ...(await readConfig(cwd).catch(() => undefined))?.notify };
   if (settings.bell) process.stdout.write('\x07');
   const notice = {
@@ -46,24 +46,24 @@ export class SidebarWatch {
   private before?: Map<string, AgentState>;
 
   async look(): Promise<Sight> {
-    const [shelf, scene] = [await readShelf(), await sceneNow()];
-    for (const { id } of shelf.worktrees) await this.readScreen(id, scene);
-    const listed = listOf(shelf, scene);
+    const [catalog, layout] = [await readCatalog(), await currentLayout()];
+    for (const { id } of catalog.worktrees) await this.readScreen(id, layout);
+    const listed = listOf(catalog, layout);
     for (const one of listed) {
       const isNews = this.before && this.before.get(one.id) !== one.state && NEWS[one.state];
-      if (isNews && !(one.shown && scene.isWatched)) void notify(one, shelf);
+      if (isNews && !(one.shown && layout.isWatched)) void notify(one, catalog);
     }
     this.before = new Map(listed.map(({ id, state }) => [id, state]));
     return {
-      shelf,
+      catalog,
       listed,
-      reviews: await reviewsOf(shelf),
-      hasKeys: Boolean(paneOf(scene, SIDEBAR)?.hasKeys),
+      reviews: await reviewsOf(catalog),
+      hasKeys: Boolean(paneOf(layout, SIDEBAR)?.hasKeys),
     };
   }
 
-  private async readScreen(id: string, scene: PaneScene): Promise<void> {
-    const [pane, sign] = [paneOf(scene, id), readSign(id)];
+  private async readScreen(id: string, layout: PaneLayout): Promise<void> {
+    const [pane, sign] = [paneOf(layout, id), readSign(id)];
     const isTelling = sign && (sign.isGuess || sign.state === 'working');
     if (!pane || pane.exitCode !== undefined || !isTelling) return void this.glances.delete(id);
     const seen = glance(this.glances.get(id), await screenOf(pane), Date.now());

@@ -12,15 +12,15 @@ import { readPipeline } from '../../../adapters/project/user-config.js';
 import { envFileOf } from '../../../adapters/providers/env-file.js';
 import type { Step } from '../../../adapters/runs/step.js';
 import { chooseIsolation } from '../../../adapters/sandbox/isolation.js';
-import { stepFolder, stopStep } from '../../../adapters/store/step-folder.js';
+import { stopStep } from '../../../adapters/store/step-folder.js';
 import { lizaHome } from '../../../adapters/system/places.js';
-import type { Allowance } from '../../../domain/engine/budget/spend.js';
-import { LizaError } from '../../../domain/engine/errors.js';
+import { providerError } from '../../../domain/engine/errors.js';
 import type { RunReport } from '../../../domain/engine/task/run.js';
-import { createTask, type Assignment } from '../../../domain/engine/task/task.js';
+import type { Assignment } from '../../../domain/engine/task/task.js';
 import { rolePairOf } from '../../../domain/input/pipeline/pipeline.js';
 import type { AgentChoice, Check, Config } from '../../../domain/settings.js';
 import type { TaskDraft } from '../../../domain/tasks/draft.js';
+import { looseTask } from '../spending/loose-step.js';
 import type { PaidSteps } from '../spending/paid-steps.js';
 
 export interface Cast {
@@ -49,12 +49,6 @@ export async function writeFiles(folder: string, files: Record<string, string>):
     await mkdir(dirname(join(folder, path)), { recursive: true });
     await writeFile(join(folder, path), text);
   }
-}
-
-export function stepIn(place: RepoContext, task: Assignment, allowance: Allowance = {}): Step {
-  const { signal } = new AbortController();
-  const funds = { allowance, day: '', sprint: 0, left: 1 };
-  return { ...place, task, funds, signal, slot: 1, folder: stepFolder(place.project, task) };
 }
 
 /** A throwaway repository, in which one agent is run exactly as a task's agents are. */
@@ -96,10 +90,7 @@ export class ScratchRepo {
       agents: { doer: choice, reviewer: choice, roles: {}, installed },
       isolation: await chooseIsolation(config),
     };
-    const task = createTask(
-      { ...scene.draft, priority: 1, dependsOn: [], pair: rolePairOf(await readPipeline(top)) },
-      { sequence: 1, batch: '', created: new Date().toISOString() },
-    );
+    const task = looseTask(scene.draft, rolePairOf(await readPipeline(top)));
     return {
       place: { project: { ...project, home: join(top, '..', 'home') }, settings, git },
       task: { ...task, baseCommit, iteration: 1, phase: { name: 'executing' } },
@@ -110,7 +101,7 @@ export class ScratchRepo {
   async run(step: Step): Promise<RunReport | undefined> {
     this.running = step.folder;
     const event = this.isStopped ? undefined : await this.steps.runAgent(step);
-    if (event?.type === 'deferred') throw new LizaError('provider', event.reason);
+    if (event?.type === 'deferred') throw providerError(event.reason);
     return event?.type === 'ran' ? event.report : undefined;
   }
 

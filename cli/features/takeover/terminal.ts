@@ -1,15 +1,20 @@
-import { createInterface } from 'node:readline';
 import { isatty } from 'node:tty';
 import { execa } from 'execa';
-import type { Opening } from './opening.js';
 import type { Sequel } from '../../../domain/engine/task/events.js';
+import { askOne } from '../../output/questions.js';
+import type { Opening } from './opening.js';
 
-const KEYS: Record<string, Sequel> = { s: 'submit', d: 'hand-back', h: 'hold' };
+const SEQUELS: Record<Sequel, string> = {
+  submit: 'To the gates and the review',
+  'hand-back': 'To the doer',
+  hold: 'It stays as it is',
+};
+
 // The keys that send these are meant for the program in front.
 const KEY_SIGNALS = ['SIGINT', 'SIGQUIT'] as const;
 
 /** Asked anew each time, since a terminal can be closed. */
-export const hasTerminal = (): boolean => isatty(0) && isatty(1);
+export const isAtTerminal = (): boolean => isatty(0) && isatty(1);
 
 /** Lends the terminal to a program until it ends. Answers what went wrong, if anything did. */
 export async function lendTerminal(
@@ -37,20 +42,6 @@ export async function lendTerminal(
   }
 }
 
-/** Ctrl-C, Ctrl-D and a closed terminal all mean `hold`. */
-export async function askSequel(usual: Sequel): Promise<Sequel> {
-  const prompt = `[s]ubmit the work, hand it back to the [d]oer, or [h]old it? (Enter: ${usual}) `;
-  const terminal = createInterface({ input: process.stdin, output: process.stdout, prompt });
-  try {
-    terminal.prompt();
-    for await (const line of terminal) {
-      const answer = line.trim().toLowerCase() || usual;
-      const found = Object.entries(KEYS).find((names) => names.includes(answer));
-      if (found) return found[1];
-      terminal.prompt();
-    }
-    return 'hold';
-  } finally {
-    terminal.close();
-  }
-}
+/** Ctrl-C and Ctrl-D mean `hold`. */
+export const askSequel = (usual: Sequel): Promise<Sequel> =>
+  askOne('What becomes of the work?', SEQUELS, usual).catch(() => 'hold');

@@ -1,7 +1,8 @@
 import { readText, writeText } from '../../../adapters/system/files.js';
 import { workspacePath } from '../../../adapters/system/places.js';
 import { withLock } from '../../../adapters/system/process-lock.js';
-import { LizaError } from '../../../domain/engine/errors.js';
+import { LizaError, notFoundError, stateError, usageError } from '../../../domain/engine/errors.js';
+import { decodeJson } from '../../../domain/json.js';
 import { quoted, suggestion } from '../../../domain/wording.js';
 
 const FORMAT = 1;
@@ -20,7 +21,7 @@ export interface PaneAgent {
   autonomy: 'normal' | 'full';
 }
 
-export interface ShelfEntry extends PaneAgent {
+export interface CatalogEntry extends PaneAgent {
   /** `project/name`. */
   id: string;
   project: string;
@@ -35,46 +36,43 @@ export interface ShelfEntry extends PaneAgent {
 }
 
 /** All that the workspace keeps through a reboot, apart from the worktrees themselves. */
-export interface Shelf {
+export interface Catalog {
   format: number;
   projects: WorkProject[];
-  worktrees: ShelfEntry[];
+  worktrees: CatalogEntry[];
 }
 
-export async function readShelf(): Promise<Shelf> {
+export async function readCatalog(): Promise<Catalog> {
   const path = workspacePath('workspace.json');
   const text = await readText(path);
   if (text === undefined) return { format: FORMAT, projects: [], worktrees: [] };
-  let shelf: Partial<Shelf> | undefined;
-  try {
-    shelf = JSON.parse(text) as Partial<Shelf>;
-  } catch {
-    // Told below.
-  }
-  if ((shelf?.format ?? 0) > FORMAT)
-    throw new LizaError('state_schema', `A newer Liza wrote ${path}. Upgrade Liza.`);
-  if (Array.isArray(shelf?.projects) && Array.isArray(shelf.worktrees)) return shelf as Shelf;
-  throw new LizaError(
-    'state_schema',
-    `${path} is damaged. Mend or delete it: no worktree is lost by that.`,
-  );
+  const catalog = decodeJson<Partial<Catalog>>(text);
+  if ((catalog?.format ?? 0) > FORMAT)
+    throw stateError(`A newer Liza wrote ${path}. Upgrade Liza.`);
+  if (Array.isArray(catalog?.projects) && Array.isArray(catalog.worktrees))
+    return catalog as Catalog;
+  throw stateError(`${path} is damaged. Mend or delete it: no worktree is lost by that.`);
 }
 
-export function changeShelf<T>(change: (shelf: Shelf) => T): Promise<T> {
+export function changeCatalog<T>(change: (catalog: Catalog) => T): Promise<T> {
   return withLock(workspacePath('lock'), async () => {
-    const shelf = await readShelf();
-    const result = change(shelf);
-    await writeText(workspacePath('workspace.json'), `${JSON.stringify(shelf, null, 2)}\n`, 0o600);
+    const catalog = await readCatalog();
+    const result = change(catalog);
+    await writeText(
+      workspacePath('workspace.json'),
+      `${JSON.stringify(catalog, null, 2)}\n`,
+      0o600,
+    );
     return result;
   });
 }
 
 function notThere(what: string, typed: string, known: string[], ifNone: string): LizaError {
   const fix = known.length ? suggestion(typed, known) : ifNone;
-  return new LizaError('not_found', `The workspace has no ${what} ${quoted(typed)}. ${fix}`);
+  return notFoundError(`The workspace has no ${what} ${quoted(typed)}. ${fix}`);
 }
 
-export function projectNamed({ projects }: Shelf, typed: string): WorkProject {
+export function projectNamed({ projects }: Catalog, typed: string): WorkProject {
   const project = projects.find(({ name }) => name === typed);
   if (project) return project;
   throw notThere(
@@ -86,13 +84,10 @@ export function projectNamed({ projects }: Shelf, typed: string): WorkProject {
 }
 
 /** By its id, or by a name that only one has. */
-export function worktreeNamed({ worktrees }: Shelf, typed: string): ShelfEntry {
+export function worktreeNamed({ worktrees }: Catalog, typed: string): CatalogEntry {
   const [first, second] = worktrees.filter(({ id, name }) => typed === id || typed === name);
   if (first && second)
-    throw new LizaError(
-      'usage',
-      `Several projects have ${typed}. Write ${first.id} or ${second.id}.`,
-    );
+    throw usageError(`Several projects have ${typed}. Write ${first.id} or ${second.id}.`);
   if (first) return first;
   throw notThere(
     'worktree',
