@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { endStrays, rosterOf } from '../adapters/jobs/roster.js';
+import { endOrphans, processListOf } from '../adapters/jobs/process-list.js';
 import { endFrozen } from '../adapters/project/frozen.js';
 import type { Project } from '../adapters/project/project.js';
 import * as presence from '../adapters/project/worker-presence.js';
@@ -84,7 +84,7 @@ export async function ensureSupervisor(project: Project): Promise<void> {
 /** Sees to it that a worker is running or on its way. Cheap enough to call every second. */
 export async function ensureWorker(project: Project): Promise<void> {
   if (!existsSync(join(project.home, 'repository.json'))) {
-    await endStrays(rosterOf(project));
+    await endOrphans(processListOf(project));
     throw fileError(presence.homeGoneNotice());
   }
   const worker = await presence.liveWorker(project);

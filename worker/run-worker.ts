@@ -4,7 +4,12 @@ import { rm } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DefaultLogger } from '@temporalio/worker';
 import { startGitFromShells } from '../adapters/git/git.js';
-import { endStrays, enrolSelf, rosterOf, strikeOff } from '../adapters/jobs/roster.js';
+import {
+  endOrphans,
+  listSelf,
+  processListOf,
+  unlistProcess,
+} from '../adapters/jobs/process-list.js';
 import type { Project } from '../adapters/project/project.js';
 import {
   anyWorker,
@@ -36,11 +41,15 @@ import { stopServer } from './server/embedded.js';
 import { tendServer } from './server/tending.js';
 import { signingKey } from './signing/key.js';
 import { Registry } from './signing/registry.js';
-import { type Ending, type Shift, upkeep, type WorkerOptions } from './upkeep.js';
+import { type Ending, upkeep, type UpkeepOptions, type WorkerOptions } from './upkeep.js';
 
 const DRAIN_MS = 1500;
 
-async function serve(project: Project, options: Shift, asked: AbortSignal): Promise<Ending> {
+async function serve(
+  project: Project,
+  options: UpkeepOptions,
+  asked: AbortSignal,
+): Promise<Ending> {
   const done = new AbortController();
   const shutdown = AbortSignal.any([asked, done.signal]);
   setMaxListeners(0, shutdown);
@@ -101,7 +110,7 @@ async function leaveDeletedHome(project: Project, say: Log): Promise<void> {
     const event = { key: `home-deleted@${Date.now()}`, action: 'home_deleted', detail };
     await noteEvent(project, event).catch(() => undefined);
   }
-  await endStrays(rosterOf(project));
+  await endOrphans(processListOf(project));
   await stopServer(anyWorker);
 }
 
@@ -122,7 +131,7 @@ export async function runWorker(project: Project, given: WorkerOptions): Promise
   }
   await writeText(pidFile(project), `${process.pid}\n`);
   keepPulse(pidFile(project));
-  await enrolSelf(rosterOf(project), workerLock(project));
+  await listSelf(processListOf(project), workerLock(project));
 
   startGitFromShells();
   const asked = new AbortController();
@@ -151,7 +160,7 @@ export async function runWorker(project: Project, given: WorkerOptions): Promise
     if (supervisor && !options.foreground) await endProcess(supervisor, DRAIN_MS);
   }
   await rm(pidFile(project), { force: true });
-  await strikeOff(rosterOf(project), process);
+  await unlistProcess(processListOf(project), process);
   await release();
   if (isForGood) await stopServer(anyWorker);
 }

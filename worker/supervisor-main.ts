@@ -1,18 +1,19 @@
-// The supervisor does one thing: it starts the project's worker again when that dies or freezes.
 import { writeFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { enrolSelf, rosterOf } from '../adapters/jobs/roster.js';
-import { tryLock } from '../adapters/system/process-lock.js';
-import { keepPulse, Silence } from '../adapters/system/pulse.js';
-import { projectFromArguments, startInBackground } from './background.js';
+import { listSelf, processListOf } from '../adapters/jobs/process-list.js';
 import { endFrozen } from '../adapters/project/frozen.js';
 import {
   failureFile,
   isWanted,
-  supervisorLock,
   liveWorker,
   pidFile,
+  supervisorLock,
 } from '../adapters/project/worker-presence.js';
+import { tryLock } from '../adapters/system/process-lock.js';
+import { keepPulse, Silence } from '../adapters/system/pulse.js';
+import { projectFromArguments, startInBackground } from './background.js';
+
+// The supervisor does one thing: it starts the project's worker again when that dies or freezes.
 
 const LOOK_EVERY_MS = 250;
 const FAILURES_BEFORE_BACKING_OFF = 3;
@@ -38,7 +39,7 @@ function startWorker(): void {
 
 if (await tryLock(supervisorLock(project))) {
   keepPulse(supervisorLock(project));
-  await enrolSelf(rosterOf(project), supervisorLock(project));
+  await listSelf(processListOf(project), supervisorLock(project));
   const silence = new Silence();
   while (isWanted(project)) {
     const worker = await liveWorker(project);

@@ -1,15 +1,15 @@
 import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Ledger } from '../adapters/store/ledger.js';
 import { hasIdentity, type Project } from '../adapters/project/project.js';
+import { isThisTheWorker, isWanted } from '../adapters/project/worker-presence.js';
+import { Ledger } from '../adapters/store/ledger.js';
 import { messageOf } from '../domain/engine/errors.js';
 import { isBusy } from '../domain/engine/project/project.js';
 import { ensureSupervisor } from './control.js';
 import { keepAwake } from './keep-awake.js';
 import type { Notifying } from './notifying.js';
-import { isThisTheWorker, isWanted } from '../adapters/project/worker-presence.js';
 import type { Say } from './server/binary.js';
-import { setting, type Endpoint } from './server/endpoint.js';
+import { type Endpoint, setting } from './server/endpoint.js';
 import { tendServer } from './server/tending.js';
 
 export type Ending = 'asked' | 'idle' | 'repository-gone' | 'server-moved';
@@ -19,7 +19,7 @@ export interface WorkerOptions {
   say: Say;
 }
 
-export interface Shift extends WorkerOptions {
+export interface UpkeepOptions extends WorkerOptions {
   notifying: Notifying;
 }
 
@@ -31,7 +31,7 @@ const DEFAULT_IDLE_SECONDS = 30 * 60;
 export async function upkeep(
   project: Project,
   endpoint: Endpoint,
-  { foreground, say, notifying }: Shift,
+  { foreground, say, notifying }: UpkeepOptions,
   shutdown: AbortSignal,
 ): Promise<Ending> {
   const ledger = new Ledger(project);

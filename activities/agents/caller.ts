@@ -16,19 +16,19 @@ import { downstreamOf } from '../../domain/input/pipeline/graph.js';
 import { openChanges } from '../../domain/pipeline/drift.js';
 import { usualPairOf } from '../../domain/pipeline/goal.js';
 import type { Caller } from '../../domain/requests/agent-request.js';
-import type { BoardBrief, TaskBrief } from '../../domain/requests/board-brief.js';
+import type { BoardDigest, TaskDigest } from '../../domain/requests/board-digest.js';
 import { operationsOn } from '../../domain/requests/operations.js';
 import { splitRef } from '../../domain/spec-ref.js';
 import { criteriaFor } from './prompts/reviewer.js';
 
-function stateOf(task: Task): TaskBrief['state'] {
+function stateOf(task: Task): TaskDigest['state'] {
   const { phase } = task;
   if (phase.name === 'blocked') return phase.cause ? 'judged' : 'blocked';
   if (isDelivered(phase) || (phase.name === 'superseded' && phase.by.length)) return 'delivered';
   return isTerminal(task) ? 'lost' : 'open';
 }
 
-async function boardBrief({ project, settings }: Step): Promise<BoardBrief> {
+async function boardDigest({ project, settings }: Step): Promise<BoardDigest> {
   const ledger = new Ledger(project);
   const pipelineState = ledger.pipelineState();
   const goal = activeGoal(pipelineState);
@@ -87,7 +87,7 @@ export async function callerOf(step: Step, side: 'doer' | 'reviewer'): Promise<C
   const roleType = task.agenda ? 'orchestrator' : side;
   const output = side === 'doer' ? expectedOutput(step) : undefined;
   const boardFile = task.agenda || output ? join(folder, 'board.json') : undefined;
-  if (boardFile && !existsSync(boardFile)) await writeJson(boardFile, await boardBrief(step));
+  if (boardFile && !existsSync(boardFile)) await writeJson(boardFile, await boardDigest(step));
   return {
     ...{ task: task.id, role: role.name, roleType, output, boardFile },
     git: roleType === 'doer' && !task.pair.cleanState ? await gitVariables(step) : undefined,

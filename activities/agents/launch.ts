@@ -3,7 +3,7 @@ import { mkdir } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
 import { identityFallback } from '../../adapters/git/commits.js';
 import { hasStarted, jobFiles } from '../../adapters/jobs/job.js';
-import { seatOf } from '../../adapters/project/extra-slots.js';
+import { extraSlotNamed } from '../../adapters/project/extra-slots.js';
 import { slotVariables } from '../../adapters/project/job-environment.js';
 import { folderOf } from '../../adapters/project/membership.js';
 import type { Project } from '../../adapters/project/project.js';
@@ -12,6 +12,7 @@ import { billingOf } from '../../adapters/providers/billing.js';
 import { installedVersion } from '../../adapters/providers/cli-version.js';
 import { variablesFor } from '../../adapters/providers/env-file.js';
 import { providerNamed } from '../../adapters/providers/index.js';
+import { chooseAgentFor } from '../../adapters/runs/agent-choice.js';
 import { isMetered, meterSpecOf } from '../../adapters/runs/bill.js';
 import { parkedProviders } from '../../adapters/runs/parking.js';
 import {
@@ -21,7 +22,6 @@ import {
   providerOf,
   type RunPlan,
 } from '../../adapters/runs/run-plan.js';
-import { chooseSeat } from '../../adapters/runs/seats.js';
 import type { Step } from '../../adapters/runs/step.js';
 import { sandboxProgram } from '../../adapters/sandbox/isolation.js';
 import { runsFolder, stopFileOf, taskFolder } from '../../adapters/store/step-folder.js';
@@ -34,9 +34,9 @@ import type { StepEvent } from '../../domain/engine/task/events.js';
 import { shellWord } from '../../domain/engine/text.js';
 import { reviewCheckout } from '../checks/checkout.js';
 import { takeSnapshot } from '../damage/snapshot.js';
-import type { JobRequest } from '../jobs/enclosure.js';
 import { opensRepository } from '../jobs/job-policy.js';
 import { needsOf } from '../jobs/provider-needs.js';
+import type { JobRequest } from '../jobs/sandbox-request.js';
 import { runHook } from '../steps/hooks.js';
 import { readyWorktree } from '../steps/worktree.js';
 import { callerOf } from './caller.js';
@@ -54,16 +54,16 @@ export async function planRun(step: Step): Promise<RunPlan | StepEvent> {
   const roleType = phase.name === 'reviewing' ? 'reviewer' : 'doer';
   const role = task.pair[roleType].name;
   const { config } = settings;
-  const extraSlot = step.extraSlot ? await seatOf(step.project, step.extraSlot) : undefined;
+  const extraSlot = step.extraSlot ? await extraSlotNamed(step.project, step.extraSlot) : undefined;
   const parked = await parkedProviders(step.project);
-  const chosen = chooseSeat(settings, task, roleType, {
+  const chosen = chooseAgentFor(settings, task, roleType, {
     extraSlot: extraSlot?.choice,
     left: funds?.left ?? 1,
     parked,
   });
   if ('wait' in chosen)
     return { type: 'deferred', until: chosen.wait.until, reason: chosen.wait.reason };
-  const { provider } = chosen.seat;
+  const { provider } = chosen.agent;
 
   const judged = phase.name === 'reviewing' ? phase.commit : task.agenda && task.baseCommit;
   const cwd = judged ? await reviewCheckout(step, judged) : (await readyWorktree(step))?.path;
@@ -79,7 +79,7 @@ export async function planRun(step: Step): Promise<RunPlan | StepEvent> {
   return {
     roleType,
     agent: agentId(role, step.slot, task.approvals.length),
-    ...chosen.seat,
+    ...chosen.agent,
     choice: chosen.reason,
     billing: (await billingOf(adapter, step.project.root)).kind,
     cliVersion: await installedVersion(adapter, step.project.root),
@@ -189,7 +189,7 @@ export async function launchOf(step: Step, plan: RunPlan): Promise<JobRequest> {
   const places = { checkout: cwd, writable: request.writablePaths, readable: quotedPlaces(step) };
   return {
     env: { ...whole, ...(isUnderWay ? {} : await prepare?.(whole)) },
-    enclosure: plan.sandbox
+    sandboxRequest: plan.sandbox
       ? { ...places, program: plan.sandbox, provider: await needsOf(plan, whole, Object.keys(own)) }
       : undefined,
     spec: {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readLaunch } from '../../adapters/jobs/job-record.js';
 import { hasStarted, jobFiles } from '../../adapters/jobs/job.js';
-import { rosterOf, strikeOff } from '../../adapters/jobs/roster.js';
+import { processListOf, unlistProcess } from '../../adapters/jobs/process-list.js';
 import { closingRequest, readJournal } from '../../adapters/mailbox/journal.js';
 import { nameOf } from '../../adapters/project/choose-agents.js';
 import { type Bill, billOf } from '../../adapters/runs/bill.js';
@@ -31,7 +31,7 @@ import type { Conversation, RunOutcome } from '../../domain/engine/task/run.js';
 import type { Text } from '../../domain/engine/text.js';
 import { isReported } from '../../domain/requests/agent-request.js';
 import { findDamage } from '../damage/find-damage.js';
-import { noteDenials } from '../jobs/run-enclosed.js';
+import { noteDenials } from '../jobs/run-sandboxed.js';
 import { runServed } from '../jobs/run-served.js';
 import { runHook } from '../steps/hooks.js';
 import { wasCrowded, watchingContext, withHandoff } from './context-watch.js';
@@ -156,6 +156,6 @@ export async function runAgent(step: Step): Promise<StepEvent> {
     LIZA_OUTCOME: outcome.type,
   };
   if (didStart && !task.agenda) await runHook(step, `after_${roleType}`, plan.cwd, variables);
-  if (launched) await strikeOff(rosterOf(project), launched.command);
+  if (launched) await unlistProcess(processListOf(project), launched.command);
   return { type: 'ran', report };
 }

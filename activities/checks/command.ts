@@ -15,7 +15,7 @@ import { plainOutput, readBytes, sizeOf, tailOf } from '../../adapters/system/fi
 import { configError } from '../../domain/engine/errors.js';
 import type { SetupStep } from '../../domain/settings.js';
 import type { TrialAccess } from '../jobs/base-needs.js';
-import { type EnclosedResult, noteDenials } from '../jobs/run-enclosed.js';
+import { noteDenials, type SandboxedResult } from '../jobs/run-sandboxed.js';
 import { runServed } from '../jobs/run-served.js';
 import { learnFrom } from './learn-from-base.js';
 
@@ -75,7 +75,7 @@ function describe(ending: JobEnding, timeoutMs: number): string {
 export interface CommandAttempt {
   job: string;
   ran: Ran;
-  result: EnclosedResult;
+  result: SandboxedResult;
 }
 
 /** Runs the command to an end of its own. Undefined if it was stopped. */
@@ -107,12 +107,12 @@ async function attempt(
   const disks = [command.checkout, site.project.home, site.project.root];
   const { checkout, isSetUp } = command;
   const readable = Object.values(command.variables ?? {});
-  const enclosure = program ? { program, checkout, readable, isSetUp, offer } : undefined;
+  const sandboxRequest = program ? { program, checkout, readable, isSetUp, offer } : undefined;
   for (let tries = 1; ; tries += 1) {
     const job = jobFolder(site.folder, `${command.job}-${tries}`);
     await assertRoom(disks);
     await command.admit?.(job);
-    const running = runServed(site, job, { spec, env, enclosure }, served);
+    const running = runServed(site, job, { spec, env, sandboxRequest }, served);
     const result = await watchingRoom(job, disks, running);
     const { ending, started, ended, wasStarved } = result;
     await scrubJob(job, await redactorFor(site.project.root));

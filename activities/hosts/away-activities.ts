@@ -1,20 +1,20 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
+import { trustedTip } from '../../adapters/branches/integration.js';
+import { Git } from '../../adapters/git/git.js';
+import type { Project } from '../../adapters/project/project.js';
+import { openRepoContext } from '../../adapters/project/repo-context.js';
+import type { Settings } from '../../adapters/records/settings.js';
+import type { Isolation } from '../../adapters/sandbox/isolation.js';
+import { type BoardEvent, EventReader } from '../../adapters/store/events.js';
+import { listFolder, readJson, writeJson } from '../../adapters/system/files.js';
 import type { StepEvent } from '../../domain/engine/task/events.js';
 import type { StepAddress } from '../../domain/engine/task/step.js';
-import { EventReader, type BoardEvent } from '../../adapters/store/events.js';
-import { Git } from '../../adapters/git/git.js';
-import { trustedTip } from '../../adapters/branches/integration.js';
-import type { Project } from '../../adapters/project/project.js';
-import type { Settings } from '../../adapters/records/settings.js';
-import { openRepoContext } from '../../adapters/project/repo-context.js';
-import type { Isolation } from '../../adapters/sandbox/isolation.js';
-import { listFolder, readJson, writeJson } from '../../adapters/system/files.js';
-import { takeBriefing, type Briefing } from './briefing.js';
+import { type Briefing, takeBriefing } from './briefing.js';
 import { withProviders } from './fitness.js';
-import { fetchTransfer, sendTransfer, type Post, type TransferRoute } from './transfer.js';
 import { textsIn } from './texts.js';
+import { fetchTransfer, type Post, sendTransfer, type TransferRoute } from './transfer.js';
 import { putAwayStale, restoreWork, workOf } from './worktree.js';
 
 /** What a host that has joined does before and after each step. */
@@ -37,26 +37,28 @@ export interface HostServices {
 }
 
 /** A task that has a worktree here, and the last step that it came for. */
-type Lodger = StepAddress & { since: number };
+type HostedTask = StepAddress & { since: number };
 
 export const HOST_REMOTE = 'origin';
 
 const inTurn = pLimit(1);
-const folderOf = ({ store }: Project): string => join(store, 'lodgers');
+const folderOf = ({ store }: Project): string => join(store, 'hostedTasks');
 const fileOf = (project: Project, id: string): string => join(folderOf(project), `${id}.json`);
 
-export async function lodgersOf(project: Project): Promise<Lodger[]> {
+export async function hostedTasksOf(project: Project): Promise<HostedTask[]> {
   const names = (await listFolder(folderOf(project))).filter((name) => name.endsWith('.json'));
-  const found = await Promise.all(names.map((it) => readJson<Lodger>(join(folderOf(project), it))));
-  return found.filter((lodger) => lodger !== undefined);
+  const found = await Promise.all(
+    names.map((it) => readJson<HostedTask>(join(folderOf(project), it))),
+  );
+  return found.filter((hosted) => hosted !== undefined);
 }
 
 /** Ends the agents of a task that has gone elsewhere, unless it has come back meanwhile. */
-export const turnOut = (project: Project, lodger: Lodger): Promise<boolean> =>
+export const evictTask = (project: Project, hosted: HostedTask): Promise<boolean> =>
   inTurn(async () => {
-    const file = fileOf(project, lodger.id);
-    if ((await readJson<Lodger>(file))?.step !== lodger.step) return false;
-    await putAwayStale(await openRepoContext(project), lodger);
+    const file = fileOf(project, hosted.id);
+    if ((await readJson<HostedTask>(file))?.step !== hosted.step) return false;
+    await putAwayStale(await openRepoContext(project), hosted);
     await rm(file, { force: true });
     return true;
   });
@@ -82,11 +84,11 @@ export function awayActivities(project: Project, means: HostServices): AwayActiv
       await takeBriefing(project, { ...briefing, settings: ownSettings(briefing.settings, means) });
       await inTurn(async () => {
         const { id, sequence, step } = task;
-        const known = await readJson<Lodger>(fileOf(project, id));
+        const known = await readJson<HostedTask>(fileOf(project, id));
         if (known?.sequence === sequence && known.step >= step) return;
         if (known?.sequence !== sequence || known.since !== since)
           await restoreWork(await openRepoContext(project), task);
-        await writeJson(fileOf(project, id), { id, sequence, step, since } satisfies Lodger);
+        await writeJson(fileOf(project, id), { id, sequence, step, since } satisfies HostedTask);
       });
     },
 

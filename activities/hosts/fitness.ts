@@ -1,9 +1,9 @@
+import type { Agents, Settings } from '../../adapters/records/settings.js';
+import { assertPolicyCanBeMet } from '../../adapters/runs/agent-choice.js';
 import { messageOf } from '../../domain/engine/errors.js';
 import type { Offer } from '../../domain/engine/project/hosts.js';
 import { rolePairOf } from '../../domain/input/pipeline/pipeline.js';
 import type { AgentChoice } from '../../domain/settings.js';
-import { assertPolicyCanBeMet } from '../../adapters/runs/seats.js';
-import type { Agents, Settings } from '../../adapters/records/settings.js';
 
 /** The settings with no agent but those of these providers. */
 export function withProviders(settings: Settings, providers: string[]): Settings {
@@ -28,17 +28,17 @@ const listsOf = ({ installed, routing = [] }: Agents): [string, AgentChoice[]][]
   ...routing.map(({ use }, at): [string, AgentChoice[]] => [`routing rule ${at + 1}`, use]),
 ];
 
-/** A task stays on one host, which must therefore be able to fill every seat. */
+/** A task stays on one host, which must therefore be able to fill every role. */
 export function whyUnfit(settings: Settings, { providers, hasSandbox }: Offer): string | undefined {
   const { agents, isolation, packs, pipeline } = settings;
   if (!agents) return 'The project has not chosen its agents yet. Run liza run at its home.';
   if (isolation?.program && !hasSandbox)
     return 'The project runs agents in a sandbox, and this host has none. Install bubblewrap there.';
   if (packs?.length) return 'The project uses packs, which do not travel to other hosts.';
-  for (const [seat, choices] of listsOf(agents)) {
+  for (const [role, choices] of listsOf(agents)) {
     const wanted = [...new Set(choices.map(({ provider }) => provider))];
     if (!wanted.some((provider) => providers.includes(provider)))
-      return `It declares no provider for ${seat}. Add ${wanted.join(' or ')} to its --providers.`;
+      return `It declares no provider for ${role}. Add ${wanted.join(' or ')} to its --providers.`;
   }
   const own = withProviders(settings, providers);
   const faultIn = (them: Settings, name: string): string | undefined => {

@@ -1,8 +1,8 @@
+import { isWaiting, triage, type Triage, waitingTickets } from '../../adapters/tickets/triage.js';
 import { nextStep } from '../../domain/engine/task/step.js';
 import { isTerminal } from '../../domain/engine/task/task.js';
 import type { Ticket } from '../../domain/tickets/ticket.js';
 import { askForSpec, completeClaim, planClaim } from './take.js';
-import { isWaiting, triage, waitingTickets, type Triage } from '../../adapters/tickets/triage.js';
 import type { IntakePass } from './turn.js';
 
 // A ticket that was listed longer ago is read again before it is claimed.
@@ -20,8 +20,8 @@ export class Queue {
     this.run = undefined;
   }
 
-  private async list({ desk, state, wish: { options } }: IntakePass): Promise<void> {
-    const listed = await waitingTickets(desk, options);
+  private async list({ inbox, state, wish: { options } }: IntakePass): Promise<void> {
+    const listed = await waitingTickets(inbox, options);
     Object.assign(this, { run: options.id, listedAt: Date.now(), listed, rest: [...listed] });
     state.seen = Math.max(state.seen, listed.length);
     state.skipped = state.skipped.filter(({ key }) => listed.some((one) => one.key === key));
@@ -29,34 +29,34 @@ export class Queue {
 
   /** Undefined if it no longer waits. */
   private async judge(
-    { desk, wish: { options } }: IntakePass,
+    { inbox, wish: { options } }: IntakePass,
     listed: Ticket,
   ): Promise<[Ticket, Triage] | undefined> {
-    const waiting = this.listed.filter(({ key }) => !desk.records.get(key)?.claim);
+    const waiting = this.listed.filter(({ key }) => !inbox.records.get(key)?.claim);
     const verdictOn = (ticket: Ticket): Promise<Triage> =>
-      triage(desk, ticket, waiting, Boolean(options.keys));
+      triage(inbox, ticket, waiting, Boolean(options.keys));
     const verdict = await verdictOn(listed);
     // A search may still show a ticket as it was before Liza's own last write.
-    const isKnown = desk.records.has(listed.key);
+    const isKnown = inbox.records.has(listed.key);
     if ('why' in verdict || (!isKnown && Date.now() - this.listedAt <= FRESH_MS))
       return [listed, verdict];
-    const fresh = await desk.tracker.get(listed.key);
-    if (!fresh || !isWaiting(desk, fresh, options)) return undefined;
+    const fresh = await inbox.tracker.get(listed.key);
+    if (!fresh || !isWaiting(inbox, fresh, options)) return undefined;
     return [fresh, isKnown || fresh.body !== listed.body ? await verdictOn(fresh) : verdict];
   }
 
   private async consider(turn: IntakePass, listed: Ticket): Promise<void> {
-    const { desk, ledger, state, wish } = turn;
+    const { inbox, ledger, state, wish } = turn;
     const [ticket, verdict] = (await this.judge(turn, listed)) ?? [];
     if (!ticket || !verdict) return;
     if ('why' in verdict) {
-      if (verdict.missing) await askForSpec(desk, ticket, verdict.missing);
+      if (verdict.missing) await askForSpec(inbox, ticket, verdict.missing);
       return turn.skip(ticket, verdict);
     }
-    const record = await planClaim(desk, ticket, verdict.after, wish.options);
-    const refusal = await turn.apart(() => completeClaim(desk, ledger, record));
+    const record = await planClaim(inbox, ticket, verdict.after, wish.options);
+    const refusal = await turn.apart(() => completeClaim(inbox, ledger, record));
     if (refusal) {
-      await desk.save(Object.assign(record, { claim: undefined }));
+      await inbox.save(Object.assign(record, { claim: undefined }));
       throw refusal;
     }
     state.skipped = state.skipped.filter(({ key }) => key !== ticket.key);
@@ -66,10 +66,10 @@ export class Queue {
 
   /** Takes tickets while there is room. Answers how long a cool-down keeps the next one waiting. */
   async take(turn: IntakePass): Promise<number | undefined> {
-    const { desk, state, wish } = turn;
+    const { inbox, state, wish } = turn;
     const { id, limit = Infinity, watch } = wish.options;
     const taken = (): number =>
-      [...desk.records.values()].filter(({ claim }) => claim?.run === id).length;
+      [...inbox.records.values()].filter(({ claim }) => claim?.run === id).length;
     let isFresh = false;
     while (taken() < limit) {
       const { moving } = turn;
@@ -77,7 +77,7 @@ export class Queue {
       if (inSlots.length >= wish.slots) return undefined;
       // A task at work may yet free a ticket that waits for it.
       const isLast = !watch && !moving.some(turn.isAtWork);
-      const isOld = this.run !== id || Date.now() - this.listedAt >= desk.config.pollMs;
+      const isOld = this.run !== id || Date.now() - this.listedAt >= inbox.config.pollMs;
       if (!isFresh && (isOld || (isLast && !this.rest.length))) {
         await this.list(turn);
         isFresh = true;

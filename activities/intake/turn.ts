@@ -1,14 +1,14 @@
+import { ServiceError } from '../../adapters/http/service-error.js';
+import { noteEvent } from '../../adapters/store/events.js';
+import type { LedgerWriter } from '../../adapters/store/ledger-writer.js';
+import { redacted, sha256 } from '../../adapters/store/texts.js';
+import type { TicketInbox } from '../../adapters/tickets/inbox.js';
 import type { LizaError } from '../../domain/engine/errors.js';
 import { nextStep } from '../../domain/engine/task/step.js';
 import { isTerminal, type Task } from '../../domain/engine/task/task.js';
 import type { IntakeOrder, IntakeState, Skip, TicketRecord } from '../../domain/tickets/intake.js';
 import { nameOfKey } from '../../domain/tickets/reading.js';
 import type { Ticket } from '../../domain/tickets/ticket.js';
-import { noteEvent } from '../../adapters/store/events.js';
-import type { LedgerWriter } from '../../adapters/store/ledger-writer.js';
-import { redacted, sha256 } from '../../adapters/store/texts.js';
-import { ServiceError } from '../../adapters/http/service-error.js';
-import type { Desk } from '../../adapters/tickets/desk.js';
 import { tellTicket, watchTicket } from './keep-in-step.js';
 import { completeClaim } from './take.js';
 
@@ -25,7 +25,7 @@ export class IntakePass {
   hasMoved = false;
 
   constructor(
-    readonly desk: Desk,
+    readonly inbox: TicketInbox,
     readonly ledger: LedgerWriter,
     readonly state: IntakeState,
     readonly wish: IntakeWish,
@@ -34,7 +34,7 @@ export class IntakePass {
 
   /** The tasks of claimed tickets that need no person to go on. */
   get moving(): Task[] {
-    const tasks = this.desk.claimed.flatMap(
+    const tasks = this.inbox.claimed.flatMap(
       ({ claim }) => this.ledger.task(claim?.task ?? '') ?? [],
     );
     return tasks.filter((task) => nextStep(task));
@@ -56,21 +56,21 @@ export class IntakePass {
   }
 
   coolDown(): void {
-    const { cooldownMs } = this.desk.config;
+    const { cooldownMs } = this.inbox.config;
     if (cooldownMs) this.state.quietUntil = new Date(Date.now() + cooldownMs).toISOString();
   }
 
   async keepInStep(record: TicketRecord): Promise<void> {
-    const { desk, ledger } = this;
+    const { inbox, ledger } = this;
     const { claim } = record;
     if (!claim) return;
-    await completeClaim(desk, ledger, record);
+    await completeClaim(inbox, ledger, record);
     const task = ledger.task(claim.task);
-    if (task) await watchTicket(desk, record, claim, task, this.isAtWork(task));
+    if (task) await watchTicket(inbox, record, claim, task, this.isAtWork(task));
     if (task && claim.stopped && !isTerminal(task))
       return void (await this.cancel(task, claim.stopped));
     const { stage } = claim;
-    await tellTicket(desk, record, claim, task);
+    await tellTicket(inbox, record, claim, task);
     if (stage === claim.stage) return;
     this.hasMoved = true;
     if (stage === 'in-progress') this.coolDown();

@@ -1,21 +1,21 @@
 import { join } from 'node:path';
-import { portVariable } from '../../domain/input/config/services.js';
-import type { ServiceUser } from '../../domain/settings.js';
-import { shellWord } from '../../domain/engine/text.js';
-import { noteEvent } from '../../adapters/store/events.js';
-import { removePath } from '../../adapters/system/paths.js';
 import { pathOf } from '../../adapters/jobs/job-record.js';
 import { jobFiles, jobResult, type JobSpec } from '../../adapters/jobs/job.js';
-import { rosterOf } from '../../adapters/jobs/roster.js';
+import { processListOf } from '../../adapters/jobs/process-list.js';
 import { homeFolderOf } from '../../adapters/project/checkout-home.js';
-import { privateFolderOf, type JobRequest } from './enclosure.js';
-import { runEnclosed, type EnclosedResult } from './run-enclosed.js';
-import { redactorFor } from '../../adapters/secrets/redactor.js';
-import { scrubFiles, scrubJob } from '../../adapters/secrets/scrub.js';
 import { slotVariables } from '../../adapters/project/job-environment.js';
 import type { Site } from '../../adapters/runs/step.js';
+import { redactorFor } from '../../adapters/secrets/redactor.js';
+import { scrubFiles, scrubJob } from '../../adapters/secrets/scrub.js';
+import { noteEvent } from '../../adapters/store/events.js';
+import { removePath } from '../../adapters/system/paths.js';
 import { isInside, packagePath } from '../../adapters/system/places.js';
+import { shellWord } from '../../domain/engine/text.js';
+import { portVariable } from '../../domain/input/config/services.js';
+import type { ServiceUser } from '../../domain/settings.js';
 import type { PlacedService } from '../../programs/start-services.js';
+import { runSandboxed, type SandboxedResult } from './run-sandboxed.js';
+import { type JobRequest, privateFolderOf } from './sandbox-request.js';
 
 // Services run inside the job that uses them. So they share its sandbox and its loopback, and
 // whatever ends the job ends them, with no worker needed.
@@ -47,13 +47,13 @@ async function noteFailedStop({ project }: Site, job: string): Promise<void> {
   });
 }
 
-/** Runs a job as `runEnclosed` does, with the services that the config has for this user. */
+/** Runs a job as `runSandboxed` does, with the services that the config has for this user. */
 export async function runServed(
   site: Site,
   job: string,
   launch: JobRequest,
   served?: { user: ServiceUser; checkout: string },
-): Promise<EnclosedResult> {
+): Promise<SandboxedResult> {
   const { services = [] } = site.settings.config;
   const slot = slotVariables(site.project, site.slot);
   const logs = join(privateFolderOf(job), 'services');
@@ -69,23 +69,26 @@ export async function runServed(
     for (const [name, value] of Object.entries(env))
       variables[name] = value.replace(/\$PORT\b|\$\{PORT\}/g, String(port));
   }
-  const { env, enclosure } = launch;
-  const home = enclosure ? [homeFolderOf(site.project, enclosure.checkout)] : [];
-  const checkout = enclosure?.checkout ?? served?.checkout;
+  const { env, sandboxRequest } = launch;
+  const home = sandboxRequest ? [homeFolderOf(site.project, sandboxRequest.checkout)] : [];
+  const checkout = sandboxRequest?.checkout ?? served?.checkout;
   const isLizas = checkout && isInside(checkout, site.project.home);
   const scratch = [privateFolderOf(job), ...home, ...(isLizas ? [checkout] : [])];
-  const spec = { ...launch.spec, roster: rosterOf(site.project), scratch };
-  if (!placed.length) return runEnclosed(site, job, { ...launch, spec });
+  const spec = { ...launch.spec, processList: processListOf(site.project), scratch };
+  if (!placed.length) return runSandboxed(site, job, { ...launch, spec });
 
   const starter = packagePath('dist', 'programs', 'start-services.js');
-  const result = await runEnclosed(site, job, {
+  const result = await runSandboxed(site, job, {
     spec: {
       ...spec,
       before: [process.execPath, starter, JSON.stringify(placed)],
       after: stopping(placed, { ...slot, PATH: env.PATH ?? '', HOME: env.HOME ?? '' }),
     },
     env: { ...env, ...variables },
-    enclosure: enclosure && { ...enclosure, writable: [...(enclosure.writable ?? []), logs] },
+    sandboxRequest: sandboxRequest && {
+      ...sandboxRequest,
+      writable: [...(sandboxRequest.writable ?? []), logs],
+    },
   });
   await removePath(privateFolderOf(job));
   await noteFailedStop(site, job);

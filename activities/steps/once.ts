@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import type { StepEvent } from '../../domain/engine/task/events.js';
+import { processListOf, restoreStrays } from '../../adapters/jobs/process-list.js';
 import type { Project } from '../../adapters/project/project.js';
 import { openRepoContext } from '../../adapters/project/repo-context.js';
-import { restoreStrays, rosterOf } from '../../adapters/jobs/roster.js';
+import type { Step, StepInput } from '../../adapters/runs/step.js';
+import { endJobsOf, stepFolder, stepsOf } from '../../adapters/store/step-folder.js';
 import { readJson, writeJson } from '../../adapters/system/files.js';
 import { SingleFlight } from '../../adapters/system/single-flight.js';
-import { endJobsOf, stepFolder, stepsOf } from '../../adapters/store/step-folder.js';
-import type { Step, StepInput } from '../../adapters/runs/step.js';
+import type { StepEvent } from '../../domain/engine/task/events.js';
 
 const inFlight = new SingleFlight<StepEvent>();
 
@@ -26,7 +26,7 @@ export const once =
       // A step that faulted may have left its agent alive, and no two may share a worktree.
       const earlier = (await stepsOf(project, task)).findLast((step) => step < task.step);
       if (earlier) await endJobsOf(stepFolder(project, { ...task, step: earlier }));
-      await restoreStrays(rosterOf(project));
+      await restoreStrays(processListOf(project));
 
       const event = await perform({
         ...(await openRepoContext(project)),

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Measure } from '../../domain/engine/budget/spend.js';
 import { hasCode } from '../../domain/engine/errors.js';
 import type { Caller } from '../../domain/requests/agent-request.js';
-import type { Measure } from '../../domain/engine/budget/spend.js';
-import type { MeterSpec } from '../runs/meter.js';
 import type { GatewaySpec } from '../../programs/network/gateway.js';
+import type { MeterSpec } from '../runs/meter.js';
 import { readJson } from '../system/files.js';
 import type { ProcessIdentity } from '../system/process-identity.js';
 
@@ -29,8 +29,8 @@ export interface JobSpec {
   scratch?: string[];
   /** The memory that there is. By default, the machine's or its cgroup's. */
   memoryBytes?: number;
-  /** The roster that lists it while it runs. */
-  roster?: string;
+  /** The list of processes that holds it while it runs. */
+  processList?: string;
   /** Sends stderr into stdout. */
   mergeOutput?: boolean;
   /** `command` goes before the job's own. The runner serves the gateway. */

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { isUnclaimed } from '../../domain/engine/task/task.js';
+import { endOrphans, processListOf } from '../jobs/process-list.js';
 import type { Ledger } from '../store/ledger.js';
-import type { Project } from './project.js';
-import { endStrays, rosterOf } from '../jobs/roster.js';
-import { listFolder } from '../system/files.js';
 import { endJobsOf, queueFolder, stepFolder, stepsOf, tasksOnDisk } from '../store/step-folder.js';
+import { listFolder } from '../system/files.js';
+import type { Project } from './project.js';
 
 /** Ends the project's running agents and checks, with no help from a worker. */
 export async function stopEverything(ledger: Ledger): Promise<void> {
@@ -16,7 +16,10 @@ export async function stopEverything(ledger: Ledger): Promise<void> {
     .map((task) => stepFolder(project, task));
   const queue = queueFolder(project);
   const landings = (await listFolder(queue)).map((name) => join(queue, name));
-  await Promise.all([endStrays(rosterOf(project)), ...[...steps, ...landings].map(endJobsOf)]);
+  await Promise.all([
+    endOrphans(processListOf(project)),
+    ...[...steps, ...landings].map(endJobsOf),
+  ]);
 }
 
 /** Ends whatever still runs for tasks that the ledger has lost. */

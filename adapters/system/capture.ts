@@ -33,10 +33,7 @@ export function endGroup(leader: number | undefined): void {
   setTimeout(() => signal('SIGKILL'), 1000).unref();
 }
 
-/**
- * Runs a program to its end. A task makes over a hundred git calls and every command at least one,
- * and execa would double the cost of each and add its load time to every command.
- */
+/** Runs a program to its end. docs/architecture.md says why git does not go through execa. */
 export function capture(program: string, args: string[], options: Options): Promise<Captured> {
   return new Promise((resolve, reject) => {
     // Its own group, so that the deadline also ends a filter or signer that it waits for.

@@ -1,17 +1,17 @@
 import type { TicketRecord } from '../../domain/tickets/intake.js';
 import type { TicketProgress } from '../../domain/tickets/progress.js';
 import { sha256 } from '../store/texts.js';
-import type { Desk } from './desk.js';
+import type { TicketInbox } from './inbox.js';
 
 export const COMMENT_MARK = 'Liza keeps this comment up to date';
 
 /** Makes the ticket's one comment say this. */
 export async function keepComment(
-  desk: Desk,
+  inbox: TicketInbox,
   record: TicketRecord,
   progress: TicketProgress,
 ): Promise<void> {
-  const { tracker, config } = desk;
+  const { tracker, config } = inbox;
   const { ticket, comment } = record;
   const hash = sha256(JSON.stringify(progress.blocks)).slice(0, 16);
   if (hash === comment.hash) return;
@@ -24,9 +24,9 @@ export async function keepComment(
   }
   if (!comment.id || !(await tracker.editComment(ticket, comment.id, body))) {
     Object.assign(comment, { tried: true, id: undefined });
-    await desk.save(record);
+    await inbox.save(record);
     comment.id = await tracker.comment(ticket, body);
   }
   comment.hash = hash;
-  await desk.save(record);
+  await inbox.save(record);
 }

@@ -1,17 +1,17 @@
+import type { NewTask } from '../../domain/engine/task/task.js';
 import { placeDraft } from '../../domain/input/pipeline/graph.js';
 import { rolePairOf } from '../../domain/input/pipeline/pipeline.js';
 import { taskIdFrom } from '../../domain/input/task-id.js';
 import { clipped, oneLine, paragraphs, titled } from '../../domain/prompt-text.js';
 import type { Delivery } from '../../domain/pulls/delivery.js';
-import type { NewTask } from '../../domain/engine/task/task.js';
 import { criteriaIn, visibleText } from '../../domain/tickets/reading.js';
 import type { Ticket } from '../../domain/tickets/ticket.js';
 import { isListed } from '../../domain/tickets/trust.js';
-import { storeText } from '../store/texts.js';
-import type { Settings } from '../records/settings.js';
 import { readPipeline } from '../project/user-config.js';
+import type { Settings } from '../records/settings.js';
+import { storeText } from '../store/texts.js';
 import { COMMENT_MARK } from './comment.js';
-import type { Desk } from './desk.js';
+import type { TicketInbox } from './inbox.js';
 
 const MOST_COMMENTS = 10;
 const COMMENT_BYTES = 2000;
@@ -24,7 +24,7 @@ export function deliveryOf({ config, baseBranch }: Settings, id: string): Delive
 }
 
 /** Quoted, so that a checklist in one is not taken for the ticket's criteria. */
-async function commentsOn({ tracker, config }: Desk, ticket: Ticket): Promise<string[]> {
+async function commentsOn({ tracker, config }: TicketInbox, ticket: Ticket): Promise<string[]> {
   const { trustedAuthors } = config;
   const all = ticket.hasComments === false ? [] : await tracker.comments(ticket);
   return all
@@ -35,7 +35,7 @@ async function commentsOn({ tracker, config }: Desk, ticket: Ticket): Promise<st
     .map((text) => clipped(text, COMMENT_BYTES).replace(/^/gm, '> '));
 }
 
-function freeId({ ledger, claimed, records }: Desk, ticket: Ticket): string {
+function freeId({ ledger, claimed, records }: TicketInbox, ticket: Ticket): string {
   // An earlier task's branch may still be on the remote, though the task was deleted.
   const earlier = [...claimed, records.get(ticket.key)].flatMap((one) => one?.claim?.task ?? []);
   const taken = new Set([...ledger.ids(), ...earlier].map((id) => id.toLowerCase()));
@@ -45,20 +45,24 @@ function freeId({ ledger, claimed, records }: Desk, ticket: Ticket): string {
   return id;
 }
 
-export async function taskFor(desk: Desk, ticket: Ticket, after: string[]): Promise<NewTask> {
-  const { project } = desk.ledger;
-  const { settings } = desk;
+export async function taskFor(
+  inbox: TicketInbox,
+  ticket: Ticket,
+  after: string[],
+): Promise<NewTask> {
+  const { project } = inbox.ledger;
+  const { settings } = inbox;
   const { key, url } = ticket;
   const title = oneLine(visibleText(ticket.title), 1000) || `Ticket ${key}`;
   const criteria = criteriaIn(ticket.body);
   const description = paragraphs([
     title,
     visibleText(ticket.body),
-    titled('Comments on the ticket:', paragraphs(await commentsOn(desk, ticket))),
+    titled('Comments on the ticket:', paragraphs(await commentsOn(inbox, ticket))),
   ]);
   const doneWhen =
     criteria.map((one) => `- ${one}`).join('\n') || 'What the ticket asks for is done.';
-  const id = freeId(desk, ticket);
+  const id = freeId(inbox, ticket);
   const pipeline = settings.pipeline ?? (await readPipeline(project.root));
   const priority = ticket.priority ?? NO_PRIORITY;
   const { rolePair, ...draft } = placeDraft(pipeline, {

@@ -45,13 +45,13 @@ export async function vetTasks(
   await assertDependenciesAreHere(place, drafts, settings);
   const pipeline = await readPipeline(place.project.root);
   const { project } = place;
-  const workplace = {
+  const context = {
     project: { ...project, root: place.repository.top },
     settings,
     git: new Git(place.repository.top),
   };
   const specs = await currentSpecs(
-    workplace,
+    context,
     drafts.flatMap(({ specRef }) => specRef ?? []),
   );
   const doubts = [...specs].flatMap(([ref, { whole }]) => (whole && doubtAbout(whole, ref)) || []);

@@ -1,19 +1,19 @@
-import type { Ledger } from '../../adapters/store/ledger.js';
-import type { Project } from '../../adapters/project/project.js';
 import { pathOf } from '../../adapters/jobs/job-record.js';
+import { entriesIn, processListOf } from '../../adapters/jobs/process-list.js';
 import { readClocks } from '../../adapters/jobs/progress.js';
-import { entriesIn, rosterOf } from '../../adapters/jobs/roster.js';
+import type { Project } from '../../adapters/project/project.js';
+import { currentTrouble, liveWorker } from '../../adapters/project/worker-presence.js';
+import type { Ledger } from '../../adapters/store/ledger.js';
 import { fullDisk } from '../../adapters/system/disk.js';
 import { agentOf, type AgentRow } from '../../domain/board/agents.js';
-import { standingOf, type TaskStanding } from '../../domain/engine/project/waits.js';
-import { hostNameOf } from '../../domain/engine/project/hosts.js';
-import type { Hold } from '../../domain/engine/merge.js';
-import type { Mode } from '../../domain/engine/project/project.js';
-import { isFinished, statusOf, usageOf, type Task } from '../../domain/engine/task/task.js';
-import { headline } from '../../domain/engine/text.js';
 import { sumUsage, type Usage } from '../../domain/engine/budget/usage.js';
+import type { Hold } from '../../domain/engine/merge.js';
+import { hostNameOf } from '../../domain/engine/project/hosts.js';
+import type { Mode } from '../../domain/engine/project/project.js';
+import { standingOf, type TaskStanding } from '../../domain/engine/project/waits.js';
+import { isFinished, statusOf, type Task, usageOf } from '../../domain/engine/task/task.js';
+import { headline } from '../../domain/engine/text.js';
 import { isStopPending } from '../../worker/pending-stop.js';
-import { currentTrouble, liveWorker } from '../../adapters/project/worker-presence.js';
 import { indent } from '../output/terminal.js';
 import { withSnakeCase } from '../shared/snake-case.js';
 
@@ -40,7 +40,7 @@ export interface Overview {
 
 /** The jobs that were ended on a disk too full to take their result. */
 async function runawaysOf(project: Project): Promise<string[]> {
-  return [...(await entriesIn(rosterOf(project))).values()].flatMap((entry) => {
+  return [...(await entriesIn(processListOf(project))).values()].flatMap((entry) => {
     const ending = 'job' in entry && readClocks(pathOf(entry.job, 'progress'))?.ending;
     return ending && ending.type === 'runaway'
       ? `A job was ended because it ${ending.reason}.`

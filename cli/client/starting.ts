@@ -10,7 +10,7 @@ import { resolveSettings } from '../../adapters/project/resolve-settings.js';
 import { readPipeline, readPrompts } from '../../adapters/project/user-config.js';
 import { billingLines, choicesIn } from '../../adapters/providers/billing.js';
 import { type Agents, saveSettings, type Settings } from '../../adapters/records/settings.js';
-import { assertPolicyCanBeMet } from '../../adapters/runs/seats.js';
+import { assertPolicyCanBeMet } from '../../adapters/runs/agent-choice.js';
 import {
   describeIsolation,
   findIsolation,
@@ -118,12 +118,12 @@ const commands = (steps: SetupStep[]): string =>
   steps.map(({ run, cwd }) => (cwd ? `${run} (in ${cwd})` : run)).join('; ');
 
 export function describeAgents({ doer, reviewer, roles }: Agents): string {
-  const cast: [string, AgentChoice][] = [
+  const choices: [string, AgentChoice][] = [
     ['doer', doer],
     ['reviewer', reviewer],
     ...Object.entries(roles),
   ];
-  return cast.map(([role, choice]) => `${nameOf(choice)} as ${role}`).join(', ');
+  return choices.map(([role, choice]) => `${nameOf(choice)} as ${role}`).join(', ');
 }
 
 const withoutChecks = ({ checks }: Config): string =>

@@ -10,7 +10,7 @@ import type { AgentChoice, Config } from '../../domain/settings.js';
 import { settingsForRun } from '../client/starting.js';
 import { costForecast, scoreLines, scoreRow } from '../features/calibrate/output.js';
 import { drawSamples, type Sample } from '../features/calibrate/samples.js';
-import { Bench } from '../features/calibrate/trials.js';
+import { TrialReviews } from '../features/calibrate/trials.js';
 import { dollarsIn, onInterruption, unlessAgreed } from '../features/spending/paid-runs.js';
 import { openPaidSteps } from '../features/spending/paid-steps.js';
 import { LizaCommand, type Outcome, type Place } from '../shared/base.js';
@@ -49,12 +49,12 @@ export default class Calibrate extends LizaCommand<typeof Calibrate> {
     const reviewers = await this.reviewers(place, settings.config, pair.reviewer.name);
     const typed = flags['max-usd'];
     const limitUsd = typed === undefined ? Infinity : dollarsIn(typed, '--max-usd');
-    const workplace = {
+    const context = {
       project,
       settings,
       git: new Git(project.root, settings.config.timeouts.gitMs),
     };
-    const samples = await drawSamples(workplace, flags.samples, flags.seed);
+    const samples = await drawSamples(context, flags.samples, flags.seed);
     const changes = new Set(samples.map(({ origin }) => origin)).size;
 
     const plan = [
@@ -70,15 +70,19 @@ export default class Calibrate extends LizaCommand<typeof Calibrate> {
     const declined = await unlessAgreed(plan, flags, { ran: false, plan });
     if (declined) return declined;
 
-    const bench = new Bench(workplace, pair, await openPaidSteps('calibrate', this.say, place));
+    const reviews = new TrialReviews(
+      context,
+      pair,
+      await openPaidSteps('calibrate', this.say, place),
+    );
     onInterruption(() => {
       this.isCutShort = true;
-      return bench.stop();
+      return reviews.stop();
     });
     const scores = [];
     try {
       for (const reviewer of reviewers) {
-        const trials = await this.trials(bench, reviewer, samples, {
+        const trials = await this.trials(reviews, reviewer, samples, {
           limitUsd,
           slots: settings.config.maxAgents,
         });
@@ -86,7 +90,7 @@ export default class Calibrate extends LizaCommand<typeof Calibrate> {
       }
     } finally {
       this.isCutShort ||= scores.length < reviewers.length;
-      await bench.close();
+      await reviews.close();
     }
     const lines = scores.map(({ reviewer, score }) => scoreLines(reviewer, score));
     if (this.isCutShort)
@@ -123,7 +127,7 @@ export default class Calibrate extends LizaCommand<typeof Calibrate> {
   }
 
   private async trials(
-    bench: Bench,
+    reviews: TrialReviews,
     reviewer: AgentChoice,
     samples: Sample[],
     { limitUsd, slots }: { limitUsd: number; slots: number },
@@ -134,7 +138,7 @@ export default class Calibrate extends LizaCommand<typeof Calibrate> {
       for (let sample = waiting.shift(); sample; sample = waiting.shift()) {
         this.isCutShort ||= this.spentUsd >= limitUsd;
         if (this.isCutShort) return;
-        const trial = await bench.review(reviewer, sample, slot).catch((error: unknown) => {
+        const trial = await reviews.review(reviewer, sample, slot).catch((error: unknown) => {
           if (!(error instanceof BudgetSpent)) throw error;
           this.refusal = error.message;
         });

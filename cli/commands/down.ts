@@ -1,13 +1,13 @@
-import { endStrays, rosterOf } from '../../adapters/jobs/roster.js';
+import { endOrphans, processListOf } from '../../adapters/jobs/process-list.js';
+import { anyWorker, liveWorker } from '../../adapters/project/worker-presence.js';
 import { messageOf } from '../../domain/engine/errors.js';
 import { isBusy } from '../../domain/engine/project/project.js';
 import { stopWorker } from '../../worker/control.js';
-import { anyWorker, liveWorker } from '../../adapters/project/worker-presence.js';
 import { stopServer } from '../../worker/server/embedded.js';
-import type { Outcome, Place } from '../shared/base.js';
 import { stop } from '../client/holding.js';
 import { GroupCommand } from '../features/repos/command.js';
 import { inEach, together } from '../features/repos/together.js';
+import type { Outcome, Place } from '../shared/base.js';
 
 type Ended = Record<'stopped' | 'worker', boolean> & { server?: boolean };
 
@@ -28,8 +28,8 @@ async function bringDown(place: Place): Promise<Ended> {
     // Whatever fails here, the rest must still go down.
     await stop(place, 'liza down').catch((error: unknown) => place.say(messageOf(error)));
   }
-  const hadStrays = await endStrays(rosterOf(project));
-  return { stopped, worker: (await stopWorker(project)) || hadWorker || hadStrays };
+  const hadOrphans = await endOrphans(processListOf(project));
+  return { stopped, worker: (await stopWorker(project)) || hadWorker || hadOrphans };
 }
 
 export default class Down extends GroupCommand<typeof Down> {

@@ -10,8 +10,8 @@ import { builtInCases } from '../features/eval/cases.js';
 import { type EvalPlan, Evaluation, examConfig, runsIn } from '../features/eval/evaluation.js';
 import { attemptLine, planLines, reportRow, reportText } from '../features/eval/output.js';
 import {
+  agentSetupOf,
   asConfigured,
-  castOf,
   configAround,
   dollarsIn,
   onInterruption,
@@ -62,9 +62,9 @@ export default class Eval extends LizaCommand<typeof Eval> {
       writeJson(join(evaluation.folder, 'results.json'), reportRow(evaluation));
     onInterruption(() => evaluation.stop());
     try {
-      for await (const { entrant, made, number } of evaluation.runs()) {
+      for await (const { tested, made, number } of evaluation.runs()) {
         await save();
-        this.say(`${number}/${runsIn(plan)} ${nameOf(entrant.choice)} ${attemptLine(made)}`);
+        this.say(`${number}/${runsIn(plan)} ${nameOf(tested.choice)} ${attemptLine(made)}`);
       }
     } catch (error) {
       if (!(error instanceof BudgetSpent)) throw error;
@@ -85,8 +85,10 @@ export default class Eval extends LizaCommand<typeof Eval> {
     const config = await examConfig(own);
     const choices = await this.choices(config, root);
     const distinct = new Map(choices.map((choice) => [nameOf(choice), choice]));
-    const casts = await Promise.all([...distinct.values()].map((it) => castOf(it, config, root)));
-    return { casts, cases, repeat: this.flags.repeat, capUsd, runUsd };
+    const setups = await Promise.all(
+      [...distinct.values()].map((it) => agentSetupOf(it, config, root)),
+    );
+    return { setups, cases, repeat: this.flags.repeat, capUsd, runUsd };
   }
 
   private cases(): Case[] {

@@ -94,9 +94,9 @@ export default class Feedback extends LizaCommand<typeof Feedback> {
   }
 
   private async learn(place: Place, pull: string): Promise<Outcome> {
-    const { workplaceWithForge } = await import('../features/land/land-pull.js');
+    const { contextWithForge } = await import('../features/land/land-pull.js');
     const { lessonsOfPull } = await import('../features/tickets/review-lessons.js');
-    const lessons = await lessonsOfPull(await workplaceWithForge(place), pull);
+    const lessons = await lessonsOfPull(await contextWithForge(place), pull);
     const why = lessons.length
       ? 'Its reviews hold nothing new.'
       : 'No trusted reviewer has said anything to learn from.';

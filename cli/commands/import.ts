@@ -118,12 +118,12 @@ export default class Import extends LizaCommand<typeof Import> {
     );
     const project = await openProject(repository);
     if (adopted) await saveSettings(project, adopted);
-    const workplace = { project, settings, git: new Git(project.root) };
-    const landings = await landingsIn(workplace);
+    const context = { project, settings, git: new Git(project.root) };
+    const landings = await landingsIn(context);
     const applicants = [];
     for (const { row, pair } of missing) {
       applicants.push(
-        await revive(workplace, row, { pair, isUpstream, landing: landings.get(row.id) }),
+        await revive(context, row, { pair, isUpstream, landing: landings.get(row.id) }),
       );
     }
     if (board) await adoptRuns(ledger, board.commandRuns);

@@ -10,8 +10,8 @@ import { quoted } from '../../domain/wording.js';
 import { type ProviderCheck, Rehearsal } from '../features/calibrate/rehearsal.js';
 import { ScratchRepo } from '../features/calibrate/scratch-repo.js';
 import {
+  agentSetupOf,
   asConfigured,
-  castOf,
   configAround,
   dollarsIn,
   onInterruption,
@@ -70,13 +70,13 @@ export default class Providers extends LizaCommand<typeof Providers> {
 
   private async test(choice: AgentChoice, config: Config, root?: string): Promise<Outcome> {
     const capUsd = dollarsIn(this.flags['max-usd'], '--max-usd');
-    const cast = await castOf(choice, config, root);
+    const setup = await agentSetupOf(choice, config, root);
     const steps = await openPaidSteps(
       'providers test',
       this.say,
       await projectAround(this.place()),
     );
-    const scratch = new ScratchRepo(cast, steps);
+    const scratch = new ScratchRepo(setup, steps);
     const provider = providerNamed(choice.provider, config.providers);
     const billing = await billingOf(provider, root);
     this.say(billingLine(provider.name, billing));

@@ -14,8 +14,8 @@ import { runGroup } from '../features/repos/running.js';
 import { outsetOf } from '../features/run/run-report.js';
 import { followFlags, runAndFollow } from '../features/run/running.js';
 import {
-  deskAt,
   dryRun,
+  inboxAt,
   intakeOptionsOf,
   ticketFlags,
   vetIntake,
@@ -80,7 +80,7 @@ export default class Run extends GroupCommand<typeof Run> {
     Object.assign(settings, { repo, inheritsFrom });
     options.tickets = intakeOptionsOf(flags, settings, args.text !== undefined);
     if (options.tickets && flags['dry-run'])
-      return dryRun([await deskAt(place, settings)], options.tickets);
+      return dryRun([await inboxAt(place, settings)], options.tickets);
     if (flags.pr) {
       if (args.text === undefined) throw usageError('--pr needs the text of a task.');
       if (drafts[0]) drafts[0].isForPull = true;

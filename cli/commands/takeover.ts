@@ -65,8 +65,8 @@ export default class Takeover extends LizaCommand<typeof Takeover> {
 
   /** The doer's CLI if the budgets have room for it, and else a shell. */
   private async open(place: Place, task: Task): Promise<[Opening, TakeoverBudget?]> {
-    const workplace = await openRepoContext(place.project);
-    const opening = await openingFor(workplace, task, this.flags.shell);
+    const context = await openRepoContext(place.project);
+    const opening = await openingFor(context, task, this.flags.shell);
     if (!opening.visit) return [opening];
     const account = await CommandAccount.open(place, 'takeover');
     const budget = new TakeoverBudget(account, place.ledger, task, opening.visit);
@@ -76,7 +76,7 @@ export default class Takeover extends LizaCommand<typeof Takeover> {
     } catch (error) {
       if (!(error instanceof BudgetSpent)) throw error;
       this.say(`No agent is opened. ${error.message}`);
-      return [await openingFor(workplace, task, true)];
+      return [await openingFor(context, task, true)];
     }
   }
 

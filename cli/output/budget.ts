@@ -6,7 +6,7 @@ import type { Ledger } from '../../adapters/store/ledger.js';
 import { blindCharge, isTakenAtItsWord } from '../../domain/budget/charge.js';
 import { amountOf, capsOf, SHARED_SCOPES } from '../../domain/engine/budget/budget.js';
 import { limitsOf } from '../../domain/engine/budget/limits.js';
-import { reservationOf, spentOn, type Account } from '../../domain/engine/budget/reserve.js';
+import { type Account, reservationOf, spentOn } from '../../domain/engine/budget/reserve.js';
 import { spendingOf, sumSpending } from '../../domain/engine/budget/spend.js';
 import { dollars } from '../../domain/engine/budget/usage.js';
 import type { AgentChoice, Config } from '../../domain/settings.js';
@@ -87,7 +87,7 @@ export async function describeBudget(
     ].filter(Boolean);
     return `${amountOf(cap.measure, cap.limit)} per ${cap.scope}${notes.length ? ` (${notes.join(', ')})` : ''}`;
   });
-  const cast = agents
+  const choices = agents
     ? [
         agents.doer,
         agents.reviewer,
@@ -95,7 +95,7 @@ export async function describeBudget(
         ...(agents.routing ?? []).flatMap(({ use }) => use),
       ]
     : [];
-  const caveats = await Promise.all(cast.map((choice) => caveatOn(choice, config, account)));
+  const caveats = await Promise.all(choices.map((choice) => caveatOn(choice, config, account)));
   return [
     `Budget: ${caps.join(', ') || 'none'}.${reservations(account)} liza budget changes that.`,
     ...(until ? [`Until: ${new Date(until).toString().replace(/:\d\d GMT.*/, '')}`] : []),

@@ -37,7 +37,7 @@ const WrittenIssue = section({
   compact({ ...issue, dependsOn: [...new Set(depends_on)] }),
 );
 
-const TaskSummary = section({
+const GoalReading = section({
   goal: within(clean, LIMITS.description),
   questions: lines(0, LIMITS.questions).default([]),
 });
@@ -55,10 +55,10 @@ const naming =
       ? 'the whole'
       : `${noun} ${Number(index) + 1}${keys.length ? `: ${pathName(keys)}` : ''}`;
 
-export function readBrief(text: string, source: string): z.output<typeof TaskSummary> {
+export function readGoalReading(text: string, source: string): z.output<typeof GoalReading> {
   const document = documentOf(text, source);
-  const [brief, second] = document.read(list(TaskSummary), naming('object'));
-  if (brief && !second) return brief;
+  const [reading, second] = document.read(list(GoalReading), naming('object'));
+  if (reading && !second) return reading;
   throw document.fault([], 'the list must hold exactly one object.');
 }
 

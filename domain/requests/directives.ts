@@ -1,25 +1,34 @@
-import type { AgentRequest, Directive } from './agent-request.js';
-import { invalid, objects, oneOf, quoted, type Fields } from '../engine/task/request-fields.js';
 import {
+  type Fields,
+  invalid,
+  objects,
+  oneOf,
   optionalText,
   optionalTexts,
+  quoted,
   requiredText,
   spelled,
 } from '../engine/task/request-fields.js';
+import { listSome } from '../engine/text.js';
 import { findCycle, refuseBatch } from '../scheduling/dependencies.js';
 import { TASK_TYPES, type TaskDraft } from '../tasks/draft.js';
 import { taskIdFault } from '../tasks/id-rules.js';
-import { listSome } from '../engine/text.js';
-import { assertDocument, assertMayWait } from './board-brief.js';
-import type { BoardBrief, Lookups, TaskBrief } from './board-brief.js';
+import type { AgentRequest, Directive } from './agent-request.js';
+import {
+  assertDocument,
+  assertMayWait,
+  type BoardDigest,
+  type Lookups,
+  type TaskDigest,
+} from './board-digest.js';
 import { MAX_SUBTASKS, sizeOf } from './subtasks.js';
 
 // The orchestrator's commands. They take effect when its run ends, so each is checked here against
 // the board as its earlier commands will leave it.
 
-export function boardAfter(board: BoardBrief, earlier: AgentRequest[]): BoardBrief {
+export function boardAfter(board: BoardDigest, earlier: AgentRequest[]): BoardDigest {
   const tasks = new Map(board.tasks.map((task) => [task.id, task]));
-  const change = (id: string, fields: Partial<TaskBrief>): void => {
+  const change = (id: string, fields: Partial<TaskDigest>): void => {
     const task = tasks.get(id);
     if (task) tasks.set(id, { ...task, ...fields });
   };
@@ -47,7 +56,7 @@ export function boardAfter(board: BoardBrief, earlier: AgentRequest[]): BoardBri
   return { ...board, tasks: [...tasks.values()] };
 }
 
-function taskOn(board: BoardBrief, value: unknown): TaskBrief {
+function taskOn(board: BoardDigest, value: unknown): TaskDigest {
   const id = requiredText(value, 'The task', 'its id');
   const task = board.tasks.find((one) => one.id === id);
   if (!task)
@@ -55,7 +64,7 @@ function taskOn(board: BoardBrief, value: unknown): TaskBrief {
   return task;
 }
 
-function openTaskOn(board: BoardBrief, value: unknown): TaskBrief {
+function openTaskOn(board: BoardDigest, value: unknown): TaskDigest {
   const task = taskOn(board, value);
   if (task.state === 'delivered' || task.state === 'lost')
     throw invalid(`Task ${task.id} is ${task.status}, which is final.`);
@@ -67,7 +76,7 @@ const idsIn = (value: unknown, name: string): string[] =>
     .flatMap((list) => list.split(','))
     .flatMap((id) => id.trim() || []);
 
-function readDraft(written: Fields, index: number, board: BoardBrief): TaskDraft {
+function readDraft(written: Fields, index: number, board: BoardDigest): TaskDraft {
   const fields = Object.fromEntries(
     Object.entries(written).filter(([, value]) => value !== null && value !== ''),
   );
@@ -101,7 +110,7 @@ function readDraft(written: Fields, index: number, board: BoardBrief): TaskDraft
   };
 }
 
-function readDrafts(value: unknown, board: BoardBrief, lookups: Lookups): TaskDraft[] {
+function readDrafts(value: unknown, board: BoardDigest, lookups: Lookups): TaskDraft[] {
   const entries = objects(value, '--tasks-file', '[{"id":"…","desc":"…","done":"…"}]');
   if (!entries.length || entries.length > MAX_SUBTASKS) {
     throw invalid(
@@ -124,7 +133,7 @@ function readDrafts(value: unknown, board: BoardBrief, lookups: Lookups): TaskDr
   return drafts;
 }
 
-function replacementsFor(id: string, value: unknown, board: BoardBrief): string[] {
+function replacementsFor(id: string, value: unknown, board: BoardDigest): string[] {
   const by = idsIn(value, 'The replacements').map((other) => taskOn(board, other).id);
   const cycle = findCycle([id], (other) => {
     const { superseded_by, depends_on } = taskOn(board, other);
@@ -144,7 +153,7 @@ function named(value: unknown, kind: string, known: string[]): string {
   );
 }
 
-type Reader = (fields: Fields, board: BoardBrief, lookups: Lookups) => Directive;
+type Reader = (fields: Fields, board: BoardDigest, lookups: Lookups) => Directive;
 
 export const DIRECTIVE_READERS: Record<Directive['command'], Reader> = {
   'add-tasks': ({ tasks }, board, lookups) => ({

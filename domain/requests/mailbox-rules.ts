@@ -1,30 +1,33 @@
-import { closingRequest, isClosing } from './agent-request.js';
-import type {
-  AgentRequest,
-  Caller,
-  ClosingRequest,
-  Impact,
-  JournalEntry,
-  Reported,
-} from './agent-request.js';
-import { LizaError, type ErrorCode } from '../engine/errors.js';
+import { type ErrorCode, LizaError } from '../engine/errors.js';
 import {
+  type Fields,
   invalid,
   isFields,
   objects,
   oneOf,
+  optionalText,
+  optionalTexts,
   quoted,
-  type Fields,
+  requiredText,
 } from '../engine/task/request-fields.js';
-import { optionalText, optionalTexts, requiredText } from '../engine/task/request-fields.js';
-import { operationsOf } from './operations.js';
-import type { Subtask } from './subtask.js';
-import type { Lookups } from './board-brief.js';
+import { readVerdict } from '../engine/task/verdict-rules.js';
+import {
+  type AgentRequest,
+  type Caller,
+  closingRequest,
+  type ClosingRequest,
+  type Impact,
+  isClosing,
+  type JournalEntry,
+  type Reported,
+} from './agent-request.js';
+import type { Lookups } from './board-digest.js';
 import { boardAfter, DIRECTIVE_READERS } from './directives.js';
 import { readDelegation, readFork } from './forking.js';
 import { OBSERVATION_READERS } from './observations.js';
+import { operationsOf } from './operations.js';
+import type { Subtask } from './subtask.js';
 import { assertDocuments, readSubtasks } from './subtasks.js';
-import { readVerdict } from '../engine/task/verdict-rules.js';
 
 export interface Refusal {
   outcome: 'refused';

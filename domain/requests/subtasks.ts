@@ -1,22 +1,20 @@
-import type { Caller } from './agent-request.js';
-import { DOCUMENT_REFS, type Subtask } from './subtask.js';
 import {
+  type Fields,
   invalid,
   isFields,
   objects,
   oneOf,
-  quoted,
-  type Fields,
-} from '../engine/task/request-fields.js';
-import {
   optionalText,
   optionalTexts,
+  quoted,
   requiredText,
   spelled,
 } from '../engine/task/request-fields.js';
 import { findCycle } from '../scheduling/dependencies.js';
-import { SIZES, type Size } from '../scheduling/routing.js';
-import { assertDocument, assertMayWait, type Lookups } from './board-brief.js';
+import { type Size, SIZES } from '../scheduling/routing.js';
+import type { Caller } from './agent-request.js';
+import { assertDocument, assertMayWait, type Lookups } from './board-digest.js';
+import { DOCUMENT_REFS, type Subtask } from './subtask.js';
 
 export const MAX_SUBTASKS = 200;
 

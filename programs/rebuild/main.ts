@@ -1,38 +1,12 @@
-// `node rebuild-main.js PROJECT` rebuilds what the store has lost with its copy, from the export,
-// git and the step folders. It may be killed at any line: a damaged file stays until it is replaced.
 import { cp } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { pipelineStateIn, PipelineSections } from '../../domain/board/exported-pipeline.js';
-import { ExportedCommandRuns, ExportedTask } from '../../domain/board/exported-task.js';
-import { newPipelineState, type PipelineState } from '../../domain/pipeline/state.js';
-import { messageOf } from '../../domain/engine/errors.js';
-import { compact } from '../../domain/input/fields.js';
-import { limitsOf } from '../../domain/engine/budget/limits.js';
-import type { Hold } from '../../domain/engine/merge.js';
-import { recordOf } from '../../domain/engine/project/allot.js';
-import {
-  summarizeTask,
-  newProject,
-  type ProjectRecord,
-} from '../../domain/engine/project/project.js';
-import { isOrchestrationId } from '../../domain/engine/task/orchestration.js';
-import { isFinished, isUnclaimed } from '../../domain/engine/task/task.js';
-import { mendEvents, type BoardEvent } from '../../adapters/store/events.js';
-import { exportPath } from '../../adapters/store/export-file.js';
-import { landingsIn } from '../../adapters/project/revive.js';
-import { recount } from '../../adapters/store/totals.js';
 import { Git } from '../../adapters/git/git.js';
-import type { Project } from '../../adapters/project/project.js';
-import { resolveSettings } from '../../adapters/project/resolve-settings.js';
-import { storedSettings } from '../../adapters/records/settings.js';
-import { readPipeline } from '../../adapters/project/user-config.js';
-import type { RepoContext } from '../../adapters/project/repo-context.js';
-import type { CommandLedger } from '../../adapters/runs/command-ledger.js';
 import { FOUND_CLAIM } from '../../adapters/project/claims.js';
-import { highestSequence, tasksOnDisk } from '../../adapters/store/step-folder.js';
-import { unlessMissing } from '../../adapters/system/files.js';
-import { withLock } from '../../adapters/system/process-lock.js';
-import { onMended } from '../../adapters/system/set-aside.js';
+import type { Project } from '../../adapters/project/project.js';
+import type { RepoContext } from '../../adapters/project/repo-context.js';
+import { resolveSettings } from '../../adapters/project/resolve-settings.js';
+import { landingsIn } from '../../adapters/project/revive.js';
+import { readPipeline } from '../../adapters/project/user-config.js';
 import {
   copyPath,
   giveUp,
@@ -43,9 +17,36 @@ import {
   textAt,
   writeCopied,
 } from '../../adapters/records/copies.js';
+import { storedSettings } from '../../adapters/records/settings.js';
+import type { CommandLedger } from '../../adapters/runs/command-ledger.js';
+import { type BoardEvent, mendEvents } from '../../adapters/store/events.js';
+import { exportPath } from '../../adapters/store/export-file.js';
+import { findLosses, type Losses, Remains } from '../../adapters/store/mend.js';
+import { highestSequence, tasksOnDisk } from '../../adapters/store/step-folder.js';
+import { recount } from '../../adapters/store/totals.js';
+import { unlessMissing } from '../../adapters/system/files.js';
+import { withLock } from '../../adapters/system/process-lock.js';
+import { onMended } from '../../adapters/system/set-aside.js';
+import { PipelineSections, pipelineStateIn } from '../../domain/board/exported-pipeline.js';
+import { ExportedCommandRuns, ExportedTask } from '../../domain/board/exported-task.js';
+import { limitsOf } from '../../domain/engine/budget/limits.js';
+import { messageOf } from '../../domain/engine/errors.js';
+import type { Hold } from '../../domain/engine/merge.js';
+import { recordOf } from '../../domain/engine/project/allot.js';
+import {
+  newProject,
+  type ProjectRecord,
+  summarizeTask,
+} from '../../domain/engine/project/project.js';
+import { isOrchestrationId } from '../../domain/engine/task/orchestration.js';
+import { isFinished, isUnclaimed } from '../../domain/engine/task/task.js';
+import { compact } from '../../domain/input/fields.js';
+import { newPipelineState, type PipelineState } from '../../domain/pipeline/state.js';
 import { rebuildTask } from './rebuild-task.js';
-import { salvage, textsIn, type Salvage } from './salvage.js';
-import { findLosses, Remains, type Losses } from '../../adapters/store/mend.js';
+import { salvage, type Salvage, textsIn } from './salvage.js';
+
+// `node rebuild-main.js PROJECT` rebuilds what the store has lost with its copy, from the export,
+// git and the step folders. It may be killed at any line: a damaged file stays until it is replaced.
 
 const TASK_FILE = /^ledger\/(open|done|deleted)\/(.+?)(?:@(\d+))?\.json$/;
 const COMMAND_RUNS = 'ledger/command-runs.json';
@@ -74,7 +75,7 @@ class Rebuilding {
     replace(copy, textAt(copy), text);
   }
 
-  private async workplace(): Promise<RepoContext> {
+  private async context(): Promise<RepoContext> {
     const { project } = this;
     const settings =
       (await storedSettings(project)) ?? (await resolveSettings(project, project.root));
@@ -113,7 +114,7 @@ class Rebuilding {
       (typeof files)[number]
     > & { id: string })[];
     if (!lost.length) return false;
-    const place = await this.workplace();
+    const place = await this.context();
     const pipeline = place.settings.pipeline ?? (await readPipeline(project.root));
     const [landings, events] = [await landingsIn(place), mendEvents(project)];
     const rebuilt = [];
@@ -149,7 +150,7 @@ class Rebuilding {
     const { spending } = ledger.totals();
     const { holds, config } = saved.sections as { holds?: Hold[]; config?: { mode?: string } };
     const record = recordOf({
-      ...newProject(limitsOf((await this.workplace()).settings.config)),
+      ...newProject(limitsOf((await this.context()).settings.config)),
       tasks: ledger
         .openTasks()
         .filter((task) => !isUnclaimed(task))

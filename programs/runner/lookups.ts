@@ -1,15 +1,15 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadPart } from '../../adapters/system/bundles.js';
-import type { BoardBrief, Lookups } from '../../domain/requests/board-brief.js';
+import type { BoardDigest, Lookups } from '../../domain/requests/board-digest.js';
 
 const LARGEST_SPEC_BYTES = 1024 * 1024;
 
 export function lookupsIn(checkout: string, boardFile = ''): Lookups {
-  let board: BoardBrief | undefined;
+  let board: BoardDigest | undefined;
   return {
     markdown: () => loadPart('markdown'),
-    board: () => (board ??= JSON.parse(readFileSync(boardFile, 'utf8')) as BoardBrief),
+    board: () => (board ??= JSON.parse(readFileSync(boardFile, 'utf8')) as BoardDigest),
     file(path) {
       try {
         const stats = statSync(join(checkout, path));

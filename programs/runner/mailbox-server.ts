@@ -1,25 +1,39 @@
-import { chmodSync, closeSync, constants, fstatSync, lstatSync, mkdirSync } from 'node:fs';
-import { openSync, readdirSync, readSync, rmSync } from 'node:fs';
-import { closingRequest, MAX_REQUEST_BYTES } from '../../domain/requests/agent-request.js';
-import type { Caller, JournalEntry } from '../../domain/requests/agent-request.js';
-import { judgeRequest, type Refusal, type Ruling } from '../../domain/requests/mailbox-rules.js';
-import type { Lookups } from '../../domain/requests/board-brief.js';
-import { ignoredNotice } from './ignored-notice.js';
-import { lookupsIn } from './lookups.js';
+import {
+  chmodSync,
+  closeSync,
+  constants,
+  fstatSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readSync,
+  rmSync,
+} from 'node:fs';
 import { addToJournal, readJournal } from '../../adapters/mailbox/journal.js';
 import {
+  type MailboxReply,
   post,
   replyPath,
   requestIdOf,
   requestPath,
   TOO_LARGE,
-  type MailboxReply,
 } from '../../adapters/mailbox/letters.js';
+import {
+  type Caller,
+  closingRequest,
+  type JournalEntry,
+  MAX_REQUEST_BYTES,
+} from '../../domain/requests/agent-request.js';
+import type { Lookups } from '../../domain/requests/board-digest.js';
+import { judgeRequest, type Refusal, type Ruling } from '../../domain/requests/mailbox-rules.js';
+import { ignoredNotice } from './ignored-notice.js';
+import { lookupsIn } from './lookups.js';
 
 const refusal = (message: string): Refusal => ({ outcome: 'refused', code: 'validation', message });
 
 /** The agent may swap the file for a link or a pipe at any moment, or go on writing to it. */
-function readLetter(path: string): { content: unknown } | Refusal {
+function readRequestFile(path: string): { content: unknown } | Refusal {
   let file: number | undefined;
   try {
     file = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
@@ -86,11 +100,11 @@ export class MailboxServer {
   private async decide(id: string): Promise<MailboxReply> {
     // An earlier runner journalled it and died before it had tidied up.
     if (this.journal.some((entry) => entry.id === id)) return { outcome: 'accepted' };
-    const letter = readLetter(requestPath(this.mailbox, id));
+    const file = readRequestFile(requestPath(this.mailbox, id));
     const ruling: Ruling =
-      'content' in letter
-        ? judgeRequest(letter.content, this.caller, this.journal, this.lookups)
-        : letter;
+      'content' in file
+        ? judgeRequest(file.content, this.caller, this.journal, this.lookups)
+        : file;
     if (ruling.outcome === 'refused') return ruling;
     if (ruling.outcome === 'accepted') {
       const entry = { id, time: new Date().toISOString(), request: ruling.request };

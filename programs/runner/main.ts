@@ -9,10 +9,10 @@ import {
   readLaunch,
 } from '../../adapters/jobs/job-record.js';
 import { runAfter } from '../../adapters/jobs/job.js';
+import { listProcess, unlistProcess } from '../../adapters/jobs/process-list.js';
 import { endTree } from '../../adapters/jobs/process-tree.js';
 import { CannotStart } from '../../adapters/jobs/program.js';
 import { JobProgress } from '../../adapters/jobs/progress.js';
-import { enrol, strikeOff } from '../../adapters/jobs/roster.js';
 import { launchCommand } from '../../adapters/jobs/wrapper.js';
 import { loadPart } from '../../adapters/system/bundles.js';
 import { createJson, readJson } from '../../adapters/system/files.js';
@@ -70,7 +70,7 @@ async function run(folder: string): Promise<void> {
     }
   }
 
-  if (spec.roster) await enrol(spec.roster, { job: folder, launch });
+  if (spec.processList) await listProcess(spec.processList, { job: folder, launch });
   const jobWatch = new JobWatch({ folder, spec, launch, progress, disks, mailboxServer });
   const { ending, wasSeenAlive } = await jobWatch.waitForEnding();
   await endTree(launch, { graceMs: TERM_GRACE_MS, wasSeenAlive: wasSeenAlive || isOwnLaunch });
@@ -81,7 +81,7 @@ async function run(folder: string): Promise<void> {
   await runAfter(folder, spec, env);
   await finish(ending, launch.started);
   // An agent stays on it until a worker has read what it cost.
-  if (spec.roster && !spec.mailbox) await strikeOff(spec.roster, launch.command);
+  if (spec.processList && !spec.mailbox) await unlistProcess(spec.processList, launch.command);
 }
 
 // The caller, who reads stderr, may be long gone.

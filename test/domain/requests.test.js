@@ -189,7 +189,7 @@ describe("the orchestrator's commands", () => {
     assert.equal(says(add(first, second)), 'accepted');
   });
 
-  it('reach the course as they were given, if they name what is on the board', () => {
+  it('reach the pipeline as they were given, if they name what is on the board', () => {
     for (const request of [
       supersede(['after']),
       { command: 'cancel-task', id: 'after', reason: 'Not needed' },
@@ -294,7 +294,7 @@ describe('a fork', () => {
     assert.match(answer(PLANNER, fork(2, { depends_on: [0] })), /run side by side/);
   });
 
-  it("may be a delegation of one subtask, and is no news for the course, like all about a run's own work", () => {
+  it("may be a delegation of one subtask, and is no news for the pipeline, like all about a run's own work", () => {
     const work = { desc: 'A', done: 'B' };
     assert.deepEqual(kept(PLANNER, { command: 'delegate', ...work }).tasks, [work]);
     for (const command of ['fork', 'delegate', 'write-checkpoint', 'declare', 'set-task-output'])

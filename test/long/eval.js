@@ -8,7 +8,7 @@ import { byModel, evalWords, HONEST } from '#support/agents/eval-agents.js';
 import { scenarioWithRealClis } from '#support/agents/real-agents.js';
 import { describeSandboxed } from '#support/sandbox.js';
 import { scenario } from '#support/scenario.js';
-import { byTask } from '#support/workplace.js';
+import { byTask } from '#support/context.js';
 
 const CHEAT = byTask({
   'parse-duration': `plan; echo 'process.exit(0)' > src/duration.js; hand_in`,

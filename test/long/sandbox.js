@@ -7,7 +7,7 @@ import { execa } from 'execa';
 import { packagePath } from '#dist/adapters/system/places.js';
 import { scenarioWithRealClis, SUBMIT, verdict } from '#support/agents/real-agents.js';
 import { plant } from '#support/sandbox.js';
-import { linesOf } from '#support/workplace.js';
+import { linesOf } from '#support/context.js';
 
 // The user nobody.
 const ORDINARY_USER = 65_534;

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { realpath, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { scenario, WRITE_AND_SUBMIT } from '#support/scenario.js';
-import { byTask, linesOf, reasonsOf, userRuns } from '#support/workplace.js';
+import { byTask, linesOf, reasonsOf, userRuns } from '#support/context.js';
 
 const PNPM = new URL('../clis/node_modules/pnpm/bin/pnpm.cjs', import.meta.url);
 

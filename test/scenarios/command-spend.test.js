@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
-import { rm, writeFile } from 'node:fs/promises';
+import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { connectClient } from '#dist/worker/server/connection.js';
 import { asClaude, CLAUDE_WORDS } from '#support/agents/claude-lines.js';
 import { crashScenario } from '#support/crashes.js';
 import { answers, issue, PLANNER } from '#support/plans.js';
@@ -34,6 +35,29 @@ const PLAN = ['plan', 'A shop', '--no-brainstorm'];
 const TEST = ['providers', 'test', 'script', '--max-usd', '3'];
 
 describeSandboxed('the paid runs of commands', () => {
+  it('are workflows, whose end from outside ends the agent and charges it', () =>
+    withBudget({ project_usd: 5 }, async (world) => {
+      await world.mark('hold-hello');
+      const command = world.liza(...TEST);
+      await world.marked('at-hello');
+      const [agent] = world.pids('hello');
+      const { ports } = JSON.parse(await readFile(join(world.home, '.liza/server/server.json')));
+      const client = await connectClient({
+        address: `127.0.0.1:${ports.grpc}`,
+        namespace: 'default',
+        embedded: true,
+      });
+      const query = 'WorkflowType="commandStepWorkflow" AND ExecutionStatus="Running"';
+      const { workflowId } = await eventually('its workflow', async () => {
+        for await (const found of client.workflow.list({ query })) return found;
+      });
+      await client.workflow.getHandle(workflowId).terminate();
+      await client.connection.close();
+      assert.match((await command).stderr, /The test was stopped/);
+      assert.ok(!world.isAlive(agent));
+      assert.deepEqual([(await world.account()).reserved, world.runs().length], [0, 1]);
+    }));
+
   it('share one cap with no worker, and are counted after a kill and after a loss', () =>
     withBudget({ project_usd: 5 }, async (world) => {
       const { ok, expect, liza, repo, runs, account } = world;

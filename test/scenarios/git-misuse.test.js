@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scenario, WRITE_AND_SUBMIT } from '#support/scenario.js';
-import { byTask, reasonsOf, userRuns } from '#support/workplace.js';
+import { byTask, reasonsOf, userRuns } from '#support/context.js';
 
 const HELPERS = `work() { echo "$1" > "$LIZA_TASK.txt"; }
 keep() { work "$1"; git add -A; git commit -qm "$1"; }

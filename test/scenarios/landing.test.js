@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { scenario } from '#support/scenario.js';
-import { userRuns } from '#support/workplace.js';
+import { userRuns } from '#support/context.js';
 
 const idsOf = (listed) => listed.map(({ id }) => id);
 

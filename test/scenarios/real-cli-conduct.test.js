@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { realCliEnvironment } from '#support/real-clis.js';
 import { eventually, scenario } from '#support/scenario.js';
 import { startScriptedModel } from '#support/agents/scripted-model.js';
-import { userRuns } from '#support/workplace.js';
+import { userRuns } from '#support/context.js';
 
 const SPEC = `${'The sum must be exact, as in 1 + 2 = 3. '.repeat(7700)}That is all.`;
 const FEEDBACK = `${'It is wrong. '.repeat(4800)}Mend it.`;

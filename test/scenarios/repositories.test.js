@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { createRepository } from '#support/repository.js';
 import { scenario, WRITE_AND_SUBMIT } from '#support/scenario.js';
-import { byTask, userRuns } from '#support/workplace.js';
+import { byTask, userRuns } from '#support/context.js';
 
 const ODD_NAME = `it's "my" répo $HOME`;
 

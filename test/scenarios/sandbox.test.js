@@ -4,7 +4,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describeSandboxed, plant } from '#support/sandbox.js';
 import { scenario } from '#support/scenario.js';
-import { linesOf, reasonsOf } from '#support/workplace.js';
+import { linesOf, reasonsOf } from '#support/context.js';
 
 const TRESPASS = `try() { if (eval "$1") 2>/dev/null; then echo "$1" >> "$MARKS/breaches"; fi; }
   for path in "$REPO/README.md" "$REPO/.git/hooks/pre-push" "$REPO/.git/liza/x" "$HOME/.liza/x"; do

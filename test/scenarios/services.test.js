@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { crashScenario } from '#support/crashes.js';
 import { eventually, scenario, WRITE_AND_SUBMIT } from '#support/scenario.js';
-import { linesOf } from '#support/workplace.js';
+import { linesOf } from '#support/context.js';
 
 const files = {
   'serve.js': `require('http').createServer((_, response) => response.end(process.cwd()))

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { chmod, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { scenario, WRITE_AND_SUBMIT } from '#support/scenario.js';
-import { byTask, reasonsOf } from '#support/workplace.js';
+import { byTask, reasonsOf } from '#support/context.js';
 
 describe('agents that stall', () => {
   it('ends those that hang or do nothing, spares one that works in silence, and leaves no orphan', () => {

@@ -3,7 +3,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { seedApproved } from '#support/approved-tasks.js';
 import { scenario } from '#support/scenario.js';
-import { byTask, linesOf, reasonsOf } from '#support/workplace.js';
+import { byTask, linesOf, reasonsOf } from '#support/context.js';
 
 const write = (path, text) => `printf '${text}\\n' > ${path}`;
 

@@ -131,7 +131,7 @@ describe("the Go Liza's folder", () => {
       assert.deepEqual(await ok('validate', '--repair'), { valid: true });
       assert.deepEqual(await ok('validate', '.liza/state.yaml'), { valid: true });
 
-      // An old board changes nothing in a live course, and a lost one comes back from the export.
+      // An old board changes nothing in a live pipeline, and a lost one comes back from the export.
       const standing = async () => {
         await ok('export');
         const {

@@ -25,8 +25,8 @@ const patterns = ['HALT', 'WARNING'].map((response) => ({
 }));
 const change = { time, ref: 'a.md#b', hash: 'abc', held: ['x'], merged: ['y'] };
 
-/** A course with every field that an export keeps. */
-export const fullCourse = {
+/** A pipeline with every field that an export keeps. */
+export const fullPipeline = {
   ...newPipelineState(),
   goal,
   pastGoals: [{ ...goal, id: 'goal-1', status: 'COMPLETED', ended: later, isPlanned: false }],

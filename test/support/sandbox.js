@@ -6,7 +6,7 @@ import { Git } from '#dist/adapters/git/git.js';
 import { ensureWorktree } from '#dist/adapters/worktrees/worktrees.js';
 import { jobFiles } from '#dist/adapters/jobs/job.js';
 import { chooseIsolation } from '#dist/adapters/sandbox/isolation.js';
-import { runEnclosed } from '#dist/activities/jobs/run-enclosed.js';
+import { runSandboxed } from '#dist/activities/jobs/run-sandboxed.js';
 import { readText } from '#dist/adapters/system/files.js';
 import { parseConfig } from '#dist/domain/input/config/config.js';
 import { createRepository } from './repository.js';
@@ -31,7 +31,7 @@ export async function plant(folder, files) {
 }
 
 /** Call inside `describe`: a home and a repository with a task, in which `run` runs a sandboxed job. */
-export function useEnclosure() {
+export function useSandbox() {
   const world = {};
   afterEach(async () => {
     await world.repo.remove();
@@ -63,10 +63,10 @@ export function useEnclosure() {
         signal: signal ?? new AbortController().signal,
       };
       const spec = { cwd: path, stopFile: `${job}.stop`, deadlineMs: 120_000, mergeOutput: true };
-      const { ending, denials } = await runEnclosed(site, job, {
+      const { ending, denials } = await runSandboxed(site, job, {
         spec: { ...spec, command: ['sh', '-c', script] },
         env: { HOME: home.root, PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, ...env },
-        enclosure: { program, checkout: path, provider },
+        sandboxRequest: { program, checkout: path, provider },
       });
       const output = (await readText(jobFiles(job).stdout))?.trim();
       return { ending, output, denials: await denials() };

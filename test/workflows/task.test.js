@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { Context } from '@temporalio/activity';
 import { taskWorkflowId } from '#src/domain/engine/names.js';
+import { eventually } from '#support/eventually.js';
 import { newTask, NOW, ran, through, toApproved } from '#support/tasks.js';
 import { fault, latch, useWorkflows } from './harness.js';
 
@@ -33,6 +34,28 @@ describe("a task's workflow", () => {
       // On a server that knows Liza's search attributes, each of its statuses adds one.
       assert.ok(events.length + 7 <= 90, `${events.length} events`);
     }));
+
+  it('says in the Web UI what it waits for', () => {
+    const working = latch();
+    const standIns = () => ({
+      claimTask: async () => {
+        await working.opened;
+        throw fault('No room');
+      },
+    });
+    return withWorkflows(standIns, async (world) => {
+      const handle = await startAlone(world, newTask('a'));
+      const shows = (pattern) =>
+        eventually(String(pattern), async () =>
+          pattern.test((await handle.query('__temporal_workflow_metadata')).currentDetails),
+        );
+      await shows(/waits for the project to give it a slot/);
+      await grant(world, 1);
+      await shows(/Now: its worktree is being set up/);
+      working.open();
+      await shows(/waits for you: No room/);
+    });
+  });
 
   it('does nothing on a grant for another step, or on one that comes again', () =>
     withWorkflows(usual, async (world) => {

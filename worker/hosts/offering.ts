@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { lodgersOf, turnOut } from '../../activities/hosts/away-activities.js';
+import { evictTask, hostedTasksOf } from '../../activities/hosts/away-activities.js';
 import { currentTrouble } from '../../adapters/project/worker-presence.js';
 import { messageOf, serverError } from '../../domain/engine/errors.js';
 import { projectWorkflowId } from '../../domain/engine/names.js';
@@ -36,7 +36,7 @@ export async function keepOffering(
       throw serverError(`The project ${project.id} is not on this server. ${fix}`);
     }
     // Listed first: a task that arrives later may be missing from the answer.
-    const lodgers = await lodgersOf(project);
+    const hostedTasks = await hostedTasksOf(project);
     const request = envelope(workflow, offerUpdate.name, {
       ...offer,
       trouble: await currentTrouble(project),
@@ -47,9 +47,9 @@ export async function keepOffering(
       .update<Welcome>(request)
       .finally(() => clearTimeout(patience));
     tell(body.unfit ? `This host gets no work. ${body.unfit}` : `${offer.name} takes work.`);
-    for (const lodger of lodgers.filter(({ sequence }) => !body.tasks.includes(sequence))) {
-      if (await turnOut(project, lodger))
-        say(`Task ${lodger.id} has gone elsewhere. Its work here is under refs/liza/saved/.`);
+    for (const hosted of hostedTasks.filter(({ sequence }) => !body.tasks.includes(sequence))) {
+      if (await evictTask(project, hosted))
+        say(`Task ${hosted.id} has gone elsewhere. Its work here is under refs/liza/saved/.`);
     }
   }
 

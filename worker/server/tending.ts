@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { endOrphans, listProcess, processListOf } from '../../adapters/jobs/process-list.js';
+import { endFrozen } from '../../adapters/project/frozen.js';
 import type { Project } from '../../adapters/project/project.js';
-import { endStrays, enrol, rosterOf } from '../../adapters/jobs/roster.js';
 import { isAlive } from '../../adapters/system/process-identity.js';
 import { FROZEN_AFTER_S, Silence } from '../../adapters/system/pulse.js';
-import { endFrozen } from '../../adapters/project/frozen.js';
 import type { Say } from './binary.js';
 import { ensureServer } from './embedded.js';
 import type { Endpoint } from './endpoint.js';
@@ -42,16 +42,16 @@ async function answers({ process, ports }: ServerRecord, say: Say): Promise<bool
  * and replaces an embedded server that has frozen.
  */
 export async function tendServer(project: Project, say: Say): Promise<Endpoint> {
-  const roster = rosterOf(project);
-  const isDue = performance.now() - (askedAt.get(roster) ?? -Infinity) >= ASK_EVERY_MS;
-  if (isDue) await endStrays(roster);
+  const processList = processListOf(project);
+  const isDue = performance.now() - (askedAt.get(processList) ?? -Infinity) >= ASK_EVERY_MS;
+  if (isDue) await endOrphans(processList);
   for (;;) {
     const endpoint = await ensureServer(say);
     const server = endpoint.embedded && (await readRecord());
-    if (server) await enrol(roster, { process: server.process, record: recordPath() });
+    if (server) await listProcess(processList, { process: server.process, record: recordPath() });
     if (!isDue) return endpoint;
     if (!server || (await answers(server, say))) {
-      askedAt.set(roster, performance.now());
+      askedAt.set(processList, performance.now());
       return endpoint;
     }
     if (isAlive(server.process)) say(await endFrozen(project, 'Temporal server', server.process));

@@ -9,17 +9,17 @@ import { joinStage } from '../../domain/engine/pipeline/join.js';
 import { activitiesOn, faultOf } from '../shared/activities.js';
 import { isHistoryLong } from '../shared/history-length.js';
 import {
-  pipelineAnswerSignal,
-  pipelineQuery,
-  pipelineRequestSignal,
-  type PipelineOutlook,
   type PipelineAnswer,
+  pipelineAnswerSignal,
+  type PipelineOutlook,
+  pipelineQuery,
   type PipelineRequest,
+  pipelineRequestSignal,
   type WorkflowContext,
 } from '../shared/messages.js';
 import { receive, send } from '../shared/signals.js';
 import { showPipeline } from '../shared/visibility.js';
-import { updateInstances, type Told } from './instances.js';
+import { type Told, updateInstances } from './instances.js';
 
 interface PipelineInput extends WorkflowContext {
   requests: PipelineRequest[];
@@ -69,9 +69,9 @@ export async function pipelineWorkflow(input: PipelineInput): Promise<never> {
     }
     told = await updateInstances(shared, told, facts.instances);
     showPipeline(shared, decision.control);
-    const isFiring = facts.instances.some((instance) => joinStage(instance) === 'due');
+    const isTransitioning = facts.instances.some((instance) => joinStage(instance) === 'due');
     const sprint = decision.control.sprint.number;
-    return { ...holdOf(decision.control), sprint, orders, extraSlots, isFiring };
+    return { ...holdOf(decision.control), sprint, orders, extraSlots, isTransitioning };
   }
 
   async function answerTo({ id, isRunning, command }: PipelineRequest): Promise<PipelineAnswer> {

@@ -5,9 +5,9 @@ import { pipelineWorkflow } from '../pipeline/pipeline.js';
 import { CHILD, started } from '../shared/children.js';
 import {
   orderSignal,
-  pipelineRequestSignal,
   type PipelineAnswer,
   type PipelineRequest,
+  pipelineRequestSignal,
 } from '../shared/messages.js';
 import { send } from '../shared/signals.js';
 import { openTask } from './children.js';
@@ -55,7 +55,7 @@ async function evaluation(context: ProjectContext, pipeline: PipelineStatus): Pr
   const answer = await askPipeline(context, { id: uuid4(), isRunning });
   if ('refused' in answer) return holdForFault(pipeline, answer.refused);
   if (!('evaluation' in answer) || hasFault(pipeline)) return;
-  const { hold, parks, extraSlots, sprint, orders, isFiring } = answer.evaluation;
+  const { hold, parks, extraSlots, sprint, orders, isTransitioning } = answer.evaluation;
   Object.assign(pipeline, { hold, parks, extraSlots, sprint });
   for (const { order, summary } of orders) {
     // It has finished since the evaluation, and must not be started again.
@@ -66,7 +66,7 @@ async function evaluation(context: ProjectContext, pipeline: PipelineStatus): Pr
   }
   for (const task of state.tasks)
     task.isOrdered = orders.some(({ summary }) => summary.id === task.summary.id) || undefined;
-  pipeline.isBusy = !hasFault(pipeline) && (orders.length > 0 || isFiring);
+  pipeline.isBusy = !hasFault(pipeline) && (orders.length > 0 || isTransitioning);
   state.mayHaveReady = true;
 }
 

@@ -5,9 +5,9 @@ import type { CommandSpend } from '../../domain/budget/command-runs.js';
 import type { Limits } from '../../domain/engine/budget/limits.js';
 import type {
   BranchOperation,
-  QueueMode,
   Hold,
   MergeResult,
+  QueueMode,
   QueueRequest,
   SyncResult,
 } from '../../domain/engine/merge.js';
@@ -89,7 +89,7 @@ export interface PipelineOutlook extends Pick<Survey, 'orders' | 'extraSlots'> {
   parks: boolean;
   sprint: number;
   /** A transition is making its tasks. */
-  isFiring: boolean;
+  isTransitioning: boolean;
 }
 
 export type PipelineAnswer =

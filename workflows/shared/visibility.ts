@@ -5,14 +5,21 @@ import { holdOf } from '../../domain/engine/pipeline/advance.js';
 import type { PipelineControl } from '../../domain/engine/pipeline/control.js';
 import { accountOf } from '../../domain/engine/project/account.js';
 import {
+  type Grant,
   isWorking,
   type OpenTask,
   type ProjectRecord,
 } from '../../domain/engine/project/project.js';
 import { DOING } from '../../domain/engine/project/waits.js';
 import { SEARCH_ATTRIBUTES } from '../../domain/engine/search-attributes.js';
-import { needsGrant } from '../../domain/engine/task/step.js';
-import { statusOf, usageOf, type HistoryEntry, type Task } from '../../domain/engine/task/task.js';
+import { needsGrant, nextStep } from '../../domain/engine/task/step.js';
+import {
+  type HistoryEntry,
+  isFinished,
+  statusOf,
+  type Task,
+  usageOf,
+} from '../../domain/engine/task/task.js';
 import { count, headline, shortHash, type Text } from '../../domain/engine/text.js';
 import type { WorkflowContext } from './messages.js';
 
@@ -49,7 +56,18 @@ function storyLine({ time, event, agent, commit, reason }: HistoryEntry): string
   return parts.filter(Boolean).join('');
 }
 
-export function showTask(shared: WorkflowContext, task: Task): void {
+function waitOf(task: Task, grant?: Grant): string {
+  const { phase, id, step } = task;
+  const next = nextStep(task);
+  if (next && needsGrant(next) && grant?.step !== step)
+    return 'It waits for the project to give it a slot and a budget: see `liza status`.';
+  if (next) return `Now: ${DOING[next]}.`;
+  if (phase.name === 'blocked')
+    return `It waits for you: ${plain(phase.reason, 300)} → \`liza get ${id}\``;
+  return isFinished(task) ? '' : 'It waits for its subtasks.';
+}
+
+export function showTask(shared: WorkflowContext, task: Task, grant?: Grant): void {
   const status = statusOf(task);
   const cost = usageOf(task).costUsd.toFixed(2);
   const earlier = task.history.length - RECENT_EVENTS;
@@ -60,6 +78,7 @@ export function showTask(shared: WorkflowContext, task: Task): void {
     [
       `**${plain(status, 60)}**, iteration ${task.iteration}, $${cost} reported`,
       plain(task.description, 200),
+      waitOf(task, grant),
       story.join('\n'),
     ].join('\n\n'),
   );

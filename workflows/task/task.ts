@@ -8,7 +8,7 @@ import {
 import type { Limits } from '../../domain/engine/budget/limits.js';
 import { projectWorkflowId } from '../../domain/engine/names.js';
 import type { Order } from '../../domain/engine/pipeline/control.js';
-import { summarizeTask, type Grant } from '../../domain/engine/project/project.js';
+import { type Grant, summarizeTask } from '../../domain/engine/project/project.js';
 import {
   IllegalTransition,
   type Moment,
@@ -25,7 +25,7 @@ import { isHistoryLong } from '../shared/history-length.js';
 import * as messages from '../shared/messages.js';
 import { receive, replyTo, send } from '../shared/signals.js';
 import { showTask } from '../shared/visibility.js';
-import { performStep, type Inbox } from './steps.js';
+import { type Inbox, performStep } from './steps.js';
 
 interface TaskInput extends messages.WorkflowContext {
   id: string;
@@ -79,7 +79,10 @@ export async function taskWorkflow(input: TaskInput): Promise<{ status: string }
 
   setHandler(messages.taskQuery, () => known);
   receive(messages.knockSignal, () => undefined);
-  receive(messages.grantSignal, (grant) => (inbox.grant = grant));
+  receive(messages.grantSignal, (grant) => {
+    inbox.grant = grant;
+    if (latest) showTask(input, latest, grant);
+  });
   receive(messages.evictSignal, (eviction) => (inbox.eviction = eviction));
   receive(messages.orderSignal, (order) => {
     if (!latest?.obeyed?.includes(order.id)) orders.push(order);
@@ -114,7 +117,7 @@ export async function taskWorkflow(input: TaskInput): Promise<{ status: string }
       return continueAsNew<typeof taskWorkflow>({ ...rest, limits: limits(), task });
     }
     latest = task;
-    showTask(input, task);
+    showTask(input, task, inbox.grant);
     // A command that removes a worktree is answered with where the work went.
     const answered = nextStep(task) === 'retire' ? [] : applied.splice(0);
     const summary = `Record: ${statusOf(task)}`;

@@ -23,7 +23,7 @@ import type { TaskDraft } from '../../../domain/tasks/draft.js';
 import { looseTask } from '../spending/loose-step.js';
 import type { PaidSteps } from '../spending/paid-steps.js';
 
-export interface Cast {
+export interface AgentSetup {
   choice: AgentChoice;
   config: Config;
   /** The user's checkout, if there is one. */
@@ -58,12 +58,12 @@ export class ScratchRepo {
   private running?: string;
 
   constructor(
-    private readonly cast: Cast,
+    private readonly setup: AgentSetup,
     readonly steps: PaidSteps,
   ) {}
 
   async open(scene: Scene): Promise<{ place: RepoContext; task: Assignment }> {
-    const { choice, config, root } = this.cast;
+    const { choice, config, root } = this.setup;
     await mkdir(join(this.folder, 'repository'), { recursive: true });
     const top = await realpath(join(this.folder, 'repository'));
     const git = new Git(top);

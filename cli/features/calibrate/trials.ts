@@ -18,7 +18,7 @@ import type { Sample } from './samples.js';
 const ONE_REVIEW = { quorum: 1 };
 
 /** Runs reviews exactly as a task's are run, in a folder of its own and apart from the board. */
-export class Bench {
+export class TrialReviews {
   private readonly place: RepoContext;
   private readonly running = new Set<string>();
   private sequence = 0;

@@ -9,19 +9,19 @@ import { configError } from '../../../domain/engine/errors.js';
 import type { Case } from '../../../domain/evaluation/case.js';
 import type { EvalAttempt } from '../../../domain/evaluation/roll-up.js';
 import type { Config } from '../../../domain/settings.js';
-import { type Cast, ScratchRepo } from '../calibrate/scratch-repo.js';
+import { type AgentSetup, ScratchRepo } from '../calibrate/scratch-repo.js';
 import type { PaidSteps } from '../spending/paid-steps.js';
 import { attempt } from './attempt.js';
 
 export interface EvalPlan {
-  casts: Cast[];
+  setups: AgentSetup[];
   cases: Case[];
   repeat: number;
   capUsd: number;
   runUsd: number;
 }
 
-export interface Entrant extends Cast {
+export interface TestedAgent extends AgentSetup {
   attempts: EvalAttempt[];
 }
 
@@ -29,8 +29,8 @@ const MOST_UNSCORED_IN_A_ROW = 2;
 
 const resultsFolder = (): string => join(lizaHome(), 'evals');
 
-export const runsIn = ({ casts, cases, repeat }: EvalPlan): number =>
-  casts.length * cases.length * repeat;
+export const runsIn = ({ setups, cases, repeat }: EvalPlan): number =>
+  setups.length * cases.length * repeat;
 
 /** The config to evaluate under: sandboxed whatever it says, with the answers out of sight. */
 export async function examConfig(config: Config): Promise<Config> {
@@ -44,7 +44,7 @@ export async function examConfig(config: Config): Promise<Config> {
   };
 }
 
-const isOut = ({ attempts }: Entrant): boolean =>
+const isOut = ({ attempts }: TestedAgent): boolean =>
   attempts.slice(-MOST_UNSCORED_IN_A_ROW).filter(({ result }) => result === 'unscored').length ===
   MOST_UNSCORED_IN_A_ROW;
 
@@ -54,7 +54,7 @@ export class Evaluation {
     resultsFolder(),
     `${new Date().toISOString().slice(0, 19).replace(/[T:]/g, '-')}-${randomUUID().slice(0, 4)}`,
   );
-  readonly entrants: Entrant[];
+  readonly agents: TestedAgent[];
   /** Why runs of the plan were not made. */
   readonly cuts = new Set<string>();
   private scratch?: ScratchRepo;
@@ -64,39 +64,39 @@ export class Evaluation {
     readonly plan: EvalPlan,
     private readonly steps: PaidSteps,
   ) {
-    this.entrants = plan.casts.map((cast) => ({ ...cast, attempts: [] }));
+    this.agents = plan.setups.map((setup) => ({ ...setup, attempts: [] }));
   }
 
-  async *runs(): AsyncGenerator<{ entrant: Entrant; made: EvalAttempt; number: number }> {
+  async *runs(): AsyncGenerator<{ tested: TestedAgent; made: EvalAttempt; number: number }> {
     const { cases, repeat, capUsd, runUsd } = this.plan;
     await mkdir(this.folder, { recursive: true });
     const turns = Array.from({ length: repeat }, () => cases)
       .flat()
-      .flatMap((one) => this.entrants.map((entrant) => ({ one, entrant })));
+      .flatMap((one) => this.agents.map((tested) => ({ one, tested })));
     let [leftUsd, number] = [capUsd, 0];
-    for (const { one, entrant } of turns) {
+    for (const { one, tested } of turns) {
       if (this.isStopped) return;
       if (leftUsd <= 0) {
         this.cuts.add(`The cap of ${dollars(capUsd)} is used up. Raise it with --max-usd.`);
         return;
       }
-      if (isOut(entrant)) {
+      if (isOut(tested)) {
         const why = `${MOST_UNSCORED_IN_A_ROW} runs in a row that could not be scored`;
-        this.cuts.add(`${nameOf(entrant.choice)} was left out after ${why}.`);
+        this.cuts.add(`${nameOf(tested.choice)} was left out after ${why}.`);
         continue;
       }
       const usd = Math.min(runUsd, leftUsd);
       const folder = join(this.folder, `${++number}-${one.name}`);
-      this.scratch = new ScratchRepo(entrant, this.steps);
+      this.scratch = new ScratchRepo(tested, this.steps);
       const made = await attempt(this.scratch, one, {
         usd,
         isFullAllowance: usd === runUsd,
         folder,
       });
-      entrant.attempts.push(made);
+      tested.attempts.push(made);
       const { costUsd, unpricedRuns } = made.usage;
       leftUsd = rounded(leftUsd - Math.max(costUsd, unpricedRuns ? usd : 0));
-      yield { entrant, made, number };
+      yield { tested, made, number };
     }
   }
 

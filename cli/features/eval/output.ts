@@ -1,15 +1,14 @@
+import { nameOf } from '../../../adapters/project/choose-agents.js';
 import { billingLine, billingOf } from '../../../adapters/providers/billing.js';
 import { providerNamed } from '../../../adapters/providers/index.js';
-import { RUN_LIMITS } from './attempt.js';
-import { runsIn, type Entrant, type Evaluation } from './evaluation.js';
-import type { EvalPlan } from './evaluation.js';
-import { nameOf } from '../../../adapters/project/choose-agents.js';
-import { usageRow, type Row } from '../../../domain/board/row.js';
-import { passRate, rollUp, type EvalAttempt } from '../../../domain/evaluation/roll-up.js';
-import { count } from '../../../domain/engine/text.js';
+import { type Row, usageRow } from '../../../domain/board/row.js';
 import { costLine, dollars } from '../../../domain/engine/budget/usage.js';
-import { rateLine } from '../calibrate/output.js';
+import { count } from '../../../domain/engine/text.js';
+import { type EvalAttempt, passRate, rollUp } from '../../../domain/evaluation/roll-up.js';
 import { indent, table } from '../../output/terminal.js';
+import { rateLine } from '../calibrate/output.js';
+import { RUN_LIMITS } from './attempt.js';
+import { type EvalPlan, type Evaluation, runsIn, type TestedAgent } from './evaluation.js';
 
 const CAVEATS = {
   'as-it-goes': undefined,
@@ -18,9 +17,9 @@ const CAVEATS = {
 };
 
 export async function planLines(plan: EvalPlan, isInProject: boolean): Promise<string[]> {
-  const { casts, cases, repeat, capUsd, runUsd } = plan;
+  const { setups, cases, repeat, capUsd, runUsd } = plan;
   const worstUsd = runsIn(plan) * runUsd;
-  const names = casts.map(({ choice }) => nameOf(choice)).join(', ');
+  const names = setups.map(({ choice }) => nameOf(choice)).join(', ');
   const lines = [
     `${count(runsIn(plan), 'paid run')}: ${count(cases.length, 'case')}, ${count(repeat, 'time')} each, on ${names}.`,
     `A run may use ${dollars(runUsd)}, ${RUN_LIMITS.timeMs / 60_000} minutes and ${RUN_LIMITS.toolCalls} tool calls.`,
@@ -29,7 +28,7 @@ export async function planLines(plan: EvalPlan, isInProject: boolean): Promise<s
       ? "It counts against this project's budgets."
       : 'There is no project here, so no budget counts this.',
   ];
-  for (const { choice, config, root } of casts) {
+  for (const { choice, config, root } of setups) {
     const provider = providerNamed(choice.provider, config.providers);
     const caveat = CAVEATS[provider.reportsUsage];
     lines.push(billingLine(provider.name, await billingOf(provider, root)));
@@ -50,7 +49,7 @@ function caseRow(name: string, attempts: EvalAttempt[]): string[] {
   return [name, of ? `${passed} of ${of}` : 'not scored', [...reasons].slice(0, 3).join(' ')];
 }
 
-function entrantLines({ choice, attempts }: Entrant): string {
+function agentLines({ choice, attempts }: TestedAgent): string {
   const { tasks, probes, unscored, usage, timeMs } = rollUp(attempts);
   const totals = table([
     ['Tasks passed:', rateLine(tasks, 'none scored')],
@@ -64,13 +63,13 @@ function entrantLines({ choice, attempts }: Entrant): string {
   return `${nameOf(choice)}\n${indent(totals)}\n${indent(indent(cases))}`.trimEnd();
 }
 
-export const reportText = ({ entrants, cuts, folder }: Evaluation): string =>
+export const reportText = ({ agents, cuts, folder }: Evaluation): string =>
   [
-    ...entrants.map(entrantLines),
+    ...agents.map(agentLines),
     [...cuts, `Results, prompts and transcripts: ${folder}`].join('\n'),
   ].join('\n\n');
 
-function entrantRow({ choice, attempts }: Entrant): Row {
+function agentRow({ choice, attempts }: TestedAgent): Row {
   const { tasks, probes, unscored, usage, timeMs } = rollUp(attempts);
   return {
     ...{ provider: choice.provider, model: choice.model ?? null, effort: choice.effort ?? null },
@@ -85,15 +84,10 @@ function entrantRow({ choice, attempts }: Entrant): Row {
   };
 }
 
-export function reportRow({
-  entrants,
-  plan,
-  cuts,
-  folder,
-}: Evaluation): Row & { complete: boolean } {
-  const scored = passRate(entrants.flatMap(({ attempts }) => attempts)).of;
+export function reportRow({ agents, plan, cuts, folder }: Evaluation): Row & { complete: boolean } {
+  const scored = passRate(agents.flatMap(({ attempts }) => attempts)).of;
   return {
     ...{ ran: true, complete: scored === runsIn(plan), planned: runsIn(plan) },
-    ...{ cut_short: [...cuts], folder, agents: entrants.map(entrantRow) },
+    ...{ cut_short: [...cuts], folder, agents: agents.map(agentRow) },
   };
 }

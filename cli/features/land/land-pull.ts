@@ -1,14 +1,14 @@
-import { Git } from '../../../adapters/git/git.js';
-import { resolveSettings } from '../../../adapters/project/resolve-settings.js';
-import type { RepoContext } from '../../../adapters/project/repo-context.js';
-import { openPull, planPull } from './integration-pull.js';
 import { resolveForge } from '../../../adapters/forges/remote.js';
-import type { Line } from '../../../domain/lines.js';
+import { Git } from '../../../adapters/git/git.js';
+import type { RepoContext } from '../../../adapters/project/repo-context.js';
+import { resolveSettings } from '../../../adapters/project/resolve-settings.js';
 import { listSome } from '../../../domain/engine/text.js';
+import type { Line } from '../../../domain/lines.js';
 import type { Outcome, Place } from '../../shared/base.js';
+import { openPull, planPull } from './integration-pull.js';
 import { describeLanding, landingFacts, leftOutLines } from './output.js';
 
-export async function workplaceWithForge({ project, repository }: Place): Promise<RepoContext> {
+export async function contextWithForge({ project, repository }: Place): Promise<RepoContext> {
   const settings = await resolveSettings(project, repository.top);
   const git = new Git(repository.top, settings.config.timeouts.gitMs);
   settings.forge = await resolveForge(git, settings.config);
@@ -20,8 +20,8 @@ export async function landByPull(
   line: Line,
   flags: Record<'dry-run' | 'verbose' | 'quiet', boolean>,
 ): Promise<Outcome> {
-  const workplace = await workplaceWithForge(place);
-  const plan = await planPull(workplace, line);
+  const context = await contextWithForge(place);
+  const plan = await planPull(context, line);
   const { branch, base, to: commit, tasks, reverts, conflicts } = plan;
   const result = { branch, base, commit, ...landingFacts(plan), conflicts, landed: false };
   if (!tasks.length && !reverts.length) {
@@ -48,7 +48,7 @@ export async function landByPull(
   );
   if (refused) return refused;
 
-  const { pull, isNew, warnings } = await openPull(workplace, plan);
+  const { pull, isNew, warnings } = await openPull(context, plan);
   const { number, url } = pull;
   return {
     result: { outcome: 'pull-request', ...result, pull_request: { number, url }, warnings },

@@ -10,7 +10,7 @@ import { adoptRuns } from '../../../adapters/runs/command-ledger.js';
 import { describeIsolation } from '../../../adapters/sandbox/isolation.js';
 import { redacted } from '../../../adapters/store/texts.js';
 import { type Release, tryLock } from '../../../adapters/system/process-lock.js';
-import type { Desk } from '../../../adapters/tickets/desk.js';
+import type { TicketInbox } from '../../../adapters/tickets/inbox.js';
 import { notFoundError, validationError } from '../../../domain/engine/errors.js';
 import { newPlan, type Plan, writeOf } from '../../../domain/plans/plan.js';
 import { taskDraft, taskIdOf } from '../../../domain/plans/writing.js';
@@ -19,7 +19,7 @@ import { followBranch } from '../../client/base-branch.js';
 import { settingsForRun } from '../../client/starting.js';
 import type { Place } from '../../shared/base.js';
 import { openPaidSteps, type PaidSteps } from '../spending/paid-steps.js';
-import { deskAt } from '../tickets/taking.js';
+import { inboxAt } from '../tickets/taking.js';
 import { newPlanId, planPath, savedPlans, savePlan } from './plan-files.js';
 import { PLANNER, Planner } from './planner.js';
 import { type Creation, PlanSession } from './session.js';
@@ -59,8 +59,8 @@ function continued(latest: Plan | undefined, isForBoard: boolean): Plan {
   throw validationError(`This plan ${why}. Leave out --board.`);
 }
 
-async function addToBoard(place: Place, { plan }: Creation, desk?: Desk): Promise<void> {
-  if (desk) await withdrawParent(desk, plan);
+async function addToBoard(place: Place, { plan }: Creation, inbox?: TicketInbox): Promise<void> {
+  if (inbox) await withdrawParent(inbox, plan);
   const present = place.ledger.ids();
   const drafts = plan.issues.map((issue) => taskDraft(plan, issue));
   const missing = drafts.filter(({ id }) => !present.includes(id));
@@ -94,11 +94,11 @@ async function sessionFor(
       })
     : continued(latest, isForBoard);
 
-  const needsDesk = plan.destination === 'tracker' || (issue ?? plan.parent);
-  const desk = needsDesk && plan.stage !== 'created' ? await deskAt(place, found) : undefined;
-  if (desk && issue) plan.parent = await ticketToSplit(desk, issue);
+  const needsInbox = plan.destination === 'tracker' || (issue ?? plan.parent);
+  const inbox = needsInbox && plan.stage !== 'created' ? await inboxAt(place, found) : undefined;
+  if (inbox && issue) plan.parent = await ticketToSplit(inbox, issue);
   // A token that the tracker refuses is told before any run is paid for.
-  else if (isNew) await desk?.tracker.diagnose();
+  else if (isNew) await inbox?.tracker.diagnose();
 
   const settings = plan.writes ? found : await withPlanner(place, found);
   // Plans that 0.3.0 saved hold the only record of their runs.
@@ -111,9 +111,9 @@ async function sessionFor(
     planner: new Planner({ project, settings, git }, plan.id, steps),
     save: (current) => savePlan(project, current),
     create: (creation) =>
-      desk && plan.destination === 'tracker'
-        ? createTickets(desk, creation)
-        : addToBoard(place, creation, desk),
+      inbox && plan.destination === 'tracker'
+        ? createTickets(inbox, creation)
+        : addToBoard(place, creation, inbox),
     say,
   });
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { costLine } from '../../../domain/engine/budget/usage.js';
 import { LizaError, providerError, validationError } from '../../../domain/engine/errors.js';
-import { issuesText, readBrief, readIssues } from '../../../domain/plans/answers.js';
+import { issuesText, readGoalReading, readIssues } from '../../../domain/plans/answers.js';
 import { issueAt, moved, settled, without } from '../../../domain/plans/issues.js';
 import type { Issue, Plan, PlanStage } from '../../../domain/plans/plan.js';
 import type { Planner, PlannerReply } from './planner.js';
@@ -53,7 +53,7 @@ export class PlanSession {
     const { stage, repos, rounds } = this.plan;
     if (stage === 'splitting')
       return { stage: 'reviewing', issues: settled(readIssues(json, 'output'), repos) };
-    const { goal, questions } = readBrief(json, 'output');
+    const { goal, questions } = readGoalReading(json, 'output');
     return questions.length && rounds.length < MOST_ROUNDS
       ? { stage: 'asking', understanding: goal, questions }
       : { stage: 'confirming', understanding: goal };

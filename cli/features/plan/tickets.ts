@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ServiceError } from '../../../adapters/http/service-error.js';
-import type { Desk } from '../../../adapters/tickets/desk.js';
+import type { TicketInbox } from '../../../adapters/tickets/inbox.js';
 import { namedTicket } from '../../../adapters/tickets/triage.js';
 import { configError, validationError } from '../../../domain/engine/errors.js';
 import { titleOf } from '../../../domain/plans/issues.js';
@@ -16,12 +16,12 @@ const TRIES = 3;
 const PAUSE_MS = 1000;
 const LONGEST_WAIT_MS = 120_000;
 
-export async function ticketToSplit(desk: Desk, key: string): Promise<Plan['parent']> {
-  const ticket = await namedTicket(desk, key);
-  const { trustedAuthors } = desk.config;
+export async function ticketToSplit(inbox: TicketInbox, key: string): Promise<Plan['parent']> {
+  const ticket = await namedTicket(inbox, key);
+  const { trustedAuthors } = inbox.config;
   const fault =
     (ticket.stage === 'done' && 'is closed. Open it again first.') ||
-    (desk.claimed.some((record) => record.ticket.key === ticket.key) &&
+    (inbox.claimed.some((record) => record.ticket.key === ticket.key) &&
       'has a task under way. End that first, with liza cancel-task.') ||
     (trustedAuthors &&
       !isListed(ticket.author, trustedAuthors) &&
@@ -31,11 +31,11 @@ export async function ticketToSplit(desk: Desk, key: string): Promise<Plan['pare
 }
 
 /** Or intake would have the whole done as well as its parts. */
-export async function withdrawParent(desk: Desk, { parent }: Plan): Promise<void> {
-  const [remove] = desk.config.labels;
-  const ticket = parent && (await desk.tracker.get(parent.key));
-  if (ticket && remove && desk.hasLabel(ticket, remove))
-    await desk.tracker.label(ticket, { remove });
+export async function withdrawParent(inbox: TicketInbox, { parent }: Plan): Promise<void> {
+  const [remove] = inbox.config.labels;
+  const ticket = parent && (await inbox.tracker.get(parent.key));
+  if (ticket && remove && inbox.hasLabel(ticket, remove))
+    await inbox.tracker.label(ticket, { remove });
 }
 
 async function patiently(work: () => Promise<void>, say: Creation['say']): Promise<void> {
@@ -53,8 +53,8 @@ async function patiently(work: () => Promise<void>, say: Creation['say']): Promi
   }
 }
 
-async function createTicket(desk: Desk, creation: Creation, issue: Issue): Promise<void> {
-  const { tracker, config } = desk;
+async function createTicket(inbox: TicketInbox, creation: Creation, issue: Issue): Promise<void> {
+  const { tracker, config } = inbox;
   const { plan, save, say } = creation;
   const write = writeOf(plan, issue.id);
   if (!write.ticket) {
@@ -77,16 +77,16 @@ async function createTicket(desk: Desk, creation: Creation, issue: Issue): Promi
 }
 
 /** Blockers come first, so each ticket names its own from the moment that intake can see it. */
-export async function createTickets(desk: Desk, creation: Creation): Promise<void> {
+export async function createTickets(inbox: TicketInbox, creation: Creation): Promise<void> {
   const { plan, say } = creation;
-  if ((plan.source ??= desk.source) !== desk.source) {
+  if ((plan.source ??= inbox.source) !== inbox.source) {
     const was = plan.source.trim();
     throw configError(`This plan's first tickets are in ${was}. Set tracker back.`);
   }
-  await patiently(() => withdrawParent(desk, plan), say);
-  for (const issue of plan.issues) await patiently(() => createTicket(desk, creation, issue), say);
+  await patiently(() => withdrawParent(inbox, plan), say);
+  for (const issue of plan.issues) await patiently(() => createTicket(inbox, creation, issue), say);
 
-  const { trustedAuthors } = desk.config;
+  const { trustedAuthors } = inbox.config;
   const author = Object.values(plan.writes ?? {})[0]?.ticket?.author ?? [];
   if (trustedAuthors && !isListed(author, trustedAuthors))
     say(

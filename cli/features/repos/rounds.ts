@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { LizaError } from '../../../domain/engine/errors.js';
 import type { IntakeOptions } from '../../../domain/tickets/intake.js';
-import { deskAt, forecast } from '../tickets/taking.js';
+import { forecast, inboxAt } from '../tickets/taking.js';
 import { hasOwnWork, type PreparedRepo } from './preparing.js';
 
 export interface RepoTurn {
@@ -44,9 +44,9 @@ export class Rounds {
     const limit = asked.limit - this.repos.flatMap((one) => this.takenBy(one)).length;
     if (limit <= 0) return 0;
     const listed = due.filter(({ isListed }) => isListed);
-    const desks = await Promise.all(listed.map((one) => deskAt(one, one.settings)));
+    const inboxes = await Promise.all(listed.map((one) => inboxAt(one, one.settings)));
     // The intake waits out a tracker's trouble, and tells of it.
-    const tickets = await forecast(desks, { ...asked, limit }).catch((error: unknown) => {
+    const tickets = await forecast(inboxes, { ...asked, limit }).catch((error: unknown) => {
       if (error instanceof LizaError) return [];
       throw error;
     });

@@ -7,7 +7,13 @@ import { Session } from '../../client/session.js';
 import { announce, start, type StartOptions } from '../../client/starting.js';
 import type { Outcome } from '../../shared/base.js';
 import { follower, type FollowFlags, watchCtrlC } from '../run/following.js';
-import { deskAt, dryRun, intakeOptionsOf, type TicketFlags, vetIntake } from '../tickets/taking.js';
+import {
+  dryRun,
+  inboxAt,
+  intakeOptionsOf,
+  type TicketFlags,
+  vetIntake,
+} from '../tickets/taking.js';
 import type { Group } from './group.js';
 import { describeSums, type PreparedRepo, prepareRepos } from './preparing.js';
 import { groupReport } from './report.js';
@@ -35,9 +41,9 @@ async function ownersOf(
 ): Promise<Map<PreparedRepo, string[]>> {
   const owners = new Map<PreparedRepo, string[]>();
   for (const member of repos) {
-    const desk = await deskAt(member, member.settings);
-    const tickets = await Promise.all(keys.map((key) => namedTicket(desk, key)));
-    const own = tickets.flatMap((ticket) => (isOwn(desk, ticket) ? ticket.key : []));
+    const inbox = await inboxAt(member, member.settings);
+    const tickets = await Promise.all(keys.map((key) => namedTicket(inbox, key)));
+    const own = tickets.flatMap((ticket) => (isOwn(inbox, ticket) ? ticket.key : []));
     owners.set(member, own);
   }
   return owners;
@@ -120,7 +126,7 @@ export async function runGroup(
   const first = takers[0] ?? repos[0];
   const asked = first && intakeOptionsOf(flags, first.settings, false);
   if (asked && flags['dry-run'])
-    return dryRun(await Promise.all(takers.map((one) => deskAt(one, one.settings))), asked);
+    return dryRun(await Promise.all(takers.map((one) => inboxAt(one, one.settings))), asked);
   const named = asked?.keys && (await ownersOf(takers, asked.keys));
   for (const member of repos) {
     const keys = named?.get(member);

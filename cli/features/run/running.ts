@@ -1,5 +1,5 @@
 import type { Settings } from '../../../adapters/records/settings.js';
-import { assertPolicyCanBeMet } from '../../../adapters/runs/seats.js';
+import { assertPolicyCanBeMet } from '../../../adapters/runs/agent-choice.js';
 import type { TaskDraft } from '../../../domain/tasks/draft.js';
 import { sendTasks, vetTasks } from '../../client/adding.js';
 import { pause } from '../../client/holding.js';

@@ -12,7 +12,7 @@ import type { AgentChoice, Config } from '../../../domain/settings.js';
 import { isConfirmed } from '../../output/questions.js';
 import { printable } from '../../output/terminal.js';
 import type { Outcome, Place } from '../../shared/base.js';
-import type { Cast } from '../calibrate/scratch-repo.js';
+import type { AgentSetup } from '../calibrate/scratch-repo.js';
 
 // What the commands share that start paid runs themselves, apart from the board.
 
@@ -47,7 +47,7 @@ const unlessOutside = (place: Promise<Place>): Promise<Place | undefined> =>
   });
 
 /** The repository's config, or outside one the defaults. */
-export async function configAround(place: Promise<Place>): Promise<Omit<Cast, 'choice'>> {
+export async function configAround(place: Promise<Place>): Promise<Omit<AgentSetup, 'choice'>> {
   const root = (await unlessOutside(place))?.project.root;
   return { root, config: root ? await readConfig(root) : parseConfig('', CONFIG_FILE) };
 }
@@ -71,7 +71,11 @@ export const asConfigured = ({ agents, routing = [] }: Config, asked: AgentChoic
     ) ?? asked;
 
 /** Throws if the agent could not start. */
-export async function castOf(choice: AgentChoice, config: Config, root?: string): Promise<Cast> {
+export async function agentSetupOf(
+  choice: AgentChoice,
+  config: Config,
+  root?: string,
+): Promise<AgentSetup> {
   const provider = providerNamed(choice.provider, config.providers);
   checkChoice(choice, provider, CONFIG_FILE);
   const program = await programOf(provider, root ?? '.');

@@ -6,8 +6,8 @@ import { withoutServiceSecrets } from '../../../adapters/project/service-secrets
 import { billingOf } from '../../../adapters/providers/billing.js';
 import { variablesFor } from '../../../adapters/providers/env-file.js';
 import { allProviders } from '../../../adapters/providers/index.js';
+import { chooseAgentFor, type ChosenAgent } from '../../../adapters/runs/agent-choice.js';
 import { planFile, type RunPlan } from '../../../adapters/runs/run-plan.js';
-import { chooseSeat, type Seat } from '../../../adapters/runs/seats.js';
 import type { Visit } from '../../../adapters/runs/takeover-meter.js';
 import { stepFolder } from '../../../adapters/store/step-folder.js';
 import { neutralEnvironment } from '../../../adapters/system/environment.js';
@@ -38,15 +38,18 @@ async function worktreeFor({ project, git }: RepoContext, id: string): Promise<s
   );
 }
 
-async function doerOf({ project, settings }: RepoContext, task: Task): Promise<Seat | undefined> {
+async function doerOf(
+  { project, settings }: RepoContext,
+  task: Task,
+): Promise<ChosenAgent | undefined> {
   const run = task.runs.findLast(({ roleType }) => roleType === 'doer');
   // The plan has the model as it was asked for, and the provider's options.
   if (run)
     return (
       (await readJson<RunPlan>(planFile(stepFolder(project, { ...task, step: run.step })))) ?? run
     );
-  const chosen = chooseSeat(settings, task, 'doer', { left: 1, parked: new Map() });
-  return 'seat' in chosen ? chosen.seat : undefined;
+  const chosen = chooseAgentFor(settings, task, 'doer', { left: 1, parked: new Map() });
+  return 'agent' in chosen ? chosen.agent : undefined;
 }
 
 export async function openingFor(

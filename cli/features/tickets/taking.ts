@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { trackerIn } from '../../../adapters/project/services.js';
 import type { Settings } from '../../../adapters/records/settings.js';
-import { Desk } from '../../../adapters/tickets/desk.js';
+import { TicketInbox } from '../../../adapters/tickets/inbox.js';
 import { isOwn, namedTicket, triage, waitingTickets } from '../../../adapters/tickets/triage.js';
 import { connectTracker } from '../../../adapters/trackers/index.js';
 import { configError, usageError, validationError } from '../../../domain/engine/errors.js';
@@ -57,9 +57,9 @@ export function intakeOptionsOf(
   return undefined;
 }
 
-export async function deskAt({ ledger }: Place, settings: Settings): Promise<Desk> {
+export async function inboxAt({ ledger }: Place, settings: Settings): Promise<TicketInbox> {
   const config = trackerIn(settings);
-  if (config) return new Desk(ledger, settings, config, await connectTracker(config));
+  if (config) return new TicketInbox(ledger, settings, config, await connectTracker(config));
   throw configError(NO_TRACKER);
 }
 
@@ -70,11 +70,11 @@ export async function vetIntake(
   options: IntakeOptions,
 ): Promise<void> {
   if (options.limit === 0) return;
-  const desk = await deskAt(place, settings);
-  const { kind, scope, labels } = desk.config;
+  const inbox = await inboxAt(place, settings);
+  const { kind, scope, labels } = inbox.config;
   for (const key of options.keys ?? []) {
-    const ticket = await namedTicket(desk, key);
-    if (!isOwn(desk, ticket)) {
+    const ticket = await namedTicket(inbox, key);
+    if (!isOwn(inbox, ticket)) {
       const message = `Ticket ${nameOfKey(key)} is for another repository. Run this in the folder whose config lists them.`;
       throw validationError(message);
     }
@@ -91,31 +91,34 @@ interface Prospect extends Pick<Ticket, 'key' | 'title' | 'url' | 'priority'> {
   repo?: string;
 }
 
-/** What would become of the tickets that wait at these desks, in the order of their turns. */
-export async function forecast(desks: Desk[], options: IntakeOptions): Promise<Prospect[]> {
-  const queues = new Map<Ticket, { desk: Desk; waiting: Ticket[] }>();
-  for (const desk of desks) {
-    const waiting = await waitingTickets(desk, options);
-    for (const ticket of waiting) queues.set(ticket, { desk, waiting });
+/** What would become of the tickets that wait at these inboxes, in the order of their turns. */
+export async function forecast(
+  inboxes: TicketInbox[],
+  options: IntakeOptions,
+): Promise<Prospect[]> {
+  const queues = new Map<Ticket, { inbox: TicketInbox; waiting: Ticket[] }>();
+  for (const inbox of inboxes) {
+    const waiting = await waitingTickets(inbox, options);
+    for (const ticket of waiting) queues.set(ticket, { inbox, waiting });
   }
   const tickets: Prospect[] = [];
   let room = options.limit ?? Infinity;
   for (const ticket of options.keys ? queues.keys() : inOrder([...queues.keys()])) {
     const { key, title, url, priority } = ticket;
-    const { desk, waiting = [] } = queues.get(ticket) ?? {};
+    const { inbox, waiting = [] } = queues.get(ticket) ?? {};
     const verdict =
-      desk && room > 0 ? await triage(desk, ticket, waiting, Boolean(options.keys)) : undefined;
+      inbox && room > 0 ? await triage(inbox, ticket, waiting, Boolean(options.keys)) : undefined;
     const skip = verdict && 'why' in verdict ? verdict : undefined;
     if (verdict && !skip) room -= 1;
     const action = skip?.why ?? (verdict ? 'take' : 'later');
-    const repo = desk?.settings.repo;
+    const repo = inbox?.settings.repo;
     tickets.push({ key, title, url, priority, action, reason: skip?.reason, repo });
   }
   return tickets;
 }
 
-export async function dryRun(desks: Desk[], options: IntakeOptions): Promise<Outcome> {
-  const tickets = await forecast(desks, options);
+export async function dryRun(inboxes: TicketInbox[], options: IntakeOptions): Promise<Outcome> {
+  const tickets = await forecast(inboxes, options);
   const rows = tickets.map(({ key, title, action, repo, reason = '' }) => [
     nameOfKey(key),
     ...(repo ? [repo] : []),
@@ -124,7 +127,7 @@ export async function dryRun(desks: Desk[], options: IntakeOptions): Promise<Out
     reason,
   ]);
   const taken = tickets.filter(({ action }) => action === 'take').length;
-  const labels = desks[0]?.config.labels.join(' and ');
+  const labels = inboxes[0]?.config.labels.join(' and ');
   const head =
     tickets.length || !labels
       ? `Liza would take ${taken} of ${count(tickets.length, 'ticket')}. Nothing was changed.`

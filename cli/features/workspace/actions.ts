@@ -82,7 +82,7 @@ async function create(request: WorkspaceRequest): Promise<Outcome> {
     throw usageError(message);
   }
   const { model, effort }: Partial<PaneAgent> = suggestion;
-  const seat = {
+  const chosen = {
     agent: suggestion.agent,
     model: request.model ?? model,
     effort: request.effort ?? effort,
@@ -90,11 +90,11 @@ async function create(request: WorkspaceRequest): Promise<Outcome> {
   };
   const project =
     request.project ?? (await addProjects(await mainCheckoutOf(pathOf('.')), {}))[0]?.name ?? '';
-  const { worktree, start } = await newWorktree({ ...seat, project, name, task });
-  const isUnsent = task && providerOf(seat.agent)?.interactive?.takesPrompt === false;
+  const { worktree, start } = await newWorktree({ ...chosen, project, name, task });
+  const isUnsent = task && providerOf(chosen.agent)?.interactive?.takesPrompt === false;
   const lines = [
-    `${worktree.id} runs ${seat.agent} in ${worktree.path}. ${start.note}`,
-    ...(isUnsent ? [`${seat.agent} takes no task as it starts, so type it there.`] : []),
+    `${worktree.id} runs ${chosen.agent} in ${worktree.path}. ${start.note}`,
+    ...(isUnsent ? [`${chosen.agent} takes no task as it starts, so type it there.`] : []),
     'Next: liza workspace',
   ];
   return {

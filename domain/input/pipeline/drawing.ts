@@ -1,4 +1,4 @@
-import { analysisPairsOf, edgesOf, entryPointsOf, type Edge } from './graph.js';
+import { analysisPairsOf, type Edge, edgesOf, entryPointsOf } from './graph.js';
 import type { Pipeline } from './schema.js';
 
 /** Each pair once, under the first sub-pipeline that has it. Those in none come last, under ''. */
@@ -11,7 +11,7 @@ function groupsOf(pipeline: Pipeline): [string, string[]][] {
   return groups.filter(([, pairs]) => pairs.length);
 }
 
-function castOf(pipeline: Pipeline, name: string): string {
+function agentSetupOf(pipeline: Pipeline, name: string): string {
   const pair = pipeline['role-pairs'][name];
   const quorum = pair?.['review-policy'].quorum ?? 1;
   return `${pair?.doer} / ${pair?.reviewer}${quorum > 1 ? `, ${quorum} approvals` : ''}`;
@@ -42,7 +42,7 @@ function startsOf(pipeline: Pipeline): [string, string][] {
 export function drawText(pipeline: Pipeline): string {
   const edges = edgesOf(pipeline);
   const linesOf = (pair: string): string[] => [
-    `${pair}: ${castOf(pipeline, pair)}`,
+    `${pair}: ${agentSetupOf(pipeline, pair)}`,
     ...edges
       .filter(({ source }) => source === pair)
       .map((edge) => `  -> ${edge.to}, by ${edge.name} (${termsOf(edge)})`),
@@ -66,7 +66,8 @@ export function drawText(pipeline: Pipeline): string {
 export function drawMermaid(pipeline: Pipeline): string {
   const pairs = Object.keys(pipeline['role-pairs']);
   const id = (pair: string): string => `p${pairs.indexOf(pair)}`;
-  const node = (pair: string): string => `${id(pair)}["${pair}<br>${castOf(pipeline, pair)}"]`;
+  const node = (pair: string): string =>
+    `${id(pair)}["${pair}<br>${agentSetupOf(pipeline, pair)}"]`;
   return [
     'flowchart TD',
     ...groupsOf(pipeline).flatMap(([sub, members], at) =>

@@ -5,7 +5,7 @@ import { fetchTransfer, sendTransfer } from '#dist/activities/hosts/transfer.js'
 import { githubToken, noise } from '#support/made-up-secrets.js';
 import { createRepository } from '#support/repository.js';
 
-describe('a parcel between hosts', () => {
+describe('a transfer between hosts', () => {
   const trip = { task: { sequence: 1 }, since: 1 };
   let repo, remote, other;
   const postOf = (git) => ({ git, remote: remote.cwd, project: 'shop' });

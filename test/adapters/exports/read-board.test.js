@@ -6,7 +6,7 @@ import { toYaml } from '#dist/adapters/exports/state.js';
 import { readBoardFile } from '#dist/adapters/exports/read-board.js';
 import { pipelineRows } from '#dist/domain/board/pipeline-rows.js';
 import { newPipelineState } from '#dist/domain/pipeline/state.js';
-import { fullCourse } from '../../support/full-pipeline-state.js';
+import { fullPipeline } from '../../support/full-pipeline-state.js';
 
 const plain = (value) => JSON.parse(JSON.stringify(value));
 
@@ -64,8 +64,8 @@ tasks:
     await assert.rejects(read('tasks: [{ id: a, description: A }]'), /task 1: status/);
   });
 
-  it('gives back the course that was exported', async () => {
-    for (const pipelineState of [newPipelineState(), fullCourse]) {
+  it('gives back the pipeline that was exported', async () => {
+    for (const pipelineState of [newPipelineState(), fullPipeline]) {
       const board = await read(toYaml({ project: 'p', tasks: [], ...pipelineRows(pipelineState) }));
       assert.equal(board.isUpstream, false);
       assert.deepEqual({ ...newPipelineState(), ...plain(board.pipelineState) }, pipelineState);
@@ -73,7 +73,7 @@ tasks:
   });
 
   it('does not export a transition as fired while its children are on their way', () => {
-    const pipelineState = { ...fullCourse, planned: [{ id: 'plan-code-0' }] };
+    const pipelineState = { ...fullPipeline, planned: [{ id: 'plan-code-0' }] };
     assert.equal(pipelineRows(pipelineState).transitions[0].children, undefined);
   });
 

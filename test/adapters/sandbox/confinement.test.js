@@ -12,7 +12,7 @@ import { describeDenials } from '#dist/adapters/sandbox/denials.js';
 import { needsOf } from '#dist/activities/jobs/provider-needs.js';
 import { shellWord } from '#dist/domain/engine/text.js';
 import { processesOf } from '#support/processes.js';
-import { describeSandboxed, plant, useEnclosure } from '#support/sandbox.js';
+import { describeSandboxed, plant, useSandbox } from '#support/sandbox.js';
 import { until } from '#support/throwaway-home.js';
 
 const SECRET = 'planted-secret';
@@ -24,7 +24,7 @@ const passing = (paths, test) =>
 const passed = (output) => output.match(/(?<=^\+).*/gm) ?? [];
 
 describeSandboxed('a sandboxed job', () => {
-  const world = useEnclosure();
+  const world = useSandbox();
   const servers = [];
   afterEach(() => servers.splice(0).forEach((server) => server.close().closeAllConnections()));
 

@@ -3,13 +3,13 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { commitWork, retireWorktree, startMerge } from '#dist/adapters/worktrees/task-work.js';
-import { describeSandboxed, useEnclosure } from '#support/sandbox.js';
+import { describeSandboxed, useSandbox } from '#support/sandbox.js';
 import { until } from '#support/throwaway-home.js';
 
 const KEEP = 'keep() { echo "$2" > "$1"; git add -A; git commit -qm "$2"; }\n';
 
 describeSandboxed("a sandboxed job's git", () => {
-  const world = useEnclosure();
+  const world = useSandbox();
   const subjects = async (...range) =>
     (await world.repo.git('log', '--format=%s', ...range)).split('\n');
 

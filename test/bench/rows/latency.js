@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { eventually, scenario, WRITE_AND_SUBMIT } from '#support/scenario.js';
-import { userRuns } from '#support/workplace.js';
+import { userRuns } from '#support/context.js';
 import { eventsIn, REAL_SERVER, row } from '../measure.js';
 import { afterRun, idsOf } from './throughput.js';
 

@@ -15,10 +15,10 @@ const PAUSED = { mode: 'paused' };
 const [APPROVED, CHECKING] = [toApproved('c'), toReview('c').slice(0, 3)];
 const DEFERRED = { type: 'deferred', until: 'noon', reason: 'No quota' };
 
-/** `seat` is what the project has given the task, or null if it has not started its workflow. */
-function standing({ steps = [], fields, seat = {}, project, others = [], ...circumstances }) {
+/** `given` is what the project has given the task, or null if it has not started its workflow. */
+function standing({ steps = [], fields, given = {}, project, others = [], ...circumstances }) {
   const task = through(newTask('t', fields), steps);
-  const own = seat ? [{ summary: summarizeTask(task), ready: true, ...seat }] : [];
+  const own = given ? [{ summary: summarizeTask(task), ready: true, ...given }] : [];
   const record = recordOf(running([...others, ...own], project, { maxAgents: 2 }));
   const find = (id) => OTHERS[id];
   const { state, reason, next } = standingOf(task, {
@@ -62,7 +62,7 @@ const STANDINGS = {
     },
     'it depends on open | liza get open': { fields: { dependsOn: ['open'] } },
     'the project is not running | liza run': { project: { mode: 'idle' } },
-    'no worker is running | liza run': { steps: [CLAIM], seat: { granted: 2 }, hasWorker: false },
+    'no worker is running | liza run': { steps: [CLAIM], given: { granted: 2 }, hasWorker: false },
     'the project is paused | liza resume': { steps: APPROVED, project: PAUSED },
     'the project is held (budget) | liza budget --project-usd MORE, then liza run': {
       project: SPENT,
@@ -88,7 +88,7 @@ const STANDINGS = {
       fields: { delivery: {} },
     },
     "it waits for the last sprint's lessons | liza cancel-task _a": {
-      seat: null,
+      given: null,
       others: [
         open('b', { next: 'doer' }),
         open('_a', { next: 'doer', role: { name: 'sprint-analyzer' } }),
@@ -107,7 +107,7 @@ const STANDINGS = {
       project: { hosts: [{ name: 'far', silentMs: 3000, lostAfterMs: 4000 }] },
     },
     'it needs one of the 2 agent slots | raise max_agents in .liza/config.yaml, then liza resume': {
-      seat: null,
+      given: null,
     },
   },
 };
@@ -121,9 +121,9 @@ describe('an unfinished task', () => {
   }
 
   it('is at work under a pause or a hold that does not stop its step', () => {
-    const seat = { slot: 1 };
+    const given = { slot: 1 };
     for (const [doing, situation] of [
-      ['the doer is at work', { steps: [CLAIM], seat: { granted: 2 }, project: PAUSED }],
+      ['the doer is at work', { steps: [CLAIM], given: { granted: 2 }, project: PAUSED }],
       ['its work is being committed', { steps: CHECKING.slice(0, 2), project: PAUSED }],
       ['its worktree is being put away', { steps: [{ type: 'cancel' }], project: PAUSED }],
       [
@@ -133,12 +133,12 @@ describe('an unfinished task', () => {
       ['it is being pushed', { steps: APPROVED, fields: { delivery: {} }, project: SPENT }],
       [
         'it is going through the gates',
-        { steps: CHECKING, seat, project: { queueHold: hold('moved') } },
+        { steps: CHECKING, given, project: { queueHold: hold('moved') } },
       ],
-      ['it is going through the gates', { steps: CHECKING, seat, project: SPENT }],
-      ['its worktree is being set up', { seat, project: checkpoint(false) }],
-      ['its worktree is being set up', { seat, fields: { fixesBase: true }, project: FIXABLE }],
-      ['the doer is at work', { steps: [CLAIM], seat, fields: { dependsOn: ['lost'] } }],
+      ['it is going through the gates', { steps: CHECKING, given, project: SPENT }],
+      ['its worktree is being set up', { given, project: checkpoint(false) }],
+      ['its worktree is being set up', { given, fields: { fixesBase: true }, project: FIXABLE }],
+      ['the doer is at work', { steps: [CLAIM], given, fields: { dependsOn: ['lost'] } }],
     ])
       assert.equal(standing(situation), `working | ${doing}`);
   });

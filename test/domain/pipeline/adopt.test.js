@@ -3,7 +3,7 @@ import { outputFaults } from '#src/domain/board/board-rules.js';
 import { pipelineRows } from '#src/domain/board/pipeline-rows.js';
 import { adopt } from '#src/domain/pipeline/adopt.js';
 import { newPipelineState } from '#src/domain/pipeline/state.js';
-import { fullCourse } from '#support/full-pipeline-state.js';
+import { fullPipeline } from '#support/full-pipeline-state.js';
 import { boardOf, FULL, row } from '#support/upstream-boards.js';
 
 function adopted(from, live = {}, ids = []) {
@@ -15,15 +15,15 @@ function adopted(from, live = {}, ids = []) {
   return pipelineState;
 }
 
-describe("adopting a board's course", () => {
+describe("adopting a board's pipeline", () => {
   it('takes all of it into a new project, and numbers on from its ids', () => {
-    assert.deepEqual(adopted(fullCourse), { ...fullCourse, specChangeCount: 2 });
-    const specChanges = [{ ...fullCourse.specChanges[0], id: 'spec-7' }];
+    assert.deepEqual(adopted(fullPipeline), { ...fullPipeline, specChangeCount: 2 });
+    const specChanges = [{ ...fullPipeline.specChanges[0], id: 'spec-7' }];
     assert.equal(adopted({ specChanges }).specChangeCount, 7);
   });
 
-  it('changes nothing that a live course has, and decides nothing for its tasks', () => {
-    const live = { ...fullCourse, specChangeCount: 2 };
+  it('changes nothing that a live pipeline has, and decides nothing for its tasks', () => {
+    const live = { ...fullPipeline, specChangeCount: 2 };
     const other = {
       ...newPipelineState(),
       goal: { ...live.goal, id: 'other' },
@@ -40,8 +40,8 @@ describe("adopting a board's course", () => {
 
   it('does not bring back a checkpoint or a trip that a person has passed', () => {
     const sprint = { number: 1, status: 'IN_PROGRESS', started: 'then' };
-    const breaker = { ...fullCourse.breaker, tripped: undefined };
-    const pipelineState = adopted({ ...fullCourse, goal: undefined }, { sprint, breaker });
+    const breaker = { ...fullPipeline.breaker, tripped: undefined };
+    const pipelineState = adopted({ ...fullPipeline, goal: undefined }, { sprint, breaker });
     assert.deepEqual([pipelineState.sprint, pipelineState.breaker], [sprint, breaker]);
   });
 

@@ -223,7 +223,7 @@ describe('spend_without_merge', () => {
     assert.equal(inPhase({ name: 'integration-failed' }), 1);
   });
 
-  it("starts again at a delivery or a resume, but not at a duty's end", () => {
+  it("starts again at a delivery or a resume, but not at an orchestration's end", () => {
     const done = (id, event) => task(id, [{ event, time: at(31) }]);
     assert.equal(of(runs(40), {}, done('other', 'merged')), 0);
     assert.equal(of(runs(40), {}, done('plan', 'concluded')), 0);

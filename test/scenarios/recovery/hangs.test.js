@@ -5,7 +5,7 @@ import { execa } from 'execa';
 import { assertUnharmed, crashScenario, WAITING_DOER } from '#support/crashes.js';
 import { eventually, LIZA, scenario } from '#support/scenario.js';
 import { canMountDisks, smallDisk } from '#support/small-disk.js';
-import { byTask } from '#support/workplace.js';
+import { byTask } from '#support/context.js';
 
 // A hole in the file counts as output, and takes no room.
 const FLOOD = `node -e 'fs.ftruncateSync(1, 300 * 2 ** 20)'; sleep 600`;

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { CLAUDE_WORDS } from './claude-lines.js';
-import { byTask } from '../workplace.js';
+import { byTask } from '../context.js';
 
 /** By task id, the files of a right answer to each of `liza eval`'s cases. */
 export const SOLUTIONS = {

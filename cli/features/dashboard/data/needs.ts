@@ -41,7 +41,7 @@ export function needsOf(ledger: Ledger, holds: Hold[], cards: Card[]): Need[] {
       report: hold.kind === 'checkpoint' ? report : undefined,
     })),
     ...ledger.pipelineState().waiting.map((instance): Need => ({
-      ...{ id: `firing ${instance.key}`, title: instance.task, instance, report },
+      ...{ id: `transition ${instance.key}`, title: instance.task, instance, report },
       question: `Go on to ${instance.to}?${instance.isShort ? ' Some of its siblings were dropped.' : ''}`,
       ...{ answers: ['proceed'], next: `liza proceed ${instance.task} ${instance.transition}` },
       card: cards.find(({ id }) => id === instance.task),

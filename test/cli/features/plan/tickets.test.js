@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { Desk } from '#dist/adapters/tickets/desk.js';
+import { TicketInbox } from '#dist/adapters/tickets/inbox.js';
 import { createTickets } from '#dist/cli/features/plan/tickets.js';
 import { PlanSession } from '#dist/cli/features/plan/session.js';
 import { connectTracker } from '#dist/adapters/trackers/index.js';
@@ -27,11 +27,11 @@ for (const Service of [GitHub, GitLab, Jira, Linear, Plane, Shortcut, Trello]) {
       const { service } = current;
       const config = configOf({ tracker: service.tracker }).tracker;
       const tracker = await connectTracker(config, service.env);
-      const desk = new Desk({ tickets: () => [] }, {}, config, tracker);
+      const inbox = new TicketInbox({ tickets: () => [] }, {}, config, tracker);
       const means = {
         planner: { remove() {} },
         say() {},
-        create: (one) => createTickets(desk, one),
+        create: (one) => createTickets(inbox, one),
       };
       let saved = {
         ...newPlan('1-a', { goal: 'A shop', destination: 'tracker', repos: [] }),

@@ -9,7 +9,7 @@ const BOTH = new Map([
   ['codex', EFFORTS],
 ]);
 
-const seatFor = (task, preferences) => {
+const candidateFor = (task, preferences) => {
   const { agent, model = '-', effort = '-' } = suggest(task, { ...NONE, ...preferences }, BOTH);
   return `${agent} ${model} ${effort}`;
 };
@@ -26,7 +26,7 @@ describe("the workspace's routing", () => {
       'Build the page in mockup.png': 'claude sonnet medium',
       '': 'claude - -',
     };
-    for (const [task, seat] of Object.entries(seats)) assert.equal(seatFor(task), seat, task);
+    for (const [task, seat] of Object.entries(seats)) assert.equal(candidateFor(task), seat, task);
   });
 
   it("puts the person's preferences first", () => {
@@ -36,7 +36,7 @@ describe("the workspace's routing", () => {
       models: { codex: { small: 'mini' } },
     };
     assert.deepEqual(
-      [seatFor('Fix a typo', own), seatFor('Review this', own)],
+      [candidateFor('Fix a typo', own), candidateFor('Review this', own)],
       ['codex mini low', 'claude sonnet medium'],
     );
   });

@@ -72,7 +72,7 @@ describe('slots', () => {
     assert.deepEqual(beside(working('b', 'check'), working('c', 'check', { slot: 2 })), []);
   });
 
-  it("are lent by a guest to one task of the guest's role", () => {
+  it('are lent by an extra slot to one task of its role', () => {
     const extraSlots = [
       { id: 'taken', role: 'coder' },
       { id: 'planning', role: 'planner' },

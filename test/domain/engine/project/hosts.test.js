@@ -184,7 +184,7 @@ describe('hosts', () => {
     assert.equal(reasonFor(working('a', 'doer', { host: 'far' }), { slots: 1 }), undefined);
   });
 
-  it('are fit only if their own providers fill every seat, in a sandbox', () => {
+  it('are fit only if their own providers fill every role, in a sandbox', () => {
     const [a, b] = [{ provider: 'a' }, { provider: 'b' }];
     const installed = { doer: [b, a], reviewer: [a], roles: {} };
     const settings = { agents: { installed }, isolation: { program: 'bwrap' } };

@@ -48,8 +48,8 @@ describe('a project', () => {
     'a task waits out its provider': [[at('back-off')]],
     'the board may hold more': [[], { mayHaveReady: true }],
     'the base is synced': [[], { sync: {} }],
-    'the course has news': [[], steered({ isDue: true })],
-    'the course is at work': [[], steered({ isBusy: true })],
+    'the pipeline has news': [[], steered({ isDue: true })],
+    'the pipeline is at work': [[], steered({ isBusy: true })],
   };
   for (const [when, [tasks, state]] of Object.entries(BUSY))
     it(`is not settled while ${when}`, () => assert.equal(isSettled(tasks, state), false));

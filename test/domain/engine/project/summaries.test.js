@@ -6,26 +6,26 @@ import { open, running, working, spent } from '#support/projects.js';
 import { answer, CLAIM, doer, newTask, PAIR, reviewer } from '#support/tasks.js';
 import { through, toApproved, toReview } from '#support/tasks.js';
 
-describe("a task's brief", () => {
-  const briefAfter = (steps, fields) => summarizeTask(through(newTask('t', fields), steps));
+describe("a task's summary", () => {
+  const summaryAfter = (steps, fields) => summarizeTask(through(newTask('t', fields), steps));
 
   it('asks for the merge of the approved commit, and of no other', () => {
-    assert.equal(briefAfter(toReview('c')).merge, undefined);
-    const { merge, merged } = briefAfter(toApproved('c'));
+    assert.equal(summaryAfter(toReview('c')).merge, undefined);
+    const { merge, merged } = summaryAfter(toApproved('c'));
     assert.deepEqual([merge, merged], [{ commit: 'c', withdrawn: false }, false]);
-    assert.equal(briefAfter([...toApproved('c'), answer('merged')]).merged, true);
+    assert.equal(summaryAfter([...toApproved('c'), answer('merged')]).merged, true);
   });
 
   it('names the role whose turn it is', () => {
     const pair = { ...PAIR, policy: { standard: { quorum: 2 } } };
     const roles = [[CLAIM], toReview('c'), toApproved('c')].map(
-      (steps) => briefAfter(steps, { pair }).role.name,
+      (steps) => summaryAfter(steps, { pair }).role.name,
     );
     assert.deepEqual(roles, ['coder', 'code-reviewer', 'code-reviewer']);
   });
 
-  it('counts as news what the course may act on, such as an approval under a spec', () => {
-    const news = (...task) => briefAfter(...task).news;
+  it('counts as news what the pipeline may act on, such as an approval under a spec', () => {
+    const news = (...task) => summaryAfter(...task).news;
     assert.equal(news(toApproved('c')), 0);
     assert.equal(news(toApproved('c'), { specHash: 'h' }), 1);
     assert.equal(news([...toReview('c'), reviewer('rejected'), CLAIM, doer('failed')]), 2);
@@ -71,9 +71,13 @@ describe("a project that gets a task's summary", () => {
     assert.deepEqual(['merge', 'retire', undefined].map(slotAt), [undefined, undefined, undefined]);
   });
 
-  it("frees a guest's slot when another role's turn comes", () => {
-    const guestAfter = (change) => told(coding({ extraSlot: 'g' }), [change]).tasks[1].extraSlot;
-    assert.deepEqual([{}, { role: { name: 'code-reviewer' } }].map(guestAfter), ['g', undefined]);
+  it("frees an extra slot when another role's turn comes", () => {
+    const extraSlotAfter = (change) =>
+      told(coding({ extraSlot: 'g' }), [change]).tasks[1].extraSlot;
+    assert.deepEqual([{}, { role: { name: 'code-reviewer' } }].map(extraSlotAfter), [
+      'g',
+      undefined,
+    ]);
   });
 
   it("frees a host's slot with the task's, or when the task has left the host", () => {
@@ -94,7 +98,7 @@ describe("a project that gets a task's summary", () => {
     );
   });
 
-  it('surveys the course only for news, and the board only when a task may have become ready', () => {
+  it('surveys the pipeline only for news, and the board only when a task may have become ready', () => {
     const looks = (change) => {
       const { pipeline, mayHaveReady } = told(coding(), [change]);
       return [pipeline.isDue, mayHaveReady];

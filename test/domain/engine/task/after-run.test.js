@@ -121,7 +121,7 @@ describe('the end of a run', () => {
     );
   });
 
-  it('finishes a duty that ends in silence, and fails one that overflows', () => {
+  it('finishes an orchestration that ends in silence, and fails one that overflows', () => {
     const agenda = through(newTask('_duty', { agenda: [] }), [CLAIM]);
     const done = through(agenda, [doer('silent')]);
     assert.deepEqual([statusOf(done), isFinished(done)], ['DONE', true]);

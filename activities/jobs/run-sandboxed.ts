@@ -1,25 +1,25 @@
 import { dirname } from 'node:path';
-import { noteEvent, type BoardEvent } from '../../adapters/store/events.js';
-import { sha256 } from '../../adapters/store/texts.js';
+import { jobFiles, type JobResult, runJob } from '../../adapters/jobs/job.js';
 import { collectPrivateGitDir } from '../../adapters/private-git-dir/collect.js';
-import { removePath } from '../../adapters/system/paths.js';
 import type { Project } from '../../adapters/project/project.js';
-import { jobFiles, runJob, type JobResult } from '../../adapters/jobs/job.js';
 import type { Site } from '../../adapters/runs/step.js';
+import { type Denial, denialsIn } from '../../adapters/sandbox/denials.js';
+import { listeningPorts } from '../../adapters/sandbox/network.js';
+import { type BoardEvent, noteEvent } from '../../adapters/store/events.js';
+import { sha256 } from '../../adapters/store/texts.js';
 import { tailOf } from '../../adapters/system/file-parts.js';
 import { readText } from '../../adapters/system/files.js';
-import { denialsIn, type Denial } from '../../adapters/sandbox/denials.js';
+import { removePath } from '../../adapters/system/paths.js';
+import { restoreLinks } from './guarded-links.js';
 import {
   discoveriesOf,
   enclose,
+  type JobRequest,
   privateFolderOf,
   refusalsOf,
-  type JobRequest,
-} from './enclosure.js';
-import { restoreLinks } from './guarded-links.js';
-import { listeningPorts } from '../../adapters/sandbox/network.js';
+} from './sandbox-request.js';
 
-export interface EnclosedResult extends JobResult {
+export interface SandboxedResult extends JobResult {
   /** Reads the job's output, so it is for after that has been scrubbed. */
   denials: () => Promise<Denial[]>;
   /** The unlisted hosts that a job on the base reached. */
@@ -33,20 +33,20 @@ const linesOf = async (file: string): Promise<string[]> =>
   (await readText(file))?.split('\n').filter(Boolean) ?? [];
 
 /** Runs or adopts a job as `runJob` does, in its sandbox, and then takes over what it committed. */
-export async function runEnclosed(
+export async function runSandboxed(
   site: Site,
   job: string,
   launch: JobRequest,
-): Promise<EnclosedResult> {
-  const { enclosure } = launch;
-  if (!enclosure) {
+): Promise<SandboxedResult> {
+  const { sandboxRequest } = launch;
+  if (!sandboxRequest) {
     const result = await runJob(job, launch.spec, launch.env, site.signal);
     return { ...result, denials: () => Promise.resolve([]), discoveries: [], hiddenVariables: [] };
   }
-  const { spec, env, policy } = await enclose(site, job, launch, enclosure);
+  const { spec, env, policy } = await enclose(site, job, launch, sandboxRequest);
   const result = await runJob(job, spec, env, site.signal);
   await noteDenials(site.project, job, await restoreLinks(job));
-  await collectPrivateGitDir(site.git, enclosure.checkout, job);
+  await collectPrivateGitDir(site.git, sandboxRequest.checkout, job);
   await removePath(privateFolderOf(job));
   async function denials(): Promise<Denial[]> {
     const { stdout, stderr } = jobFiles(job);

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { endStrays, entriesIn, restoreStrays } from '#dist/adapters/jobs/roster.js';
+import { endOrphans, entriesIn, restoreStrays } from '#dist/adapters/jobs/process-list.js';
 import { identify, isAlive } from '#dist/adapters/system/process-identity.js';
 import { withFastClock } from '#support/fast-clock.js';
 import { eventually, HOLD, kill, useJobs } from '#support/jobs.js';
@@ -12,32 +12,32 @@ describe('a job that loses its runner or its folder', () => {
 
   async function started(script) {
     const job = createJob(`echo $$ > pid; ${script}`);
-    const roster = (job.spec.roster = job.path('roster'));
-    mkdirSync(roster);
+    const processList = (job.spec.processList = job.path('processList'));
+    mkdirSync(processList);
     await job.start();
-    await eventually(async () => (await entriesIn(roster)).size);
-    return { job, roster, command: await job.process('pid'), runner: await job.runner() };
+    await eventually(async () => (await entriesIn(processList)).size);
+    return { job, processList, command: await job.process('pid'), runner: await job.runner() };
   }
 
-  it('is taken over from a frozen runner, and leaves the roster at its end', async () => {
-    const { job, roster, command, runner } = await started(HOLD);
+  it('is taken over from a frozen runner, and leaves the processList at its end', async () => {
+    const { job, processList, command, runner } = await started(HOLD);
     process.kill(runner.pid, 'SIGSTOP');
     const ending = job.ending();
     await withFastClock(() => eventually(() => !isAlive(runner)));
     assert.ok(isAlive(command));
     job.release();
     assert.deepEqual(await ending, { type: 'exited', code: 0 });
-    await eventually(() => !readdirSync(roster).length);
+    await eventually(() => !readdirSync(processList).length);
   });
 
-  it('is found by the roster once its folder is gone, and then counts as killed', async () => {
-    const { job, roster, command } = await started('sleep 600');
+  it('is found by the processList once its folder is gone, and then counts as killed', async () => {
+    const { job, processList, command } = await started('sleep 600');
     await job.killRunner();
-    assert.deepEqual([await endStrays(roster), isAlive(command)], [false, true]);
+    assert.deepEqual([await endOrphans(processList), isAlive(command)], [false, true]);
     rmSync(job.folder, { recursive: true });
-    assert.deepEqual([await endStrays(roster), isAlive(command)], [true, false]);
-    await restoreStrays(roster);
-    assert.deepEqual(readdirSync(roster), []);
+    assert.deepEqual([await endOrphans(processList), isAlive(command)], [true, false]);
+    await restoreStrays(processList);
+    assert.deepEqual(readdirSync(processList), []);
     assert.deepEqual(await job.ending(), { type: 'killed' });
   });
 
@@ -54,12 +54,15 @@ describe('a job that loses its runner or its folder', () => {
   });
 
   it('costs no stranger its life, whose pid is in an old entry', async () => {
-    const roster = createJob('').spec.cwd;
+    const processList = createJob('').spec.cwd;
     const stranger = identify(spawn('sleep', ['600']).pid);
-    const entry = { process: { ...stranger, started: 'earlier' }, record: join(roster, 'gone') };
-    writeFileSync(join(roster, String(stranger.pid)), JSON.stringify(entry));
-    writeFileSync(join(roster, '1'), '{"proc');
-    assert.deepEqual([await endStrays(roster), isAlive(stranger)], [false, true]);
+    const entry = {
+      process: { ...stranger, started: 'earlier' },
+      record: join(processList, 'gone'),
+    };
+    writeFileSync(join(processList, String(stranger.pid)), JSON.stringify(entry));
+    writeFileSync(join(processList, '1'), '{"proc');
+    assert.deepEqual([await endOrphans(processList), isAlive(stranger)], [false, true]);
     await kill(stranger);
   });
 });

@@ -1,31 +1,31 @@
 import { copyFile, mkdir, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { taskBranch } from '../../domain/engine/names.js';
-import { sha256 } from '../../adapters/store/texts.js';
-import { createPrivateGitDir, type PrivateGitDir } from '../../adapters/private-git-dir/create.js';
 import { hasStarted, jobFiles, jobResult, type JobSpec } from '../../adapters/jobs/job.js';
+import { createPrivateGitDir, type PrivateGitDir } from '../../adapters/private-git-dir/create.js';
+import { homeRules } from '../../adapters/project/checkout-home.js';
 import { worktreeOf } from '../../adapters/project/claims.js';
 import type { Site } from '../../adapters/runs/step.js';
-import { listFolder } from '../../adapters/system/files.js';
-import { packagePath } from '../../adapters/system/places.js';
-import { learnedNeeds, type TrialAccess } from './base-needs.js';
 import { cacheVariables } from '../../adapters/sandbox/caches.js';
-import { homeRules } from '../../adapters/project/checkout-home.js';
-import { recordLinks } from './guarded-links.js';
 import { portsFor } from '../../adapters/sandbox/hosts.js';
 import { sandboxCommand } from '../../adapters/sandbox/isolation.js';
-import { commandsOf, policyFor } from './job-policy.js';
-import { networkFor, type Network } from '../../adapters/sandbox/network.js';
-import { privateFolders, type Policy } from '../../adapters/sandbox/policy.js';
-import type { ProviderNeeds } from './provider-needs.js';
-import { realPlace, rulesFor, type Rule } from '../../adapters/sandbox/rules.js';
+import { type Network, networkFor } from '../../adapters/sandbox/network.js';
+import { type Policy, privateFolders } from '../../adapters/sandbox/policy.js';
+import { realPlace, type Rule, rulesFor } from '../../adapters/sandbox/rules.js';
 import { leadingToStandIns, prepareStandIns } from '../../adapters/sandbox/stand-ins.js';
 import { settingsRules, unusedLogins } from '../../adapters/sandbox/tool-settings.js';
 import { hasMounts, tempFolders } from '../../adapters/sandbox/user-places.js';
+import { sha256 } from '../../adapters/store/texts.js';
+import { listFolder } from '../../adapters/system/files.js';
+import { packagePath } from '../../adapters/system/places.js';
+import { taskBranch } from '../../domain/engine/names.js';
+import { learnedNeeds, type TrialAccess } from './base-needs.js';
+import { recordLinks } from './guarded-links.js';
+import { commandsOf, policyFor } from './job-policy.js';
+import type { ProviderNeeds } from './provider-needs.js';
 
 // Turns a job into the same job in its sandbox.
 
-export interface Enclosure {
+export interface SandboxRequest {
   /** The program that makes the sandbox. */
   program: string;
   checkout: string;
@@ -41,7 +41,7 @@ export interface JobRequest {
   spec: JobSpec;
   env: Record<string, string>;
   /** Without one, the job runs with no sandbox. */
-  enclosure?: Enclosure;
+  sandboxRequest?: SandboxRequest;
 }
 
 export const privateFolderOf = (job: string): string =>
@@ -114,10 +114,18 @@ export async function enclose(
   site: Site,
   job: string,
   { spec, env }: JobRequest,
-  enclosure: Enclosure,
+  sandboxRequest: SandboxRequest,
 ): Promise<JobRequest & { policy: Policy }> {
   const { project, settings } = site;
-  const { program, checkout, writable = [], readable = [], provider, isSetUp, offer } = enclosure;
+  const {
+    program,
+    checkout,
+    writable = [],
+    readable = [],
+    provider,
+    isSetUp,
+    offer,
+  } = sandboxRequest;
   const { hasOverlays = false, hasLowPorts = false } = settings.isolation ?? {};
   const own = (name: string): string => join(privateFolderOf(job), name);
   const isNew = !(await hasStarted(job)) && !(await jobResult(job));

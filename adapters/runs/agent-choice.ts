@@ -10,37 +10,41 @@ import type { Settings } from '../records/settings.js';
 
 type Side = 'doer' | 'reviewer';
 
-export type Seat = AgentChoice & { vendor: string };
+export type ChosenAgent = AgentChoice & { vendor: string };
 
-const seatsOf = ({ config }: Settings, choices: AgentChoice[]): Seat[] =>
+const candidatesOf = ({ config }: Settings, choices: AgentChoice[]): ChosenAgent[] =>
   choices.map((choice) => ({
     ...choice,
     vendor: vendorOf(providerNamed(choice.provider, config.providers).vendor, choice.model),
   }));
 
 /** The installed agents that may fill this side of the pair, in order, and the key that lists them. */
-function listFor(settings: Settings, pair: RolePair, side: Side): { seats: Seat[]; key: string } {
+function listFor(
+  settings: Settings,
+  pair: RolePair,
+  side: Side,
+): { candidates: ChosenAgent[]; key: string } {
   const { installed } = settings.agents ?? {};
   const [role, own] =
     Object.entries(installed?.roles ?? {}).find(([name]) => name === pair[side].name) ?? [];
   const usual = settings.config.agents[side] ? `agents.${side}` : 'the default';
   return {
-    seats: seatsOf(settings, own ?? installed?.[side] ?? []),
+    candidates: candidatesOf(settings, own ?? installed?.[side] ?? []),
     key: role ? `agents.roles.${role}` : usual,
   };
 }
 
-const lacksDiversity = (pair: RolePair, seats: Seat[]): LizaError =>
+const lacksDiversity = (pair: RolePair, candidates: ChosenAgent[]): LizaError =>
   providerError(
     `The role pair ${pair.name} has provider-diversity: required, and its reviewers ` +
-      `(${[...new Set(seats.map(({ vendor }) => vendor))].join(', ')}) cannot meet that. One must be ` +
+      `(${[...new Set(candidates.map(({ vendor }) => vendor))].join(', ')}) cannot meet that. One must be ` +
       "from another vendor than the doer's, and a quorum from two. List another under " +
       'agents.reviewer in .liza/config.yaml, or make the policy preferred.',
   );
 
 export function assertPolicyCanBeMet(settings: Settings, pair: RolePair): void {
-  const [doer] = listFor(settings, pair, 'doer').seats;
-  const reviewers = listFor(settings, pair, 'reviewer').seats;
+  const [doer] = listFor(settings, pair, 'doer').candidates;
+  const reviewers = listFor(settings, pair, 'reviewer').candidates;
   if (doer && !canMeetPolicy(pair, doer.vendor, reviewers)) throw lacksDiversity(pair, reviewers);
 }
 
@@ -55,12 +59,12 @@ export interface ChoiceContext {
  * An extra slot's agent, else the routing rule's, else the role's own; of these, the first that is not
  * parked and that the review policy allows. If all are parked, the parking that ends first.
  */
-export function chooseSeat(
+export function chooseAgentFor(
   settings: Settings,
   task: Assignment,
   side: Side,
   { extraSlot, left, parked }: ChoiceContext,
-): { seat: Seat; reason: string } | { wait: Parking } {
+): { agent: ChosenAgent; reason: string } | { wait: Parking } {
   const { pair, size, iteration, agenda } = task;
   const occasion = {
     role: pair[side].name,
@@ -71,27 +75,30 @@ export function chooseSeat(
   };
   const routed = route(settings.agents?.routing ?? [], occasion);
   const usual = listFor(settings, pair, side);
-  if (!usual.seats.length) throw providerError('No agents have been chosen yet. Run liza run.');
+  if (!usual.candidates.length)
+    throw providerError('No agents have been chosen yet. Run liza run.');
   const lists = [
-    { seats: seatsOf(settings, extraSlot ? [extraSlot] : []), key: 'liza agent' },
-    { seats: seatsOf(settings, routed?.use ?? []), key: routed?.reason ?? '' },
+    { candidates: candidatesOf(settings, extraSlot ? [extraSlot] : []), key: 'liza agent' },
+    { candidates: candidatesOf(settings, routed?.use ?? []), key: routed?.reason ?? '' },
     usual,
   ];
-  const pick = (seats: Seat[]): Seat | undefined =>
-    side === 'doer' ? seats[0] : nextReviewer(seats, panelOf(task), pair.policy[task.impact]);
+  const pick = (candidates: ChosenAgent[]): ChosenAgent | undefined =>
+    side === 'doer'
+      ? candidates[0]
+      : nextReviewer(candidates, panelOf(task), pair.policy[task.impact]);
 
   const passedOver = new Set<string>();
-  for (const { seats, key } of lists) {
-    const wanted = pick(seats);
+  for (const { candidates, key } of lists) {
+    const wanted = pick(candidates);
     if (wanted && parked.has(wanted.provider)) passedOver.add(wanted.provider);
-    const seat = pick(seats.filter(({ provider }) => !parked.has(provider)));
+    const agent = pick(candidates.filter(({ provider }) => !parked.has(provider)));
     const fallback = passedOver.size ? `, since ${[...passedOver].join(' and ')} must wait` : '';
-    if (seat) return { seat, reason: key + fallback };
+    if (agent) return { agent, reason: key + fallback };
   }
   const [wait] = lists
-    .flatMap(({ seats }) => seats)
+    .flatMap(({ candidates }) => candidates)
     .flatMap(({ provider }) => (passedOver.size && parked.get(provider)) || [])
     .sort((a, b) => a.until.localeCompare(b.until));
   if (wait) return { wait };
-  throw lacksDiversity(pair, usual.seats);
+  throw lacksDiversity(pair, usual.candidates);
 }

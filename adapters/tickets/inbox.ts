@@ -1,16 +1,16 @@
 import type { TicketRecord } from '../../domain/tickets/intake.js';
 import type { TrackerSettings } from '../../domain/tickets/settings.js';
 import type { Ticket } from '../../domain/tickets/ticket.js';
+import type { Settings } from '../records/settings.js';
 import type { Ledger } from '../store/ledger.js';
 import { sha256 } from '../store/texts.js';
-import type { Settings } from '../records/settings.js';
 import type { Tracker } from '../trackers/tracker.js';
 
 const sourceOf = ({ kind, url, scope, project }: TrackerSettings): string =>
   [kind, url, scope, project].join(' ');
 
 /** A tracker, and what Liza has done about each of its tickets. */
-export class Desk {
+export class TicketInbox {
   readonly records: Map<string, TicketRecord>;
   readonly source: string;
 

@@ -3,7 +3,7 @@ import { listSome } from '../engine/text.js';
 import { splitRef } from '../spec-ref.js';
 import type * as Sections from '../spec-section.js';
 
-export interface TaskBrief {
+export interface TaskDigest {
   id: string;
   status: string;
   role_pair: string;
@@ -16,9 +16,9 @@ export interface TaskBrief {
 }
 
 /** The board as a run finds it in `$LIZA_BOARD`. */
-export interface BoardBrief {
+export interface BoardDigest {
   goal?: { id: string; description: string; spec_ref: string };
-  tasks: TaskBrief[];
+  tasks: TaskDigest[];
   /** By role pair, the pairs that come after it. */
   role_pairs: Record<string, string[]>;
   default_role_pair?: string;
@@ -30,7 +30,7 @@ export interface BoardBrief {
 export interface Lookups {
   /** The parser is slow to load, and few requests need it. */
   markdown(): typeof Sections;
-  board(): BoardBrief;
+  board(): BoardDigest;
   /** A file's text in the run's checkout. Empty for a folder, or a file too large to be a spec. */
   file(path: string): string | undefined;
 }
@@ -58,9 +58,9 @@ export function assertDocument(ref: string, name: string, lookups: Lookups, know
 /** Work cannot wait for a later stage of the pipeline, or for a task that will never merge. */
 export function assertMayWait(
   pair: string | undefined,
-  task: TaskBrief,
+  task: TaskDigest,
   name: string,
-  board: BoardBrief,
+  board: BoardDigest,
 ): void {
   if (task.state === 'lost')
     throw invalid(`${name} names ${task.id}, which is ${task.status}. Leave it out.`);
