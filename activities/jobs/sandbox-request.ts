@@ -110,7 +110,7 @@ async function signsOfTools({ git, settings }: Site): Promise<string> {
 }
 
 /** For a job that has started, only the policy is of use. */
-export async function enclose(
+export async function inSandbox(
   site: Site,
   job: string,
   { spec, env }: JobRequest,

@@ -4,7 +4,7 @@ import { tellStory } from './story.js';
 const EVENT_LIMIT_BYTES = 20_000;
 
 describe('histories', () => {
-  it('hold references to long text, and continue as new under load with nothing lost [long]', () =>
+  it('hold references to long text, and continue as new under load with nothing lost', () =>
     tellStory(async (world, runs) => {
       const events = runs.flatMap(({ history }) => history.events);
       const sizes = events.map((event) => event.constructor.encode(event).finish().length);

@@ -24,7 +24,7 @@ describe('saved histories', () => {
   it('of this engine version replay on this build', async () => {
     const { engine, runs } = await savedSet();
     assert.equal(engine, ENGINE_VERSION);
-    assert.equal(new Set(runs.map(({ type }) => type)).size, 6);
+    assert.equal(new Set(runs.map(({ type }) => type)).size, 7);
     assert.deepEqual(await failuresOf(await builtCode(), runs), []);
   });
 

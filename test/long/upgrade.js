@@ -41,7 +41,7 @@ describe('a project that 0.3.0 began', () => {
       '.liza/pipeline.yaml': await builtInPipeline('full'),
     };
     await crashScenario({ ...SCRIPTS, files }, async (world) => {
-      const { ok, expect, marked, mark, statuses, file, repo, env } = world;
+      const { ok, marked, mark, statuses, file, repo, env } = world;
       async function before(status, ...args) {
         const options = {
           cwd: repo.root,
@@ -82,9 +82,7 @@ describe('a project that 0.3.0 began', () => {
       assert.equal((await ok('status')).sprint.status, 'CHECKPOINT');
       await mark('go');
       await ok('resume');
-      // The plan still waits for a person.
-      await expect(3, 'run');
-      await ok('resume');
+      
       assert.equal((await ok('run')).goal.status, 'COMPLETED');
 
       await assertUnharmed(world, 'works');

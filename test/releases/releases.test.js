@@ -5,7 +5,7 @@ import { droppedFrom, surfaceNow } from './surface.js';
 
 for (const release of releases()) {
   describe(`release ${release}`, () => {
-    it('has all its commands, flags, keys, exports and messages still', () => {
+    it('has all its commands, flags, keys and exports still', () => {
       const [pinned, now] = [pinsOf(release, 'surface.json'), surfaceNow()];
       assert.deepEqual(droppedFrom(pinned, now), []);
       const broken = {

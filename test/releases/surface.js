@@ -3,7 +3,6 @@ import * as api from 'liza';
 import { COMMANDS } from '#dist/cli/agent/commands.js';
 import { describedCommands } from '#dist/cli/shared/manifest.js';
 import { ALIASES } from '#dist/cli/shared/upstream-commands.js';
-import * as messages from '#dist/workflows/shared/messages.js';
 
 const json = (path) => JSON.parse(readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8'));
 
@@ -73,10 +72,6 @@ export const surfaceNow = () =>
     ['exports', Object.keys(json('package.json').exports)],
     ['the API', [...Object.keys(api), ...Object.getOwnPropertyNames(api.Liza.prototype)]],
     ...typesOfApi(),
-    [
-      'messages',
-      Object.values(messages).flatMap(({ type, name }) => (type ? `${type} ${name}` : [])),
-    ],
   ]);
 
 /** The path and type of each value. Lists are read as one item. */

@@ -53,7 +53,7 @@ describeSandboxed('the paid runs of commands', () => {
       });
       await client.workflow.getHandle(workflowId).terminate();
       await client.connection.close();
-      assert.match((await command).stderr, /The test was stopped/);
+      assert.match((await command).stderr, /Its run ended as stopped/);
       assert.ok(!world.isAlive(agent));
       assert.deepEqual([(await world.account()).reserved, world.runs().length], [0, 1]);
     }));

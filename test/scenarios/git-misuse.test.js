@@ -10,7 +10,7 @@ again() { [ $LIZA_ITERATION -gt 1 ]; }
 `;
 
 describe('agents that misuse git, with no sandbox', () => {
-  it('lands the files that were really submitted, whatever was done in the worktree [long]', () => {
+  it('lands the files that were really submitted, whatever was done in the worktree', () => {
     const doers = {
       lender: 'keep draft; mark lent; wait_for refused; work final',
       borrower: `if again; then mark refused; git reset -q --hard "$(git merge-base HEAD integration)"

@@ -66,7 +66,7 @@ describe('the core loop', () => {
       assert.deepEqual(await processes(), [], 'reading starts nothing');
     }));
 
-  it('has max_agents agents alive at once, and never more [long]', () =>
+  it('has max_agents agents alive at once, and never more', () =>
     scenario(
       {
         config: { max_agents: 4 },
@@ -84,7 +84,7 @@ describe('the core loop', () => {
       },
     ));
 
-  it('starts tasks by priority, and each only once its dependencies have merged [long]', () =>
+  it('starts tasks by priority, and each only once its dependencies have merged', () =>
     scenario(
       { config: { max_agents: 1 }, doer: `ls > "$MARKS/saw-$LIZA_TASK"; ${WRITE_AND_SUBMIT}` },
       async ({ add, ok, runs, repo }) => {

@@ -104,7 +104,7 @@ describe('the merge queue', () => {
       },
     ));
 
-  it('blames no task for a base that turns red, and lets only the fix run [long]', () =>
+  it('blames no task for a base that turns red, and lets only the fix run', () =>
     scenario(
       {
         config: { checks: counted('first_time started || test -e fix.txt') },

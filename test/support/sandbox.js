@@ -49,7 +49,7 @@ export function useSandbox() {
     await ensureWorktree(git, { ...tree, commit: 'main' });
     let jobs = 0;
 
-    async function run(script, { sandbox = {}, env, provider, signal } = {}) {
+    async function run(script, { sandbox = {}, env, provider, signal, wrap = (it) => it } = {}) {
       const written = JSON.stringify({ sandbox: { mode: 'required', ...sandbox } });
       const config = parseConfig(written, 'config');
       const isolation = await chooseIsolation(config);
@@ -66,7 +66,7 @@ export function useSandbox() {
       const { ending, denials } = await runSandboxed(site, job, {
         spec: { ...spec, command: ['sh', '-c', script] },
         env: { HOME: home.root, PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, ...env },
-        sandboxRequest: { program, checkout: path, provider },
+        sandboxRequest: { program: await wrap(program), checkout: path, provider },
       });
       const output = (await readText(jobFiles(job).stdout))?.trim();
       return { ending, output, denials: await denials() };

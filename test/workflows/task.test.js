@@ -39,7 +39,7 @@ describe("a task's workflow", () => {
     const working = latch();
     const standIns = () => ({
       claimTask: async () => {
-        await working.opened;
+        await working;
         throw fault('No room');
       },
     });

@@ -49,8 +49,8 @@ export async function pipelineWorkflow(input: PipelineInput): Promise<never> {
       (it) => it.surveyBoard({ control, isRunning, requestId }),
       'mayFail',
     );
-    control = (survey.control ?? control) as PipelineControl;
-    return [new Decision(control, survey.facts), survey];
+    control = survey.control ?? control;
+return [new Decision(control as PipelineControl, survey.facts), survey];
   }
 
   // Not a local activity: the decision must be in the history before it makes any task.

@@ -49,13 +49,16 @@ export function commands({ pairs, finished }) {
       ([a, b, c]) => (b - a) / (c - b),
     );
     const [many, few] = [await boardOf(world, finished), await boardOf(world, 10)];
+    const live = await againstNode('status');
+    await world.ok('down');
     return [
+      row('`liza status` on a live worker, against `node -e 0`', live, { unit: 'x', most: 10 }),
       row('`liza --version`, against `node -e 0`', await againstNode('--version'), {
         unit: 'x',
         most: 2,
       }),
       row("An agent's command, against `node -e 0`", agents, { unit: 'x', most: 2 }),
-      row('`liza status`, against `node -e 0`', await againstNode('status'), {
+      row('`liza status` with no worker, against `node -e 0`', await againstNode('status'), {
         unit: 'x',
         most: 5,
       }),

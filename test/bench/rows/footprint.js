@@ -13,7 +13,7 @@ export const idle = ({ idleSeconds }) =>
     const note = `Worker ${worker.toFixed(0)} MB, server ${server.toFixed(0)} MB, resident`;
     return [
       row('Idle worker and server: memory', [worker + server], { unit: ' MB', most: 400, note }),
-      row('Idle worker and server: a core', [load], { unit: '%', most: 2 }),
+      row('Idle worker and server: a core', [load], { unit: '%', most: 1 }),
     ];
   });
 

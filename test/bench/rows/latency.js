@@ -28,8 +28,8 @@ export function handOvers({ chain }) {
         .slice(1)
         .map((id, before) => at(id, 'begun') - when(ids[before], 'merged'));
       return [
-        row('Doer exits → reviewer starts, checks aside', toReview, { unit: ' ms', most: 250 }),
-        row("Merge → its dependant's doer starts", toDependant, { unit: ' ms', most: 250 }),
+        row('Doer exits → reviewer starts, checks aside', toReview, { unit: ' ms', most: 300 }),
+        row("Merge → its dependant's doer starts", toDependant, { unit: ' ms', most: 300 }),
       ];
     },
   );

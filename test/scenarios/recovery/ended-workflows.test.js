@@ -20,7 +20,7 @@ async function loseDatabase({ reboot, lizaHome }) {
 }
 
 describe('workflows that are ended from outside', () => {
-  it('block a task with its work kept, and cost the queue and the project nothing [long]', () =>
+  it('block a task with its work kept, and cost the queue and the project nothing', () =>
     crashScenario({ doer: WAITING_DOER }, async (world) => {
       const { add, ok, expect, liza, marked, mark, reaches, isAlive, file } = world;
       await add('terminate', 'cancel', 'spared');

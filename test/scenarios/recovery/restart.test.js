@@ -45,7 +45,7 @@ describe('recovery by restart', () => {
       assert.doesNotMatch(JSON.stringify((await task('b')).history), /run_(failed|killed)/);
     }));
 
-  it('starts a detached worker, supervisor and server again, and goes on after a reboot [long]', () =>
+  it('starts a detached worker, supervisor and server again, and goes on after a reboot', () =>
     crashScenario({ doer: WAITING_DOER }, async (world) => {
       const { add, ok, marked, mark, kill, parts, reboot, file } = world;
       await add('a', { id: 'b', depends: ['a'] });
@@ -68,7 +68,7 @@ describe('recovery by restart', () => {
       assert.match(file('.liza/alerts.log'), /DEAD AGENT PROCESS: b/);
     }));
 
-  it('counts rejections and failures across a reboot [long]', () =>
+  it('counts rejections and failures across a reboot', () =>
     crashScenario(
       {
         config: { max_review_cycles: 2, max_failed_runs: 2 },
