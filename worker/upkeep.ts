@@ -24,7 +24,7 @@ export interface UpkeepOptions extends WorkerOptions {
 }
 
 const BUSY_LOOK_MS = 250;
-const IDLE_LOOK_MS = 1000;
+const IDLE_LOOK_MS = 3000;
 const DEFAULT_IDLE_SECONDS = 30 * 60;
 
 /** Keeps the server and the supervisor alive and the machine awake, until the worker should end. */

@@ -176,8 +176,10 @@ export class Git {
     return this.commitOf(`refs/heads/${branch}`);
   }
 
-  treeOf(commit: string): Promise<string> {
-    return this.run(['rev-parse', '--verify', `${commit}^{tree}`]);
+  async treeOf(commit: string): Promise<string> {
+    const args = ['rev-parse', '--verify', `${commit}^{tree}`];
+    // A commit has the same tree in every worktree.
+    return knownAnswers?.get(this.origin, args) ?? this.run(args);
   }
 
   async currentBranch(): Promise<string | undefined> {

@@ -1,10 +1,11 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { cp, mkdir, realpath, rename, writeFile } from 'node:fs/promises';
+import { realpathSync } from 'node:fs';
+import { cp, mkdir, rename, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { gitError, LizaError } from '../../domain/engine/errors.js';
 import { decodeJson } from '../../domain/json.js';
 import { restore, textAt } from '../records/copies.js';
-import { listFolder, readText, writeJson, writeText } from '../system/files.js';
+import { listFolder, readText, soon, writeJson, writeText } from '../system/files.js';
 import { entryAt, removePath } from '../system/paths.js';
 import { withLock } from '../system/process-lock.js';
 import type { Git } from './git.js';
@@ -38,7 +39,9 @@ interface Marker {
 const BEING_REGISTERED = 'Liza is registering this worktree';
 
 async function resolveLinks(path: string): Promise<string> {
-  return realpath(path).catch(async () => join(await resolveLinks(dirname(path)), basename(path)));
+  return soon(() => realpathSync.native(path)).catch(async () =>
+    join(await resolveLinks(dirname(path)), basename(path)),
+  );
 }
 
 export async function withSite<T>(

@@ -29,7 +29,7 @@ export async function unlessMissing<T>(reading: Promise<T>): Promise<T | undefin
 
 // These files are small, and a trip through Node's thread pool costs several times the call itself.
 // The event loop still gets a turn, or a caller that polls would starve it.
-const soon = <T>(call: () => T): Promise<T> => setImmediate().then(call);
+export const soon = <T>(call: () => T): Promise<T> => setImmediate().then(call);
 
 function readWhole(path: string): string | undefined {
   // Many are missing, and an error costs more than a look.

@@ -1,7 +1,8 @@
-import type { Stats } from 'node:fs';
-import { chmod, lstat, readdir, rm } from 'node:fs/promises';
+import { lstatSync, type Stats } from 'node:fs';
+import { chmod, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { hasCode } from '../../domain/engine/errors.js';
+import { soon, unlessMissing } from './files.js';
 
 /** The path in a line of `ls-files --stage` or `ls-tree`. */
 export const pathOfEntry = (entry: string): string => entry.slice(entry.indexOf('\t') + 1);
@@ -20,14 +21,8 @@ export function namePaths(paths: readonly string[]): string {
 }
 
 /** What is at `path` itself: a symbolic link is not followed. */
-export async function entryAt(path: string): Promise<Stats | undefined> {
-  try {
-    return await lstat(path);
-  } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined;
-    throw error;
-  }
-}
+export const entryAt = (path: string): Promise<Stats | undefined> =>
+  unlessMissing(soon(() => lstatSync(path, { throwIfNoEntry: false })));
 
 export async function makeFoldersWritable(folder: string): Promise<void> {
   const stats = await entryAt(folder);
