@@ -11,7 +11,7 @@ import type { ProjectRecord } from '../../domain/engine/project/project.js';
 import type { Task } from '../../domain/engine/task/task.js';
 import { under, type PipelineState } from '../../domain/pipeline/state.js';
 import { currentEndpoint, type Endpoint } from '../../worker/server/endpoint.js';
-import { SignedClient } from '../../worker/signing/signed-client.js';
+import type { SignedClient } from '../../worker/signing/signed-client.js';
 
 // Past this the worker is stuck or replaying, and what it last stored is the best there is.
 const PATIENCE_MS = 3000;
