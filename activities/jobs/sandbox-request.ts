@@ -49,7 +49,7 @@ export const privateFolderOf = (job: string): string =>
 export const refusalsOf = (job: string): string => join(job, 'refused-hosts');
 export const discoveriesOf = (job: string): string => join(job, 'reached-hosts');
 
-const START_RELAY = `port=$(NODE_OPTIONS= "$1" "$2" "$3" $4 </dev/null 4>&- &); shift 4
+const START_RELAY = `port=$(NODE_OPTIONS= NODE_EXTRA_CA_CERTS= "$1" "$2" "$3" $4 </dev/null 4>&- &); shift 4
 [ "$port" ] || { echo 'liza-relay: it did not start' >&2; exit 1; }`;
 // The job's own servers are on the sandbox's loopback, which the proxy outside cannot reach.
 const NAME_PROXY = `proxy=http://127.0.0.1:$port

@@ -1,6 +1,7 @@
 import { gitError, messageOf } from '../../domain/engine/errors.js';
 import { pathOfEntry } from '../system/paths.js';
 import type { Git } from './git.js';
+import { type UsersConfig, usersConfig } from './users-config.js';
 
 interface NewCommit {
   tree: string;
@@ -20,22 +21,41 @@ const AS_LIZA = {
   GIT_COMMITTER_EMAIL: 'liza@localhost',
 };
 
-/** Variables that let a process commit where the user has set no identity. No config is written. */
-export async function identityFallback(git: Git): Promise<Record<string, string>> {
-  const known = await Promise.all(
-    ['AUTHOR', 'COMMITTER'].map((who) => git.lookUp(['var', `GIT_${who}_IDENT`])),
-  );
-  return known.every(Boolean) ? {} : { ...AS_LIZA };
+interface Committer {
+  hasIdentity: boolean;
+  signs: boolean;
 }
+
+const committers = new WeakMap<UsersConfig, Committer>();
+
+/** Git is asked again once its config has changed, or every time if that depends on the checkout. */
+async function committerOf(git: Git): Promise<Committer> {
+  const config = await usersConfig(git.at(git.origin));
+  const varies = config.entries.some(({ key }) =>
+    /^(includeif\.|extensions\.worktreeconfig)/.test(key),
+  );
+  const known = !varies && committers.get(config);
+  if (known) return known;
+  const [author, committer, signing] = await Promise.all([
+    git.lookUp(['var', 'GIT_AUTHOR_IDENT']),
+    git.lookUp(['var', 'GIT_COMMITTER_IDENT']),
+    git.lookUp(['config', '--type=bool', 'commit.gpgsign']),
+  ]);
+  const found = { hasIdentity: Boolean(author && committer), signs: signing === 'true' };
+  committers.set(config, found);
+  return found;
+}
+
+/** Variables that let a process commit where the user has set no identity. No config is written. */
+export const identityFallback = async (git: Git): Promise<Record<string, string>> =>
+  (await committerOf(git)).hasIdentity ? {} : { ...AS_LIZA };
 
 /** Writes a commit object and moves no ref. */
 export async function createCommit(git: Git, commit: NewCommit): Promise<string> {
-  const [env, signing] = await Promise.all([
-    identityFallback(git),
-    commit.unsigned ? undefined : git.lookUp(['config', '--type=bool', 'commit.gpgsign']),
-  ]);
+  const { hasIdentity, signs } = await committerOf(git);
+  const env = hasIdentity ? {} : AS_LIZA;
   const { author } = commit;
-  const signed = signing === 'true';
+  const signed = signs && !commit.unsigned;
   const parents = commit.parents.flatMap((parent) => ['-p', parent]);
   try {
     // The config may name a signer by a relative path, which an agent's tree must not answer.

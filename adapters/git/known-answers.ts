@@ -4,7 +4,7 @@ const HASH = '[\\da-f]{40,64}';
 const LASTING = new RegExp(
   `^(${[
     `rev-parse --verify ${HASH}\\^\\{tree\\}`,
-    `merge-base --is-ancestor ${HASH} ${HASH}`,
+    `merge-base( --is-ancestor)? ${HASH} ${HASH}`,
     `ls-tree( -[\\w-]+)* ${HASH}`,
     `diff-tree -r -z --name-only --no-renames ${HASH} ${HASH}`,
     // The worker ends if its repository is moved.

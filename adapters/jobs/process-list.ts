@@ -7,7 +7,7 @@ import { lockHolder } from '../system/process-lock.js';
 import { isLaunchOf, type LaunchRecord, pathOf } from './job-record.js';
 import { endTree } from './process-tree.js';
 
-// Each process of Liza's is on record in LIZA_HOME. The processList is a second list, in the
+// Each process of Liza's is on record in LIZA_HOME. This is a second list, in the
 // repository, so that those whose record was deleted can still be found and ended.
 
 export type ListedProcess =

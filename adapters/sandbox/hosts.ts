@@ -1,4 +1,4 @@
-import { BlockList, isIPv6 } from 'node:net';
+import { BlockList } from 'node:net';
 
 export interface Address {
   host: string;
@@ -38,6 +38,9 @@ export const hostsIn = (text: string): string[] =>
     .filter((url) => URL.canParse(url))
     .map((url) => new URL(url).host);
 
+// Not by isIPv6, whose pattern takes longer to compile than a job's gateway to start.
+const familyOf = (address: string): 'ipv4' | 'ipv6' => (address.includes(':') ? 'ipv6' : 'ipv4');
+
 const PRIVATE = new BlockList();
 for (const range of [
   ...['0.0.0.0/8', '10.0.0.0/8', '100.64.0.0/10', '127.0.0.0/8', '169.254.0.0/16'],
@@ -45,13 +48,12 @@ for (const range of [
   ...['::/96', 'fc00::/7', 'fe80::/9', 'ff00::/8'],
 ]) {
   const [start = '', bits] = range.split('/');
-  PRIVATE.addSubnet(start, Number(bits), isIPv6(start) ? 'ipv6' : 'ipv4');
+  PRIVATE.addSubnet(start, Number(bits), familyOf(start));
 }
 
 /** Whether an IP address is of this machine, a local network or a cloud's metadata service. */
 export const isPrivate = (address: string, own: string[]): boolean =>
-  own.includes(address.replace(/^::ffff:/, '')) ||
-  PRIVATE.check(address, isIPv6(address) ? 'ipv6' : 'ipv4');
+  own.includes(address.replace(/^::ffff:/, '')) || PRIVATE.check(address, familyOf(address));
 
 export const networkLine = (entry: string): string =>
   `sandbox: { allow: { hosts: [${JSON.stringify(entry)}] } }`;

@@ -1,10 +1,10 @@
-import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import type { Readable } from 'node:stream';
 import { shellWord } from '../../domain/engine/text.js';
-import { endGroup, OUTPUT_LIMIT_BYTES, type Captured } from './capture.js';
+import { type Captured, endGroup, OUTPUT_LIMIT_BYTES } from './capture.js';
 
-const MOST_IDLE = 4;
+const MOST_IDLE = 8;
 const NOT_FOUND = 127;
 // A shell reports a signal, of which there are 64, as 128 plus its number. Git itself exits with
 // 129 for a wrong usage, and with 255 for many errors.
