@@ -1,16 +1,16 @@
-import type { ClosingRequest } from '../../domain/requests/agent-request.js';
+import type { JobEnding, Runaway } from '../../adapters/jobs/job-record.js';
+import type { Project } from '../../adapters/project/project.js';
+import { runLimitMet } from '../../adapters/runs/bill.js';
+import { providerOf, type RunPlan } from '../../adapters/runs/run-plan.js';
+import type { RunSummary } from '../../adapters/runs/transcript.js';
+import { storeText } from '../../adapters/store/texts.js';
 import { amountOf, type Budget } from '../../domain/engine/budget/budget.js';
 import type { Measure } from '../../domain/engine/budget/spend.js';
 import { handoffText } from '../../domain/engine/task/handoff.js';
 import type { RunOutcome, RunRecord } from '../../domain/engine/task/run.js';
-import { headline } from '../../domain/engine/text.js';
 import { verdictText } from '../../domain/engine/task/verdict-rules.js';
-import { storeText } from '../../adapters/store/texts.js';
-import type { Project } from '../../adapters/project/project.js';
-import type { JobEnding, Runaway } from '../../adapters/jobs/job-record.js';
-import { runLimitMet } from '../../adapters/runs/bill.js';
-import { providerOf, type RunPlan } from '../../adapters/runs/run-plan.js';
-import type { RunSummary } from '../../adapters/runs/transcript.js';
+import { headline } from '../../domain/engine/text.js';
+import type { ClosingRequest } from '../../domain/requests/agent-request.js';
 
 export interface RunEvidence {
   ending: JobEnding;
@@ -101,7 +101,7 @@ function withoutClosing(evidence: RunEvidence): RunOutcome {
       case 'rate_limit':
       case 'server':
       case 'network':
-        return { type: 'unavailable', reason, isParked: true };
+        return { type: 'unavailable', reason };
       case 'unknown_session':
         return { type: 'forgotten' };
       case 'budget':

@@ -1,23 +1,20 @@
 import { capsOf } from '../budget/budget.js';
-import { higherImpact } from './review-policy.js';
 import { count } from '../text.js';
-import { numbersTo } from './verdict-rules.js';
 import { withinPatience } from './after-pull.js';
 import { afterApproval, afterRejection } from './after-verdict.js';
 import type { Moment } from './events.js';
 import { afterFork } from './fork.js';
 import { handoffsLeft } from './handoff.js';
 import { block, conclude, log, refuse, sendBack, tell } from './moves.js';
+import { higherImpact } from './review-policy.js';
 import { runRecordOf, type RunReport } from './run.js';
 import { NO_STREAKS, type Note, type Nudge, type Phase, type Task } from './task.js';
+import { numbersTo } from './verdict-rules.js';
 
 type RunPhase = Extract<Phase, { name: 'executing' | 'reviewing' }>;
 
 // A kill is no fault of the agent's, but one that the agent brings on itself must not loop.
 const MAX_KILLS_IN_A_ROW = 6;
-const FIRST_WAIT_MS = 5_000;
-const LONGEST_WAIT_MS = 15 * 60_000;
-
 const OVERFLOW_NOTE =
   'Its context overflowed, so it left no notes. `liza recall` shows what it did.';
 
@@ -121,24 +118,9 @@ export function afterRun(before: Task, report: RunReport, now: Moment): Task {
       const handed = log(closed, { ...entry, event: 'handoff_initiated', reason: outcome.reason });
       return afterHandoff(handed, { kind: 'handoff', text: OVERFLOW_NOTE }, now);
     }
-    case 'unavailable': {
+    case 'unavailable':
       // The next run goes to another provider, or is deferred.
-      if (outcome.isParked)
-        return log(again('interrupted'), {
-          ...entry,
-          event: 'run_refused',
-          reason: outcome.reason,
-        });
-      // Only histories from before providers were parked come here, and they must still replay.
-      const { unavailable } = task.streaks;
-      const wait = Math.min(FIRST_WAIT_MS * 2 ** unavailable, LONGEST_WAIT_MS);
-      const at = new Date(Date.parse(now.time) + wait).toISOString();
-      const next = again('interrupted', { ...task.streaks, unavailable: unavailable + 1 });
-      return log(
-        { ...next, retry: { at, reason: outcome.reason } },
-        { ...entry, event: 'provider_unavailable', reason: outcome.reason },
-      );
-    }
+      return log(again('interrupted'), { ...entry, event: 'run_refused', reason: outcome.reason });
     case 'unusable':
       return block(task, outcome.reason, now);
   }

@@ -1,8 +1,8 @@
 import type { Impact } from '../../requests/agent-request.js';
-import type { Spend } from '../budget/spend.js';
 import type { FailureKind } from '../../scheduling/provider-failure.js';
-import type { Text } from '../text.js';
+import type { Spend } from '../budget/spend.js';
 import type { Usage } from '../budget/usage.js';
+import type { Text } from '../text.js';
 
 export interface Conversation {
   provider: string;
@@ -36,7 +36,7 @@ export type RunOutcome =
   | { type: 'stopped' }
   | { type: 'killed' }
   /** The provider could not be reached, or asked for a wait. Time alone may mend it. */
-  | { type: 'unavailable'; reason: string; isParked?: true }
+  | { type: 'unavailable'; reason: string }
   | { type: 'logged-out'; reason: string }
   /** Its conversation outgrew the model's context. */
   | { type: 'overflowed'; reason: string }

@@ -1,18 +1,18 @@
-import type { Allowance, Spend } from '../budget/spend.js';
-import { sumUsage, type Usage } from '../budget/usage.js';
-import type { DocumentRefs } from '../../requests/subtask.js';
-import type { Stay } from './stay.js';
 import type { Delivery, TaskPull } from '../../pulls/delivery.js';
 import type { Impact } from '../../requests/agent-request.js';
+import type { DocumentRefs } from '../../requests/subtask.js';
 import type { Clearance, Concern } from '../../review/gates.js';
-import type { Panel } from './review-policy.js';
 import type { Receipt } from '../../review/receipt.js';
+import type { TaskDraft } from '../../tasks/draft.js';
+import type { Allowance, Spend } from '../budget/spend.js';
+import { sumUsage, type Usage } from '../budget/usage.js';
 import type { RolePair } from '../role-pair.js';
 import type { Text } from '../text.js';
-import type { TaskDraft } from '../../tasks/draft.js';
-import type { Matter, AgentReport } from './orchestration.js';
 import type { Fork } from './fork.js';
+import type { AgentReport, Matter } from './orchestration.js';
+import type { Panel } from './review-policy.js';
 import type { Conversation, RunRecord } from './run.js';
+import type { Stay } from './stay.js';
 import type { StepAddress } from './step.js';
 
 /** Why a run continues an earlier one that ended without its closing command. */
@@ -161,8 +161,8 @@ export interface Task extends NewTask {
   forgivenIterations: number;
   reviewCycles: number;
   reviewCyclesTotal: number;
-  /** Runs in a row that failed, were killed, or found the provider out of reach. */
-  streaks: { failed: number; killed: number; unavailable: number };
+  /** Runs in a row that failed, or were killed. */
+  streaks: { failed: number; killed: number };
   retry?: { at: string; reason: string };
   worktree: 'none' | 'in-use' | 'to-retire';
   /** Why the worktree of a finished task is still there. */
@@ -214,7 +214,7 @@ export interface Task extends NewTask {
 /** What a step's activity is given: the task without its past. */
 export type Assignment = Omit<Task, 'runs' | 'history'>;
 
-export const NO_STREAKS: Task['streaks'] = { failed: 0, killed: 0, unavailable: 0 };
+export const NO_STREAKS: Task['streaks'] = { failed: 0, killed: 0 };
 
 /** Whenever a task goes back to its doer, all that let its last commit through is void. */
 export const UNJUDGED = {

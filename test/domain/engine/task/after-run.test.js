@@ -44,7 +44,7 @@ describe('the end of a run', () => {
   it('resumes the conversation at no iteration if it was only interrupted', () => {
     const conversation = { id: 'talk' };
     for (const type of ['stopped', 'killed', 'crowded', 'spent', 'logged-out', 'unavailable']) {
-      const task = after(CLAIM, doer(type, { isParked: true }, { conversation }));
+      const task = after(CLAIM, doer(type, {}, { conversation }));
       assert.deepEqual(
         [nextStep(task), task.phase.nudge, task.iteration, task.conversation],
         ['doer', 'interrupted', 1, conversation],
