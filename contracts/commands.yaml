@@ -6,7 +6,7 @@ declare: |
 set-task-output: |
   `liza set-task-output "$LIZA_TASK" --output '<JSON array>'` records your output, in place of any earlier one. `--output -` reads it from stdin.
 submit-for-review: |
-  `liza submit-for-review "$LIZA_TASK"` closes your run. You need not commit: Liza commits what you leave, so leave no scratch files, secrets or large files.
+  `liza submit-for-review "$LIZA_TASK" --message "<commit message>"` closes your run. Word the message as `git log` shows this repository does, for the whole change. Liza commits what you leave, so leave no scratch files, secrets or large files.
 handoff: |
   `liza handoff "$LIZA_TASK" "<what is done>" "<the next step>"` closes your run when your context is running out, and a fresh one goes on in this worktree. Add `--succeeded`, `--failed` and `--dead-ends`, each with one thing and as often as needed, `--hypothesis "<what you now believe>"` and `--key-files <a,b>`.
 fork: |

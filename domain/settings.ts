@@ -1,5 +1,5 @@
-import type { Budget } from './engine/budget/budget.js';
 import type { Rates } from './budget/price.js';
+import type { Budget } from './engine/budget/budget.js';
 import type { PackEntry } from './pack.js';
 import type { RoutingRule } from './scheduling/routing.js';
 import type { TicketConfig } from './tickets/settings.js';
@@ -34,6 +34,10 @@ export interface Check extends SetupStep {
   exclusive?: boolean;
   /** Its failure is shown to the reviewer and stops nothing. */
   advisory?: boolean;
+  /** It runs in the merge queue, and not for each submission. */
+  slow?: boolean;
+  /** Later checks need what it builds, so it runs whenever one of them does. */
+  prepares?: boolean;
 }
 
 export type ServiceUser = 'agents' | 'checks';

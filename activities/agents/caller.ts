@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { findWorktree, withSite } from '../../adapters/git/worktree-registry.js';
-import { worktreeOf } from '../../adapters/project/claims.js';
 import { readPipeline } from '../../adapters/project/user-config.js';
 import type { Step } from '../../adapters/runs/step.js';
 import { Ledger } from '../../adapters/store/ledger.js';
+import { worktreeOf } from '../../adapters/store/work-folder.js';
 import { neutralEnvironment } from '../../adapters/system/environment.js';
 import { writeJson } from '../../adapters/system/files.js';
 import { activeGoal } from '../../domain/engine/pipeline/control.js';

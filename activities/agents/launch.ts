@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
 import { identityFallback } from '../../adapters/git/commits.js';
+import { hookFolderOf, messageHook } from '../../adapters/git/users-hooks.js';
 import { hasStarted, jobFiles } from '../../adapters/jobs/job.js';
 import { extraSlotNamed } from '../../adapters/project/extra-slots.js';
 import { slotVariables } from '../../adapters/project/job-environment.js';
@@ -25,10 +26,11 @@ import {
 import type { Step } from '../../adapters/runs/step.js';
 import { sandboxProgram } from '../../adapters/sandbox/isolation.js';
 import { runsFolder, stopFileOf, taskFolder } from '../../adapters/store/step-folder.js';
-import { redacted } from '../../adapters/store/texts.js';
+import { fullText, redacted } from '../../adapters/store/texts.js';
 import { unattendedEnvironment } from '../../adapters/system/environment.js';
 import { readText, writeText } from '../../adapters/system/files.js';
 import { lizaHome, packagePath, packShelf } from '../../adapters/system/places.js';
+import { pinnedTools } from '../../adapters/toolchain/pinned-tools.js';
 import { agentId } from '../../domain/engine/names.js';
 import type { StepEvent } from '../../domain/engine/task/events.js';
 import { shellWord } from '../../domain/engine/text.js';
@@ -125,6 +127,7 @@ export async function launchOf(step: Step, plan: RunPlan): Promise<JobRequest> {
   const trace = gitTraceFile(folder);
   await mkdir(dirname(trace), { recursive: true });
 
+  const hook = caller.git && (await messageHook(step));
   const variables = {
     ...slotVariables(project, step.slot),
     ...(await identityFallback(step.git)),
@@ -134,6 +137,11 @@ export async function launchOf(step: Step, plan: RunPlan): Promise<JobRequest> {
     ...(boardFile && { LIZA_BOARD: boardFile }),
     ...(task.agenda && {
       LIZA_WAKE: task.agenda.map(({ wake, subject }) => `${wake} ${subject}`).join('\n'),
+    }),
+    ...(hook && {
+      LIZA_COMMIT_HOOK: hook,
+      LIZA_COMMIT_MESSAGE: fullText(project, task.message ?? ''),
+      LIZA_BASE_COMMIT: task.baseCommit ?? '',
     }),
     LIZA_TASK: task.id,
     LIZA_RECALL: [task, ...(task.forkOf?.sharesContext ? [task.forkOf] : [])]
@@ -170,7 +178,9 @@ export async function launchOf(step: Step, plan: RunPlan): Promise<JobRequest> {
     isSandboxed: Boolean(plan.sandbox),
     guards: { mustClose: !task.agenda && !step.isUnreminded },
     writablePaths: [dirname(trace)],
-    path: [await commandFolder(project), process.env.PATH].filter(Boolean).join(delimiter),
+    path: [await commandFolder(project), ...(await pinnedTools(project, cwd)), process.env.PATH]
+      .filter(Boolean)
+      .join(delimiter),
   };
   if (!existsSync(promptFile(folder))) await writeText(promptFile(folder), request.prompt);
   const provider = providerOf(plan);
@@ -186,7 +196,11 @@ export async function launchOf(step: Step, plan: RunPlan): Promise<JobRequest> {
     PATH: request.path,
     ...env,
   };
-  const places = { checkout: cwd, writable: request.writablePaths, readable: quotedPlaces(step) };
+  const places = {
+    checkout: cwd,
+    writable: request.writablePaths,
+    readable: [...quotedPlaces(step), ...(hook ? [hookFolderOf(hook), hook] : [])],
+  };
   return {
     env: { ...whole, ...(isUnderWay ? {} : await prepare?.(whole)) },
     sandboxRequest: plan.sandbox

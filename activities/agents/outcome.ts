@@ -34,7 +34,10 @@ const clip = (text: string): string => headline(text.replace(/\s+/g, ' '), 600);
 export async function closedBy(project: Project, closing: ClosingRequest): Promise<RunOutcome> {
   switch (closing.command) {
     case 'submit-for-review':
-      return { type: 'submitted' };
+      return {
+        type: 'submitted',
+        message: closing.message && (await storeText(project, closing.message)),
+      };
     case 'submit-verdict': {
       const { verdict, reviewCommit: commit, accepted } = closing;
       const text = await storeText(project, verdictText(closing));

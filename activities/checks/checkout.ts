@@ -4,19 +4,21 @@ import { join } from 'node:path';
 import type { Git } from '../../adapters/git/git.js';
 import { disarmSubmodules, isRealFolder } from '../../adapters/git/submodules/disarm.js';
 import { gitlinksIn } from '../../adapters/git/submodules/submodules.js';
-import { resetHome, type Kept } from '../../adapters/project/checkout-home.js';
-import { providersEnvFiles } from '../../adapters/providers/env-file.js';
+import { type Kept, resetHome } from '../../adapters/project/checkout-home.js';
+import { linkNeighbours, usersFilesFor } from '../../adapters/project/surroundings.js';
 import type { Site } from '../../adapters/runs/step.js';
 import { endJobsOf } from '../../adapters/store/step-folder.js';
 import { sha256 } from '../../adapters/store/texts.js';
+import { checkoutsFolder, ensureWorkFolder } from '../../adapters/store/work-folder.js';
 import { copyInto } from '../../adapters/system/copy.js';
 import { readJson, readText, writeJson } from '../../adapters/system/files.js';
 import { entryAt } from '../../adapters/system/paths.js';
-import { copyEnvFiles } from '../../adapters/worktrees/task-work.js';
-import { checkoutsFolder, resetCheckout } from '../../adapters/worktrees/worktrees.js';
-import { runSetup, type CommandResult } from './command.js';
+import { isInside } from '../../adapters/system/places.js';
+import { copyUsersFiles } from '../../adapters/worktrees/task-work.js';
+import { resetCheckout } from '../../adapters/worktrees/worktrees.js';
+import { type CommandResult, runSetup } from './command.js';
 import { findLayer, saveLayer } from './layers.js';
-import { inputsSince, watchReads, type InputWatch } from './setup-inputs.js';
+import { inputsSince, type InputWatch, watchReads } from './setup-inputs.js';
 
 // Checkouts are outside the repository, so that a test cannot import the user's files by way of a
 // parent folder. Each belongs to one slot, and the project gives a slot to one task at a time.
@@ -48,6 +50,7 @@ async function takeLease(site: Site, path: string, use?: string): Promise<Lease>
   const isOurs = lease?.user === site.folder && lease.use === use;
   if (isOurs && lease.round && existsSync(path)) return lease;
   if (lease) await endJobsOf(lease.user);
+  if (!isInside(path, site.project.home)) await ensureWorkFolder(site.project);
   const taken = { user: site.folder, use };
   await writeJson(`${path}.json`, taken);
   return taken;
@@ -98,9 +101,8 @@ async function beginRound(site: Site, path: string, commit: string): Promise<Due
   const { git, project, settings } = site;
   const { config } = settings;
   await resetCheckout(git, { path, commit });
-  const copied = config.copyWorktreeEnvFiles
-    ? await copyEnvFiles(git, path, providersEnvFiles(config))
-    : [];
+  const copied = await copyUsersFiles(git, path, usersFilesFor(config));
+  await linkNeighbours(site, path);
   const isBase = await isUsersCommit(site, commit);
   await resetHome(project, path, { isBase });
   if (!settings.setup.length) return undefined;

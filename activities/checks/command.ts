@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { type JobEnding, jobFiles, type JobResult } from '../../adapters/jobs/job.js';
 import { homeFolderOf, homeState } from '../../adapters/project/checkout-home.js';
 import { searchPathsFor, slotVariables } from '../../adapters/project/job-environment.js';
@@ -12,6 +12,7 @@ import { jobFolder, stopFileOf } from '../../adapters/store/step-folder.js';
 import { assertRoom, watchingRoom } from '../../adapters/system/disk.js';
 import { unattendedEnvironment } from '../../adapters/system/environment.js';
 import { plainOutput, readBytes, sizeOf, tailOf } from '../../adapters/system/file-parts.js';
+import { pinnedTools } from '../../adapters/toolchain/pinned-tools.js';
 import { configError } from '../../domain/engine/errors.js';
 import type { SetupStep } from '../../domain/settings.js';
 import type { TrialAccess } from '../jobs/base-needs.js';
@@ -24,10 +25,14 @@ export interface Command extends SetupStep {
   job: string;
   /** What a person would call it, such as `Check "test"`. */
   title: string;
+  /** The command to tell of, if `run` is Liza's own form of it. */
+  shown?: string;
   checkout: string;
   timeoutMs: number;
   /** It may read the paths that these hold. */
   variables?: Record<string, string>;
+  /** A folder beside the checkout that it may write. */
+  writable?: string;
   isSetUp?: boolean;
   /** It runs in the user's own checkout, and so with no sandbox. */
   isTrusted?: boolean;
@@ -40,7 +45,9 @@ export interface Command extends SetupStep {
 interface Ran extends Pick<JobResult, 'started' | 'ended'> {
   /** Absent if it did not end by itself. */
   exitCode?: number;
+  /** Its start and its end. All of it is in `outputFile`. */
   output: string;
+  outputFile: string;
 }
 
 export type CommandResult =
@@ -86,10 +93,12 @@ async function attempt(
 ): Promise<CommandAttempt | undefined> {
   const cwd = join(command.checkout, command.cwd ?? '.');
   const inherited = unattendedEnvironment(cwd);
+  const paths = searchPathsFor(site.project, command.checkout);
   const env = {
     CI: 'true',
     ...(command.isTrusted ? inherited : withoutServiceSecrets(site.settings, inherited)),
-    ...searchPathsFor(site.project, command.checkout),
+    ...paths,
+    PATH: [...(await pinnedTools(site.project, cwd)), paths.PATH].filter(Boolean).join(delimiter),
     ...slotVariables(site.project, site.slot),
     ...command.variables,
   };
@@ -107,7 +116,10 @@ async function attempt(
   const disks = [command.checkout, site.project.home, site.project.root];
   const { checkout, isSetUp } = command;
   const readable = Object.values(command.variables ?? {});
-  const sandboxRequest = program ? { program, checkout, readable, isSetUp, offer } : undefined;
+  const writable = command.writable ? [command.writable] : [];
+  const sandboxRequest = program
+    ? { program, checkout, readable, writable, isSetUp, offer }
+    : undefined;
   for (let tries = 1; ; tries += 1) {
     const job = jobFolder(site.folder, `${command.job}-${tries}`);
     await assertRoom(disks);
@@ -121,11 +133,13 @@ async function attempt(
     if (ending.type === 'not-started' && ending.wasSandbox) throw configError(ending.reason);
     if (ending.type === 'killed' && tries < MAX_TRIES) continue;
 
-    const output = await outputOf(jobFiles(job).stdout);
+    const outputFile = jobFiles(job).stdout;
+    const output = await outputOf(outputFile);
     const ran = {
       started,
       ended,
       output,
+      outputFile,
       exitCode: ending.type === 'exited' ? ending.code : undefined,
     };
     const lackedRoom = wasStarved || /ENOSPC|No space left on device/.test(output);
@@ -152,7 +166,10 @@ export async function runCommand(site: Site, command: Command): Promise<CommandR
   const where = command.cwd ? ` in ${command.cwd}` : '';
   const how = describe(result.ending, command.timeoutMs);
   await noteDenials(site.project, job, denials);
-  const summary = [`${command.title} (${command.run}${where}) ${how}.`, ...denials].join('\n');
+  const summary = [
+    `${command.title} (${command.shown ?? command.run}${where}) ${how}.`,
+    ...denials,
+  ].join('\n');
   const report = [summary, ran.output].filter(Boolean).join('\n\n');
   return { outcome: 'failed', ...ran, report };
 }

@@ -4,18 +4,19 @@ import { mkdir, rename, stat, utimes } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import type { Git } from '../../adapters/git/git.js';
-import { removePath } from '../../adapters/system/paths.js';
-import type { Project } from '../../adapters/project/project.js';
-import type { RepoContext } from '../../adapters/project/repo-context.js';
 import {
   homeFolderOf,
   homesFolder,
   homeState,
   type Kept,
 } from '../../adapters/project/checkout-home.js';
+import type { Project } from '../../adapters/project/project.js';
+import type { RepoContext } from '../../adapters/project/repo-context.js';
 import { hasMounts } from '../../adapters/sandbox/user-places.js';
 import { listFolder, readJson, unlessMissing, writeJson } from '../../adapters/system/files.js';
+import { removePath } from '../../adapters/system/paths.js';
 import { isInside } from '../../adapters/system/places.js';
+import { hasCode } from '../../domain/engine/errors.js';
 import { bearsOn, type InputChange, type Inputs } from './setup-inputs.js';
 
 // A layer is what one set-up made: in the checkout, in its HOME and in its caches. No job ever
@@ -138,7 +139,10 @@ export async function saveLayer({ project, settings }: RepoContext, layer: Layer
   await mkdir(join(folder, 'tree'), { recursive: true });
   for (const [from = '', to = ''] of moves) {
     await mkdir(dirname(to), { recursive: true });
-    await unlessMissing(rename(from, to));
+    await unlessMissing(rename(from, to)).catch(async (error: unknown) => {
+      if (!hasCode(error, 'EXDEV')) throw error;
+      await execa('mv', [from, to]);
+    });
   }
   // With mounts, a link leads from the path of its origin to whichever checkout has it.
   const parts =

@@ -1,11 +1,11 @@
-import type { Check, Config } from '../../domain/settings.js';
+import type { RepoContext } from '../../adapters/project/repo-context.js';
+import type { Settings } from '../../adapters/records/settings.js';
+import { isInside } from '../../adapters/toolchain/committed-tree.js';
+import { isCode, isSource } from '../../adapters/toolchain/file-kinds.js';
 import type { Assignment } from '../../domain/engine/task/task.js';
 import { listSome } from '../../domain/engine/text.js';
-import { isCode, isSource } from '../../adapters/toolchain/file-kinds.js';
-import type { Settings } from '../../adapters/records/settings.js';
-import type { RepoContext } from '../../adapters/project/repo-context.js';
-import { isInside } from '../../adapters/toolchain/committed-tree.js';
-import { isConfigured, isTouched } from './run-checks.js';
+import type { Check, Config } from '../../domain/settings.js';
+import { isConfigured, isTouched } from './selection.js';
 
 function covers(check: Check, path: string, config: Config): boolean {
   if (check.advisory) return false;

@@ -1,13 +1,14 @@
-import { dirname, join } from 'node:path';
-import { listSome, shortHash } from '../../domain/engine/text.js';
+import { join } from 'node:path';
 import { gitTraceFile, type RunPlan } from '../../adapters/runs/run-plan.js';
-import { taskFolder } from '../../adapters/store/step-folder.js';
 import type { Step } from '../../adapters/runs/step.js';
+import { taskFolder } from '../../adapters/store/step-folder.js';
+import { isTaskWorktree } from '../../adapters/store/work-folder.js';
 import { readJson, writeJson } from '../../adapters/system/files.js';
+import { listSome, shortHash } from '../../domain/engine/text.js';
 import { suspectChanges } from './changes.js';
-import { gitCallsIn, shortRef, writes, type GitCall } from './git-calls.js';
-import { unreported, type ReportedChange } from './reported.js';
-import { differences, takeSnapshot, type Stamps } from './snapshot.js';
+import { type GitCall, gitCallsIn, shortRef, writes } from './git-calls.js';
+import { type ReportedChange, unreported } from './reported.js';
+import { differences, type Stamps, takeSnapshot } from './snapshot.js';
 
 // Each one costs a write, and a checkout that was wrecked has thousands.
 const MOST_REMEMBERED = 200;
@@ -54,9 +55,7 @@ export async function findDamage(step: Step, plan: RunPlan): Promise<string | un
   // A test suite may use git on repositories of its own.
   const calls = (await gitCallsIn(gitTraceFile(step.folder))).filter(
     ({ worktree }) =>
-      !worktree ||
-      [root, plan.cwd].includes(worktree) ||
-      dirname(worktree) === join(root, '.worktrees'),
+      !worktree || [root, plan.cwd].includes(worktree) || isTaskWorktree(step.project, worktree),
   );
   const wroteCheckout = calls.some((call) => call.worktree === root && writes(call));
   const ownRefs = await ownRefsOf(step, [before.refs, after.refs], calls);

@@ -1,14 +1,23 @@
-import type { Finding } from '../../domain/review/gates.js';
+import { posix } from 'node:path';
+import { fullText } from '../../adapters/store/texts.js';
+import { headline } from '../../domain/engine/text.js';
 import { holdsCheckSettings, withEarlierSettings } from '../../domain/proof/check-settings.js';
 import { graft, splitRust } from '../../domain/proof/rust-tests.js';
 import { isOnlyCoverage, passCounts } from '../../domain/proof/test-counts.js';
+import type { Finding } from '../../domain/review/gates.js';
 import type { Receipt } from '../../domain/review/receipt.js';
-import { headline } from '../../domain/engine/text.js';
-import { fullText } from '../../adapters/store/texts.js';
-import { mayRunTests } from '../checks/run-checks.js';
+import { mayRunTests } from '../checks/selection.js';
+import { testFilesAt } from '../checks/test-runs.js';
 import type { Gate, Judgement } from './gate.js';
 import type { SourceFile, Submission } from './submission.js';
-import { changedFiles, hasTests, isTestOrFixture, mayHoldInlineTests } from './survey.js';
+import {
+  changedFiles,
+  definesTests,
+  hasTests,
+  isRunnable,
+  isTestOrFixture,
+  mayHoldInlineTests,
+} from './survey.js';
 import { inspectionOf } from './tampering.js';
 
 const REPORT_END = 3000;
@@ -33,6 +42,39 @@ async function earlierFiles(submission: Submission): Promise<Map<string, SourceF
   return sources;
 }
 
+/**
+ * The earlier test files that the change could have silenced: those that it edits, and those that
+ * name a file which it changes, since a new test can stand in for that file. Undefined for all.
+ */
+async function testsAtStake(
+  submission: Submission,
+  sources: Map<string, SourceFile>,
+): Promise<string[] | undefined> {
+  const { site, base } = submission;
+  const changed = await changedFiles(submission);
+  const putBack = changed.filter(({ path }) => sources.has(path));
+  if (!putBack.every((file) => isRunnable(file, file.before || file.after))) return undefined;
+  const stems = changed
+    .filter(({ kind, status }) => status !== 'added' && kind !== 'docs')
+    .map(({ path }) => posix.parse(path.replace(/\/(index|__init__|mod)\.\w+$/, '')).name);
+  const all = await testFilesAt(site, base);
+  const search = ['grep', '-lzwF', ...stems.flatMap((stem) => ['-e', stem]), base];
+  const naming = stems.length
+    ? (await site.git.attempt(search)).stdout.split('\0').map((hit) => hit.slice(base.length + 1))
+    : [];
+  const folders = changed
+    .filter(({ path }) => path.endsWith('.go'))
+    .map(({ path }) => posix.dirname(path));
+  const files = all.filter((path) => sources.has(path));
+  for (const path of all.filter((one) => !sources.has(one))) {
+    const isNear =
+      naming.includes(path) || (path.endsWith('.go') && folders.includes(posix.dirname(path)));
+    if (isNear && definesTests((await submission.read(base, path)) ?? '')) files.push(path);
+  }
+  // A module that no test names is reached by way of another.
+  return files.length || !stems.length ? files : undefined;
+}
+
 async function runEarlierTests(submission: Submission): Promise<Judgement> {
   const { site, base, commit, changes } = submission;
   const sources = await earlierFiles(submission);
@@ -42,7 +84,11 @@ async function runEarlierTests(submission: Submission): Promise<Judgement> {
   // A check that the change adds would find its tests gone.
   const { checks } = submission.baseSite.settings;
   const mixSite = { ...site, settings: { ...site.settings, checks } };
-  let result = await submission.check(mix, { purpose: 'probe' }, mixSite);
+  const files = await testsAtStake(submission, sources);
+  if (files?.length === 0) return { findings: [], outcome: 'exempt' };
+  let result = await submission.check(mix, { purpose: 'probe', files }, mixSite);
+  if (result.outcome === 'red' && result.isPartial)
+    result = await submission.check(mix, { purpose: 'probe' }, mixSite);
   const existing = changes.filter(({ path, status }) => sources.has(path) && status !== 'added');
   // With no edit to explain the failure, it may be a flake.
   if (result.outcome === 'red' && !notes.size && site.settings.config.merge.reruns)

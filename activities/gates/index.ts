@@ -1,9 +1,9 @@
 import { checksGate } from './checks.js';
 import { earlierTestsGate } from './earlier-tests.js';
 import type { Gate } from './gate.js';
+import { commitMessageGate, prePushGate } from './hooks.js';
 import { junkGate } from './junk.js';
 import { packsGate } from './packs.js';
-import { prePushGate } from './pre-push.js';
 import { protectedGate } from './protected.js';
 import { scopeGate } from './scope.js';
 import { secretsGate } from './secrets.js';
@@ -25,5 +25,6 @@ export const GATES: Gate[] = [
   earlierTestsGate,
   tddGate,
   packsGate,
+  commitMessageGate,
   prePushGate,
 ];

@@ -7,7 +7,8 @@ import type { Pack, PackGate } from '../../domain/pack.js';
 import type { Finding } from '../../domain/review/gates.js';
 import type { Receipt } from '../../domain/review/receipt.js';
 import { checkCheckout } from '../checks/checkout.js';
-import { isTouched, receiptOf, runCheck } from '../checks/run-checks.js';
+import { receiptOf, runCheck } from '../checks/run-check.js';
+import { isTouched } from '../checks/selection.js';
 import type { Gate } from './gate.js';
 import { Stopped, type Submission } from './submission.js';
 

@@ -1,11 +1,12 @@
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { heldTo } from '../../adapters/project/checks-in-force.js';
+import type { Site } from '../../adapters/runs/step.js';
+import type { Assignment } from '../../domain/engine/task/task.js';
 import type { CheckResult } from '../../domain/review/receipt.js';
 import type { GateSwitches } from '../../domain/settings.js';
-import type { Assignment } from '../../domain/engine/task/task.js';
-import { heldTo } from '../../adapters/project/checks-in-force.js';
-import { runChecks, type CheckSubject } from '../checks/run-checks.js';
-import type { Site } from '../../adapters/runs/step.js';
+import { runChecks } from '../checks/run-checks.js';
+import type { CheckSubject } from '../checks/selection.js';
 
 export interface FileChange {
   path: string;
@@ -45,7 +46,10 @@ export class Submission {
     /** With the set-up and checks of the submitted tree, and of its base. */
     readonly site: Site,
     readonly baseSite: Site,
-    readonly task: Pick<Assignment, 'id' | 'type' | 'scope' | 'pair' | 'delivery' | 'pull'>,
+    readonly task: Pick<
+      Assignment,
+      'id' | 'type' | 'scope' | 'pair' | 'delivery' | 'pull' | 'message'
+    >,
     readonly base: string,
     readonly commit: string,
     readonly changes: FileChange[],
@@ -150,11 +154,18 @@ export class Submission {
    */
   async check(
     commit: string,
-    options: Pick<CheckSubject, 'purpose' | 'only' | 'rerun'>,
+    options: Pick<CheckSubject, 'purpose' | 'only' | 'rerun' | 'files' | 'round'>,
     site = commit === this.base ? this.baseSite : this.site,
   ): Promise<Exclude<CheckResult, { outcome: 'stopped' }>> {
     const changed = this.changes.map(({ path }) => path);
-    const result = await runChecks(site, { ...options, commit, changed, task: this.task.id });
+    const since = commit === this.base ? undefined : this.base;
+    const result = await runChecks(site, {
+      ...options,
+      commit,
+      since,
+      changed,
+      task: this.task.id,
+    });
     if (result.outcome === 'stopped') throw new Stopped();
     return result;
   }

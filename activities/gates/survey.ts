@@ -1,14 +1,16 @@
 import { posix } from 'node:path';
-import { executedBy, makeParts, scriptsRun } from '../../domain/proof/check-commands.js';
-import { holdsCheckSettings, scriptsOf } from '../../domain/proof/check-settings.js';
-import { languageOf, type Language } from '../../domain/proof/tokens.js';
 import {
   isCheckConfig,
   isDocumentation,
   isFixture,
   isGuardrail,
+  isRunnerConfig,
+  isTestFile,
+  shadowsRunner,
 } from '../../adapters/toolchain/file-kinds.js';
-import { isRunnerConfig, isTestFile, shadowsRunner } from '../../adapters/toolchain/file-kinds.js';
+import { executedBy, makeParts, scriptsRun } from '../../domain/proof/check-commands.js';
+import { holdsCheckSettings, scriptsOf } from '../../domain/proof/check-settings.js';
+import { type Language, languageOf } from '../../domain/proof/tokens.js';
 import type { FileChange, Submission } from './submission.js';
 
 /** `runner` decides how the tests run, and `checker` how lint, type checks or CI do. */
@@ -106,3 +108,12 @@ export async function hasTests(submission: Submission, commit: string): Promise<
   const search = ['grep', '-q', '-E', '#\\[([a-z_]+::)*test', commit, '--', '*.rs'];
   return (await git.lookUp(search)) !== undefined;
 }
+
+const DEFINES_TESTS =
+  /\b(it|test|describe|suite)(\.\w+)*\s*[(`]|\(['"]node:test['"]\)\(|def test|func (Test|Example|Fuzz)|@Test\b|#\[(\w+::)?test/;
+
+export const definesTests = (text: string): boolean => DEFINES_TESTS.test(text);
+
+/** Whether a runner can be given the file with this text, as it cannot a helper or a fixture. */
+export const isRunnable = ({ kind }: ChangedFile, text: string): boolean =>
+  kind === 'test' && definesTests(text);

@@ -1,16 +1,22 @@
 import { isDeepStrictEqual } from 'node:util';
+import { isManifest } from '../../adapters/toolchain/manifests.js';
+import { headline, listSome } from '../../domain/engine/text.js';
 import { changesMoreThanChecks } from '../../domain/proof/check-settings.js';
 import { outlineOf } from '../../domain/proof/outline.js';
 import { graft, splitRust } from '../../domain/proof/rust-tests.js';
 import { essenceOf, statementsOf } from '../../domain/proof/statements.js';
 import type { Receipt } from '../../domain/review/receipt.js';
-import { headline, listSome } from '../../domain/engine/text.js';
-import { mayRunTests } from '../checks/run-checks.js';
-import { isManifest } from '../../adapters/toolchain/manifests.js';
+import { mayRunTests } from '../checks/selection.js';
 import type { Gate, Judgement } from './gate.js';
 import type { SourceFile, Submission } from './submission.js';
-import { changedFiles, hasTests, isTestOrFixture, mayHoldInlineTests } from './survey.js';
-import type { ChangedFile } from './survey.js';
+import {
+  type ChangedFile,
+  changedFiles,
+  hasTests,
+  isRunnable,
+  isTestOrFixture,
+  mayHoldInlineTests,
+} from './survey.js';
 
 // Comments that a compiler obeys.
 const DIRECTIVE = /^[ \t]*(\/\/go:|\/\/ \+build|#!\/).*/gm;
@@ -55,6 +61,26 @@ const refusal = (detail: string, evidence?: Receipt): Judgement => ({
   evidence,
 });
 
+/** Those files alone, if they then fail on the old code and pass on the new. In doubt, all the tests. */
+async function runSubmittedTests(
+  submission: Submission,
+  mix: string,
+  changed: ChangedFile[],
+): ReturnType<Submission['check']> {
+  const files = changed.filter((file) => isRunnable(file, file.after)).map(({ path }) => path);
+  const some = await submission.check(mix, { purpose: 'probe', files });
+  if (!some.isPartial) return some;
+  const control =
+    some.outcome === 'red' &&
+    (await submission.check(submission.commit, { purpose: 'probe', files }));
+  return control && control.outcome === 'green'
+    ? some
+    : submission.check(mix, { purpose: 'probe' });
+}
+
+const knownFailuresIn = ({ receipts }: { receipts: Receipt[] }): number =>
+  receipts.reduce((sum, { knownFailures = 0 }) => sum + knownFailures, 0);
+
 async function prove(submission: Submission, files: ChangedFile[]): Promise<Judgement> {
   const { site, baseSite, base, commit } = submission;
   const { sources, stranded } = submittedTests(files, commit);
@@ -64,9 +90,7 @@ async function prove(submission: Submission, files: ChangedFile[]): Promise<Judg
     const hasOtherCode = files.some((file) => !isManifest(file.path) && changesCode(file));
     for (const { path, kind } of files)
       if (kind === 'runner' || (hasOtherCode && isManifest(path))) sources.set(path, { commit });
-    const result = await submission.check(await submission.mix(base, sources), {
-      purpose: 'probe',
-    });
+    const result = await runSubmittedTests(submission, await submission.mix(base, sources), files);
     const evidence = result.receipts.at(-1);
     if (result.outcome === 'red' && result.check) {
       const note = 'The submitted tests fail on the code as it was, and pass on the submission.';
@@ -92,7 +116,13 @@ async function prove(submission: Submission, files: ChangedFile[]): Promise<Judg
   // A base with no tests can be red for that reason alone.
   const before =
     (await hasTests(submission, base)) && (await submission.check(base, { purpose: 'base' }));
-  if (before && before.outcome === 'red') {
+  const mendsKnown = async (): Promise<boolean> => {
+    const known = before ? knownFailuresIn(await submission.check(base, { purpose: 'probe' })) : 0;
+    return (
+      known > 0 && known > knownFailuresIn(await submission.check(commit, { purpose: 'probe' }))
+    );
+  };
+  if (before && (before.outcome === 'red' || (await mendsKnown()))) {
     const note = 'The checks fail on the base, and pass on the submission.';
     return { findings: [], note, evidence: before.receipts.at(-1) };
   }

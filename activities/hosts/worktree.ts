@@ -3,8 +3,8 @@ import { trustedTip } from '../../adapters/branches/integration.js';
 import { withSite } from '../../adapters/git/worktree-registry.js';
 import { readClaim, retireClaim, treeOf, writeClaim } from '../../adapters/project/claims.js';
 import type { RepoContext } from '../../adapters/project/repo-context.js';
-import { ensureFolder } from '../../adapters/store/folders.js';
 import { stepFolder, stepsOf, stopStep } from '../../adapters/store/step-folder.js';
+import { ensureWorkFolder } from '../../adapters/store/work-folder.js';
 import { snapshotWork } from '../../adapters/worktrees/retire.js';
 import { openTaskTree } from '../../adapters/worktrees/task-commit.js';
 import { ensureWorktree } from '../../adapters/worktrees/worktrees.js';
@@ -37,7 +37,7 @@ export async function restoreWork(place: RepoContext, task: Assignment): Promise
     throw gitError(message);
   }
   await writeClaim(project, task.id, { isSetUp: false, made: [], envFiles: [] });
-  await ensureFolder(project, '.worktrees');
+  await ensureWorkFolder(project);
   await ensureWorktree(git, { path, branch, commit });
 }
 

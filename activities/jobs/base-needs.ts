@@ -1,17 +1,18 @@
 import { dirname, join } from 'node:path';
 import pLimit from 'p-limit';
-import { noteEvent } from '../../adapters/store/events.js';
-import { sha256 } from '../../adapters/store/texts.js';
 import type { Project } from '../../adapters/project/project.js';
 import type { RepoContext } from '../../adapters/project/repo-context.js';
-import { readJson, writeJson } from '../../adapters/system/files.js';
-import { isInside, lizaHome } from '../../adapters/system/places.js';
+import { neighboursOf } from '../../adapters/project/surroundings.js';
 import { credentialPaths, credentialVariables } from '../../adapters/sandbox/credentials.js';
 import type { Denial } from '../../adapters/sandbox/denials.js';
 import { listeningPorts } from '../../adapters/sandbox/network.js';
 import { placesOfProgram } from '../../adapters/sandbox/programs.js';
 import { realPlace } from '../../adapters/sandbox/rules.js';
 import { wideTest } from '../../adapters/sandbox/user-places.js';
+import { noteEvent } from '../../adapters/store/events.js';
+import { sha256 } from '../../adapters/store/texts.js';
+import { readJson, writeJson } from '../../adapters/system/files.js';
+import { isInside, lizaHome } from '../../adapters/system/places.js';
 
 // The base is the user's own code. So what its set-up and checks need, every job may have.
 
@@ -90,6 +91,14 @@ export async function widerOffer(
 ): Promise<TrialAccess | undefined> {
   const paths = [...new Set([...last.paths, ...pathsToOffer(place.project, failure, last.paths)])];
   if (paths.length > last.paths.length) return { ...last, paths };
+  // A link that leads nowhere is complained of by its own name, if at all.
+  const denials = (await neighboursOf(failure.checkout)).map(({ target }): Denial => ({
+    key: 'read',
+    value: target,
+  }));
+  const beside = failure.exitCode ? pathsToOffer(place.project, { ...failure, denials }, []) : [];
+  if (beside.some((path) => !paths.includes(path)))
+    return { ...last, paths: [...new Set([...paths, ...beside])] };
   // A test that finds no server skips itself in silence.
   const wantsPort =
     failure.exitCode === 0 ||

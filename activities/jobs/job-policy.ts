@@ -11,9 +11,9 @@ import {
 } from '../../adapters/sandbox/credentials.js';
 import {
   keysFolder,
+  type Policy,
   privateFolders,
   socketsFolder,
-  type Policy,
 } from '../../adapters/sandbox/policy.js';
 import {
   besideScript,
@@ -22,17 +22,18 @@ import {
   programsNamedIn,
   programsOfCommand,
 } from '../../adapters/sandbox/programs.js';
-import { realPlace, rulesFor, settle, type Rule } from '../../adapters/sandbox/rules.js';
+import { realPlace, type Rule, rulesFor, settle } from '../../adapters/sandbox/rules.js';
 import { packageSettings } from '../../adapters/sandbox/tool-settings.js';
 import { systemRules, toolchainRules } from '../../adapters/sandbox/toolchains.js';
 import {
   ensureExists,
+  type Environment,
   expandPath,
   homeIn,
   widePlaces,
   wideTest,
-  type Environment,
 } from '../../adapters/sandbox/user-places.js';
+import { workFolderOf } from '../../adapters/store/work-folder.js';
 import { settingsText } from '../../adapters/system/files.js';
 import { isInside, lizaHome } from '../../adapters/system/places.js';
 import type { SandboxRules } from '../../domain/settings.js';
@@ -49,13 +50,15 @@ export const opensRepository = (project: Project, written?: SandboxRules): boole
   );
 
 /** The user's checkouts and Liza's state. They are read-only inside a folder that the config allows. */
-async function projectRules({ root, gitDir, home }: Project, allowed: string[]): Promise<Rule[]> {
+async function projectRules(project: Project, allowed: string[]): Promise<Rule[]> {
+  const { root, gitDir, home } = project;
+  const work = [join(root, '.worktrees'), ...[workFolderOf(project) ?? []].flat()];
   const recorded = await Promise.all((await linkedGitDirs(gitDir)).map(recordedFolder));
   // Liza's own come and go, and lie in folders that have a rule already.
-  const covered = [gitDir, join(root, '.worktrees'), realPlace(lizaHome()), realPlace(home)];
+  const covered = [gitDir, ...work, realPlace(lizaHome()), realPlace(home)];
   const worktrees = recorded.filter((it) => it && !covered.some((folder) => isInside(it, folder)));
   const mainCheckout = basename(gitDir) === '.git' ? dirname(gitDir) : undefined;
-  const own = [join(root, '.liza'), join(root, '.worktrees'), lizaHome(), home];
+  const own = [join(root, '.liza'), ...work, lizaHome(), home];
   const isAllowed = (path: string): boolean =>
     allowed.some((folder) => isInside(realPlace(path), realPlace(folder)));
   return rulesFor('hidden', [root, mainCheckout, ...worktrees, ...own]).map(({ path }) => ({

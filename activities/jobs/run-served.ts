@@ -8,6 +8,7 @@ import type { Site } from '../../adapters/runs/step.js';
 import { redactorFor } from '../../adapters/secrets/redactor.js';
 import { scrubFiles, scrubJob } from '../../adapters/secrets/scrub.js';
 import { noteEvent } from '../../adapters/store/events.js';
+import { checkoutsFolder } from '../../adapters/store/work-folder.js';
 import { removePath } from '../../adapters/system/paths.js';
 import { isInside, packagePath } from '../../adapters/system/places.js';
 import { shellWord } from '../../domain/engine/text.js';
@@ -72,7 +73,7 @@ export async function runServed(
   const { env, sandboxRequest } = launch;
   const home = sandboxRequest ? [homeFolderOf(site.project, sandboxRequest.checkout)] : [];
   const checkout = sandboxRequest?.checkout ?? served?.checkout;
-  const isLizas = checkout && isInside(checkout, site.project.home);
+  const isLizas = checkout && isInside(checkout, checkoutsFolder(site.project));
   const scratch = [privateFolderOf(job), ...home, ...(isLizas ? [checkout] : [])];
   const spec = { ...launch.spec, processList: processListOf(site.project), scratch };
   if (!placed.length) return runSandboxed(site, job, { ...launch, spec });

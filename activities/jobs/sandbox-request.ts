@@ -3,18 +3,25 @@ import { basename, dirname, join } from 'node:path';
 import { hasStarted, jobFiles, jobResult, type JobSpec } from '../../adapters/jobs/job.js';
 import { createPrivateGitDir, type PrivateGitDir } from '../../adapters/private-git-dir/create.js';
 import { homeRules } from '../../adapters/project/checkout-home.js';
-import { worktreeOf } from '../../adapters/project/claims.js';
+import { neighboursOf } from '../../adapters/project/surroundings.js';
 import type { Site } from '../../adapters/runs/step.js';
 import { cacheVariables } from '../../adapters/sandbox/caches.js';
 import { portsFor } from '../../adapters/sandbox/hosts.js';
 import { sandboxCommand } from '../../adapters/sandbox/isolation.js';
 import { type Network, networkFor } from '../../adapters/sandbox/network.js';
 import { type Policy, privateFolders } from '../../adapters/sandbox/policy.js';
-import { realPlace, type Rule, rulesFor } from '../../adapters/sandbox/rules.js';
+import {
+  isVisible,
+  realPlace,
+  type Rule,
+  rulesFor,
+  type Symlink,
+} from '../../adapters/sandbox/rules.js';
 import { leadingToStandIns, prepareStandIns } from '../../adapters/sandbox/stand-ins.js';
 import { settingsRules, unusedLogins } from '../../adapters/sandbox/tool-settings.js';
 import { hasMounts, tempFolders } from '../../adapters/sandbox/user-places.js';
 import { sha256 } from '../../adapters/store/texts.js';
+import { worktreeOf } from '../../adapters/store/work-folder.js';
 import { listFolder } from '../../adapters/system/files.js';
 import { packagePath } from '../../adapters/system/places.js';
 import { taskBranch } from '../../domain/engine/names.js';
@@ -160,6 +167,7 @@ export async function inSandbox(
   // What set-up made may hold the path of the checkout that it ran in, as a virtual environment does.
   const { origin = checkout } = home.state.layer ?? {};
   const elsewhere = hasMounts && origin !== checkout ? origin : undefined;
+  const neighbours = await neighboursOf(checkout);
   const view = await policyFor({
     ...{ project, settings, env, checkout, provider, learned },
     scratch: [
@@ -177,7 +185,10 @@ export async function inSandbox(
     ],
     own: [
       ...rulesFor('read', [...readable, site.folder, own('net')]),
-      ...rulesFor('hidden', await envFilesIn(readable)),
+      ...rulesFor(
+        'hidden',
+        await envFilesIn([...readable, ...neighbours.map(({ target }) => target)]),
+      ),
       ...(relayed?.resolvesNames ? [resolver] : []),
       ...rulesFor('write', folders),
       ...rulesFor('hidden', elsewhere ? [dirname(elsewhere)] : []),
@@ -187,6 +198,9 @@ export async function inSandbox(
   });
   const policy = { ...view, network };
   if (elsewhere) policy.links.push({ path: realPlace(elsewhere), target: basename(checkout) });
+  const leadsSomewhere = ({ path, target }: Symlink): boolean =>
+    isVisible(policy.rules, realPlace(target)) && !isVisible(policy.rules, dirname(path));
+  policy.links.push(...neighbours.filter(leadsSomewhere));
   if (isNew) prepareStandIns(policy);
 
   const command = (rules = policy.rules): string[] => [

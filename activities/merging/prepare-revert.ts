@@ -5,7 +5,7 @@ import { readCommits, REVERTS_TRAILER, trailers } from '../../adapters/git/histo
 import type { RepoContext } from '../../adapters/project/repo-context.js';
 import { validationError } from '../../domain/engine/errors.js';
 import { isFinished, type Task } from '../../domain/engine/task/task.js';
-import { headline, listSome, shortHash } from '../../domain/engine/text.js';
+import { listSome, shortHash } from '../../domain/engine/text.js';
 import type { OperationPlan } from './branch-operation.js';
 
 /** Builds the commit that takes a merged task's change out again, and moves no ref. */
@@ -45,8 +45,9 @@ export async function prepareRevert(
     const next = `switch to the branch that it was done for, then liza revert ${task.id}`;
     return { outcome: 'held', hold: { kind: 'sync', reason: why, next } };
   }
+  const [reverted] = await readCommits(git, '-1', mergeCommit);
   const message = withTrailers(
-    `Revert ${task.id}: ${headline(task.description, 60)}\n\n${reason ?? ''}`,
+    `Revert "${reverted?.subject ?? task.id}"\n\n${reason ?? ''}`,
     `${REVERTS_TRAILER}: ${mergeCommit}\n`,
   );
   const commit = await createCommit(git, { tree, parents: [from], message });

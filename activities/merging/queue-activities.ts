@@ -1,29 +1,30 @@
 import { join } from 'node:path';
-import type { Hold, MergeRequest, SyncRequest, SyncResult } from '../../domain/engine/merge.js';
-import type { Cause } from '../../domain/review/provenance.js';
-import type { CheckResult, Receipt } from '../../domain/review/receipt.js';
-import { noteEvent } from '../../adapters/store/events.js';
-import type { LedgerWriter } from '../../adapters/store/ledger-writer.js';
-import { flakesOnBase } from '../checks/flakes.js';
-import { heldTo } from '../../adapters/project/checks-in-force.js';
-import { runChecks, type CheckSubject } from '../checks/run-checks.js';
-import { uncheckedIn } from '../checks/unchecked.js';
-import { openRepoContext } from '../../adapters/project/repo-context.js';
-import { queueFolder, stopStep } from '../../adapters/store/step-folder.js';
-import type { Site } from '../../adapters/runs/step.js';
-import {
-  prepareOperation,
-  withChecksOf,
-  type BranchMove,
-  type OperationPlan,
-} from './branch-operation.js';
 import { moveBranch } from '../../adapters/branches/integration.js';
 import { syncedRef } from '../../adapters/branches/lines.js';
 import { taskNote, writeNotes } from '../../adapters/branches/notes.js';
-import { prepareBatch, type BatchPlan, type BatchEntry } from './prepare-batch.js';
+import { heldTo } from '../../adapters/project/checks-in-force.js';
+import { openRepoContext } from '../../adapters/project/repo-context.js';
+import type { Site } from '../../adapters/runs/step.js';
+import { noteEvent } from '../../adapters/store/events.js';
+import type { LedgerWriter } from '../../adapters/store/ledger-writer.js';
+import { queueFolder, stopStep } from '../../adapters/store/step-folder.js';
+import type { Hold, MergeRequest, SyncRequest, SyncResult } from '../../domain/engine/merge.js';
+import type { Cause } from '../../domain/review/provenance.js';
+import type { CheckResult, Receipt } from '../../domain/review/receipt.js';
+import { flakesOnBase } from '../checks/flakes.js';
+import { runChecks } from '../checks/run-checks.js';
+import type { CheckSubject } from '../checks/selection.js';
+import { uncheckedIn } from '../checks/unchecked.js';
+import {
+  type BranchMove,
+  type OperationPlan,
+  prepareOperation,
+  withChecksOf,
+} from './branch-operation.js';
+import { type BatchEntry, type BatchPlan, prepareBatch } from './prepare-batch.js';
 
-/** A commit for the queue to check. `since` is the commit that it changes. */
-export type Candidate = Omit<CheckSubject, 'changed'> & { since?: string; baseBranch?: string };
+/** A commit for the queue to check. */
+export type Candidate = Omit<CheckSubject, 'changed'> & { baseBranch?: string };
 
 type Plan = SyncResult | (Exclude<OperationPlan, SyncResult> & { reruns: number });
 
@@ -74,7 +75,7 @@ export function queueActivities(ledger: LedgerWriter, signal: AbortSignal): Queu
       const site = await heldTo(onBase, subject.commit, since);
       const changed =
         since === undefined ? undefined : await site.git.changedFiles(since, subject.commit);
-      return runChecks(site, { ...subject, changed });
+      return runChecks(site, { ...subject, since, changed });
     },
 
     probeFlakes: async ({ job, base, names }) =>

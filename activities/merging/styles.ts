@@ -1,10 +1,10 @@
-import type { Task } from '../../domain/engine/task/task.js';
-import { fullText } from '../../adapters/store/texts.js';
+import { messageFor, trailersOf, withTrailers } from '../../adapters/branches/message.js';
 import { applyChange, createCommit } from '../../adapters/git/commits.js';
 import type { Git } from '../../adapters/git/git.js';
 import { readCommits } from '../../adapters/git/history.js';
 import type { RepoContext } from '../../adapters/project/repo-context.js';
-import { messageFor, trailersOf, withTrailers } from '../../adapters/branches/message.js';
+import { fullText } from '../../adapters/store/texts.js';
+import type { Task } from '../../domain/engine/task/task.js';
 
 interface Merge {
   task: Task;
@@ -44,6 +44,6 @@ export async function writeLanding(
   const { style } = settings.config.merge;
   const replayed = style === 'rebase' && (await replay(git, merge));
   if (replayed) return replayed;
-  const message = messageFor(task, fullText(project, task.description), settings.config.merge);
+  const message = messageFor(task, (text) => fullText(project, text), settings.config.merge);
   return createCommit(git, { tree, parents: style === 'merge' ? [onto, commit] : [onto], message });
 }

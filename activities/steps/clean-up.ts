@@ -2,14 +2,20 @@ import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { trustedTip } from '../../adapters/branches/integration.js';
 import { cachesFolder, resetHome } from '../../adapters/project/checkout-home.js';
-import { claimedIds, retireClaim, worktreeOf } from '../../adapters/project/claims.js';
+import { claimedIds, retireClaim } from '../../adapters/project/claims.js';
 import { openRepoContext } from '../../adapters/project/repo-context.js';
 import { storedSettings } from '../../adapters/records/settings.js';
 import type { Ledger } from '../../adapters/store/ledger.js';
 import { runsFolder, taskFolder } from '../../adapters/store/step-folder.js';
+import {
+  checkoutsFolder,
+  taskFolders,
+  workFolderOf,
+  worktreeOf,
+} from '../../adapters/store/work-folder.js';
 import { listFolder } from '../../adapters/system/files.js';
-import { removePath } from '../../adapters/system/paths.js';
-import { checkoutsFolder, removeWorktree } from '../../adapters/worktrees/worktrees.js';
+import { entryAt, removePath } from '../../adapters/system/paths.js';
+import { removeWorktree } from '../../adapters/worktrees/worktrees.js';
 import { isFinished } from '../../domain/engine/task/task.js';
 import { layersFolder } from '../checks/layers.js';
 
@@ -42,20 +48,36 @@ export async function cleanUp(ledger: Ledger, isQuiet: boolean): Promise<Cleanup
     if (keptWorktree) cleanup.kept.push({ path, reason: keptWorktree });
     else cleanup.removed.push(path);
   }
-  for (const name of await listFolder(join(project.root, '.worktrees'))) {
-    if (name === '.gitignore' || claimed.includes(name)) continue;
-    cleanup.kept.push({ path: worktreeOf(project, name), reason: 'Liza did not make it.' });
+  for (const folder of taskFolders(project)) {
+    for (const name of await listFolder(folder)) {
+      const path = join(folder, name);
+      if (
+        name === '.gitignore' ||
+        claimed.includes(name) ||
+        (await entryAt(path))?.isSymbolicLink()
+      )
+        continue;
+      cleanup.kept.push({ path, reason: 'Liza did not make it.' });
+    }
   }
   if (!isQuiet) return cleanup;
 
-  for (const name of await listFolder(checkoutsFolder(project))) {
-    const path = join(checkoutsFolder(project), name);
-    if (/^(check|review)-\d+$/.test(name)) {
-      await removeWorktree(place.git, path);
-      await resetHome(project, path);
-      cleanup.removed.push(path);
-    } else await rm(path, { recursive: true, force: true });
+  for (const folder of new Set([checkoutsFolder(project), join(project.home, 'checkouts')])) {
+    for (const name of await listFolder(folder)) {
+      const path = join(folder, name);
+      if (/^(check|review)-\d+$/.test(name)) {
+        await removeWorktree(place.git, path);
+        await resetHome(project, path);
+        cleanup.removed.push(path);
+      } else await rm(path, { recursive: true, force: true });
+    }
   }
+  const work = workFolderOf(project);
+  const isEmpty =
+    work &&
+    !cleanup.kept.length &&
+    (await listFolder(work)).every((name) => /^(\.gitignore|tasks|checkouts)$/.test(name));
+  if (isEmpty) await removePath(work);
   for (const folder of [layersFolder(project), cachesFolder(project)]) await removePath(folder);
   const onBoard = new Set(
     [...ledger.allTasks(), ...ledger.orchestrations()].map((task) =>

@@ -1,11 +1,12 @@
 import { dirname } from 'node:path';
 import { trustedTip } from '../../adapters/branches/integration.js';
 import { ServiceError } from '../../adapters/http/service-error.js';
-import { readClaim, retireClaim, treeOf, worktreeOf } from '../../adapters/project/claims.js';
+import { readClaim, retireClaim, treeOf } from '../../adapters/project/claims.js';
 import { specHashAt } from '../../adapters/project/specs.js';
 import { declaredBy } from '../../adapters/runs/declared.js';
 import type { Step } from '../../adapters/runs/step.js';
 import { sha256, storeText } from '../../adapters/store/texts.js';
+import { worktreeOf } from '../../adapters/store/work-folder.js';
 import { commitWork, startMerge } from '../../adapters/worktrees/task-work.js';
 import { agentId, taskBranch } from '../../domain/engine/names.js';
 import { outputOf } from '../../domain/engine/role-pair.js';
@@ -15,8 +16,9 @@ import { splitRef } from '../../domain/spec-ref.js';
 import { runGates } from '../gates/run-gates.js';
 import { Submission } from '../gates/submission.js';
 import { fetchBase, startingTip, takeInRemote } from '../pulls/pull-base.js';
+import { commitMessageOf } from './commit-message.js';
 import { runHook } from './hooks.js';
-import { commitMessageOf, readyWorktree } from './worktree.js';
+import { readyWorktree } from './worktree.js';
 
 const MOST_DOCUMENTS = 20;
 
@@ -63,11 +65,13 @@ export async function commitSubmission(step: Step): Promise<StepEvent> {
   });
   const claim = await readClaim(project, task.id);
   const tree = treeOf(project, task.id, claim);
-  const made = await commitWork(git, tree, commitMessageOf(task));
+  const tip = await startingTip(step);
+  const message = await commitMessageOf(step, tip);
+  const made = await commitWork(git, tree, `${message}\n`);
   if ('refused' in made) return refused(made.refused);
 
   const { commit } = made;
-  const baseCommit = await git.lookUp(['merge-base', await startingTip(step), commit]);
+  const baseCommit = await git.lookUp(['merge-base', tip, commit]);
   if (!baseCommit) {
     const branch = task.delivery?.base ?? settings.config.integrationBranch;
     return refused(`Your branch shares no history with ${branch}. Put your changes on top of it.`);
@@ -84,7 +88,10 @@ export async function commitSubmission(step: Step): Promise<StepEvent> {
   const mergesNothing = !changed.length || Boolean(task.pair.cleanState);
   const rewritesSpec = !mergesNothing && changed.includes(splitRef(specRef).file ?? '');
   return {
-    ...{ type: 'committed', commit, baseCommit },
+    type: 'committed',
+    commit,
+    baseCommit,
+    message: await storeText(project, message),
     diff: sha256(JSON.stringify([entries, task.output])).slice(0, 16),
     mergesNothing: mergesNothing || undefined,
     documents:

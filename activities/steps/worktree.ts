@@ -2,13 +2,17 @@ import { existsSync } from 'node:fs';
 import { commitOnto } from '../../adapters/hand-in/change.js';
 import { resetHome } from '../../adapters/project/checkout-home.js';
 import { heldTo } from '../../adapters/project/checks-in-force.js';
-import { readClaim, treeOf, worktreeOf, writeClaim } from '../../adapters/project/claims.js';
-import { providersEnvFiles } from '../../adapters/providers/env-file.js';
+import { readClaim, treeOf, writeClaim } from '../../adapters/project/claims.js';
+import {
+  linkNeighbours,
+  unlinkNeighbour,
+  usersFilesFor,
+} from '../../adapters/project/surroundings.js';
 import type { Step } from '../../adapters/runs/step.js';
 import { noteEvent } from '../../adapters/store/events.js';
-import { ensureFolder } from '../../adapters/store/folders.js';
+import { ensureWorkFolder, worktreeOf } from '../../adapters/store/work-folder.js';
 import {
-  copyEnvFiles,
+  copyUsersFiles,
   noteSetUp,
   type TaskTree,
   untrackedPaths,
@@ -34,18 +38,19 @@ async function assertBranchIsFree({ git }: Step, branch: string): Promise<void> 
   );
 }
 
-export function commitMessageOf({ description, delivery }: Step['task']): string {
-  const subject = headline(description, 72);
-  return `${delivery ? inertLine(subject) : subject}\n`;
-}
-
 async function firstCommit(step: Step): Promise<string> {
   const { git, task, settings } = step;
   const tip = await startingTip(step);
   const handIn = dueHandIn(task);
   if (!handIn) return tip;
   const name = task.delivery?.base ?? settings.config.integrationBranch;
-  return commitOnto(git, handIn, { tip, name }, commitMessageOf(task));
+  const subject = headline(task.description, 72);
+  return commitOnto(
+    git,
+    handIn,
+    { tip, name },
+    `${task.delivery ? inertLine(subject) : subject}\n`,
+  );
 }
 
 /** The task's worktree, made, repaired and set up as needed. Undefined if that was stopped. */
@@ -56,17 +61,19 @@ export async function readyWorktree(step: Step): Promise<TaskTree | undefined> {
 
   let claim = await readClaim(project, task.id);
   if (!claim) await assertBranchIsFree(step, branch);
+  if (!claim) await unlinkNeighbour(path);
   if (!claim || !existsSync(path)) {
     claim = { isSetUp: false, made: [], envFiles: claim?.envFiles ?? [] };
     await resetHome(project, path);
     await writeClaim(project, task.id, claim);
   }
-  await ensureFolder(project, '.worktrees');
+  await ensureWorkFolder(project);
   await ensureWorktree(git, { path, branch, commit: await firstCommit(step) });
   if (claim.isSetUp) return treeOf(project, task.id, claim);
 
-  if (settings.config.copyWorktreeEnvFiles) {
-    const copied = await copyEnvFiles(git, path, providersEnvFiles(settings.config));
+  await linkNeighbours(step, path);
+  const copied = await copyUsersFiles(git, path, usersFilesFor(settings.config));
+  if (copied.length) {
     claim.envFiles = [...new Set([...claim.envFiles, ...copied])];
     await writeClaim(project, task.id, claim);
   }

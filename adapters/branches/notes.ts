@@ -1,21 +1,21 @@
-import type { ReviewItem } from '../../domain/review/gates.js';
-import {
-  NOTES_REF,
-  type Cause,
-  type Checked,
-  type LandingNote,
-  type TaskNote,
-} from '../../domain/review/provenance.js';
-import type { Receipt } from '../../domain/review/receipt.js';
 import { takeoversOf } from '../../domain/engine/task/take-over.js';
 import type { Task } from '../../domain/engine/task/task.js';
 import { headline, type Text } from '../../domain/engine/text.js';
-import { fullText } from '../store/texts.js';
-import { identityFallback } from '../git/commits.js';
+import type { ReviewItem } from '../../domain/review/gates.js';
+import {
+  type Cause,
+  type Checked,
+  type LandingNote,
+  NOTES_REF,
+  type TaskNote,
+} from '../../domain/review/provenance.js';
+import type { Receipt } from '../../domain/review/receipt.js';
+import { identityFallback, scratchCommit } from '../git/commits.js';
 import type { Git } from '../git/git.js';
 import { clearStaleLocks } from '../git/stale-locks.js';
 import type { Project } from '../project/project.js';
 import type { RepoContext } from '../project/repo-context.js';
+import { fullText } from '../store/texts.js';
 
 // A note must stand without the store. A test runner's summary is at the end of its output.
 const OUTPUT_TAIL = 1000;
@@ -50,6 +50,18 @@ export function taskNote(project: Project, task: Task, onto: string): TaskNote {
   };
 }
 
+/** A squash leaves the approved commit on no branch. `liza verify` needs it, in a clone too. */
+async function holdInNotes(git: Git, commits: string[]): Promise<void> {
+  const tip = await git.run(['rev-parse', '--verify', NOTES_REF]);
+  const holder = await scratchCommit(
+    git,
+    `${tip}^{tree}`,
+    [tip, ...commits],
+    'Keep the approved commits\n',
+  );
+  await git.run(['update-ref', NOTES_REF, holder, tip]);
+}
+
 /** Notes come before the branch moves, so no commit is ever on it unaccounted for. */
 export async function writeNotes(
   { git, project }: RepoContext,
@@ -72,6 +84,10 @@ export async function writeNotes(
     const input = JSON.stringify(note, null, 1);
     await git.run(['notes', `--ref=${NOTES_REF}`, 'add', '-f', '-F', '-', commit], { input, env });
   }
+  const approved = new Set(
+    causes.flatMap(({ cause }) => (cause.kind === 'task' && cause.approved) || []),
+  );
+  if (approved.size) await holdInNotes(git, [...approved]);
 }
 
 /** Undefined if the commit has no note that Liza could have written. */

@@ -5,9 +5,9 @@ import { setImmediate } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { headline } from '../../domain/engine/text.js';
 import type { Project } from '../project/project.js';
-import { readJson, writeJson, writeText } from '../system/files.js';
-import { EventReader, type BoardEvent } from '../store/events.js';
+import { type BoardEvent, EventReader } from '../store/events.js';
 import { EXPORT_HEADER } from '../store/export-file.js';
+import { readJson, writeJson, writeText } from '../system/files.js';
 import { toYaml } from './state.js';
 
 /** docs/recovery.md says what to do for each. */
@@ -41,6 +41,8 @@ const ALERTS = new Map([
   ['home_deleted', '🚨 HOME DELETED'],
   ['provider_unavailable', '⚠️ PROVIDER UNAVAILABLE'],
   ['sandbox_denied', '⚠️ SANDBOX'],
+  ['known_failures', '⚠️ KNOWN FAILURES'],
+  ['flaky_test', '⚠️ FLAKY TEST'],
   ['host_lost', '⚠️ HOST LOST'],
   ['mended', '⚠️ STORED FILE'],
   ['hook_failed', '⚠️ HOOK FAILED'],

@@ -4,14 +4,15 @@ import { stringify } from 'yaml';
 import { agentOf } from '../../domain/board/agents.js';
 import { pipelineRows } from '../../domain/board/pipeline-rows.js';
 import { runRow, taskRow, usageRow } from '../../domain/board/row.js';
-import type { ProjectRecord } from '../../domain/engine/project/project.js';
-import { isFinished, statusOf, usageOf, type Task } from '../../domain/engine/task/task.js';
 import { sumUsage } from '../../domain/engine/budget/usage.js';
-import { listFolder, readText, writeText } from '../system/files.js';
+import type { ProjectRecord } from '../../domain/engine/project/project.js';
+import { isFinished, statusOf, type Task, usageOf } from '../../domain/engine/task/task.js';
 import { EXPORT_HEADER } from '../store/export-file.js';
-import { keepStubs, keptStubs, type Stub } from './stubs.js';
 import type { Ledger } from '../store/ledger.js';
-import { shownText, sha256 } from '../store/texts.js';
+import { sha256, shownText } from '../store/texts.js';
+import { shownWorktree } from '../store/work-folder.js';
+import { listFolder, readText, writeText } from '../system/files.js';
+import { keepStubs, keptStubs, type Stub } from './stubs.js';
 
 export const EXPORT_FORMAT = 1;
 
@@ -121,7 +122,7 @@ export class StateExport {
     }
 
     const read = shownText.bind(undefined, this.ledger.project);
-    const full = taskRow(task, read, agent);
+    const full = taskRow(task, read, { agent, worktree: shownWorktree(this.ledger.project, task) });
     const row = { ...full, merge_commit: full.merge_commit ?? undefined };
     const item = (value: unknown): string => toYaml({ tasks: [value] }).slice('tasks:\n'.length);
     const rendered: Rendered = { sequence: task.sequence, version, yaml: item(row) };

@@ -98,6 +98,29 @@ function markerIn(gitDir: string): Marker | undefined {
   return complete;
 }
 
+const taskAt = (path: string): string | undefined =>
+  /(?:\/\.worktrees|-worktrees\/tasks)\/([^/]+)$/.exec(path)?.[1];
+
+/** A task's folder stays behind when its repository is moved. A copy's must stay with the original too. */
+async function bringAlong(site: WorktreeSite, folder: string, gitDir: string): Promise<void> {
+  if (!(await entryAt(folder))) return;
+  const owner = await linkTarget({ ...site, path: folder });
+  const isOriginals = owner && owner !== gitDir && (await entryAt(owner));
+  await mkdir(dirname(site.path), { recursive: true, mode: 0o700 });
+  if (
+    !isOriginals &&
+    (await rename(folder, site.path).then(
+      () => true,
+      () => false,
+    ))
+  )
+    return;
+  const draft = `${site.path}.liza-copy`;
+  await removePath(draft);
+  await cp(folder, draft, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
+  await rename(draft, site.path);
+}
+
 /** Liza's worktree at this site, whatever became of its folder. Refuses someone else's. */
 export async function findWorktree(site: WorktreeSite): Promise<Worktree | undefined> {
   if ((await entryAt(site.path))?.isDirectory() === false) throw notOurs(site);
@@ -111,11 +134,16 @@ export async function findWorktree(site: WorktreeSite): Promise<Worktree | undef
   if (target && !linked && (await recordedFolder(target)) === site.path) throw notOurs(site);
 
   const here = relative(site.commonDir, site.path);
+  const task = taskAt(site.path);
   const found =
     ours.find(({ folder }) => folder === site.path) ??
     ours.find(({ relativePath }) => relativePath === here) ??
     (linked?.folder && (await entryAt(linked.folder)) ? undefined : linked);
-  return found && worktreeAt(site, found.gitDir, found.stage);
+  if (found) return worktreeAt(site, found.gitDir, found.stage);
+  const earlier = task ? ours.find(({ folder }) => folder && taskAt(folder) === task) : undefined;
+  if (!earlier?.folder) return undefined;
+  if (!(await entryAt(site.path))) await bringAlong(site, earlier.folder, earlier.gitDir);
+  return worktreeAt(site, earlier.gitDir, earlier.stage);
 }
 
 export function markStage(

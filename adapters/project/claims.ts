@@ -1,11 +1,11 @@
-import { join } from 'node:path';
-import { taskBranch, taskWorktree } from '../../domain/engine/names.js';
-import { retireWorktree, type TaskTree } from '../worktrees/task-work.js';
+import { taskBranch } from '../../domain/engine/names.js';
 import { listCopied, LOST, readCopied, removeCopied, writeCopied } from '../records/copies.js';
+import { worktreeOf } from '../store/work-folder.js';
+import { DEPENDENCY_FOLDERS } from '../toolchain/manifests.js';
+import { retireWorktree, type TaskTree } from '../worktrees/task-work.js';
+import { resetHome } from './checkout-home.js';
 import type { Project } from './project.js';
 import type { RepoContext } from './repo-context.js';
-import { resetHome } from './checkout-home.js';
-import { DEPENDENCY_FOLDERS } from '../toolchain/manifests.js';
 
 /** Says that a task's branch and worktree are Liza's own. Without one, Liza touches neither. */
 export interface Claim {
@@ -41,9 +41,6 @@ export const writeClaim = (project: Project, id: string, claim: Claim): Promise<
 export const claimedIds = (project: Project): string[] =>
   listCopied(project, 'claims').flatMap((name) => /^(.*)\.json$/.exec(name)?.[1] ?? []);
 
-export const worktreeOf = (project: Project, id: string): string =>
-  join(project.root, taskWorktree(id));
-
 export const treeOf = (project: Project, id: string, claim?: Claim): TaskTree => ({
   path: worktreeOf(project, id),
   branch: taskBranch(id),
@@ -60,8 +57,9 @@ export async function retireClaim(
   const claim = await readClaim(project, id);
   // An earlier try may have finished and died before it could say so.
   if (!claim) return { ref: (await git.commitOf(options.ref)) && options.ref };
-  const retired = await retireWorktree(git, treeOf(project, id, claim), options);
-  await resetHome(project, worktreeOf(project, id));
+  const tree = treeOf(project, id, claim);
+  const retired = await retireWorktree(git, tree, options);
+  await resetHome(project, tree.path);
   if (!retired.keptWorktree) removeCopied(project, nameOf(id));
   return retired;
 }

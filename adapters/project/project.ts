@@ -19,7 +19,7 @@ import { disownWorkflows } from './disowning.js';
 import type { Repository } from './repository.js';
 
 export interface Project extends ProjectAddress {
-  /** The checkout that holds `.liza/` and `.worktrees/`. */
+  /** The checkout that holds `.liza/`. */
   root: string;
   gitDir: string;
   /** What must last as long as the repository. It is in the git directory, safe from git clean. */

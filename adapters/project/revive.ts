@@ -1,16 +1,17 @@
 import type { ExportedTask } from '../../domain/board/exported-task.js';
-import { compact } from '../../domain/input/fields.js';
 import { taskBranch } from '../../domain/engine/names.js';
 import type { RolePair } from '../../domain/engine/role-pair.js';
-import type { Applicant } from '../../domain/tasks/draft.js';
 import type { Lineage, Note, Phase } from '../../domain/engine/task/task.js';
 import type { Text } from '../../domain/engine/text.js';
-import { takeOverWorktree } from '../worktrees/foreign.js';
+import { compact } from '../../domain/input/fields.js';
+import type { Applicant } from '../../domain/tasks/draft.js';
 import { readNote } from '../branches/notes.js';
-import type { RepoContext } from './repo-context.js';
-import { readClaim, worktreeOf, writeClaim } from './claims.js';
 import { toYaml } from '../exports/state.js';
 import { storeText } from '../store/texts.js';
+import { worktreeOf } from '../store/work-folder.js';
+import { takeOverWorktree } from '../worktrees/foreign.js';
+import { readClaim, writeClaim } from './claims.js';
+import type { RepoContext } from './repo-context.js';
 
 async function tipsOf({ git, settings }: RepoContext): Promise<string[]> {
   const branches = [settings.config.integrationBranch, settings.baseBranch];

@@ -1,5 +1,5 @@
 import type { Policy } from './policy.js';
-import { foldersToPin, standInFor, type SettledRule } from './rules.js';
+import { foldersToPin, type SettledRule, standInFor } from './rules.js';
 
 // Not --die-with-parent: a job must outlive its runner, and a stop must leave it its grace.
 const ISOLATION = ['--unshare-pid', '--unshare-ipc', '--new-session', '--cap-drop', 'ALL'];
@@ -12,12 +12,12 @@ const WITH_A_ZERO = ['/bin/sh', '-c', 'exec "$@" 5<<END\n0\nEND', 'liza-job'];
 const OPEN_LOW_PORTS = ['--file', '5', '/proc/sys/net/ipv4/ip_unprivileged_port_start'];
 
 /** overlayfs needs an empty folder beside the one that takes the writes. */
-export const workFolderOf = (standIn: string): string => `${standIn}.work`;
+export const overlayWorkOf = (standIn: string): string => `${standIn}.work`;
 
 function mountOf({ path, access, kind, standIn, layers }: SettledRule): string[] {
   if (standIn && layers) {
     const lower = layers.flatMap((layer) => ['--overlay-src', layer]);
-    return [...lower, '--overlay', standIn, workFolderOf(standIn), path];
+    return [...lower, '--overlay', standIn, overlayWorkOf(standIn), path];
   }
   if (standIn) return [access === 'read' ? '--ro-bind' : '--bind', standIn, path];
   // A place can go before the job starts, as when the user removes a worktree.

@@ -1,8 +1,8 @@
 import { lstatSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isInside } from '../system/places.js';
-import { workFolderOf } from './bubblewrap.js';
-import { ruleOver, standInFor, type SettledRule, type View } from './rules.js';
+import { overlayWorkOf } from './bubblewrap.js';
+import { ruleOver, type SettledRule, standInFor, type View } from './rules.js';
 import { hasMounts } from './user-places.js';
 
 /** Makes the folders on the way real ones. An earlier job may have left a link there, to lead Liza astray. */
@@ -26,7 +26,7 @@ export function prepareStandIns({ rules, links }: View): void {
   for (const { standIn, layers, kind } of present) {
     if (!standIn || kind !== 'folder') continue;
     mkdirSync(standIn, { recursive: true });
-    if (layers) mkdirSync(workFolderOf(standIn), { recursive: true });
+    if (layers) mkdirSync(overlayWorkOf(standIn), { recursive: true });
   }
   for (const { path, standIn, access } of present) {
     const place = clearWay(rules, path);

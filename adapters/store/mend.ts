@@ -8,6 +8,7 @@ import { Ledger } from './ledger.js';
 import { migrated } from './migrate.js';
 import { rebuildLost } from './rebuild.js';
 import { decodeText } from './texts.js';
+import { worktreeOf } from './work-folder.js';
 
 const LEDGER_FOLDERS = ['', '/open', '/done', '/deleted', '/tickets', '/pulls'];
 
@@ -93,7 +94,7 @@ export function findLosses(project: Project): Losses {
 }
 
 const lacksClaim = (project: Project, id: string): boolean =>
-  existsSync(join(project.root, '.worktrees', id, '.git')) &&
+  existsSync(join(worktreeOf(project, id), '.git')) &&
   readCopied(project, `claims/${id}.json`) === undefined;
 
 /** Looks at every file of the store, and mends what is damaged or missing. */

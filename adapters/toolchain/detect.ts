@@ -1,12 +1,15 @@
 import type { Check, SetupStep } from '../../domain/settings.js';
 import type { Git } from '../git/git.js';
+import { withCiChecks } from './ci-checks.js';
 import { CommittedTree } from './committed-tree.js';
 import { goPackages } from './go.js';
 import { makePackages } from './make.js';
 import { nodePackages } from './node.js';
+import { otherPackages } from './others.js';
 import { CHECK_KINDS, type CheckKind, type Package, type PackageCheck } from './package.js';
 import { pythonPackages } from './python.js';
 import { rustPackages } from './rust.js';
+import { taskRunnerPackages } from './task-runners.js';
 
 export interface Toolchain {
   setup: SetupStep[];
@@ -20,8 +23,17 @@ interface Found extends PackageCheck {
   ids: string[];
 }
 
-const ECOSYSTEMS = [nodePackages, pythonPackages, goPackages, rustPackages, makePackages];
-const BESIDE_TESTS = CHECK_KINDS.filter((kind) => kind !== 'test');
+const ECOSYSTEMS = [
+  nodePackages,
+  pythonPackages,
+  goPackages,
+  rustPackages,
+  otherPackages,
+  makePackages,
+  taskRunnerPackages,
+];
+/** Beside a package's own checks, these most often wrap them. */
+const WRAPPERS = ['make', 'just', 'task'];
 const MOST_REMEMBERED = 32;
 
 const byTree = new Map<string, Package[]>();
@@ -31,7 +43,8 @@ export async function packagesAt(git: Git, commit: string): Promise<Package[]> {
   const known = byTree.get(id);
   if (known) return known;
   const tree = await CommittedTree.of(git, id);
-  const packages = (await Promise.all(ECOSYSTEMS.map((find) => find(tree)))).flat();
+  const found = (await Promise.all(ECOSYSTEMS.map((find) => find(tree)))).flat();
+  const packages = await withCiChecks(tree, found);
   if (byTree.size >= MOST_REMEMBERED) byTree.clear();
   byTree.set(id, packages);
   return packages;
@@ -41,7 +54,7 @@ export async function packagesAt(git: Git, commit: string): Promise<Package[]> {
 const idOf = ({ ecosystem, folder }: Package, kind: CheckKind | 'set-up', at = folder): string =>
   `${kind} (${ecosystem}${at && `, in ${at}`})`;
 
-/** The checks of `packages`, less those that are passed over. Tests come first. */
+/** The checks of `packages`, less those that are passed over. */
 function checksIn(packages: Package[], passedOver: string[]): Found[] {
   return CHECK_KINDS.flatMap((kind) =>
     packages.flatMap((owner) => {
@@ -52,7 +65,7 @@ function checksIn(packages: Package[], passedOver: string[]): Found[] {
         .filter((id) => !passedOver.includes(id));
       return ids.length ? { ...check, owner, kind, ids } : [];
     }),
-  );
+  ).sort((a, b) => Number(Boolean(b.prepares)) - Number(Boolean(a.prepares)));
 }
 
 export const checkIds = (packages: Package[], passedOver: string[] = []): string[] =>
@@ -61,17 +74,20 @@ export const checkIds = (packages: Package[], passedOver: string[] = []): string
 export const setupIds = (packages: Package[]): string[] =>
   packages.filter(({ setup }) => setup).map((one) => idOf(one, 'set-up'));
 
-/** What need not run beside the tests that these packages have, even if it is defined later. */
+/** What need not run, since another check of these packages does the same. */
 export function spareIds(packages: Package[]): string[] {
-  const atRoot = packages.filter(({ folder, ecosystem }) => !folder && ecosystem !== 'make');
-  const rootHas = (kind: CheckKind): boolean => atRoot.some(({ checks }) => checks[kind]);
-  return packages.flatMap((one) => {
-    // Beside a package's own checks, a Makefile most often wraps them.
-    const isMake = one.ecosystem === 'make';
-    const isCovered = one.isCovered ?? (isMake && one.checks.test && rootHas('test'));
-    const hasOthers = one.checks.test ?? (isMake && CHECK_KINDS.some(rootHas));
-    const spare = isCovered ? (['set-up', ...CHECK_KINDS] as const) : hasOthers ? BESIDE_TESTS : [];
-    return spare.map((kind) => idOf(one, kind));
+  return packages.flatMap((one, at) => {
+    const before = packages.slice(0, at).filter(({ folder }) => !folder);
+    const isWrapped = (kind: CheckKind): boolean =>
+      WRAPPERS.includes(one.ecosystem) &&
+      before.some(({ checks }) => checks[kind] ?? (kind === 'build' && checks.test));
+    const isBuiltAnyway = (kind: CheckKind): boolean =>
+      kind === 'build' && WRAPPERS.includes(one.ecosystem) && Boolean(one.checks.test);
+    const kinds = CHECK_KINDS.filter(
+      (kind) =>
+        one.isCovered ?? (isWrapped(kind) || isBuiltAnyway(kind) || one.checks[kind]?.isInTests),
+    );
+    return [...kinds, ...(one.isCovered ? ['set-up' as const] : [])].map((kind) => idOf(one, kind));
   });
 }
 
@@ -111,13 +127,13 @@ export function withChecks(given: Check[], packages: Package[], passedOver: stri
   );
   const checks = [...given];
   const isTaken = (name: string): boolean => checks.some((check) => check.name === name);
-  for (const { owner, kind, run } of found) {
+  for (const { owner, kind, run, prepares } of found) {
     const isAlone = found.filter((one) => one.kind === kind).length === 1 && !isTaken(kind);
     const title = `${kind} ${owner.folder.slice(-60)} ${owner.ecosystem}`.toLowerCase();
     const stem = isAlone ? kind : (title.match(/[a-z0-9]+/g) ?? []).join('-');
     let name = stem;
     for (let count = 2; isTaken(name); count++) name = `${stem}-${count}`;
-    checks.push({ name, ...stepIn(owner.folder, run) });
+    checks.push({ name, ...stepIn(owner.folder, run), ...(prepares && { prepares }) });
   }
   return checks;
 }

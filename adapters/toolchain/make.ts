@@ -9,7 +9,7 @@ const RULE =
   /^([^\t\n#:=][^\n#:=]*):(?!:*=):?([^\n;#]*)(?:;(.*))?.*((?:\n(?:\t.*|#.*|if.*|else.*|endif.*|$))*)/gm;
 const VARIABLE = /^(?:export +)?(\w+) *[:?+]*=(.*)/gm;
 
-const TARGETS: Record<CheckKind, string[]> = {
+export const TARGETS: Record<CheckKind, string[]> = {
   test: ['test', 'tests', 'check'],
   lint: ['lint'],
   types: ['typecheck', 'type-check', 'types', 'mypy'],

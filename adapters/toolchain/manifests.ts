@@ -20,12 +20,12 @@ const MANIFEST_NAMES = new Set(
     'go.mod go.sum go.work go.work.sum Cargo.toml Cargo.lock rust-toolchain rust-toolchain.toml',
     'Makefile makefile GNUmakefile .tool-versions mise.toml .gitmodules',
     'Gemfile Gemfile.lock composer.json composer.lock mix.exs mix.lock',
-    'pom.xml build.gradle build.gradle.kts',
+    'pom.xml build.gradle build.gradle.kts settings.gradle settings.gradle.kts global.json',
   ].flatMap((names) => names.split(' ')),
 );
 
 const MANIFEST_PATHS =
-  /(requirements|constraints)[^/]*\.txt$|(^|\/)requirements\/.*\.txt$|(^|\/)patches\/.*\.patch$/;
+  /(requirements|constraints)[^/]*\.txt$|(^|\/)requirements\/.*\.txt$|(^|\/)patches\/.*\.patch$|\.(gemspec|[cfv][sb]proj)$/;
 
 /** Whether a change to this file calls for set-up again. */
 export const isManifest = (path: string): boolean =>

@@ -1,18 +1,35 @@
 import { parseDocument } from 'yaml';
 import { z } from 'zod';
-import { scriptsReached } from '../../domain/proof/check-commands.js';
 import { shellWord } from '../../domain/engine/text.js';
-import { isInside, relativeTo, type CommittedTree } from './committed-tree.js';
+import { scriptsReached } from '../../domain/proof/check-commands.js';
+import { shellSteps, stepText } from '../../domain/runners/steps.js';
+import { runOnce } from '../../domain/runners/test-command.js';
+import { type CommittedTree, isInside, relativeTo } from './committed-tree.js';
 import { isDependencyFolder } from './manifests.js';
-import { hasLockfile, managerOf, type Manager } from './node-managers.js';
-import { CHECK_KINDS, workspaceMembers } from './package.js';
-import type { CheckKind, Package, PackageCheck } from './package.js';
+import { hasLockfile, type Manager, managerOf } from './node-managers.js';
+import {
+  CHECK_KINDS,
+  type CheckKind,
+  type Package,
+  type PackageCheck,
+  workspaceMembers,
+} from './package.js';
 import { canFail, isUnsafe } from './recipes.js';
 
 const SCRIPTS: Record<CheckKind, string[]> = {
-  test: ['test'],
+  test: ['test', 'test:ci', 'test:unit'],
   lint: ['lint', 'lint:check', 'lint:ci'],
-  types: ['typecheck', 'type-check', 'check-types', 'check:types', 'types', 'tsc', 'check'],
+  types: [
+    'typecheck',
+    'type-check',
+    'check-types',
+    'check:types',
+    'test:types',
+    'lint:types',
+    'types',
+    'tsc',
+    'check',
+  ],
   build: ['build', 'compile'],
 };
 const RUNS_MEMBERS =
@@ -44,15 +61,29 @@ async function manifestOf(tree: CommittedTree, folder: string): Promise<Manifest
   }
 }
 
+const scriptsIn = ({ scripts = {} }: Manifest): Map<string, string> =>
+  new Map(Object.entries(scripts));
+
 /** The commands that a script runs, with those of the scripts that it leads to. */
-function commandsOf({ scripts = {} }: Manifest, script: string): string[] {
-  const reached = scriptsReached(new Map(Object.entries(scripts)), [script]);
-  return [...reached].flatMap((name) => scripts[name] ?? []);
+function commandsOf(manifest: Manifest, script: string): string[] {
+  const scripts = scriptsIn(manifest);
+  return [...scriptsReached(scripts, [script])].flatMap((name) => scripts.get(name) ?? []);
 }
 
 const isCheck = (manifest: Manifest, kind: CheckKind, script: string): boolean =>
   canFail(manifest.scripts?.[script] ?? '') &&
   (kind === 'test' || !commandsOf(manifest, script).some(isUnsafe));
+
+/** As where the test script is `xo && ava`, and the lint script `xo`. */
+function isPartOfTests(manifest: Manifest, script: string): boolean {
+  const scripts = scriptsIn(manifest);
+  const linesOf = (name: string): string[] => shellSteps(`npm run ${name}`, scripts).map(stepText);
+  return (
+    isCheck(manifest, 'test', 'test') &&
+    (scriptsReached(scripts, ['test']).has(script) ||
+      linesOf(script).every((line) => linesOf('test').includes(line)))
+  );
+}
 
 const hasDependencies = (manifest: Manifest): boolean =>
   Object.keys({
@@ -90,12 +121,19 @@ function checkOf(
 
   for (const script of SCRIPTS[kind].filter((name) => isCheck(manifest, kind, name))) {
     const run = manager.run(script);
-    if (!commandsOf(manifest, script).some((command) => RUNS_MEMBERS.test(command))) return { run };
+    const once = kind === 'test' && runOnce(run, scriptsIn(manifest));
+    if (once) return { run: once };
+    if (!commandsOf(manifest, script).some((command) => RUNS_MEMBERS.test(command)))
+      return kind !== 'test' && isPartOfTests(manifest, script)
+        ? { run, isInTests: true }
+        : { run };
     const isSafe = (member: Manifest): boolean => !commandsOf(member, script).some(isUnsafe);
     if (kind === 'test' || [...members.values()].every(isSafe))
       return { run, folders: [folder, ...having(script)] };
   }
-  const scripts = SCRIPTS[kind].filter((script) => having(script).length);
+  const scripts = (kind === 'test' ? ['test'] : SCRIPTS[kind]).filter(
+    (script) => having(script).length,
+  );
   const runs = scripts.flatMap((script) =>
     manager.runInMembers && !isUnfit(script)
       ? manager.runInMembers(script)
@@ -142,6 +180,8 @@ export async function nodePackages(tree: CommittedTree): Promise<Package[]> {
 
     const node = { folder, manifest, manager, members };
     const checks = checksOf(node, CHECK_KINDS);
+    // The members of a workspace import each other's builds.
+    if (checks.build && members.size) checks.build.prepares = true;
     const hasChecks = Object.keys(checks).length > 0;
     if (!standsAlone && !hasChecks) continue;
     const install = hasLockfile(tree, folder, manager)

@@ -1,8 +1,8 @@
 import picomatch from 'picomatch';
 import { isInside, relativeTo } from './committed-tree.js';
 
-/** In the order in which they run, so that no test meets a build's output. */
-export const CHECK_KINDS = ['test', 'lint', 'types', 'build'] as const;
+/** In the order in which they run: the cheapest first, but no check meets a build that it does not need. */
+export const CHECK_KINDS = ['lint', 'types', 'test', 'build'] as const;
 export type CheckKind = (typeof CHECK_KINDS)[number];
 
 export interface PackageCheck {
@@ -11,6 +11,10 @@ export interface PackageCheck {
   setup?: string;
   /** In a workspace, the packages whose own checks it runs. */
   folders?: string[];
+  /** A build whose output the other checks need. */
+  prepares?: boolean;
+  /** The package's test command does this already. */
+  isInTests?: boolean;
 }
 
 /** One installable unit of a repository. Its commands run in its folder. */

@@ -1,13 +1,13 @@
 import { basename } from 'node:path';
 import type { Git } from '../git/git.js';
-import { foldersAbove, namePaths } from '../system/paths.js';
 import { declaredSubmodules } from '../git/submodules/gitmodules.js';
+import { foldersAbove, namePaths } from '../system/paths.js';
 
 interface Work {
   base: string;
   commit: string;
   junkFolders: readonly string[];
-  /** The paths that copyEnvFiles gave. No commit may add one, even if a later one deletes it. */
+  /** The paths that copyUsersFiles gave. No commit may add one, even if a later one deletes it. */
   envFiles?: readonly string[];
 }
 

@@ -5,4 +5,4 @@ export { retireWorktree } from './retire.js';
 export type { TaskTree } from './staging.js';
 export { commitWork } from './task-commit.js';
 export { startMerge } from './task-merge.js';
-export { copyEnvFiles, untrackedPaths } from './untracked.js';
+export { copyUsersFiles, untrackedPaths } from './untracked.js';

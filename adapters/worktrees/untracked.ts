@@ -1,7 +1,8 @@
 import { copyFile, mkdir, rename, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { gitError } from '../../domain/engine/errors.js';
-import type { Git } from '../git/git.js';
+import { type Git, pathInput } from '../git/git.js';
+import { layoutOf } from '../git/layout.js';
 import { disarmSubmodules } from '../git/submodules/disarm.js';
 import { gitlinksIn, submoduleAt } from '../git/submodules/submodules.js';
 import {
@@ -11,10 +12,13 @@ import {
   type WorktreeSite,
 } from '../git/worktree-registry.js';
 import type { Checkout } from '../git/worktree-state.js';
+import { listFolder } from '../system/files.js';
 import { entryAt, foldersAbove, removePath } from '../system/paths.js';
+import { readUserFile } from '../system/user-file.js';
 
 const OTHERS = ['ls-files', '-z', '--others', '--exclude-standard'];
-const ENV_FILE = /(^|\/)(\.env\.[^/]+|[^/]*\.env)$/;
+export const INCLUDE_FILE = '.worktreeinclude';
+export const ENV_FILE = /(^|\/)(\.env\.[^/]+|[^/]*\.env)$/;
 const NOT_THE_PROJECTS = /(^|\/)(node_modules|site-packages|\.worktrees|\.liza)\//;
 
 async function requireWorktree(site: WorktreeSite): Promise<Worktree> {
@@ -48,15 +52,41 @@ async function hasPlace(root: string, file: string, mayMakeFolders: boolean): Pr
   return true;
 }
 
-/** Copies the user's env files. The answer includes those that an earlier call copied. */
-export function copyEnvFiles(git: Git, path: string, except: string[] = []): Promise<string[]> {
+/** The ignored files that the user's `.worktreeinclude` names, in the syntax of a `.gitignore`. */
+async function includedFiles(user: Git): Promise<string[]> {
+  const list = (await listFolder(user.cwd)).find((name) => name.toLowerCase() === INCLUDE_FILE);
+  const text = list && (await readUserFile(join(user.cwd, list)));
+  const patterns = (text ?? '')
+    .split(/\r?\n/)
+    .map((line) => line.trim())
+    .filter((line) => /^[^#]/.test(line));
+  if (!patterns.length) return [];
+  const flags = patterns.map((pattern) => `--exclude=${pattern}`);
+  const named = await user.list(['ls-files', '-z', '--others', '--ignored', ...flags]);
+  const { stdout } = await user.attempt(['check-ignore', '-z', '--stdin'], pathInput(named));
+  return stdout.split('\0').filter((file) => file && !NOT_THE_PROJECTS.test(file));
+}
+
+/**
+ * Copies the untracked files that the user wants in every worktree: those of `.worktreeinclude`,
+ * and with `envFiles` all env files. The answer includes those that an earlier call copied.
+ */
+export async function copyUsersFiles(
+  git: Git,
+  path: string,
+  { envFiles, except = [] }: { envFiles: boolean; except?: string[] },
+): Promise<string[]> {
+  const included = await includedFiles(git.at((await layoutOf(git)).root));
+  if (!included.length && !envFiles) return [];
   return withSite(git, path, async (site) => {
     const tracked = new Set(await (await requireWorktree(site)).git.list(['ls-files', '-z']));
     const user = git.at(site.root);
-    const ignored = new Set(await user.list([...OTHERS, '--ignored', '--directory']));
-    const files = [...ignored, ...(await user.list(OTHERS))].filter(
-      (file) => ENV_FILE.test(file) && !NOT_THE_PROJECTS.test(file) && !tracked.has(file),
-    );
+    const isEnvFile = (file: string): boolean =>
+      ENV_FILE.test(file) && !NOT_THE_PROJECTS.test(file);
+    const others = async (...flags: string[]): Promise<string[]> =>
+      envFiles ? (await user.list([...OTHERS, ...flags])).filter(isEnvFile) : [];
+    const ignored = new Set([...included, ...(await others('--ignored', '--directory'))]);
+    const files = [...ignored, ...(await others())].filter((file) => !tracked.has(file));
     const copied = [];
     for (const file of files.sort()) {
       if (except.includes(file)) continue;

@@ -21,8 +21,8 @@ import {
 } from '../git/worktree-registry.js';
 import { clearLocks, forceCheckout, revealFiles } from '../git/worktree-state.js';
 import { settleSite } from '../private-git-dir/collect.js';
-import type { Project } from '../project/project.js';
 import type { RepoContext } from '../project/repo-context.js';
+import { checkoutsFolder } from '../store/work-folder.js';
 import { listFolder } from '../system/files.js';
 import { entryAt, makeFoldersWritable, removePath } from '../system/paths.js';
 
@@ -190,8 +190,6 @@ export async function checkedOutAt(git: Git, branch: string): Promise<string | u
   const [user] = await worktreesUsing(git, await layoutOf(git), branch);
   return user?.folder;
 }
-
-export const checkoutsFolder = (project: Project): string => join(project.home, 'checkouts');
 
 export async function removeReviewCheckouts({ project, git }: RepoContext): Promise<void> {
   for (const name of await listFolder(checkoutsFolder(project)))

@@ -3,7 +3,13 @@ import { parseArgs } from 'node:util';
 const COMMON_SWITCHES = ['json', 'verbose', 'quiet', 'help'];
 const SWITCHES = [...COMMON_SWITCHES, 'new-iteration'];
 const COMMON_FLAGS = ['project-root', 'agent-id'];
-const SHORT: Record<string, string> = { 'project-root': 'C', verbose: 'v', quiet: 'q', help: 'h' };
+const SHORT: Record<string, string> = {
+  'project-root': 'C',
+  verbose: 'v',
+  quiet: 'q',
+  help: 'h',
+  message: 'm',
+};
 
 /** Where the command has the flag, each of these stands for it, as in a person's commands. */
 export const OTHER_NAMES: Record<string, string> = {

@@ -16,6 +16,9 @@ export interface AgentCommand {
   done: string;
 }
 
+/** As with git commit, each is a paragraph. */
+export const messageIn = (input: Input): string | undefined => input.all('message')?.join('\n\n');
+
 const END_TURN = 'End your turn now';
 const IMPACT = '[--impact standard|significant|architecture]';
 
@@ -66,9 +69,9 @@ export const COMMANDS = new Map<string, AgentCommand>(
     },
     'submit-for-review': {
       summary: 'Doer: submit your checkout for checks and review. Closes your run.',
-      usage: 'TASK [HEAD]',
+      usage: 'TASK [HEAD] [--message TEXT]...',
       positionals: [1, 2],
-      request: (_input, [ref]) => ({ ref }),
+      request: (input, [ref]) => ({ ref, message: messageIn(input) }),
       done: `Submitted your checkout as it stands, uncommitted changes included. ${END_TURN}: Liza resumes you if it needs rework.`,
     },
     'submit-verdict': {

@@ -2,7 +2,7 @@ import { sendRequest } from '../../adapters/mailbox/send.js';
 import { LizaError, messageOf, usageError } from '../../domain/engine/errors.js';
 import { adviceOn } from '../shared/upstream-commands.js';
 import { type Arguments, readArguments } from './arguments.js';
-import { type AgentCommand, COMMANDS, flagsOf } from './commands.js';
+import { type AgentCommand, COMMANDS, flagsOf, messageIn } from './commands.js';
 import { Input } from './input.js';
 import { ORCHESTRATOR_COMMANDS, REPORTING_COMMANDS } from './pipeline-commands.js';
 
@@ -83,6 +83,10 @@ async function perform(name: string, parsed: Arguments): Promise<Outcome> {
 
   const [, task, ...rest] = parsed.positionals;
   const fields = command.request?.(new Input(parsed), rest, task);
+  if (name === 'submit-for-review' && process.env.LIZA_COMMIT_HOOK) {
+    const { assertHookTakes } = await import('./message-hook.js');
+    assertHookTakes(messageIn(new Input(parsed)), task ?? '', mailbox);
+  }
   let notice: string | undefined;
   if (fields) {
     if (parsed.flags.has('verbose')) console.error(`Sending ${name} to ${mailbox}`);

@@ -103,7 +103,10 @@ export async function sendTasks(session: Session, tasks: VettedTask[]): Promise<
   return sendApplicants(session, applicants);
 }
 
-export async function addTasks(place: Place, drafts: TaskDraft[]): Promise<Outcome> {
+export async function addTasks(
+  place: Place,
+  drafts: TaskDraft[],
+): Promise<Outcome & { result: object }> {
   await followBranch(place, 'begins-a-line');
   const settings = await resolveSettings(place.project, place.repository.top);
   const tasks = await vetTasks(place, drafts, settings);

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { EventReader, type BoardEvent } from '../../adapters/store/events.js';
+import { type BoardEvent, EventReader } from '../../adapters/store/events.js';
 import type { Ledger } from '../../adapters/store/ledger.js';
 import { takeUntold } from '../../adapters/store/notices.js';
 import { isWorking } from '../../domain/engine/project/project.js';
 import { count, headline } from '../../domain/engine/text.js';
-import { Bell } from './bell.js';
-import { obstacleOf } from './overview.js';
 import { nameOfEvent } from '../output/events.js';
 import { indent } from '../output/terminal.js';
+import { Bell } from './bell.js';
+import { obstacleOf } from './overview.js';
 
 const LOOK_EVERY_MS = 100;
 const MINOR = /^(created|claimed|mended|project_idle|pre_execution_checkpoint|task_output_set)$/;
@@ -18,7 +18,7 @@ export function eventLine(event: BoardEvent, isVerbose = false): string {
   const what = `${task ? `${task}: ` : ''}${nameOfEvent(action)}${agent ? ` (${agent})` : ''}`;
   if (isVerbose && detail.includes('\n')) return `${clock} ${what}\n${indent(detail, '    ')}`;
   // A denial ends in a line to copy, and what was learned from the base is said only once.
-  const isWhole = isVerbose || action.startsWith('sandbox_');
+  const isWhole = isVerbose || /^(sandbox_|known_failures)/.test(action);
   return `${clock} ${what}${detail && ` - ${headline(detail, isWhole ? Infinity : 160)}`}`;
 }
 

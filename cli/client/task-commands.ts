@@ -3,6 +3,7 @@ import { saveSettings } from '../../adapters/records/settings.js';
 import { settleAbandoned } from '../../adapters/runs/command-ledger.js';
 import { whileAlone } from '../../adapters/runs/takeover-presence.js';
 import { storeText } from '../../adapters/store/texts.js';
+import { worktreeOf } from '../../adapters/store/work-folder.js';
 import { agentOf } from '../../domain/board/agents.js';
 import { takeoverSpendOf } from '../../domain/budget/command-runs.js';
 import { limitsOf } from '../../domain/engine/budget/limits.js';
@@ -118,7 +119,7 @@ export function orderOutcome({ ledger }: Place, task: Task, next?: string): Outc
     phase.name === 'blocked' && previewOf(phase.reason),
     saved &&
       `Its work is saved under ${saved}. Get it back with: git branch rescued-${id} ${saved}`,
-    keptWorktree && `Its worktree .worktrees/${id} is kept: ${keptWorktree}`,
+    keptWorktree && `Its worktree ${worktreeOf(ledger.project, id)} is kept: ${keptWorktree}`,
     // `orderToGoOn` may have started the project, which then spends before the next command.
     next && ledger.record()?.mode === 'running' && 'Liza goes on in the background.',
     next && `Next: ${next}`,

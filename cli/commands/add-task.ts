@@ -5,6 +5,7 @@ import { parseTaskDraft, parseTaskFields } from '../../domain/input/task-list.js
 import { addTasks, fixesBaseFlag } from '../client/adding.js';
 import { LizaCommand, type Outcome } from '../shared/base.js';
 import { numberFlag, repeatedFlag, textFlag } from '../shared/flags.js';
+import { pathsTypedIn } from '../shared/typed-paths.js';
 
 export default class AddTask extends LizaCommand<typeof AddTask> {
   static override summary = 'Add one task to the board.';
@@ -35,8 +36,12 @@ export default class AddTask extends LizaCommand<typeof AddTask> {
       const flags = missing.map(([name]) => `--${name}`).join(', ');
       throw usageError(`Missing required flag ${flags}. See liza add-task --help.`);
     }
+    const place = await this.place();
+    const typed = await pathsTypedIn(place, this.pathOf('.'));
     const fields = {
-      ...{ id, desc, done, spec, scope, priority, type, size },
+      ...{ id, desc, done, priority, type, size },
+      spec: typed.spec(spec),
+      scope: typed.scope(scope),
       depends: depends?.join(','),
       fixes_base: this.flags['fixes-base'] || undefined,
       role_pair: this.flags['role-pair'],
@@ -45,6 +50,6 @@ export default class AddTask extends LizaCommand<typeof AddTask> {
       file === undefined
         ? {}
         : parseTaskFields(await readNamedFile(this.pathOf(file), '--file'), file);
-    return addTasks(await this.place(), [parseTaskDraft({ ...filed, ...compact(fields) })]);
+    return addTasks(place, [parseTaskDraft({ ...filed, ...compact(fields) })]);
   }
 }

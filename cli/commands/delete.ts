@@ -42,12 +42,13 @@ export default class Delete extends LizaCommand<typeof Delete> {
     });
   }
 
-  private async deleteTask(place: Place, id: string): Promise<Outcome> {
+  private async deleteTask(place: Place, name: string): Promise<Outcome> {
     const { ledger } = place;
-    if (ledger.wasDeleted(id)) {
-      return { result: { id, deleted: true }, text: `Task ${id} was deleted already.` };
+    if (ledger.wasDeleted(name)) {
+      return { result: { id: name, deleted: true }, text: `Task ${name} was deleted already.` };
     }
-    let task = taskNamed(ledger, id);
+    let task = taskNamed(ledger, name);
+    const { id } = task;
     const dependants = ledger.openTasks().filter((o) => isUnclaimed(o) && o.dependsOn.includes(id));
     if (!this.flags.force) assertUnneeded(task, dependants);
 

@@ -1,4 +1,5 @@
 import { chooseAgents } from '../../adapters/project/choose-agents.js';
+import { knownFlakes } from '../../adapters/project/known-flakes.js';
 import { requireRecentGit } from '../../adapters/project/repository.js';
 import { resolveSettings } from '../../adapters/project/resolve-settings.js';
 import { readPipeline } from '../../adapters/project/user-config.js';
@@ -7,6 +8,7 @@ import { chooseIsolation, describeIsolation } from '../../adapters/sandbox/isola
 import { fullDisk } from '../../adapters/system/disk.js';
 import { lizaHome } from '../../adapters/system/places.js';
 import { messageOf, validationError } from '../../domain/engine/errors.js';
+import { listSome } from '../../domain/engine/text.js';
 import { findTemporalBinary } from '../../worker/server/binary.js';
 import { connectClient } from '../../worker/server/connection.js';
 import { currentEndpoint } from '../../worker/server/endpoint.js';
@@ -55,7 +57,11 @@ export default class Doctor extends LizaCommand<typeof Doctor> {
       const settings = resolveSettings(place.project, place.repository.top);
       const describeConfig = async (): Promise<string> => {
         await readPipeline(root);
-        return describeWork(await settings).join('\n');
+        const flakes = Object.keys(await knownFlakes(place.project));
+        return [
+          ...describeWork(await settings),
+          ...(flakes.length ? [`Known flakes: ${listSome(flakes, 10)}`] : []),
+        ].join('\n');
       };
       if (await check('config', describeConfig)) {
         await check('agents', async () =>

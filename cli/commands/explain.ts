@@ -9,6 +9,7 @@ import { explanationOf } from '../output/explanation.js';
 import { LizaCommand, type Outcome } from '../shared/base.js';
 import { requiredArg } from '../shared/flags.js';
 import { withSnakeCase } from '../shared/snake-case.js';
+import { taskNamed } from '../shared/tasks.js';
 
 function landed({ commit, note }: CommitOrigin, task?: Task): Outcome {
   const reverted = task?.phase.name === 'merged' ? task.phase.revertCommit : undefined;
@@ -34,7 +35,9 @@ export default class Explain extends LizaCommand<typeof Explain> {
     const branch = await integrationBranchHere(project, git);
     const [tip, head] = await Promise.all([git.tipOf(branch), git.commitOf('HEAD')]);
 
-    const task = ledger.task(subject);
+    const isStart =
+      ledger.ids().some((id) => id.startsWith(subject)) && !(await git.commitOf(subject));
+    const task = isStart ? taskNamed(ledger, subject) : ledger.task(subject);
     const tips =
       task?.phase.name === 'merged' && !task.delivery
         ? [task.phase.mergeCommit]
@@ -43,7 +46,7 @@ export default class Explain extends LizaCommand<typeof Explain> {
           : [tip, head];
     const origin = await originOfTask(
       git,
-      subject,
+      task?.id ?? subject,
       tips.flatMap((one) => one ?? []),
     );
     if (origin) return landed(origin, task);

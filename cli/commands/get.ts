@@ -30,7 +30,9 @@ function taskAt(ledger: Ledger, path: string): unknown {
     const task = ledger.task(keys.slice(0, length).join('.'));
     if (task) return descend(rowOf(ledger, task, ledger.record()), keys.slice(length));
   }
-  return taskNamed(ledger, path);
+  const [start = '', ...fields] = keys;
+  const isStart = ledger.ids().some((id) => id.startsWith(start));
+  return descend(rowOf(ledger, taskNamed(ledger, isStart ? start : path), ledger.record()), fields);
 }
 
 const taskTable = (rows: TaskRow[]): string =>

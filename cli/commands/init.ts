@@ -10,6 +10,7 @@ import { answersFor, MODES, type WizardMode } from '../features/setup/wizard.js'
 import { prepareWorkspace } from '../features/setup/workspace.js';
 import { LizaCommand, type Outcome } from '../shared/base.js';
 import { optionalArg } from '../shared/flags.js';
+import { pathsTypedIn } from '../shared/typed-paths.js';
 
 export default class Init extends LizaCommand<typeof Init> {
   static override summary = 'Prepare this repository for pairing or for multi-agent work.';
@@ -47,6 +48,8 @@ export default class Init extends LizaCommand<typeof Init> {
     if (above) return above;
     const place = await this.place();
     const answers = await answersFor(flags, place.repository.top, given, () => lacksTracker(place));
+    const typed = await pathsTypedIn(place, this.pathOf('.'));
+    if (flags.spec) flags.spec = typed.spec(flags.spec);
     const prepare = (): ReturnType<typeof prepareMultiAgent> =>
       prepareMultiAgent(place, {
         flags,

@@ -1,8 +1,8 @@
-import { dirname, join } from 'node:path';
 import { branchState, movedHold } from '../../adapters/branches/integration.js';
 import { lineHere } from '../../adapters/branches/lines.js';
 import { Git } from '../../adapters/git/git.js';
 import { storedSettings } from '../../adapters/records/settings.js';
+import { isTaskWorktree } from '../../adapters/store/work-folder.js';
 import { gitError, LizaError, notFoundError } from '../../domain/engine/errors.js';
 import { listSome, shellWord, shortHash } from '../../domain/engine/text.js';
 import type { Line } from '../../domain/lines.js';
@@ -61,7 +61,7 @@ export default class Land extends LizaCommand<typeof Land> {
     const { flags } = this;
     const place = await this.place();
     const { project, repository, ledger } = place;
-    if (dirname(repository.top) === join(project.root, '.worktrees')) {
+    if (isTaskWorktree(project, repository.top)) {
       throw new LizaError('project_root', `This is a task's worktree. Land from ${project.root}.`);
     }
     const git = new Git(repository.top);
@@ -70,9 +70,10 @@ export default class Land extends LizaCommand<typeof Land> {
       return (await import('../features/land/land-pull.js')).landByPull(place, line, flags);
 
     const asked = flags.only?.filter(Boolean).map((id) => taskNamed(ledger, id));
+    const isLinear = (await storedSettings(project))?.config.merge.style !== 'merge';
     const { remarks, ...plan } = asked
       ? await planOnly(git, line, asked, ledger.allTasks())
-      : { ...(await planLanding(git, line, () => ledger.allTasks())), remarks: [] };
+      : { ...(await planLanding(git, line, () => ledger.allTasks(), { isLinear })), remarks: [] };
     const { branch, outcome, from } = plan;
     const result = { outcome, branch, ...landingFacts(plan), landed: false, commit: from };
     const notes = [...remarks, ...leftOutLines(line, plan)];

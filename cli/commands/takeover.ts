@@ -2,6 +2,7 @@ import { Flags } from '@oclif/core';
 import { openRepoContext } from '../../adapters/project/repo-context.js';
 import { noteProgram, whileAlone } from '../../adapters/runs/takeover-presence.js';
 import { storeText } from '../../adapters/store/texts.js';
+import { worktreeOf } from '../../adapters/store/work-folder.js';
 import { BudgetSpent } from '../../domain/budget/command-runs.js';
 import { dollars } from '../../domain/engine/budget/usage.js';
 import { usageError } from '../../domain/engine/errors.js';
@@ -52,7 +53,7 @@ export default class Takeover extends LizaCommand<typeof Takeover> {
     if (!opensNothing && !isAtTerminal()) {
       throw usageError(
         `liza takeover needs a terminal. Without one: liza skip-task ${id}, edit the files in ` +
-          `.worktrees/${id}, then ${submitByHand(id)}`,
+          `${worktreeOf(place.project, id)}, then ${submitByHand(id)}`,
       );
     }
     return whileAlone(place.project, id, async () => {

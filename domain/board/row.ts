@@ -1,9 +1,8 @@
-import type { Checkpoint } from '../requests/agent-request.js';
-import { taskWorktree } from '../engine/names.js';
 import type { Spend } from '../engine/budget/spend.js';
-import type { RunRecord } from '../engine/task/run.js';
-import { statusOf, usageOf, type HistoryEntry, type Task } from '../engine/task/task.js';
 import { rounded, type Usage } from '../engine/budget/usage.js';
+import type { RunRecord } from '../engine/task/run.js';
+import { type HistoryEntry, statusOf, type Task, usageOf } from '../engine/task/task.js';
+import type { Checkpoint } from '../requests/agent-request.js';
 import { handoffEvents } from './handoff-events.js';
 import { jsonIn, type ReadText } from './read-text.js';
 
@@ -58,10 +57,14 @@ function historyRow({ reason, checkpoint, handoff, ...entry }: HistoryEntry, rea
   };
 }
 
-/** `agent` is the one at work on the task at this moment. */
-export function taskRow(task: Task, read: ReadText, agent?: string): TaskRow {
+/** `agent` is the one at work on the task at this moment, and `worktree` is where its own is. */
+export function taskRow(
+  task: Task,
+  read: ReadText,
+  { agent, worktree }: { agent?: string; worktree?: string } = {},
+): TaskRow {
   const { phase, approvals } = task;
-  const hasWorktree = task.worktree === 'in-use' || task.keptWorktree !== undefined;
+
   const claim = task.history.findLast(({ event }) => event.startsWith('claimed'));
   const rejection = task.notes.findLast(({ kind }) =>
     ['review', 'checks', 'refused'].includes(kind),
@@ -92,7 +95,7 @@ export function taskRow(task: Task, read: ReadText, agent?: string): TaskRow {
     scope: task.scope && read(task.scope),
     depends_on: task.dependsOn,
     assigned_to: phase.name === 'initial' ? undefined : claim?.agent,
-    worktree: hasWorktree ? taskWorktree(task.id) : undefined,
+    worktree,
     base_commit: task.baseCommit,
     attempt: task.attempt,
     iteration: task.iteration,

@@ -28,8 +28,6 @@ export const hostQueue = (project: ProjectAddress): string => `${project.id}@${p
 
 export const taskBranch = (task: string): string => `task/${task}`;
 
-export const taskWorktree = (task: string): string => `.worktrees/${task}`;
-
 /** The later reviewers of a quorum are other agents than the first, in the same slot. */
 export const agentId = (role: string, slot: number, approvals = 0): string =>
   `${role}-${slot}${approvals ? `.${approvals + 1}` : ''}`;

@@ -1,6 +1,6 @@
 import { taskIdFault } from '../tasks/id-rules.js';
 
-const MAX_SLUG_LENGTH = 40;
+const MAX_SLUG_LENGTH = 24;
 
 /** Cause and fix, going on from the id as their subject. Undefined for a valid id. */
 export function taskIdProblem(id: string): string | undefined {
@@ -22,7 +22,7 @@ const SPELLINGS: Record<string, string> = {
 };
 
 /** A valid id made of the first words of `text`. The same text gives the same id. */
-export function taskIdFrom(text: string): string {
+export function taskIdFrom(text: string, longest = MAX_SLUG_LENGTH): string {
   const opening = text
     .trim()
     .slice(0, 200)
@@ -31,9 +31,9 @@ export function taskIdFrom(text: string): string {
     .replace(/[\p{M}'’]/gu, '')
     .replace(/\p{L}/gu, (letter) => SPELLINGS[letter] ?? letter);
   const [first = '', ...rest] = opening.match(/[a-z0-9]+/g) ?? [];
-  let slug = first.slice(0, MAX_SLUG_LENGTH);
+  let slug = first.slice(0, longest);
   for (const word of rest) {
-    if (slug.length + 1 + word.length > MAX_SLUG_LENGTH) break;
+    if (slug.length + 1 + word.length > longest) break;
     slug += `-${word}`;
   }
   // Words in another script leave nothing behind to tell two texts apart.
@@ -42,8 +42,8 @@ export function taskIdFrom(text: string): string {
 }
 
 /** The same, numbered if need be, so that it differs from all of `ids` in more than letter case. */
-export function freeTaskId(text: string, ids: string[]): string {
-  const [taken, first] = [new Set(ids.map((id) => id.toLowerCase())), taskIdFrom(text)];
+export function freeTaskId(text: string, ids: string[], longest?: number): string {
+  const [taken, first] = [new Set(ids.map((id) => id.toLowerCase())), taskIdFrom(text, longest)];
   let id = first;
   for (let number = 2; taken.has(id); number += 1) id = `${first}-${number}`;
   return id;

@@ -5,7 +5,6 @@ import { TASK_TYPES, type TaskDraft } from '../tasks/draft.js';
 import { quoted, shown } from '../wording.js';
 import { type Path, pathName, YamlDocument } from '../yaml/document.js';
 import { isMapping } from '../yaml/values.js';
-import { isChecklist, tasksOfChecklist } from './checklist.js';
 import {
   compact,
   exactText,
@@ -109,7 +108,7 @@ const Task = section({
   });
 });
 
-function assertWithinLimit(count: number, file: string): void {
+export function assertWithinLimit(count: number, file: string): void {
   if (count <= MAX_TASKS) return;
   throw validationError(`${file} has ${count} tasks, and the limit is ${MAX_TASKS}. Split it.`);
 }
@@ -124,18 +123,15 @@ function quickCount(text: string): number {
   }
 }
 
-function parseChecklist(text: string, file: string): TaskDraft[] {
-  const tasks = tasksOfChecklist(text, file);
-  assertWithinLimit(tasks.length, file);
-  return tasks.map((task) => {
-    const { data, error } = Task.safeParse(task);
-    if (data) return data;
-    throw validationError(`${file}: the task ${quoted(task.desc)} ${error.issues[0]?.message}`);
-  });
+/** A task that was made from an entry of another kind of list. `subject` names it in a refusal. */
+export function parseListedTask(fields: object, subject: string): TaskDraft {
+  const { data, error } = Task.safeParse(fields);
+  if (data) return data;
+  const { path = [], message } = error.issues[0] ?? {};
+  throw validationError(`${subject}: its ${pathName(path)} ${message}`);
 }
 
 export function parseTaskList(text: string, file: string): TaskDraft[] {
-  if (isChecklist(text, file)) return parseChecklist(text, file);
   assertWithinLimit(quickCount(text), file);
   const document = new YamlDocument(text, file, 'validation');
   const entries = document.value;

@@ -1,8 +1,8 @@
-import type { Discovery, Provenance } from '../pipeline/state.js';
-import type { Operation } from './operations.js';
 import type { RoleType } from '../engine/role-pair.js';
 import type { Offshoot } from '../engine/task/fork.js';
+import type { Discovery, Provenance } from '../pipeline/state.js';
 import type { TaskDraft } from '../tasks/draft.js';
+import type { Operation } from './operations.js';
 
 export interface Checkpoint {
   intent: string;
@@ -50,7 +50,7 @@ export interface Handoff {
 
 /** A request that ends the agent's turn. A run has at most one. */
 export type ClosingRequest =
-  | { command: 'submit-for-review' }
+  | { command: 'submit-for-review'; message?: string }
   /** `reviewCommit` is the full hash, equal to the commit that the run was given. */
   | ({ command: 'submit-verdict'; reviewCommit: string; impact?: Impact } & Verdict)
   | { command: 'mark-blocked'; reason: string; questions: string[] }

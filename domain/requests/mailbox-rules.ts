@@ -100,9 +100,9 @@ const READERS: Record<Command, Reader> = {
       ? readSubtasks(output, caller, lookups)
       : objects(output, '--output', '[{"desc":"…","done_when":"…","scope":"…"}]'),
   }),
-  'submit-for-review': ({ ref }) => {
+  'submit-for-review': ({ ref, message }) => {
     if (/^(HEAD|[0-9a-f]{7,64})$/i.test(optionalText(ref, 'The commit') ?? 'HEAD')) {
-      return { command: 'submit-for-review' };
+      return { command: 'submit-for-review', message: optionalText(message, '--message') };
     }
     throw invalid(
       `Liza submits your checkout as it stands, not ${quoted(ref)}. ` +

@@ -1,5 +1,5 @@
-import type { Receipt } from './receipt.js';
 import type { Text } from '../engine/text.js';
+import type { Receipt } from './receipt.js';
 
 export const GATE_NAMES = [
   'junk',
@@ -13,6 +13,7 @@ export const GATE_NAMES = [
   'earlier-tests',
   'tdd',
   'pack',
+  'commit-msg',
   'pre-push',
 ] as const;
 

@@ -1,5 +1,5 @@
-import type { GateName } from './gates.js';
 import type { Text } from '../engine/text.js';
+import type { GateName } from './gates.js';
 
 /** What Liza itself did at a gate, and what it saw. */
 export interface Receipt {
@@ -17,11 +17,13 @@ export interface Receipt {
   exitCode?: number;
   output?: Text;
   advisory?: boolean;
+  /** How many of its failures were let by, because the base has them too. */
+  knownFailures?: number;
 }
 
 export type CheckResult =
   /** `flaky` names the checks that have also failed on this very tree. */
-  | { outcome: 'green'; receipts: Receipt[]; flaky: string[] }
+  | { outcome: 'green'; receipts: Receipt[]; flaky: string[]; isPartial?: boolean }
   | {
       outcome: 'red';
       receipts: Receipt[];
@@ -30,5 +32,11 @@ export type CheckResult =
       check?: string;
       /** Whether it had failed on this very tree before. */
       again: boolean;
+      /** The test files that its failures point to. */
+      suspects?: string[];
+      /** Only some test files were run. */
+      isPartial?: boolean;
+      /** On the base: how Liza's checkout differs from the user's, and what mends that. */
+      difference?: { cause: string; cure: string };
     }
   | { outcome: 'stopped' };

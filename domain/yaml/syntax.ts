@@ -1,4 +1,4 @@
-import { visit, type Document, type ErrorCode, type YAMLError } from 'yaml';
+import { type Document, type ErrorCode, visit, type YAMLError } from 'yaml';
 
 const NO_TABS = 'a tab indents this line. Indent with spaces.';
 const QUOTE = 'Put the whole value in quotes.';
@@ -12,7 +12,7 @@ const EXPLANATIONS: Partial<Record<ErrorCode, string>> = {
   MULTILINE_IMPLICIT_KEY: `this line has no ": " after its key, or is out of line. ${ALIGN}`,
   BAD_SCALAR_START: `a value starts with a character that YAML reserves. ${QUOTE}`,
   BAD_DQ_ESCAPE: 'a backslash in double quotes starts an escape. Write it twice.',
-  RESOURCE_EXHAUSTION: 'this is nested too deeply. Flatten it.',
+  RESOURCE_EXHAUSTION: 'this is nested too deeply, or has too many values. Flatten or split it.',
 };
 
 /** What pasting leaves behind. The parser trips over these lines, often at a later one. */

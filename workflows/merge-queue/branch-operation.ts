@@ -1,6 +1,6 @@
 import type { SyncRequest, SyncResult } from '../../domain/engine/merge.js';
 import { previewForPerson } from '../../domain/engine/text.js';
-import { Checker, faultHold, Interrupted, redBaseHold, type CheckSlot } from './checker.js';
+import { Checker, type CheckSlot, faultHold, Interrupted, redBaseHold } from './checker.js';
 
 /** Does what a person asked of the branch: a sync, a revert, or only a check of some commit. */
 export async function runOperation(
@@ -19,7 +19,12 @@ export async function runOperation(
     const checker = new Checker(activities, () => request.withdrawn, plan.reruns);
     const baseBranch = operation?.type === 'check' ? operation.baseBranch : undefined;
     const purpose = operation ? 'merge' : 'base';
-    const checked = await checker.surely({ commit, purpose, baseBranch });
+    const checked = await checker.surely({
+      commit,
+      purpose,
+      baseBranch,
+      acceptsFailures: (!operation && request.allowRedBase) || undefined,
+    });
     const red = checked.outcome === 'red' ? checked : undefined;
     if (red && operation) {
       const reason = `The result fails the checks. ${previewForPerson(red.report)}`;

@@ -1,9 +1,9 @@
 import { condition, uuid4 } from '@temporalio/workflow';
 import type { Candidate } from '../../activities/merging/queue-activities.js';
-import type { QueueMode, Hold } from '../../domain/engine/merge.js';
-import type { CheckResult } from '../../domain/review/receipt.js';
+import type { Hold, QueueMode } from '../../domain/engine/merge.js';
 import { previewForPerson, shortHash } from '../../domain/engine/text.js';
-import { faultOf, type ActivityProxies } from '../shared/activities.js';
+import type { CheckResult } from '../../domain/review/receipt.js';
+import { type ActivityProxies, faultOf } from '../shared/activities.js';
 
 export interface CheckSlot {
   activities: ActivityProxies;
@@ -24,6 +24,11 @@ export const faultHold = (error: unknown): Hold => ({
 });
 
 export function redBaseHold(red: Red, isFixable: boolean): Hold {
+  if (red.difference) {
+    const { cause, cure } = red.difference;
+    const reason = `The base is failing in Liza's checkout. ${cause} ${previewForPerson(red.report)}`;
+    return { kind: 'base', reason, next: `${cure}, then liza run`, isFixable };
+  }
   const next = red.check
     ? 'mend it and liza run, or have an agent do it: liza run "…" --fixes-base'
     : 'mend it, or set post_worktree_cmd in .liza/config.yaml, then liza run';

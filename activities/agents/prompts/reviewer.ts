@@ -1,23 +1,24 @@
+import { heldTo } from '../../../adapters/project/checks-in-force.js';
+import { declaredBy } from '../../../adapters/runs/declared.js';
+import type { Step } from '../../../adapters/runs/step.js';
+import { Ledger } from '../../../adapters/store/ledger.js';
+import { fullText } from '../../../adapters/store/texts.js';
+import type { Conversation } from '../../../domain/engine/task/run.js';
+import type { Nudge } from '../../../domain/engine/task/task.js';
+import { numbersTo } from '../../../domain/engine/task/verdict-rules.js';
 import {
+  clipped,
   commandList,
   fenced,
   joined,
   paragraphs,
-  titled,
   type PromptPart,
+  titled,
 } from '../../../domain/prompt-text.js';
 import { operationsOf } from '../../../domain/requests/operations.js';
-import { numbersTo } from '../../../domain/engine/task/verdict-rules.js';
 import { criteriaOf } from '../../../domain/review/criteria.js';
 import type { ReviewItem } from '../../../domain/review/gates.js';
 import type { Receipt } from '../../../domain/review/receipt.js';
-import type { Conversation } from '../../../domain/engine/task/run.js';
-import type { Nudge } from '../../../domain/engine/task/task.js';
-import { Ledger } from '../../../adapters/store/ledger.js';
-import { fullText } from '../../../adapters/store/texts.js';
-import { heldTo } from '../../../adapters/project/checks-in-force.js';
-import type { Step } from '../../../adapters/runs/step.js';
-import { declaredBy } from '../../../adapters/runs/declared.js';
 import { memoryFor } from './memory.js';
 import { outputToJudge } from './output.js';
 import { noteText, passage } from './prompt.js';
@@ -27,6 +28,7 @@ import { taskText } from './task.js';
 
 const DIFF_LIMIT = 24_000;
 const CHANGES_SINCE_LIMIT = 8_000;
+const MESSAGE_BYTES = 2000;
 const MOST_LINES_TO_FETCH = 5000;
 
 export const criteriaFor = ({ project, task }: Step): string[] =>
@@ -118,6 +120,11 @@ export async function reviewerPrompt(
     titled('# Criteria', numbered.join('\n')),
     !task.mergesNothing && titled('# What Liza ran', receiptsOf(step)),
     setup.length > 0 && `To run anything yourself, first set up with ${commandList(setup)}.`,
+    !task.mergesNothing &&
+      titled(
+        '# Its commit message, which lands as it is',
+        task.message && fenced(clipped(fullText(project, task.message), MESSAGE_BYTES)),
+      ),
     !task.mergesNothing && titled('# The change', await diffOf(step, base, commit, DIFF_LIMIT)),
     outputToJudge(step),
     ...declarationsOf(step),

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { worktreeOf } from '../../../adapters/project/claims.js';
 import type { RepoContext } from '../../../adapters/project/repo-context.js';
 import type { Step } from '../../../adapters/runs/step.js';
+import { worktreeOf } from '../../../adapters/store/work-folder.js';
 import { readText } from '../../../adapters/system/files.js';
 import { providerError } from '../../../domain/engine/errors.js';
 import type { RunReport } from '../../../domain/engine/task/run.js';

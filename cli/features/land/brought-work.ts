@@ -75,3 +75,16 @@ export async function copiedWork(
   const { to, tasks, reverts } = copies;
   return { to, tree: await git.treeOf(to), conflicts: [], tasks, reverts, leftOut };
 }
+
+/** Copies that spare the branch a merge commit. Undefined if there would be none, or copies give other files. */
+export async function linearWork(git: Git, compared: Comparison): Promise<Brought | undefined> {
+  const { head, tip, tree, conflicts, landings } = compared;
+  const isStraight =
+    (await git.isAncestor(head, tip)) &&
+    !(await git.run(['rev-list', '--merges', '-1', tip, `^${head}`, '--']));
+  if (isStraight || conflicts.length) return undefined;
+  const copies = await copyLandings(git, head, landings);
+  if (copies.outcome === 'conflict' || (await git.treeOf(copies.to)) !== tree) return undefined;
+  const { to, tasks, reverts } = copies;
+  return { to, tree, conflicts, tasks, reverts, leftOut: [] };
+}

@@ -1,8 +1,8 @@
+import { withLastLines, withTrailers } from '../../../adapters/branches/message.js';
 import { applyChange, createCommit } from '../../../adapters/git/commits.js';
 import type { Git } from '../../../adapters/git/git.js';
 import type { Commit } from '../../../adapters/git/history.js';
 import type { Landing } from './landings.js';
-import { withTrailers } from '../../../adapters/branches/message.js';
 
 /** A landing as a person is told of it. */
 export interface ListedLanding {
@@ -17,13 +17,17 @@ export type Copies =
 
 /** The commit of a line that this one is Liza's copy of. */
 export const copiedFrom = ({ message }: Commit): string | undefined =>
-  /^\(cherry picked from commit (\w+)\)\n\nLiza-/m.exec(message)?.[1];
+  /^\(cherry picked from commit (\w+)\)\n\n?Liza-/m.exec(message)?.[1];
 
-function messageOf({ summary, task, kind, commit }: Landing): string {
+function messageOf({ task, kind, commit }: Landing): string {
   const own = commit.message.match(/^Liza-[\w-]+: .*$/gm) ?? [];
   const lines = own.length || kind === 'revert' ? own : [`Liza-Task: ${task}`];
   // By this line, a later sync knows that the user's branch has had the work.
-  const body = `${summary}\n\n(cherry picked from commit ${commit.id})`;
+  const words = commit.message
+    .replace(/^Liza-[\w-]+: .*\n?/gm, '')
+    .replace(`Merge ${task}: `, '')
+    .trim();
+  const body = withLastLines(words, `(cherry picked from commit ${commit.id})`);
   return withTrailers(body, `${lines.join('\n')}\n`);
 }
 

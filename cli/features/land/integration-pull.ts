@@ -4,7 +4,7 @@ import { Remote } from '../../../adapters/forges/remote.js';
 import { mergeTrees, scratchCommit } from '../../../adapters/git/commits.js';
 import type { Git } from '../../../adapters/git/git.js';
 import { readCommits } from '../../../adapters/git/history.js';
-import { prePushHook } from '../../../adapters/git/pre-push-hook.js';
+import { usersHook } from '../../../adapters/git/users-hooks.js';
 import type { RepoContext } from '../../../adapters/project/repo-context.js';
 import { integrationBodyOf, withOwnPart } from '../../../adapters/pulls/body.js';
 import { forgeIn } from '../../../adapters/pulls/dealing.js';
@@ -89,7 +89,7 @@ async function passHook(
   place: RepoContext,
   { branch, source, to: commit }: PullPlan,
 ): Promise<void> {
-  const hook = await prePushHook(place);
+  const hook = await usersHook(place, 'pre-push');
   if (!hook) return;
   const { remote } = forgeIn(place.settings);
   const before = (await remoteOf(place).fetch(branch)) ?? '0'.repeat(commit.length);

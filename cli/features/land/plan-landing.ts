@@ -4,7 +4,7 @@ import { gitError, notFoundError } from '../../../domain/engine/errors.js';
 import type { Task } from '../../../domain/engine/task/task.js';
 import { shellWord } from '../../../domain/engine/text.js';
 import type { Line } from '../../../domain/lines.js';
-import { type Brought, compareLine, copiedWork, wholeLine } from './brought-work.js';
+import { type Brought, compareLine, copiedWork, linearWork, wholeLine } from './brought-work.js';
 import { openCheckout, planUpdate, refusal, type UpdatePlan } from './update-checkout.js';
 
 export type LandingPlan = UpdatePlan & Pick<Brought, 'tasks' | 'reverts' | 'leftOut'>;
@@ -14,6 +14,7 @@ export async function planLanding(
   user: Git,
   line: Line,
   board: () => Task[],
+  { isLinear = false } = {},
 ): Promise<LandingPlan> {
   const checkout = await openCheckout(user, line.branch);
   const { git, branch, head } = checkout;
@@ -40,7 +41,9 @@ export async function planLanding(
     );
   }
   const next = `git merge ${shellWord(line.branch)}, if you want all that it holds.`;
-  const brought = strays.length ? await copiedWork(git, compared, next) : wholeLine(compared);
+  const brought = strays.length
+    ? await copiedWork(git, compared, next)
+    : (isLinear && (await linearWork(git, compared))) || wholeLine(compared);
   const plan = await planUpdate(checkout, brought, line.branch);
   const { tasks, reverts } = plan.outcome === 'nothing' ? { tasks: [], reverts: [] } : brought;
   return { ...plan, tasks, reverts, leftOut: brought.leftOut };

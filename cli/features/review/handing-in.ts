@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, join } from 'node:path';
 import { createCommit } from '../../../adapters/git/commits.js';
 import { Git } from '../../../adapters/git/git.js';
 import { keepChange } from '../../../adapters/hand-in/change.js';
@@ -9,6 +9,7 @@ import { findRepository } from '../../../adapters/project/repository.js';
 import { type Settings, storedSettings } from '../../../adapters/records/settings.js';
 import { Ledger } from '../../../adapters/store/ledger.js';
 import { fullText, redacted, storeText } from '../../../adapters/store/texts.js';
+import { isTaskWorktree } from '../../../adapters/store/work-folder.js';
 import { validationError } from '../../../domain/engine/errors.js';
 import { submitByHand } from '../../../domain/engine/task/take-over.js';
 import type { Task } from '../../../domain/engine/task/task.js';
@@ -57,7 +58,7 @@ export async function sourceAt(
 ): Promise<HandInSource> {
   if (branch !== undefined) return readBranch(new Git(top), branch);
   const id = basename(top);
-  if (dirname(top) === join(project.root, '.worktrees') && ledger.task(id)) {
+  if (isTaskWorktree(project, top) && ledger.task(id)) {
     const message = `This is the worktree of task ${id}. Submit it with: ${submitByHand(id)}`;
     throw validationError(message);
   }

@@ -1,6 +1,5 @@
 import { dirname } from 'node:path';
 import { withSite } from '../../../adapters/git/worktree-registry.js';
-import { worktreeOf } from '../../../adapters/project/claims.js';
 import type { RepoContext } from '../../../adapters/project/repo-context.js';
 import { withoutServiceSecrets } from '../../../adapters/project/service-secrets.js';
 import { billingOf } from '../../../adapters/providers/billing.js';
@@ -10,6 +9,7 @@ import { chooseAgentFor, type ChosenAgent } from '../../../adapters/runs/agent-c
 import { planFile, type RunPlan } from '../../../adapters/runs/run-plan.js';
 import type { Visit } from '../../../adapters/runs/takeover-meter.js';
 import { stepFolder } from '../../../adapters/store/step-folder.js';
+import { worktreeOf } from '../../../adapters/store/work-folder.js';
 import { neutralEnvironment } from '../../../adapters/system/environment.js';
 import { findExecutable } from '../../../adapters/system/executables.js';
 import { readJson } from '../../../adapters/system/files.js';

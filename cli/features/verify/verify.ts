@@ -133,6 +133,9 @@ export async function verifyBranch(git: Git, tip: string, since?: string): Promi
         result.warnings.push(remark('the base was failing, and a person chose to go on'));
       else result.faults.push(remark('its receipt is not green'));
     }
+    const excused = receipts.filter(({ knownFailures }) => knownFailures);
+    if (excused.length && checked.commit === commit.id)
+      result.warnings.push(...excused.map(({ name, note: why }) => remark(`${name}: ${why}`)));
     if (note.kind === 'task') {
       const isLast = later?.kind !== 'task' || later.approved !== note.approved;
       const problem = await taskProblem(git, commit, note, isLast);

@@ -13,6 +13,7 @@ import type { Provider } from '../../../adapters/providers/provider.js';
 import { writeText } from '../../../adapters/system/files.js';
 import { providerError, usageError } from '../../../domain/engine/errors.js';
 import { shellWord } from '../../../domain/engine/text.js';
+import type { SetupStep } from '../../../domain/settings.js';
 import { quoted, suggestion } from '../../../domain/wording.js';
 import {
   type CatalogEntry,
@@ -92,8 +93,8 @@ function launchOf(worktree: CatalogEntry): InteractiveLaunch {
   return providerOf(agent)?.interactive?.launch(request) ?? { command: [SHELL], env: {} };
 }
 
-/** Starts the worktree's agent anew, in the conversation that it had. */
-export async function startAgent(worktree: CatalogEntry): Promise<void> {
+/** Starts the worktree's agent anew, in the conversation that it had. `setup` runs first, on its screen. */
+export async function startAgent(worktree: CatalogEntry, setup: SetupStep[] = []): Promise<void> {
   const { id, path, agent } = worktree;
   const project = projectNamed(await readCatalog(), worktree.project);
   const program = await assertCanStart(worktree, project);
@@ -110,6 +111,10 @@ export async function startAgent(worktree: CatalogEntry): Promise<void> {
     'rm -f "$0"; unset TMUX TMUX_PANE LIZA_WORKSPACE_START',
     `cd ${shellWord(path)} || exit`,
     `PATH="$PATH":${shellWord(process.env.PATH ?? '')}`,
+    ...setup.map(
+      ({ run, cwd = '.' }) =>
+        `(cd ${shellWord(cwd)} && /bin/sh -c ${shellWord(run)}) || echo ${shellWord(`Set-up failed: ${run}`)}`,
+    ),
     ...Object.entries(variables).map(([name, value]) => `export ${shellWord(`${name}=${value}`)}`),
     `exec ${[program, ...command.slice(1)].map(shellWord).join(' ')}`,
   ];

@@ -5,8 +5,7 @@ import { markSeen } from './signs.js';
 import { checkOut } from './worktrees.js';
 
 export async function restart(worktree: CatalogEntry): Promise<void> {
-  await checkOut(worktree);
-  await startAgent(worktree);
+  await startAgent(worktree, await checkOut(worktree));
 }
 
 /** Shows it, and gives it the keys. One that a reboot has left with no screen is resumed. */

@@ -2,13 +2,18 @@ import { existsSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Git } from '../../../adapters/git/git.js';
+import { usersFilesFor } from '../../../adapters/project/surroundings.js';
+import { readConfig } from '../../../adapters/project/user-config.js';
 import { listFolder } from '../../../adapters/system/files.js';
 import { lizaHome } from '../../../adapters/system/places.js';
+import { detectToolchain } from '../../../adapters/toolchain/detect.js';
 import { retireWorktree } from '../../../adapters/worktrees/retire.js';
+import { copyUsersFiles } from '../../../adapters/worktrees/task-work.js';
 import { ensureWorktree } from '../../../adapters/worktrees/worktrees.js';
 import { gitError, LizaError, usageError, validationError } from '../../../domain/engine/errors.js';
 import { count, listSome } from '../../../domain/engine/text.js';
 import { freeTaskId, taskIdFrom } from '../../../domain/input/task-id.js';
+import type { SetupStep } from '../../../domain/settings.js';
 import { quoted } from '../../../domain/wording.js';
 import { assertCanStart, startAgent } from './agents.js';
 import {
@@ -23,6 +28,7 @@ import { type ProjectStart, startOf } from './projects.js';
 import { signsFolder } from './signs.js';
 
 const BRANCHES = 'workspace/';
+const LONGEST_NAME = 40;
 // It is one argument of the agent's command.
 const LONGEST_TASK_BYTES = 100_000;
 
@@ -33,7 +39,7 @@ export interface Wish extends PaneAgent {
 }
 
 function assertSound({ name, task = '' }: Wish): void {
-  if (name !== undefined && (name !== taskIdFrom(name) || !name))
+  if (name !== undefined && (name !== taskIdFrom(name, LONGEST_NAME) || !name))
     throw usageError(
       `${quoted(name)} will not do as a name. Use a few small letters, digits and dashes.`,
     );
@@ -65,7 +71,7 @@ export async function newWorktree(
       ...onDisk,
       ...worktrees.filter((one) => one.project === project.name).map(({ name }) => name),
     ];
-    const name = freeTaskId(wish.name ?? (wish.task || 'work'), taken);
+    const name = freeTaskId(wish.name ?? (wish.task || 'work'), taken, LONGEST_NAME);
     if (wish.name && name !== wish.name)
       throw validationError(
         `${project.name} has a worktree or branch for ${wish.name} already. Choose another name.`,
@@ -76,23 +82,28 @@ export async function newWorktree(
     return made;
   });
   await rm(signsFolder(worktree.id), { recursive: true, force: true });
-  await checkOut(worktree).catch(async (error: unknown) => {
+  const setup = await checkOut(worktree).catch(async (error: unknown) => {
     await forget(worktree);
     throw error;
   });
-  await startAgent(worktree);
+  await startAgent(worktree, setup);
   return { worktree, start };
 }
 
-/** Also brings back a folder that is gone, from its branch. */
-export async function checkOut({ project, path, branch, start }: CatalogEntry): Promise<void> {
-  if (existsSync(join(path, '.git'))) return;
+/** Also brings back a folder that is gone, from its branch. Gives the set-up that a new folder needs. */
+export async function checkOut({
+  project,
+  path,
+  branch,
+  start,
+}: CatalogEntry): Promise<SetupStep[]> {
+  if (existsSync(join(path, '.git'))) return [];
+  const git = new Git(projectNamed(await readCatalog(), project).path);
+  const config = await readConfig(git.cwd);
   await mkdir(dirname(path), { recursive: true });
-  await ensureWorktree(new Git(projectNamed(await readCatalog(), project).path), {
-    path,
-    branch,
-    commit: start,
-  });
+  await ensureWorktree(git, { path, branch, commit: start });
+  await copyUsersFiles(git, path, usersFilesFor(config));
+  return config.setup ?? (await detectToolchain(git, start)).setup;
 }
 
 const forget = ({ id }: CatalogEntry): Promise<unknown> =>

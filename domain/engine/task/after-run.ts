@@ -41,7 +41,7 @@ export function afterRun(before: Task, report: RunReport, now: Moment): Task {
     case 'submitted':
       if (phase.name !== 'executing') return fail(task, report, 'It gave no verdict.', now);
       if (!task.hasCheckpoint) return fail(task, report, 'It submitted without a checkpoint.', now);
-      return { ...closed, phase: { name: 'submitted' } };
+      return { ...closed, phase: { name: 'submitted' }, message: outcome.message ?? task.message };
     case 'approved': {
       if (phase.name !== 'reviewing' || outcome.commit !== phase.commit) {
         return fail(task, report, 'It approved a commit that it was not asked to review.', now);

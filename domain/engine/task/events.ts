@@ -1,11 +1,11 @@
+import type { GateResult } from '../../review/gates.js';
+import type { Limits } from '../budget/limits.js';
 import type { Funds } from '../budget/reserve.js';
 import type { Spend } from '../budget/spend.js';
-import type { GateResult } from '../../review/gates.js';
-import type { Stay } from './stay.js';
-import type { Limits } from '../budget/limits.js';
 import type { MergeResult } from '../merge.js';
 import type { Text } from '../text.js';
 import type { RunRecord, RunReport } from './run.js';
+import type { Stay } from './stay.js';
 import type { SpecVersion, Task } from './task.js';
 
 /** `stay` is where the step has left the task, if it involved another host. */
@@ -16,7 +16,7 @@ type StepResult =
   | { type: 'ran'; report: RunReport }
   | ({ type: 'committed'; commit: string; baseCommit: string; diff?: string } & Pick<
       Task,
-      'mergesNothing' | 'documents' | 'ownSpecHash'
+      'message' | 'mergesNothing' | 'documents' | 'ownSpecHash'
     >)
   | { type: 'refused'; reason: Text }
   | { type: 'checked'; commit: string; result: GateResult }

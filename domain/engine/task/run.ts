@@ -21,7 +21,7 @@ export type Billing = 'api-key' | 'subscription' | 'unknown';
 export type CostSource = 'reported' | 'estimated' | 'unknown';
 
 export type RunOutcome =
-  | { type: 'submitted' }
+  | { type: 'submitted'; message?: Text }
   | { type: 'approved'; commit: string; accepted: number[]; evidence?: Text }
   | { type: 'rejected'; reason: Text }
   | { type: 'blocked'; reason: Text; questions: string[] }

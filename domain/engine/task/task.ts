@@ -171,6 +171,8 @@ export interface Task extends NewTask {
   away?: Stay;
   baseCommit?: string;
   reviewCommit?: string;
+  /** Of the commit that is to land. */
+  message?: Text;
   /** The last commit that a review rejected. */
   rejectedCommit?: string;
   /** What its takeovers were charged. The project counts those apart from `runs`. */
@@ -232,6 +234,7 @@ export const FRESH_ATTEMPT = {
   reviewCycles: 0,
   streaks: NO_STREAKS,
   hasCheckpoint: false,
+  message: undefined,
   doerVendors: [],
   declared: [],
   receipts: [],

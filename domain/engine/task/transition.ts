@@ -1,4 +1,3 @@
-import { afterHostLost, afterTravel } from './stay.js';
 import type { MergeResult } from '../merge.js';
 import { listSome } from '../text.js';
 import { afterCommand } from './after-command.js';
@@ -8,6 +7,7 @@ import { awaitPerson } from './after-verdict.js';
 import type { Moment, TaskEvent } from './events.js';
 import { dueHandIn, submitHandIn } from './hand-in.js';
 import { block, log, refuse, sendBack } from './moves.js';
+import { afterHostLost, afterTravel } from './stay.js';
 import { nextStep } from './step.js';
 import { afterRefusalOfPerson } from './take-over.js';
 import { isTerminal, type Task } from './task.js';
@@ -48,12 +48,13 @@ function apply(task: Task, event: TaskEvent, now: Moment): Task {
       return afterRun(task, event.report, now);
     case 'committed': {
       if (step !== 'commit') return refuse(task, 'take a commit');
-      const { commit, baseCommit, diff, mergesNothing, documents, ownSpecHash } = event;
+      const { commit, baseCommit, diff, message, mergesNothing, documents, ownSpecHash } = event;
       // The gates guard what merges.
       const phase = { name: mergesNothing ? 'reviewing' : 'submitted', commit } as const;
       const submission = {
         baseCommit,
         reviewCommit: commit,
+        message,
         mergesNothing,
         documents,
         ownSpecHash,

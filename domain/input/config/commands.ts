@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { Check, SetupStep } from '../../settings.js';
+import { quoted } from '../../wording.js';
 import { duration } from '../duration.js';
 import { compact, matching, oneOrMore, refuse, section, text, unless, yesOrNo } from '../fields.js';
-import { quoted } from '../../wording.js';
 
 const insideRepository = unless(text, (path) =>
   /^(\/|~(\/|$)|[A-Za-z]:[/\\])/.test(path) || path.split(/[/\\]/).includes('..')
@@ -62,6 +62,8 @@ const check = section({
   timeout: duration.optional(),
   exclusive: yesOrNo.optional(),
   advisory: yesOrNo.optional(),
+  slow: yesOrNo.optional(),
+  prepares: yesOrNo.optional(),
 }).transform(({ timeout, ...rest }): Check => compact({ ...rest, timeoutMs: timeout }));
 
 const noneOrMore = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>

@@ -1,5 +1,4 @@
 import type { Config } from '../../settings.js';
-import { globs, hookCommand } from './commands.js';
 import {
   compact,
   decimal,
@@ -11,8 +10,9 @@ import {
   unless,
   wholeNumber,
 } from '../fields.js';
+import { globs, hookCommand } from './commands.js';
 
-const PLACEHOLDERS = ['task', 'summary', 'description', 'type', 'iteration'];
+const PLACEHOLDERS = ['task', 'message', 'summary', 'description', 'type', 'iteration'];
 
 const onOrOff = oneOf('required', 'off').optional();
 const switches = { tdd: onOrOff, tampering: onOrOff, secrets: onOrOff, scope: onOrOff };
@@ -45,7 +45,7 @@ const template = unless(text, (message) => {
 });
 
 export const merge = section({
-  style: oneOf('merge', 'squash', 'rebase').default('merge'),
+  style: oneOf('merge', 'squash', 'rebase').default('squash'),
   message: template.optional(),
   batch: wholeNumber(1, 200).default(64),
   reruns: wholeNumber(0, 5).default(1),

@@ -14,7 +14,7 @@ const BARE_EXIT = /^Check ".*\) exited with status #\.$/;
 
 const normalised = (line: string): string =>
   line
-    .replace(/(\.worktrees|\btask)\/[\w.-]+/g, '$1/*')
+    .replace(/(\.worktrees|-worktrees\/tasks|\btask)\/[\w.-]+/g, '$1/*')
     .replace(/(?<![\w.*])(?:\/[^\s/:'"()]+)+\//g, '')
     .replace(/\b\d{4}-\d\d-\d\d[T ][\d:.]+(Z|[+-][\d:]+)?/g, '#')
     .replace(/\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b|\b(0x[\da-f]+|[\da-f]{7,64})\b/gi, '#')
