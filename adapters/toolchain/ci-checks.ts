@@ -112,7 +112,7 @@ export async function withCiChecks(tree: CommittedTree, packages: Package[]): Pr
   const ownOf = (folder: string): Package[] =>
     packages.filter((one) => one.folder === folder && !one.isCovered);
   const added = new Map<string, Found>();
-  const builtFirst = new Set<string>();
+  const afterBuilds: Found[] = [];
   for (const job of await ciJobs(tree)) {
     const checks: Found[] = [];
     for (const command of job) {
@@ -120,8 +120,10 @@ export async function withCiChecks(tree: CommittedTree, packages: Package[]): Pr
       if (check) checks.push(check);
     }
     for (const [at, check] of checks.entries()) {
-      if (check.kind === 'build' && checks.slice(at).some(({ kind }) => kind !== 'build'))
-        builtFirst.add(check.folder);
+      if (
+        checks.slice(0, at).some(({ kind, folder }) => kind === 'build' && folder === check.folder)
+      )
+        afterBuilds.push(check);
       if (!check.isKnown) added.set(`${check.folder}\0${check.run}`, check);
     }
   }
@@ -141,7 +143,12 @@ export async function withCiChecks(tree: CommittedTree, packages: Package[]): Pr
     },
   );
   const all = [...packages, ...ofCi];
-  for (const { folder, checks } of all)
-    if (checks.build && builtFirst.has(folder)) checks.build.prepares = true;
+  for (const { folder, checks } of all) {
+    const first = CHECK_KINDS.find(
+      (kind) =>
+        kind !== 'build' && afterBuilds.some((one) => one.kind === kind && one.folder === folder),
+    );
+    if (checks.build && first) checks.build.precedes ??= first;
+  }
   return all;
 }

@@ -54,6 +54,9 @@ export async function packagesAt(git: Git, commit: string): Promise<Package[]> {
 const idOf = ({ ecosystem, folder }: Package, kind: CheckKind | 'set-up', at = folder): string =>
   `${kind} (${ecosystem}${at && `, in ${at}`})`;
 
+const turnOf = ({ kind, precedes }: Found): number =>
+  CHECK_KINDS.indexOf(precedes ?? kind) - (precedes ? 0.5 : 0);
+
 /** The checks of `packages`, less those that are passed over. */
 function checksIn(packages: Package[], passedOver: string[]): Found[] {
   return CHECK_KINDS.flatMap((kind) =>
@@ -65,7 +68,7 @@ function checksIn(packages: Package[], passedOver: string[]): Found[] {
         .filter((id) => !passedOver.includes(id));
       return ids.length ? { ...check, owner, kind, ids } : [];
     }),
-  ).sort((a, b) => Number(Boolean(b.prepares)) - Number(Boolean(a.prepares)));
+  ).sort((a, b) => turnOf(a) - turnOf(b));
 }
 
 export const checkIds = (packages: Package[], passedOver: string[] = []): string[] =>
@@ -127,13 +130,13 @@ export function withChecks(given: Check[], packages: Package[], passedOver: stri
   );
   const checks = [...given];
   const isTaken = (name: string): boolean => checks.some((check) => check.name === name);
-  for (const { owner, kind, run, prepares } of found) {
+  for (const { owner, kind, run, precedes } of found) {
     const isAlone = found.filter((one) => one.kind === kind).length === 1 && !isTaken(kind);
     const title = `${kind} ${owner.folder.slice(-60)} ${owner.ecosystem}`.toLowerCase();
     const stem = isAlone ? kind : (title.match(/[a-z0-9]+/g) ?? []).join('-');
     let name = stem;
     for (let count = 2; isTaken(name); count++) name = `${stem}-${count}`;
-    checks.push({ name, ...stepIn(owner.folder, run), ...(prepares && { prepares }) });
+    checks.push({ name, ...stepIn(owner.folder, run), ...(precedes && { prepares: true }) });
   }
   return checks;
 }

@@ -181,7 +181,7 @@ export async function nodePackages(tree: CommittedTree): Promise<Package[]> {
     const node = { folder, manifest, manager, members };
     const checks = checksOf(node, CHECK_KINDS);
     // The members of a workspace import each other's builds.
-    if (checks.build && members.size) checks.build.prepares = true;
+    if (checks.build && members.size) checks.build.precedes = 'lint';
     const hasChecks = Object.keys(checks).length > 0;
     if (!standsAlone && !hasChecks) continue;
     const install = hasLockfile(tree, folder, manager)

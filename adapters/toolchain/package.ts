@@ -11,8 +11,8 @@ export interface PackageCheck {
   setup?: string;
   /** In a workspace, the packages whose own checks it runs. */
   folders?: string[];
-  /** A build whose output the other checks need. */
-  prepares?: boolean;
+  /** Of a build: the first kind of check that needs its output. */
+  precedes?: CheckKind;
   /** The package's test command does this already. */
   isInTests?: boolean;
 }
