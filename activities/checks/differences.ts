@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { providersEnvFiles } from '../../adapters/providers/env-file.js';
 import { filesAt } from '../../adapters/worktrees/ignored.js';
 import { ENV_FILE, INCLUDE_FILE } from '../../adapters/worktrees/untracked.js';
-import { listSome, shellWord } from '../../domain/engine/text.js';
+import { headline, listSome, shellWord } from '../../domain/engine/text.js';
 import { checkCheckout } from './checkout.js';
 import type { CommandResult } from './command.js';
 import { runCheck } from './run-check.js';
@@ -25,6 +25,8 @@ interface Guess extends Difference {
 
 const MOST_GUESSES = 4;
 const MOST_FILES = 500;
+const WRONG_VERSION =
+  /^.*(is not in the allowed range|requires (a different Python|rustc|go >=)|engine "node" is incompatible|UNSUPPORTED_ENGINE|(invalid target release|release version \d+ not supported)).*$/m;
 const MISSING_PROGRAM = /(?:^|: )([\w.+-]+): (?:command )?not found$/m;
 
 /** What the report itself shows. */
@@ -36,6 +38,12 @@ export function differenceIn(report: string): Difference | undefined {
     return {
       cause: `The program ${program} is not on the PATH that Liza was started with.`,
       cure: `install ${program}, or start Liza from a shell that has it`,
+    };
+  const version = WRONG_VERSION.exec(report)?.[0].trim();
+  if (version)
+    return {
+      cause: `It needs another version of a tool: ${headline(version, 200)}`,
+      cure: 'start Liza from a shell that has that version',
     };
   if (!/^.* timed out after [\d.]+ s\.$/m.test(report)) return undefined;
   return {

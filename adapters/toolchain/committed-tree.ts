@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Git } from '../git/git.js';
 
 const NOT_THE_PRODUCT =
-  /^(\..*|node_modules|bower_components|site-packages|venv|vendor|vendored|third[-_]?party|_*(fixtures?|tests?|mocks)_*|test[-_]?(data|fixtures)|_?examples?|samples?|demos?|templates?|docs?|benchmarks?|fuzz)$/i;
+  /^(\..*|node_modules|bower_components|site-packages|venv|vendor|vendored|third[-_]?party|_*(fixtures?|tests?|mocks)_*|test[-_]?(data|fixtures)|_?examples?|samples?|demos?|templates?|docs?|website|playground|bench(marks?|es)?|perf(-\w+)?|fuzz)$/i;
 
 /** Whether a manifest in this folder belongs to a fixture, an example or another's code. */
 const isAside = (folder: string): boolean =>

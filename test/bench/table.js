@@ -2,11 +2,12 @@ import { commands } from './rows/commands.js';
 import { dashboard } from './rows/dashboard.js';
 import { flood, idle, prompts } from './rows/footprint.js';
 import { coldStart, dependencies, handOvers } from './rows/latency.js';
-import { growth, instant, largeRepository, slowAgents } from './rows/throughput.js';
+import { growth, instant, largeRepository, slowAgents, slowSuite } from './rows/throughput.js';
 
 export const PARTS = {
   instant,
   slowAgents,
+  slowSuite,
   handOvers,
   growth,
   commands,
@@ -26,6 +27,8 @@ export const FULL = {
     slowTasks: 64,
     slots: 16,
     agentSeconds: 5,
+    suiteTasks: 16,
+    suiteSeconds: 20,
     chain: 10,
     growth: [100, 1000],
   },
@@ -45,6 +48,8 @@ export const FULL = {
 export const SHORT = {
   ...{ times: 1, tasks: 1, slowTasks: 1, slots: 2, agentSeconds: 0.1, chain: 2, growth: [1, 2] },
   ...{
+    suiteTasks: 1,
+    suiteSeconds: 0.2,
     pairs: 1,
     finished: 20,
     starts: 1,

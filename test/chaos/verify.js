@@ -77,7 +77,7 @@ function noSparedRunRepeated(world, killed) {
 
 async function nothingLeft({ ok, everything, repo }) {
   assert.equal(await repo.git('branch', '--list', 'task/*'), '', 'no task branch is left');
-  assert.doesNotMatch(await repo.git('worktree', 'list'), /\.worktrees/);
+  assert.doesNotMatch(await repo.git('worktree', 'list'), /-worktrees\/tasks/);
   await ok('down');
   const left = (await everything()).map(({ command }) => command);
   assert.deepEqual(left, [], 'no process is left');

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { parse } from 'yaml';
-import { scenario, WRITE_AND_SUBMIT } from '#support/scenario.js';
+import { scenario, WRITE_AND_SUBMIT, worktreeIn } from '#support/scenario.js';
 
 const FILES = ['state.yaml', 'log.yaml', 'alerts.log'];
 const doer = `if [ "$LIZA_TASK" = stuck ]; then
@@ -37,7 +37,12 @@ describe('the blackboard', () => {
       assert.equal(sum.merge_commit, await repo.git('rev-parse', 'integration'));
       assert.deepEqual(
         [stuck.status, stuck.worktree, stuck.blocked_reason, stuck.blocked_questions],
-        ['BLOCKED', '.worktrees/stuck', 'Which API?', ['v1 or v2?']],
+        [
+          'BLOCKED',
+          relative(repo.root, worktreeIn(repo.root, 'stuck')),
+          'Which API?',
+          ['v1 or v2?'],
+        ],
       );
       const merged = parse(board['log.yaml']).find(({ action }) => action === 'merged');
       assert.deepEqual(Object.keys(merged), ['timestamp', 'agent', 'action', 'task', 'detail']);

@@ -5,7 +5,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hostsScenario } from '#support/hosts.js';
-import { eventually } from '#support/scenario.js';
+import { eventually, worktreeIn } from '#support/scenario.js';
 
 const TASKS = Number(process.env.LIZA_TEST_HOST_TASKS ?? 60);
 const WRITE = 'echo "$MACHINE" > "$LIZA_TASK.txt"';
@@ -107,7 +107,7 @@ describe('many machines [long]', () => {
         assert.match(prompt, /The last word/);
         assert.match(prompt, /the end of a long reason/);
         assert.equal(await sleepy.git('show', 'refs/liza/saved/a/2.stale:a.txt'), 'sleepy');
-        assert.ok(!existsSync(join(sleepy.root, '.worktrees/a')));
+        assert.ok(!existsSync(worktreeIn(sleepy.root, 'a')));
         assert.ok(!(await sleepy.processes()).some(({ job }) => job));
         const file = join(world.repo.root, '.git/liza/ledger/done/a.json');
         const lost = JSON.parse(readFileSync(file, 'utf8')).runs.filter(

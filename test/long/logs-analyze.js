@@ -9,7 +9,7 @@ import { NO_TOUCH, OLD_LOG, ROUGH } from '#support/frictions.js';
 import { runs } from '#support/agents/provider-harness.js';
 import { SUBMIT } from '#support/agents/real-agents.js';
 import { fencedIn, realCliEnvironment } from '#support/real-clis.js';
-import { scenario } from '#support/scenario.js';
+import { scenario, worktreeIn } from '#support/scenario.js';
 import { startScriptedModel } from '#support/agents/scripted-model.js';
 import { install, ROOT } from '../../scripts/prepare.js';
 
@@ -82,7 +82,7 @@ describe('liza logs analyze, after real runs', function () {
           await world.ok('run');
           await record(world, `${cli}-rough`, 'rough');
           const { findings } = await world.ok('logs', 'analyze');
-          const outside = join(world.repo.root, '.worktrees');
+          const outside = worktreeIn(world.repo.root, '');
           assertPlanted(findings, cli, [`denial 1: The sandbox refused a write to ${outside}`]);
           for (const {
             runs: [run, ...others],

@@ -50,7 +50,7 @@ describe(`real CLIs in the sandbox, as user ${process.getuid()}`, function () {
           runs.map(({ outcome }) => outcome),
           ['submitted', 'approved'],
         );
-        assert.equal(await repo.git('log', '--format=%s', 'main..integration^2'), 'Add double');
+        assert.equal(await repo.git('log', '--format=%s', 'main..integration'), 'Add double');
         assert.deepEqual(linesOf(world, 'users'), Array(2).fill(String(process.getuid())));
         assert.deepEqual(linesOf(world, 'breaches'), []);
         const refusedWrites = all.split('\n').filter((line) => line.includes('refused a write'));

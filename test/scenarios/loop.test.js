@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { scenario, WRITE_AND_SUBMIT } from '#support/scenario.js';
+import { scenario, WRITE_AND_SUBMIT, worktreeIn } from '#support/scenario.js';
 
 const EXAMPLE_AGENT = {
   doer: `liza write-checkpoint "$LIZA_TASK" --intent "Add sum" --validation-plan "npm test"
@@ -53,7 +53,7 @@ describe('the core loop', () => {
         '?? .liza/config.yaml\n?? .liza/pipeline.yaml',
       );
       assert.equal(await repo.git('branch', '--list', 'task/*'), '');
-      assert.ok(!existsSync(join(repo.root, '.worktrees/sum')));
+      assert.ok(!existsSync(worktreeIn(repo.root, 'sum')));
 
       assert.equal((await ok('land')).tasks.length, 3);
       assert.equal(await repo.read('main', 'mean.txt'), 'mean\n');

@@ -4,7 +4,7 @@ import { mkdir, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { createRepository } from '#support/repository.js';
-import { scenario, WRITE_AND_SUBMIT } from '#support/scenario.js';
+import { scenario, WRITE_AND_SUBMIT, worktreeIn } from '#support/scenario.js';
 import { byTask, userRuns } from '#support/context.js';
 
 const ODD_NAME = `it's "my" répo $HOME`;
@@ -58,7 +58,7 @@ describe('real repositories', () => {
       assert.equal(await changes('trunk', 'integration'), 'README.md\né a.txt');
       assert.equal(await changes('feature', 'integration-feature'), 'README.md\né b.txt');
       assert.equal(await repo.git('log', '--format=%h', 'integration', '--', '.env'), '');
-      assert.ok(!existsSync(join(repo.root, '.worktrees/a')));
+      assert.ok(!existsSync(worktreeIn(repo.root, 'a')));
       assert.match((await expect(1, 'land')).message, /uncommitted edits to README.md/);
       assert.deepEqual(await repo.snapshot(), before);
       assert.equal((await ok('status')).base_branch, 'feature');
@@ -115,7 +115,7 @@ describe('real repositories', () => {
       assert.match(reason, /missing-lfs[^]*Install its program/);
       assert.deepEqual(runs(), []);
       assert.equal(await repo.git('branch', '--list', 'task/*'), '');
-      assert.ok(!existsSync(join(repo.root, '.worktrees/a')));
+      assert.ok(!existsSync(worktreeIn(repo.root, 'a')));
 
       await userRuns(world, 'git lfs install --skip-repo --force');
       await ok('run');
@@ -231,7 +231,7 @@ describe('real repositories', () => {
         // The clone's remote has a branch of the usual name.
         const branch = root === clone ? 'integration-main' : 'integration';
         const read = (file) => userRuns(world, `git show ${branch}:${file}`, root);
-        assert.equal(await read('a.txt'), join(root, '.worktrees/a'));
+        assert.equal(await read('a.txt'), worktreeIn(root, 'a'));
         if (root !== clone) assert.equal(await read('draft.txt'), 'draft');
         ids.push(JSON.parse((await lizaIn(root, 'status', '--json')).stdout).result.project);
       }

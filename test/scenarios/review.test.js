@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { scenario, WRITE_AND_SUBMIT } from '#support/scenario.js';
+import { join, relative } from 'node:path';
+import { scenario, WRITE_AND_SUBMIT, worktreeIn } from '#support/scenario.js';
 import { PIPELINE } from '#support/tasks.js';
 
 const pipelineWith = (policy) => ({
@@ -164,9 +164,10 @@ describe('review', () => {
 
       await ok('reject', 'rejected', '--reason', 'No');
       await ok('cancel-task', 'cancelled');
-      await repo.write({ '.worktrees/extended/late.txt': 'unreviewed' });
-      await repo.git('-C', '.worktrees/extended', 'add', '.');
-      await repo.git('-C', '.worktrees/extended', 'commit', '-m', 'After the approval');
+      const extended = relative(repo.root, worktreeIn(repo.root, 'extended'));
+      await repo.write({ [`${extended}/late.txt`]: 'unreviewed' });
+      await repo.git('-C', extended, 'add', '.');
+      await repo.git('-C', extended, 'commit', '-m', 'After the approval');
       await repo.git('worktree', 'remove', '../busy');
       await ok('run');
 

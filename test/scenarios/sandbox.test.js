@@ -58,7 +58,10 @@ describeSandboxed('the sandbox', () => {
           'reviewer',
           'set-up',
         ]);
-        assert.equal(await repo.git('log', '--format=%s', 'main..integration^2'), 'Mine\nMine');
+        assert.equal(
+          await repo.git('log', '--format=%s', `main..${(await world.task('a')).review_commit}`),
+          'Mine\nMine',
+        );
         assert.equal(readFileSync(join(home, 'merged'), 'utf8'), '');
         assert.ok(!existsSync(join(home, '.wrap-48-1d1ba78c46a3')));
         const line = `sandbox: { allow: { paths: ["${join(home, '.nvm/state')}"] } }`;

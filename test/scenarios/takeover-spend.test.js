@@ -11,7 +11,7 @@ import { SUBMIT } from '#support/agents/real-agents.js';
 import { startScriptedModel } from '#support/agents/scripted-model.js';
 import { crashScenario } from '#support/crashes.js';
 import { realCliEnvironment } from '#support/real-clis.js';
-import { eventually, scenario } from '#support/scenario.js';
+import { eventually, scenario, worktreeIn } from '#support/scenario.js';
 import { openTerminal } from '#support/tmux.js';
 
 const WIDE = { width: 200, height: 50 };
@@ -93,7 +93,7 @@ describe('a takeover', () => {
         const { home, repo, ok } = world;
         const { env, binDir } = await realCliEnvironment({ home, model, clis: [name] });
         Object.assign(world.env, env, { PATH: `${binDir}:${world.env.PATH}` });
-        const folders = [repo.root, join(repo.root, '.worktrees', 'a')];
+        const folders = [repo.root, worktreeIn(repo.root, 'a')];
         await skipFirstRunScreens({ home, folders, clis: [name] });
         await world.add('a');
         await ok('start');

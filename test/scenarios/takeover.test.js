@@ -9,7 +9,7 @@ import {
 } from '#support/agents/interactive-clis.js';
 import { SUBMIT, verdict } from '#support/agents/real-agents.js';
 import { realCliEnvironment } from '#support/real-clis.js';
-import { eventually, scenario } from '#support/scenario.js';
+import { eventually, scenario, worktreeIn } from '#support/scenario.js';
 import { startScriptedModel } from '#support/agents/scripted-model.js';
 import { openTerminal } from '#support/tmux.js';
 
@@ -191,7 +191,7 @@ describe('liza takeover', () => {
           { config: { agents: { doer: name, reviewer: name }, providers: {} } },
           async (world) => {
             const { home, repo } = world;
-            const worktree = join(repo.root, '.worktrees', 'a');
+            const worktree = worktreeIn(repo.root, 'a');
             const { env, binDir } = await realCliEnvironment({ home, model, clis: [name] });
             Object.assign(world.env, env, { PATH: `${binDir}:${world.env.PATH}` });
             await skipFirstRunScreens({ home, folders: [repo.root, worktree], clis: [name] });

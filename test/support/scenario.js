@@ -38,6 +38,11 @@ const TOOLCHAIN = /(package\.json|\.py|\.toml|go\.mod|Makefile)$/;
 
 export const pidIn = (text) => (text.startsWith('LIZA_JOB_') ? text.trim() : Number(text));
 
+export function worktreeIn(root, task) {
+  const { id } = JSON.parse(readFileSync(join(root, '.git/liza/project.json'), 'utf8'));
+  return join(dirname(root), `${id}-worktrees`, 'tasks', task);
+}
+
 export { eventually };
 
 class World {

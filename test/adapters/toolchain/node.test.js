@@ -29,7 +29,7 @@ describe('Node detection', () => {
       'tests beside other scripts',
       manifest({ scripts: { test: 'mocha', lint: 'eslint .' } }),
       ['npm install --no-package-lock'],
-      ['npm test'],
+      ['npm run lint', 'npm test'],
     ],
     [
       'scripts that rewrite, watch or deploy',

@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { scenario, WRITE_AND_SUBMIT } from '#support/scenario.js';
 import { floor } from '../floor.js';
 import {
@@ -16,10 +18,13 @@ const CHECK = 'node -e 0';
 export const idsOf = (amount) => Array.from({ length: amount }, (_, at) => `t${at}`);
 
 /** A warm worker takes `tasks` from added to merged. `look` is given the world, the ids and the seconds. */
-export function afterRun({ tasks, slots, prepare, ...scripts }, look) {
+export function afterRun(
+  { tasks, slots, prepare, checks = [{ name: 'test', run: CHECK }], ...scripts },
+  look,
+) {
   const config = {
     max_agents: slots,
-    checks: [{ name: 'test', run: CHECK }],
+    checks,
     budget: { project_usd: 'none' },
   };
   return scenario({ ...scripts, config, env: REAL_SERVER }, async (world) => {
@@ -122,4 +127,40 @@ export async function growth({ growth: [few, many] }) {
       note: `${large[1].toFixed(0)} MB at most`,
     }),
   ];
+}
+
+const testFile = (body) => `require('node:test')('it', () => ${body});`;
+
+/** Each task adds a module and its test. The one old test file waits, and counts the suite's runs. */
+export function slowSuite({ suiteTasks, suiteSeconds }) {
+  const check = 'node --test test/';
+  const pause = `sleep ${suiteSeconds / 2}`;
+  const waiting = `new Promise((done) => setTimeout(done, ${suiteSeconds * 1000}))`;
+  const own = testFile(`require('../$LIZA_TASK')`);
+  const options = {
+    tasks: idsOf(suiteTasks),
+    slots: 4,
+    checks: [{ name: 'test', run: check }],
+    files: {
+      'test/old.test.js': `require('fs').appendFileSync(process.env.MARKS + '/suite', '.');\n${testFile(waiting)}`,
+    },
+    doer: `${pause}; echo 'exports.a = 1;' > $LIZA_TASK.js; echo "${own}" > test/$LIZA_TASK.test.js; submit`,
+    reviewer: `${pause}; approve`,
+  };
+  return afterRun(options, async (world, seconds) => {
+    const runs = readFileSync(join(world.marks, 'suite'), 'utf8').length;
+    const least = await secondsFor(() => floor(world, { ids: options.tasks, slots: 4, check }));
+    const measure = `${suiteTasks} tasks, ${suiteSeconds / 2}-second agents, a ${suiteSeconds}-second suite, against the floor`;
+    return [
+      row(measure, [seconds / least], {
+        unit: 'x',
+        most: 1,
+        note: `${seconds.toFixed(0)} s against ${least.toFixed(0)} s`,
+      }),
+      row('The same: runs of the whole suite for each task', [runs / suiteTasks], {
+        unit: 'x',
+        most: 1.5,
+      }),
+    ];
+  });
 }

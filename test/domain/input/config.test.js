@@ -49,7 +49,7 @@ const DEFAULTS = {
   },
   gates: { pairs: {}, testFiles: [], secretsAllowed: [], maxFileMb: 5 },
   protectedPaths: [],
-  merge: { style: 'merge', batch: 64, reruns: 1 },
+  merge: { style: 'squash', batch: 64, reruns: 1 },
   hooks: {},
   budget: {},
   maxForkDepth: 2,

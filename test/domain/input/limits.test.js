@@ -20,7 +20,7 @@ describe('limits', () => {
       const read = () => parseTaskList(`# Tasks\n${level.repeat(4_000_000)}`, 'tasks');
       assert.equal(
         refusalOf(read, 'validation'),
-        'tasks:2: this is nested too deeply. Flatten it.',
+        'tasks:2: this is nested too deeply, or has too many values. Flatten or split it.',
       );
     }
   });

@@ -34,7 +34,7 @@ describe('taskIdProblem', () => {
 describe('taskIdFrom', () => {
   it('makes a short slug of whole words', () => {
     assert.equal(taskIdFrom('Add a --verbose flag'), 'add-a-verbose-flag');
-    assert.equal(taskIdFrom("Don't drop the Größe of a café"), 'dont-drop-the-grosse-of-a-cafe');
+    assert.equal(taskIdFrom("Don't drop the Größe of a café"), 'dont-drop-the-grosse-of');
     assert.equal(taskIdFrom('parser '.repeat(20)), 'parser-parser-parser-parser-parser');
   });
 

@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as crashes from '#support/crashes.js';
-import { eventually } from '#support/scenario.js';
+import { eventually, worktreeIn } from '#support/scenario.js';
 
 const { afterGit, assertHoldsWork, assertUnharmed, crashScenario, WAITING_DOER } = crashes;
 
@@ -23,7 +23,7 @@ describe("a person's control", function () {
       await add('a');
       await twice('start');
       const tree = [await marked('a-1'), await marked('child')];
-      const bystander = spawn('sleep', ['600'], { cwd: join(repo.root, '.worktrees/a'), env });
+      const bystander = spawn('sleep', ['600'], { cwd: worktreeIn(repo.root, 'a'), env });
 
       await twice('stop');
       assert.deepEqual(tree.filter(isAlive), []);

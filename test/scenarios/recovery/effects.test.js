@@ -37,7 +37,7 @@ describe('a worker that dies between an effect and its acknowledgement', () => {
         for (const id of ['a', 'b']) await assertUnharmed(world, id);
         assert.equal(pids('a', 'reviewer').length, 1);
         const subjects = await repo.git('log', '--format=%s', 'main..integration^');
-        assert.deepEqual(subjects.split('\n').sort(), ['Begin a', 'Do a', 'Merge a: Do a']);
+        assert.deepEqual(subjects.split('\n').sort(), ['Begin a']);
         const told = parse(file('.liza/log.yaml')).filter(({ task }) => task === 'a');
         assert.deepEqual(
           told.map(({ action }) => action),

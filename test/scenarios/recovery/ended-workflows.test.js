@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { assertHoldsWork, assertUnharmed, crashScenario, WAITING_DOER } from '#support/crashes.js';
-import { eventually } from '#support/scenario.js';
+import { eventually, worktreeIn } from '#support/scenario.js';
 
 const end = ({ temporal }, how, name) =>
   temporal(async (client, project) => {
@@ -31,7 +31,7 @@ describe('workflows that are ended from outside', () => {
       await end(world, 'terminate', 'merge-queue/integration');
       for (const id of ['terminate', 'cancel']) {
         assert.match((await reaches(id, 'BLOCKED')).blocked_reason, /ended from outside/);
-        assert.equal(file(`.worktrees/${id}/${id}.loose`), 'loose\n');
+        assert.equal(file(worktreeIn(world.repo.root, `${id}/${id}.loose`)), 'loose\n');
       }
       assert.ok(!agents.some(isAlive));
 
@@ -83,7 +83,7 @@ describe('lost data', function () {
       assert.match((await expect(1, 'run')).message, /liza import/);
       assert.equal((await ok('import')).imported.length, 3);
       assert.deepEqual((await ok('import')).imported, []);
-      assert.equal(file('.worktrees/c/c.loose'), 'loose\n');
+      assert.equal(file(worktreeIn(world.repo.root, 'c/c.loose')), 'loose\n');
       await mark('go');
       await ok('run');
       assert.deepEqual(await statuses(), { a: 'MERGED', b: 'MERGED', c: 'MERGED' });

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { assertUnharmed, crashScenario, WAITING_DOER } from '#support/crashes.js';
 import { realCliEnvironment } from '#support/real-clis.js';
 import { SUBMIT } from '#support/agents/real-agents.js';
-import { eventually } from '#support/scenario.js';
+import { eventually, worktreeIn } from '#support/scenario.js';
 import { startScriptedModel } from '#support/agents/scripted-model.js';
 
 const HEARTBEAT_TIMEOUT_MS = 4000;
@@ -60,7 +60,7 @@ describe('recovery by restart', () => {
 
       await reboot();
       assert.match((await world.liza('status')).stdout, /no worker is running/i);
-      assert.equal(file('.worktrees/b/b.loose'), 'loose\n');
+      assert.equal(file(worktreeIn(world.repo.root, 'b/b.loose')), 'loose\n');
       await mark('go');
       await ok('run');
       await assertUnharmed(world, 'b', 2);

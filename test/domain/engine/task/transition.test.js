@@ -41,11 +41,9 @@ describe('the task state machine', () => {
     assert.equal(through(reminded, [doer('silent')]).streaks.failed, 1);
   });
 
-  it('waits ever longer for a provider that is away, at no iteration', () => {
-    const away = [doer('unavailable'), { type: 'passed' }];
-    const task = through(newTask('t'), [CLAIM, ...away, ...away, doer('unavailable')]);
-    assert.deepEqual([nextStep(task), task.iteration], ['back-off', 1]);
-    assert.equal(Date.parse(task.retry.at) - Date.parse(NOW.time), 20_000);
+  it('goes on at no iteration when a provider is away', () => {
+    const task = through(newTask('t'), [CLAIM, doer('unavailable'), doer('unavailable')]);
+    assert.deepEqual([nextStep(task), task.iteration], ['doer', 1]);
   });
 
   it('blocks at the review limit, and an unblock starts the count afresh', () => {

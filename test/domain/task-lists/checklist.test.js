@@ -1,10 +1,14 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { parseTaskList } from '#src/domain/input/task-list.js';
+import { readTaskFile } from '#src/domain/task-lists/task-file.js';
 import { refusalOf } from '#support/refusal.js';
 
 const read = (text, file = 'TODO.md') =>
-  parseTaskList(text, file).map(({ id, description, doneWhen }) => [id, description, doneWhen]);
+  readTaskFile(text, file).drafts.map(({ id, description, doneWhen }) => [
+    id,
+    description,
+    doneWhen,
+  ]);
 const refusal = (text) => refusalOf(() => read(text), 'validation');
 
 describe('a Markdown checklist', () => {
@@ -38,7 +42,8 @@ line
 \`\`\`
 `;
     assert.deepEqual(read(text), [
-      ['add-sum-2', 'Add sum\nAs in #12:\n- whole numbers', '- sum(1, 2) is 3\n- It is exported'],
+      ['forgotten', 'Forgotten\n\nIt is listed under: Add sum', 'Forgotten'],
+      ['add-sum-2', 'Add sum\nAs in #12:\n- whole numbers', '- sum(1, 2) is 3'],
       ['add-a-long', 'Add a long\nline', 'Add a long\nline'],
     ]);
   });
