@@ -89,10 +89,17 @@ export async function widerOffer(
   failure: Failure,
   last: TrialAccess = { paths: [], variables: [] },
 ): Promise<TrialAccess | undefined> {
-  const paths = [...new Set([...last.paths, ...pathsToOffer(place.project, failure, last.paths)])];
+  const neighbours = await neighboursOf(failure.checkout);
+  // Only the checks' checkouts reach a neighbour by that link, and a doer needs it too.
+  const named = failure.denials.map((denial): Denial => {
+    const link = neighbours.find(({ path }) => isInside(denial.value, path));
+    return link ? { ...denial, value: link.target + denial.value.slice(link.path.length) } : denial;
+  });
+  const wanted = pathsToOffer(place.project, { ...failure, denials: named }, last.paths);
+  const paths = [...new Set([...last.paths, ...wanted])];
   if (paths.length > last.paths.length) return { ...last, paths };
   // A link that leads nowhere is complained of by its own name, if at all.
-  const denials = (await neighboursOf(failure.checkout)).map(({ target }): Denial => ({
+  const denials = neighbours.map(({ target }): Denial => ({
     key: 'read',
     value: target,
   }));

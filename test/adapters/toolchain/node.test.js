@@ -56,7 +56,7 @@ describe('Node detection', () => {
         ...under('b', manifest({ scripts: { build: 'tsc && wrangler deploy' } })),
       },
       ['npm install --no-package-lock'],
-      ['npm run lint --workspaces --if-present', '(cd ./a && npm run build)'],
+      ['(cd ./a && npm run build)', 'npm run lint --workspaces --if-present'],
     ],
     ['a BOM', { 'package.json': `\uFEFF${JSON.stringify(PLACEHOLDER)}` }, [], []],
     [
