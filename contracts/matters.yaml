@@ -2,7 +2,7 @@
 INITIAL_PLANNING:
   title: Start the goal
   choices:
-    add-tasks: Read the goal's document, then add exactly one task, in the pair where the goal starts. Its planners do the splitting. If that pair has a root pair, use the root when the goal would make more than eight subtasks, when several plans would share files, or when you cannot tell.
+    add-tasks: Read the goal's document, then add exactly one task, in the pair where the goal starts. Planners do any splitting. If that pair has a root pair, use the root when the goal would make more than eight subtasks, when several plans would share files, or when you cannot tell.
     sprint-checkpoint: If the document contradicts itself or says too little to plan from, ask for a person, and say what is missing.
 BLOCKED_TASKS:
   title: A task is blocked

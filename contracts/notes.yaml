@@ -3,6 +3,8 @@ review: |
   # The reviewer rejected your change
 
   {{text}}
+
+  If a finding is wrong, submit with `--contest "F<id>: <your evidence>"`, and a fresh reviewer settles it.
 checks: |
   # Your change did not pass Liza's gates
 
@@ -47,6 +49,58 @@ guidance: |
   # Guidance from the person who runs this project
 
   {{text}}
+answer: |
+  # Guidance from the person who runs this project
+
+  The task was blocked with this:
+
+  {{question}}
+
+  The answer:
+
+  {{text}}
+objections: |
+  Nothing was submitted. Liza would send this back, so mend all of it now, and submit again.
+
+  {{text}}
+early-conflict: |
+  Your change conflicts with work that was merged since, in {{text}}. Commit your work, run `git merge {{commit}}`, and resolve it so that both sides' intent holds. If you cannot write to git, submit again as it is, and Liza starts the merge.
+instructions: |
+  # The repository's own instructions, from {{file}}
+
+  {{text}}
+small-goal: |
+  If one coder could do all of it in one change that a reviewer can read, skip the planners, who would only restate it. Add the task with role_pair {{text}}, and each requirement as an item of `done`.
+doers-word: |
+  # What the doer says
+
+  These are claims. Check its doubts and assumptions, and that it wrote the tests that it promised.
+
+  {{text}}
+already-done: |
+  # The doer says that the task is done already
+
+  It has changed nothing. Approve only if the code in your checkout meets every criterion. That closes the task, and starts those that wait for it.
+
+  {{text}}
+contested: |
+  # The doer contests findings
+
+  You settle each. Try the evidence yourself, and keep a finding open only if it stands.
+
+  {{text}}
+resolution: |
+  # This work was approved, and then conflicted
+
+  Judge only how it was merged with the newer work: both sides' intent must hold. This is what the doer made of git's own merge:
+
+  {{diff}}
+later-reviewer: |
+  # Others have approved this commit
+
+  Do not repeat their reading. Start from what they did not look at: the callers, the paths that fail, and hostile input.
+
+  {{text}}
 handoff: |
   # An earlier run handed this task over
 
@@ -81,9 +135,9 @@ reviewer-closing: |
   Approve only if the work meets every criterion, breaks nothing and holds nothing that does not belong. Do not reject over taste. Run one of these, then end your turn. A verdict in your reply is no verdict.
 
   - `liza submit-verdict {{id}} APPROVED --review-commit {{commit}}{{answers}}`
-  - `liza submit-verdict {{id}} REJECTED --review-commit {{commit}} --finding "<file>:<line>: <the fault, and what would mend it>"`, with one `--finding` for each fault, `--not-met "<number>: <why>"` for each criterion that fails, and `--reason "<text>"` for the rest
+  - `liza submit-verdict {{id}} REJECTED --review-commit {{commit}} --finding "<file>:<line>: <the fault, and what would mend it>"`, with one `--finding` for each serious fault, `--not-met "<number>: <why>"` for each criterion that fails, and `--reason "<text>"` for the rest
 
-  Add `--impact significant` or `--impact architecture` if the change is that far-reaching.
+  Where a command shows a fault, add `--fails "<file>:<line>: <command>"`, and Liza runs it on the rework. With either verdict, `--minor "<file>:<line>: <text>"` passes a lesser point to the person. Add `--impact significant` or `--impact architecture` if the change is that far-reaching.
 items: |
   # What the doer declared
 
@@ -97,7 +151,7 @@ extensions: |
 earlier-review: |
   # The last review of this task rejected it
 
-  Check that each point has been dealt with.
+  Check that each point has been dealt with. Name each finding that is not mended with `--open "F<id>: <why>"`: the others are closed. Reject only for those, and for new serious faults.
 
   {{text}}
 
@@ -105,7 +159,7 @@ earlier-review: |
 
   {{diff}}
 proof-by-tests: |
-  Make the change with tests. Liza runs your tests on the old code, where they must fail. If no test can show the change, as for a refactoring, add `--tdd-not-required "<why>"` to the checkpoint, and the reviewer decides.
+  Make the change with tests. Liza runs your tests on the old code, where they must fail. If no test can show the change, as for a refactoring, declare `tdd`, and the reviewer decides.
 
   If the task truly needs an existing test or test, lint or CI config changed, declare each such file.
 checks-to-run: |
@@ -121,7 +175,7 @@ output-format: |
 
   `{"desc": "<what to do and why>", "done_when": "<what can be observed once it is done>", "scope": "<paths or globs>", "spec_ref": "<path#heading>", "size": "small|medium|large"}`
 
-  An entry is all that its agent is told, with the section that `spec_ref` names. An edit to that section holds the task, so name the narrowest one. Optional keys: `depends_on` (places in this array, from "0"), `task_depends_on` (ids of existing tasks), `validation` (commands that show it works), and `epic_ref`, `arch_ref` and `plan_ref` (`path#heading`). Every file and heading must exist in your worktree.
+  For several criteria, make `done_when` an array. An entry is all that its agent is told, with the section that `spec_ref` names. An edit to that section holds the task, so name the narrowest one. Optional keys: `depends_on` (places in this array, from "0"), `task_depends_on` (ids of existing tasks), `validation` (commands that show it works), and `epic_ref`, `arch_ref` and `plan_ref` (`path#heading`). Every file and heading must exist in your worktree.
 subtasks: |
   # Your output
 

@@ -95,7 +95,9 @@ export async function callerOf(step: Step, side: 'doer' | 'reviewer'): Promise<C
     reviewCommit: task.phase.name === 'reviewing' ? task.phase.commit : undefined,
     criteria: criteriaFor(step).length,
     items: task.items?.count ?? 0,
-    needsCheckpoint: !task.hasCheckpoint,
+    findings: task.findings?.open,
+    // An analyst changes nothing, and so has nothing to announce.
+    needsCheckpoint: !task.hasCheckpoint && !task.pair.cleanState,
     handoffsLeft: handoffsLeft(task, step.settings.config.handoff.max),
   };
 }

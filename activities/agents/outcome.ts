@@ -28,16 +28,22 @@ export interface RunEvidence {
 
 // These travel in the task's record, and to its ticket. Any more go to the store with the reason.
 const MOST_QUESTIONS = 10;
+const QUESTION_LENGTH = 590;
 
 const clip = (text: string): string => headline(text.replace(/\s+/g, ' '), 600);
 
 export async function closedBy(project: Project, closing: ClosingRequest): Promise<RunOutcome> {
   switch (closing.command) {
-    case 'submit-for-review':
+    case 'submit-for-review': {
+      const { command, message, ...told } = closing;
       return {
         type: 'submitted',
-        message: closing.message && (await storeText(project, closing.message)),
+        message: message && (await storeText(project, message)),
+        doerReport: Object.keys(told).length
+          ? await storeText(project, JSON.stringify(told))
+          : undefined,
       };
+    }
     case 'submit-verdict': {
       const { verdict, reviewCommit: commit, accepted } = closing;
       const text = await storeText(project, verdictText(closing));
@@ -78,6 +84,12 @@ function ranAway({ of, reason }: Runaway, { isRetry }: RunEvidence): RunOutcome 
     return { type: 'unusable', reason: `The agent was ended because it ${reason}.` };
   return { type: 'failed', reason: `It was ended because it ${reason}.` };
 }
+
+/** An agent that asks in prose waits for an answer that no further run would bring. */
+const questionIn = (words: string): { question?: string } =>
+  /[?？](\s|$|[*_"')])/.test(words.slice(-QUESTION_LENGTH))
+    ? { question: clip(words.slice(-QUESTION_LENGTH)) }
+    : {};
 
 function withoutClosing(evidence: RunEvidence): RunOutcome {
   const { ending, summary, isCrowded } = evidence;
@@ -126,7 +138,7 @@ function withoutClosing(evidence: RunEvidence): RunOutcome {
     case 'lingered':
       return { type: 'silent' };
     case 'exited':
-      if (ending.code === 0) return { type: 'silent' };
+      if (ending.code === 0) return { type: 'silent', ...questionIn(summary.lastWords) };
       return { type: 'failed', reason: `It exited with status ${ending.code}.${words}` };
   }
 }

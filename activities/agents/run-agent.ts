@@ -28,16 +28,19 @@ import { NO_USAGE, sumUsage } from '../../domain/engine/budget/usage.js';
 import { configError } from '../../domain/engine/errors.js';
 import type { StepEvent } from '../../domain/engine/task/events.js';
 import type { Conversation, RunOutcome } from '../../domain/engine/task/run.js';
+import { findingText } from '../../domain/engine/task/verdict-rules.js';
 import type { Text } from '../../domain/engine/text.js';
-import { isReported } from '../../domain/requests/agent-request.js';
+import { isReported, type Reported, type Verdict } from '../../domain/requests/agent-request.js';
 import { findDamage } from '../damage/find-damage.js';
-import { noteDenials } from '../jobs/run-sandboxed.js';
+import { noteDenials, type SandboxedResult } from '../jobs/run-sandboxed.js';
 import { runServed } from '../jobs/run-served.js';
 import { runHook } from '../steps/hooks.js';
 import { wasCrowded, watchingContext, withHandoff } from './context-watch.js';
+import { checkingEarly, lastObjection } from './early-check.js';
 import { launchOf, planRun } from './launch.js';
 import { failureOf, outcomeOf } from './outcome.js';
 import { UNHEARD } from './prompts/surroundings.js';
+import { rejectionOf } from './rejection.js';
 
 function conversationAfter(
   { task }: Step,
@@ -61,6 +64,17 @@ function conversationAfter(
     heard: wasHeard ? task.notes.length : (resumed?.heard ?? 0),
   };
 }
+
+/** What stops nothing still reaches the person. */
+const minorFindingsIn = (verdict?: Verdict): Reported[] =>
+  [...(verdict?.minor ?? []), ...(verdict?.verdict === 'APPROVED' ? verdict.findings : [])].map(
+    (finding) => ({
+      command: 'record-discovery',
+      description: findingText(finding),
+      severity: 'low',
+      urgency: 'deferred',
+    }),
+  );
 
 /** Starts the step's agent, or adopts the one that is running, and reports what came of it. */
 export async function runAgent(step: Step): Promise<StepEvent> {
@@ -88,7 +102,13 @@ export async function runAgent(step: Step): Promise<StepEvent> {
 
   const launch = await launchOf(step, plan);
   const served = task.agenda ? undefined : { user: 'agents' as const, checkout: plan.cwd };
-  const running = watchingContext(step, plan, runServed(step, job, launch, served));
+  const run = (): Promise<SandboxedResult> => runServed(step, job, launch, served);
+  const isWorkToMerge = Boolean(launch.spec.mailbox?.caller.git);
+  const running = watchingContext(
+    step,
+    plan,
+    isWorkToMerge ? checkingEarly(step, plan.cwd, run) : run(),
+  );
   const result = await watchingRoom(job, disks, running);
   const { ending, started, ended, wasStarved } = result;
   // As with a hook that fails before the run, nothing has been paid.
@@ -106,12 +126,20 @@ export async function runAgent(step: Step): Promise<StepEvent> {
   const provider = providerOf(plan);
   const summary = await summarizeRun(jobFiles(job), provider, plan.resumed?.usage, ending);
   const journal = await readJournal(job);
-  const closing = closingRequest(journal);
+  const objected = await lastObjection(job);
+  // A doer that leaves it at that has submitted, and the gates will tell it again.
+  const hasInsisted = ending.type === 'exited' && !summary.failure;
+  const closing = closingRequest(journal) ?? (hasInsisted ? objected?.request : undefined);
   const isCrowded = wasCrowded(step, plan, summary);
   const { config } = step.settings;
   const facts = { wasStarved, isCrowded, isRetry: task.streaks.failed > 0 };
   const evidence = { ending, closing, summary, plan, budget: config.budget, ...facts };
-  const outcome = await outcomeOf(project, evidence);
+  const verdict = closing?.command === 'submit-verdict' ? closing : undefined;
+  const outcome =
+    verdict?.verdict === 'REJECTED'
+      ? await rejectionOf(step, verdict)
+      : await outcomeOf(project, evidence);
+  if (outcome.type === 'blocked' && objected?.isEmpty && !task.delivery) outcome.mayBeDone = true;
   if (outcome.type === 'failed') outcome.reason = [outcome.reason, ...denials].join(' ');
   const bill = await billOf(plan, config, summary, didStart ? result : undefined);
   if (summary.failure || summary.hasTotal || closing)
@@ -121,7 +149,7 @@ export async function runAgent(step: Step): Promise<StepEvent> {
     value === undefined ? undefined : storeText(project, JSON.stringify(value));
   // An orchestration that did not end by itself runs again from nothing, so its commands must not count twice.
   const isVoid = task.agenda && outcome.type !== 'silent' && outcome.type !== 'blocked';
-  const reported = isVoid ? [] : requests.filter(isReported);
+  const reported = isVoid ? [] : [...requests.filter(isReported), ...minorFindingsIn(verdict)];
   const checkpoint = requests.findLast((request) => request.command === 'write-checkpoint');
 
   const report = {

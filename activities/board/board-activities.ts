@@ -1,4 +1,5 @@
 import { learnFromFailures } from '../../adapters/memory/learning.js';
+import { contestedFiles } from '../../adapters/project/contested-files.js';
 import type { LedgerWriter } from '../../adapters/store/ledger-writer.js';
 import { fullText } from '../../adapters/store/texts.js';
 import { type Spending, spendingOf } from '../../domain/engine/budget/spend.js';
@@ -22,6 +23,7 @@ import {
 } from '../../domain/engine/task/task.js';
 import type { Text } from '../../domain/engine/text.js';
 import { refuseBatch } from '../../domain/scheduling/dependencies.js';
+import { rivalOf } from '../../domain/scheduling/rivals.js';
 import type { Applicant } from '../../domain/tasks/draft.js';
 import { Projection } from './projection.js';
 
@@ -172,8 +174,9 @@ export function boardActivities(
         return { added: tasks.length, finished, begun };
       }),
 
-    pickReady: ({ limit, except, fixesOnly }) =>
-      ledger.exclusively((open) => {
+    async pickReady({ limit, except, fixesOnly }) {
+      const contested = await contestedFiles(ledger.project);
+      return ledger.exclusively((open) => {
         const taken = new Set(except);
         const board = ledger.board(open);
         const active = board.those('active');
@@ -183,21 +186,30 @@ export function boardActivities(
           ({ agenda, pair, phase }) =>
             agenda && pair.name === SPRINT_ANALYZER && phase.name !== 'blocked',
         );
-        const ready = board.ready.first(
-          limit + LOOK_AHEAD,
-          ({ id, agenda, fixesBase }) =>
-            !taken.has(id) &&
-            !ordered.has(id) &&
-            (Boolean(fixesBase) || (!fixesOnly && (!awaitsLessons || Boolean(agenda)))),
-        );
         const underWay = [...active, ...except.flatMap((id) => open.get(id) ?? [])].filter(
           (task) =>
             !isTerminal(task) &&
             task.phase.name !== 'blocked' &&
             (taken.has(task.id) || !isUnclaimed(task)),
         );
-        const summaries = pickApart(ready, underWay, limit).map((task) => summarizeTask(task));
-        return { summaries, more: ready.length > summaries.length };
-      }),
+        const ready = board.ready.first(
+          limit + LOOK_AHEAD,
+          (task) =>
+            !taken.has(task.id) &&
+            !ordered.has(task.id) &&
+            (Boolean(task.fixesBase) ||
+              (!fixesOnly &&
+                (!awaitsLessons || Boolean(task.agenda)) &&
+                !rivalOf(task, underWay, contested))),
+        );
+        const picked = pickApart(ready, underWay, limit).filter(
+          (task, at, all) => !rivalOf(task, all.slice(0, at), contested),
+        );
+        return {
+          summaries: picked.map((task) => summarizeTask(task)),
+          more: ready.length > picked.length,
+        };
+      });
+    },
   };
 }

@@ -14,6 +14,7 @@ import { unattendedEnvironment } from '../../adapters/system/environment.js';
 import { plainOutput, readBytes, sizeOf, tailOf } from '../../adapters/system/file-parts.js';
 import { pinnedTools } from '../../adapters/toolchain/pinned-tools.js';
 import { configError } from '../../domain/engine/errors.js';
+import { failureExcerpt } from '../../domain/runners/excerpt.js';
 import type { SetupStep } from '../../domain/settings.js';
 import type { TrialAccess } from '../jobs/base-needs.js';
 import { noteDenials, type SandboxedResult } from '../jobs/run-sandboxed.js';
@@ -58,6 +59,7 @@ export type CommandResult =
 // A command that was killed, as by a reboot, has said nothing about the code.
 const MAX_TRIES = 4;
 const OUTPUT_BYTES = 12_000;
+const MOST_SEARCHED_BYTES = 4 * 2 ** 20;
 
 async function outputOf(file: string): Promise<string> {
   const start = async (bytes: number): Promise<string> =>
@@ -69,6 +71,13 @@ async function outputOf(file: string): Promise<string> {
       ? await start(OUTPUT_BYTES)
       : `${await start(head)}\n… (all of it is in ${file})\n${await tailOf(file, OUTPUT_BYTES - head)}`;
   return plainOutput(text);
+}
+
+async function excerptOf(file: string): Promise<string> {
+  if ((await sizeOf(file)) > MOST_SEARCHED_BYTES) return outputOf(file);
+  const whole = plainOutput((await readBytes(file, 0, MOST_SEARCHED_BYTES)).toString()).trimEnd();
+  const excerpt = failureExcerpt(whole, OUTPUT_BYTES);
+  return excerpt === whole ? whole : `${excerpt}\n(all of it is in ${file})`;
 }
 
 function describe(ending: JobEnding, timeoutMs: number): string {
@@ -170,7 +179,7 @@ export async function runCommand(site: Site, command: Command): Promise<CommandR
     `${command.title} (${command.shown ?? command.run}${where}) ${how}.`,
     ...denials,
   ].join('\n');
-  const report = [summary, ran.output].filter(Boolean).join('\n\n');
+  const report = [summary, await excerptOf(ran.outputFile)].filter(Boolean).join('\n\n');
   return { outcome: 'failed', ...ran, report };
 }
 

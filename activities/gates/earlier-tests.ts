@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import { fullText } from '../../adapters/store/texts.js';
-import { headline } from '../../domain/engine/text.js';
 import { holdsCheckSettings, withEarlierSettings } from '../../domain/proof/check-settings.js';
 import { graft, splitRust } from '../../domain/proof/rust-tests.js';
 import { isOnlyCoverage, passCounts } from '../../domain/proof/test-counts.js';
 import type { Finding } from '../../domain/review/gates.js';
 import type { Receipt } from '../../domain/review/receipt.js';
+import { failureExcerpt } from '../../domain/runners/excerpt.js';
 import { mayRunTests } from '../checks/selection.js';
 import { testFilesAt } from '../checks/test-runs.js';
 import type { Gate, Judgement } from './gate.js';
@@ -20,7 +20,7 @@ import {
 } from './survey.js';
 import { inspectionOf } from './tampering.js';
 
-const REPORT_END = 3000;
+const REPORT_LENGTH = 3000;
 
 /** What must be put back for the submission to have the base's tests and check definitions. */
 async function earlierFiles(submission: Submission): Promise<Map<string, SourceFile>> {
@@ -108,8 +108,9 @@ async function runEarlierTests(submission: Submission): Promise<Judgement> {
     return unproven("The base's tests alone miss the coverage threshold on the new code.");
   if ((await submission.check(base, { purpose: 'probe' })).outcome === 'red')
     return unproven("The base's tests fail on the base too.");
-  const shown =
-    report.length > REPORT_END ? `${headline(report, 200)}\n…${report.slice(-REPORT_END)}` : report;
+  const [heading, ...rest] = report.split('\n');
+  const where = /^\(all of it is in .*\)$/.test(rest.at(-1) ?? '') ? rest.pop() : '';
+  const shown = [heading, failureExcerpt(rest.join('\n'), REPORT_LENGTH), where].join('\n').trim();
   const noted = [...notes.keys()].filter(({ path }) => sources.has(path));
   const finding: Finding = {
     subject: 'earlier-tests',

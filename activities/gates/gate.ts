@@ -19,4 +19,6 @@ export interface Gate {
   /** Gates that run programs wait until those that only read have all let the submission by. */
   runsPrograms: boolean;
   judge(submission: Submission): Promise<Judgement>;
+  /** Of a gate that runs programs: what it can tell by reading alone. */
+  foresee?(submission: Submission): Promise<Finding[]>;
 }

@@ -1,5 +1,6 @@
 import { checksGate } from './checks.js';
 import { earlierTestsGate } from './earlier-tests.js';
+import { findingsGate } from './findings.js';
 import type { Gate } from './gate.js';
 import { commitMessageGate, prePushGate } from './hooks.js';
 import { junkGate } from './junk.js';
@@ -22,6 +23,7 @@ export const GATES: Gate[] = [
   shortcutsGate,
   uncheckedGate,
   checksGate,
+  findingsGate,
   earlierTestsGate,
   tddGate,
   packsGate,

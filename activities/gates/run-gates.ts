@@ -1,3 +1,6 @@
+import { storeText } from '../../adapters/store/texts.js';
+import { covers } from '../../domain/engine/project/scope.js';
+import { listSome, shellWord } from '../../domain/engine/text.js';
 import type {
   Concern,
   Declaration,
@@ -7,9 +10,6 @@ import type {
   ReviewItem,
 } from '../../domain/review/gates.js';
 import type { Receipt } from '../../domain/review/receipt.js';
-import { covers } from '../../domain/engine/project/scope.js';
-import { listSome, shellWord } from '../../domain/engine/text.js';
-import { storeText } from '../../adapters/store/texts.js';
 import type { Gate } from './gate.js';
 import { GATES } from './index.js';
 import { Stopped, type Submission } from './submission.js';
@@ -24,36 +24,36 @@ const MOST_REPORTED = 30;
 
 const isOpen = ({ needs, reason }: Ruling): boolean => needs === 'person' || reason !== undefined;
 
-function reasonFor(finding: Finding, declared: Declaration[]): string | undefined {
-  const subjects = [finding.subject, ...(finding.coveredBy ?? [])];
-  return declared.findLast(
-    ({ kind, subject }) =>
-      kind === finding.needs && (kind === 'waiver' || subjects.some((one) => covers(subject, one))),
-  )?.reason;
+/** `liza declare` covers all that can be let through. The checkpoint has a flag for two kinds of it. */
+function reasonFor(
+  { needs, subject, coveredBy = [] }: Finding,
+  declared: Declaration[],
+): string | undefined {
+  const isCovered = (one: Declaration): boolean => {
+    if (needs === 'waiver')
+      return one.kind === needs || (one.kind === 'declaration' && one.subject === 'tdd');
+    const isOfKind = one.kind === needs || (one.kind === 'declaration' && needs === 'extension');
+    return isOfKind && [subject, ...coveredBy].some((each) => covers(one.subject, each));
+  };
+  return declared.findLast(isCovered)?.reason;
 }
 
-function remedy({ needs, subject }: Ruling, task: string): string {
-  const checkpoint = `liza write-checkpoint ${task} --intent "…" --validation-plan "…"`;
-  switch (needs) {
-    case 'declaration':
-      return `Undo that. If the task needs it: liza declare ${task} ${shellWord(subject)} --reason "…"`;
-    case 'waiver':
-      return `If no test can show this change, as for a refactoring: ${checkpoint} --tdd-not-required "<why>"`;
-    case 'extension': {
-      const json = JSON.stringify([{ file: subject, justification: '…' }]);
-      return `Undo that. If the task needs it: ${checkpoint} --scope-extensions ${shellWord(json)}`;
-    }
-    case 'rewrite':
-      return 'Liza has undone your commits and kept their files. Mend the files, then submit again.';
-    default:
-      return '';
-  }
+function remedy({ needs, subject }: Ruling, task: string, rewrite: string): string {
+  const declare = `liza declare ${task} ${shellWord(needs === 'waiver' ? 'tdd' : subject)} --reason "…"`;
+  if (needs === 'declaration' || needs === 'extension')
+    return `Undo that. If the task needs it: ${declare}`;
+  if (needs === 'waiver')
+    return `If no test can show this change, as for a refactoring: ${declare}`;
+  return needs === 'rewrite' ? rewrite : '';
 }
 
-function reportOf(shut: Ruling[], task: string): string {
+const REWRITTEN =
+  'Liza has undone your commits and kept their files. Mend the files, then submit again.';
+
+function reportOf(shut: Ruling[], task: string, rewrite = REWRITTEN): string {
   const entries = shut.slice(0, MOST_REPORTED).map((ruling) => {
     const heading = ruling.gate === 'checks' ? '' : `${ruling.gate}, ${ruling.subject}: `;
-    return `${heading}${ruling.detail}\n${remedy(ruling, task)}`.trim();
+    return `${heading}${ruling.detail}\n${remedy(ruling, task, rewrite)}`.trim();
   });
   const rest = shut.slice(MOST_REPORTED).map(({ subject }) => subject);
   return [...entries, ...(rest.length ? [`The same goes for ${listSome(rest, 100)}.`] : [])].join(
@@ -141,8 +141,15 @@ export async function runGates(
       mustRewrite: shut.some(({ needs }) => needs === 'rewrite'),
     };
   }
+  // The reviewer is shown those of the checkpoint apart.
+  const extensions = declared.filter(({ kind }) => kind === 'extension');
   const items = rulings
-    .filter(({ needs }) => needs === 'declaration' || needs === 'waiver')
+    .filter(
+      ({ needs, subject }) =>
+        needs === 'declaration' ||
+        needs === 'waiver' ||
+        (needs === 'extension' && !extensions.some((one) => covers(one.subject, subject))),
+    )
     .map(({ gate, subject, detail, reason = '' }, at): ReviewItem => ({
       number: at + 1,
       gate,
@@ -157,4 +164,25 @@ export async function runGates(
     itemCount: items.length,
     concerns: concernsOf(rulings),
   };
+}
+
+/** What the gates would stop, as far as reading can tell. Empty if there is nothing. */
+export async function foreseenObjections(
+  submission: Submission,
+  declared: Declaration[],
+): Promise<string> {
+  const rulings: Ruling[] = [];
+  for (const gate of GATES) {
+    const findings = gate.runsPrograms
+      ? await gate.foresee?.(submission)
+      : (await gate.judge(submission)).findings;
+    for (const finding of findings ?? [])
+      rulings.push({ ...finding, gate: gate.name, reason: reasonFor(finding, declared) });
+  }
+  const rewrite = `Mend the file. If a commit of yours holds it, first run: git reset ${submission.base}`;
+  return reportOf(
+    rulings.filter((ruling) => !isOpen(ruling)),
+    submission.task.id,
+    rewrite,
+  );
 }

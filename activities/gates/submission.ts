@@ -48,7 +48,16 @@ export class Submission {
     readonly baseSite: Site,
     readonly task: Pick<
       Assignment,
-      'id' | 'type' | 'scope' | 'pair' | 'delivery' | 'pull' | 'message'
+      | 'id'
+      | 'type'
+      | 'scope'
+      | 'pair'
+      | 'delivery'
+      | 'pull'
+      | 'message'
+      | 'findings'
+      | 'doerReport'
+      | 'fixesBase'
     >,
     readonly base: string,
     readonly commit: string,

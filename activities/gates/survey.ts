@@ -5,12 +5,13 @@ import {
   isFixture,
   isGuardrail,
   isRunnerConfig,
+  isSource,
   isTestFile,
   shadowsRunner,
 } from '../../adapters/toolchain/file-kinds.js';
 import { executedBy, makeParts, scriptsRun } from '../../domain/proof/check-commands.js';
 import { holdsCheckSettings, scriptsOf } from '../../domain/proof/check-settings.js';
-import { type Language, languageOf } from '../../domain/proof/tokens.js';
+import { type Language, languageOf } from '../../domain/proof/syntax.js';
 import type { FileChange, Submission } from './submission.js';
 
 /** `runner` decides how the tests run, and `checker` how lint, type checks or CI do. */
@@ -54,7 +55,7 @@ async function survey(submission: Submission): Promise<ChangedFile[]> {
 
   function kindOf({ path, status }: FileChange): Kind {
     const isTest = isTestFile(path, site.settings.config);
-    if (isTest && isFixture(path)) return 'fixture';
+    if (isFixture(path) && (isTest || !isSource(path))) return 'fixture';
     if (isGuardrail(path)) return 'guardrail';
     // `go test ./...` does not enter a folder that has a go.mod of its own.
     const hidesPackages =
@@ -110,7 +111,7 @@ export async function hasTests(submission: Submission, commit: string): Promise<
 }
 
 const DEFINES_TESTS =
-  /\b(it|test|describe|suite)(\.\w+)*\s*[(`]|\(['"]node:test['"]\)\(|def test|func (Test|Example|Fuzz)|@Test\b|#\[(\w+::)?test/;
+  /\b(it|test|describe|suite)(\.\w+)*\s*[(`]|\(['"]node:test['"]\)\(|def test|func (Test|Example|Fuzz)|@\w*Test\b|#\[(\w+::)?test/;
 
 export const definesTests = (text: string): boolean => DEFINES_TESTS.test(text);
 

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { isBeyondUnitTests } from '../../adapters/toolchain/file-kinds.js';
 import { isManifest } from '../../adapters/toolchain/manifests.js';
 import { headline, listSome } from '../../domain/engine/text.js';
 import { changesMoreThanChecks } from '../../domain/proof/check-settings.js';
@@ -6,6 +7,7 @@ import { outlineOf } from '../../domain/proof/outline.js';
 import { graft, splitRust } from '../../domain/proof/rust-tests.js';
 import { essenceOf, statementsOf } from '../../domain/proof/statements.js';
 import type { Receipt } from '../../domain/review/receipt.js';
+import { knowledgeOf } from '../checks/knowledge.js';
 import { mayRunTests } from '../checks/selection.js';
 import type { Gate, Judgement } from './gate.js';
 import type { SourceFile, Submission } from './submission.js';
@@ -54,6 +56,8 @@ function submittedTests(files: ChangedFile[], commit: string) {
   return { sources, stranded };
 }
 
+const NO_TEST = 'The code changes, but no test does. Add a test that fails without it.';
+
 const unproven = (note: string): Judgement => ({ findings: [], outcome: 'unproven', note });
 
 const refusal = (detail: string, evidence?: Receipt): Judgement => ({
@@ -84,7 +88,7 @@ const knownFailuresIn = ({ receipts }: { receipts: Receipt[] }): number =>
 async function prove(submission: Submission, files: ChangedFile[]): Promise<Judgement> {
   const { site, baseSite, base, commit } = submission;
   const { sources, stranded } = submittedTests(files, commit);
-  let failure = refusal('The code changes, but no test does. Add a test that fails without it.');
+  let failure = refusal(NO_TEST);
   if (sources.size) {
     // A missing dependency must not be why the tests fail, unless the manifest is the change.
     const hasOtherCode = files.some((file) => !isManifest(file.path) && changesCode(file));
@@ -133,28 +137,49 @@ async function prove(submission: Submission, files: ChangedFile[]): Promise<Judg
   );
 }
 
+/** Why the gate has nothing to prove, if so. */
+async function exemption(submission: Submission): Promise<Judgement | undefined> {
+  const { site, task, base, commit, switches } = submission;
+  const { checks, config } = site.settings;
+  const isAsked = task.type === 'coding' || config.gates.pairs[task.pair.name]?.tdd === 'required';
+  if (switches.tdd === 'off' || !isAsked) return { findings: [], outcome: 'exempt' };
+  const files = await changedFiles(submission);
+  const code = files.filter(changesCode);
+  if (!code.length) {
+    const note = 'Only documentation, comments, tests or their settings change.';
+    return { findings: [], outcome: 'exempt', note };
+  }
+  if (code.every(({ path }) => isBeyondUnitTests(path)) && !files.some(isTestOrFixture))
+    return unproven(
+      `No unit test could show a change to ${listSome(code.map(({ path }) => path))}.`,
+    );
+  if (!checks.some((check) => mayRunTests(check, config)))
+    return unproven('The project has no checks to run tests with.');
+  const applies =
+    switches.tdd === 'required' ||
+    (await hasTests(submission, commit)) ||
+    (await hasTests(submission, base));
+  return applies ? undefined : unproven('The project has no test files.');
+}
+
 /** Red, then green: the submitted tests must fail on the code as it was. */
 export const tddGate: Gate = {
   name: 'tdd',
   runsPrograms: true,
-  async judge(submission) {
-    const { site, task, base, commit, switches } = submission;
-    const { pairs } = site.settings.config.gates;
-    const isAsked = task.type === 'coding' || pairs[task.pair.name]?.tdd === 'required';
-    if (switches.tdd === 'off' || !isAsked) return { findings: [], outcome: 'exempt' };
-
-    const files = await changedFiles(submission);
-    if (!files.some(changesCode)) {
-      const note = 'Only documentation, comments, tests or their settings change.';
-      return { findings: [], outcome: 'exempt', note };
+  judge: async (submission) =>
+    (await exemption(submission)) ?? prove(submission, await changedFiles(submission)),
+  async foresee(submission) {
+    const { baseSite, task, base, commit } = submission;
+    if (task.fixesBase || (await exemption(submission))) return [];
+    const { sources, stranded } = submittedTests(await changedFiles(submission), commit);
+    if (sources.size || stranded.length) return [];
+    // A test that is red on the base may be the one that shows the change.
+    const tree = await baseSite.git.treeOf(base);
+    for (const check of baseSite.settings.checks) {
+      const { green, reds, known } = await knowledgeOf(baseSite, tree, check);
+      if (mayRunTests(check, baseSite.settings.config) && (known?.length || (reds && !green)))
+        return [];
     }
-    const { checks, config } = site.settings;
-    if (!checks.some((check) => mayRunTests(check, config)))
-      return unproven('The project has no checks to run tests with.');
-    const applies =
-      switches.tdd === 'required' ||
-      (await hasTests(submission, commit)) ||
-      (await hasTests(submission, base));
-    return applies ? prove(submission, files) : unproven('The project has no test files.');
+    return refusal(NO_TEST).findings;
   },
 };

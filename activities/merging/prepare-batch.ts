@@ -1,19 +1,19 @@
+import { branchState, checkedOutHold, movedHold } from '../../adapters/branches/integration.js';
+import { APPROVED_TRAILER } from '../../adapters/branches/message.js';
+import type { Git } from '../../adapters/git/git.js';
+import { readCommits, trailers } from '../../adapters/git/history.js';
+import { mergeWork } from '../../adapters/git/merge-work.js';
+import { heldTo } from '../../adapters/project/checks-in-force.js';
+import type { RepoContext } from '../../adapters/project/repo-context.js';
+import type { Ledger } from '../../adapters/store/ledger.js';
 import {
-  keyOf,
   type Hold,
+  keyOf,
   type MergeRequest,
   type MergeResult,
 } from '../../domain/engine/merge.js';
 import type { Concern } from '../../domain/review/gates.js';
-import type { Ledger } from '../../adapters/store/ledger.js';
-import { heldTo } from '../../adapters/project/checks-in-force.js';
 import { reasonToWait, uncheckedIn } from '../checks/unchecked.js';
-import { mergeTrees } from '../../adapters/git/commits.js';
-import type { Git } from '../../adapters/git/git.js';
-import { readCommits, trailers } from '../../adapters/git/history.js';
-import type { RepoContext } from '../../adapters/project/repo-context.js';
-import { branchState, checkedOutHold, movedHold } from '../../adapters/branches/integration.js';
-import { APPROVED_TRAILER } from '../../adapters/branches/message.js';
 import { writeLanding } from './styles.js';
 
 /** One task, merged onto the link before it. */
@@ -84,7 +84,7 @@ export async function prepareBatch(
     if (obstacle || !from) return { ...plan, hold: obstacle };
 
     const onto = plan.chain.at(-1)?.commit ?? from;
-    const { tree, conflicts } = await mergeTrees(git, onto, commit);
+    const { tree, conflicts } = await mergeWork(git, onto, commit);
     if (!conflicts.length) {
       const link = { onto, commit: await writeLanding(place, { task, commit, onto, tree }) };
       const isCleared = (kind: Concern['kind']): boolean =>

@@ -1,9 +1,12 @@
 import { dirname } from 'node:path';
 import { trustedTip } from '../../adapters/branches/integration.js';
+import { mergeWork } from '../../adapters/git/merge-work.js';
 import { ServiceError } from '../../adapters/http/service-error.js';
 import { readClaim, retireClaim, treeOf } from '../../adapters/project/claims.js';
+import { noteContested } from '../../adapters/project/contested-files.js';
 import { specHashAt } from '../../adapters/project/specs.js';
 import { declaredBy } from '../../adapters/runs/declared.js';
+import { doerReportOf } from '../../adapters/runs/findings.js';
 import type { Step } from '../../adapters/runs/step.js';
 import { sha256, storeText } from '../../adapters/store/texts.js';
 import { worktreeOf } from '../../adapters/store/work-folder.js';
@@ -11,7 +14,9 @@ import { commitWork, startMerge } from '../../adapters/worktrees/task-work.js';
 import { agentId, taskBranch } from '../../domain/engine/names.js';
 import { outputOf } from '../../domain/engine/role-pair.js';
 import type { StepEvent } from '../../domain/engine/task/events.js';
+import type { Assignment } from '../../domain/engine/task/task.js';
 import { headline } from '../../domain/engine/text.js';
+import type { DoerReport } from '../../domain/requests/agent-request.js';
 import { splitRef } from '../../domain/spec-ref.js';
 import { runGates } from '../gates/run-gates.js';
 import { Submission } from '../gates/submission.js';
@@ -21,6 +26,7 @@ import { runHook } from './hooks.js';
 import { readyWorktree } from './worktree.js';
 
 const MOST_DOCUMENTS = 20;
+const MOST_CONFLICTS = 100;
 
 export async function claimTask(step: Step): Promise<StepEvent> {
   const { task, slot } = step;
@@ -50,11 +56,43 @@ async function claimWorktree(step: Step): Promise<StepEvent> {
   if (task.delivery) await takeInRemote(step, tree, task.delivery);
   const isFix = task.phase.name === 'integration-failed';
   // Liza starts the merge, since a sandboxed doer may be unable to write to git.
-  if (isFix || (task.hasForked && task.notes.at(-1)?.kind === 'subtasks-ended'))
-    await startMerge(git, tree, tip);
+  if (isFix || (task.hasForked && task.notes.at(-1)?.kind === 'subtasks-ended')) {
+    const files = await startMerge(git, tree, tip);
+    if (files.length) await noteContested(step.project, files);
+  }
+  const isBehind =
+    task.hasWaited && !isFix && !task.delivery && task.baseCommit && task.baseCommit !== tip;
+  // What keeps a merge from starting, such as a nested repository, is the doer's to mend.
+  const conflicts = isBehind ? await startMerge(git, tree, tip).catch(() => undefined) : undefined;
   const base = await git.lookUp(['merge-base', tip, `refs/heads/${tree.branch}`]);
-  const baseCommit = isFix ? tip : (base ?? tip);
-  return { type: 'claimed', baseCommit, agent: agentId(task.pair.doer.name, slot) };
+  const baseCommit = isFix || conflicts ? tip : (base ?? tip);
+  return {
+    type: 'claimed',
+    baseCommit,
+    agent: agentId(task.pair.doer.name, slot),
+    conflicts: conflicts?.slice(0, MOST_CONFLICTS),
+  };
+}
+
+/** Why a submission that changes no file is refused, if it is. */
+export function emptyWorkFault(
+  { id, pair, hasForked, delivery }: Assignment,
+  { alreadyDone }: DoerReport,
+): string | undefined {
+  if (outputOf(pair) || hasForked || (alreadyDone && !delivery)) return undefined;
+  const way = delivery
+    ? 'use mark-blocked if there is none to do.'
+    : `if the code already does all that the task asks: liza submit-for-review ${id} --already-done "<your evidence>"`;
+  return `The submission changes no file. Do the work, or ${way}`;
+}
+
+/** The files in which work on `base` would conflict in the merge queue. A pull request has its own turn for that. */
+export async function conflictsWith(
+  { git, task }: Step,
+  { tip, base, commit }: Record<'tip' | 'base' | 'commit', string>,
+): Promise<string[]> {
+  if (task.delivery || tip === base) return [];
+  return (await mergeWork(git, tip, commit)).conflicts.slice(0, MOST_CONFLICTS);
 }
 
 export async function commitSubmission(step: Step): Promise<StepEvent> {
@@ -79,11 +117,8 @@ export async function commitSubmission(step: Step): Promise<StepEvent> {
   // In turn, a file's modes and contents before and after, and its path.
   const entries = await git.list(['diff-tree', '-r', '-z', '--no-renames', baseCommit, commit]);
   const changed = entries.filter((_, index) => index % 2 === 1);
-  if (!changed.length && !outputOf(task.pair) && !task.hasForked) {
-    return refused(
-      'The submission changes no file. Do the work, or use mark-blocked if there is none to do.',
-    );
-  }
+  const fault = !changed.length && emptyWorkFault(task, doerReportOf(project, task));
+  if (fault) return refused(fault);
   const { specRef = '' } = task;
   const mergesNothing = !changed.length || Boolean(task.pair.cleanState);
   const rewritesSpec = !mergesNothing && changed.includes(splitRef(specRef).file ?? '');
@@ -112,7 +147,16 @@ export async function checkSubmission(step: Step): Promise<StepEvent> {
   if (mustRewrite && (await git.tipOf(taskBranch(task.id))) === commit) {
     await git.at(path).run(['reset', '--quiet', baseCommit, '--'], { env });
   }
-  return { type: 'checked', commit, result };
+  // No review is paid for on work that cannot merge as it is.
+  const files =
+    result.outcome === 'open'
+      ? await conflictsWith(step, { tip: await startingTip(step), base: baseCommit, commit })
+      : [];
+  return {
+    type: 'checked',
+    commit,
+    result: files.length ? { outcome: 'conflict', files } : result,
+  };
 }
 
 export async function retireTask(step: Step): Promise<StepEvent> {

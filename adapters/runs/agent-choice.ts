@@ -84,7 +84,7 @@ export function chooseAgentFor(
   ];
   const pick = (candidates: ChosenAgent[]): ChosenAgent | undefined =>
     side === 'doer'
-      ? candidates[0]
+      ? candidates[(task.escalations ?? 0) % candidates.length]
       : nextReviewer(candidates, panelOf(task), pair.policy[task.impact]);
 
   const passedOver = new Set<string>();

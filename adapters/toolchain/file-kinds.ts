@@ -20,7 +20,7 @@ const TEST_NAME = anyOf(
   /(^|\/)conftest\.py$|\.(snap|snapshot|ambr|golden|bats)$/,
 );
 const FIXTURE = /(^|\/)(_*(fixtures?|snapshots?)_*|testdata|golden)\//;
-const SCRIPT = /\.(rb|sh|bash|bats|java|kt|scala|cs|php|swift|exs?|c|cc|cpp|h|hpp|dart|lua|pl|t)$/;
+const SCRIPT = /\.(rb|sh|bash|bats|kt|scala|cs|php|swift|exs?|c|cc|cpp|h|hpp|dart|lua|pl|t)$/;
 const NOTES =
   /(^|\/)(README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGE(S|LOG)|NEWS|HISTORY|CODEOWNERS)([.-][A-Z\d]+)*(\.(md|rst|txt))?$|(^|\/)\.(gitignore|gitkeep|mailmap|editorconfig)$/;
 const DOCS =
@@ -41,7 +41,8 @@ export const isScript = (path: string): boolean => SCRIPT.test(path);
 
 export const isDocumentation = (path: string): boolean => NOTES.test(path) || DOCS.test(path);
 
-const SOURCE = /\.([cm]?[jt]sx?|vue|svelte|astro|py|go|rs|sql|zig|hs|ml|clj|erl|r|jl|ps1|tf)$/i;
+const SOURCE =
+  /\.([cm]?[jt]sx?|vue|svelte|astro|py|go|rs|java|sql|zig|hs|ml|clj|erl|r|jl|ps1|tf)$/i;
 const MEDIA = /\.(png|jpe?g|gif|webp|ico|svg|pdf|docx?|odt|markdown|org|mmd|puml|drawio)$/i;
 
 /** A program's text, by its name. */
@@ -49,6 +50,19 @@ export const isSource = (path: string): boolean => SOURCE.test(path) || SCRIPT.t
 
 /** All but prose and pictures: settings and data can break a program too. */
 export const isCode = (path: string): boolean => !isDocumentation(path) && !MEDIA.test(path);
+
+const AROUND_THE_CODE = named(
+  'package.json composer.json Cargo.toml pyproject.toml setup.{py,cfg} go.{mod,sum,work} pom.xml Gemfile *.gemspec',
+  '*.gradle{,.kts} gradle{,/**,.properties} *{.,-}lock{,.json,.yaml,b} pnpm-workspace.yaml *requirements*.{txt,in} MANIFEST.in',
+  '*.d.{ts,mts,cts} *.pyi py.typed *.{css,scss,less} {*.,}Dockerfile{,.*} {docker-,}compose*.y{a,}ml {,GNU}[Mm]akefile justfile',
+);
+// A package of that name deeper in the source is the product's own code.
+const BESIDE_THE_CODE =
+  /^((packages|crates)\/[^/]+\/)?(_?examples?|demos?|docs?|website|bench(es|marks?)?|fuzz|dist|\.[^/]+)\/|(^|\/)\.[^/]+$/;
+
+/** Dependencies, packaging, type declarations, styles, pictures, examples and the settings of tools. */
+export const isBeyondUnitTests = (path: string): boolean =>
+  AROUND_THE_CODE(path) || BESIDE_THE_CODE.test(path) || MEDIA.test(path);
 
 /** Test files of one family are found by the same runner, so a test may move between them. */
 export function familyOf(path: string): string {
@@ -60,6 +74,8 @@ export function familyOf(path: string): string {
     );
   if (name.endsWith('.go')) return `go ${name.endsWith('_test.go')} ${isLeftOut}`;
   if (name.endsWith('.rs')) return `rust ${/(^|\/)tests\/.*\//.test(path)}`;
+  if (name.endsWith('.java'))
+    return `java ${/^Test|Test(s|Case)?\.java$/.test(name)} ${path.includes('src/test/java/')}`;
   const affix = /^test[_-]|[._-](test|spec)(?=\.)/.exec(name)?.[0] ?? '';
   const root = /^(.*?\/)??(tests?|spec|e2e)\//.exec(path)?.[0] ?? '';
   return `${root} ${affix} ${posix.extname(name)} ${isLeftOut}`;

@@ -52,7 +52,7 @@ export const COMMANDS = new Map<string, AgentCommand>(
       done: 'Checkpoint recorded.',
     },
     declare: {
-      summary: 'Doer: say why a test, or what defines the checks, had to change.',
+      summary: 'Doer: say why the task needs what a gate would stop.',
       usage: 'TASK PATH --reason TEXT',
       positionals: [2, 2],
       required: ['reason'],
@@ -69,16 +69,26 @@ export const COMMANDS = new Map<string, AgentCommand>(
     },
     'submit-for-review': {
       summary: 'Doer: submit your checkout for checks and review. Closes your run.',
-      usage: 'TASK [HEAD] [--message TEXT]...',
+      usage:
+        'TASK [HEAD] [--message TEXT]... [--summary TEXT] [--doubt TEXT]... ' +
+        '[--contest "ID: EVIDENCE"]... [--already-done EVIDENCE]',
       positionals: [1, 2],
-      request: (input, [ref]) => ({ ref, message: messageIn(input) }),
+      request: (input, [ref]) => ({
+        ref,
+        message: messageIn(input),
+        summary: input.one('summary'),
+        doubts: input.all('doubt'),
+        contest: input.all('contest'),
+        alreadyDone: input.one('already-done'),
+      }),
       done: `Submitted your checkout as it stands, uncommitted changes included. ${END_TURN}: Liza resumes you if it needs rework.`,
     },
     'submit-verdict': {
       summary: 'Reviewer: approve the commit, or reject it with a reason. Closes your run.',
       usage:
         'TASK APPROVED|REJECTED [--review-commit HASH] [--reason TEXT | --reason-file FILE] ' +
-        '[--finding "FILE:LINE: TEXT"]... [--met "N: EVIDENCE"]... [--not-met "N: WHY"]... ' +
+        '[--finding "FILE:LINE: TEXT"]... [--fails "FILE:LINE: COMMAND"]... ' +
+        '[--minor "FILE:LINE: TEXT"]... [--open "ID: WHY"]... [--met "N: EVIDENCE"]... [--not-met "N: WHY"]... ' +
         `[--accept N,N] ${IMPACT}`,
       positionals: [2, 3],
       request(input, [verdict, inPlace]) {
@@ -95,6 +105,9 @@ export const COMMANDS = new Map<string, AgentCommand>(
           reviewCommit: input.one('review-commit'),
           impact: input.one('impact'),
           findings: input.all('finding'),
+          fails: input.all('fails'),
+          minor: input.all('minor'),
+          open: input.all('open'),
           met: input.all('met'),
           unmet: input.all('not-met'),
           accept: input.all('accept'),

@@ -1,3 +1,4 @@
+import { EARLY_CHECK_MS } from '../../adapters/mailbox/early-check.js';
 import { sendRequest } from '../../adapters/mailbox/send.js';
 import { LizaError, messageOf, usageError } from '../../domain/engine/errors.js';
 import { adviceOn } from '../shared/upstream-commands.js';
@@ -90,8 +91,10 @@ async function perform(name: string, parsed: Arguments): Promise<Outcome> {
   let notice: string | undefined;
   if (fields) {
     if (parsed.flags.has('verbose')) console.error(`Sending ${name} to ${mailbox}`);
-    const request = { command: command.sends ?? name, task, ...fields };
-    notice = await sendRequest(mailbox, request, ANSWER_WAIT_MS);
+    const snapshot =
+      name === 'submit-for-review' ? (await import('./pack-work.js')).packWork(mailbox) : undefined;
+    const request = { command: command.sends ?? name, task, ...fields, snapshot };
+    notice = await sendRequest(mailbox, request, ANSWER_WAIT_MS + (snapshot ? EARLY_CHECK_MS : 0));
   }
   return { command: name, task, task_id: task, message: command.done, notice };
 }

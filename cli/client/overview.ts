@@ -1,6 +1,7 @@
 import { pathOf } from '../../adapters/jobs/job-record.js';
 import { entriesIn, processListOf } from '../../adapters/jobs/process-list.js';
 import { readClocks } from '../../adapters/jobs/progress.js';
+import { contestedFiles } from '../../adapters/project/contested-files.js';
 import type { Project } from '../../adapters/project/project.js';
 import { currentTrouble, liveWorker } from '../../adapters/project/worker-presence.js';
 import type { Ledger } from '../../adapters/store/ledger.js';
@@ -11,8 +12,10 @@ import type { Hold } from '../../domain/engine/merge.js';
 import { hostNameOf } from '../../domain/engine/project/hosts.js';
 import type { Mode } from '../../domain/engine/project/project.js';
 import { standingOf, type TaskStanding } from '../../domain/engine/project/waits.js';
+import { nextStep } from '../../domain/engine/task/step.js';
 import { isFinished, statusOf, type Task, usageOf } from '../../domain/engine/task/task.js';
 import { headline } from '../../domain/engine/text.js';
+import { rivalOf } from '../../domain/scheduling/rivals.js';
 import { isStopPending } from '../../worker/pending-stop.js';
 import { indent } from '../output/terminal.js';
 import { withSnakeCase } from '../shared/snake-case.js';
@@ -85,7 +88,9 @@ export async function overviewOf(ledger: Ledger): Promise<Overview> {
   for (const status of open.filter(({ agenda }) => !agenda).map(statusOf))
     counts[status] = (counts[status] ?? 0) + 1;
   const holds = (record?.holds ?? []).filter(({ kind }) => kind !== 'budget' || open.length);
+  const contested = await contestedFiles(ledger.project);
   const hosts = new Map(record?.tasks.map((task) => [task.summary.id, hostNameOf(task)]));
+  const underWay = open.filter((task) => hosts.has(task.id) && nextStep(task));
   return {
     mode: isStopPending(ledger.project) ? 'stopped' : (record?.mode ?? 'idle'),
     modeReason: record?.modeReason,
@@ -112,6 +117,7 @@ export async function overviewOf(ledger: Ledger): Promise<Overview> {
         find,
         assessment: assessments.get(task.id),
         pullWait: ledger.pullWait(task),
+        rival: rivalOf(task, underWay, contested),
       }),
     })),
   };

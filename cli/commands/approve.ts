@@ -9,7 +9,7 @@ import { taskNamed } from '../shared/tasks.js';
 
 export default class Approve extends LizaCommand<typeof Approve> {
   static override summary =
-    'Let a task merge that waits for you: a protected path, a flaky check, or no check.';
+    'Let a task merge that waits for you, or close one that was done already.';
   static override examples = ['liza approve sum --reason "The workflow change is wanted"'];
   static override args = { task: requiredArg('The task id.') };
   static override flags = {
@@ -23,7 +23,7 @@ export default class Approve extends LizaCommand<typeof Approve> {
     const task = taskNamed(place.ledger, this.args.task);
     const { id, phase } = task;
     if (phase.name !== 'blocked' && task.cleared) return orderOutcome(place, task);
-    if (phase.name !== 'blocked' || !phase.awaitsApproval) {
+    if (phase.name !== 'blocked' || !(phase.awaitsApproval ?? phase.mayBeDone)) {
       const message = `Task ${id} is ${statusOf(task)} and does not wait for your approval. See liza status.`;
       throw validationError(message);
     }

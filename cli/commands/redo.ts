@@ -38,7 +38,7 @@ export default class Redo extends LizaCommand<typeof Redo> {
     const draft = parseTaskDraft({
       id: redoId(task.id, number),
       desc: `${note}\n\nThis follows up task ${task.id}, whose work ${past}. That task was:\n\n${read(task.description)}`,
-      done: read(task.doneWhen),
+      done: `${note.replace(/\s+/g, ' ')} (Where that does not overturn it, this still holds: ${read(task.doneWhen).replace(/\s+/g, ' ')})`,
       spec: task.specRef,
       scope: task.scope && read(task.scope),
       priority: task.priority,

@@ -1,12 +1,13 @@
 import { Flags } from '@oclif/core';
 import { settleAbandoned } from '../../adapters/runs/command-ledger.js';
-import { usageRow, type Row } from '../../domain/board/row.js';
+import { reworkOf, reworkText } from '../../domain/board/rework.js';
+import { type Row, usageRow } from '../../domain/board/row.js';
 import { GROUPINGS, usageBy, type UsageSum } from '../../domain/board/usage-report.js';
-import { count } from '../../domain/engine/text.js';
 import { dollars, rounded } from '../../domain/engine/budget/usage.js';
-import { LizaCommand, type Outcome } from '../shared/base.js';
+import { count } from '../../domain/engine/text.js';
 import { csvOf } from '../output/formats.js';
 import { bar, printableJson, table } from '../output/terminal.js';
+import { LizaCommand, type Outcome } from '../shared/base.js';
 
 const rowOf = (sum: UsageSum): Row => ({
   runs: sum.runs,
@@ -65,7 +66,15 @@ export default class Usage extends LizaCommand<typeof Usage> {
     const merged = tasks.filter(({ phase }) => phase.name === 'merged').length;
     const rows = groups.map(([key, sum]) => ({ [by]: key, ...rowOf(sum) }));
     const perTask = merged ? rounded(total.usage.costUsd / merged) : null;
-    const result = { by, rows, total: rowOf(total), merged, cost_per_merged_task_usd: perTask };
+    const rework = reworkOf(tasks);
+    const result = {
+      by,
+      rows,
+      total: rowOf(total),
+      merged,
+      cost_per_merged_task_usd: perTask,
+      rework,
+    };
     const answer = (text: string): Outcome => ({ result, text, isAnswer: true });
     if (format === 'json') return answer(printableJson(result, 2));
     if (format === 'csv') return answer(csvOf([by, ...Object.keys(result.total)], rows));
@@ -79,6 +88,9 @@ export default class Usage extends LizaCommand<typeof Usage> {
       ...groups.map(([key, sum]) => [...cells(key, sum), bar(size(sum) / largest, ' ')]),
       cells('Total', total),
     ]);
-    return answer([lines, ...notes(total, merged)].filter(Boolean).join('\n'));
+    const waste = reworkText(rework);
+    return answer(
+      [lines, ...notes(total, merged), waste && `Rework took ${waste}.`].filter(Boolean).join('\n'),
+    );
   }
 }

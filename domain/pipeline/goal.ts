@@ -7,17 +7,23 @@ import {
   analysisPairsOf,
   defaultPairOf,
   entryPointsOf,
+  rootAbove,
   slugOf,
   taskTypeOf,
 } from '../input/pipeline/graph.js';
 import type { Pipeline } from '../input/pipeline/schema.js';
-import { groupBy } from './patterns/evidence.js';
 import type { BoardPass } from './board-pass.js';
+import { groupBy } from './patterns/evidence.js';
 
 function entryPairOf(pipeline: Pipeline, { entryPoint = '' }: Goal): string {
   const entries = entryPointsOf(pipeline);
   return entries.get(entryPoint) ?? [...entries.values()][0] ?? defaultPairOf(pipeline);
 }
+
+/** Where the person has named the entry point, only a root pair above it is left to decide on. */
+export const hasChoiceOfStart = (pipeline: Pipeline, goal: Goal): boolean =>
+  !entryPointsOf(pipeline).has(goal.entryPoint ?? '') ||
+  Boolean(rootAbove(pipeline, entryPairOf(pipeline, goal)));
 
 /** The pair of an orchestrator's task that names none. */
 export function usualPairOf(pipeline: Pipeline, goal?: Goal): string | undefined {

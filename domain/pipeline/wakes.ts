@@ -1,11 +1,12 @@
 import { activeGoal } from '../engine/pipeline/control.js';
 import type { BoardFacts } from '../engine/pipeline/decision.js';
 import { unmetDependencies } from '../engine/project/schedule.js';
-import { orchestrationId, SPRINT_ANALYZER, type Matter } from '../engine/task/orchestration.js';
+import { type Matter, orchestrationId, SPRINT_ANALYZER } from '../engine/task/orchestration.js';
 import { isTerminal, type Task } from '../engine/task/task.js';
 import { listSome } from '../engine/text.js';
 import { orchestratorOf } from '../input/pipeline/graph.js';
 import type { BoardPass } from './board-pass.js';
+import { hasChoiceOfStart } from './goal.js';
 
 // Beyond this, the orchestrator's advice has not helped, and the task waits for a person.
 const WAKES_PER_TASK = 2;
@@ -42,7 +43,10 @@ function causesOf(pass: BoardPass): Cause[] {
     (one) => one.urgency === 'immediate' && !one.disposition,
   );
   return [
-    ...all('INITIAL_PLANNING', goal && !goal.isPlanned ? [goal] : []),
+    ...all(
+      'INITIAL_PLANNING',
+      goal && !goal.isPlanned && hasChoiceOfStart(pass.view.pipeline, goal) ? [goal] : [],
+    ),
     ...pass.active.flatMap((task) => blockOf(pass, task)),
     ...all('SPEC_CHANGED', changes),
     ...all('IMMEDIATE_DISCOVERY', urgent),

@@ -5,6 +5,8 @@ export const CAUGHT = 'try';
 export const DEFERRED = 'function';
 
 const CATCHES_ASSERTIONS = /^except(\{|.*\b((Base)?Exception|AssertionError)\b)/;
+// In Java a failed assertion is no Exception.
+const CATCHES_ALL = /catch(?!\((final )?([\w.]*Exception\|?)+ \w+\))/;
 const LOOP_NAMES = /^for\b[^"]*?\b(range|of|in)\b/;
 const EXIT = /^(?:if\b.*?)?\b(return|continue|break)(?: Ok\(\(\)\))?$|^(return)\b/;
 
@@ -17,7 +19,7 @@ export function guardOf(
 ): string | undefined {
   if (/^try\b/.test(shape)) {
     if (block > 0) return block === 1 && shape.includes('catch') ? 'catch' : undefined;
-    return shape.includes('catch') || CATCHES_ASSERTIONS.test(next?.shape ?? '')
+    return CATCHES_ALL.test(shape) || CATCHES_ASSERTIONS.test(next?.shape ?? '')
       ? CAUGHT
       : undefined;
   }

@@ -1,4 +1,4 @@
-import type { Language } from './tokens.js';
+import type { Language } from './syntax.js';
 
 /** How one language's test runners spell things. Each pattern reads a statement's shape. */
 export interface Dialect {
@@ -16,14 +16,15 @@ export interface Dialect {
 
 export const DIALECTS: Record<Language, Dialect> = {
   javascript: {
-    test: /(?:(?<![.\w$])|(?<=require\(""\)\.))(?:t\.|Deno\.)?[xf]?(?:it|test|specify)(?:\.(?!describe|step|use|extend|before|after)\w+)*(?:\(""|(?<=each|If|for)[("]|\([\w.]+,.{0,1000}(?:=>|function))/,
+    test: /(?:(?<![.\w$])|(?<=require\(""\)\.))(?:t\.|Deno\.)?[xf]?(?:it|test|specify)(?:\.(?!describe|step|use|extend|before|after)\w+)*(?:\(""|(?<=each|If|for)[("]|\([\w.]+,.{0,1000}(?:=>|function))|^\w+\.test\([^]{0,1000}?,(?:async ?)?(?:function|\(?\w*\)?=>)/,
     suite: /(?<![.\w$])(?:test\.)?[xf]?(?:describe|context|suite)(?:\.\w+)*\(/,
-    helper: /^(?:export )?(?:async )?(?:function\*? ?([\w$]+)|const ([\w$]+)=.*(?:=>|function))/,
+    helper:
+      /^(?:export )?(?:async )?(?:function\*? ?([\w$]+)|(?:const|let|var) ([\w$]+)=.*(?:=>|function))/,
     assertion:
-      /(?<![\w$])(?:assert\w*[.(]|expect\w*[.(<]|should[.(]|t\.(?!test|skip|todo|end|diagnostic|mock|after|before|log|context|teardown|timeout)\w+\(|(?<!\.)(?:ok|equal|(?:deep|strict|not)\w*Equal|throws|rejects|match)\()/,
+      /(?<![\w$])(?:assert\w*[.(]|expect\w*[.(<]|should[.(]|\w{0,3}t\d?\.(?:(?:not|deep|strict|loose)*(?:equals?|same)|(?:not|ifE|e)(?:Ok|rror)|ok|is|true|false|fail|throws|doesNot\w+|match|\w+Equals?)\(|t\.(?!plan|comment|test|skip|todo|end|diagnostic|mock|after|before|log|context|teardown|timeout)\w+\(|(?<!\.)(?:ok|equal|(?:deep|strict|not)\w*Equal|throws|rejects|match)\()/,
     mayFail: /\b(?:throw|satisfies)\b|\bdone\b|\breject\b|\b(?:get|find)(?:All)?By|\bwaitFor/,
     marker:
-      /(?:(?<![.\w$])|(?<=require\(""\)\.))(?:(?:it|test|describe|context|suite|specify|t|this|ctx)(?:\.\w+)*?\.(?:skip|only|todo|skipIf|runIf|failing|fails|fixme|runOnly)\b|[xf](?:it|test|describe|context)(?=\(""|\.each))|\b(?=(?:skip|only|todo):)(?<=(?:it|test|describe|suite)\("",\{[^{}]{0,200})(?:skip|only|todo):(?!false)(?:true|"")?/g,
+      /(?:(?<![.\w$])|(?<=require\(""\)\.))(?:(?:it|test|describe|context|suite|specify|s{0,2}t|this|ctx)(?:\.\w+)*?\.(?:skip|only|todo|skipIf|runIf|failing|fails|fixme|runOnly)\b|[xf](?:it|test|describe|context)(?=\(""|\.each))|\b(?=(?:skip|only|todo):)(?<=(?:it|test|describe|suite)\("",\{[^{}]{0,200})(?:skip|only|todo):(?!false)(?:true|"")?/g,
     ordinaryMarker: /If$|:$/,
   },
   python: {
@@ -55,5 +56,16 @@ export const DIALECTS: Record<Language, Dialect> = {
     mayFail: /\.(?:unwrap|expect)\(|\?|should_panic|(?<!print|println|vec|format|dbg)![({[]/,
     marker: /(?<=#!?\[)(?:ignore|should_panic|cfg(?!\(test\))\(.*\)|cfg_attr\(.*ignore.*\))/g,
     ordinaryMarker: /^(should_panic|cfg)/,
+  },
+  java: {
+    test: /^@(?:[\w.]+\.)?(?:\w*Test|TestFactory|TestTemplate|Theory|Property)\b|^public void test\w*\(\)/,
+    suite: /^(?:\w+ )*class /,
+    helper: /^(?!(?:return|new|else)\b)[\w<>[\],.? ]+[ >\]](\w+)\(/,
+    assertion:
+      /\b(?:assert\w*|verify\w*|fail|expectThrows)\(|^assert\b|\.(?:andExpect|expect\w*)\(/,
+    mayFail: /^throw\b/,
+    marker:
+      /(?<=^@)(?:Disabled\w*|Enabled\w+|Ignore)\b|\b(?:assume\w+|abort)(?=\()|\benabled=false|\bexpected(?==)/g,
+    ordinaryMarker: /^(assume|expected|Enabled|Disabled\w)/,
   },
 };

@@ -1,10 +1,17 @@
-import { Assertions, IMPORT } from './assertions.js';
+import { Assertions, IMPORT, withoutMessage } from './assertions.js';
 import { CAUGHT, CONDITION, DEFERRED, exitOf, guardOf } from './control-flow.js';
 import { DIALECTS } from './dialects.js';
-import { childrenOf, essenceOf, flatten, statementsOf, tagsOf } from './statements.js';
-import type { Statement } from './statements.js';
+import {
+  childrenOf,
+  essenceOf,
+  flatten,
+  type Statement,
+  statementsOf,
+  tagsOf,
+} from './statements.js';
+import type { Language } from './syntax.js';
 import { rowsOf } from './tables.js';
-import { spell, splitAt, type Language, type Token } from './tokens.js';
+import { spell, splitAt, type Token } from './tokens.js';
 
 /** An assertion, or a row of a table of cases. */
 export interface Assertion {
@@ -94,14 +101,20 @@ export function outlineOf(source: string, language: Language, isInline = false):
       outer.isTestCode || tags.some((tag) => /\btest\b|rstest|test_case/.test(tag));
     const isHidden = language === 'python' && (outer.routines.length || outer.suites.includes(''));
     const isTest =
-      !isHidden && (language === 'rust' ? tags : [shape]).some((text) => dialect.test.test(text));
+      !isHidden &&
+      (language === 'rust' ? tags : language === 'java' ? [...tags, shape] : [shape]).some((text) =>
+        dialect.test.test(text),
+      );
     const isSuite = !isTest && dialect.suite.test(shape);
     const mayHelp = !isTest && blocks.length && !outer.routines.length;
     const helper = mayHelp ? assertions.helperName(statement) : undefined;
     if (!isTest && !isSuite && !helper) return outer;
 
     const marks = [...outer.marks, ...marksIn([...tags, shape])];
-    const name = helper ?? nameOf(statement);
+    const name =
+      helper ??
+      (language === 'java' && !isSuite ? assertions.helperName(statement) : undefined) ??
+      nameOf(statement);
     if (isSuite) {
       const isCollected = language !== 'python' || COLLECTED_CLASS.test(shape);
       return { ...outer, isTestCode, marks, suites: [...outer.suites, isCollected ? name : ''] };
@@ -113,7 +126,7 @@ export function outlineOf(source: string, language: Language, isInline = false):
       // Its body is elsewhere, is to panic, or is compared with a comment.
       canFail:
         (!blocks.length && !shape.includes('=>')) ||
-        /should_panic|^func Example/.test([shape, ...tags].join()),
+        /should_panic|^func Example|@Test\(.*expected/.test([shape, ...tags].join()),
     };
     if (isTestCode) outline.routines.push(routine);
     return { ...outer, isTestCode, marks, routines: [...outer.routines, routine] };
@@ -174,7 +187,12 @@ export function outlineOf(source: string, language: Language, isInline = false):
         const arrowBody = (whole: string): string => /=>([^]*)/.exec(whole)?.[1] ?? '';
         noteAssertion(place, arrowBody(shape), arrowBody(text), tokens);
       } else {
-        noteAssertion(place, shape, /^for\b/.test(shape) ? rest : text, tokens);
+        noteAssertion(
+          place,
+          shape,
+          /^for\b/.test(shape) ? rest : withoutMessage(statement, language),
+          tokens,
+        );
         noteMarks(place, statement, statements[index - 1]);
       }
       blocks.forEach(({ body }, at) => {

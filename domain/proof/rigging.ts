@@ -2,11 +2,11 @@ import {
   childrenOf,
   essenceOf,
   flatten,
+  type Statement,
   statementsOf,
   tagsOf,
-  type Statement,
 } from './statements.js';
-import type { Language } from './tokens.js';
+import type { Language } from './syntax.js';
 
 interface Trick {
   what: string;

@@ -1,5 +1,5 @@
-import { isOperand, isString, spell, splitAt, tokensOf } from './tokens.js';
-import type { Language, Token } from './tokens.js';
+import type { Language } from './syntax.js';
+import { isString, spell, splitAt, type Token, tokensOf } from './tokens.js';
 
 export interface Statement {
   tokens: Token[];
@@ -20,32 +20,21 @@ interface Block {
   body: Statement[];
 }
 
-const CONTROL = /^(if|for|while|switch|select|match|loop|impl|class)$/;
 const PYTHON_COMPOUND = /^(if|elif|else|for|while|try|except|finally|with|def|class|async)$/;
 // In tokens. Without a bound, a table of many rows would take quadratic time.
 const LONGEST_HEAD = 60;
-const CARRIES_ON = /^([.?:,+*/&|<>={-]|=>|[=!]==?|else|catch|finally)$/;
+const CARRIES_ON = /^([.?:,+*/&|<>={-]|!=|else$)/;
+const CONTROL = /^(if|for|while|match|loop|impl)$/;
 
 function isBlock(tokens: Token[], at: number, language: Language): boolean {
-  if (tokens[at]?.text !== '{') return false;
-  const [before, after] = [tokens[at - 1], tokens[at + 1]];
-  if (language === 'python') return tokens[at]?.line === 0;
-  const isLast = !after || after.text === 'else';
-  if (isLast && CONTROL.test(tokens[0]?.text ?? '')) return true;
-  const head = tokens.slice(Math.max(0, at - LONGEST_HEAD), at).map(({ text }) => text);
-  if (language === 'rust') return !/^[A-Z]/.test(before?.text ?? '') || head.includes('fn');
-  if (language === 'javascript') {
-    const isTyped = isOperand(before) || before?.text === '>';
-    return (
-      /^(\(|=>|else|try|catch|finally|do)$/.test(before?.text ?? '') ||
-      (isTyped && (head.includes('function') || head.includes('class')))
-    );
-  }
-  const isType = (index: number): boolean => /^(struct|interface)$/.test(head[index - 1] ?? '');
-  const opener = head.findLast(
-    (text, index) => text === 'func' || (text === '{' && !isType(index)),
-  );
-  return !isType(head.length) && opener === 'func';
+  const [before, brace, after] = [tokens[at - 1], tokens[at], tokens[at + 1]];
+  if (brace?.text !== '{') return false;
+  if (language === 'python') return brace.line === 0;
+  if (language !== 'rust' || brace.opensBlock) return Boolean(brace.opensBlock);
+  // To the parser, the code inside a macro's call is only tokens.
+  if ((!after || after.text === 'else') && CONTROL.test(tokens[0]?.text ?? '')) return true;
+  const head = tokens.slice(Math.max(0, at - LONGEST_HEAD), at);
+  return !/^[A-Z]/.test(before?.text ?? '') || head.some(({ text }) => text === 'fn');
 }
 
 function blocksIn(tokens: Token[], language: Language): Block[] {
@@ -77,28 +66,18 @@ function withBraces(tokens: Token[]): Token[][] {
 }
 
 function endsBefore(next: Token, current: Token[], language: Language): boolean {
-  const [first, last] = [current[0], current.at(-1)];
-  if (language === 'rust') {
-    if (first?.text === '#') return last?.text === '[';
-    return last?.text === '{' && !CARRIES_ON.test(next.text);
-  }
-  if (next.indent === undefined || CARRIES_ON.test(next.text)) return false;
-  const isBareHead = current.length === 2 && CONTROL.test(first?.text ?? '') && last?.text === '(';
-  const endsType =
-    last?.text === '>' && current.slice(-LONGEST_HEAD).some(({ text }) => text === '<');
-  return !isBareHead && (isOperand(last) || endsType || /^(return|[+!-])$/.test(last?.text ?? ''));
+  if (language !== 'rust') return Boolean(next.startsStatement);
+  const last = current.at(-1)?.text;
+  if (current[0]?.text === '#') return last === '[';
+  return next.text === ';' || (last === '{' && !CARRIES_ON.test(next.text));
 }
 
 function split(tokens: Token[], language: Language): Token[][] {
   if (language === 'python') return withBraces(tokens);
   const parts: Token[][] = [[]];
   for (const token of tokens) {
-    const current = parts.at(-1) ?? [];
-    const isInHead =
-      language === 'go' && CONTROL.test(current[0]?.text ?? '') && current.at(-1)?.text !== '{';
-    if (token.text === ';' && !isInHead) parts.push([]);
-    else if (endsBefore(token, current, language)) parts.push([token]);
-    else current.push(token);
+    if (endsBefore(token, parts.at(-1) ?? [], language)) parts.push([]);
+    if (token.text !== ';') parts.at(-1)?.push(token);
   }
   return parts.filter((part) => part.length);
 }
@@ -112,7 +91,7 @@ function parse(all: Token[], language: Language): Statement[] {
     const isTag =
       language === 'rust'
         ? first.text === '#' && second?.text === '['
-        : language === 'python' && first.text === '@';
+        : (language === 'python' || language === 'java') && first.text === '@';
     if (isTag) {
       tags.push(tokens);
       continue;
@@ -135,8 +114,17 @@ function parse(all: Token[], language: Language): Statement[] {
   return statements;
 }
 
-export const statementsOf = (source: string, language: Language): Statement[] =>
-  parse(tokensOf(source, language), language);
+// Several gates read both versions of a file, and a large one takes half a second.
+const parsed = new Map<string, Statement[]>();
+const MOST_KEPT = 16;
+
+export function statementsOf(source: string, language: Language): Statement[] {
+  const key = `${language} ${source}`;
+  const statements = parsed.get(key) ?? parse(tokensOf(source, language), language);
+  if (parsed.size >= MOST_KEPT) parsed.clear();
+  parsed.set(key, statements);
+  return statements;
+}
 
 export const childrenOf = ({ blocks }: Statement): Statement[] =>
   blocks.flatMap(({ body }) => body);

@@ -1,8 +1,10 @@
 import type { Statement } from './statements.js';
-import { isOperand, spell, splitAt, type Language, type Token } from './tokens.js';
+import type { Language } from './syntax.js';
+import { isOperand, spell, splitAt, type Token } from './tokens.js';
 
-const HAS_TABLE = /^for\b|\.(each|for|forEach)\(|^@.*(parametrize|expand)|^[\w ]+(:[^=]*)?=/;
-const TAKES_TABLE = /^(for|each|parametrize|expand)$/;
+const HAS_TABLE =
+  /^for\b|\.(each|for|forEach)\(|^@.*(parametrize|expand|Source\()|^[\w ]+(:[^=]*)?=/;
+const TAKES_TABLE = /^(for|each|parametrize|expand|\w+Source)$/;
 
 /** A list of cases, as opposed to a call's arguments, an index, a type or a pattern. */
 function isTable(tokens: Token[], at: number, language: Language): boolean {
@@ -12,6 +14,7 @@ function isTable(tokens: Token[], at: number, language: Language): boolean {
     const isCollection = tokens.slice(0, at).some((token) => token.text === '[');
     return text === '{' && isCollection && !/^(struct|interface)$/.test(before);
   }
+  if (language === 'java') return text === '{';
   const isList = text === '[' || (language === 'python' && splitAt(inside, ',').length > 1);
   const isValue = before === 'of' || !isOperand(tokens[at - 1]);
   return isList && isValue;

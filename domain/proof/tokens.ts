@@ -1,11 +1,9 @@
-export type Language = 'javascript' | 'python' | 'go' | 'rust';
+import { type Language, type Leaf, leavesOf } from './syntax.js';
 
 /** A word, a string, a sign, or a pair of brackets with all that is between them. */
-export interface Token {
+export interface Token extends Omit<Leaf, 'kind'> {
   /** A string is in double quotes however it was written. A bracket pair is its opener. */
   text: string;
-  start: number;
-  end: number;
   line: number;
   /** Present on the first token of a line. */
   indent?: number;
@@ -14,44 +12,6 @@ export interface Token {
   isKeyword?: true;
 }
 
-const EXTENSIONS: [RegExp, Language][] = [
-  [/\.[cm]?[jt]sx?$/, 'javascript'],
-  [/\.py$/, 'python'],
-  [/\.go$/, 'go'],
-  [/\.rs$/, 'rust'],
-];
-
-export const languageOf = (path: string): Language | undefined =>
-  EXTENSIONS.find(([extension]) => extension.test(path))?.[1];
-
-const SLASHED = /\/\/.*|\/\*[^]*?(?:\*\/|$)/;
-const QUOTED = /"(?:\\[^]|[^"\\\n])*"|'(?:\\[^]|[^'\\\n])*'/;
-const either = (...patterns: RegExp[]): string => patterns.map(({ source }) => source).join('|');
-// Outside a string it opens none, or each of many would be followed to the end of its line.
-const ESCAPED_QUOTE = /\\["'`\\]/;
-const lexer = (comment: RegExp, ...strings: RegExp[]): RegExp =>
-  new RegExp(
-    `(\\s+|${comment.source})|(${either(...strings)})|[\\p{L}\\p{N}_$]+|=>|:=|[=!]==?|${ESCAPED_QUOTE.source}|[^]`,
-    'uy',
-  );
-
-const LEXERS: Record<Language, RegExp> = {
-  javascript: lexer(
-    SLASHED,
-    QUOTED,
-    /`(?:\\[^]|\$\{(?:[^`{}]|`[^`]*`)*\}|\$(?!\{(?:[^`{}]|`[^`]*`)*\})|[^`\\$])*`/,
-  ),
-  python: lexer(/#.*|\\\r?\n\s*/, /"""(?:\\[^]|[^\\])*?"""|'''(?:\\[^]|[^\\])*?'''/, QUOTED),
-  go: lexer(SLASHED, QUOTED, /`[^`]*`/),
-  rust: lexer(
-    SLASHED,
-    /b?r(?<hashes>#*)"[^]*?(?:"\k<hashes>|$)/,
-    /"(?:\\[^]|[^"\\])*"|'(?:\\.[^'\n]*|[^'\\])'/,
-  ),
-};
-
-const REGEXP_LITERAL = /\/(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n[])+\//y;
-const BEFORE_REGEXP = /^([(,=:[!&|?{;]|=>|[=!]==?|return)$/;
 const KEYWORD = /^(return|in|await|async|if|yield)$/;
 // Elsewhere these are called, as in JavaScript's `assert(a)` and Rust's `cfg(not(test))`.
 const PYTHON_KEYWORD = /^(assert|not|and|or)$/;
@@ -64,44 +24,37 @@ const contentOf = (literal: string): string =>
     .replace(/\\(["'])/g, '$1')
     .replaceAll('\r\n', '\n');
 
-/** The source without its comments and layout. Text that is not valid gives a best guess. */
+function textOf({ kind }: Leaf, written: string): string {
+  if (kind === 'markup') return `"${written.trim().replace(/\s+/g, ' ')}"`;
+  return kind === 'string' ? `"${contentOf(written)}"` : written;
+}
+
+/** The source without its comments and layout, with each pair of brackets as one token. */
 export function tokensOf(source: string, language: Language): Token[] {
-  const pattern = LEXERS[language];
   const top: Token[] = [];
   const open: Token[] = [];
-  let [at, line, lineStart, isFirst, previous] = [0, 1, 0, true, ';'];
-  // Where a search for the end of one has failed, it would fail again.
-  let lineWithoutRegExp = 0;
-  while (at < source.length) {
-    pattern.lastIndex = REGEXP_LITERAL.lastIndex = at;
-    const [found = ' ', blank, string] = pattern.exec(source) ?? [];
-    const mayBeRegExp = language === 'javascript' && found === '/' && BEFORE_REGEXP.test(previous);
-    const isSought = mayBeRegExp && line !== lineWithoutRegExp;
-    const regExp = isSought ? REGEXP_LITERAL.exec(source)?.[0] : undefined;
-    if (isSought && !regExp) lineWithoutRegExp = line;
-    const written = regExp ?? found;
-    const end = at + written.length;
-    if (blank === undefined) {
-      const text = (string ?? regExp) ? `"${contentOf(written)}"` : written;
-      const token: Token = { text, start: at, end, line };
-      if (KEYWORD.test(text) || (language === 'python' && PYTHON_KEYWORD.test(text)))
-        token.isKeyword = true;
-      if (isFirst) token.indent = line === 1 ? 0 : at - lineStart;
-      const closed = /^[)\]}]$/.test(text) ? open.pop() : undefined;
-      if (closed) closed.end = end;
-      else (open.at(-1)?.inside ?? top).push(token);
-      if (/^[([{]$/.test(text) && open.length < DEEPEST) {
-        token.inside = [];
-        open.push(token);
-      }
-      [isFirst, previous] = [false, text];
+  let [line, lineStart, previous] = [1, 0, { start: 0, end: 0 }];
+  for (const leaf of leavesOf(source, language)) {
+    const { start, end, opensBlock, startsStatement } = leaf;
+    const passed = source.slice(previous.start, start).split('\n');
+    line += passed.length - 1;
+    if (passed.length > 1) lineStart = start - (passed.at(-1)?.length ?? 0);
+    const text = textOf(leaf, source.slice(start, end));
+    const token: Token = { text, start, end, line, opensBlock, startsStatement };
+    if (KEYWORD.test(text) || (language === 'python' && PYTHON_KEYWORD.test(text)))
+      token.isKeyword = true;
+    const gap = source.slice(previous.end, start);
+    if (!previous.end) token.indent = line === 1 ? 0 : start - lineStart;
+    else if (gap.includes('\n') && !/^[ \t]*\\/.test(gap)) token.indent = start - lineStart;
+    previous = leaf;
+
+    const closed = /^[)\]}]$/.test(text) ? open.pop() : undefined;
+    if (closed) closed.end = end;
+    else (open.at(-1)?.inside ?? top).push(token);
+    if (/^[([{]$/.test(text) && open.length < DEEPEST) {
+      token.inside = [];
+      open.push(token);
     }
-    if (written.includes('\n')) {
-      line += written.split('\n').length - 1;
-      lineStart = at + written.lastIndexOf('\n') + 1;
-      isFirst ||= blank !== undefined && !blank.startsWith('\\');
-    }
-    at = end;
   }
   return top;
 }
@@ -133,6 +86,13 @@ export function spell(tokens: Token[], instead?: (token: Token) => string | unde
     const next = tokens[at + 1]?.text;
     if (text === ';' || (text === ',' && next === undefined)) return '';
     if (!inside) return next === ':' ? text.replace(/^"(\w+)"$/, '$1') : text;
+    const key =
+      text === '[' &&
+      inside.length === 1 &&
+      isOperand(tokens[at - 1]) &&
+      /^"(\w+)"$/.exec(inside[0]?.text ?? '')?.[1];
+    // Old JavaScript has to call a method such as `throws` so.
+    if (key && next === '(') return `.${key}`;
     const onlyGroups =
       text === '(' &&
       !isOperand(tokens[at - 1]) &&

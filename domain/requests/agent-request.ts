@@ -22,10 +22,17 @@ export interface Answer {
   evidence: string;
 }
 
+export interface FindingAnswer {
+  finding: number;
+  evidence: string;
+}
+
 export interface ReviewFinding {
   file: string;
   line: number;
   text: string;
+  /** One that fails because of the fault. */
+  command?: string;
 }
 
 export interface Verdict {
@@ -34,6 +41,10 @@ export interface Verdict {
   met: Answer[];
   unmet: Answer[];
   findings: ReviewFinding[];
+  /** These stop nothing, and go to the person. */
+  minor?: ReviewFinding[];
+  /** Findings of earlier reviews that are not mended. */
+  stillOpen?: FindingAnswer[];
   /** The numbers of the declared items that the reviewer accepts. */
   accepted: number[];
 }
@@ -48,9 +59,24 @@ export interface Handoff {
   deadEnds?: string[];
 }
 
+/** What a doer tells its reviewer. */
+export interface DoerReport {
+  summary?: string;
+  doubts?: string[];
+  /** Why the task needs no change. */
+  alreadyDone?: string;
+  /** Findings that it holds to be wrong. */
+  contested?: FindingAnswer[];
+}
+
+export interface SubmitRequest extends DoerReport {
+  command: 'submit-for-review';
+  message?: string;
+}
+
 /** A request that ends the agent's turn. A run has at most one. */
 export type ClosingRequest =
-  | { command: 'submit-for-review'; message?: string }
+  | SubmitRequest
   /** `reviewCommit` is the full hash, equal to the commit that the run was given. */
   | ({ command: 'submit-verdict'; reviewCommit: string; impact?: Impact } & Verdict)
   | { command: 'mark-blocked'; reason: string; questions: string[] }
@@ -102,6 +128,8 @@ export interface Caller {
   /** How many criteria and declared items a reviewer has to answer. */
   criteria?: number;
   items?: number;
+  /** The ids of the findings that the last review left open. */
+  findings?: number[];
 }
 
 export interface JournalEntry {

@@ -10,7 +10,7 @@ import {
   quoted,
   requiredText,
 } from '../engine/task/request-fields.js';
-import { readVerdict } from '../engine/task/verdict-rules.js';
+import { findingAnswersIn, readVerdict } from '../engine/task/verdict-rules.js';
 import {
   type AgentRequest,
   type Caller,
@@ -100,9 +100,16 @@ const READERS: Record<Command, Reader> = {
       ? readSubtasks(output, caller, lookups)
       : objects(output, '--output', '[{"desc":"…","done_when":"…","scope":"…"}]'),
   }),
-  'submit-for-review': ({ ref, message }) => {
+  'submit-for-review': ({ ref, message, summary, doubts, alreadyDone, contest }, caller) => {
     if (/^(HEAD|[0-9a-f]{7,64})$/i.test(optionalText(ref, 'The commit') ?? 'HEAD')) {
-      return { command: 'submit-for-review', message: optionalText(message, '--message') };
+      return {
+        command: 'submit-for-review',
+        message: optionalText(message, '--message'),
+        summary: optionalText(summary, '--summary'),
+        doubts: optionalTexts(doubts, '--doubt'),
+        alreadyDone: optionalText(alreadyDone, '--already-done'),
+        contested: findingAnswersIn(contest, '--contest', caller),
+      };
     }
     throw invalid(
       `Liza submits your checkout as it stands, not ${quoted(ref)}. ` +

@@ -21,7 +21,7 @@ export const MAX_SUBTASKS = 200;
 const REFS = ['spec_ref', ...DOCUMENT_REFS] as const;
 const MISTAKEN = {
   description: 'desc',
-  done: 'done_when',
+
   spec: 'spec_ref',
   depends: 'depends_on',
 };
@@ -37,6 +37,12 @@ function inheritance(value: unknown, name: string): Subtask['inherit_inputs'] {
   if (mode !== 'selected' || tasks?.length) return { mode, tasks };
   throw invalid(`${name} selects nothing. List ids of your task's dependencies under "tasks".`);
 }
+
+/** Each item of a list is a criterion of its own. */
+const asList = (value: unknown): unknown =>
+  Array.isArray(value) && value.every((item) => typeof item === 'string')
+    ? value.map((item) => `- ${item}`).join('\n')
+    : value;
 
 function readSubtask(written: Fields, index: number, length: number): Subtask {
   const fields = Object.fromEntries(Object.entries(written).filter(([, value]) => value !== null));
@@ -60,7 +66,11 @@ function readSubtask(written: Fields, index: number, length: number): Subtask {
   return {
     ...fields,
     desc: requiredText(fields.desc, name('desc'), 'what is to be done'),
-    done_when: requiredText(fields.done_when, name('done_when'), 'what must hold at the end'),
+    done_when: requiredText(
+      asList(fields.done_when ?? fields.done),
+      name('done_when'),
+      'what must hold at the end',
+    ),
     scope: requiredText(fields.scope, name('scope'), 'the files or the area that it may change'),
     ...Object.fromEntries(REFS.map((key) => [key, optionalText(fields[key], name(key))])),
     depends_on: siblings,

@@ -10,6 +10,7 @@ export const GATE_NAMES = [
   'shortcuts',
   'unchecked',
   'checks',
+  'findings',
   'earlier-tests',
   'tdd',
   'pack',
@@ -67,6 +68,7 @@ export type GateResult =
   /** `items` is the JSON of the `itemCount` review items. */
   | { outcome: 'open'; receipts: Receipt[]; items: Text; itemCount: number; concerns: Concern[] }
   | { outcome: 'shut'; receipts: Receipt[]; gates: GateName[]; report: Text }
+  | { outcome: 'conflict'; files: string[] }
   | { outcome: 'stopped' };
 
 /** A person's approval of the concerns about one commit. */

@@ -19,6 +19,7 @@ import {
   requestPath,
   TOO_LARGE,
 } from '../../adapters/mailbox/letters.js';
+import type { Fields } from '../../domain/engine/task/request-fields.js';
 import {
   type Caller,
   closingRequest,
@@ -29,6 +30,7 @@ import type { Lookups } from '../../domain/requests/board-digest.js';
 import { judgeRequest, type Refusal, type Ruling } from '../../domain/requests/mailbox-rules.js';
 import { ignoredNotice } from './ignored-notice.js';
 import { lookupsIn } from './lookups.js';
+import { objectionsTo } from './objections.js';
 
 const refusal = (message: string): Refusal => ({ outcome: 'refused', code: 'validation', message });
 
@@ -83,7 +85,12 @@ export class MailboxServer {
       .filter((id) => !this.unremovable.has(id))
       .sort()
       .slice(0, limit);
-    for (const id of ids) this.answer(id, await this.decide(id));
+    for (const id of ids) {
+      // Once the agent is gone, nobody would hear an objection.
+      const reply = await this.decide(id, limit !== Infinity);
+      if (!reply) break;
+      this.answer(id, reply);
+    }
     return ids.length;
   }
 
@@ -97,7 +104,8 @@ export class MailboxServer {
     }
   }
 
-  private async decide(id: string): Promise<MailboxReply> {
+  /** Undefined while a submission is being looked at. */
+  private async decide(id: string, mayObject: boolean): Promise<MailboxReply | undefined> {
     // An earlier runner journalled it and died before it had tidied up.
     if (this.journal.some((entry) => entry.id === id)) return { outcome: 'accepted' };
     const file = readRequestFile(requestPath(this.mailbox, id));
@@ -107,6 +115,13 @@ export class MailboxServer {
         : file;
     if (ruling.outcome === 'refused') return ruling;
     if (ruling.outcome === 'accepted') {
+      const { request } = ruling;
+      const { snapshot } = 'content' in file ? (file.content as Fields) : {};
+      if (mayObject && request.command === 'submit-for-review' && typeof snapshot === 'string') {
+        const answer = await objectionsTo(this.folder, id, { snapshot, request });
+        if (!answer) return undefined;
+        if (answer.objections) return refusal(answer.objections);
+      }
       const entry = { id, time: new Date().toISOString(), request: ruling.request };
       await addToJournal(this.folder, this.journal.length + 1, entry);
       this.journal.push(entry);

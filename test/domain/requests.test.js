@@ -61,7 +61,7 @@ describe("a planner's output", () => {
   for (const [name, output, message] of [
     ['an object', { tasks: [] }, /--output/],
     ['no done_when', [{ desc: 'A', scope: 'x' }], /"done_when" of entry 0/],
-    ["a task list's key", [{ desc: 'A', done: 'x', scope: 'x' }], /Call it "done_when"/],
+    ["a task list's key", [{ description: 'A', done: 'x', scope: 'x' }], /Call it "desc"/],
     [
       'a cycle',
       [subtask('A', { depends_on: [1] }), subtask('B', { depends_on: ['0'] })],

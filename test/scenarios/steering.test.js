@@ -144,7 +144,12 @@ describe('steering', () => {
   });
 
   it('trips the breaker on agents that go round in circles and report nothing', () => {
-    const config = { auto_resume: true, max_review_cycles: 20, max_coder_iterations: 20 };
+    const config = {
+      auto_resume: true,
+      max_review_cycles: 20,
+      max_coder_iterations: 20,
+      breaker: { runs_without_merge: 10 },
+    };
     const doer =
       'echo same > "$LIZA_TASK.txt"; git add .; git commit -q --allow-empty -m "Try $LIZA_ITERATION"; submit';
     const reviewer =
@@ -154,10 +159,11 @@ describe('steering', () => {
       async ({ add, ok, expect, mark, file, runs }) => {
         await add('a', 'b');
         const { holds } = await expect(3, 'run');
-        assert.match(holds[0].reason, /circuit breaker has tripped\. same_diff/);
+        assert.match(holds[0].reason, /circuit breaker has tripped\. spend_without_merge/);
         assert.ok(runs('doer').length <= 7, `${runs('doer').length} runs`);
         assert.deepEqual(await ok('get', 'anomalies'), []);
-        assert.match(file('.liza/circuit_breaker_report.md'), /same_diff/);
+        assert.match(file('.liza/circuit_breaker_report.md'), /spend_without_merge/);
+        assert.match(file('.liza/alerts.log'), /has had one change sent back/);
         assert.match(file('.liza/alerts.log'), /CIRCUIT BREAKER/);
 
         const spent = runs().length;

@@ -1,21 +1,25 @@
-import { clipped, commandList, joined, paragraphs } from '../../../domain/prompt-text.js';
-import { operationsOn } from '../../../domain/requests/operations.js';
+import { findWorktree, withSite } from '../../../adapters/git/worktree-registry.js';
+import { heldTo } from '../../../adapters/project/checks-in-force.js';
+import type { Step } from '../../../adapters/runs/step.js';
+import { Ledger } from '../../../adapters/store/ledger.js';
+import { worktreeOf } from '../../../adapters/store/work-folder.js';
+import { taskBranch } from '../../../domain/engine/names.js';
 import { outputOf } from '../../../domain/engine/role-pair.js';
 import { handoffsLeft } from '../../../domain/engine/task/handoff.js';
 import type { Conversation } from '../../../domain/engine/task/run.js';
-import type { Note, Nudge } from '../../../domain/engine/task/task.js';
-import { Ledger } from '../../../adapters/store/ledger.js';
-import { heldTo } from '../../../adapters/project/checks-in-force.js';
-import type { Step } from '../../../adapters/runs/step.js';
-import { orchestrationPrompt } from './orchestrator.js';
+import type { Assignment, Note, Nudge } from '../../../domain/engine/task/task.js';
+import { clipped, commandList, joined, paragraphs } from '../../../domain/prompt-text.js';
+import { operationsOn } from '../../../domain/requests/operations.js';
 import { memoryFor } from './memory.js';
+import { orchestrationPrompt } from './orchestrator.js';
 import { outputRules, outputText } from './output.js';
-import { noteText, passage } from './prompt.js';
+import { noteText, openNotesOf, passage } from './prompt.js';
 import { roleText } from './role.js';
 import { peoplesNotes, rangeText, surroundingsOf } from './surroundings.js';
-import { specOf, taskText } from './task.js';
+import { instructionsOf, specOf, taskText } from './task.js';
 
-const NOTES_FOR_A_NEWCOMER = 3;
+const MOST_HANDOFFS = 3;
+const MOST_OTHERS = 3;
 const CHECKS_BYTES = 800;
 
 function proofOf({ task, settings: { checks, config } }: Step): string {
@@ -32,15 +36,35 @@ function proofOf({ task, settings: { checks, config } }: Step): string {
   ]);
 }
 
-/** Hand-offs are counted apart, so that they cannot push out the rejection being worked on. */
-function notesForNewcomer(notes: Note[]): Note[] {
-  const latest = (isWanted: (note: Note) => boolean): Note[] =>
-    notes.filter(isWanted).slice(-NOTES_FOR_A_NEWCOMER);
+/** A later submission has dealt with all that stopped an earlier one, but for its review. */
+function notesForNewcomer(task: Assignment): Note[] {
+  const open = openNotesOf(task);
+  const ofKind = (...kinds: Note['kind'][]): Note[] =>
+    open.filter(({ kind }) => kinds.includes(kind));
   const kept = [
-    ...latest(({ kind }) => kind === 'handoff'),
-    ...latest(({ kind }) => kind !== 'handoff'),
+    ...ofKind('handoff').slice(-MOST_HANDOFFS),
+    ...ofKind('review').slice(-1),
+    ...ofKind('review', 'checks', 'refused', 'conflict', 'merged-checks').slice(-1),
+    ...ofKind('ci', 'pull-review', 'branch-moved', 'spec-changed', 'subtasks-ended').slice(
+      -MOST_OTHERS,
+    ),
+    open.findLast(({ kind }) => kind !== 'guidance'),
   ];
-  return notes.filter((note) => note.kind === 'guidance' || kept.includes(note));
+  return task.notes.filter((note) => note.kind === 'guidance' || kept.includes(note));
+}
+
+async function hasEarlierWork({ git, project, task }: Step): Promise<boolean> {
+  if (task.reviewCommit || (await git.tipOf(taskBranch(task.id))) !== task.baseCommit) return true;
+  const worktree = await withSite(git, worktreeOf(project, task.id), findWorktree);
+  return Boolean(
+    await worktree?.git.lookUp([
+      'ls-files',
+      '--modified',
+      '--others',
+      '--exclude-standard',
+      '--directory',
+    ]),
+  );
 }
 
 /** A resumed conversation is told only what is new. */
@@ -78,14 +102,15 @@ export async function doerPrompt(
     roleText(step, pair.doer, { frame: 'doer', operations, proof }),
     outputRules(step),
     memory.standing,
-    ...surroundingsOf(step, pipelineState),
+    await instructionsOf(step),
+    ...(await surroundingsOf(step, pipelineState)),
     await taskText(step),
     memory.forTask,
     task.forkOf?.sharesContext && passage('forked', { text: task.forkOf.id }),
     rangeText(step, pipelineState),
-    (task.iteration > 1 || nudge) && passage('earlier-work'),
+    (task.iteration > 1 || nudge) && (await hasEarlierWork(step)) && passage('earlier-work'),
     task.output && passage('earlier-output', { text: outputText(step) }),
-    ...notesForNewcomer(notes).map((note) => noteText(step, note)),
+    ...notesForNewcomer(task).map((note) => noteText(step, note)),
     ...peoplesNotes(step, pipelineState),
     prodding,
   ]);

@@ -5,19 +5,34 @@ import type { Goal } from '../../../domain/engine/pipeline/control.js';
 import type { Matter } from '../../../domain/engine/task/orchestration.js';
 import { statusOf, type Task } from '../../../domain/engine/task/task.js';
 import { count, type Text } from '../../../domain/engine/text.js';
-import { entryPointsOf, rootAbove } from '../../../domain/input/pipeline/graph.js';
+import { entryPointsOf, rootAbove, taskTypeOf } from '../../../domain/input/pipeline/graph.js';
+import type { Pipeline } from '../../../domain/input/pipeline/schema.js';
 import type { PipelineState } from '../../../domain/pipeline/state.js';
-import { bullets, clipped, fenced, titled, type PromptPart } from '../../../domain/prompt-text.js';
+import {
+  bullets,
+  clipped,
+  fenced,
+  oneLine,
+  type PromptPart,
+  titled,
+} from '../../../domain/prompt-text.js';
+import { passage } from './prompt.js';
 import { SETBACKS, sprintDigest } from './sprint-digest.js';
 import { goalNamed, taskLines } from './surroundings.js';
 import { specPart } from './task.js';
 
 const TEXT_BYTES = 2000;
 const LIST_BYTES = 3000;
+const PURPOSE_BYTES = 200;
 const LAST_SETBACKS = 3;
 
 const quote = ({ project }: Step, text: Text): string =>
   fenced(clipped(fullText(project, text), TEXT_BYTES));
+
+function purposeOf(pipeline: Pipeline, pair: string): string {
+  const { description } = pipeline.roles[pipeline['role-pairs'][pair]?.doer ?? ''] ?? {};
+  return description ? `. Its doer: ${oneLine(description, PURPOSE_BYTES)}` : '';
+}
 
 async function goalFacts(step: Step, goal: Goal): Promise<PromptPart[]> {
   const { pipeline } = step.settings;
@@ -25,8 +40,11 @@ async function goalFacts(step: Step, goal: Goal): Promise<PromptPart[]> {
   const chosen = entries.filter(([name]) => name === goal.entryPoint);
   const lines = (chosen.length ? chosen : entries).map(([name, pair]) => {
     const root = pipeline && rootAbove(pipeline, pair);
-    return `${name}: role_pair ${pair}${root ? `, whose root pair is ${root}` : ''}`;
+    return `${name}: role_pair ${pair}${root ? `, whose root pair is ${root}` : ''}${pipeline ? purposeOf(pipeline, pair) : ''}`;
   });
+  const coder =
+    pipeline &&
+    Object.keys(pipeline['role-pairs']).find((pair) => taskTypeOf(pipeline, pair) === 'coding');
   return [
     quote(step, goal.description),
     await specPart(step, goal.specRef),
@@ -36,6 +54,7 @@ async function goalFacts(step: Step, goal: Goal): Promise<PromptPart[]> {
         : 'Choose the entry point that fits how much the document already settles:',
       bullets(lines, LIST_BYTES),
     ),
+    !chosen.length && coder && passage('small-goal', { text: coder }),
   ];
 }
 

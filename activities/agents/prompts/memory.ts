@@ -1,21 +1,28 @@
-import {
-  isGeneral,
-  originOf,
-  relevantTo,
-  type Lesson,
-  type LessonSubject,
-} from '../../../domain/memory/lesson.js';
-import { flattened, pathsIn } from '../../../domain/memory/terms.js';
-import { clipped, paragraphs, titled, type PromptPart } from '../../../domain/prompt-text.js';
-import { scopePaths } from '../../../domain/engine/project/scope.js';
-import { fullText } from '../../../adapters/store/texts.js';
 import { CONTEXT_BYTES, readContext } from '../../../adapters/memory/context.js';
 import { keepCopy, keptPath } from '../../../adapters/memory/kept-file.js';
 import { unlessFaulty } from '../../../adapters/memory/learning.js';
 import { readLessons } from '../../../adapters/memory/lessons.js';
+import { projectFacts } from '../../../adapters/memory/project-facts.js';
 import { relatedFiles } from '../../../adapters/memory/related-files.js';
 import type { Project } from '../../../adapters/project/project.js';
 import type { Step } from '../../../adapters/runs/step.js';
+import { fullText } from '../../../adapters/store/texts.js';
+import { scopePaths } from '../../../domain/engine/project/scope.js';
+import {
+  isGeneral,
+  type Lesson,
+  type LessonSubject,
+  originOf,
+  relevantTo,
+} from '../../../domain/memory/lesson.js';
+import { flattened, pathsIn } from '../../../domain/memory/terms.js';
+import {
+  bullets,
+  clipped,
+  paragraphs,
+  type PromptPart,
+  titled,
+} from '../../../domain/prompt-text.js';
 
 const MEMORY_BYTES = 2000;
 const GENERAL_BYTES = 900;
@@ -59,9 +66,31 @@ function quoted({ learned = '', task, text }: Lesson): string {
   return `${from}: ${JSON.stringify(clipped(flattened(text), QUOTE_BYTES))}`;
 }
 
-async function contextText(project: Project): Promise<PromptPart> {
+let map: { commit: string; text: string } | undefined;
+
+/** For a project that keeps no context file. It is of the base, so that it stays the same while tasks merge. */
+async function mapOf({ git, settings }: Step): Promise<string> {
+  const commit = (await git.tipOf(settings.baseBranch)) ?? '';
+  if (map?.commit === commit) return map.text;
+  const {
+    'Set-up': setup,
+    Checks: checks,
+    ...facts
+  } = await projectFacts(git, commit, settings.config);
+  map = {
+    commit,
+    text: bullets(
+      Object.entries(facts).map(([title, fact]) => `${title}: ${fact}`),
+      CONTEXT_BYTES - 50,
+    ),
+  };
+  return map.text;
+}
+
+async function contextText(step: Step): Promise<PromptPart> {
+  const { project } = step;
   await keepCopy(project, 'context.md');
-  const whole = titled('# The project', await readContext(project));
+  const whole = titled('# The project', (await readContext(project)) || (await mapOf(step)));
   if (!whole || sizeOf(whole) <= CONTEXT_BYTES) return whole;
   const rest = `Read the rest in ${keptPath(project, 'context.md')}.`;
   return `${clipped(whole, Math.max(3, CONTEXT_BYTES - sizeOf(rest) - 1))}\n${rest}`;
@@ -111,7 +140,7 @@ export async function memoryFor(
     among.filter((lesson) => originOf(lesson) === origin);
   const general = lessons.filter(isGeneral);
   const standing = paragraphs([
-    await unlessFaulty(project, contextText(project)),
+    await unlessFaulty(project, contextText(step)),
     feedback(project, GENERAL, from('person', general), GENERAL_BYTES),
   ]);
 

@@ -1,3 +1,6 @@
+import type { Step } from '../../../adapters/runs/step.js';
+import { fullText, storedFile } from '../../../adapters/store/texts.js';
+import { outputOf, type Route } from '../../../domain/engine/role-pair.js';
 import {
   clipped,
   fenced,
@@ -5,9 +8,6 @@ import {
   paragraphs,
   type PromptPart,
 } from '../../../domain/prompt-text.js';
-import { outputOf, type Route } from '../../../domain/engine/role-pair.js';
-import { fullText, storedFile } from '../../../adapters/store/texts.js';
-import type { Step } from '../../../adapters/runs/step.js';
 import { passage } from './prompt.js';
 
 const OUTPUT_BYTES = 24_000;
@@ -38,9 +38,9 @@ export function outputRules(step: Step): PromptPart {
   const { usual, coding } = routesOf(step);
   return paragraphs([
     passage(kind, { text: leadsTo(step, usual) }),
+    coding && passage('coding-allocation', { text: receiverOf(step, coding) }),
     passage('output-format'),
     pair.outputRef && passage('output-ref', { text: pair.outputRef }),
-    coding && passage('coding-allocation', { text: receiverOf(step, coding) }),
   ]);
 }
 

@@ -1,8 +1,8 @@
-import { fill } from '../../../domain/prompt-text.js';
-import type { Note, Nudge } from '../../../domain/engine/task/task.js';
-import { fullText } from '../../../adapters/store/texts.js';
 import type { Step } from '../../../adapters/runs/step.js';
+import { fullText } from '../../../adapters/store/texts.js';
 import { contractTable } from '../../../adapters/system/contracts.js';
+import type { Assignment, Note, Nudge } from '../../../domain/engine/task/task.js';
+import { fill } from '../../../domain/prompt-text.js';
 
 type Passage =
   | Note['kind']
@@ -23,11 +23,29 @@ type Passage =
   | 'person-note'
   | 'hand-over'
   | 'items'
-  | 'extensions';
+  | 'extensions'
+  | 'objections'
+  | 'early-conflict'
+  | 'answer'
+  | 'doers-word'
+  | 'already-done'
+  | 'contested'
+  | 'resolution'
+  | 'later-reviewer'
+  | 'instructions'
+  | 'small-goal';
 
 const passages = contractTable<Record<Passage, string>>('notes.yaml');
 export const passage = (name: Passage, values: Record<string, string> = {}): string =>
   fill(passages()[name], values);
 
-export const noteText = ({ project }: Step, note: Note): string =>
-  passage(note.kind, { text: fullText(project, note.text) });
+export function noteText({ project }: Step, { kind, text, asked }: Note): string {
+  const values = { text: fullText(project, text) };
+  if (!asked) return passage(kind, values);
+  const question = [fullText(project, asked.reason), ...asked.questions].join('\n');
+  return passage('answer', { ...values, question });
+}
+
+/** Without those that an approval has settled. */
+export const openNotesOf = ({ notes, settledNotes = 0 }: Assignment): Note[] =>
+  notes.slice(settledNotes);

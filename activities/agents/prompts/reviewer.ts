@@ -19,33 +19,19 @@ import { operationsOf } from '../../../domain/requests/operations.js';
 import { criteriaOf } from '../../../domain/review/criteria.js';
 import type { ReviewItem } from '../../../domain/review/gates.js';
 import type { Receipt } from '../../../domain/review/receipt.js';
+import { diffOf } from './diff.js';
 import { memoryFor } from './memory.js';
 import { outputToJudge } from './output.js';
 import { noteText, passage } from './prompt.js';
+import { doersWord, earlierReviews, resolutionText } from './review-context.js';
 import { roleText } from './role.js';
 import { peoplesNotes, rangeText, surroundingsOf } from './surroundings.js';
-import { taskText } from './task.js';
+import { instructionsOf, taskText } from './task.js';
 
 const DIFF_LIMIT = 24_000;
-const CHANGES_SINCE_LIMIT = 8_000;
 const MESSAGE_BYTES = 2000;
-const MOST_LINES_TO_FETCH = 5000;
-
 export const criteriaFor = ({ project, task }: Step): string[] =>
   criteriaOf(fullText(project, task.description), fullText(project, task.doneWhen));
-
-async function diffOf({ git }: Step, from: string, to: string, limit: number): Promise<string> {
-  const diff = (...flags: string[]): Promise<string> =>
-    git.run(['diff-tree', '-r', '-M', ...flags, from, to]);
-  const stat = await diff('--stat=120', '--stat-count=60');
-  const lines = (stat.split('\n').at(-1)?.match(/\d+/g) ?? []).reduce(
-    (sum, n) => sum + Number(n),
-    0,
-  );
-  const patch = lines <= MOST_LINES_TO_FETCH ? await diff('-p') : undefined;
-  if (patch !== undefined && patch.length <= limit) return patch ? fenced(patch) : 'Nothing.';
-  return `It is too long to show here. Read all of it with \`git diff ${from} ${to}\`.\n\n${fenced(stat)}`;
-}
 
 function receiptLine(step: Step, { name, outcome, run, note, advisory, output }: Receipt): string {
   const line = `- ${name}${advisory ? ' (advisory)' : ''}: ${outcome}. ${note ?? (run ? `\`${run}\`` : '')}`;
@@ -84,11 +70,13 @@ export async function reviewerPrompt(
   conversation?: Conversation,
 ): Promise<string> {
   const { project, task } = step;
-  const { id, reviewCommit: commit = '', baseCommit: base = '', rejectedCommit } = task;
+  const { id, reviewCommit: commit = '', baseCommit: base = '' } = task;
   const criteria = criteriaFor(step);
   const answers = [
     ...numbersTo(criteria.length).map((number) => ` --met "${number}: <your evidence>"`),
-    task.items?.count ? ` --accept ${numbersTo(task.items.count).join(',')}` : '',
+    task.items?.count
+      ? ' --accept <the number of each item that you have judged right, with commas between>'
+      : '',
   ].join('');
   const closing = [
     nudge === 'reminder' && passage(nudge),
@@ -97,23 +85,20 @@ export async function reviewerPrompt(
   const pipelineState = new Ledger(project).pipelineState();
   if (conversation) return joined([...peoplesNotes(step, pipelineState, 'reviewer'), ...closing]);
 
-  const rejection = task.notes.findLast(({ kind }) => kind === 'review');
-  const since = async (): Promise<string> => {
-    if (task.mergesNothing) return 'See the output above.';
-    return rejectedCommit ? diffOf(step, rejectedCommit, commit, CHANGES_SINCE_LIMIT) : 'Unknown.';
-  };
   const role = task.pair.reviewer;
   const isWholeTask = (criterion: string): boolean =>
     criterion === fullText(project, task.description).trim();
   const numbered = criteria.map(
-    (one, at) => `${at + 1}. ${isWholeTask(one) ? 'The task is done.' : one}`,
+    (one, at) =>
+      `${at + 1}. ${isWholeTask(one) ? 'All that the task above asks for holds, and a test or a run shows it.' : one}`,
   );
   const memory = await memoryFor(step, 'reviewer');
   const { setup } = (await heldTo(step, commit)).settings;
   return joined([
     roleText(step, role, { frame: 'reviewer', operations: operationsOf(role, 'reviewer') }),
     memory.standing,
-    ...surroundingsOf(step, pipelineState),
+    await instructionsOf(step),
+    ...(await surroundingsOf(step, pipelineState)),
     await taskText(step),
     memory.forTask,
     rangeText(step, pipelineState),
@@ -127,11 +112,12 @@ export async function reviewerPrompt(
       ),
     !task.mergesNothing && titled('# The change', await diffOf(step, base, commit, DIFF_LIMIT)),
     outputToJudge(step),
+    ...doersWord(step),
     ...declarationsOf(step),
     ...task.notes.filter(({ kind }) => kind === 'guidance').map((note) => noteText(step, note)),
     ...peoplesNotes(step, pipelineState),
-    rejection &&
-      passage('earlier-review', { text: fullText(project, rejection.text), diff: await since() }),
+    await resolutionText(step),
+    ...(await earlierReviews(step)),
     ...closing,
   ]);
 }

@@ -2,16 +2,31 @@ import type { Step } from '../../../adapters/runs/step.js';
 import { Ledger } from '../../../adapters/store/ledger.js';
 import type { Goal } from '../../../domain/engine/pipeline/control.js';
 import type { RunRecord } from '../../../domain/engine/task/run.js';
-import { statusOf, type Assignment } from '../../../domain/engine/task/task.js';
+import { type Assignment, statusOf } from '../../../domain/engine/task/task.js';
+import { readMarkdown } from '../../../domain/markdown.js';
 import type { PipelineState } from '../../../domain/pipeline/state.js';
-import { bullets, clipped, oneLine, titled, type PromptPart } from '../../../domain/prompt-text.js';
+import {
+  bullets,
+  clipped,
+  fenced,
+  oneLine,
+  paragraphs,
+  type PromptPart,
+  titled,
+} from '../../../domain/prompt-text.js';
+import { splitRef } from '../../../domain/spec-ref.js';
+import { sectionOf } from '../../../domain/spec-section.js';
 import { passage } from './prompt.js';
+import { committedText } from './task.js';
 
 const GOAL_BYTES = 400;
 const LINE_BYTES = 220;
 const PARENTS_BYTES = 700;
 const SIBLINGS_BYTES = 1300;
 const MOST_NOTES = 10;
+const CONSTRAINTS_BYTES = 1500;
+const CONSTRAINTS =
+  /constraint|non-?goals?|out of scope|non-?functional|principles|limit(s|ations)/i;
 // A prompt is written a moment before its run starts.
 const LAUNCH_MS = 5000;
 
@@ -38,7 +53,8 @@ export function taskLines({ project }: Step, ids: string[], bytes: number): stri
     const task = at * 20 < bytes ? ledger.task(id) : undefined;
     if (!task) return id;
     const wrote = task.documents?.length ? `, wrote ${task.documents.slice(0, 2).join(', ')}` : '';
-    const head = clipped(`${id} (${statusOf(task)}${wrote})`, LINE_BYTES);
+    const scope = task.scope && !wrote ? `, in ${oneLine(task.scope, LINE_BYTES / 3)}` : '';
+    const head = clipped(`${id} (${statusOf(task)}${wrote}${scope})`, LINE_BYTES);
     return `${head}: ${oneLine(task.description, LINE_BYTES / 2)}`;
   });
   return bullets(lines, bytes);
@@ -54,10 +70,26 @@ export function siblingsOf({ instances }: PipelineState, { id, origin }: Assignm
     .flatMap(({ child }) => (child === id ? [] : child));
 }
 
-export function surroundingsOf(step: Step, pipelineState: PipelineState): PromptPart[] {
+/** What the goal's document demands of all work, which a task's own section would not show. */
+async function constraintsOf(step: Step, { specRef }: Goal): Promise<PromptPart> {
+  const { file } = splitRef(specRef);
+  const text = file && file !== step.task.specRef && (await committedText(step, file));
+  if (!text) return undefined;
+  const sections = readMarkdown(text).headings.flatMap(
+    ({ title }) => (CONSTRAINTS.test(title) && sectionOf(text, title)) || [],
+  );
+  return sections.length > 0 && fenced(clipped(paragraphs(sections), CONSTRAINTS_BYTES));
+}
+
+export async function surroundingsOf(
+  step: Step,
+  pipelineState: PipelineState,
+): Promise<PromptPart[]> {
   const { task } = step;
+  const goal = goalNamed(pipelineState, task.goal);
   return [
-    goalText(goalNamed(pipelineState, task.goal)),
+    goalText(goal),
+    goal && (await constraintsOf(step, goal)),
     titled('# Where this task comes from', taskLines(step, task.parents ?? [], PARENTS_BYTES)),
     titled(
       '# Its siblings, which are the work of others',

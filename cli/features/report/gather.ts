@@ -1,21 +1,29 @@
 import { basename } from 'node:path';
+import { type Redactor, redactorFor } from '../../../adapters/secrets/redactor.js';
 import type { Ledger } from '../../../adapters/store/ledger.js';
-import { redactorFor, type Redactor } from '../../../adapters/secrets/redactor.js';
-import { usageBy, type Grouping } from '../../../domain/board/usage-report.js';
+import { reworkOf } from '../../../domain/board/rework.js';
+import { type Grouping, usageBy } from '../../../domain/board/usage-report.js';
 import type { CommandRun } from '../../../domain/budget/command-runs.js';
+import { NO_USAGE } from '../../../domain/engine/budget/usage.js';
 import {
   isDelivered,
   isTerminal,
   statusOf,
-  usageOf,
   type Task,
+  usageOf,
 } from '../../../domain/engine/task/task.js';
 import { count, previewOf } from '../../../domain/engine/text.js';
-import { NO_USAGE } from '../../../domain/engine/budget/usage.js';
-import { overviewOf, type OpenRow, type Overview } from '../../client/overview.js';
+import { type OpenRow, type Overview, overviewOf } from '../../client/overview.js';
 import { detailsOf } from './details.js';
-import { LIMITS, type Cost, type ReportEntry, type ReportNeed, type Report } from './report.js';
-import type { ReportRun, ReportTone } from './report.js';
+import {
+  type Cost,
+  LIMITS,
+  type Report,
+  type ReportEntry,
+  type ReportNeed,
+  type ReportRun,
+  type ReportTone,
+} from './report.js';
 import { beginningOf, screened } from './screening.js';
 
 const STANDING_TONES = { working: 'busy', waiting: 'quiet', 'needs-person': 'warn' } as const;
@@ -89,7 +97,7 @@ function costOf(payers: Task[], commandRuns: CommandRun[]): Cost {
     .map((run): [number, number] => [Date.parse(run.ended), run.usage.costUsd])
     .sort(([a], [b]) => a - b);
   const groups = { task: by('task'), role: by('role'), model: by('model') };
-  return { usage, runs, estimatedUsd, payments, by: groups };
+  return { usage, runs, estimatedUsd, payments, by: groups, rework: reworkOf(payers) };
 }
 
 interface Scope {

@@ -1,5 +1,5 @@
-import type { Receipt } from '../../../domain/review/receipt.js';
 import type { Usage } from '../../../domain/engine/budget/usage.js';
+import type { Receipt } from '../../../domain/review/receipt.js';
 
 export const LIMITS = {
   landed: 12,
@@ -86,6 +86,8 @@ export interface Cost {
   usage: Usage;
   runs: number;
   estimatedUsd: number;
+  /** Runs, by cause. */
+  rework: Record<string, number>;
   /** Each run's end and cost, oldest first. */
   payments: [time: number, usd: number][];
   by: Record<'task' | 'role' | 'model', [name: string, usage: Usage][]>;

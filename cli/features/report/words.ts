@@ -1,5 +1,6 @@
-import { count } from '../../../domain/engine/text.js';
+import { reworkText } from '../../../domain/board/rework.js';
 import { dollars, type Usage } from '../../../domain/engine/budget/usage.js';
+import { count } from '../../../domain/engine/text.js';
 import { landedIn, type Report } from './report.js';
 
 const formatter = (options: Intl.DateTimeFormatOptions): ((time: number) => string) => {
@@ -45,6 +46,7 @@ export function costFacts(report: Report): [name: string, value: string][] {
     'Per landed task': landed > 0 && priceOf({ ...usage, costUsd: usage.costUsd / landed }),
     'Agent runs': runs.toLocaleString('en'),
     Tokens: tokens.toLocaleString('en'),
+    Rework: reworkText(report.cost.rework),
     'Estimated from tokens': estimatedUsd > 0 && dollars(estimatedUsd),
     'Covered by a subscription': Boolean(usage.notionalUsd) && dollars(usage.notionalUsd ?? 0),
     'Of unknown cost': usage.unpricedRuns > 0 && count(usage.unpricedRuns, 'run'),

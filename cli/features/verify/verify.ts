@@ -1,7 +1,7 @@
 import { parseNote } from '../../../adapters/branches/notes.js';
-import { mergeTrees } from '../../../adapters/git/commits.js';
 import type { Git } from '../../../adapters/git/git.js';
 import { readCommits } from '../../../adapters/git/history.js';
+import { mergeWork } from '../../../adapters/git/merge-work.js';
 import { isCode } from '../../../adapters/toolchain/file-kinds.js';
 import { notFoundError } from '../../../domain/engine/errors.js';
 import { listSome, shortHash } from '../../../domain/engine/text.js';
@@ -77,7 +77,7 @@ async function taskProblem(
   }
   // After a squash or a rebase, git may have dropped the approved commit.
   if (!isLast || !(await git.commitOf(note.approved))) return undefined;
-  const merge = await mergeTrees(git, note.onto, note.approved);
+  const merge = await mergeWork(git, note.onto, note.approved);
   return merge.tree === commit.tree
     ? undefined
     : `it holds more or less than task ${note.task}'s approved change`;

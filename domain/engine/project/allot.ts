@@ -1,11 +1,18 @@
 import type { Funds } from '../budget/reserve.js';
-import { awaitsSilentHost, isStranded, slotFinder, slotsAway } from './hosts.js';
 import type { QueueMode } from '../merge.js';
 import { isPaid, needsGrant } from '../task/step.js';
 import { addFinished, fundsFor, fundsUnderWay, holdsOnRuns } from './account.js';
+import { awaitsSilentHost, isStranded, slotFinder, slotsAway } from './hosts.js';
 import { intakeOrderOf, pullOrderOf, restsOn } from './pollers.js';
-import { markPipelineDue, isWorking, type TaskSummary, type OpenTask } from './project.js';
-import type { ExtraSlot, ProjectRecord, ProjectState } from './project.js';
+import {
+  type ExtraSlot,
+  isWorking,
+  markPipelineDue,
+  type OpenTask,
+  type ProjectRecord,
+  type ProjectState,
+  type TaskSummary,
+} from './project.js';
 
 export function queueModeOf({
   mode,
@@ -150,7 +157,8 @@ export function takeSummary(state: ProjectState, summary: TaskSummary): void {
   }
   if (task.knowsEviction) task.knowsEviction = undefined;
   if (summary.finished || summary.news !== task.summary.news) markPipelineDue(state);
-  if (summary.unclaimed || summary.finished || next === 'retire') state.mayHaveReady = true;
+  if (summary.unclaimed || summary.finished || !next || next === 'retire')
+    state.mayHaveReady = true;
   task.summary = summary;
   task.queued = false;
   if (task.pull) task.pull.told = undefined;

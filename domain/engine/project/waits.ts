@@ -1,15 +1,15 @@
-import { slotsAway } from './hosts.js';
-import { waitForHost } from './host-words.js';
-import type { Hold } from '../merge.js';
-import { fundsFor, fundsUnderWay } from './account.js';
-import { isWorking, type ProjectRecord } from './project.js';
 import type { PullWait } from '../../pulls/delivery.js';
-import { deadDependencies, unmetDependencies, type FindTask } from './schedule.js';
+import type { Hold } from '../merge.js';
 import { SPRINT_ANALYZER } from '../task/orchestration.js';
 import { isPaid, nextStep, type StepKind } from '../task/step.js';
 import { submitByHand, takenOverBy } from '../task/take-over.js';
 import { isUnclaimed, type Task } from '../task/task.js';
 import { listSome, previewForPerson } from '../text.js';
+import { fundsFor, fundsUnderWay } from './account.js';
+import { waitForHost } from './host-words.js';
+import { slotsAway } from './hosts.js';
+import { isWorking, type ProjectRecord } from './project.js';
+import { deadDependencies, type FindTask, unmetDependencies } from './schedule.js';
 
 /** What an unfinished task is doing, or why it is not. */
 export interface TaskStanding {
@@ -26,6 +26,8 @@ export interface WaitContext {
   /** What the orchestrator made of the task's being blocked. */
   assessment?: { time: string; note: string };
   pullWait?: PullWait;
+  /** The task under way that it would conflict with. */
+  rival?: { id: string; file: string };
 }
 
 export const DOING: Record<StepKind, string> = {
@@ -48,7 +50,7 @@ const waiting = (reason: string, next: string): TaskStanding => ({
 
 export function standingOf(
   task: Task,
-  { record, hasWorker, find, assessment, pullWait }: WaitContext,
+  { record, hasWorker, find, assessment, pullWait, rival }: WaitContext,
 ): TaskStanding {
   const { id, phase } = task;
   const person = takenOverBy(task);
@@ -62,6 +64,12 @@ export function standingOf(
       assessment && assessment.time > since ? [`The orchestrator: ${assessment.note}`] : [];
     const reason = [previewForPerson(phase.reason), ...phase.questions, ...advice].join('\n');
     if (phase.isOverBudget) return { state: 'needs-person', reason, next: 'liza budget' };
+    if (phase.mayBeDone)
+      return {
+        state: 'needs-person',
+        reason,
+        next: `liza approve ${id} if it is done already, or liza unblock-task ${id} --reason "…"`,
+      };
     const next = phase.awaitsApproval
       ? `liza diff ${id}, then liza approve ${id} or liza reject ${id} --reason "…"`
       : `liza unblock-task ${id} --reason "…"${phase.spec ? ', or liza accept-spec-change for all' : ''}`;
@@ -115,6 +123,8 @@ export function standingOf(
     const reason = `its ${what} is unavailable until ${task.retry.at}: ${task.retry.reason}`;
     return waiting(reason, `liza recover-task ${id}`);
   }
+  if (rival && !open)
+    return waiting(`it would conflict with ${rival.id} in ${rival.file}`, `liza get ${rival.id}`);
   const analyzer = record.tasks.find(
     ({ summary }) => summary.role?.name === SPRINT_ANALYZER && summary.next,
   );

@@ -1,12 +1,19 @@
 import type { Text } from '../text.js';
 import { afterRejection } from './after-verdict.js';
-import { IllegalTransition } from './events.js';
-import type { Moment, TaskCommand } from './events.js';
+import { IllegalTransition, type Moment, type TaskCommand } from './events.js';
 import { rejoin } from './fork.js';
-import { block, log, refuse, tell } from './moves.js';
+import { block, conclude, log, refuse, tell } from './moves.js';
 import { assertLeftToPerson, endTakeover, takeOver } from './take-over.js';
-import { FRESH_ATTEMPT, isTerminal, isUnclaimed, NO_STREAKS, UNJUDGED } from './task.js';
-import type { Phase, SpecVersion, Task } from './task.js';
+import {
+  FRESH_ATTEMPT,
+  isTerminal,
+  isUnclaimed,
+  NO_STREAKS,
+  type Phase,
+  type SpecVersion,
+  type Task,
+  UNJUDGED,
+} from './task.js';
 
 export function afterCommand(task: Task, command: TaskCommand, now: Moment): Task {
   const { phase } = task;
@@ -38,8 +45,16 @@ export function afterCommand(task: Task, command: TaskCommand, now: Moment): Tas
       return log({ ...task, phase: phase.resume }, { time, event: 'spec_restored' });
     case 'rejoin':
       return isTerminal(task) ? refuse(task, 'go on') : rejoin(task, command, now);
-    case 'approve':
-      return approve(task, command, time);
+    case 'approve': {
+      if (phase.name !== 'blocked' || !phase.mayBeDone) return approve(task, command, time);
+      const entry = {
+        time,
+        event: 'approved_by_person',
+        agent: command.by,
+        reason: command.reason,
+      };
+      return conclude(log(task, entry), 'MERGED', now);
+    }
     case 'reject': {
       const { name } = phase.name === 'blocked' ? phase.resume : phase;
       const isJudged = name === 'reviewing' || name === 'partially-approved' || name === 'approved';
@@ -128,7 +143,7 @@ function unblock(
   time: string,
 ): Task {
   if (before.phase.name !== 'blocked') return refuse(before, 'be unblocked');
-  const { resume, awaitsApproval, spec } = before.phase;
+  const { resume, awaitsApproval, spec, cause, reason, questions } = before.phase;
   const task = spec ? withSpec(before, spec) : before;
   if (awaitsApproval && !newIteration) {
     const { id } = task;
@@ -144,8 +159,11 @@ function unblock(
     forgivenIterations: task.iteration,
     reviewCycles: 0,
     streaks: NO_STREAKS,
+    stalls: undefined,
+    hasWaited: true,
   };
-  return log(guidance ? tell(next, { kind: 'guidance', text: guidance }) : next, {
+  const asked = cause === 'asked' && { asked: { reason, questions } };
+  return log(guidance ? tell(next, { kind: 'guidance', text: guidance, ...asked }) : next, {
     time,
     event: 'unblocked',
     agent: by,

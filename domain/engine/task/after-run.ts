@@ -1,11 +1,12 @@
 import { capsOf } from '../budget/budget.js';
 import { count } from '../text.js';
 import { withinPatience } from './after-pull.js';
-import { afterApproval, afterRejection } from './after-verdict.js';
+import { afterApproval, afterRejection, mendedNothing } from './after-verdict.js';
 import type { Moment } from './events.js';
 import { afterFork } from './fork.js';
 import { handoffsLeft } from './handoff.js';
 import { block, conclude, log, refuse, sendBack, tell } from './moves.js';
+import { repeatsItself, weighProgress } from './progress.js';
 import { higherImpact } from './review-policy.js';
 import { runRecordOf, type RunReport } from './run.js';
 import { NO_STREAKS, type Note, type Nudge, type Phase, type Task } from './task.js';
@@ -40,8 +41,14 @@ export function afterRun(before: Task, report: RunReport, now: Moment): Task {
   switch (outcome.type) {
     case 'submitted':
       if (phase.name !== 'executing') return fail(task, report, 'It gave no verdict.', now);
-      if (!task.hasCheckpoint) return fail(task, report, 'It submitted without a checkpoint.', now);
-      return { ...closed, phase: { name: 'submitted' }, message: outcome.message ?? task.message };
+      if (!task.hasCheckpoint && !task.pair.cleanState)
+        return fail(task, report, 'It submitted without a checkpoint.', now);
+      return {
+        ...closed,
+        phase: { name: 'submitted' },
+        message: outcome.message ?? task.message,
+        doerReport: outcome.doerReport,
+      };
     case 'approved': {
       if (phase.name !== 'reviewing' || outcome.commit !== phase.commit) {
         return fail(task, report, 'It approved a commit that it was not asked to review.', now);
@@ -60,12 +67,19 @@ export function afterRun(before: Task, report: RunReport, now: Moment): Task {
     case 'rejected': {
       if (phase.name !== 'reviewing') return fail(task, report, 'It submitted nothing.', now);
       const counted = { ...closed, reviewCycles: task.reviewCycles + 1 };
-      return afterRejection(counted, { agent, reason: outcome.reason }, now);
+      const { reason, findings } = outcome;
+      const isStalled = repeatsItself(task) || mendedNothing(task, findings);
+      return weighProgress(
+        afterRejection(counted, { agent, reason, findings }, now),
+        isStalled,
+        now,
+      );
     }
     case 'blocked':
       return block(startOver(closed), outcome.reason, now, {
         questions: outcome.questions,
         cause: 'asked',
+        ...(outcome.mayBeDone && { mayBeDone: true }),
       });
     case 'handoff': {
       if (phase.name !== 'executing') return fail(task, report, 'It gave no verdict.', now);
@@ -82,6 +96,13 @@ export function afterRun(before: Task, report: RunReport, now: Moment): Task {
       return log(again('interrupted'), { ...entry, event: 'handoff_requested' });
     case 'silent':
       if (task.agenda) return conclude(closed, 'DONE', now);
+      if (phase.nudge === 'reminder' && outcome.question) {
+        const reason = `The ${report.roleType} ended its turn with a question.`;
+        return block(startOver(closed), reason, now, {
+          questions: [outcome.question],
+          cause: 'asked',
+        });
+      }
       return phase.nudge === 'reminder'
         ? fail(task, report, 'It ended without its closing command, even after a reminder.', now)
         : log(again('reminder'), { ...entry, event: 'reminded' });

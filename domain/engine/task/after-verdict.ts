@@ -1,8 +1,8 @@
-import { isQuorate } from './review-policy.js';
 import type { Text } from '../text.js';
 import type { Moment } from './events.js';
 import { block, conclude, log, sendBack } from './moves.js';
-import { panelOf, type Approval, type Task } from './task.js';
+import { isQuorate } from './review-policy.js';
+import { type Approval, type Findings, panelOf, type Task } from './task.js';
 
 /** The commit may merge once its concerns have been before a person. */
 export function awaitPerson(task: Task, commit: string, now: Moment): Task {
@@ -23,7 +23,12 @@ export function afterApproval(before: Task, approval: Approval, now: Moment): Ta
   const task: Task = { ...before, approvals: [...before.approvals, approval] };
   const entry = { time: now.time, agent, commit, reason };
   if (isQuorate(panelOf(task), task.pair.policy[task.impact])) {
-    const approved = log(task, { ...entry, event: 'approved' });
+    const settled = {
+      settledNotes: task.notes.length,
+      stalls: undefined,
+      findings: task.findings && { ...task.findings, open: [] },
+    };
+    const approved = log({ ...task, ...settled }, { ...entry, event: 'approved' });
     return task.mergesNothing
       ? conclude(approved, statusUnmerged(task), now)
       : awaitPerson(approved, commit, now);
@@ -35,13 +40,18 @@ export function afterApproval(before: Task, approval: Approval, now: Moment): Ta
 /** A reviewer's or a person's. Either way, no earlier approval is left standing. */
 export function afterRejection(
   task: Task,
-  { agent, reason }: { agent: string; reason: Text },
+  { agent, reason, findings = task.findings }: { agent: string; reason: Text; findings?: Findings },
   now: Moment,
 ): Task {
   const commit = task.reviewCommit;
   const rejected = log(
-    { ...task, rejectedCommit: commit, reviewCyclesTotal: task.reviewCyclesTotal + 1 },
+    { ...task, findings, rejectedCommit: commit, reviewCyclesTotal: task.reviewCyclesTotal + 1 },
     { time: now.time, event: 'rejected', agent, commit, reason },
   );
   return sendBack(rejected, 'rejected', { kind: 'review', text: reason }, now);
+}
+
+/** Whether a review has left open all that the one before it found. */
+export function mendedNothing({ findings: before }: Task, now?: Findings): boolean {
+  return Boolean(before?.open.length && before.open.every((id) => now?.open.includes(id)));
 }

@@ -12,7 +12,8 @@ import type { SpecVersion, Task } from './task.js';
 export type StepEvent = StepResult & { stay?: Stay | 'home' };
 
 type StepResult =
-  | { type: 'claimed'; baseCommit: string; agent: string }
+  /** `conflicts` are those that catching up after a wait has left in the worktree. */
+  | { type: 'claimed'; baseCommit: string; agent: string; conflicts?: string[] }
   | { type: 'ran'; report: RunReport }
   | ({ type: 'committed'; commit: string; baseCommit: string; diff?: string } & Pick<
       Task,

@@ -3,6 +3,7 @@ import type { FailureKind } from '../../scheduling/provider-failure.js';
 import type { Spend } from '../budget/spend.js';
 import type { Usage } from '../budget/usage.js';
 import type { Text } from '../text.js';
+import type { Findings } from './task.js';
 
 export interface Conversation {
   provider: string;
@@ -21,17 +22,17 @@ export type Billing = 'api-key' | 'subscription' | 'unknown';
 export type CostSource = 'reported' | 'estimated' | 'unknown';
 
 export type RunOutcome =
-  | { type: 'submitted'; message?: Text }
+  | { type: 'submitted'; message?: Text; doerReport?: Text }
   | { type: 'approved'; commit: string; accepted: number[]; evidence?: Text }
-  | { type: 'rejected'; reason: Text }
-  | { type: 'blocked'; reason: Text; questions: string[] }
+  | { type: 'rejected'; reason: Text; findings?: Findings }
+  | { type: 'blocked'; reason: Text; questions: string[]; mayBeDone?: true }
   /** `fields` is the JSON of what `note` puts in words. */
   | { type: 'handoff'; note: Text; fields?: Text }
   | { type: 'forked'; subtasks: Text; count: number; sharesContext: boolean }
   /** Liza ended it, to ask for a hand-off before its context overflows. */
   | { type: 'crowded' }
-  /** It exited cleanly without a closing command. */
-  | { type: 'silent' }
+  /** It exited cleanly without a closing command. `question` is its last words, if they ask something. */
+  | { type: 'silent'; question?: string }
   | { type: 'failed'; reason: string }
   | { type: 'stopped' }
   | { type: 'killed' }

@@ -51,6 +51,8 @@ export type Phase =
       isOverBudget?: true;
       /** The limit on every run that ended its last, as it then stood. */
       runLimit?: Allowance;
+      /** Its doer found nothing to change, so a person may say that it is done. */
+      mayBeDone?: true;
       /** A person put it aside, so nobody is called to it. */
       isSetAside?: true;
       /** The spec as it now reads, if that is the cause. */
@@ -88,6 +90,17 @@ export interface Note {
     | 'pull-review'
     | 'branch-moved';
   text: Text;
+  /** Of guidance: the block that it answers. */
+  asked?: { reason: Text; questions: string[] };
+}
+
+/** The serious findings of a task's reviews. */
+export interface Findings {
+  /** Of the open ones. */
+  json: Text;
+  open: number[];
+  /** The highest id so far. */
+  last: number;
 }
 
 export interface HistoryEntry {
@@ -173,6 +186,17 @@ export interface Task extends NewTask {
   reviewCommit?: string;
   /** Of the commit that is to land. */
   message?: Text;
+  /** The JSON of what the doer told its reviewer with its last submission. */
+  doerReport?: Text;
+  findings?: Findings;
+  /** How many times in a row it has been sent back with no progress. */
+  stalls?: number;
+  /** How many times that has given it to a fresh conversation. */
+  escalations?: number;
+  /** How many of its notes an approval has settled. */
+  settledNotes?: number;
+  /** It has waited, so its next claim brings in what was merged meanwhile. */
+  hasWaited?: true;
   /** The last commit that a review rejected. */
   rejectedCommit?: string;
   /** What its takeovers were charged. The project counts those apart from `runs`. */
@@ -235,6 +259,10 @@ export const FRESH_ATTEMPT = {
   streaks: NO_STREAKS,
   hasCheckpoint: false,
   message: undefined,
+  doerReport: undefined,
+  findings: undefined,
+  stalls: undefined,
+  settledNotes: undefined,
   doerVendors: [],
   declared: [],
   receipts: [],

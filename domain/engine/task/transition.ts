@@ -6,11 +6,12 @@ import { afterRun } from './after-run.js';
 import { awaitPerson } from './after-verdict.js';
 import type { Moment, TaskEvent } from './events.js';
 import { dueHandIn, submitHandIn } from './hand-in.js';
-import { block, log, refuse, sendBack } from './moves.js';
+import { block, log, refuse, sendBack, tell } from './moves.js';
+import { repeatsItself, weighProgress } from './progress.js';
 import { afterHostLost, afterTravel } from './stay.js';
 import { nextStep } from './step.js';
 import { afterRefusalOfPerson } from './take-over.js';
-import { isTerminal, type Task } from './task.js';
+import { isTerminal, type Note, type Task } from './task.js';
 
 /** The task's state machine. It throws IllegalTransition for an event that does not apply. */
 export function transition(task: Task, event: TaskEvent, now: Moment): Task {
@@ -30,7 +31,8 @@ function apply(task: Task, event: TaskEvent, now: Moment): Task {
         return { ...task, phase: { ...phase, name: 'reviewing' } };
       const isFix = phase.name === 'integration-failed';
       const claimed: Task = {
-        ...task,
+        ...(event.conflicts?.length ? tell(task, conflictNote(event.conflicts)) : task),
+        hasWaited: undefined,
         phase: { name: 'executing' },
         worktree: task.agenda ? 'none' : 'in-use',
         iteration: task.iteration + 1,
@@ -82,6 +84,7 @@ function apply(task: Task, event: TaskEvent, now: Moment): Task {
         return refuse(task, `take checks of ${commit}`);
       }
       if (result.outcome === 'stopped') return task;
+      if (result.outcome === 'conflict') return afterMerge(task, { commit, result }, now);
       const { receipts } = result;
       if (result.outcome === 'shut') {
         const name = result.gates.includes('checks') ? 'checks_failed' : 'gates_failed';
@@ -90,7 +93,12 @@ function apply(task: Task, event: TaskEvent, now: Moment): Task {
           { time, event: name, commit, reason: result.report },
         );
         const note = { kind: 'checks', text: result.report } as const;
-        return withinPatience(sendBack(failed, 'rejected', note, now), 'validation_failed', now);
+        const back = withinPatience(
+          sendBack(failed, 'rejected', note, now),
+          'validation_failed',
+          now,
+        );
+        return weighProgress(back, repeatsItself(task), now);
       }
       const items = { json: result.items, count: result.itemCount };
       const { concerns } = result;
@@ -134,6 +142,11 @@ function apply(task: Task, event: TaskEvent, now: Moment): Task {
   }
 }
 
+const conflictNote = (files: string[]): Note => ({
+  kind: 'conflict',
+  text: `Conflict in ${listSome(files, 20)}`,
+});
+
 function afterMerge(
   task: Task,
   { commit, result }: { commit: string; result: MergeResult },
@@ -156,7 +169,7 @@ function afterMerge(
     return afterPull(task, commit, result, now);
   const note =
     result.outcome === 'conflict'
-      ? ({ kind: 'conflict', text: `Conflict in ${listSome(result.files, 20)}` } as const)
+      ? conflictNote(result.files)
       : ({ kind: 'merged-checks', text: result.report } as const);
   // A conflict is no fault of the commit, so only failed checks name it.
   const blamed = result.outcome === 'red' ? commit : undefined;

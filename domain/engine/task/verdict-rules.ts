@@ -1,5 +1,11 @@
-import type { Answer, Caller, ReviewFinding, Verdict } from '../../requests/agent-request.js';
-import { invalid, optionalText, optionalTexts, quoted, type Fields } from './request-fields.js';
+import type {
+  Answer,
+  Caller,
+  FindingAnswer,
+  ReviewFinding,
+  Verdict,
+} from '../../requests/agent-request.js';
+import { type Fields, invalid, optionalText, optionalTexts, quoted } from './request-fields.js';
 
 /** The numbers by which a reviewer names this many criteria or declared items. */
 export const numbersTo = (last: number): number[] =>
@@ -18,11 +24,45 @@ function answersIn(value: unknown, flag: string, criteria: number): Answer[] {
   });
 }
 
-function findingsIn(value: unknown): ReviewFinding[] {
-  return (optionalTexts(value, '--finding') ?? []).map((text) => {
+function findingsIn(
+  value: unknown,
+  flag: string,
+  what = 'what is wrong',
+): ReviewFinding[] | undefined {
+  return optionalTexts(value, flag)?.map((text) => {
     const [, file, line, fault] = /^([^\n]+?):(\d+)(?:[-:]\d+)?:?\s+(\S[^]*)$/.exec(text) ?? [];
     if (file && fault) return { file, line: Number(line), text: fault };
-    throw invalid(`--finding ${quoted(text)} must read "FILE:LINE: what is wrong".`);
+    throw invalid(`${flag} ${quoted(text)} must read "FILE:LINE: ${what}".`);
+  });
+}
+
+function seriousFindingsIn(fields: Fields): ReviewFinding[] {
+  const findings = findingsIn(fields.findings, '--finding') ?? [];
+  for (const { file, line, text } of findingsIn(fields.fails, '--fails', 'a command') ?? []) {
+    const finding = findings.find((one) => one.file === file && one.line === line && !one.command);
+    if (!finding)
+      throw invalid(
+        `--fails names ${quoted(`${file}:${line}`)}. Give one --finding with that same place.`,
+      );
+    finding.command = text;
+  }
+  return findings;
+}
+
+export function findingAnswersIn(
+  value: unknown,
+  flag: string,
+  { findings = [] }: Caller,
+): FindingAnswer[] | undefined {
+  return optionalTexts(value, flag)?.map((text) => {
+    const [, id, evidence] = /^F?(\d+)\s*[:.=)]\s*(\S[^]*)$/i.exec(text) ?? [];
+    if (evidence && findings.includes(Number(id))) return { finding: Number(id), evidence };
+    const open = findings.length
+      ? `These are open: ${findings.map((one) => `F${one}`).join(', ')}.`
+      : 'None is open.';
+    throw invalid(
+      `${flag} ${quoted(text)} must be a finding's id and your evidence, as in "F1: I ran it". ${open}`,
+    );
   });
 }
 
@@ -35,12 +75,14 @@ function acceptedIn(value: unknown, items: number): number[] {
 }
 
 function assertApprovable(
-  { met, unmet, accepted }: Verdict,
+  { met, unmet, accepted, stillOpen }: Verdict,
   { criteria = 1, items = 0 }: Caller,
 ): void {
   if (unmet[0]) {
     throw invalid(`Criterion ${unmet[0].criterion} is not met, so the verdict must be REJECTED.`);
   }
+  if (stillOpen?.[0])
+    throw invalid(`F${stillOpen[0].finding} is still open, so the verdict must be REJECTED.`);
   const silent = numbersTo(criteria).filter(
     (number) => !met.some((one) => one.criterion === number),
   );
@@ -67,23 +109,34 @@ export function readVerdict(fields: Fields, verdict: Verdict['verdict'], caller:
     reason: optionalText(fields.reason, '--reason'),
     met: answersIn(fields.met, '--met', criteria),
     unmet: answersIn(fields.unmet, '--not-met', criteria),
-    findings: findingsIn(fields.findings),
+    findings: seriousFindingsIn(fields),
+    minor: findingsIn(fields.minor, '--minor'),
+    stillOpen: findingAnswersIn(fields.open, '--open', caller),
     accepted: acceptedIn(fields.accept, items),
   };
   if (verdict === 'APPROVED') assertApprovable(read, caller);
-  else if (!read.reason && !read.findings.length && !read.unmet.length) {
+  else if (!read.reason && !read.findings.length && !read.unmet.length && !read.stillOpen?.length) {
+    if (read.minor?.length)
+      throw invalid('Minor findings stop nothing. Approve with them, or give a serious --finding.');
     throw invalid('--reason is missing or empty. Give what the doer must change, or a --finding.');
   }
   return read;
 }
 
-/** A verdict in words, for the doer and the record. */
-export const verdictText = ({ reason, findings, unmet, met }: Verdict): string =>
+export const findingText = ({ file, line, text }: ReviewFinding): string =>
+  `${file}:${line}: ${text}`;
+
+/** A verdict in words, for the doer and the record. `findings` are the lines for its serious ones. */
+export const verdictText = (
+  { reason, findings: own, minor = [], unmet, met }: Verdict,
+  findings = own.map(findingText),
+): string =>
   [
     reason,
-    ...findings.map(({ file, line, text }) => `${file}:${line}: ${text}`),
+    ...findings,
     ...unmet.map(({ criterion, evidence }) => `Criterion ${criterion} is not met: ${evidence}`),
     ...met.map(({ criterion, evidence }) => `Criterion ${criterion} is met: ${evidence}`),
+    ...minor.map((one) => `Minor, and no ground for a rejection: ${findingText(one)}`),
   ]
     .filter(Boolean)
     .join('\n');

@@ -1,20 +1,16 @@
 import type { Pattern } from '../../engine/pipeline/control.js';
 import type { HistoryEntry } from '../../engine/task/task.js';
 import {
+  type BreakerEvidence,
   groupBy,
   isConflict,
   isNews,
   lastLines,
   lineOf,
   unsettled,
-  type BreakerEvidence,
   type Witness,
 } from './evidence.js';
 import { signatureOf } from './gist.js';
-
-// One task that loops is bounded by its own limits, and is no reason to halt the others.
-const TASKS_TO_HALT = 2;
-const ROUNDS_TO_HALT = 6;
 
 const SENDS_BACK = ['rejected', 'checks_failed', 'gates_failed', 'integration_failed'];
 
@@ -71,11 +67,12 @@ export function loops(evidence: BreakerEvidence): Pattern[] {
       { id, name: 'review_ping_pong', ...pingPong },
     ].filter(({ rounds }) => rounds.length);
   });
-  const isSpreading = new Set(found.map(({ id }) => id)).size >= TASKS_TO_HALT;
+
   return found.map(({ id, name, rounds, says }) => ({
     name,
     severity: 'NO_PROGRESS',
-    response: isSpreading || rounds.length >= ROUNDS_TO_HALT ? 'HALT' : 'WARNING',
+    // A task that loops is blocked by itself, and is no reason to halt the others.
+    response: 'WARNING',
     summary: `Task ${id} ${says} ${rounds.length} rounds.`,
     key: `${name}:${id}`,
     tasks: [id],

@@ -1,6 +1,6 @@
 import type { Pattern } from '../../engine/pipeline/control.js';
 import type { Anomaly } from '../state.js';
-import { groupBy, isNews, lastLines, oneLine, type BreakerEvidence } from './evidence.js';
+import { type BreakerEvidence, groupBy, isNews, lastLines, oneLine } from './evidence.js';
 
 interface Rule extends Pick<Pattern, 'name' | 'severity'> {
   types: string[];
@@ -12,6 +12,8 @@ interface Rule extends Pick<Pattern, 'name' | 'severity'> {
   isPooled?: true;
   /** So many different reporters are enough too. */
   leastAgents?: number;
+  /** The cause lies outside the task that met it. */
+  isShared?: true;
   response?: Pattern['response'];
 }
 
@@ -37,7 +39,12 @@ const RULES: Rule[] = [
     ...{ types: ['spec_ambiguity'], detail: 'spec_ref', says: 'doubts about one part of the spec' },
   },
   {
-    ...{ name: 'external_service_outage', severity: 'EXTERNAL_DEPENDENCY', least: 2 },
+    ...{
+      name: 'external_service_outage',
+      severity: 'EXTERNAL_DEPENDENCY',
+      least: 2,
+      isShared: true,
+    },
     ...{ types: ['external_blocker'], detail: 'blocker_service', says: 'blocks by one service' },
   },
   {
@@ -47,7 +54,7 @@ const RULES: Rule[] = [
       detail: 'provider',
       says: "gaps in a provider's logs",
     },
-    ...{ leastAgents: 2, response: 'CHECKPOINT' },
+    ...{ leastAgents: 2, isShared: true, response: 'CHECKPOINT' },
   },
 ];
 
@@ -73,7 +80,13 @@ function follow(rule: Rule, anomalies: Anomaly[]): Pattern[] {
       return group.length >= least || agents.size >= leastAgents;
     })
     .map(([value, group]) => ({
-      ...{ name, severity, response },
+      name,
+      severity,
+      // What one task alone has met is no reason to halt the others.
+      response:
+        !rule.isShared && new Set(group.map(({ task }) => task)).size === 1 && group[0]?.task
+          ? 'WARNING'
+          : response,
       summary: `Agents reported ${group.length} ${rule.says}${value && `: ${oneLine(value, 100)}`}.`,
       key: `${name}:${oneLine(value)}`,
       tasks: [...new Set(group.map(({ task }) => task))].filter(Boolean),

@@ -2,6 +2,7 @@ import type { Pattern } from '../../engine/pipeline/control.js';
 import type { HistoryEntry } from '../../engine/task/task.js';
 import { count, listSome } from '../../engine/text.js';
 import {
+  type BreakerEvidence,
   deliveryTimeOf,
   groupBy,
   isConflict,
@@ -9,7 +10,6 @@ import {
   lastLines,
   lineOf,
   unsettled,
-  type BreakerEvidence,
   type Witness,
 } from './evidence.js';
 import { signatureOf } from './gist.js';
@@ -38,7 +38,7 @@ export function planningChurn(evidence: BreakerEvidence): Pattern[] {
       {
         name: 'planning_review_churn',
         severity: 'PLANNING_CONVERGENCE_DEGRADED',
-        response: 'HALT',
+        response: 'WARNING',
         summary: `The plan ${id} has been rejected ${rejections.length} times.`,
         key: `planning_review_churn:${id}`,
         tasks: [id],

@@ -94,7 +94,7 @@ describe('planning_review_churn', () => {
   it('needs four rejections of a plan that is still open', () => {
     const rounds = ['p', 'q', 'r', 's'].map((diff) => round(diff));
     const of = (entries, type = 'planning') => found({ tasks: [task('plan', entries, { type })] });
-    assert.deepEqual(of(rounds), ['planning_review_churn HALT']);
+    assert.deepEqual(of(rounds), ['planning_review_churn WARNING']);
     assert.deepEqual(of(rounds.slice(1)), []);
     assert.deepEqual(of(rounds, 'coding'), []);
     assert.deepEqual(of([...rounds, { event: 'concluded' }]), []);
@@ -160,12 +160,11 @@ describe('loops', () => {
   const of = (...histories) => found({ tasks: histories.map((one, n) => task(`t${n}`, one)) });
   const twice = [round('p'), round('p')];
 
-  it('warns of one task that repeats a diff, and halts for two or for six rounds', () => {
+  it('warns of each task that repeats a diff, and halts no other for it', () => {
     assert.deepEqual(of(twice), ['same_diff WARNING']);
-    assert.deepEqual(of(twice, twice), ['same_diff HALT', 'same_diff HALT']);
+    assert.deepEqual(of(twice, twice), ['same_diff WARNING', 'same_diff WARNING']);
     assert.deepEqual(of(twice, [...twice, { event: 'merged' }]), ['same_diff WARNING']);
-    assert.deepEqual(of(Array(5).fill(round('p', 'checks_failed'))), ['same_diff WARNING']);
-    assert.deepEqual(of(Array(6).fill(round('p', 'checks_failed'))), ['same_diff HALT']);
+    assert.deepEqual(of(Array(6).fill(round('p', 'checks_failed'))), ['same_diff WARNING']);
   });
 
   it('reads the history that the state machine writes', () => {
@@ -187,7 +186,7 @@ describe('loops', () => {
       [...diffs].map((diff, n) => round(diff, 'rejected', n % 2 ? 'Use tabs' : 'Use spaces'));
     assert.deepEqual(of(turns('pqr')), []);
     assert.deepEqual(of(turns('pqrs')), ['review_ping_pong WARNING']);
-    assert.deepEqual(of(turns('pqrstu')), ['review_ping_pong HALT']);
+    assert.deepEqual(of(turns('pqrstu')), ['review_ping_pong WARNING']);
   });
 
   it('lets be work that moves, unknown diffs, and what a person has seen', () => {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { familyOf } from '#src/adapters/toolchain/file-kinds.js';
 import { outlineOf } from '#src/domain/proof/outline.js';
 import { weakenings } from '#src/domain/proof/test-changes.js';
-import { languageOf } from '#src/domain/proof/tokens.js';
+import { languageOf } from '#src/domain/proof/syntax.js';
 import { append, swap } from '#support/gates.js';
 
 /** Each file is its path, and its text before and after. */
