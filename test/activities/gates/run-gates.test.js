@@ -76,12 +76,16 @@ describe('the gates together', () => {
     assert.match(result.report, /in your commits: lib\/node_modules\.\nLiza has undone/);
   });
 
-  it('end at a red check, and leave it to a person if it then passes on the same tree', async () => {
+  it('end at a check that stays red, with what it printed', async () => {
+    await checking('[ ! -e broken ] || { echo Broken; exit 1; }');
+    const red = await gates.submit({ broken: '' });
+    assert.deepEqual([red.gates, red.receipts.at(-1).outcome], [['checks'], 'failed']);
+    assert.match(red.report, /^Check "test"[^]*Broken/);
+  });
+
+  it('leave to a person, and not to the doer, a check that fails and then passes', async () => {
     const mark = home.path('failed-once');
     await checking(`[ ! -e racy ] || [ -e ${mark} ] || { touch ${mark}; echo Raced; exit 1; }`);
-    const red = await gates.submit({ racy: '' });
-    assert.deepEqual([red.gates, red.receipts.at(-1).outcome], [['checks'], 'failed']);
-    assert.match(red.report, /^Check "test"[^]*Raced/);
     const { outcome, concerns } = await gates.submit({ racy: '' });
     assert.deepEqual([outcome, concerns.map(({ kind }) => kind)], ['open', ['flaky']]);
   });
@@ -91,8 +95,7 @@ describe('the gates together', () => {
     const submission = await gates.change({ 'a.txt': 'B' });
     await submission.check(gates.base, { purpose: 'base' });
     await writeFile(home.path('outage'), '');
-    assert.equal((await gates.judge(submission)).outcome, 'shut');
-    await assert.rejects(gates.submit({ 'a.txt': 'B' }), /now fails there too/);
+    await assert.rejects(gates.judge(submission), /now fails there too/);
   });
 
   it('neither open nor shut when their step is stopped', async () => {

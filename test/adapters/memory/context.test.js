@@ -28,7 +28,7 @@ describe('the project context', () => {
     assert.match(setUp, /^`npm ci/);
     assert.deepEqual(rest, {
       Stack: 'TypeScript, react',
-      Checks: '`npm test`',
+      Checks: '`npm run lint`, `npm test`',
       'Other commands': 'package.json scripts lint',
       Layout: 'src/',
       Tests: 'beside the code, named *.test.tsx; vitest',

@@ -35,7 +35,7 @@ describe('taskIdFrom', () => {
   it('makes a short slug of whole words', () => {
     assert.equal(taskIdFrom('Add a --verbose flag'), 'add-a-verbose-flag');
     assert.equal(taskIdFrom("Don't drop the Größe of a café"), 'dont-drop-the-grosse-of');
-    assert.equal(taskIdFrom('parser '.repeat(20)), 'parser-parser-parser-parser-parser');
+    assert.equal(taskIdFrom('parser '.repeat(20)), 'parser-parser-parser');
   });
 
   it('tells texts in other scripts apart', () => {
