@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { stringify } from 'yaml';
+import { Schema, stringify } from 'yaml';
 import { agentOf } from '../../domain/board/agents.js';
 import { pipelineRows } from '../../domain/board/pipeline-rows.js';
 import { runRow, taskRow, usageRow } from '../../domain/board/row.js';
@@ -16,9 +16,14 @@ import { keepStubs, keptStubs, type Stub } from './stubs.js';
 
 export const EXPORT_FORMAT = 1;
 
+// Loading tap-parser turns off the library's shared tag for times, so this is a copy.
+const YAML_1_1 = new Schema({ schema: 'yaml-1.1' }).tags.map((tag) =>
+  tag.tag.endsWith(':timestamp') ? { ...tag, default: true } : tag,
+);
+
 // Times and hashes are quoted where a YAML 1.1 reader would take them for something else.
 export const toYaml = (value: unknown): string =>
-  stringify(value, { lineWidth: 0, aliasDuplicateObjects: false, compat: 'yaml-1.1' });
+  stringify(value, { lineWidth: 0, aliasDuplicateObjects: false, compat: YAML_1_1 });
 
 export const archivePath = (folder: string, hash: string): string =>
   join(folder, 'archive', 'objects', hash.slice(0, 2), `${hash}.json`);

@@ -37,16 +37,18 @@ async function eachMergedOnce({ ok, merges, lines, file, repo }, tasks) {
 
 async function nothingLost(world) {
   const held = async (kind, ...listing) => {
-    const merged = new Set((await world.repo.git(...listing, 'integration')).split('\n'));
+    const merged = new Set((await world.repo.git(...listing)).split('\n'));
     const noted = journalOf(world, kind);
     const lost = noted.filter(({ value }) => !merged.has(value));
     assert.deepEqual(lost, [], `all that agents ${kind} is merged`);
     return noted.length;
   };
   assert.deepEqual(journalOf(world, 'could-not-commit'), [], 'git works after a kill');
+  // The branch has one commit for a task, so an agent's own are in what was reviewed.
+  const reviewed = (await world.ok('get', 'tasks')).map((task) => task.review_commit);
   return {
-    files: await held('wrote', 'ls-tree', '-r', '--name-only'),
-    commits: await held('committed', 'rev-list'),
+    files: await held('wrote', 'ls-tree', '-r', '--name-only', 'integration'),
+    commits: await held('committed', 'rev-list', ...reviewed),
   };
 }
 

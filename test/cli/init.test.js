@@ -37,7 +37,7 @@ describe('liza init', () => {
       for (const [status, args, message] of [
         [2, ['--branch', 'a b'], /^integration_branch is "a b"/],
         [1, ['--default-cli', 'cluade'], /Did you mean "claude"/],
-        [1, ['--config', 'gone.yaml'], /no file gone\.yaml/],
+        [1, ['--config', 'gone.yaml'], /no file \S+\/repo\/gone\.yaml/],
         [1, ['--config', 'package.json'], /^package\.json:1/],
         [1, ['Goal', '--spec', 'vision.md'], /^vision\.md is not a committed file/],
         [1, ['Goal', '--spec', 'new idea.md'], /Commit it there: git add 'new idea\.md' && /],

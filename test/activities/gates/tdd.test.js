@@ -35,7 +35,10 @@ describe('the red-then-green gate', () => {
 
   it('tells the doer how to ask for a waiver, and puts the request to the reviewer', async () => {
     await start();
-    assert.match((await gates.submit(CODE)).report, /no test does[^]*--tdd-not-required/);
+    assert.match(
+      (await gates.submit(CODE)).report,
+      /no test does[^]*liza declare task tdd --reason/,
+    );
     const { items } = await gates.submit(CODE, { declared: [WAIVER] });
     assert.deepEqual(
       items.map(({ gate, reason }) => [gate, reason]),

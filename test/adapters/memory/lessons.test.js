@@ -16,6 +16,8 @@ const spelled = (number) => [...`${number}`].map((digit) => 'ghijklmnop'[digit])
 const mine = (text, fields) => ({ text, files: [], ...fields });
 const failure = (text, fields) => mine(text, { learned: 'blocked', task: 'old', ...fields });
 
+const MAP = '# The project\n\n- Stack: JavaScript\n- Layout: src/';
+
 describe('lessons', () => {
   let board, project, file;
   const texts = async () => (await readLessons(project)).map(({ text }) => text);
@@ -24,7 +26,7 @@ describe('lessons', () => {
     learnFromFailures(project, board.task('old', 'coding-pair', fields), entries);
   async function memory(fields, side = 'doer') {
     const parts = await memoryFor(board.stepOf(board.task('new', 'coding-pair', fields)), side);
-    return `${parts.standing}\n\n${parts.forTask}`.trim();
+    return `${parts.standing}\n\n${parts.forTask}`.replace(MAP, '').trim();
   }
 
   before(async () => {
@@ -39,7 +41,7 @@ describe('lessons', () => {
   });
   after(() => board.repo.remove());
 
-  it('come once from each fault of the work, and not from bad luck', async () => {
+  it('come once from each fault of the work, and not from bad luck or a gate', async () => {
     const commit = board.task('a', 'coding-pair').reviewCommit;
     const red = (ms) =>
       `Check "test" (npm test) exited with status 1.\n\n> mocha\n✔ adds\n1 failing\n1) rounds (${ms}ms)\nError: off by a cent\nat sum (/x/sum.js:1:2)`;
@@ -62,7 +64,6 @@ describe('lessons', () => {
     assert.deepEqual(await texts(), [
       'Round the total last',
       'Check "test" (npm test) exited with status 1. 1 failing 1) rounds (12ms) Error: off by a cent',
-      'scope, made.txt: It is out of scope.',
       'No API key',
     ]);
     const [{ files, task, about }] = await readLessons(project);
@@ -152,8 +153,6 @@ describe('lessons', () => {
     await ensureFolder(project, '.liza');
     assert.match(readFileSync(file, 'utf8'), /By hand/);
   });
-
-  
 
   it('hold no secret', async () => {
     const token = `ghp_${'aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0hJ3lMn'}`;
