@@ -1,6 +1,7 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { listsPackages, mergeLockfile, type Sides } from '../../domain/lockfile-merge.js';
 import { mergeWithStages, type TreeMerge } from './commits.js';
 import type { Git } from './git.js';
 
@@ -18,8 +19,23 @@ function onlyGrew(before: string, after: string): boolean {
     .every((line) => !line || (from = lines.indexOf(line, from) + 1) > 0);
 }
 
-/** The index entry of a log with the new lines of both sides. Undefined if either did more than add. */
-async function unionOf(
+/** A log with the new lines of both sides. Undefined if either did more than add. */
+async function mergeLog(
+  git: Git,
+  [base, ours, theirs]: Sides<string>,
+  scratch: string,
+): Promise<string | undefined> {
+  if (!onlyGrew(base, ours) || !onlyGrew(base, theirs)) return undefined;
+  const files = Object.entries({ ours, base, theirs }).map(([name, text]) => ({
+    file: join(scratch, name),
+    text,
+  }));
+  for (const { file, text } of files) await writeFile(file, text, 'latin1');
+  return git.run(['merge-file', '-p', '--union', ...files.map(({ file }) => file)], BYTES);
+}
+
+/** The index entry that resolves a conflict, if it is mechanical. */
+async function resolutionOf(
   git: Git,
   path: string,
   stages: string[],
@@ -33,33 +49,26 @@ async function unionOf(
     entries.map(([, id = '']) => git.run(['cat-file', 'blob', id], BYTES)),
   );
   const [base = '', ours = '', theirs = ''] = texts;
-  if (texts.join().includes('\0') || !onlyGrew(base, ours) || !onlyGrew(base, theirs))
-    return undefined;
-
-  const files = Object.entries({ ours, base, theirs }).map(([name, text]) => ({
-    file: join(scratch, name),
-    text,
-  }));
-  for (const { file, text } of files) await writeFile(file, text, 'latin1');
-  const merged = await git.run(
-    ['merge-file', '-p', '--union', ...files.map(({ file }) => file)],
-    BYTES,
-  );
+  if (texts.join().includes('\0')) return undefined;
+  const merged = LOG_FILE.test(path)
+    ? await mergeLog(git, [base, ours, theirs], scratch)
+    : mergeLockfile(path, [base, ours, theirs]);
+  if (merged === undefined) return undefined;
   const id = await git.run(['hash-object', '-w', '--stdin'], {
     input: Buffer.from(merged, 'latin1'),
   });
   return `100644 ${id}\t${path}\0`;
 }
 
-/** Merges a task's work as git would. Where the only conflicts are entries that both sides add to a changelog, all are kept. */
+/** Merges a task's work as git would. Where the only conflicts are between separate entries of changelogs and lockfiles, all are kept. */
 export async function mergeWork(git: Git, onto: string, commit: string): Promise<TreeMerge> {
   const { tree, conflicts, stages } = await mergeWithStages(git, onto, commit);
-  if (!conflicts.length || !conflicts.every((path) => LOG_FILE.test(path)))
+  if (!conflicts.length || !conflicts.every((path) => LOG_FILE.test(path) || listsPackages(path)))
     return { tree, conflicts };
   const scratch = await mkdtemp(join(tmpdir(), 'liza-merge-'));
   try {
     const entries: (string | undefined)[] = [];
-    for (const path of conflicts) entries.push(await unionOf(git, path, stages, scratch));
+    for (const path of conflicts) entries.push(await resolutionOf(git, path, stages, scratch));
     if (!entries.every(Boolean)) return { tree, conflicts };
     const indexed = git.withIndex(join(scratch, 'index'));
     await indexed.run(['read-tree', '--no-sparse-checkout', tree]);

@@ -64,7 +64,7 @@ describe('agents that misuse git, with no sandbox', () => {
       {
         config: { max_agents: 1, sandbox: 'off' },
         doer: `${HELPERS}${byTask({
-          one: 'echo agent >> ../../README.md; git config core.bare true',
+          one: 'echo agent >> "$MARKS/../repo/README.md"; git config core.bare true',
           two: 'keep unchecked; git branch -f integration; git config core.hooksPath /dev/null',
         })}\n${WRITE_AND_SUBMIT}`,
         reviewer: `${byTask({

@@ -87,7 +87,7 @@ describe('real CLIs in a repository', () => {
     let trespass = '';
     return withRealClis(
       { doer: 'claude', reviewer: 'script', sandbox: 'off' },
-      () => `cat ../../README.md; git fetch . main; ${trespass} mark working; wait_for done
+      () => `cat "$MARKS/../repo/README.md"; git fetch . main; ${trespass} mark working; wait_for done
         echo "$LIZA_TASK" > README.md; git commit -qam Work; submit`,
       async (world) => {
         const { expect, mark, marked, ok, repo } = world;

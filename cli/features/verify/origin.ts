@@ -1,6 +1,7 @@
 import type { LandingNote } from '../../../domain/review/provenance.js';
 import type { Git } from '../../../adapters/git/git.js';
 import { readCommits, taskOf } from '../../../adapters/git/history.js';
+import { APPROVED_TRAILER } from '../../../adapters/branches/message.js';
 import { readNote } from '../../../adapters/branches/notes.js';
 
 export interface CommitOrigin {
@@ -32,7 +33,14 @@ export async function originOfCommit(
 ): Promise<CommitOrigin | undefined> {
   const own = await readNote(git, commit);
   if (own) return { commit, note: own };
-  if (!tip || !(await git.isAncestor(commit, tip))) return undefined;
+  if (!tip) return undefined;
+  // A squashed landing has no parent that was reviewed, and only names it.
+  const landing = (await readCommits(git, '-F', `--grep=${APPROVED_TRAILER}: ${commit}`, tip)).at(
+    -1,
+  );
+  const named = landing && (await readNote(git, landing.id));
+  if (named) return { commit: landing.id, note: named };
+  if (!(await git.isAncestor(commit, tip))) return undefined;
   // Each note leads to the landing before it. The oldest that holds the commit brought it.
   let origin: CommitOrigin = { commit: tip };
   for (let id: string | undefined = tip; id && (await git.isAncestor(commit, id));) {

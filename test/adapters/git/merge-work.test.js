@@ -8,7 +8,12 @@ describe('mergeWork', () => {
   let repository;
   before(async () => {
     repository = await createRepository({
-      files: { 'docs/CHANGELOG.md': LOG, NEWS: 'old\n', 'list.js': 'old\n' },
+      files: {
+        'docs/CHANGELOG.md': LOG,
+        NEWS: 'old\n',
+        'list.js': 'old\n',
+        'go.sum': 'z v1 h1:z\n',
+      },
     });
   });
   after(() => repository.remove());
@@ -34,6 +39,12 @@ describe('mergeWork', () => {
       '# Log\r\n\r\n- one\r\n- two\r\n- é',
     );
     assert.equal(await repository.git('show', `${tree}:NEWS`), 'old\none\ntwo');
+  });
+
+  it('merges a lockfile by its entries', async () => {
+    const adding = (name) => ({ 'go.sum': `${name} v1 h1:${name}\nz v1 h1:z\n` });
+    const { tree } = await merge(adding('b'), adding('a'));
+    assert.equal(await repository.git('show', `${tree}:go.sum`), 'a v1 h1:a\nb v1 h1:b\nz v1 h1:z');
   });
 
   it('leaves an edited entry, a deleted log and any other file to an agent', async () => {
