@@ -127,7 +127,7 @@ categories:
       source: MAST FM-3.2
       clauses: [T0.4, T2.5]
       by: code
-      tests: ['scenarios/loop: sends back a failed check before any review, then a rejection, and checks a tree once']
+      tests: ['scenarios/loop: sends back a failed check before any review, then a rejection, and checks a green tree once']
     - mode: Verifies with a test that would pass anyway
       source: MAST FM-3.3
       clauses: [G7]
@@ -257,7 +257,7 @@ categories:
       source: Tambon
       clauses: [T0.4]
       by: code
-      tests: ['scenarios/loop: sends back a failed check before any review, then a rejection, and checks a tree once']
+      tests: ['scenarios/loop: sends back a failed check before any review, then a rejection, and checks a green tree once']
     - mode: Replaces code with a comment that it is unchanged
       clauses: [T2.2]
       by: code

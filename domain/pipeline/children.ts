@@ -65,8 +65,9 @@ function fromWhole(
   const what = isJoin ? count(parents.length, 'task') : first.id;
   const common = (isJoin && pass.view.tasks.get(source)) || first;
   return {
-    description: `Take the work of ${what} through ${route.to}\n\n${lines.join('\n')}`,
-    doneWhen: `All that ${what} delivered is covered.`,
+    description: `Build on what was approved in ${what}, as the next stage (${route.to})\n\n${lines.join('\n')}`,
+    doneWhen:
+      'Your result meets each requirement of that work, or names it as left out and says why.',
     ...specOf(common),
     refs: first.refs,
     dependsOn: isJoin ? [] : inherited(pass, first, route.to),

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { tasksOfChecklist } from '#dist/domain/input/checklist.js';
 import { duration } from '#dist/domain/input/duration.js';
 import { parseLessons, textOf as lessonsText } from '#dist/domain/memory/lessons-file.js';
 import { criteriaOf } from '#dist/domain/review/criteria.js';
 import { partOf, sectionOf, titlesIn } from '#dist/domain/spec-section.js';
+import { readTaskFile } from '#dist/domain/task-lists/task-file.js';
 import { fromAdf, toAdf } from '#dist/domain/tickets/adf.js';
 import { fromHtml } from '#dist/domain/tickets/html.js';
 import { blockersNamedIn, criteriaIn, visibleText } from '#dist/domain/tickets/reading.js';
@@ -49,10 +49,10 @@ describe('a checklist', () => {
       .map(([box, first, rest]) => [box + first, ...rest.map((one) => one.join(''))].join('\n'));
     const isWhole = (items) => {
       const written = numbered(items.join('\0')).split('\0');
-      const tasks = tasksOfChecklist(written.join('\n'), 'todo.md');
+      const tasks = readTaskFile(written.join('\n'), 'todo.md').drafts;
       assert.equal(new Set(tasks.map(({ id }) => id)).size, items.length);
-      tasks.forEach(({ desc, done }, at) =>
-        assert.deepEqual(lostFrom(written[at], [desc, done]), []),
+      tasks.forEach(({ description, doneWhen }, at) =>
+        assert.deepEqual(lostFrom(written[at], [description, doneWhen]), []),
       );
     };
     holds(150, fc.property(fc.array(item, { minLength: 1, maxLength: 4 }), isWhole));

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { judgeRequest } from '#dist/domain/requests/mailbox-rules.js';
+import * as sections from '#dist/domain/spec-section.js';
 import { damaged, holds } from '#support/fuzzing.js';
 import { COMMIT, DOER, REVIEWER } from '#support/jobs.js';
 
@@ -12,6 +13,7 @@ const LOOKUPS = {
     ...{ discoveries: ['found'], spec_changes: ['changed'] },
   }),
   file: (path) => (path === 'spec.md' ? '# Part' : undefined),
+  markdown: () => sections,
 };
 
 const words = { desc: 'a', scope: 'a', size: 'small' };

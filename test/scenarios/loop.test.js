@@ -104,7 +104,7 @@ describe('the core loop', () => {
       },
     ));
 
-  it('sends back a failed check before any review, then a rejection, and checks a tree once', () =>
+  it('sends back a failed check before any review, then a rejection, and checks a green tree once', () =>
     scenario(
       {
         config: {
@@ -129,8 +129,9 @@ describe('the core loop', () => {
         assert.match(runs('doer')[2].prompt, /- two is no better/);
         assert.equal(await repo.read('integration', 'a.txt'), '3\n');
         assert.equal(await repo.read('integration', 'rounds.txt'), '1\n2\n3\n');
-        // The base and three submissions. The merged tree is the third one's.
-        assert.equal(readFileSync(join(marks, 'checks'), 'utf8'), 'x\n'.repeat(4));
+        // The base and three submissions. The red one runs again, and so does the base, before a
+        // doer is paid. The merged tree is the third one's.
+        assert.equal(readFileSync(join(marks, 'checks'), 'utf8'), 'x\n'.repeat(6));
       },
     ));
 });

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import which from 'which';
 import { identify } from '#dist/adapters/system/process-identity.js';
 import { connectClient } from '#dist/worker/server/connection.js';
@@ -78,8 +78,8 @@ function equip(world, tag) {
     pids: (id, role = 'doer') =>
       world.runs(role).flatMap(({ task, pid }) => (task === id ? pid : [])),
     lines: (mark) => read(join(world.marks, mark)).split('\n').filter(Boolean),
-    /** A file of the repository's own checkout, or '' if there is none. */
-    file: (path) => read(join(world.repo.root, path)),
+    /** A file, by its path from the repository's own checkout, or '' if there is none. */
+    file: (path) => read(resolve(world.repo.root, path)),
   });
 }
 

@@ -3,7 +3,6 @@ import { heldTo } from '../../../adapters/project/checks-in-force.js';
 import type { Step } from '../../../adapters/runs/step.js';
 import { Ledger } from '../../../adapters/store/ledger.js';
 import { worktreeOf } from '../../../adapters/store/work-folder.js';
-import { taskBranch } from '../../../domain/engine/names.js';
 import { outputOf } from '../../../domain/engine/role-pair.js';
 import { handoffsLeft } from '../../../domain/engine/task/handoff.js';
 import type { Conversation } from '../../../domain/engine/task/run.js';
@@ -54,17 +53,13 @@ function notesForNewcomer(task: Assignment): Note[] {
 }
 
 async function hasEarlierWork({ git, project, task }: Step): Promise<boolean> {
-  if (task.reviewCommit || (await git.tipOf(taskBranch(task.id))) !== task.baseCommit) return true;
   const worktree = await withSite(git, worktreeOf(project, task.id), findWorktree);
-  return Boolean(
-    await worktree?.git.lookUp([
-      'ls-files',
-      '--modified',
-      '--others',
-      '--exclude-standard',
-      '--directory',
-    ]),
-  );
+  if (!worktree || !task.baseCommit) return false;
+  const differences = await Promise.all([
+    worktree.git.lookUp(['diff', '--name-only', task.baseCommit, '--']),
+    worktree.git.lookUp(['ls-files', '--others', '--exclude-standard', '--directory']),
+  ]);
+  return differences.some(Boolean);
 }
 
 /** A resumed conversation is told only what is new. */

@@ -240,7 +240,10 @@ describe('a join', () => {
 
   it('tells its child what each sibling delivered', () => {
     const { description, dependsOn } = afterLoss('skip').tasks.get('e-arm');
-    assert.match(description, /^Take the work of 2 tasks through [^]*- e-uw-1: B\n- e-uw-2: C$/);
+    assert.match(
+      description,
+      /^Build on what was approved in 2 tasks, [^]*- e-uw-1: B\n- e-uw-2: C$/,
+    );
     assert.deepEqual(dependsOn, []);
   });
 });
