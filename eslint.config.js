@@ -3,6 +3,8 @@ import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
+const DOES_IO = '^(node:(?!(path|util)$)|execa|simple-git)';
+
 export default defineConfig(
   { ignores: ['dist', '.cache', '**/node_modules', 'test/**/fixtures'] },
   js.configs.recommended,
@@ -29,7 +31,7 @@ export default defineConfig(
     rules: {
       'no-restricted-imports': [
         'error',
-        { patterns: [{ regex: '^(node:|execa|simple-git)', message: 'This layer does no I/O.' }] },
+        { patterns: [{ regex: DOES_IO, message: 'This layer does no I/O.' }] },
       ],
     },
   },

@@ -86,8 +86,9 @@ const COMPOSER_SCRIPTS: Partial<Record<CheckKind, string[]>> = {
 
 const php: Finder = async (tree, folder) => {
   const { scripts = {} } =
-    decodeJson<{ scripts?: Record<string, unknown> }>(await tree.read(folder, 'composer.json')) ??
-    {};
+    decodeJson<{ scripts?: Record<string, string | string[]> }>(
+      await tree.read(folder, 'composer.json'),
+    ) ?? {};
   const checks: Package['checks'] = has(tree, folder, /^phpunit(\.dist)?\.xml(\.dist)?$/)
     ? { test: { run: 'vendor/bin/phpunit' } }
     : {};

@@ -1,3 +1,4 @@
+// eslint-disable-next-line no-restricted-imports -- It only puts off loading the parser.
 import { createRequire } from 'node:module';
 import type * as AstGrep from '@ast-grep/napi';
 

@@ -82,7 +82,7 @@ describe('a project that 0.3.0 began', () => {
       assert.equal((await ok('status')).sprint.status, 'CHECKPOINT');
       await mark('go');
       await ok('resume');
-      
+
       assert.equal((await ok('run')).goal.status, 'COMPLETED');
 
       await assertUnharmed(world, 'works');

@@ -50,7 +50,7 @@ export async function pipelineWorkflow(input: PipelineInput): Promise<never> {
       'mayFail',
     );
     control = survey.control ?? control;
-return [new Decision(control as PipelineControl, survey.facts), survey];
+    return [new Decision(control as PipelineControl, survey.facts), survey];
   }
 
   // Not a local activity: the decision must be in the history before it makes any task.

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import * as crashes from '#support/crashes.js';
 import { eventually, worktreeIn } from '#support/scenario.js';
 

@@ -6,7 +6,6 @@ import {
   CLAIM,
   doer,
   newTask,
-  NOW,
   OPEN_GATES,
   PAIR,
   reviewer,
