@@ -23,7 +23,7 @@ export function readMarkdown(source: string): {
   headings: Heading[];
   endsInCode: boolean;
 } {
-  const texts = source.split(/\r\n?|\n/);
+  const texts = source.replace(/^\uFEFF/, '').split(/\r\n?|\n/);
   const lines = texts.map((text) => ({ text, shown: text, isCode: false }));
   // In YAML at the top, "#" and "---" make no heading.
   const [frontMatter = ''] = /^---[ \t]*\n[\w-]+:[^]*?\n---[ \t]*$/my.exec(texts.join('\n')) ?? [];
