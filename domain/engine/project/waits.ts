@@ -140,6 +140,9 @@ export function standingOf(
     return waiting('the runs under way have reserved the rest of the budget', 'liza budget');
   }
   if (step === 'merge' || open?.slot) return working;
-  const reason = `it needs one of the ${record.limits.maxAgents + slotsAway(record)} agent slots`;
+  const slots = record.limits.maxAgents + slotsAway(record);
+  const isRoom = slots > 1 && record.tasks.filter(({ slot }) => slot !== undefined).length < slots;
+  if (isRoom) return waiting('it is about to start', 'liza logs -f');
+  const reason = `it needs one of the ${slots} agent slots`;
   return waiting(reason, 'raise max_agents in .liza/config.yaml, then liza resume');
 }

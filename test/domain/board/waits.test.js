@@ -108,7 +108,9 @@ const STANDINGS = {
     },
     'it needs one of the 2 agent slots | raise max_agents in .liza/config.yaml, then liza resume': {
       given: null,
+      others: [working('a', 'doer'), working('b', 'doer')],
     },
+    'it is about to start | liza logs -f': { given: null },
   },
 };
 
