@@ -3,7 +3,7 @@ import { bulleted, type ListEntry, namesIn } from './entry.js';
 
 const DEPENDS =
   /^\s*(?:[-*+]\s+)?[_*]*(?:depends(?:[ _-]on)?|dependencies|blocked by)[_*]*:[_*]*(.*)$/i;
-const DEPENDS_IN_TITLE = /\s*\((?:depends(?: on|:)|blocked by):?\s([^)]*)\)/i;
+const DEPENDS_IN_TITLE = /\s*\((?:depends(?: on|:)|blocked by):?\s((?:[^()]|\([^()]*\))*)\)/i;
 const STRUCK_OUT = /^((T\d+|[\d.]+)\s+)?~~.+~~/;
 /** Spec Kit's T001, and the 1.2 of OpenSpec and Kiro. */
 const NUMBER = /^\**(T\d{2,4}[a-z]?|\d+(?:\.\d+)+|\d+(?=\.\s))[.:]?\**\s+/;

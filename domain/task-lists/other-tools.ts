@@ -145,6 +145,10 @@ export function otherToolsEntries(
 ): { entries: ListEntry[]; unread: string[] } | undefined {
   if (/\.jsonl$/i.test(file)) return { entries: beadsIn(text, file), unread: [] };
   const value = /^\s*\{/.test(text) ? decodeJson<object>(text) : undefined;
+  if (!value && /\.json$/i.test(file) && /^\s*\{/.test(text))
+    throw validationError(
+      `${file} is not valid JSON. Look for a comment, a trailing comma or a value with no quotes.`,
+    );
   if (hasKey(value, 'userStories'))
     return { entries: ralphEntries(read(Stories, value, file)), unread: [] };
   const tags = Object.entries(hasKey(value, 'tasks') ? { master: value } : (value ?? {})).filter(

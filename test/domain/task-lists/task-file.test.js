@@ -252,3 +252,19 @@ describe('a numbered list', () =>
       ).drafts.map(({ description }) => description),
       ['Add median\n 1. Sort first', 'Fix: the parser'],
     )));
+
+describe('a dependency in a title', () =>
+  it('may name a task whose title has brackets', () =>
+    assert.deepEqual(
+      orderOf(
+        readTaskFile(
+          lines('- [ ] Add mean()', '- [ ] Add variance() (depends on: Add mean())'),
+          'TODO.md',
+        ),
+      ),
+      ['add-mean', 'add-variance < add-mean'],
+    )));
+
+describe("another tool's file", () =>
+  it('is called broken JSON where it is that', () =>
+    assert.match(refusal('{"tasks": [{"id": 1},]}', 'tasks.json'), /is not valid JSON/)));
