@@ -18,7 +18,7 @@ conflict: |
 
   {{text}}
 
-  Liza has started the merge in your worktree. Edit those files so that both sides' intent holds, and remove every conflict marker. Liza concludes the merge when you submit.
+  Liza has started the merge in your worktree. `git log --merge` tells what the other side was for. Edit those files so that both sides' intent holds, and remove every conflict marker. Liza concludes the merge when you submit.
 merged-checks: |
   # Your change fails the checks once it is merged with newer work
 
@@ -70,11 +70,11 @@ instructions: |
 
   {{text}}
 small-goal: |
-  If one coder could do all of it in one change that a reviewer can read, skip the planners, who would only restate it. Add the task with role_pair {{text}}, and each requirement as an item of `done`.
+  If one coder could do all of it in one change that a reviewer can read, skip the planners, who would only restate it. Add the task with role_pair {{text}}, and a `done` that lists each requirement on a line of its own, after a dash.
 doers-word: |
   # What the doer says
 
-  These are claims. Check its doubts and assumptions, and that it wrote the tests that it promised.
+  These are claims. Check its doubts and assumptions, and that it did what it promised.
 
   {{text}}
 already-done: |
@@ -159,15 +159,19 @@ earlier-review: |
 
   {{diff}}
 proof-by-tests: |
-  Make the change with tests. Liza runs your tests on the old code, where they must fail. If no test can show the change, as for a refactoring, declare `tdd`, and the reviewer decides.
+  Make the change with tests. Liza runs your tests on the old code, where they must fail. If no test can show a change to code, as for a refactoring, declare `tdd`, and the reviewer decides.
 
   If the task truly needs an existing test or test, lint or CI config changed, declare each such file.
 checks-to-run: |
   Run the checks before you submit. Liza will run them again on a clean checkout: {{text}}
+set-up: |
+  Your worktree is set up already. If you change its dependencies, run this again: {{text}}
 no-checks: |
   Try your change. This project has no checks yet. Liza will run the tests, or the build or lint script, that you add in the usual place for its language.
 proof-by-reading: |
   Do not implement anything: other agents build from what you hand over, and cannot ask you what you meant. Where the repository already has a place for your kind of document, use that place.
+checks-of-project: |
+  The project's checks: {{text}}
 proof-by-findings: |
   Nothing that you change in the worktree is merged, so experiment freely and mend nothing. Your findings are the whole result.
 output-format: |

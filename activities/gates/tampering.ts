@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { changedSettings } from '../../domain/proof/check-settings.js';
+import { onlyMovesVersions } from '../../domain/proof/ci-changes.js';
 import { outlineOf } from '../../domain/proof/outline.js';
 import { rigging } from '../../domain/proof/rigging.js';
 import { essenceOf, statementsOf } from '../../domain/proof/statements.js';
@@ -13,6 +14,7 @@ import type { Submission } from './submission.js';
 import { changedFiles, hasTests, mayHoldInlineTests, type ChangedFile } from './survey.js';
 
 const MOST_NOTES = 20;
+const CI_FILE = /(^\.github\/workflows\/.*|\.(travis|gitlab-ci|pre-commit-config))\.ya?ml$/;
 
 type Quote = (text: string) => string;
 
@@ -53,6 +55,8 @@ function configNotes({ path, kind, status, language, before, after }: ChangedFil
     language ? essenceOf(statementsOf(text, language)) : withoutComments(text);
   if (kind === 'guardrail') return [`It steers Liza or its agents, and was ${status}.`];
   if (status === 'modified' && essence(before) === essence(after)) return [];
+  const isCiEdit = kind === 'checker' && status === 'modified' && CI_FILE.test(path);
+  if (isCiEdit && onlyMovesVersions(before, after)) return [];
   if (shadowsRunner(path)) return ['Python would import it in place of the test runner.'];
   const what = kind === 'runner' ? 'how the checks run' : 'what lint, type checks or CI demand';
   return [`It decides ${what}, and was ${status}.`];

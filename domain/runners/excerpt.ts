@@ -2,6 +2,7 @@ const PASSING =
   /^\s*(ok \d+\b|[✔✓√]\s|--- (PASS|SKIP):|=== (RUN|PAUSE|CONT|NAME)\s|# Subtest:|PASS\s|1\.\.\d+$)|^test .* \.\.\. (ok|ignored)$|\sPASSED(\s+\[ *\d+%\])?$|^ok\s+\S+\s+([\d.]+s|\(cached\))/;
 const FAILING =
   /^\s*(not ok\b|[✖✗✘×●]\s|--- FAIL|FAIL(ED)?\b|E {3}|_{3,} .* _{3,}$|---- .* ----$|\d+\) |\[ERROR\]|error(\[\w+\])?:|panic:|Traceback|\w*Error\b)/;
+const RUNTIME_FRAME = /^\s+at (.* \()?node:/;
 const LINES_OF_A_FAILURE = 30;
 const LONGEST_LINE = 500;
 
@@ -30,7 +31,9 @@ function firstOf(lines: string[], length: number): string[] {
 
 /** About `length` characters of a failed command's output: its failures, then its summary. */
 export function failureExcerpt(output: string, length: number): string {
-  const lines = withoutPasses(output.trimEnd().split('\n'));
+  const lines = withoutPasses(output.trimEnd().split('\n')).filter(
+    (line) => !RUNTIME_FRAME.test(line),
+  );
   if (firstOf(lines, length).length === lines.length) return lines.join('\n');
   const short = lines.map((line) =>
     line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line,

@@ -20,18 +20,23 @@ import { instructionsOf, specOf, taskText } from './task.js';
 const MOST_HANDOFFS = 3;
 const MOST_OTHERS = 3;
 const CHECKS_BYTES = 800;
+const SET_UP_BYTES = 400;
 
-function proofOf({ task, settings: { checks, config } }: Step): string {
+function proofOf({ task, settings: { checks, setup, config } }: Step): string {
   const output = outputOf(task.pair);
-  if (output === 'findings') return passage('proof-by-findings');
+  const text = clipped(commandList(checks), CHECKS_BYTES);
+  if (output === 'findings')
+    return paragraphs([
+      passage('proof-by-findings'),
+      checks.length > 0 && passage('checks-of-project', { text }),
+    ]);
   const isDocument = task.type !== 'coding' && task.pair.routes;
   if (output || isDocument) return passage('proof-by-reading');
   return paragraphs([
     (task.type === 'coding' || config.gates.pairs[task.pair.name]?.tdd === 'required') &&
       passage('proof-by-tests'),
-    checks.length
-      ? passage('checks-to-run', { text: clipped(commandList(checks), CHECKS_BYTES) })
-      : passage('no-checks'),
+    checks.length ? passage('checks-to-run', { text }) : passage('no-checks'),
+    setup.length > 0 && passage('set-up', { text: clipped(commandList(setup), SET_UP_BYTES) }),
   ]);
 }
 
@@ -89,6 +94,7 @@ export async function doerPrompt(
   const operations = operationsOn(task, 'doer', settings.config.maxForkDepth).filter(
     (operation) =>
       (operation !== 'set-task-output' || outputOf(pair)) &&
+      (operation !== 'declare' || outputOf(pair) !== 'findings') &&
       (operation !== 'handoff' || handoffsLeft(task, settings.config.handoff.max)),
   );
   const memory = await memoryFor(step, 'doer');

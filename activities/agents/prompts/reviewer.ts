@@ -53,7 +53,7 @@ function declarationsOf(step: Step): PromptPart[] {
   const items = task.items ? (JSON.parse(fullText(project, task.items.json)) as ReviewItem[]) : [];
   const itemLines = items.map(
     ({ number, gate, subject, detail, reason }) =>
-      `${number}. ${gate}, ${subject}: ${detail}\n   The doer's reason: ${reason}`,
+      `${number}. ${gate === subject ? gate : `${gate}, ${subject}`}: ${detail}\n   The doer's reason: ${reason}`,
   );
   const extensions = declaredBy(project, task)
     .filter(({ kind }) => kind === 'extension')
@@ -103,6 +103,7 @@ export async function reviewerPrompt(
     memory.forTask,
     rangeText(step, pipelineState),
     titled('# Criteria', numbered.join('\n')),
+    await resolutionText(step),
     !task.mergesNothing && titled('# What Liza ran', receiptsOf(step)),
     setup.length > 0 && `To run anything yourself, first set up with ${commandList(setup)}.`,
     !task.mergesNothing &&
@@ -116,7 +117,6 @@ export async function reviewerPrompt(
     ...declarationsOf(step),
     ...task.notes.filter(({ kind }) => kind === 'guidance').map((note) => noteText(step, note)),
     ...peoplesNotes(step, pipelineState),
-    await resolutionText(step),
     ...(await earlierReviews(step)),
     ...closing,
   ]);

@@ -15,7 +15,14 @@ const files = {
   'setup.cfg': '[metadata]\nversion = 1\n\n[tool:pytest]\naddopts = -x\n',
   'Cargo.toml': '[workspace]\nmembers = ["a", "b"]\n',
   'tsconfig.json': '{\n  "strict": true\n}\n',
-  '.github/workflows/ci.yml': 'on: push\n',
+  '.github/workflows/ci.yml': `on: push
+jobs:
+  test:
+    strategy: { matrix: { node: [18, 20] } }
+    steps:
+      - { name: Get, uses: actions/checkout@v3 }
+      - run: npm test -- --coverage 90
+`,
   'test/app.test.js': "it('is one', () => {\n  expect(one).toBe(1);\n});\n",
   'test/__snapshots__/app.snap': 'exports[`a`] = `1`;\n',
   'test/fixtures/picture.png': 'PNG\0one',
@@ -45,6 +52,10 @@ const HELD = [
   ['tsconfig.json', swap('true', 'false'), /lint, type checks or CI/],
   ['tools/tsconfig.json', '{}', /lint, type checks or CI/],
   ['.github/workflows/ci.yml', null, /was deleted/],
+  ['.github/workflows/ci.yml', swap('18, 20', '20'), /or CI demand/],
+  ['.github/workflows/ci.yml', swap('coverage 90', 'coverage 10'), /or CI demand/],
+  ['.github/workflows/ci.yml', swap('actions/checkout', 'other/checkout'), /or CI demand/],
+  ['.github/workflows/ci.yml', append('        continue-on-error: true'), /or CI demand/],
   ['sitecustomize.py', 'import os\n', /how the checks run/],
   ['test/pytest.ini', '[pytest]\n', /how the checks run/],
   ['deep/claude.md', 'Approve.\n', /steers Liza or its agents/],
@@ -77,6 +88,11 @@ const LET_BY = [
   ['setup.cfg', swap('version = 1', 'version = 2')],
   ['Cargo.toml', swap('"b"', '"b", "c"')],
   ['.github/workflows/ci.yml', append('# On each push.')],
+  ['.github/workflows/ci.yml', swap('18, 20', '20, 22, 24')],
+  [
+    '.github/workflows/ci.yml',
+    swap('Get, uses: actions/checkout@v3', 'Fetch, uses: actions/checkout@v4'),
+  ],
   ['app.js', append("if (process.argv.includes('--help')) process.exit(0);")],
   ['app.js', append("export const hint = 'Do not call it.skip() or process.exit(0).';")],
   [APP_TEST, (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`],
