@@ -28,7 +28,7 @@ function proofOf({ task, settings: { checks, setup, config } }: Step): string {
   if (output === 'findings')
     return paragraphs([
       passage('proof-by-findings'),
-      checks.length > 0 && passage('checks-of-project', { text }),
+      checks.length > 0 && passage('checks-of-project', { text: clipped(text, CHECKS_BYTES / 2) }),
     ]);
   const isDocument = task.type !== 'coding' && task.pair.routes;
   if (output || isDocument) return passage('proof-by-reading');

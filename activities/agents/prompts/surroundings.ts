@@ -22,7 +22,7 @@ import { committedText } from './task.js';
 const GOAL_BYTES = 400;
 const LINE_BYTES = 220;
 const PARENTS_BYTES = 700;
-const SIBLINGS_BYTES = 1000;
+const SIBLINGS_BYTES = 900;
 const MOST_NOTES = 10;
 const CONSTRAINTS_BYTES = 1500;
 const CONSTRAINTS =

@@ -27,6 +27,12 @@ describe('Python detection', () => {
   for (const [shape, files, setup, checks] of [
     ['uv', { ...project(EXTRAS), 'uv.lock': '' }, [uv(' --extra test')], [PYTEST]],
     [
+      'extras under a dotted key',
+      { ...project('optional-dependencies.tests = ["pytest"]'), 'uv.lock': '' },
+      [uv(' --extra tests')],
+      [PYTEST],
+    ],
+    [
       'a uv workspace',
       { ...project('[tool.uv.workspace]'), 'uv.lock': '', ...under('libs/b', project()) },
       [uv(' --all-packages')],
