@@ -99,8 +99,20 @@ export const writtenPlaces = (env: Environment): [name: string, path: string][] 
       : [],
   );
 
-/** pnpm cannot link across mounts, and left to itself would then put its store in the checkout. */
+/** For tools that would not look where the job's caches are. */
 export function cacheVariables(env: Environment, cwd: string): Record<string, string> {
-  if (!existsSync(join(cwd, 'pnpm-lock.yaml'))) return {};
-  return { npm_config_store_dir: pnpmStore(env), pnpm_config_store_dir: pnpmStore(env) };
+  const has = (...names: string[]): boolean => names.some((name) => existsSync(join(cwd, name)));
+  const store = pnpmStore(env);
+  return {
+    // pnpm cannot link across mounts, and left to itself would then put its store in the checkout.
+    ...(has('pnpm-lock.yaml') && { npm_config_store_dir: store, pnpm_config_store_dir: store }),
+    // Java takes its home from the account and not from HOME. Maven splits its options at spaces.
+    ...(has('pom.xml') &&
+      !/\s/.test(homeIn(env)) && {
+        MAVEN_OPTS: `-Duser.home=${homeIn(env)} ${env.MAVEN_OPTS ?? ''}`.trim(),
+      }),
+    ...(has('build.gradle', 'build.gradle.kts') && {
+      GRADLE_USER_HOME: env.GRADLE_USER_HOME || inHome(env, '.gradle'),
+    }),
+  };
 }
