@@ -60,15 +60,17 @@ export async function runBesideKnown(
     };
 
   const redactor = await redactorFor(target.site.project.root);
-  const shown = fresh
-    .slice(0, MOST_SHOWN)
-    .map(({ name, message }) =>
-      `${name}\n${redactor.redact(plainOutput(message)).slice(0, MESSAGE_CHARACTERS)}`.trim(),
-    );
+  const isComplaint = isBesideTests(target);
+  // Of complaints that differ only in their numbers, any may be the new one.
+  const alike = results.failed.filter(({ name }) => fresh.some((one) => one.name === name));
+  const shown = (isComplaint ? alike : fresh).slice(0, MOST_SHOWN).map(({ name, message }) => {
+    const text = redactor.redact(plainOutput(message)).slice(0, MESSAGE_CHARACTERS);
+    return (isComplaint ? text : `${name}\n${text}`).trim();
+  });
   const { name, run } = target.check;
   const heading = `Check "${name}" (${run}) has ${count(fresh.length, 'new failure')}. Leave those that the base has too.`;
   const report = redactor.redact(
-    [heading, ...shown, ...(isBesideTests(target) ? [result.output] : [])].join('\n\n'),
+    [heading, ...shown, ...(isComplaint ? [result.output] : [])].join('\n\n'),
   );
   return {
     result: { ...result, outcome: 'failed', report, output: report },

@@ -106,14 +106,12 @@ export async function runNamingFailures(
     const result = await runCheck(site, check, checkout);
     if (result.outcome !== 'failed') return { result, results: { failed: [], passed: 1 } };
     if (result.exitCode === undefined) return { result };
-    const lines = [
-      `exit status ${result.exitCode}`,
+    const status = `exit status ${result.exitCode}`;
+    const failed = [
+      { name: status, message: status },
       ...complaintsIn(plainOutput(await textIn(result.outputFile, checkout.path))),
     ];
-    return {
-      result,
-      results: { failed: lines.map((name) => ({ name, message: '' })), passed: Infinity },
-    };
+    return { result, results: { failed, passed: Infinity } };
   }
   const folder = join(site.folder, `reports-${checkout.round}-${sha256(check.name).slice(0, 6)}`);
   const command = await testCommandOf(target, { files, folder });

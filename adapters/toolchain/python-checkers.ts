@@ -47,9 +47,11 @@ export async function pythonCheckers(
       .filter(([name]) => name.replace(/^tool\./, '').split('.')[0] === tool);
     if (!tables.length && !files.some((name) => tree.has(folder, name))) continue;
     const flags = checker.flags(entriesOf(tables.map(([, text]) => text).join('\n')));
+    // flake8 reads pyproject.toml only through a plugin.
+    const plugin = tables.some(([name]) => name === 'tool.flake8') ? ' flake8-pyproject' : '';
     checks[kind] ??= {
       run: `.venv/bin/python -m ${tool} ${flags}`.trim(),
-      setup: toolInstall(tree, folder, tool),
+      setup: toolInstall(tree, folder, tool + plugin),
     };
   }
   return checks;

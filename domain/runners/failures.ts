@@ -1,3 +1,5 @@
+import type { FailedTest } from './reports.js';
+
 // What a failed check's output shows with no report.
 
 const COMPLAINT = /\b(errors?|warn(ing)?s?|would reformat)\b|\S:\d+:\d+|^Diff in /i;
@@ -6,12 +8,15 @@ const SUMMARY = /\b\d+ (problems?|errors?|warnings?)\b/;
 const NAMES_A_FAILURE = /^\s*(FAIL(ED)?|ERROR|\[ERROR\])\s/;
 const NAMES_A_PLACE = /\.\w+["']?(:|, line )\d+|^not ok /;
 
-/** What a linter or compiler complains of, without the numbers that any edit moves. */
-export const complaintsIn = (output: string): string[] =>
+/** What a linter or compiler complains of. A name leaves out the numbers that any edit moves. */
+export const complaintsIn = (output: string): FailedTest[] =>
   output
     .split('\n')
     .filter((line) => COMPLAINT.test(line) && !MANAGERS_OWN.test(line) && !SUMMARY.test(line))
-    .map((line) => line.replace(/\d+/g, '0').replace(/\s+/g, ' ').trim());
+    .map((message) => ({
+      name: message.replace(/\d+/g, '0').replace(/\s+/g, ' ').trim(),
+      message,
+    }));
 
 /** Those of `found` that `known` does not account for. A name that stands twice counts twice. */
 export function beyond<T extends { name: string }>(found: T[], known: string[]): T[] {

@@ -115,7 +115,10 @@ describe('the checks of a submission', () => {
       true,
     );
     assert.equal((await gates.submit({ 'old.js': '\nvar a;\n' })).outcome, 'open');
-    assert.match((await gates.submit({ 'new.js': 'var b;\n' })).report, /1 new failure[^]*new\.js/);
+    assert.match(
+      (await gates.submit({ 'new.js': 'var b;\n' })).report,
+      /1 new failure.*\n\nnew\.js:1:1: error/,
+    );
   });
 
   describe('with a test that depends on the world', () => {

@@ -61,6 +61,14 @@ describe('detectToolchain', () => {
       [],
     ],
     [
+      "flake8's settings in pyproject.toml",
+      { 'pyproject.toml': '[tool.flake8]\nmax-line-length = 90\n', 'src/a.py': '' },
+      [
+        '(test -d .venv || python3 -m venv .venv) && .venv/bin/python -m pip install flake8 flake8-pyproject',
+      ],
+      ['.venv/bin/python -m flake8 --extend-exclude .venv'],
+    ],
+    [
       'Python with a linter and a type checker, and no tests',
       {
         'pyproject.toml': '[tool.ruff.lint]\n',

@@ -99,7 +99,7 @@ describe('the output of a failed check', () => {
 
   it('has the same complaints after lines have moved', () =>
     assert.deepEqual(
-      complaintsIn('a.ts(3,1): error TS2304: No x\nFound 1 error'),
-      complaintsIn('a.ts(14,1): error TS2304: No x\n'),
+      complaintsIn('a.ts(3,1): error TS2304: No x\nFound 1 error').map(({ name }) => name),
+      complaintsIn('a.ts(14,1): error TS2304: No x\n').map(({ name }) => name),
     ));
 });
