@@ -64,6 +64,9 @@ const STANDS_ALONE = /^(pytestmark|__test__|#!|raise|[\w.]+\()/;
 // A mixin's tests are collected through the classes that inherit them.
 const COLLECTED_CLASS = /^class (Test|\w*(Mixin|Base)|\w+\((?!object))/;
 
+const isMarkedAsTest = (statement: Statement): boolean =>
+  tagsOf(statement).some((tag) => /\btest\b|rstest|test_case/.test(tag));
+
 function nameOf({ tokens, text }: Statement): string {
   const declared = /^(?:\w+ )*?(?:def|class|fn|mod|func)\b ?(?:\(.*?\))?(\w+)/.exec(text)?.[1];
   const title = tokens.findLast((token) => token.text === '(')?.inside ?? [];
@@ -74,7 +77,8 @@ function nameOf({ tokens, text }: Statement): string {
 export function outlineOf(source: string, language: Language, isInline = false): Outline {
   const dialect = DIALECTS[language];
   const top = statementsOf(source, language);
-  const assertions = new Assertions(dialect, top);
+  // Code under test that can panic is no assertion.
+  const assertions = new Assertions(dialect, isInline ? flatten(top).filter(isMarkedAsTest) : top);
   const outline: Outline = { routines: [], claims: [] };
   const exits: { routine: Routine; line: number; mark: Mark }[] = [];
 
@@ -97,8 +101,7 @@ export function outlineOf(source: string, language: Language, isInline = false):
   function enter(statement: Statement, outer: Place): Place {
     const { shape, line, blocks } = statement;
     const tags = tagsOf(statement);
-    const isTestCode =
-      outer.isTestCode || tags.some((tag) => /\btest\b|rstest|test_case/.test(tag));
+    const isTestCode = outer.isTestCode || isMarkedAsTest(statement);
     const isHidden = language === 'python' && (outer.routines.length || outer.suites.includes(''));
     const isTest =
       !isHidden &&
@@ -203,7 +206,9 @@ export function outlineOf(source: string, language: Language, isInline = false):
   }
 
   const tags = language === 'go' ? (source.match(BUILD_TAG) ?? []) : [];
-  const marks = tags.map((tag) => ({ text: tag.trim(), isOrdinary: true }));
+  // gofmt writes each tag in both of its spellings.
+  const spelled = new Set(tags.map((tag) => tag.trim().replace('// +build', '//go:build')));
+  const marks = [...spelled].map((text) => ({ text, isOrdinary: true }));
   walk(top, { suites: [], guards: [], marks, routines: [], isTestCode: !isInline });
   for (const { routine, line, mark } of exits) {
     if (routine.claims.some((one) => one.kind === 'assertion' && one.line >= line))

@@ -89,6 +89,13 @@ export function weakenings(
     note(old, `The ${label(old)} is gone, or no longer one that the runner finds.`);
     for (const one of old.claims) told.add(one);
   }
+  // A helper that has become a test is now run by the runner itself.
+  const newTests = routines('after').filter((one) => one.isTest && !predecessors.has(one));
+  for (const old of routines('before')) {
+    if (old.isTest || successors.has(old)) continue;
+    if (newTests.some((now) => here(now) === here(old) && now.body === old.body))
+      for (const one of old.claims) told.add(one);
+  }
   for (const old of claims('before')) {
     const now = kept.get(old);
     if (told.has(old) || now?.guards === old.guards) continue;

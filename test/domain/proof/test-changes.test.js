@@ -316,3 +316,36 @@ describe('an edit to the tests', () => {
     assert.match(compare(['a.test.js', twice, JAVASCRIPT]).said, /\(line 10\) was removed/);
   });
 });
+
+describe('an edit that takes nothing from a test', () => {
+  const go = 'package a\nfunc TestA(t *testing.T) {\n\tif A() != 1 {\n\t\tt.Fail()\n\t}\n}\n';
+  const python =
+    'class TestA(TestCase):\n    def check_a(self):\n        self.assertEqual(a(), 1)\n';
+  const rust = `fn grow(n: u8) { assert!(n < 9); }
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn grows() { grow(1); assert_eq!(size(), 1); }
+}`;
+  for (const [what, ...file] of [
+    [
+      'spells a build tag both ways',
+      'a_test.go',
+      `// +build go1.9\n\n${go}`,
+      `//go:build go1.9\n// +build go1.9\n\n${go}`,
+    ],
+    [
+      'makes a test of a method that nothing ran',
+      'test_a.py',
+      python,
+      python.replace('check_a', 'test_a'),
+    ],
+    [
+      'moves a panic within the code under test',
+      'lib.rs',
+      rust,
+      rust.replace('assert!(n < 9);', 'try_grow(n);'),
+    ],
+  ])
+    it(`passes where it ${what}`, () => assert.equal(compare(file).said, ''));
+});
