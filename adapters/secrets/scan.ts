@@ -74,6 +74,9 @@ const KINDS: Record<string, string> = {
 const LOGIN = /:\/\/(([^:]+):([^@]+))@([\w.-]*)/;
 const NO_REAL_HOST = /^([\w-]*|127\.0\.0\.1|(.*\.)?(example(\.\w+)?|test|invalid|localhost))$/;
 
+// A long name in code can start as a token does, but a token is not made of short words.
+const SNAKE_CASE = /^[a-z]+(_[a-z\d]{0,16}){4,}$/;
+
 function loginIn(url: string): string | undefined {
   const [, login, user = '', password = '', host = ''] = LOGIN.exec(url) ?? [];
   if (isDistinctive(user) || isDistinctive(password)) return login;
@@ -86,6 +89,7 @@ function secretPart(id: string, match: string): string | undefined {
   if (id === 'BasicAuth' || id.endsWith('Connection')) return loginIn(match);
   // The other prefixes name users, roles and policies.
   if (id === 'AWSAccessKeyID' && !/^A[KS]IA/.test(match)) return undefined;
+  if (/^(NPM_ACCESS|GITHUB)_TOKEN$/.test(id) && SNAKE_CASE.test(match)) return undefined;
   if (id === 'SLACK_TOKEN' && !isDistinctive(match)) return undefined;
   const part = id === 'Npmrc_authToken' ? /^\s?([\w.+/=-]{16,})/.exec(match)?.[1] : match;
   return part && !isStandIn(part) ? part : undefined;

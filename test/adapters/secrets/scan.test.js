@@ -52,6 +52,7 @@ describe('scanning for secrets', () => {
     for (const text of [
       `ghp_${'x'.repeat(36)}`,
       'xoxb-your-token',
+      'void caret_npm_without_patch_with_major_and_minor_0() {',
       'postgres://postgres:postgres@db:5432/app',
       'mysql://app:s3cret@localhost/app',
       'https://user:pass@proxy.acme.io',
