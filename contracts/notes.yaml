@@ -165,7 +165,7 @@ proof-by-tests: |
 checks-to-run: |
   Run the checks before you submit. Liza will run them again on a clean checkout: {{text}}
 set-up: |
-  Your worktree is set up already. If you change its dependencies, run this again: {{text}}
+  Your worktree is set up, and what that made stays out of your commit. If you or a merge change its dependencies, run this again: {{text}}
 no-checks: |
   Try your change. This project has no checks yet. Liza will run the tests, or the build or lint script, that you add in the usual place for its language.
 proof-by-reading: |

@@ -23,12 +23,15 @@ import {
 // Comments that a compiler obeys.
 const DIRECTIVE = /^[ \t]*(\/\/go:|\/\/ \+build|#!\/).*/gm;
 
+const OWN_VERSION = /^([\w ]{0,30}\b_*version_*\b[\w :&]{0,20}= ?)["']v?\d+\.\d[\w.+-]*["']/gim;
+
 function changesCode(file: ChangedFile): boolean {
   const { kind, language, before, after } = file;
   if (kind !== 'code') return false;
   if (!language) return changesMoreThanChecks(file.path, before, after);
   const essence = (text: string): string => {
-    const code = mayHoldInlineTests(file) ? splitRust(text).code : text;
+    const whole = mayHoldInlineTests(file) ? splitRust(text).code : text;
+    const code = whole.replace(OWN_VERSION, '$1""');
     return [essenceOf(statementsOf(code, language)), text.match(DIRECTIVE)].join();
   };
   return essence(before) !== essence(after);
@@ -146,7 +149,8 @@ async function exemption(submission: Submission): Promise<Judgement | undefined>
   const files = await changedFiles(submission);
   const code = files.filter(changesCode);
   if (!code.length) {
-    const note = 'Only documentation, comments, tests or their settings change.';
+    const note =
+      'Only documentation, comments, the version number, tests or their settings change.';
     return { findings: [], outcome: 'exempt', note };
   }
   if (code.every(({ path }) => isBeyondUnitTests(path)) && !files.some(isTestOrFixture))

@@ -21,9 +21,7 @@ export function pipelineLines(pipelineState: PipelineState): string[] {
   return [
     ...(goal ? [`Goal: ${headline(goal.description)} (${goal.status}${during})`] : []),
     ...changes,
-    ...(found
-      ? [`${count(found, 'finding')} by agents outside their tasks → liza get discovered`]
-      : []),
+    ...(found ? [`${count(found, 'finding')} that agents left for you → liza get discovered`] : []),
   ];
 }
 

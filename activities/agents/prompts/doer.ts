@@ -1,5 +1,7 @@
+import { posix } from 'node:path';
 import { findWorktree, withSite } from '../../../adapters/git/worktree-registry.js';
 import { heldTo } from '../../../adapters/project/checks-in-force.js';
+import { readClaim, treeOf } from '../../../adapters/project/claims.js';
 import type { Step } from '../../../adapters/runs/step.js';
 import { Ledger } from '../../../adapters/store/ledger.js';
 import { worktreeOf } from '../../../adapters/store/work-folder.js';
@@ -60,11 +62,15 @@ function notesForNewcomer(task: Assignment): Note[] {
 async function hasEarlierWork({ git, project, task }: Step): Promise<boolean> {
   const worktree = await withSite(git, worktreeOf(project, task.id), findWorktree);
   if (!worktree || !task.baseCommit) return false;
-  const differences = await Promise.all([
+  const [changed, untracked, claim] = await Promise.all([
     worktree.git.lookUp(['diff', '--name-only', task.baseCommit, '--']),
-    worktree.git.lookUp(['ls-files', '--others', '--exclude-standard', '--directory']),
+    worktree.git.list(['ls-files', '-z', '--others', '--exclude-standard', '--directory']),
+    readClaim(project, task.id),
   ]);
-  return differences.some(Boolean);
+  const { exclude, junkFolders } = treeOf(project, task.id, claim);
+  const isWork = (path: string): boolean =>
+    !exclude.includes(path) && !junkFolders.includes(posix.basename(path));
+  return Boolean(changed) || untracked.some(isWork);
 }
 
 /** A resumed conversation is told only what is new. */

@@ -48,12 +48,13 @@ function receiptsOf(step: Step): string {
   ]);
 }
 
-function declarationsOf(step: Step): PromptPart[] {
+/** After a conflict, the logs that the first review has weighed are left out. */
+function declarationsOf(step: Step, isBrief: boolean): PromptPart[] {
   const { project, task } = step;
   const items = task.items ? (JSON.parse(fullText(project, task.items.json)) as ReviewItem[]) : [];
   const itemLines = items.map(
     ({ number, gate, subject, detail, reason }) =>
-      `${number}. ${gate === subject ? gate : `${gate}, ${subject}`}: ${detail}\n   The doer's reason: ${reason}`,
+      `${number}. ${gate === subject ? gate : `${gate}, ${subject}`}: ${isBrief ? detail.split('\n')[0] : detail}\n   The doer's reason: ${reason}`,
   );
   const extensions = declaredBy(project, task)
     .filter(({ kind }) => kind === 'extension')
@@ -92,6 +93,7 @@ export async function reviewerPrompt(
     (one, at) =>
       `${at + 1}. ${isWholeTask(one) ? 'All that the task above asks for holds, and a test or a run shows it.' : one}`,
   );
+  const resolution = await resolutionText(step);
   const memory = await memoryFor(step, 'reviewer');
   const { setup } = (await heldTo(step, commit)).settings;
   return joined([
@@ -103,7 +105,7 @@ export async function reviewerPrompt(
     memory.forTask,
     rangeText(step, pipelineState),
     titled('# Criteria', numbered.join('\n')),
-    await resolutionText(step),
+    resolution,
     !task.mergesNothing && titled('# What Liza ran', receiptsOf(step)),
     setup.length > 0 && `To run anything yourself, first set up with ${commandList(setup)}.`,
     !task.mergesNothing &&
@@ -114,7 +116,7 @@ export async function reviewerPrompt(
     !task.mergesNothing && titled('# The change', await diffOf(step, base, commit, DIFF_LIMIT)),
     outputToJudge(step),
     ...doersWord(step),
-    ...declarationsOf(step),
+    ...declarationsOf(step, Boolean(resolution)),
     ...task.notes.filter(({ kind }) => kind === 'guidance').map((note) => noteText(step, note)),
     ...peoplesNotes(step, pipelineState),
     ...(await earlierReviews(step)),

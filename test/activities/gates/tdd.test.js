@@ -52,6 +52,13 @@ describe('the red-then-green gate', () => {
     assert.equal(await outcomeOf({ 'cases/more.sh': 'test -s answer.conf\n' }), 'exempt');
   });
 
+  it('asks no test of a new version number, but does of a version that the code demands', async () => {
+    const source = (own, least) => `__version__ = "${own}"\nMIN_VERSION = "${least}"\n`;
+    await start({ files: { ...FILES, 'a.py': source('1.0.0', '3.8') } });
+    assert.equal(await outcomeOf({ 'a.py': source('1.1.0', '3.8') }), 'exempt');
+    assert.equal(await outcomeOf({ 'a.py': source('1.0.0', '3.9') }), 'failed');
+  });
+
   it('judges other types of task only where their pair requires it', async () => {
     await start({ switches: { pairs: { strict: { tdd: 'required' }, lax: { tdd: 'off' } } } });
     assert.equal(await outcomeOf(CODE, { task: { type: 'planning' } }), undefined);
