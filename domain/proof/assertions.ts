@@ -46,25 +46,27 @@ export function withoutMessage({ tokens, text, blocks }: Statement, language: La
 /** Tells which of one file's statements assert. It knows the file's own asserting helpers. */
 export class Assertions {
   private readonly helpers: Set<string>;
-  /** Names from other test code, which may assert for all that this file shows. */
+  /** Names from other test code or from the code under test, which may fail a test too. */
   private readonly borrowed: Set<string>;
 
   constructor(
     private readonly dialect: Dialect,
     file: Statement[],
+    testCode: Statement[],
   ) {
     const all = flatten(file);
-    this.helpers = new Set(
-      all.flatMap((one) => {
+    const assertingIn = (statements: Statement[]): string[] =>
+      statements.flatMap((one) => {
         const name = this.helperName(one);
         return name && this.isWithin(one) ? name : [];
-      }),
-    );
-    this.borrowed = new Set(
-      all
+      });
+    this.helpers = new Set(assertingIn(flatten(testCode)));
+    this.borrowed = new Set([
+      ...(testCode === file ? [] : assertingIn(all)),
+      ...all
         .filter(({ shape, text }) => IMPORT.test(shape) && FROM_TEST_CODE.test(text))
         .flatMap(({ shape }) => shape.match(/[\w$]+/g) ?? []),
-    );
+    ]);
   }
 
   helperName({ shape }: Statement): string | undefined {

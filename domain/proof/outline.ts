@@ -78,7 +78,11 @@ export function outlineOf(source: string, language: Language, isInline = false):
   const dialect = DIALECTS[language];
   const top = statementsOf(source, language);
   // Code under test that can panic is no assertion.
-  const assertions = new Assertions(dialect, isInline ? flatten(top).filter(isMarkedAsTest) : top);
+  const assertions = new Assertions(
+    dialect,
+    top,
+    isInline ? flatten(top).filter(isMarkedAsTest) : top,
+  );
   const outline: Outline = { routines: [], claims: [] };
   const exits: { routine: Routine; line: number; mark: Mark }[] = [];
 
