@@ -60,6 +60,19 @@ describe('the merge queue', () => {
     });
   });
 
+  it('waits a tenth of a slow round for others to join a batch, before it checks one', () =>
+    withWorkflows(
+      () => ({ checkCandidate: () => GREEN }),
+      async (world) => {
+        const queue = await startQueue(world, requestsOf('a'), { slowMs: 10_000 });
+        await world.called('landLinks');
+        const first = (await queue.fetchHistory()).events.find(
+          (it) => it.timerStartedEventAttributes ?? it.activityTaskScheduledEventAttributes,
+        );
+        assert.equal(Number(first.timerStartedEventAttributes.startToFireTimeout.seconds), 1);
+      },
+    ));
+
   it('waits ever longer under a hold, up to five minutes, and looks at once on news', () => {
     const hold = { kind: 'checked-out', reason: 'Checked out', next: 'switch' };
     return withWorkflows(

@@ -24,9 +24,16 @@ interface QueueState {
   hold?: Hold;
   /** How many rounds in a row were held, with no news in between. */
   heldRounds?: number;
+  /** How long the last slow round took. */
+  slowMs?: number;
 }
 
 const LONGEST_WAIT_MS = 5 * 60_000;
+
+const SLOW_ROUND_MS = 10_000;
+
+/** Where checks are slow, a short wait lets tasks that end together share one run of them. */
+const gatherFor = (slowMs: number): number => Math.min(slowMs / 10, 10_000);
 
 /** Each look adds to the history, and a hold may stand for days. `liza run` ends the wait. */
 const waitAfter = ({ kind }: Hold, heldRounds: number): number =>
@@ -70,7 +77,9 @@ export async function mergeQueueWorkflow(input: QueueInput): Promise<never> {
 
   async function doMerges(requests: MergeRequest[]): Promise<void> {
     const wereWithdrawn = requests.every(({ withdrawn }) => withdrawn);
+    const started = Date.now();
     const { answers, hold } = await landBatch(lane, requests);
+    if (Date.now() - started >= SLOW_ROUND_MS) state.slowMs = Date.now() - started;
     const answered = requests.flatMap((request) =>
       answers
         .filter(({ key }) => key === keyOf(request))
@@ -100,7 +109,10 @@ export async function mergeQueueWorkflow(input: QueueInput): Promise<never> {
       return continueAsNew<typeof mergeQueueWorkflow>({ ...input, state });
     }
     setCurrentDetails(`${count(state.requests.length, 'request')} waiting; gate ${state.gate}`);
-    await condition(() => Boolean(withdrawals()[0] ?? operation() ?? landable()[0]));
+    const isUrgent = (): boolean => Boolean(withdrawals()[0] ?? operation());
+    await condition(() => isUrgent() || landable().length > 0);
+    if (state.slowMs && !isUrgent()) await condition(isUrgent, gatherFor(state.slowMs));
+    if (!isUrgent() && !landable().length) continue;
     hasNews = false;
     const asked = operation();
     if (withdrawals().length) await doMerges(withdrawals());
