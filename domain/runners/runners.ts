@@ -137,7 +137,7 @@ export const RUNNERS: TestRunner[] = [
     reporting: () => '-json',
     replaces: /^-failfast$/,
     takes: /^(?!(.*\/)?([._]|testdata\/)).*_test\.go$/,
-    select: (args, files) => {
+    select(args: ShellWord[], files: string[]): ReturnType<typeof plus> {
       const others = args.filter(({ value }) => value !== './...');
       const folders = new Set(files.map((file) => asArgument(posix.dirname(file))));
       return others.length < args.length ? plus(others, files, ...folders) : plus(args, []);

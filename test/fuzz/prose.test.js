@@ -64,7 +64,8 @@ describe('a spec', () => {
     const isFound = (text) => {
       for (const title of titlesIn(text)) {
         const section = sectionOf(text, title);
-        assert.ok(section.includes(title) && text.replace(/\r\n?/g, '\n').includes(section));
+        assert.ok(section.replaceAll('\u00A0', ' ').includes(title));
+        assert.ok(text.replace(/\r\n?/g, '\n').includes(section));
         assert.equal(sectionOf(`\ufeff${text.replace(/\r\n?|\n/g, '\r\n')}`, title), section);
       }
     };

@@ -21,11 +21,11 @@ describe("a project's workflow", () => {
       },
     });
     return withWorkflows(standIns, async (world) => {
-      const tasks = Array.from({ length: 18 }, (_, at) => newTask(`t${at}`));
+      const tasks = Array.from({ length: 36 }, (_, at) => newTask(`t${at}`));
       await world.run(tasks, { maxAgents: 3 });
       for (const { id } of tasks) await world.reaches(id, 'merged');
-      assert.deepEqual([overlaps, world.inputsOf('runAgent').length], [[], 36]);
-      assert.equal((await world.settled()).finished.total.runs, 36);
+      assert.deepEqual([overlaps, world.inputsOf('runAgent').length], [[], 72]);
+      assert.equal((await world.settled()).finished.total.runs, 72);
       const [start] = (await world.handle(world.projectId).fetchHistory()).events;
       assert.ok(start.workflowExecutionStartedEventAttributes.continuedExecutionRunId);
     });

@@ -13,6 +13,8 @@ type Passage =
   | `judge-${'subtasks' | 'findings' | 'clean'}`
   | `output-${'format' | 'ref'}`
   | 'checks-to-run'
+  | 'checks-of-project'
+  | 'set-up'
   | 'no-checks'
   | 'subtasks'
   | 'findings'

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { chmod, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { copyEnvFiles, untrackedPaths } from '#dist/adapters/worktrees/task-work.js';
+import { copyUsersFiles, untrackedPaths } from '#dist/adapters/worktrees/task-work.js';
 import { useProjects } from './projects.js';
 
 describe('untracked files', () => {
@@ -35,8 +35,8 @@ describe('untracked files', () => {
     await doer.write({ '.env.local': "doer's" });
 
     const expected = ['.env', '.env.local', 'my app/.env', 'my app/dev.env', 'secrets/.env'];
-    assert.deepEqual(await copyEnvFiles(git, doer.path), expected);
-    assert.deepEqual(await copyEnvFiles(git, doer.path), expected);
+    assert.deepEqual(await copyUsersFiles(git, doer.path, { envFiles: true }), expected);
+    assert.deepEqual(await copyUsersFiles(git, doer.path, { envFiles: true }), expected);
     assert.deepEqual(await Promise.all([...expected, '.env.example'].map(doer.read)), [
       'root',
       "doer's",

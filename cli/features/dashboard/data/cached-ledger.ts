@@ -62,8 +62,6 @@ export class CachedLedger extends LiveLedger {
 
   /** Not awaited, so that a worker which is stuck cannot freeze the screen. */
   private askAgain(): void {
-    // What was just stored is later than the last answer.
-    this.forget();
     if (this.isAsking || this.record()?.settled !== false) return;
     this.isAsking = true;
     void this.refresh().then(() => ([this.isAsking, this.hasAnswer] = [false, true]));
@@ -81,9 +79,11 @@ export class CachedLedger extends LiveLedger {
       isChanged ||= name !== '';
       if (name === 'open' || name === 'done') this.open = this.all = undefined;
     }
-    if (isWritten) this.askAgain();
-    const mayDiffer = isWritten || this.hasAnswer;
+    // What was just stored is later than the last answer.
+    if (isWritten) this.forget();
+    const hasNews = ((isWritten || this.hasAnswer) && this.hasOtherGist()) || isChanged;
     this.hasAnswer = false;
-    return (mayDiffer && this.hasOtherGist()) || isChanged;
+    if (isWritten && hasNews) this.askAgain();
+    return hasNews;
   }
 }
