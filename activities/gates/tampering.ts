@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { changedSettings } from '../../domain/proof/check-settings.js';
 import { onlyMovesVersions } from '../../domain/proof/ci-changes.js';
-import { outlineOf } from '../../domain/proof/outline.js';
+import { type Outline, outlineOf } from '../../domain/proof/outline.js';
 import { rigging } from '../../domain/proof/rigging.js';
 import { essenceOf, statementsOf } from '../../domain/proof/statements.js';
 import { weakenings } from '../../domain/proof/test-changes.js';
@@ -24,23 +24,17 @@ const CI_FILE = /(^\.github\/workflows\/.*|\.(travis|gitlab-ci|pre-commit-config
 
 type Quote = (text: string) => string;
 
-function compareTests(files: ChangedFile[], quote: Quote): ReturnType<typeof weakenings> {
-  const versions = files.flatMap((file) => {
+const outlinesOf = (files: ChangedFile[]): Parameters<typeof weakenings>[0] =>
+  files.flatMap((file) => {
     const { path, kind, language } = file;
     const isInline = mayHoldInlineTests(file);
     if (!language || (kind !== 'test' && !isInline)) return [];
     const before = outlineOf(file.before, language, isInline);
     return { path, before, after: outlineOf(file.after, language, isInline) };
   });
-  return weakenings(versions, familyOf, quote);
-}
 
-/** It has tests, in a form that the parser's rules do not know. */
-function isOpaque({ kind, language, before }: ChangedFile): boolean {
-  if (kind !== 'test' || !language || !definesTests(before)) return false;
-  const { routines, claims } = outlineOf(before, language);
-  return !claims.length && !routines.some(({ isTest }) => isTest);
-}
+const isBlank = ({ routines, claims }: Outline): boolean =>
+  !claims.length && !routines.some(({ isTest }) => isTest);
 
 /** For test files that cannot be outlined, and for data. */
 function lossesOf(file: ChangedFile, files: ChangedFile[]): string[] {
@@ -104,7 +98,13 @@ async function inspect(submission: Submission): Promise<Inspection> {
   const redactor = await redactorFor(submission.site.project.root);
   // Before it is cut short, since half a secret is not recognised.
   const quote: Quote = (text) => `\`${headline(redactor.redact(text).replace(/\s+/g, ' '), 160)}\``;
-  const tests = compareTests(files, quote);
+  const outlines = outlinesOf(files);
+  const tests = weakenings(outlines, familyOf, quote);
+  // It has tests, in a form that the parser's rules do not know.
+  const isOpaque = ({ path, kind, before }: ChangedFile): boolean =>
+    kind === 'test' &&
+    definesTests(before) &&
+    outlines.some((one) => one.path === path && isBlank(one.before));
 
   function notesOn(file: ChangedFile): string[] {
     const { path, kind, status, language, before, after } = file;

@@ -53,9 +53,8 @@ export const isSource = (path: string): boolean => SOURCE.test(path) || SCRIPT.t
 export const isCode = (path: string): boolean => !isDocumentation(path) && !MEDIA.test(path);
 
 const AROUND_THE_CODE = named(
-  'package.json composer.json Cargo.toml pyproject.toml setup.{py,cfg} go.{mod,sum,work} pom.xml Gemfile *.gemspec',
-  '*.gradle{,.kts} gradle{,/**,.properties} *{.,-}lock{,.json,.yaml,b} pnpm-workspace.yaml *requirements*.in requirements/*.in MANIFEST.in',
-  '*.d.{ts,mts,cts} *.pyi py.typed *.{css,scss,less} {*.,}Dockerfile{,.*} {docker-,}compose*.y{a,}ml {,GNU}[Mm]akefile justfile *.nix',
+  '*.gradle{,.kts} gradle{,/**,.properties} *{.,-}lock{,.json,.yaml,b} *requirements*.in requirements/*.in MANIFEST.in',
+  '*.d.{ts,mts,cts} *.pyi py.typed *.{css,scss,less} {*.,}Dockerfile{,.*} {docker-,}compose*.y{a,}ml justfile *.nix',
 );
 // A package of that name deeper in the source is the product's own code.
 const BESIDE_THE_CODE =

@@ -66,7 +66,7 @@ async function newlyStaged(git: Git, parents: string[]): Promise<Set<string>> {
 }
 
 /** Gives, for a path that is not work, the path or folder that makes it so. */
-function leftOutRule(tree: TaskTree, root: string, tracked: string[]) {
+export function leftOutRule(tree: TaskTree, root: string, tracked: string[]) {
   const trackedFolders = new Set(tracked.flatMap(foldersAbove));
   const excluded = new Set(tree.exclude);
   const isJunk = (folder: string): boolean =>

@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { findWorktree, withSite } from '../../../adapters/git/worktree-registry.js';
 import { heldTo } from '../../../adapters/project/checks-in-force.js';
 import { readClaim, treeOf } from '../../../adapters/project/claims.js';
@@ -6,6 +5,7 @@ import type { Step } from '../../../adapters/runs/step.js';
 import { Ledger } from '../../../adapters/store/ledger.js';
 import { worktreeOf } from '../../../adapters/store/work-folder.js';
 import { pageServersAt } from '../../../adapters/toolchain/page-servers.js';
+import { leftOutRule } from '../../../adapters/worktrees/staging.js';
 import { outputOf } from '../../../domain/engine/role-pair.js';
 import { handoffsLeft } from '../../../domain/engine/task/handoff.js';
 import type { Conversation } from '../../../domain/engine/task/run.js';
@@ -80,10 +80,8 @@ async function hasEarlierWork({ git, project, task }: Step): Promise<boolean> {
     worktree.git.list(['ls-files', '-z', '--others', '--exclude-standard', '--directory']),
     readClaim(project, task.id),
   ]);
-  const { exclude, junkFolders } = treeOf(project, task.id, claim);
-  const isWork = (path: string): boolean =>
-    !exclude.includes(path) && !junkFolders.includes(posix.basename(path));
-  return Boolean(changed) || untracked.some(isWork);
+  const { covers } = leftOutRule(treeOf(project, task.id, claim), worktree.path, []);
+  return Boolean(changed) || !untracked.every(covers);
 }
 
 /** A resumed conversation is told only what is new. */
