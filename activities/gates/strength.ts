@@ -4,13 +4,15 @@ import { readJson, writeJson } from '../../adapters/system/files.js';
 import { count, listSome } from '../../domain/engine/text.js';
 import { criteriaOf } from '../../domain/review/criteria.js';
 import type { Finding } from '../../domain/review/gates.js';
-import { fittedIn, literalsIn } from '../../domain/strength/fitted.js';
+import { examplesIn, untestedExamples } from '../../domain/strength/examples.js';
+import { examplesKnownTo, fittedIn, literalsIn } from '../../domain/strength/fitted.js';
+import { areLoose } from '../../domain/strength/loose-claims.js';
 import { namesPromised, untestedErrors, speaksOfErrors } from '../../domain/strength/promises.js';
 import type { Weakness } from '../../domain/strength/unreached.js';
 import { trialGround } from '../checks/trials.js';
 import type { Gate, Judgement } from './gate.js';
 import { Stopped, type Submission } from './submission.js';
-import { definesTests, isRunnable } from './survey.js';
+import { changedFiles, definesTests, isRunnable } from './survey.js';
 import { exemption } from './tdd.js';
 import { type Strength, TestTrials } from './test-trials.js';
 import { newLines, readChange, type Reading } from './new-code.js';
@@ -18,14 +20,18 @@ import { newLines, readChange, type Reading } from './new-code.js';
 const MOST_NAMED = 12;
 const MOST_SURVIVORS = 3;
 
-function fitted({ code, tests }: Reading): Weakness[] {
+function fitted(submission: Submission, { code, tests }: Reading): Weakness[] {
+  const examples = examplesIn(briefCriteria(submission));
   return code.flatMap((one) => {
     const own = tests.filter(({ file }) => file.language === one.language);
     const tested = own.flatMap((test) => {
       const fresh = newLines(test);
       return literalsIn(test.after, one.language).filter((value) => fresh.includes(value));
     });
-    return fittedIn(one, new Set(tested));
+    const all = [...fittedIn(one, new Set(tested)), ...examplesKnownTo(one, examples)];
+    const repeats = ({ line }: Weakness, at: number): boolean =>
+      all.slice(0, at).some((other) => other.isStrong && other.line === line);
+    return all.filter((weakness, at) => !repeats(weakness, at));
   });
 }
 
@@ -50,7 +56,14 @@ async function brokenPromises(
   const testText = tests
     .map((test) => (definesTests(newLines(test)) ? newLines(test) : test.after))
     .join('\n');
-  const lines = untestedErrors(criteria, testText, first.language);
+  const fixtures = (await changedFiles(submission)).filter(({ kind }) => kind === 'fixture');
+  const lines = [
+    ...untestedErrors(criteria, testText, first.language),
+    ...untestedExamples(
+      examplesIn(criteria),
+      [...tests, ...fixtures].map(({ after }) => after).join('\n'),
+    ),
+  ];
   for (const name of namesPromised(criteria)) {
     const isThere = await site.git.lookUp(['grep', '-qiF', '-e', name, commit, base, '--']);
     if (isThere === undefined)
@@ -95,6 +108,7 @@ async function measured(
   const own = hasInlineTests
     ? []
     : tests.filter((one) => isRunnable(one.file, one.after)).map((one) => one.file.path);
+  const criteria = briefCriteria(submission);
   const result =
     'outcome' in ground
       ? 'Set-up failed.'
@@ -102,7 +116,13 @@ async function measured(
           tests: own,
           suiteMs,
           started,
-          needsErrors: speaksOfErrors(briefCriteria(submission)),
+          task: criteria.join('\n'),
+          needsErrors: speaksOfErrors(criteria),
+          isLoose: areLoose(
+            tests.flatMap(({ file: { language }, ...texts }) =>
+              language ? { language, ...texts } : [],
+            ),
+          ),
         }).measure();
   await writeJson(file, result);
   return result;
@@ -121,7 +141,7 @@ async function judge(submission: Submission): Promise<Judgement> {
 
   const strength = await measured(submission, reading, started);
   const weaknesses = [
-    ...fitted(reading),
+    ...fitted(submission, reading),
     ...(typeof strength === 'string' ? [] : strength.weaknesses),
   ];
   const findings = [...findingsOf(weaknesses), ...(await brokenPromises(submission, reading))];
@@ -156,6 +176,9 @@ export const strengthGate: Gate = {
     if (submission.switches.strength === 'off' || (await exemption(submission))) return [];
     const reading = await readChange(submission);
     if (!reading.tests.length) return [];
-    return [...findingsOf(fitted(reading)), ...(await brokenPromises(submission, reading))];
+    return [
+      ...findingsOf(fitted(submission, reading)),
+      ...(await brokenPromises(submission, reading)),
+    ];
   },
 };

@@ -37,7 +37,11 @@ export class TestTrials {
       tests: string[];
       suiteMs: number;
       started: number;
+      /** What the task asks, in its own words. */
+      task: string;
       needsErrors: boolean;
+      /** The new assertions pin down no result. */
+      isLoose: boolean;
     },
   ) {
     this.deadline = facts.started + Math.max(LEAST_BUDGET_MS, facts.suiteMs) - SPARE_MS;
@@ -117,7 +121,7 @@ export class TestTrials {
     first: Ran,
     tests?: string[],
   ): Promise<Omit<Strength, 'statements' | 'reached'>> {
-    const { suiteMs } = this.facts;
+    const { suiteMs, isLoose } = this.facts;
     const tried: Mutant[] = [];
     let survivors: Mutant[] = [];
     let usualMs = 0;
@@ -139,6 +143,7 @@ export class TestTrials {
 
     const isGrave = (mutant: Mutant, alive: Mutant[]): boolean =>
       Boolean(mutant.isWhole) ||
+      isLoose ||
       (tried.length >= FEWEST_TO_JUDGE && 2 * alive.length > tried.length);
     // Before work is sent back, the other tests have their turn too.
     const sure: Mutant[] = [];

@@ -85,16 +85,21 @@ export function nameOf(routine: SgNode): string | undefined {
   return (fieldOf(routine, 'name') ?? holder)?.text();
 }
 
-/** Tests, code for another build, and code that runs in the compiler. */
-function isLeftOut(node: SgNode, language: Probed): boolean {
-  if (language !== 'rust') return false;
-  if (/^(const_item|static_item|macro_definition)$/.test(kindOf(node))) return true;
-  if (isFunction(node) && /^[\w() ]*\bconst\b[\w" ]*\bfn\b/.test(node.text())) return true;
+/** Rust's tests, and its code for another build. */
+export function isSetApart(node: SgNode): boolean {
   for (let tag = node.prev(); /^attribute_item$|comment$/.test(kindOf(tag));) {
     if (/^#\[(cfg\(|(\w+::)*(test|bench)\b)/.test(tag?.text() ?? '')) return true;
     tag = tag?.prev() ?? null;
   }
   return false;
+}
+
+/** Also code that runs in the compiler. */
+function isLeftOut(node: SgNode, language: Probed): boolean {
+  if (language !== 'rust') return false;
+  if (/^(const_item|static_item|macro_definition)$/.test(kindOf(node))) return true;
+  if (isFunction(node) && /^[\w() ]*\bconst\b[\w" ]*\bfn\b/.test(node.text())) return true;
+  return isSetApart(node);
 }
 
 /** Every named node below `node` that `enters` lets the walk reach, parents first. */

@@ -6,6 +6,7 @@ import {
   fieldOf,
   isBlock,
   isFunction,
+  isSetApart,
   kindOf,
   lineOf,
   nodesIn,
@@ -14,6 +15,7 @@ import {
   statementsIn,
 } from './changed-code.js';
 import type { Weakness } from './unreached.js';
+import type { Example } from './examples.js';
 
 // Code that knows its tests' inputs by heart, and answers each with the result that they expect.
 
@@ -110,4 +112,28 @@ export function fittedIn(code: ChangedCode, tested: Set<string>): Weakness[] {
       return [{ path, line, text, isStrong }];
     });
   });
+}
+
+// Such as sha256 or utf-8.
+const KEYWORD = /^[a-z]{2,}-?\d+$/i;
+
+/** New code that spells out what an example of the task puts in. A general rule has no need to. */
+export function examplesKnownTo(
+  { path, root, lines }: ChangedCode,
+  examples: Example[],
+): Weakness[] {
+  const samples = examples
+    .flatMap(({ inputs }) => inputs)
+    .filter((value) => !NUMBER.test(value) && !isEdge(value) && isSample(value))
+    .filter((value) => !KEYWORD.test(value));
+  if (!samples.length) return [];
+  return nodesIn(root, (node) => !isSetApart(node))
+    .filter((node) => lines.has(lineOf(node)) && LITERAL.test(kindOf(node)))
+    .filter((node) => samples.includes(valueOf(node.text())))
+    .map((node) => ({
+      path,
+      line: lineOf(node),
+      text: `Line ${lineOf(node)} singles out \`${headline(valueOf(node.text()), 40)}\`, which is only an example in the task.`,
+      isStrong: true,
+    }));
 }

@@ -25,15 +25,21 @@ export function untestedErrors(criteria: string[], tests: string, language: Prob
     );
 }
 
-/** The functions and flags that the criteria name in code spans. */
+const SPANNED = /`(?:(?:\w+(?:\.|::))*([A-Za-z_]\w{2,})\(|--([a-z]{3,}))[^`]*`/g;
+// Such as maxPrice, max_price and PriceError. Names of products, such as iPhone, do not match.
+const SPELLED_AS_CODE =
+  /(?<![\w"'/.-])([a-z]{2,}(?:[A-Z][a-z]{2,})+|[a-z]{2,}(?:_[a-z]{2,})+|(?:[A-Z][a-z]+)+Error)(?![\w"'/-])/g;
+
+/** The functions, flags and other names of code in the criteria. */
 export const namesPromised = (criteria: string[]): string[] => [
   ...new Set(
     criteria
       .filter((criterion) => !DENIES.test(criterion))
       .flatMap((criterion) => [
-        ...criterion.matchAll(/`(?:(?:\w+(?:\.|::))*([A-Za-z_]\w{2,})\(|--([a-z]{3,}))[^`]*`/g),
+        ...criterion.matchAll(SPANNED),
+        ...criterion.replace(/"[^"]*"/g, '').matchAll(SPELLED_AS_CODE),
       ])
-      .map(([, routine, flag]) => routine ?? flag ?? ''),
+      .map(([, name, flag]) => name ?? flag ?? ''),
   ),
 ];
 

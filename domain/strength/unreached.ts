@@ -24,13 +24,14 @@ export interface Weakness {
 
 // Good work often leaves these untested: they give up, pass on an error, or only report.
 const GIVES_UP =
-  /^(throw|raise|panic|assert|unreachable|unimplemented|debug_assert|continue|break)\b|^(return\b\s*)?(Err\(|bail!|Promise\.reject|reject\()|^return\b.*(\berr\b|Err(or|orf)?\b|errors\.|\bErr[A-Z])|^(return\b[\s(]*)?([\w.:]*|-\d+|''|""|\[\]|\{\})(, ?[\w."]*)*\)?[;,]?$/;
+  /^(throw|raise|panic|assert|unreachable|unimplemented|debug_assert|continue|break)\b|^(return\b\s*)?(Err\(|bail!|Promise\.reject|reject\()|^return\b.*(\berr\b|Err(or|orf)?\b|errors\.|\bErr[A-Z])/;
+const ONLY_ANSWERS = /^(return\b[\s(]*)?([\w.:]*|-\d+|''|""|\[\]|\{\})(, ?[\w."]*)*\)?[;,]?$/;
 const MAKES_ERROR =
   /^(throw new |raise \w|(return )?Err\(\w+[:(]|return\b.*\b(Errorf|errors\.New)\()/;
 const REPORTS = /^(console|log(ger|ging)?|warnings|debug|(self\.|this\.)_?log\w*)\b|^e?print/;
 const HANDLER = /^(catch|except|finally)_clause$/;
 const FOR_ERRORS_OR_ELSEWHERE =
-  /\berr(or)?\b|\bErr\(|!ok\b|platform|GOOS|cfg!|os\.name|version|typeof (window|self|global\w*|Symbol|BigInt|Buffer)|TYPE_CHECKING|__name__/i;
+  /\berr(or)?\b|\bErr\(|platform|GOOS|cfg!|os\.name|version|typeof (window|self|global\w*|Symbol|BigInt|Buffer)|TYPE_CHECKING|__name__/i;
 const BOILERPLATE =
   /^(toString|toJSON|__(repr|str|hash)__|String|Error|Unwrap|fmt|source|from|default|main)$/;
 
@@ -48,23 +49,38 @@ function isExcused(node: SgNode): boolean {
 const holds = (outer: SgNode, inner: SgNode): boolean =>
   startOf(outer) <= startOf(inner) && endOf(inner) <= endOf(outer);
 
-/** Whether it works something out, by itself and not by the statements inside it. */
-function isLogic(unit: Unit, all: Unit[]): boolean {
-  const text = unit.node.text().replace(/\s+/g, ' ');
+const textOf = ({ node }: Unit): string => node.text().replace(/\s+/g, ' ');
+
+/** Whether it decides a result, by itself and not by the statements inside it. */
+function matters(unit: Unit, all: Unit[]): boolean {
+  const text = textOf(unit);
   const isSimple = !all.some((other) => other !== unit && holds(unit.node, other.node));
   return (
     unit.isNew && isSimple && !GIVES_UP.test(text) && !REPORTS.test(text) && !isExcused(unit.node)
   );
 }
 
-/** The new statements that no test ran, a stretch at a time. With `needsErrors`, the task asks for an error. */
-export function unreachedIn(
-  { path, units }: ChangedCode,
-  reached: Set<Unit>,
-  { needsErrors = false } = {},
-): Weakness[] {
-  const errors = units.filter(({ node, isNew }) => isNew && MAKES_ERROR.test(node.text()));
-  const promised = needsErrors && !errors.some((unit) => reached.has(unit)) ? errors : [];
+const FILLER = /^(the|and|not|for|self|this|retu|let|cons|else|with|new|add|fix|case)$/;
+
+/** The beginnings of words, so that "rounded" meets `roundUp`. */
+const stemsOf = (text: string): string[] =>
+  (text.match(/[A-Za-z][a-z]{2,}/g) ?? [])
+    .map((word) => word.slice(0, 4).toLowerCase())
+    .filter((stem) => !FILLER.test(stem));
+
+/** Whether the task has a word of the statement, or of the choice that leads to it. */
+function isAskedFor({ node, owner }: Unit, task: string): boolean {
+  const choice = node
+    .ancestors()
+    .filter((outer) => holds(owner, outer))
+    .map((outer) => ['condition', 'pattern', 'value'].map((name) => fieldOf(outer, name)))
+    .find((fields) => fields.some(Boolean));
+  const own = [node, ...(choice ?? [])].map((one) => one?.text() ?? '').join(' ');
+  const asked = new Set(stemsOf(task));
+  return stemsOf(own).some((stem) => asked.has(stem));
+}
+
+function stretchesOf(units: Unit[], reached: Set<Unit>): Unit[][] {
   const stretches: Unit[][] = [];
   let isOpen = false;
   for (const unit of units) {
@@ -74,11 +90,31 @@ export function unreachedIn(
     if (isOpen && goesOn) last?.push(unit);
     else if (isOpen) stretches.push([unit]);
   }
-  return stretches.map((stretch) => {
+  return stretches;
+}
+
+/**
+ * The new statements that no test ran, a stretch at a time. Good work often leaves a corner
+ * untested, so a stretch is strong evidence only if it is most of the change, or is what the
+ * `task` speaks of. With `needsErrors`, the task asks for an error.
+ */
+export function unreachedIn(
+  { path, units }: ChangedCode,
+  reached: Set<Unit>,
+  { task = '', needsErrors = false } = {},
+): Weakness[] {
+  const fresh = units.filter(({ isNew }) => isNew);
+  const errors = fresh.filter(({ node }) => MAKES_ERROR.test(node.text()));
+  const promised = needsErrors && !errors.some((unit) => reached.has(unit)) ? errors : [];
+  const isMostlyUnrun = 2 * fresh.filter((unit) => reached.has(unit)).length < fresh.length;
+  const isGrave = (unit: Unit): boolean =>
+    promised.includes(unit) ||
+    (matters(unit, units) &&
+      (isAskedFor(unit, task) || (isMostlyUnrun && !ONLY_ANSWERS.test(textOf(unit)))));
+  return stretchesOf(units, reached).map((stretch) => {
     const line = Math.min(...stretch.map(({ node }) => lineOf(node)));
     const last = Math.max(...stretch.map(({ node }) => lastLineOf(node)));
-    const logic = stretch.filter((unit) => isLogic(unit, units) || promised.includes(unit));
     const where = last > line ? `lines ${line} to ${last}` : `line ${line}`;
-    return { path, line, text: `No test runs ${where}.`, isStrong: logic.length > 0 };
+    return { path, line, text: `No test runs ${where}.`, isStrong: stretch.some(isGrave) };
   });
 }

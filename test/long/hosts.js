@@ -4,8 +4,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { worktreeOf } from '#src/adapters/store/work-folder.js';
 import { hostsScenario } from '#support/hosts.js';
-import { eventually, worktreeIn } from '#support/scenario.js';
+import { eventually } from '#support/scenario.js';
 
 const TASKS = Number(process.env.LIZA_TEST_HOST_TASKS ?? 60);
 const WRITE = 'echo "$MACHINE" > "$LIZA_TASK.txt"';
@@ -84,6 +85,8 @@ describe('many machines [long]', () => {
         await sleepy.start({ lostAfter: '12s' }).says(TAKES_WORK);
         await world.add({ id: 'a', desc: `Do a. ${'Élan \uffff. '.repeat(200)}The last word.` });
         await world.marked('second');
+        const worktree = worktreeOf({ root: sleepy.root, id: world.id }, 'a');
+        assert.ok(existsSync(worktree));
         assert.match((await world.liza('status')).stdout, /a +\w+ on sleepy-\w+ +the doer is/);
 
         await sleepy.signal('SIGSTOP');
@@ -107,7 +110,7 @@ describe('many machines [long]', () => {
         assert.match(prompt, /The last word/);
         assert.match(prompt, /the end of a long reason/);
         assert.equal(await sleepy.git('show', 'refs/liza/saved/a/2.stale:a.txt'), 'sleepy');
-        assert.ok(!existsSync(worktreeIn(sleepy.root, 'a')));
+        assert.ok(!existsSync(worktree));
         assert.ok(!(await sleepy.processes()).some(({ job }) => job));
         const file = join(world.repo.root, '.git/liza/ledger/done/a.json');
         const lost = JSON.parse(readFileSync(file, 'utf8')).runs.filter(

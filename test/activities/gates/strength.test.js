@@ -78,6 +78,7 @@ describe('the strength gate', () => {
       it('sends back logic that no test runs, and lets it by once it is declared', async () => {
         const { outcome, items, receipt } = await submit([equal(60, 'pass 60')], {
           declared: [declare(file)],
+          task: { doneWhen: 'A low score says how much is lacking' },
         });
         assert.equal(outcome, 'open');
         assert.deepEqual(
@@ -122,6 +123,12 @@ describe('the strength gate', () => {
           /No new test expects an error, and the task asks: `grade\(-1\)` throws/,
         );
         assert.match(report, /The task names `average`, which is nowhere in the code/);
+      });
+
+      it("sends back tests that leave out the task's example", async () => {
+        const task = { doneWhen: '- grade(60) is "pass 60"\n- grade(7) is "short 44"' };
+        const { report } = await submit([equal(60, 'pass 60'), equal(40, 'short 11')], { task });
+        assert.deepEqual(report.match(/own example: \S+/g), ['own example: grade(7)']);
       });
 
       it("runs the planner's commands, and asks a declaration for one that fails", async () => {

@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import { changedCode } from '#src/domain/strength/changed-code.js';
-import { fittedIn } from '#src/domain/strength/fitted.js';
+import { examplesIn, untestedExamples } from '#src/domain/strength/examples.js';
+import { examplesKnownTo, fittedIn } from '#src/domain/strength/fitted.js';
+import { areLoose } from '#src/domain/strength/loose-claims.js';
 import { namesPromised, untestedErrors } from '#src/domain/strength/promises.js';
 import { unreachedIn } from '#src/domain/strength/unreached.js';
 import { isUpkeep } from '#src/domain/tasks/upkeep.js';
@@ -63,6 +65,17 @@ describe('code that no test runs', () => {
     assert.equal(unreachedIn(code, new Set(), { needsErrors: true })[0].isStrong, true);
   });
 
+  it('is strong evidence in one branch of tested code only where the task speaks of it', () => {
+    const code = whole(
+      'javascript',
+      'function pay(sum, coupon) {\n  const off = coupon.value;\n  if (coupon.minSpend > sum) return sum;\n  return sum - off;\n}',
+    );
+    const reached = new Set(code.units.filter(({ form }) => form !== 'lone'));
+    const judged = (task) => unreachedIn(code, reached, { task }).map((one) => one.isStrong);
+    assert.deepEqual(judged('Below the least spending, nothing comes off'), [true]);
+    assert.deepEqual(judged('Take a discount off'), [false]);
+  });
+
   it('leaves out Rust tests, and code for another build', () => {
     const source = '#[cfg(windows)]\nfn f() { g(); }\n#[cfg(test)]\nmod tests { fn t() { f(); } }';
     assert.deepEqual(whole('rust', source).units, []);
@@ -74,6 +87,13 @@ describe('what a task promises', () => {
     assert.deepEqual(
       namesPromised(['`Cart.total()` sums', '`--json` works', 'Remove `old()`', '`n` is 1']),
       ['total', 'json'],
+    );
+  });
+
+  it('finds names that are spelled as code, but no product and no quoted input', () => {
+    assert.deepEqual(
+      namesPromised(['With maxPrice or min_price, a PriceError', 'On macOS, "fooBar" is split']),
+      ['maxPrice', 'min_price', 'PriceError'],
     );
   });
 
@@ -103,4 +123,48 @@ describe('what a task promises', () => {
     ])
       assert.ok(!isUpkeep(text), text);
   });
+});
+
+describe("a task's examples", () => {
+  for (const [criterion, tests, isShown] of [
+    ['split(1000, 3) is [334, 333, 333].', 'equal(split(1000, 3), [334, 333, 333])', true],
+    ['split(1000, 3) is [334, 333, 333].', 'equal(split(1000, 3).length, 3)', false],
+    ["'1h 30m' gives 90", 'assert parse("1h30m") == 90', false],
+    ['1.2.3 becomes 1.2.4.', 'assert_eq!(new(1, 2, 3).bump(), new(1, 2, 4))', true],
+    ['`price("a")` returns 12.50', 'assert price("a") == 12.5', true],
+    ['"10MB" is 10485760', '{"10MB", 10 << 20},', true],
+    ['2024-03-01 gives 2024-04-01', 'due(date(2024, 3, 1)) == date(2024, 4, 1)', true],
+    ['"2h" still gives 120', '', true],
+    ["The user's list and the admin's are 2 long", '', true],
+  ]) {
+    it(`${isShown ? 'are content with' : 'ask for more than'} ${tests}: ${criterion}`, () => {
+      assert.equal(untestedExamples(examplesIn([criterion]), tests).length, isShown ? 0 : 1);
+    });
+  }
+
+  it('may not be spelled out by the code, unless they are keywords', () => {
+    const examples = examplesIn(['"1h30m" gives 90', '"sha256" gives 32']);
+    const lines = (language, source) =>
+      examplesKnownTo(whole(language, source), examples).map(({ line }) => line);
+    assert.deepEqual(lines('python', 'SIZES = {"sha256": 32}\nKNOWN = {"1h30m": 90}\n'), [2]);
+    assert.deepEqual(lines('rust', '#[test]\nfn t() { parse("1h30m"); }'), []);
+  });
+});
+
+describe('assertions that pin down no result', () => {
+  const go = (line) => `package p\nfunc TestA(t *testing.T) {\nif ${line} {\nt.Fail()\n}\n}`;
+  const js = (lines) => `test('a', () => { ${lines} });`;
+  for (const [language, after, expected] of [
+    ['javascript', js('assert.equal(f().length, 3); assert.throws(g);'), true],
+    ['javascript', js('assert.equal(f().length, 3); assert.equal(f()[0], 7);'), false],
+    ['javascript', js('assert.ok(isEven(2));'), false],
+    ['javascript', js('assert.throws(() => g());'), false],
+    ['python', 'def test_a():\n    assert f() is not None and f() > 0\n', true],
+    ['go', go('err != nil || got <= last'), true],
+    ['go', go('len(got) != 2 || got[0] != "a"'), false],
+  ]) {
+    it(`are ${expected ? '' : 'not '}all of ${after.replace(/\s+/g, ' ')}`, () => {
+      assert.equal(areLoose([{ language, before: '', after }]), expected);
+    });
+  }
 });
