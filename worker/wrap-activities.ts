@@ -63,7 +63,9 @@ export function wrapActivities(
       );
       try {
         const abandoned = context.cancelled.catch(() => {
-          throw ApplicationFailure.retryable('This attempt was given up.', 'Abandoned');
+          // The next attempt joins the work, so the SDK has nothing to log.
+          const message = 'This attempt was given up.';
+          throw ApplicationFailure.create({ message, type: 'Abandoned', category: 'BENIGN' });
         });
         const result = await Promise.race([work, abandoned]);
         const tries = failures.get(requestId) ?? 0;

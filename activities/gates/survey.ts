@@ -57,10 +57,11 @@ async function survey(submission: Submission): Promise<ChangedFile[]> {
     const isTest = isTestFile(path, site.settings.config);
     if (isFixture(path) && (isTest || !isSource(path))) return 'fixture';
     if (isGuardrail(path)) return 'guardrail';
-    // `go test ./...` does not enter a folder that has a go.mod of its own.
+    // `go test ./...` does not enter a folder that has a go.mod of its own. Some it never enters.
     const hidesPackages =
       status === 'added' &&
       path.endsWith('/go.mod') &&
+      !/(^|\/)([._]|testdata\/)/.test(path) &&
       earlier.some((file) => file.startsWith(`${posix.dirname(path)}/`) && file.endsWith('.go'));
     if (isRunnerConfig(path) || hidesPackages || (status === 'added' && shadowsRunner(path)))
       return 'runner';

@@ -8,6 +8,7 @@ const CATCHES_ASSERTIONS = /^except(\{|.*\b((Base)?Exception|AssertionError)\b)/
 // In Java a failed assertion is no Exception.
 const CATCHES_ALL = /catch(?!\((final )?([\w.]*Exception\|?)+ \w+\))/;
 const LOOP_NAMES = /^for\b[^"]*?\b(range|of|in)\b/;
+const COUNTS_UP = /^for[ (](?:let |var |int )?(\w+):?=0 ?\1<([\w.]+) \1\+\+\)?/;
 const EXIT = /^(?:if\b.*?)?\b(return|continue|break)(?: Ok\(\(\)\))?$|^(return)\b/;
 
 /** What decides whether a failure in one of a statement's blocks counts. `head` is its text. */
@@ -27,6 +28,7 @@ export function guardOf(
   if (/^finally\b|^(unsafe)?\{\}$/.test(shape)) return undefined;
   if (!CONDITION.test(shape)) return DEFERRED;
   // What a loop runs over matters, and what it calls each item does not.
+  if (COUNTS_UP.test(head)) return head.replace(COUNTS_UP, 'for $2');
   if (LOOP_NAMES.test(shape)) return head.replace(LOOP_NAMES, 'for');
   // Without the branches after this one, so that a new `else` changes nothing.
   return head

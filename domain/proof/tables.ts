@@ -15,6 +15,8 @@ function isTable(tokens: Token[], at: number, language: Language): boolean {
     return text === '{' && isCollection && !/^(struct|interface)$/.test(before);
   }
   if (language === 'java') return text === '{';
+  // Rust's [u8; 3] is a type, or one value many times.
+  if (inside.some((token) => token.text === ';')) return false;
   const isList = text === '[' || (language === 'python' && splitAt(inside, ',').length > 1);
   const isValue = before === 'of' || !isOperand(tokens[at - 1]);
   return isList && isValue;

@@ -20,7 +20,7 @@ const DEEPEST = 200;
 
 const contentOf = (literal: string): string =>
   literal
-    .replace(/^("""|'''|["'`])([^]*)\1$/, '$2')
+    .replace(/^u?("""|'''|["'`])([^]*)\1$/, '$2')
     .replace(/\\(["'])/g, '$1')
     .replaceAll('\r\n', '\n');
 

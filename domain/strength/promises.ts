@@ -30,7 +30,10 @@ const SPANNED = /`(?:(?:\w+(?:\.|::))*([A-Za-z_]\w{2,})\(|--([a-z]{3,}))[^`]*`/g
 const SPELLED_AS_CODE =
   /(?<![\w"'/.-])([a-z]{2,}(?:[A-Z][a-z]{2,})+|[a-z]{2,}(?:_[a-z]{2,})+|(?:[A-Z][a-z]+)+Error)(?![\w"'/-])/g;
 
-/** The functions, flags and other names of code in the criteria. */
+const QUOTED_WORDS = /(?<!\w)(["'])([a-z][a-z ]{1,30}[a-z])\1(?!\w)/gi;
+const GIVES_SAMPLES = /\b(such as|e\.g\.|like|as in|for (example|instance)|say)\b.*|: .*/i;
+
+/** The functions, flags, other names of code and quoted words in the criteria. */
 export const namesPromised = (criteria: string[]): string[] => [
   ...new Set(
     criteria
@@ -38,8 +41,9 @@ export const namesPromised = (criteria: string[]): string[] => [
       .flatMap((criterion) => [
         ...criterion.matchAll(SPANNED),
         ...criterion.replace(/"[^"]*"/g, '').matchAll(SPELLED_AS_CODE),
+        ...criterion.replace(GIVES_SAMPLES, '').matchAll(QUOTED_WORDS),
       ])
-      .map(([, name, flag]) => name ?? flag ?? ''),
+      .map((groups) => groups.findLast(Boolean) ?? ''),
   ),
 ];
 

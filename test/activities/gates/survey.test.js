@@ -8,7 +8,14 @@ const files = {
   'web/package.json': '{"scripts":{"test":"node start.js"}}',
   'test/all.sh': 'run_all\n',
   'test/own.sh': 'diff a b\n',
-  ...{ 'old/a.go': '', 'own/a.go': '', 'own/go.mod': '', 'bare/a.txt': '', 'unittest.py': '' },
+  ...{
+    'old/a.go': '',
+    'own/a.go': '',
+    'own/go.mod': '',
+    'bare/a.txt': '',
+    '_demo/a.go': '',
+    'unittest.py': '',
+  },
 };
 const checks = [
   { name: 'make', run: 'make test' },
@@ -17,7 +24,15 @@ const checks = [
 
 const KINDS = {
   runner: ['old/go.mod', 'pytest.py', 'test/all.sh', 'tools/run.sh', 'web/start.js'],
-  code: ['bare/go.mod', 'old/b.go', 'own/go.mod', 'start.js', 'tools/clean.sh', 'unittest.py'],
+  code: [
+    '_demo/go.mod',
+    'bare/go.mod',
+    'old/b.go',
+    'own/go.mod',
+    'start.js',
+    'tools/clean.sh',
+    'unittest.py',
+  ],
   test: ['test/own.sh'],
   fixture: ['test/fixtures/AGENTS.md'],
   guardrail: ['test/AGENTS.md'],

@@ -327,7 +327,38 @@ mod tests {
     #[test]
     fn grows() { grow(1); assert_eq!(size(), 1); }
 }`;
+  const looped = (head) => go.replace(/\tif[^]*\t}/, (all) => `for ${head} {\n${all}\n}`);
+  it('is told from one that shortens a loop', () =>
+    assert.match(
+      compare(['a_test.go', looped('i := 0; i < 40; i++'), looped('range 4')]).said,
+      MOVED,
+    ));
+
   for (const [what, ...file] of [
+    [
+      'respells a counted loop',
+      'a_test.go',
+      looped('i := 0; i < 40; i++'),
+      looped('i := range 40'),
+    ],
+    [
+      'drops the u of a string',
+      'test_a.py',
+      'def test_a():\n    assert a() == u"x"\n',
+      'def test_a():\n    assert a() == "x"\n',
+    ],
+    [
+      'adds a test that only has to run through',
+      'test_a.py',
+      '',
+      'def test_does_not_crash():\n    load("")\n',
+    ],
+    [
+      'changes the type of an array',
+      'a.rs',
+      '#[test]\nfn a() { let v: Small<[u8; 3]> = new(); assert!(v.ok()); }',
+      '#[test]\nfn a() { let v: Small<u8, 3> = new(); assert!(v.ok()); }',
+    ],
     [
       'spells a build tag both ways',
       'a_test.go',

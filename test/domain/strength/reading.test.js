@@ -92,9 +92,16 @@ describe('what a task promises', () => {
 
   it('finds names that are spelled as code, but no product and no quoted input', () => {
     assert.deepEqual(
-      namesPromised(['With maxPrice or min_price, a PriceError', 'On macOS, "fooBar" is split']),
+      namesPromised([
+        'With maxPrice or min_price, a PriceError',
+        'On macOS, it splits words such as "fooBar"',
+      ]),
       ['maxPrice', 'min_price', 'PriceError'],
     );
+  });
+
+  it('finds quoted words, unless they are only samples', () => {
+    assert.deepEqual(namesPromised(['Keys with "token" are masked, like "my key"']), ['token']);
   });
 
   it("does not take Go's check of success for the expectation of an error", () => {
