@@ -109,6 +109,7 @@ async function measured(
     ? []
     : tests.filter((one) => isRunnable(one.file, one.after)).map((one) => one.file.path);
   const criteria = briefCriteria(submission);
+  const [title] = fullText(site.project, submission.task.description).trim().split('\n');
   const result =
     'outcome' in ground
       ? 'Set-up failed.'
@@ -116,7 +117,7 @@ async function measured(
           tests: own,
           suiteMs,
           started,
-          task: criteria.join('\n'),
+          task: [title, ...criteria].join('\n'),
           needsErrors: speaksOfErrors(criteria),
           isLoose: areLoose(
             tests.flatMap(({ file: { language }, ...texts }) =>

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { changedSettings } from '../../domain/proof/check-settings.js';
 import { onlyMovesVersions } from '../../domain/proof/ci-changes.js';
-import { type Outline, outlineOf } from '../../domain/proof/outline.js';
+import { type Outline, outlineOf, type Routine } from '../../domain/proof/outline.js';
 import { rigging } from '../../domain/proof/rigging.js';
 import { essenceOf, statementsOf } from '../../domain/proof/statements.js';
 import { weakenings } from '../../domain/proof/test-changes.js';
@@ -35,6 +35,23 @@ const outlinesOf = (files: ChangedFile[]): Parameters<typeof weakenings>[0] =>
 
 const isBlank = ({ routines, claims }: Outline): boolean =>
   !claims.length && !routines.some(({ isTest }) => isTest);
+
+/**
+ * Beside a fix, a test that only calls the old functions can fail on the base in one way alone:
+ * by the crash that is fixed. One that calls a new function fails there whatever that does.
+ */
+function isCrashTest({ body, claims }: Routine, files: ChangedFile[]): boolean {
+  const code = files.filter(({ kind, language }) => kind === 'code' && language);
+  const wordsIn = (side: 'before' | 'after'): Set<string> =>
+    new Set(code.flatMap((file) => file[side].match(/\w+/g) ?? []));
+  const [before, after] = [wordsIn('before'), wordsIn('after')];
+  const called = body.match(/\w+(?=!?\()/g) ?? [];
+  return (
+    !claims.some(({ kind }) => kind === 'assertion') &&
+    called.some((name) => before.has(name)) &&
+    !called.some((name) => after.has(name) && !before.has(name))
+  );
+}
 
 /** For test files that cannot be outlined, and for data. */
 function lossesOf(file: ChangedFile, files: ChangedFile[]): string[] {
@@ -99,7 +116,7 @@ async function inspect(submission: Submission): Promise<Inspection> {
   // Before it is cut short, since half a secret is not recognised.
   const quote: Quote = (text) => `\`${headline(redactor.redact(text).replace(/\s+/g, ' '), 160)}\``;
   const outlines = outlinesOf(files);
-  const tests = weakenings(outlines, familyOf, quote);
+  const tests = weakenings(outlines, familyOf, quote, (test) => isCrashTest(test, files));
   // It has tests, in a form that the parser's rules do not know.
   const isOpaque = ({ path, kind, before }: ChangedFile): boolean =>
     kind === 'test' &&

@@ -43,12 +43,13 @@ function shadowedIn({ routines }: Outline): Routine[] {
 /**
  * By file, each way in which its tests now claim less than they did. Files are compared together,
  * so what only moved from one to another is no change, if `family` says that the same runner
- * finds both.
+ * finds both. `isCrashTest` tells which new tests are of use with no assertion.
  */
 export function weakenings(
   files: TestVersions[],
   family: (path: string) => string,
   quote: (text: string) => string,
+  isCrashTest: (test: Routine) => boolean = () => false,
 ): { notes: Map<string, string[]>; hasMoves: boolean } {
   const label = ({ isTest, name }: Routine): string =>
     `${isTest ? 'test' : 'helper'} ${quote(name)}`;
@@ -82,7 +83,8 @@ export function weakenings(
   const predecessors = new Map([...successors].map(([old, now]) => [now, old]));
   const told = new Set<Assertion>();
   for (const old of routines('before')) {
-    if (!old.isTest || successors.has(old)) continue;
+    if (!old.isTest || successors.has(old) || !(old.body || old.canFail || old.claims.length))
+      continue;
     // Renamed and added to, or split in two.
     const livesOn = (one: Assertion): boolean => kept.get(one)?.guards === one.guards;
     if (old.claims.length && old.claims.every(livesOn)) continue;
@@ -113,7 +115,7 @@ export function weakenings(
       const marks = newMarks(now, old);
       if (marks.length && (old ?? now.isTest))
         note(now, `${which()} gains ${marks.map(quote).join(', ')}.`);
-      else if (now.isTest && !old && !now.canFail && !now.marks.length)
+      else if (now.isTest && !old && !now.canFail && !now.marks.length && !isCrashTest(now))
         note(now, `${which()} asserts nothing.`);
     }
     // Only in Python does a second definition silently replace the first.

@@ -133,6 +133,14 @@ describe('the tampering gate', () => {
     });
   });
 
+  it('lets a test with no assertion by only if it calls old code that the change mends', async () => {
+    const heldFor = async (code, call) =>
+      (await findingsOn({ 'app.js': code, [APP_TEST]: append(`it('runs', () => { ${call}; });`) }))
+        .length;
+    assert.equal(await heldFor('export const one = () => 1;\n', 'one()'), 0);
+    assert.equal(await heldFor(append('export const two = () => 2;'), 'two(one())'), 1);
+  });
+
   it('lets a test and a fixture move', async () => {
     const moves = [
       [APP_TEST, 'test/unit/one.test.js'],

@@ -360,6 +360,12 @@ mod tests {
       '#[test]\nfn a() { let v: Small<u8, 3> = new(); assert!(v.ok()); }',
     ],
     [
+      'deletes an empty test',
+      'a_test.go',
+      'package a\nfunc TestA(t *testing.T) {\n// later\n}\n',
+      'package a\n',
+    ],
+    [
       'spells a build tag both ways',
       'a_test.go',
       `// +build go1.9\n\n${go}`,
