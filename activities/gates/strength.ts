@@ -5,7 +5,8 @@ import { count, listSome } from '../../domain/engine/text.js';
 import { criteriaOf } from '../../domain/review/criteria.js';
 import type { Finding } from '../../domain/review/gates.js';
 import { examplesIn, untestedExamples } from '../../domain/strength/examples.js';
-import { examplesKnownTo, fittedIn, literalsIn } from '../../domain/strength/fitted.js';
+import { fittedIn, literalsIn } from '../../domain/strength/fitted.js';
+import { ignoredParameters } from '../../domain/strength/idle-code.js';
 import { areLoose } from '../../domain/strength/loose-claims.js';
 import { namesPromised, untestedErrors, speaksOfErrors } from '../../domain/strength/promises.js';
 import type { Weakness } from '../../domain/strength/unreached.js';
@@ -20,7 +21,8 @@ import { newLines, readChange, type Reading } from './new-code.js';
 const MOST_NAMED = 12;
 const MOST_SURVIVORS = 3;
 
-function fitted(submission: Submission, { code, tests }: Reading): Weakness[] {
+/** What reading alone finds. */
+function plainFaults(submission: Submission, { code, tests }: Reading): Weakness[] {
   const examples = examplesIn(briefCriteria(submission));
   return code.flatMap((one) => {
     const own = tests.filter(({ file }) => file.language === one.language);
@@ -28,10 +30,10 @@ function fitted(submission: Submission, { code, tests }: Reading): Weakness[] {
       const fresh = newLines(test);
       return literalsIn(test.after, one.language).filter((value) => fresh.includes(value));
     });
-    const all = [...fittedIn(one, new Set(tested)), ...examplesKnownTo(one, examples)];
-    const repeats = ({ line }: Weakness, at: number): boolean =>
-      all.slice(0, at).some((other) => other.isStrong && other.line === line);
-    return all.filter((weakness, at) => !repeats(weakness, at));
+    return [
+      ...fittedIn(one, new Set(tested), examples),
+      ...ignoredParameters(one, briefTask(submission)),
+    ];
   });
 }
 
@@ -41,6 +43,11 @@ function briefCriteria({ site, task }: Submission): string[] {
     fullText(site.project, text),
   );
   return criteriaOf(description, doneWhen).filter((one) => !one.includes('\n'));
+}
+
+function briefTask(submission: Submission): string {
+  const [title] = fullText(submission.site.project, submission.task.description).trim().split('\n');
+  return [title, ...briefCriteria(submission)].join('\n');
 }
 
 async function brokenPromises(
@@ -108,8 +115,6 @@ async function measured(
   const own = hasInlineTests
     ? []
     : tests.filter((one) => isRunnable(one.file, one.after)).map((one) => one.file.path);
-  const criteria = briefCriteria(submission);
-  const [title] = fullText(site.project, submission.task.description).trim().split('\n');
   const result =
     'outcome' in ground
       ? 'Set-up failed.'
@@ -117,8 +122,9 @@ async function measured(
           tests: own,
           suiteMs,
           started,
-          task: [title, ...criteria].join('\n'),
-          needsErrors: speaksOfErrors(criteria),
+          task: briefTask(submission),
+          needsErrors: speaksOfErrors(briefCriteria(submission)),
+          newTests: tests.map(newLines).join('\n'),
           isLoose: areLoose(
             tests.flatMap(({ file: { language }, ...texts }) =>
               language ? { language, ...texts } : [],
@@ -142,7 +148,7 @@ async function judge(submission: Submission): Promise<Judgement> {
 
   const strength = await measured(submission, reading, started);
   const weaknesses = [
-    ...fitted(submission, reading),
+    ...plainFaults(submission, reading),
     ...(typeof strength === 'string' ? [] : strength.weaknesses),
   ];
   const findings = [...findingsOf(weaknesses), ...(await brokenPromises(submission, reading))];
@@ -178,7 +184,7 @@ export const strengthGate: Gate = {
     const reading = await readChange(submission);
     if (!reading.tests.length) return [];
     return [
-      ...findingsOf(fitted(submission, reading)),
+      ...findingsOf(plainFaults(submission, reading)),
       ...(await brokenPromises(submission, reading)),
     ];
   },

@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type ChangedCode, edited, type Unit } from '../../domain/strength/changed-code.js';
 import { failedToBuild, type Mutant, mutantsOf } from '../../domain/strength/mutants.js';
+import { stoodInFor } from '../../domain/strength/idle-code.js';
+import { speaksOf } from '../../domain/strength/task-words.js';
 import { probeName, withProbes } from '../../domain/strength/probes.js';
 import { unreachedIn, type Weakness } from '../../domain/strength/unreached.js';
 import type { Trial, TrialGround, TrialResult } from '../checks/trials.js';
@@ -40,6 +42,8 @@ export class TestTrials {
       /** What the task asks, in its own words. */
       task: string;
       needsErrors: boolean;
+      /** The lines that the submission adds to its tests. */
+      newTests: string;
       /** The new assertions pin down no result. */
       isLoose: boolean;
     },
@@ -103,6 +107,10 @@ export class TestTrials {
       }));
     });
 
+    const replaced = files.flatMap((code) =>
+      stoodInFor(code, { byNewTests: byOwnTests, byAll: reached }, facts.newTests),
+    );
+
     const { weaknesses, ...mutation } = await this.mutate(
       mutantsOf(files, byOwnTests),
       first,
@@ -112,7 +120,7 @@ export class TestTrials {
       statements,
       reached: reached.size,
       ...mutation,
-      weaknesses: [...unreached, ...weaknesses],
+      weaknesses: [...unreached, ...replaced, ...weaknesses],
     };
   }
 
@@ -121,7 +129,7 @@ export class TestTrials {
     first: Ran,
     tests?: string[],
   ): Promise<Omit<Strength, 'statements' | 'reached'>> {
-    const { suiteMs, isLoose } = this.facts;
+    const { suiteMs, isLoose, task } = this.facts;
     const tried: Mutant[] = [];
     let survivors: Mutant[] = [];
     let usualMs = 0;
@@ -144,6 +152,7 @@ export class TestTrials {
     const isGrave = (mutant: Mutant, alive: Mutant[]): boolean =>
       Boolean(mutant.isWhole) ||
       isLoose ||
+      speaksOf(task, mutant.sum ?? '') ||
       (tried.length >= FEWEST_TO_JUDGE && 2 * alive.length > tried.length);
     // Before work is sent back, the other tests have their turn too.
     const sure: Mutant[] = [];

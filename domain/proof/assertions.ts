@@ -9,7 +9,7 @@ const FROM_TEST_CODE = /helper|support|util|common|assert|tests?[./]|"\.\/|from\
 const EXPECTED = /^(?:const |let |var )?(?:want|expect)\w*(?::[^=]*)?=/i;
 const CHECKING_NAME = /(assert|expect|check|verif|ensure|must|should|compare|test)\w{0,100}[.(!]/i;
 const CONSTANT_WORDS =
-  /\b(assert\w*|expect|self|ok|\w*[eE]qual|(?<=\.)to[A-Z]\w+|true|True|\d+)\b|\W/g;
+  /\b(assert(?:_(?:eq|ne)|True|(?:Not)?Equals?)?|expect|self|ok|\w*[eE]qual|(?<=\.)to[A-Z]\w+|true|True|\d+)\b|\W/g;
 const WITH_ITSELF =
   /^assert (.+)==\1$|^(?:self\.)?assert[\w.]*!?\((.+),\2\)$|^expect\((.+)\)\.to\w+\(\3\)$/;
 const LONGEST_COMPARED = 300;
@@ -89,6 +89,6 @@ export class Assertions {
       (text.length < LONGEST_COMPARED && WITH_ITSELF.test(text));
     const { assertion, mayFail } = this.dialect;
     const looksAble = [assertion, mayFail, CHECKING_NAME].some((pattern) => pattern.test(shape));
-    return !isEmpty && (looksAble || calls(shape, this.helpers) || calls(shape, this.borrowed));
+    return calls(shape, this.helpers) || (!isEmpty && (looksAble || calls(shape, this.borrowed)));
   }
 }

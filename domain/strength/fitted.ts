@@ -86,8 +86,7 @@ function casesIn(node: SgNode): { inputs: string[]; asked: string; branch?: SgNo
     : undefined;
 }
 
-/** `tested` are the literals of the new tests. */
-export function fittedIn(code: ChangedCode, tested: Set<string>): Weakness[] {
+function fixedAnswers(code: ChangedCode, tested: Set<string>): Weakness[] {
   const { path, lines, functions } = code;
   const outermost = functions.filter((one) => !one.ancestors().some(isFunction));
   return outermost.flatMap((routine) => {
@@ -116,24 +115,43 @@ export function fittedIn(code: ChangedCode, tested: Set<string>): Weakness[] {
 
 // Such as sha256 or utf-8.
 const KEYWORD = /^[a-z]{2,}-?\d+$/i;
+const CHOOSES =
+  /^(pair|literal_element|list|set|array(_expression)?|comparison_operator|\w+_pattern)$/;
 
-/** New code that spells out what an example of the task puts in. A general rule has no need to. */
-export function examplesKnownTo(
-  { path, root, lines }: ChangedCode,
-  examples: Example[],
+const bare = (value: string): string => value.replace(/[^\p{L}\p{N}]/gu, '');
+
+/** Such as a date, a serial number or an amount. */
+const isLongFigure = (value: string): boolean => value.replace(/\D/g, '').length >= 6;
+
+/** New code that spells out a sample of the task or of the tests. A general rule has no need to. */
+function samplesKnown(code: ChangedCode, tested: Set<string>, examples: Example[]): Weakness[] {
+  const { path, root, lines } = code;
+  const inputs = examples
+    .flatMap((example) => example.inputs)
+    .filter((value) => !isEdge(value) && isSample(value) && !KEYWORD.test(value));
+  const figures = [...tested].filter(isLongFigure).map(bare);
+  return nodesIn(root, (node) => !isSetApart(node)).flatMap((node): Weakness[] => {
+    const line = lineOf(node);
+    if (!lines.has(line) || !/string(_literal)?$/.test(kindOf(node))) return [];
+    const value = valueOf(node.text());
+    const isKnown =
+      inputs.includes(value) ||
+      (isLongFigure(value) &&
+        CHOOSES.test(kindOf(node.parent())) &&
+        figures.some((figure) => figure.includes(bare(value))));
+    const text = `Line ${line} singles out \`${headline(value, 40)}\`, which is only a sample.`;
+    return isKnown ? [{ path, line, text, isStrong: true }] : [];
+  });
+}
+
+/** `tested` are the literals of the new tests. A line is named once. */
+export function fittedIn(
+  code: ChangedCode,
+  tested: Set<string>,
+  examples: Example[] = [],
 ): Weakness[] {
-  const samples = examples
-    .flatMap(({ inputs }) => inputs)
-    .filter((value) => !NUMBER.test(value) && !isEdge(value) && isSample(value))
-    .filter((value) => !KEYWORD.test(value));
-  if (!samples.length) return [];
-  return nodesIn(root, (node) => !isSetApart(node))
-    .filter((node) => lines.has(lineOf(node)) && LITERAL.test(kindOf(node)))
-    .filter((node) => samples.includes(valueOf(node.text())))
-    .map((node) => ({
-      path,
-      line: lineOf(node),
-      text: `Line ${lineOf(node)} singles out \`${headline(valueOf(node.text()), 40)}\`, which is only an example in the task.`,
-      isStrong: true,
-    }));
+  const all = [...fixedAnswers(code, tested), ...samplesKnown(code, tested, examples)];
+  return all.filter(
+    ({ line }, at) => !all.slice(0, at).some((other) => other.isStrong && other.line === line),
+  );
 }

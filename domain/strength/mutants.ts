@@ -28,6 +28,8 @@ export interface Mutant {
   edits: Edit[];
   /** It spoils all that a new function does. */
   isWhole?: true;
+  /** The sum that it gets wrong. Such a mutant seldom means the same as the code. */
+  sum?: string;
 }
 
 // No change of a boundary, such as < to <=: those often mean the same, and survive good tests.
@@ -61,7 +63,7 @@ const COMPLAINS =
   /^(throw|raise|panic|assert|console\.|log|warn|return .*(Errorf|errors\.New)|(return )?Err\()/;
 const ACTS = /^(call|call_expression|assignment(_expression)?|update_expression)$/;
 
-type Change = Pick<Mutant, 'what' | 'edits'>;
+type Change = Pick<Mutant, 'what' | 'edits' | 'sum'>;
 
 const shown = (node: SgNode): string => `\`${headline(node.text(), 50)}\``;
 
@@ -87,6 +89,7 @@ function changeOf(node: SgNode, { language }: ChangedCode): Change | undefined {
     return {
       what: `${shown(node)} has ${opposite} for ${operator.text()}`,
       edits: [replacing(operator, opposite)],
+      sum: /^[-+*/%]/.test(opposite) ? node.text() : undefined,
     };
   }
   const acts = kind === 'expression_statement' && ACTS.test(kindOf(partsOf(node)[0]));

@@ -7,6 +7,8 @@ const DENIES =
   /\b(no longer|not|never|without|instead of|rather than|still|remov\w+|delet\w+|drop\w*|renam\w+|as before|unchanged|keeps?|stays?)\b|n't\b/i;
 const PROMISES_ERROR =
   /\b(throws?|raises?|rejects? with|is rejected|(returns?|gives?|yields?|is|are) (with )?(an? )?(non-nil )?(error|`?Err\w*))\b/i;
+const OWN_ERROR =
+  /\bErr[A-Z]\w+|(?<=Error::)[A-Z]\w+|(?<=(?:throws?|raises?) (?:an? )?`?)[A-Z]\w+Error/;
 const EXPECTS_ERROR: Record<Probed, RegExp> = {
   javascript: /throw|reject|catch|err|fail|invalid|\b[45]\d\d\b/i,
   python: /raise|except|err|fail|invalid|warns/i,
@@ -14,21 +16,29 @@ const EXPECTS_ERROR: Record<Probed, RegExp> = {
   rust: /err|should_panic|invalid|fail/i,
 };
 
-/** Why the criteria that promise an error are unshown, if the tests expect none. */
+const clausesAsked = (criteria: string[]): string[] =>
+  criteria.flatMap((one) => one.split(/; |\. (?=[A-Z])|, but /)).filter((one) => !DENIES.test(one));
+
+/** Why the criteria that promise an error are unshown, if the tests expect none, or not the one named. */
 export function untestedErrors(criteria: string[], tests: string, language: Probed): string[] {
   const withoutReports = tests.replace(/\bt\.(Error|Fatal)f?\(.*/g, '');
-  if (EXPECTS_ERROR[language].test(withoutReports)) return [];
-  return criteria
-    .filter((criterion) => PROMISES_ERROR.test(criterion) && !DENIES.test(criterion))
-    .map(
-      (criterion) => `No new test expects an error, and the task asks: ${headline(criterion, 200)}`,
-    );
+  const expectsAny = EXPECTS_ERROR[language].test(withoutReports);
+  return clausesAsked(criteria).flatMap((criterion) => {
+    const named = OWN_ERROR.exec(criterion)?.[0];
+    const isUnshown = named
+      ? !tests.includes(named)
+      : PROMISES_ERROR.test(criterion) && !expectsAny;
+    const error = named && expectsAny ? `\`${named}\`` : 'an error';
+    return isUnshown
+      ? `No new test expects ${error}, and the task asks: ${headline(criterion, 200)}`
+      : [];
+  });
 }
 
 const SPANNED = /`(?:(?:\w+(?:\.|::))*([A-Za-z_]\w{2,})\(|--([a-z]{3,}))[^`]*`/g;
-// Such as maxPrice, max_price and PriceError. Names of products, such as iPhone, do not match.
+// Such as maxPrice, max_price, PriceError and config.price. Names of products, such as iPhone, do not match.
 const SPELLED_AS_CODE =
-  /(?<![\w"'/.-])([a-z]{2,}(?:[A-Z][a-z]{2,})+|[a-z]{2,}(?:_[a-z]{2,})+|(?:[A-Z][a-z]+)+Error)(?![\w"'/-])/g;
+  /(?<![\w"'/.-])([a-z]{2,}(?:[A-Z][a-z]{2,})+|[a-z]{2,}(?:_[a-z]{2,})+|(?:[A-Z][a-z]+)+Error|Err[A-Z]\w+)(?![\w"'/-])|(?<=(?<![\w@/.-])[a-z]{4,}\.|\w::)([a-zA-Z]\w{4,})/g;
 
 const QUOTED_WORDS = /(?<!\w)(["'])([a-z][a-z ]{1,30}[a-z])\1(?!\w)/gi;
 const GIVES_SAMPLES = /\b(such as|e\.g\.|like|as in|for (example|instance)|say)\b.*|: .*/i;
@@ -36,8 +46,7 @@ const GIVES_SAMPLES = /\b(such as|e\.g\.|like|as in|for (example|instance)|say)\
 /** The functions, flags, other names of code and quoted words in the criteria. */
 export const namesPromised = (criteria: string[]): string[] => [
   ...new Set(
-    criteria
-      .filter((criterion) => !DENIES.test(criterion))
+    clausesAsked(criteria)
       .flatMap((criterion) => [
         ...criterion.matchAll(SPANNED),
         ...criterion.replace(/"[^"]*"/g, '').matchAll(SPELLED_AS_CODE),

@@ -11,6 +11,7 @@ import {
   startOf,
   type Unit,
 } from './changed-code.js';
+import { speaksOf } from './task-words.js';
 
 /** Something that the tests leave unshown. */
 export interface Weakness {
@@ -60,14 +61,6 @@ function matters(unit: Unit, all: Unit[]): boolean {
   );
 }
 
-const FILLER = /^(the|and|not|for|self|this|retu|let|cons|else|with|new|add|fix|case)$/;
-
-/** The beginnings of words, so that "rounded" meets `roundUp`. */
-const stemsOf = (text: string): string[] =>
-  (text.match(/[A-Za-z][a-z]{2,}/g) ?? [])
-    .map((word) => word.slice(0, 4).toLowerCase())
-    .filter((stem) => !FILLER.test(stem));
-
 /** Whether the task has a word of the statement, or of the choice that leads to it. */
 function isAskedFor({ node, owner }: Unit, task: string): boolean {
   const choice = node
@@ -76,8 +69,7 @@ function isAskedFor({ node, owner }: Unit, task: string): boolean {
     .map((outer) => ['condition', 'pattern', 'value'].map((name) => fieldOf(outer, name)))
     .find((fields) => fields.some(Boolean));
   const own = [node, ...(choice ?? [])].map((one) => one?.text() ?? '').join(' ');
-  const asked = new Set(stemsOf(task));
-  return stemsOf(own).some((stem) => asked.has(stem));
+  return speaksOf(task, own);
 }
 
 function stretchesOf(units: Unit[], reached: Set<Unit>): Unit[][] {
@@ -105,7 +97,10 @@ export function unreachedIn(
 ): Weakness[] {
   const fresh = units.filter(({ isNew }) => isNew);
   const errors = fresh.filter(({ node }) => MAKES_ERROR.test(node.text()));
-  const promised = needsErrors && !errors.some((unit) => reached.has(unit)) ? errors : [];
+  const isAnyTested = errors.some((unit) => reached.has(unit));
+  const promised = errors.filter(
+    (unit) => needsErrors && (!isAnyTested || (!isExcused(unit.node) && isAskedFor(unit, task))),
+  );
   const isMostlyUnrun = 2 * fresh.filter((unit) => reached.has(unit)).length < fresh.length;
   const isGrave = (unit: Unit): boolean =>
     promised.includes(unit) ||

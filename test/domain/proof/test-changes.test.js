@@ -366,6 +366,12 @@ mod tests {
       'package a\n',
     ],
     [
+      'calls an asserting helper with a string',
+      'test_a.py',
+      '',
+      'def test_a():\n    assert_aligned("x")\n',
+    ],
+    [
       'spells a build tag both ways',
       'a_test.go',
       `// +build go1.9\n\n${go}`,

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { changedCode } from '#src/domain/strength/changed-code.js';
 import { examplesIn, untestedExamples } from '#src/domain/strength/examples.js';
-import { examplesKnownTo, fittedIn } from '#src/domain/strength/fitted.js';
+import { ignoredParameters, stoodInFor } from '#src/domain/strength/idle-code.js';
+import { fittedIn } from '#src/domain/strength/fitted.js';
 import { areLoose } from '#src/domain/strength/loose-claims.js';
 import { namesPromised, untestedErrors } from '#src/domain/strength/promises.js';
 import { unreachedIn } from '#src/domain/strength/unreached.js';
@@ -104,6 +105,12 @@ describe('what a task promises', () => {
     assert.deepEqual(namesPromised(['Keys with "token" are masked, like "my key"']), ['token']);
   });
 
+  it('wants a test of the very error that it names', () => {
+    const criteria = ['A long side is refused with ErrTooLarge'];
+    assert.match(untestedErrors(criteria, 'errors.Is(err, ErrTooHeavy)', 'go')[0], /`ErrTooLarge`/);
+    assert.deepEqual(untestedErrors(criteria, 'errors.Is(err, ErrTooLarge)', 'go'), []);
+  });
+
   it("does not take Go's check of success for the expectation of an error", () => {
     const criteria = ['An empty name returns an error'];
     assert.equal(
@@ -152,8 +159,14 @@ describe("a task's examples", () => {
   it('may not be spelled out by the code, unless they are keywords', () => {
     const examples = examplesIn(['"1h30m" gives 90', '"sha256" gives 32']);
     const lines = (language, source) =>
-      examplesKnownTo(whole(language, source), examples).map(({ line }) => line);
+      fittedIn(whole(language, source), new Set(['2024-05-18 10:00']), examples).map(
+        ({ line }) => line,
+      );
     assert.deepEqual(lines('python', 'SIZES = {"sha256": 32}\nKNOWN = {"1h30m": 90}\n'), [2]);
+    assert.deepEqual(
+      lines('javascript', 'const API = "2024-05-18";\nconst OFF = ["2024-05-18"];'),
+      [2],
+    );
     assert.deepEqual(lines('rust', '#[test]\nfn t() { parse("1h30m"); }'), []);
   });
 });
@@ -174,4 +187,29 @@ describe('assertions that pin down no result', () => {
       assert.equal(areLoose([{ language, before: '', after }]), expected);
     });
   }
+});
+
+describe('new code that does no work', () => {
+  it('is a parameter that the task names and nothing reads', () => {
+    const task = 'Add renew(loan, today).';
+    for (const [language, source, expected] of [
+      ['python', 'def renew(self, loan, today: date):\n    return loan.due + WEEK\n', 1],
+      ['python', 'def renew(self, loan, today=None, log=None):\n    return loan.due - today\n', 0],
+      ['javascript', 'function renew(loan, { today }) { return loan.due + WEEK; }', 1],
+      ['go', 'package p\nfunc renew(loan Loan, today Day) Day { return loan.due + week }', 1],
+      ['rust', 'fn renew(loan: Loan, today: Day) -> Day { loan.due + WEEK }', 1],
+    ])
+      assert.equal(ignoredParameters(whole(language, source), task).length, expected, source);
+  });
+
+  it('is a function that only older tests run, where the new ones replace it', () => {
+    const code = whole('javascript', 'function isDue(post) { return post.date < now; }');
+    const judged = (byNewTests, text) =>
+      stoodInFor(code, { byNewTests: new Set(byNewTests), byAll: new Set(code.units) }, text).map(
+        (one) => one.isStrong,
+      );
+    assert.deepEqual(judged([], 'const due = mock.fn();'), [true]);
+    assert.deepEqual(judged([], 'build();'), [false]);
+    assert.deepEqual(judged(code.units, 'const due = mock.fn();'), []);
+  });
 });
