@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { changedSettings } from '../../domain/proof/check-settings.js';
 import { onlyMovesVersions } from '../../domain/proof/ci-changes.js';
 import { type Outline, outlineOf, type Routine } from '../../domain/proof/outline.js';
+import { renamedIn } from '../../domain/proof/respellings.js';
 import { rigging } from '../../domain/proof/rigging.js';
 import { essenceOf, statementsOf } from '../../domain/proof/statements.js';
 import { weakenings } from '../../domain/proof/test-changes.js';
@@ -116,7 +117,10 @@ async function inspect(submission: Submission): Promise<Inspection> {
   // Before it is cut short, since half a secret is not recognised.
   const quote: Quote = (text) => `\`${headline(redactor.redact(text).replace(/\s+/g, ' '), 160)}\``;
   const outlines = outlinesOf(files);
-  const tests = weakenings(outlines, familyOf, quote, (test) => isCrashTest(test, files));
+  const tests = weakenings(outlines, familyOf, quote, {
+    isCrashTest: (test) => isCrashTest(test, files),
+    renamed: renamedIn(files.filter(({ language }) => language)),
+  });
   // It has tests, in a form that the parser's rules do not know.
   const isOpaque = ({ path, kind, before }: ChangedFile): boolean =>
     kind === 'test' &&

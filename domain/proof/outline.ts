@@ -60,6 +60,7 @@ interface Place {
 
 const BUILD_TAG = /^\/\/(?:go:build| \+build) .*/gm;
 const GO_FAILURE = /^\w{1,2}\.(Error|Fatal|Fail)(f|Now)?\(/;
+const DEFINES = /^(async )?(def|fn|function) /;
 const STANDS_ALONE = /^(pytestmark|__test__|#!|raise|[\w.]+\()/;
 const SMOKE_TEST =
   /(not?|n'?t|never|without)[ _]?(panic|crash|raise|throw|hang)|graceful|smoke|compiles/i;
@@ -162,7 +163,8 @@ export function outlineOf(source: string, language: Language, isInline = false):
     // In Go the condition around the call is the claim, and the call only words the failure.
     if (language === 'go' && GO_FAILURE.test(shape))
       claim(place, 'assertion', `fail ${guards.at(-1)}`, head?.tokens ?? tokens);
-    else if (assertions.isClaim(shape)) claim(place, 'assertion', text, tokens);
+    else if (assertions.isClaim(shape) && !DEFINES.test(shape))
+      claim(place, 'assertion', text, tokens);
     if (!guards.includes(CAUGHT) && assertions.canFail(shape, text))
       for (const routine of routines) routine.canFail = true;
   }

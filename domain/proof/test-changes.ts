@@ -1,4 +1,5 @@
 import type { Assertion, Outline, Routine } from './outline.js';
+import { passesMore, respelled } from './respellings.js';
 
 /** One file's tests on the base and in the submission. A side without the file is empty. */
 interface TestVersions {
@@ -6,6 +7,16 @@ interface TestVersions {
   before: Outline;
   after: Outline;
 }
+
+/** What only the rest of a change can tell. */
+interface ChangeFacts {
+  /** Whether a new test is of use with no assertion. */
+  isCrashTest: (test: Routine) => boolean;
+  renamed: Map<string, string>;
+}
+
+// Runners call these by themselves.
+const HOOK = /set_?up|tear_?down|before|after|main|init|drop|^pytest_|^__/i;
 
 /** Pairs each of `olds` with one of `news`, by the first of the keys on which they agree. */
 function pair<T>(olds: T[], news: T[], keys: ((item: T) => string | undefined)[]): Map<T, T> {
@@ -43,13 +54,13 @@ function shadowedIn({ routines }: Outline): Routine[] {
 /**
  * By file, each way in which its tests now claim less than they did. Files are compared together,
  * so what only moved from one to another is no change, if `family` says that the same runner
- * finds both. `isCrashTest` tells which new tests are of use with no assertion.
+ * finds both.
  */
 export function weakenings(
   files: TestVersions[],
   family: (path: string) => string,
   quote: (text: string) => string,
-  isCrashTest: (test: Routine) => boolean = () => false,
+  { isCrashTest = (): boolean => false, renamed = new Map() }: Partial<ChangeFacts> = {},
 ): { notes: Map<string, string[]>; hasMoves: boolean } {
   const label = ({ isTest, name }: Routine): string =>
     `${isTest ? 'test' : 'helper'} ${quote(name)}`;
@@ -73,11 +84,29 @@ export function weakenings(
     (one) => (one.claims.length ? `${near(one)} ${one.isTest} ${claimed(one)}` : undefined),
   ]);
   const claims = (side: 'before' | 'after'): Assertion[] => files.flatMap((f) => f[side].claims);
+  const owners = new Map(
+    [...routines('before'), ...routines('after')].flatMap((one) =>
+      one.claims.map((claim) => [claim, one.fullName] as const),
+    ),
+  );
   const kept = pair(claims('before'), claims('after'), [
+    (one) => `${here(one)} ${owners.get(one)} ${one.guards} ${one.key}`,
     (one) => `${here(one)} ${one.guards} ${one.key}`,
     (one) => `${near(one)} ${one.guards} ${one.key}`,
+    (one) => `${here(one)} ${respelled(`${one.guards} ${one.key}`, renamed)}`,
     (one) => `${here(one)} ${one.key}`,
   ]);
+  const helpers = routines('after').filter(({ isTest }) => !isTest);
+  const spare = new Set(claims('after'));
+  for (const now of kept.values()) spare.delete(now);
+  for (const old of claims('before').filter((one) => !kept.has(one))) {
+    const now = [...spare].find((one) => here(one) === here(old) && passesMore(old, one, helpers));
+    if (now && spare.delete(now)) kept.set(old, now);
+  }
+  const livesOn = (old: Assertion): boolean => {
+    const now = kept.get(old);
+    return now !== undefined && respelled(now.guards, renamed) === respelled(old.guards, renamed);
+  };
 
   const keptClaims = new Set(kept.values());
   const predecessors = new Map([...successors].map(([old, now]) => [now, old]));
@@ -86,21 +115,28 @@ export function weakenings(
     if (!old.isTest || successors.has(old) || !(old.body || old.canFail || old.claims.length))
       continue;
     // Renamed and added to, or split in two.
-    const livesOn = (one: Assertion): boolean => kept.get(one)?.guards === one.guards;
     if (old.claims.length && old.claims.every(livesOn)) continue;
     note(old, `The ${label(old)} is gone, or no longer one that the runner finds.`);
     for (const one of old.claims) told.add(one);
   }
-  // A helper that has become a test is now run by the runner itself.
+  // A helper that has become a test is now run by the runner itself. One that nothing called never ran.
   const newTests = routines('after').filter((one) => one.isTest && !predecessors.has(one));
   for (const old of routines('before')) {
     if (old.isTest || successors.has(old)) continue;
-    if (newTests.some((now) => here(now) === here(old) && now.body === old.body))
+    const wasUnused =
+      !old.marks.length &&
+      !HOOK.test(old.name) &&
+      files.some(
+        ({ before }) =>
+          before.routines.includes(old) && before.routines.some(({ isTest }) => isTest),
+      ) &&
+      !routines('before').some((other) => other !== old && other.body.includes(old.name));
+    if (wasUnused || newTests.some((now) => here(now) === here(old) && now.body === old.body))
       for (const one of old.claims) told.add(one);
   }
   for (const old of claims('before')) {
     const now = kept.get(old);
-    if (told.has(old) || now?.guards === old.guards) continue;
+    if (told.has(old) || livesOn(old)) continue;
     const what = `The ${old.kind} ${quote(old.written)} (line ${old.line})`;
     const fate = now
       ? `is now under another condition, loop, handler or function, at line ${now.line}`

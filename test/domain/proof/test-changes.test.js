@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { familyOf } from '#src/adapters/toolchain/file-kinds.js';
 import { outlineOf } from '#src/domain/proof/outline.js';
+import { renamedIn } from '#src/domain/proof/respellings.js';
 import { weakenings } from '#src/domain/proof/test-changes.js';
 import { languageOf } from '#src/domain/proof/syntax.js';
 import { append, swap } from '#support/gates.js';
@@ -13,7 +14,9 @@ function compare(...files) {
     );
     return { path, before, after };
   });
-  const { notes, hasMoves } = weakenings(versions, familyOf, (text) => `<${text}>`);
+  const { notes, hasMoves } = weakenings(versions, familyOf, (text) => `<${text}>`, {
+    renamed: renamedIn(files.map(([path, before, after]) => ({ path, before, after }))),
+  });
   return { said: [...notes.values()].flat().join(' '), hasMoves };
 }
 
@@ -334,7 +337,32 @@ mod tests {
       MOVED,
     ));
 
+  const checks = (head, call) =>
+    `def check(${head}):\n    assert n < 9\n\ndef test_a():\n    ${call}\n`;
+  const named = (name, value) =>
+    `def test_a():\n    ${name} = a()\n    assert ${name} == ${value}\n`;
+  it('is told from one that also changes a value', () => {
+    for (const [before, after] of [
+      [named('totl', 1), named('total', 2)],
+      [checks('n', 'check(a(1))'), checks('n, log', 'check(a(2), None)')],
+    ])
+      assert.match(compare(['test_a.py', before, after]).said, /removed or changed/);
+  });
+
   for (const [what, ...file] of [
+    ['renames a variable', 'test_a.py', named('totl', 1), named('total', 1)],
+    [
+      'gives a helper one more argument',
+      'test_a.py',
+      checks('n', 'check(a())'),
+      checks('n, log', 'check(a(), None)'),
+    ],
+    [
+      'deletes a helper that nothing calls',
+      'test_a.py',
+      checks('n', 'assert a()'),
+      'def test_a():\n    assert a()\n',
+    ],
     [
       'respells a counted loop',
       'a_test.go',
