@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { changedSettings } from '../../domain/proof/check-settings.js';
 import { onlyMovesVersions } from '../../domain/proof/ci-changes.js';
+import type { TestVersions } from '../../domain/proof/counterparts.js';
 import { type Outline, outlineOf, type Routine } from '../../domain/proof/outline.js';
 import { renamedIn } from '../../domain/proof/respellings.js';
 import { rigging } from '../../domain/proof/rigging.js';
@@ -25,7 +26,7 @@ const CI_FILE = /(^\.github\/workflows\/.*|\.(travis|gitlab-ci|pre-commit-config
 
 type Quote = (text: string) => string;
 
-const outlinesOf = (files: ChangedFile[]): Parameters<typeof weakenings>[0] =>
+const outlinesOf = (files: ChangedFile[]): TestVersions[] =>
   files.flatMap((file) => {
     const { path, kind, language } = file;
     const isInline = mayHoldInlineTests(file);

@@ -1,5 +1,3 @@
-import type { Assertion, Routine } from './outline.js';
-
 // Ways in which an assertion is written anew and still claims the same.
 
 const DECLARED =
@@ -26,13 +24,3 @@ export const respelled = (text: string, renamed: Map<string, string>): string =>
   text
     .replace(WORD_OR_STRING, (word) => renamed.get(word) ?? word)
     .replace(/(?<=[(,])&(?=\w)/g, '');
-
-/** Whether `now` calls the same helper with more arguments. What the helper asserts is compared apart. */
-export function passesMore(old: Assertion, now: Assertion, helpers: Routine[]): boolean {
-  const [, name, given] = /^(\w+)\((.+)\)$/s.exec(old.key) ?? [];
-  return (
-    helpers.some((helper) => helper.name === name) &&
-    (now.key.startsWith(`${name}(${given},`) ||
-      (now.key.startsWith(`${name}(`) && now.key.endsWith(`,${given})`)))
-  );
-}
