@@ -126,11 +126,20 @@ describe('what a task promises', () => {
       'perf: cache lookups',
       'Update the dev dependencies',
       'Remove deprecated names',
+      'parser: fix two typos in comments',
+      'Fix lint errors',
+      'Make the search faster',
       'Rename a to b\n\nA bug hid there',
     ])
       assert.ok(isUpkeep(text), text);
     for (const text of [
       'Add a rename command',
+      'Cues go by too quickly. lint() should catch this.',
+      'The linter misses tabs',
+      'Renamed files are lost by the watcher',
+      'Fix the formatting of dates',
+      'Add a lint rule for long lines',
+      'Remove unused coupons at midnight',
       'Bump the timeout to a minute',
       'Fix a crash in `cleanup`',
       'Parse dates\n\nThen refactor',
