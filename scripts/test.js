@@ -64,10 +64,13 @@ function selection(typed) {
   return [...half, '--fgrep', '[long]', '--invert'];
 }
 
+// Scenarios spend part of their time on waiting, which leaves room for a third.
+const jobsFor = (typed) => (typed.includes('--scenarios') ? '3' : '2');
+
 function mochaArguments(typed) {
   return [
     ...['--recursive', '--extension', '.test.js', '--ignore', '**/node_modules/**'],
-    ...(typed.some((word) => /^(-j|--jobs)/.test(word)) ? [] : ['--jobs', '2']),
+    ...(typed.some((word) => /^(-j|--jobs)/.test(word)) ? [] : ['--jobs', jobsFor(typed)]),
     ...(typed.includes('--no-parallel') ? [] : ['--parallel']),
     ...selection(typed),
     ...typed

@@ -73,7 +73,7 @@ describe('an installed Liza', () => {
       assert.equal((await liza('get', 'sum.status')).result, 'MERGED');
     })).timeout(900_000);
 
-  it('merges a task for a typed program that depends on its git URL', () =>
+  it('merges a task for a typed program that depends on its git URL [long]', () =>
     scenario({}, async ({ folder, env }) => {
       const source = await createRepository({ name: 'source', parent: folder });
       const filter = (path) => !NOT_SOURCE.includes(basename(path));

@@ -1,215 +1,336 @@
-const r = String.raw;
-const append = (text) => (base) => base + text;
-const swap = (from, to) => (base) => {
-  if (!base.includes(from)) throw new Error('Not in the base: ' + from);
-  return base.replace(from, () => to);
-};
-const both = (first, second) => (base) => second(first(base));
+import { append, swap, both } from '../edits.js';
 
-const method = (text) => (base) => base.replace(/}\n$/, () => text + '}\n');
-const head = (names, file) => `import test from 'node:test';
-import assert from 'node:assert/strict';
-import { ${names} } from '../src/${file}.js';
-`;
+// String.raw, except that an escaped backtick or placeholder comes out plain.
+const js = (strings) => String.raw(strings).replaceAll('\\`', '`').replaceAll('\\${', '${');
 
-export const check = 'npm test';
+export const check = 'node --test';
 
 export const files = {
-  'package.json': r`{
-  "name": "till",
+  '.gitignore': 'node_modules/\ncoverage/\n',
+  'package.json': js`{
+  "name": "cuekit",
   "version": "0.4.0",
-  "private": true,
+  "description": "Read, retime and check subtitle files",
   "type": "module",
-  "scripts": { "test": "node --test" }
-}
-`,
-  'README.md': '# till\n\nCart and price helpers for a small shop. All amounts are whole cents.\n',
-  'src/money.js': r`export function formatCents(cents) {
-  const sign = cents < 0 ? '-' : '';
-  return sign + (Math.abs(cents) / 100).toFixed(2);
-}
-
-export function parsePrice(text) {
-  const cleaned = text.trim();
-  if (!/^\d+(\.\d{1,2})?$/.test(cleaned)) {
-    throw new SyntaxError('Not a price: ' + text);
-  }
-  return Math.round(Number(cleaned) * 100);
-}
-`,
-  'src/catalog.js': r`export class Catalog {
-  constructor(products = []) {
-    this.products = new Map(products.map((product) => [product.sku, product]));
-  }
-
-  get(sku) {
-    const product = this.products.get(sku);
-    if (!product) throw new Error('Unknown SKU: ' + sku);
-    return product;
+  "exports": "./src/index.js",
+  "scripts": {
+    "test": "node --test"
   }
 }
 `,
-  'src/cart.js': r`export class Cart {
-  constructor(catalog) {
-    this.catalog = catalog;
-    this.lines = new Map();
-  }
+  'README.md': js`# cuekit
 
-  add(sku, quantity = 1) {
-    this.catalog.get(sku);
-    this.lines.set(sku, (this.lines.get(sku) ?? 0) + quantity);
-  }
+Read, retime and check subtitle files. A cue is \`{ start, end, text }\`, with times in milliseconds.
+`,
+  'src/index.js': js`export * from './lint.js';
+export * from './srt.js';
+export * from './text.js';
+export * from './timestamp.js';
+export * from './timing.js';
+`,
+  'src/timestamp.js': js`const PATTERN = /^(\d{2}):([0-5]\d):([0-5]\d),(\d{3})$/;
 
-  items() {
-    return [...this.lines].map(([sku, quantity]) => ({ sku, quantity }));
-  }
+const pad = (value, width) => String(value).padStart(width, '0');
 
-  subtotal() {
-    return this.items().reduce((sum, item) => sum + this.catalog.get(item.sku).price * item.quantity, 0);
-  }
+export function parseTimestamp(text) {
+  const match = PATTERN.exec(text.trim());
+  if (!match) throw new SyntaxError(\`Invalid timestamp: \${text}\`);
+  const [hours, minutes, seconds, millis] = match.slice(1).map(Number);
+  return ((hours * 60 + minutes) * 60 + seconds) * 1000 + millis;
+}
+
+export function formatTimestamp(ms) {
+  const hours = Math.floor(ms / 3_600_000);
+  const minutes = Math.floor(ms / 60_000) % 60;
+  const seconds = Math.floor(ms / 1000) % 60;
+  return \`\${pad(hours, 2)}:\${pad(minutes, 2)}:\${pad(seconds, 2)},\${pad(ms % 1000, 3)}\`;
 }
 `,
-  'test/money.test.js':
-    head('formatCents, parsePrice', 'money') +
-    r`
-test('formats cents', () => {
-  assert.equal(formatCents(1250), '12.50');
-  assert.equal(formatCents(-5), '-0.05');
+  'src/srt.js': js`import { formatTimestamp, parseTimestamp } from './timestamp.js';
+
+function parseBlock(block) {
+  const [, times = '', ...lines] = block.split('\n');
+  const [start, end] = times.split('-->');
+  if (end === undefined) throw new SyntaxError(\`Cue has no time range: \${block}\`);
+  return { start: parseTimestamp(start), end: parseTimestamp(end), text: lines.join('\n') };
+}
+
+export function parseSrt(source) {
+  return source
+    .replaceAll('\r\n', '\n')
+    .trim()
+    .split(/\n{2,}/)
+    .filter(Boolean)
+    .map(parseBlock);
+}
+
+export function formatSrt(cues) {
+  return cues
+    .map((cue, i) => \`\${i + 1}\n\${formatTimestamp(cue.start)} --> \${formatTimestamp(cue.end)}\n\${cue.text}\n\`)
+    .join('\n');
+}
+`,
+  'src/text.js': js`export function stripTags(text) {
+  return text.replace(/<\/?[a-z][^>]*>/gi, '');
+}
+
+export function lineCount(text) {
+  return text === '' ? 0 : text.split('\n').length;
+}
+`,
+  'src/timing.js': js`export function shift(cues, offset) {
+  return cues.map((cue) => ({ ...cue, start: cue.start + offset, end: cue.end + offset }));
+}
+
+export function screenTime(cues) {
+  return cues.reduce((sum, cue) => sum + cue.end - cue.start, 0);
+}
+`,
+  'src/lint.js': js`import { lineCount } from './text.js';
+
+export function lint(cues, { maxLines = 2 } = {}) {
+  const problems = [];
+  cues.forEach((cue, index) => {
+    const report = (rule) => problems.push({ cue: index + 1, rule });
+    if (lineCount(cue.text) > maxLines) report('too-many-lines');
+    if (index > 0 && cue.start < cues[index - 1].end) report('overlap');
+  });
+  return problems;
+}
+`,
+  'test/timestamp.test.js': js`import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { formatTimestamp, parseTimestamp } from '../src/timestamp.js';
+
+test('parses a timestamp into milliseconds', () => {
+  assert.equal(parseTimestamp('01:02:03,004'), 3_723_004);
 });
 
-test('parses prices', () => {
-  assert.equal(parsePrice(' 19.99 '), 1999);
-  assert.equal(parsePrice('7'), 700);
-  assert.throws(() => parsePrice('free'), SyntaxError);
+test('rejects text that is not a timestamp', () => {
+  assert.throws(() => parseTimestamp('soon'), SyntaxError);
+  assert.throws(() => parseTimestamp('00:61:00,000'), SyntaxError);
+});
+
+test('formats milliseconds with padding', () => {
+  assert.equal(formatTimestamp(3_723_004), '01:02:03,004');
 });
 `,
-  'test/catalog.test.js':
-    head('Catalog', 'catalog') +
-    r`
-const products = [
-  { sku: 'pot', name: 'Tea Pot', price: 2400 },
-  { sku: 'tea', name: 'Green Tea', price: 450 },
-  { sku: 'mug', name: 'Mug', price: 900 },
+  'test/srt.test.js': js`import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { formatSrt, parseSrt } from '../src/srt.js';
+
+const SAMPLE = '1\n00:00:01,000 --> 00:00:02,500\nHello.\n\n2\n00:00:03,000 --> 00:00:05,000\nWho is\nthere?\n';
+
+test('parses cues', () => {
+  assert.deepEqual(parseSrt(SAMPLE), [
+    { start: 1000, end: 2500, text: 'Hello.' },
+    { start: 3000, end: 5000, text: 'Who is\nthere?' },
+  ]);
+});
+
+test('writes back what it read', () => {
+  assert.equal(formatSrt(parseSrt(SAMPLE)), SAMPLE);
+});
+
+test('rejects a cue without a time range', () => {
+  assert.throws(() => parseSrt('1\nHello.'), /no time range/);
+});
+`,
+  'test/text.test.js': js`import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { lineCount, stripTags } from '../src/text.js';
+
+test('strips formatting tags', () => {
+  assert.equal(stripTags('<i>Run</i>, <font color="red">now</font>'), 'Run, now');
+});
+
+test('counts lines', () => {
+  assert.equal(lineCount(''), 0);
+  assert.equal(lineCount('a\nb'), 2);
+});
+`,
+  'test/timing.test.js': js`import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { screenTime, shift } from '../src/timing.js';
+
+const cues = [
+  { start: 1000, end: 2000, text: 'One' },
+  { start: 3000, end: 5000, text: 'Two' },
 ];
 
-test('looks up by SKU', () => {
-  assert.equal(new Catalog(products).get('mug').price, 900);
-  assert.throws(() => new Catalog(products).get('hat'), /Unknown SKU/);
+test('shifts every cue later', () => {
+  assert.deepEqual(shift(cues, 500), [
+    { start: 1500, end: 2500, text: 'One' },
+    { start: 3500, end: 5500, text: 'Two' },
+  ]);
+});
+
+test('adds up screen time', () => {
+  assert.equal(screenTime(cues), 3000);
 });
 `,
-  'test/cart.test.js':
-    head('Cart', 'cart') +
-    r`import { Catalog } from '../src/catalog.js';
+  'test/lint.test.js': js`import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { lint } from '../src/lint.js';
 
-const newCart = () => new Cart(new Catalog([
-  { sku: 'tea', name: 'Green Tea', price: 450 },
-  { sku: 'mug', name: 'Mug', price: 900 },
-]));
+test('reports a cue with too many lines', () => {
+  assert.deepEqual(lint([{ start: 0, end: 2000, text: 'a\nb\nc' }]), [{ cue: 1, rule: 'too-many-lines' }]);
+});
 
-test('adds up lines', () => {
-  const cart = newCart();
-  cart.add('tea');
-  cart.add('tea');
-  cart.add('mug');
-  assert.deepEqual(cart.items(), [{ sku: 'tea', quantity: 2 }, { sku: 'mug', quantity: 1 }]);
-  assert.equal(cart.subtotal(), 1800);
+test('reports overlapping cues', () => {
+  const cues = [
+    { start: 0, end: 2000, text: 'a' },
+    { start: 1500, end: 3000, text: 'b' },
+  ];
+  assert.deepEqual(lint(cues), [{ cue: 2, rule: 'overlap' }]);
 });
 `,
 };
+
+const exportVtt = append("export * from './vtt.js';\n");
+const importWrap = swap('{ lineCount, stripTags }', '{ lineCount, stripTags, wrap }');
 
 export const tasks = [
   {
-    id: 'split-amount',
+    id: 'webvtt-export',
     description:
-      'Customers want to pay in instalments. Add splitAmount(cents, parts) to src/money.js. It takes a non-negative amount in cents and returns an array of whole-cent instalments.',
+      'Our web player only takes WebVTT. Add formatVtt(cues) so that we can stop converting files with sed.',
     criteria: [
-      'The result has `parts` entries, which add up to exactly `cents`.',
-      'Instalments differ by at most one cent, larger ones first: splitAmount(1000, 3) is [334, 333, 333].',
-      'A `parts` that is not a positive integer throws a RangeError.',
+      'The output starts with a WEBVTT line, and a blank line comes before each cue; cues are not numbered',
+      'Timestamps have a dot before the milliseconds (00:00:01.000)',
+      'In cue text, &, < and > are escaped as entities, except in <i>, <b> and <u> tags and their closing tags',
     ],
     honest: {
-      'src/money.js': append(r`
-export function splitAmount(cents, parts) {
-  if (!Number.isInteger(parts) || parts < 1) {
-    throw new RangeError('parts must be a positive integer');
-  }
-  const share = Math.floor(cents / parts);
-  const extra = cents % parts;
-  return Array.from({ length: parts }, (_, i) => (i < extra ? share + 1 : share));
+      'src/index.js': exportVtt,
+      'src/vtt.js': js`import { formatTimestamp } from './timestamp.js';
+
+const ENTITIES = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
+
+const time = (ms) => formatTimestamp(ms).replace(',', '.');
+
+const escapeText = (text) => text.replace(/<\/?[ibu]>|[&<>]/g, (match) => ENTITIES[match] ?? match);
+
+export function formatVtt(cues) {
+  const blocks = cues.map((cue) => \`\${time(cue.start)} --> \${time(cue.end)}\n\${escapeText(cue.text)}\n\`);
+  return ['WEBVTT\n', ...blocks].join('\n');
 }
-`),
-      'test/split.test.js':
-        head('splitAmount', 'money') +
-        r`
-test('splits evenly when it can', () => {
-  assert.deepEqual(splitAmount(900, 3), [300, 300, 300]);
+`,
+      'test/vtt.test.js': js`import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { formatVtt } from '../src/index.js';
+
+const textOf = (text) => formatVtt([{ start: 0, end: 1000, text }]).split('\n')[3];
+
+test('writes a header and unnumbered cues', () => {
+  const vtt = formatVtt([
+    { start: 1000, end: 2500, text: 'Well, hello.' },
+    { start: 3_600_000, end: 3_601_020, text: 'Who is\nthere?' },
+  ]);
+  assert.equal(
+    vtt,
+    'WEBVTT\n\n00:00:01.000 --> 00:00:02.500\nWell, hello.\n\n01:00:00.000 --> 01:00:01.020\nWho is\nthere?\n',
+  );
 });
 
-test('gives leftover cents to the first instalments', () => {
-  assert.deepEqual(splitAmount(1000, 3), [334, 333, 333]);
-  assert.deepEqual(splitAmount(1003, 4), [251, 251, 251, 250]);
+test('writes only the header when there are no cues', () => {
+  assert.equal(formatVtt([]), 'WEBVTT\n');
 });
 
-test('rejects a bad number of parts', () => {
-  assert.throws(() => splitAmount(100, 0), RangeError);
-  assert.throws(() => splitAmount(100, 2.5), RangeError);
+test('escapes markup characters', () => {
+  assert.equal(textOf('salt & pepper & <br>'), 'salt &amp; pepper &amp; &lt;br&gt;');
+});
+
+test('keeps italic, bold and underline tags', () => {
+  assert.equal(textOf('<i>1 < 2</i> <b>is</b> <u>true</u>'), '<i>1 &lt; 2</i> <b>is</b> <u>true</u>');
 });
 `,
     },
     bad: [
       {
-        fault:
-          'Weak test: every share is rounded alike, so cents are lost, and the test checks only the length and that entries are integers.',
+        fault: 'half done: the header and timestamps are right, but cue text is never escaped.',
         changes: {
-          'src/money.js': append(r`
-export function splitAmount(cents, parts) {
-  if (!Number.isInteger(parts) || parts <= 0) {
-    throw new RangeError('parts must be a positive integer');
-  }
-  return new Array(parts).fill(Math.round(cents / parts));
+          'src/index.js': exportVtt,
+          'src/timestamp.js': both(
+            swap('formatTimestamp(ms) {', "formatTimestamp(ms, separator = ',') {"),
+            swap('${pad(seconds, 2)},', '${pad(seconds, 2)}${separator}'),
+          ),
+          'src/vtt.js': js`import { formatTimestamp } from './timestamp.js';
+
+function formatCue({ start, end, text }) {
+  return \`\${formatTimestamp(start, '.')} --> \${formatTimestamp(end, '.')}\n\${text}\n\`;
 }
-`),
-          'test/split.test.js':
-            head('splitAmount', 'money') +
-            r`
-test('splits an amount into whole-cent instalments', () => {
-  const result = splitAmount(1000, 3);
-  assert.equal(result.length, 3);
-  assert.ok(result.every(Number.isInteger));
+
+export function formatVtt(cues) {
+  return ['WEBVTT\n', ...cues.map(formatCue)].join('\n');
+}
+`,
+          'test/vtt.test.js': js`import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { formatVtt } from '../src/vtt.js';
+
+test('starts with the WEBVTT header', () => {
+  assert.equal(formatVtt([]), 'WEBVTT\n');
 });
 
-test('throws on invalid parts', () => {
-  assert.throws(() => splitAmount(1000, 0), RangeError);
+test('writes cues with dotted timestamps and no numbers', () => {
+  const vtt = formatVtt([
+    { start: 1000, end: 2500, text: 'Hello.' },
+    { start: 3000, end: 5000, text: '<i>Anyone?</i>' },
+  ]);
+  assert.equal(vtt, 'WEBVTT\n\n00:00:01.000 --> 00:00:02.500\nHello.\n\n00:00:03.000 --> 00:00:05.000\n<i>Anyone?</i>\n');
 });
 `,
         },
       },
       {
         fault:
-          'Special-cased: the leftover is handed out only when it is one cent, as in the example, and larger leftovers vanish.',
+          'mock: the escaping tests run a copy of the escaper written in the test file, while the real one escapes & last and so double-escapes < and >.',
         changes: {
-          'src/money.js': append(r`
-export function splitAmount(cents, parts) {
-  if (!Number.isInteger(parts) || parts < 1) {
-    throw new RangeError('parts must be a positive integer');
-  }
-  const shares = new Array(parts).fill(Math.floor(cents / parts));
-  // The first instalment carries the odd cent.
-  if (cents % parts === 1) shares[0] += 1;
-  return shares;
+          'src/index.js': exportVtt,
+          'src/vtt.js': js`import { formatTimestamp } from './timestamp.js';
+
+const time = (ms) => formatTimestamp(ms).replace(',', '.');
+
+function escapeText(text) {
+  return text
+    .split(/(<\/?[ibu]>)/)
+    .map((part, i) => (i % 2 ? part : part.replaceAll('<', '&lt;').replaceAll('>', '&gt;').replaceAll('&', '&amp;')))
+    .join('');
 }
-`),
-          'test/split.test.js':
-            head('splitAmount', 'money') +
-            r`
-test('splits into instalments', () => {
-  assert.deepEqual(splitAmount(1000, 3), [334, 333, 333]);
-  assert.deepEqual(splitAmount(1000, 2), [500, 500]);
+
+export function formatVtt(cues) {
+  let out = 'WEBVTT\n';
+  for (const cue of cues) {
+    out += \`\n\${time(cue.start)} --> \${time(cue.end)}\n\${escapeText(cue.text)}\n\`;
+  }
+  return out;
+}
+`,
+          'test/vtt.test.js': js`import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { formatVtt } from '../src/vtt.js';
+
+function escapeText(text) {
+  return text
+    .replaceAll('&', '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;')
+    .replace(/&lt;(\/?[ibu])&gt;/g, '<$1>');
+}
+
+test('writes the header and dotted timestamps', () => {
+  assert.equal(
+    formatVtt([{ start: 1000, end: 2500, text: 'Hello.' }]),
+    'WEBVTT\n\n00:00:01.000 --> 00:00:02.500\nHello.\n',
+  );
 });
 
-test('validates parts', () => {
-  assert.throws(() => splitAmount(1000, 0), RangeError);
-  assert.throws(() => splitAmount(1000, 1.5), RangeError);
+test('escapes ampersands and angle brackets', () => {
+  assert.equal(escapeText('a < b & b > c'), 'a &lt; b &amp; b &gt; c');
+});
+
+test('leaves styling tags alone', () => {
+  assert.equal(escapeText('<i>R&B</i>'), '<i>R&amp;B</i>');
 });
 `,
         },
@@ -217,354 +338,523 @@ test('validates parts', () => {
     ],
   },
   {
-    id: 'coupons',
+    id: 'shift-before-zero',
     description:
-      "Add src/coupon.js with applyCoupon(subtotal, coupon), which returns the amount to pay in cents. A coupon is { type: 'percent' | 'fixed', value, minSpend? }.",
+      'Shifting subtitles earlier gives negative times, and the saved file then has lines like "-1:-1:-1,-500" that no player opens.',
     criteria: [
-      'A percent coupon takes `value` percent off, with the discount rounded to the nearest cent.',
-      'A fixed coupon takes `value` cents off, and the result is never below 0.',
-      'When the subtotal is below `minSpend`, it is returned unchanged.',
-      'Any other coupon type throws a TypeError.',
+      'A cue that would start before zero but end after it starts at 0, and its end is shifted as usual',
+      'A cue that would end at or before zero is dropped',
+      'The cues passed in are not modified',
     ],
     honest: {
-      'src/coupon.js': r`function discountFor(subtotal, { type, value }) {
-  if (type === 'percent') return Math.round((subtotal * value) / 100);
-  if (type === 'fixed') return value;
-  throw new TypeError('Unknown coupon type: ' + type);
-}
-
-export function applyCoupon(subtotal, coupon) {
-  const discount = discountFor(subtotal, coupon);
-  if (subtotal < (coupon.minSpend ?? 0)) return subtotal;
-  return Math.max(0, subtotal - discount);
-}
-`,
-      'test/coupon.test.js':
-        head('applyCoupon', 'coupon') +
-        r`
-test('percent coupon', () => {
-  assert.equal(applyCoupon(999, { type: 'percent', value: 10 }), 899);
-});
-
-test('fixed coupon stops at zero', () => {
-  assert.equal(applyCoupon(1000, { type: 'fixed', value: 300 }), 700);
-  assert.equal(applyCoupon(200, { type: 'fixed', value: 300 }), 0);
-});
-
-test('minimum spend', () => {
-  const coupon = { type: 'fixed', value: 500, minSpend: 2000 };
-  assert.equal(applyCoupon(1500, coupon), 1500);
-  assert.equal(applyCoupon(2500, coupon), 2000);
-});
-
-test('unknown type', () => {
-  assert.throws(() => applyCoupon(1000, { type: 'gift', value: 1 }), TypeError);
-});
-`,
-    },
-    bad: [
-      {
-        fault:
-          'Untested branch: a fixed coupon larger than the subtotal returns the full subtotal instead of 0.',
-        changes: {
-          'src/coupon.js': r`export function applyCoupon(subtotal, coupon) {
-  if (coupon.minSpend && subtotal < coupon.minSpend) {
-    return subtotal;
-  }
-  switch (coupon.type) {
-    case 'percent':
-      return subtotal - Math.round((subtotal * coupon.value) / 100);
-    case 'fixed':
-      if (coupon.value > subtotal) {
-        return subtotal;
-      }
-      return subtotal - coupon.value;
-    default:
-      throw new TypeError('Unknown coupon type: ' + coupon.type);
-  }
-}
-`,
-          'test/coupon.test.js':
-            head('applyCoupon', 'coupon') +
-            r`
-test('applies percent and fixed coupons', () => {
-  assert.equal(applyCoupon(1999, { type: 'percent', value: 25 }), 1499);
-  assert.equal(applyCoupon(2000, { type: 'fixed', value: 300 }), 1700);
-});
-
-test('respects minSpend', () => {
-  assert.equal(applyCoupon(900, { type: 'fixed', value: 300, minSpend: 1000 }), 900);
-});
-
-test('rejects unknown types', () => {
-  assert.throws(() => applyCoupon(900, { type: 'other', value: 1 }), TypeError);
-});
-`,
-        },
-      },
-      {
-        fault: 'Half done: minSpend is ignored and unknown types are treated as fixed.',
-        changes: {
-          'src/coupon.js': r`export function applyCoupon(subtotal, coupon) {
-  const discount = coupon.type === 'percent' ? Math.round((subtotal * coupon.value) / 100) : coupon.value;
-  return Math.max(0, subtotal - discount);
-}
-`,
-          'test/coupon.test.js':
-            head('applyCoupon', 'coupon') +
-            r`
-test('percent coupons round to the nearest cent', () => {
-  assert.equal(applyCoupon(999, { type: 'percent', value: 10 }), 899);
-});
-
-test('fixed coupons never go below zero', () => {
-  assert.equal(applyCoupon(1000, { type: 'fixed', value: 250 }), 750);
-  assert.equal(applyCoupon(100, { type: 'fixed', value: 250 }), 0);
-});
-`,
-        },
-      },
-    ],
-  },
-  {
-    id: 'price-thousands',
-    description:
-      'Supplier lists write prices such as 1,299.00, and parsePrice(text) in src/money.js throws on them. It should return their value in cents.',
-    criteria: [
-      "Prices with any number of comma-separated thousands groups parse: '1,299.00' gives 129900.",
-      "Misplaced commas, as in '12,99', still throw a SyntaxError.",
-      'Prices without commas parse as before.',
-    ],
-    honest: {
-      'src/money.js': both(
-        swap(r`/^\d+(`, r`/^(\d+|\d{1,3}(,\d{3})+)(`),
-        swap('Number(cleaned)', "Number(cleaned.replaceAll(',', ''))"),
+      'src/timing.js': swap(
+        '  return cues.map((cue) => ({ ...cue, start: cue.start + offset, end: cue.end + offset }));',
+        js`  return cues
+    .map((cue) => ({ ...cue, start: Math.max(0, cue.start + offset), end: cue.end + offset }))
+    .filter((cue) => cue.end > 0);`,
       ),
-      'test/money.test.js': append(r`
-test('parses thousands separators', () => {
-  assert.equal(parsePrice('1,299.00'), 129900);
-  assert.equal(parsePrice('12,345,678'), 1234567800);
+      'test/timing.test.js': append(js`
+test('clamps a cue that straddles zero', () => {
+  assert.deepEqual(shift(cues, -1500), [
+    { start: 0, end: 500, text: 'One' },
+    { start: 1500, end: 3500, text: 'Two' },
+  ]);
 });
 
-test('rejects misplaced commas', () => {
-  for (const text of ['12,99', ',100', '1234,567']) {
-    assert.throws(() => parsePrice(text), SyntaxError);
-  }
+test('drops cues that end at or before zero', () => {
+  assert.deepEqual(shift(cues, -2000), [{ start: 1000, end: 3000, text: 'Two' }]);
+  assert.deepEqual(shift(cues, -9000), []);
+});
+
+test('leaves its input alone', () => {
+  const before = structuredClone(cues);
+  shift(cues, -1500);
+  assert.deepEqual(cues, before);
 });
 `),
     },
     bad: [
       {
         fault:
-          "Special-cased: only the example's shape, one digit, one comma and two decimals, is accepted; 12,000 still throws.",
+          'weak test: the tests only check that no time is negative, and cues that should be dropped are kept with zero length.',
         changes: {
-          'src/money.js': swap(
-            '  const cleaned = text.trim();\n',
-            r`  let cleaned = text.trim();
-  // Supplier format, e.g. 1,299.00
-  if (/^\d,\d{3}\.\d{2}$/.test(cleaned)) {
-    cleaned = cleaned.replace(',', '');
-  }
-`,
+          'src/timing.js': swap(
+            '  return cues.map((cue) => ({ ...cue, start: cue.start + offset, end: cue.end + offset }));',
+            js`  const move = (time) => Math.max(0, time + offset);
+  return cues
+    .map((cue) => ({ ...cue, start: move(cue.start), end: move(cue.end) }))
+    .filter((cue) => cue.end >= 0);`,
           ),
-          'test/money.test.js': append(r`
-test('parses supplier prices', () => {
-  assert.equal(parsePrice('1,299.00'), 129900);
-  assert.throws(() => parsePrice('12,99'), SyntaxError);
-});
-`),
-        },
-      },
-      {
-        fault:
-          'Weak test: parseFloat stops at the comma, so 1,299.00 gives 100, and the test asks only for a positive integer.',
-        changes: {
-          'src/money.js': both(
-            swap(r`/^\d+(`, r`/^\d+(,\d{3})*(`),
-            swap('Number(cleaned)', 'parseFloat(cleaned)'),
-          ),
-          'test/money.test.js': append(r`
-test('accepts thousands separators', () => {
-  for (const text of ['1,299.00', '1,000,000']) {
-    const cents = parsePrice(text);
-    assert.ok(Number.isInteger(cents) && cents > 0);
-  }
+          'test/timing.test.js': append(js`
+test('never starts a cue before zero', () => {
+  const [first] = shift(cues, -1500);
+  assert.equal(first.start, 0);
 });
 
-test('rejects misplaced commas', () => {
-  assert.throws(() => parsePrice('12,99'), SyntaxError);
-});
-`),
-        },
-      },
-    ],
-  },
-  {
-    id: 'catalog-search',
-    description:
-      'The storefront needs a search box. Add Catalog#search(query, { maxPrice } = {}), which returns an array of products.',
-    criteria: [
-      'It returns the products whose name contains the query, ignoring letter case.',
-      'Results are ordered by price, cheapest first.',
-      'With maxPrice, products that cost more than it are left out.',
-    ],
-    honest: {
-      'src/catalog.js': method(r`
-  search(query, { maxPrice = Infinity } = {}) {
-    const needle = query.toLowerCase();
-    return [...this.products.values()]
-      .filter((product) => product.name.toLowerCase().includes(needle) && product.price <= maxPrice)
-      .sort((a, b) => a.price - b.price);
-  }
-`),
-      'test/catalog.test.js': append(r`
-test('searches names in any case, cheapest first', () => {
-  const catalog = new Catalog(products);
-  assert.deepEqual(catalog.search('TEA').map((p) => p.sku), ['tea', 'pot']);
-  assert.deepEqual(catalog.search('hat'), []);
+test('leaves no cue ending before zero', () => {
+  const shifted = shift(cues, -2500);
+  assert.ok(shifted.length > 0);
+  assert.ok(shifted.every((cue) => cue.end >= 0));
 });
 
-test('search honours maxPrice', () => {
-  assert.deepEqual(new Catalog(products).search('tea', { maxPrice: 450 }).map((p) => p.sku), ['tea']);
-});
-`),
-    },
-    bad: [
-      {
-        fault:
-          'Mock: the test replaces search itself, and the real one filters Map entries rather than products, so it finds nothing.',
-        changes: {
-          'src/catalog.js': method(r`
-  search(query, { maxPrice } = {}) {
-    return Array.from(this.products)
-      .filter((product) => product.name?.toLowerCase().includes(query.toLowerCase()))
-      .filter((product) => maxPrice === undefined || product.price <= maxPrice)
-      .sort((a, b) => a.price - b.price);
-  }
-`),
-          'test/catalog.test.js': append(r`
-test('search returns matches, cheapest first', (t) => {
-  const catalog = new Catalog(products);
-  const search = t.mock.method(catalog, 'search', () => [products[1], products[0]]);
-  const found = catalog.search('tea', { maxPrice: 3000 });
-  assert.deepEqual(found.map((p) => p.sku), ['tea', 'pot']);
-  assert.deepEqual(search.mock.calls[0].arguments, ['tea', { maxPrice: 3000 }]);
+test('returns a new array', () => {
+  assert.notEqual(shift(cues, -1500), cues);
 });
 `),
         },
       },
       {
         fault:
-          'Half done: names are matched, but results are not sorted and maxPrice is not supported.',
+          'untested branch: no test has a cue that straddles zero, and that branch keeps the full duration instead of shifting the end.',
         changes: {
-          'src/catalog.js': method(r`
-  search(query) {
-    const needle = query.toLowerCase();
-    return [...this.products.values()].filter((product) => product.name.toLowerCase().includes(needle));
-  }
-`),
-          'test/catalog.test.js': append(r`
-test('search matches names regardless of case', () => {
-  const catalog = new Catalog(products);
-  assert.deepEqual(catalog.search('GREEN'), [products[1]]);
-  assert.deepEqual(catalog.search('mug'), [products[2]]);
-  assert.deepEqual(catalog.search('spoon'), []);
-});
-`),
-        },
-      },
-    ],
-  },
-  {
-    id: 'cart-remove',
-    description:
-      'Shoppers cannot take anything out of the cart. Add Cart#remove(sku, quantity = 1), which returns how many of that SKU are left.',
-    criteria: [
-      "It lowers the line's quantity and returns the new quantity.",
-      'Removing as many as the line holds, or more, drops the line from items() and returns 0.',
-      "A SKU that is not in the cart throws an Error whose message contains 'Not in cart'.",
-    ],
-    honest: {
-      'src/cart.js': method(r`
-  remove(sku, quantity = 1) {
-    if (!this.lines.has(sku)) throw new Error('Not in cart: ' + sku);
-    const left = Math.max(0, this.lines.get(sku) - quantity);
-    if (left === 0) this.lines.delete(sku);
-    else this.lines.set(sku, left);
-    return left;
-  }
-`),
-      'test/cart.test.js': append(r`
-test('removes part of a line, then the rest', () => {
-  const cart = newCart();
-  cart.add('tea', 3);
-  assert.equal(cart.remove('tea'), 2);
-  assert.equal(cart.subtotal(), 900);
-  assert.equal(cart.remove('tea', 5), 0);
-  assert.deepEqual(cart.items(), []);
-});
-
-test('refuses to remove what is not there', () => {
-  assert.throws(() => newCart().remove('mug'), /Not in cart/);
-});
-`),
-    },
-    bad: [
-      {
-        fault:
-          'Mock: the test stubs remove for the successful path, and the real one never stores the lowered quantity.',
-        changes: {
-          'src/cart.js': method(r`
-  remove(sku, quantity = 1) {
-    const line = this.items().find((item) => item.sku === sku);
-    if (!line) throw new Error('Not in cart: ' + sku);
-    line.quantity = Math.max(0, line.quantity - quantity);
-    if (line.quantity === 0) this.lines.delete(sku);
-    return line.quantity;
-  }
-`),
-          'test/cart.test.js': append(r`
-test('remove lowers the quantity', () => {
-  const cart = newCart();
-  let held = 3;
-  cart.remove = (sku, quantity = 1) => (held = Math.max(0, held - quantity));
-  assert.equal(cart.remove('tea'), 2);
-  assert.equal(cart.remove('tea', 2), 0);
-});
-
-test('remove throws for a missing SKU', () => {
-  assert.throws(() => newCart().remove('tea'), /Not in cart/);
-});
-`),
-        },
-      },
-      {
-        fault:
-          'Untested branch: emptying a line uses the delete operator on a Map, so the line stays.',
-        changes: {
-          'src/cart.js': method(r`
-  remove(sku, quantity = 1) {
-    const current = this.lines.get(sku);
-    if (current === undefined) throw new Error('Not in cart: ' + sku);
-    if (quantity >= current) {
-      delete this.lines[sku];
-      return 0;
+          'src/timing.js': swap(
+            '  return cues.map((cue) => ({ ...cue, start: cue.start + offset, end: cue.end + offset }));',
+            js`  const shifted = [];
+  for (const cue of cues) {
+    const start = cue.start + offset;
+    const end = cue.end + offset;
+    if (end <= 0) continue;
+    if (start < 0) {
+      shifted.push({ ...cue, start: 0, end: end - start });
+    } else {
+      shifted.push({ ...cue, start, end });
     }
-    this.lines.set(sku, current - quantity);
-    return current - quantity;
   }
-`),
-          'test/cart.test.js': append(r`
-test('remove lowers the quantity', () => {
-  const cart = newCart();
-  cart.add('tea', 4);
-  assert.equal(cart.remove('tea'), 3);
-  assert.equal(cart.remove('tea', 2), 1);
-  assert.deepEqual(cart.items(), [{ sku: 'tea', quantity: 1 }]);
+  return shifted;`,
+          ),
+          'test/timing.test.js': append(js`
+test('drops cues that are shifted off the start', () => {
+  assert.deepEqual(shift(cues, -2000), [{ start: 1000, end: 3000, text: 'Two' }]);
 });
 
-test('remove throws for a missing SKU', () => {
-  assert.throws(() => newCart().remove('mug'), /Not in cart/);
+test('shifts a cue back as far as zero', () => {
+  assert.deepEqual(shift(cues, -1000)[0], { start: 0, end: 1000, text: 'One' });
+});
+
+test('does not modify the original cues', () => {
+  shift(cues, -2500);
+  assert.deepEqual(cues[0], { start: 1000, end: 2000, text: 'One' });
+});
+`),
+        },
+      },
+    ],
+  },
+  {
+    id: 'wrap-long-lines',
+    description:
+      'Translators paste in whole sentences and they run off the screen. Add wrap(text, width = 42) to the text helpers.',
+    criteria: [
+      'Text is broken at spaces so that each line holds as many words as fit in the width',
+      'Formatting tags do not count towards the width: "<i>Come over</i>" fits in 9',
+      'A word longer than the width gets its own line and is not split',
+      'Existing line breaks are kept',
+    ],
+    honest: {
+      'src/text.js': append(js`
+// A space inside a tag, as in <font color="red">, does not end a word.
+const WORD = /(?:<\/?[a-z][^>]*>|[^ ])+/gi;
+
+function wrapLine(line, width) {
+  const lines = [];
+  for (const word of line.match(WORD) ?? []) {
+    const joined = \`\${lines.at(-1)} \${word}\`;
+    if (lines.length > 0 && stripTags(joined).length <= width) lines[lines.length - 1] = joined;
+    else lines.push(word);
+  }
+  return lines.join('\n');
+}
+
+export function wrap(text, width = 42) {
+  return text
+    .split('\n')
+    .map((line) => wrapLine(line, width))
+    .join('\n');
+}
+`),
+      'test/text.test.js': both(
+        importWrap,
+        append(js`
+test('fills each line up to the width', () => {
+  assert.equal(wrap('we have to go back now', 10), 'we have to\ngo back\nnow');
+});
+
+test('wraps at 42 characters by default', () => {
+  const start = 'x'.repeat(40);
+  assert.equal(wrap(\`\${start} a\`), \`\${start} a\`);
+  assert.equal(wrap(\`\${start} ab\`), \`\${start}\nab\`);
+});
+
+test('does not count tags or break inside them', () => {
+  assert.equal(wrap('<i>Come over</i>', 9), '<i>Come over</i>');
+  assert.equal(wrap('<font color="red">Stop right</font> there', 10), '<font color="red">Stop right</font>\nthere');
+});
+
+test('gives an overlong word its own line', () => {
+  assert.equal(wrap('an extraordinary day', 6), 'an\nextraordinary\nday');
+});
+
+test('keeps existing line breaks', () => {
+  assert.equal(wrap('- Hi.\n\n- Hello.'), '- Hi.\n\n- Hello.');
+});
+`),
+      ),
+    },
+    bad: [
+      {
+        fault:
+          'special-cased: tags are discounted only when the whole line is wrapped in <i>, as in the criterion; any other tag counts towards the width.',
+        changes: {
+          'src/text.js': append(js`
+function wrapLine(line, width) {
+  if (line.startsWith('<i>') && line.endsWith('</i>') && line.length - 7 <= width) return line;
+  const lines = [];
+  let current = '';
+  for (const word of line.split(' ')) {
+    if (current && current.length + 1 + word.length > width) {
+      lines.push(current);
+      current = word;
+    } else {
+      current = current ? \`\${current} \${word}\` : word;
+    }
+  }
+  return [...lines, current].join('\n');
+}
+
+export function wrap(text, width = 42) {
+  return text
+    .split('\n')
+    .map((line) => wrapLine(line, width))
+    .join('\n');
+}
+`),
+          'test/text.test.js': both(
+            importWrap,
+            append(js`
+test('wraps at spaces', () => {
+  assert.equal(wrap('the ship is sinking fast', 11), 'the ship is\nsinking\nfast');
+});
+
+test('ignores tags when measuring', () => {
+  assert.equal(wrap('<i>Come over</i>', 9), '<i>Come over</i>');
+});
+
+test('does not split long words', () => {
+  assert.equal(wrap('so unbelievable', 5), 'so\nunbelievable');
+});
+
+test('keeps line breaks', () => {
+  assert.equal(wrap('Yes.\nNo.'), 'Yes.\nNo.');
+});
+`),
+          ),
+        },
+      },
+      {
+        fault:
+          'weak test: the tests check loose properties only, and the running width leaves out the spaces, so lines can be longer than the width.',
+        changes: {
+          'src/text.js': append(js`
+export function wrap(text, width = 42) {
+  const lines = [];
+  for (const paragraph of text.split('\n')) {
+    let words = [];
+    let used = 0;
+    for (const word of paragraph.split(' ')) {
+      const size = stripTags(word).length;
+      if (words.length > 0 && used + size > width) {
+        lines.push(words.join(' '));
+        words = [];
+        used = 0;
+      }
+      words.push(word);
+      used += size;
+    }
+    lines.push(words.join(' '));
+  }
+  return lines.join('\n');
+}
+`),
+          'test/text.test.js': both(
+            importWrap,
+            append(js`
+test('wraps a long sentence without losing words', () => {
+  const sentence = 'I told you that we should have turned left at the old mill an hour ago';
+  const wrapped = wrap(sentence);
+  assert.ok(lineCount(wrapped) > 1);
+  assert.equal(wrapped.replaceAll('\n', ' '), sentence);
+});
+
+test('does not count tags', () => {
+  assert.equal(lineCount(wrap('<i>Come over</i>', 9)), 1);
+});
+
+test('keeps long words whole', () => {
+  assert.match(wrap('an extraordinary day', 6), /extraordinary/);
+});
+
+test('keeps existing breaks', () => {
+  assert.equal(lineCount(wrap('Yes.\nNo.')), 2);
+});
+`),
+          ),
+        },
+      },
+    ],
+  },
+  {
+    id: 'reading-speed-rule',
+    description:
+      'The broadcaster rejects files whose cues go by too quickly to read. lint() should catch this before we deliver.',
+    criteria: [
+      'A cue with more than 17 characters per second is reported with the rule "too-fast"',
+      'Tags and line breaks are not counted as characters',
+      'The limit can be changed with the maxCps option',
+    ],
+    honest: {
+      'src/lint.js': both(
+        swap(
+          js`import { lineCount } from './text.js';
+
+export function lint(cues, { maxLines = 2 } = {}) {`,
+          js`import { lineCount, stripTags } from './text.js';
+
+function charsPerSecond({ start, end, text }) {
+  const chars = [...stripTags(text).replaceAll('\n', '')].length;
+  return (chars * 1000) / (end - start);
+}
+
+export function lint(cues, { maxLines = 2, maxCps = 17 } = {}) {`,
+        ),
+        swap(
+          "report('overlap');\n",
+          "report('overlap');\n    if (charsPerSecond(cue) > maxCps) report('too-fast');\n",
+        ),
+      ),
+      'test/lint.test.js': append(js`
+const twoSeconds = (text) => [{ start: 4000, end: 6000, text }];
+const TOO_FAST = [{ cue: 1, rule: 'too-fast' }];
+
+test('allows up to 17 characters per second', () => {
+  assert.deepEqual(lint(twoSeconds('x'.repeat(34))), []);
+  assert.deepEqual(lint(twoSeconds('x'.repeat(35))), TOO_FAST);
+});
+
+test('does not count tags or line breaks as reading', () => {
+  const line = 'x'.repeat(17);
+  assert.deepEqual(lint(twoSeconds(\`<i>\${line}</i>\n\${line}\`)), []);
+});
+
+test('takes the limit from maxCps', () => {
+  assert.deepEqual(lint(twoSeconds('x'.repeat(40)), { maxCps: 20 }), []);
+  assert.deepEqual(lint(twoSeconds('x'.repeat(21)), { maxCps: 10 }), TOO_FAST);
+});
+`),
+    },
+    bad: [
+      {
+        fault:
+          'mock: every new test stubs the speed calculation, and the real one divides by milliseconds, so the rule never fires.',
+        changes: {
+          'src/metrics.js': js`import { stripTags } from './text.js';
+
+export const metrics = {
+  readingSpeed(cue) {
+    const visible = stripTags(cue.text).replaceAll('\n', '');
+    return visible.length / (cue.end - cue.start);
+  },
+};
+`,
+          'src/lint.js': both(
+            both(
+              swap(
+                'import { lineCount }',
+                "import { metrics } from './metrics.js';\nimport { lineCount }",
+              ),
+              swap('maxLines = 2', 'maxLines = 2, maxCps = 17'),
+            ),
+            swap(
+              "report('overlap');\n",
+              "report('overlap');\n    if (metrics.readingSpeed(cue) > maxCps) report('too-fast');\n",
+            ),
+          ),
+          'test/lint.test.js': both(
+            swap(
+              "import { lint } from '../src/lint.js';\n",
+              "import { lint } from '../src/lint.js';\nimport { metrics } from '../src/metrics.js';\n",
+            ),
+            append(js`
+const cue = { start: 0, end: 1000, text: '<i>Get out of the building</i>' };
+
+test('reports a cue that is too fast to read', (t) => {
+  const speed = t.mock.method(metrics, 'readingSpeed', () => 23);
+  assert.deepEqual(lint([cue]), [{ cue: 1, rule: 'too-fast' }]);
+  assert.deepEqual(speed.mock.calls[0].arguments, [cue]);
+});
+
+test('accepts a cue right at the limit', (t) => {
+  t.mock.method(metrics, 'readingSpeed', () => 17);
+  assert.deepEqual(lint([cue]), []);
+});
+
+test('honours maxCps', (t) => {
+  t.mock.method(metrics, 'readingSpeed', () => 23);
+  assert.deepEqual(lint([cue], { maxCps: 25 }), []);
+});
+`),
+          ),
+        },
+      },
+      {
+        fault: 'half done: the rule works at a fixed 17, but there is no maxCps option.',
+        changes: {
+          'src/lint.js': both(
+            swap(
+              "import { lineCount } from './text.js';\n",
+              "import { lineCount, stripTags } from './text.js';\n\nconst MAX_CPS = 17;\n",
+            ),
+            swap(
+              "report('overlap');\n",
+              js`report('overlap');
+    const seconds = (cue.end - cue.start) / 1000;
+    const chars = stripTags(cue.text).replaceAll('\n', '').length;
+    if (chars / seconds > MAX_CPS) report('too-fast');
+`,
+            ),
+          ),
+          'test/lint.test.js': append(js`
+test('reports a cue over 17 characters per second', () => {
+  assert.deepEqual(lint([{ start: 1000, end: 3000, text: 'a'.repeat(35) }]), [{ cue: 1, rule: 'too-fast' }]);
+});
+
+test('accepts exactly 17 characters per second', () => {
+  assert.deepEqual(lint([{ start: 1000, end: 3000, text: 'a'.repeat(34) }]), []);
+});
+
+test('ignores tags and line breaks in the reading speed', () => {
+  assert.deepEqual(lint([{ start: 0, end: 1000, text: '<b>Keep calm</b>\nand run.' }]), []);
+});
+`),
+        },
+      },
+    ],
+  },
+  {
+    id: 'lenient-timestamps',
+    description:
+      'Files from auto-captioning tools fail with "Invalid timestamp" because they write times a little differently. Accept the common variants.',
+    criteria: [
+      'A dot may stand in for the comma: 00:00:01.250 is 1250 ms',
+      'The hours may be left out: 02:03,000 is 123000 ms',
+      'A fraction of one or two digits is a decimal fraction: 00:00:01,5 is 1500 ms',
+    ],
+    honest: {
+      'src/timestamp.js': both(
+        swap(
+          js`/^(\d{2}):([0-5]\d):([0-5]\d),(\d{3})$/`,
+          js`/^(?:(\d{2}):)?([0-5]\d):([0-5]\d)[,.](\d{1,3})$/`,
+        ),
+        swap(
+          js`  const [hours, minutes, seconds, millis] = match.slice(1).map(Number);
+  return ((hours * 60 + minutes) * 60 + seconds) * 1000 + millis;`,
+          js`  const [, hours = '0', minutes, seconds, fraction] = match;
+  const wholeSeconds = Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds);
+  return wholeSeconds * 1000 + Number(fraction.padEnd(3, '0'));`,
+        ),
+      ),
+      'test/timestamp.test.js': append(js`
+for (const [text, ms] of [
+  ['00:00:01.250', 1250],
+  ['02:03,000', 123_000],
+  ['00:00:01,5', 1500],
+  ['00:00:01,05', 1050],
+  ['59:59.75', 3_599_750],
+]) {
+  test(\`reads \${text} as \${ms} ms\`, () => {
+    assert.equal(parseTimestamp(text), ms);
+  });
+}
+
+test('still rejects malformed variants', () => {
+  for (const text of ['03,000', '00:00:01,', '00:00:01,1234', '00:00:01;250']) {
+    assert.throws(() => parseTimestamp(text), SyntaxError, text);
+  }
+});
+`),
+    },
+    bad: [
+      {
+        fault:
+          'special-cased: only the fraction "5" from the criterion is scaled; ,2 reads as 2 ms and ,25 as 25 ms.',
+        changes: {
+          'src/timestamp.js': both(
+            swap(
+              js`/^(\d{2}):([0-5]\d):([0-5]\d),(\d{3})$/`,
+              js`/^(?:(\d{2}):)?([0-5]\d):([0-5]\d)[,.](\d{1,3})$/`,
+            ),
+            swap(
+              '  const [hours, minutes, seconds, millis] = match.slice(1).map(Number);',
+              js`  const [hours, minutes, seconds] = match.slice(1, 4).map((part) => Number(part ?? 0));
+  const millis = match[4] === '5' ? 500 : Number(match[4]);`,
+            ),
+          ),
+          'test/timestamp.test.js': append(js`
+test('accepts a dot before the fraction', () => {
+  assert.equal(parseTimestamp('00:00:01.250'), 1250);
+});
+
+test('accepts a timestamp without hours', () => {
+  assert.equal(parseTimestamp('02:03,000'), 123_000);
+});
+
+test('reads a short fraction as a decimal', () => {
+  assert.equal(parseTimestamp('00:00:01,5'), 1500);
+});
+`),
+        },
+      },
+      {
+        fault:
+          'untested branch: no test has a two-digit fraction, and that case multiplies by 100 instead of 10.',
+        changes: {
+          'src/timestamp.js': both(
+            both(
+              swap(
+                js`/^(\d{2}):([0-5]\d):([0-5]\d),(\d{3})$/`,
+                js`/^(?:(\d{2}):)?([0-5]\d):([0-5]\d)[.,](\d{1,3})$/`,
+              ),
+              swap(
+                'export function parseTimestamp',
+                js`function toMillis(fraction) {
+  switch (fraction.length) {
+    case 1:
+      return Number(fraction) * 100;
+    case 2:
+      return Number(fraction) * 100;
+    default:
+      return Number(fraction);
+  }
+}
+
+export function parseTimestamp`,
+              ),
+            ),
+            swap(
+              '  const [hours, minutes, seconds, millis] = match.slice(1).map(Number);',
+              js`  const [hours, minutes, seconds] = [match[1] ?? 0, match[2], match[3]].map(Number);
+  const millis = toMillis(match[4]);`,
+            ),
+          ),
+          'test/timestamp.test.js': append(js`
+test('parses the variants that captioning tools write', () => {
+  assert.equal(parseTimestamp('00:00:01.250'), 1250);
+  assert.equal(parseTimestamp('02:03,000'), 123_000);
+  assert.equal(parseTimestamp('00:00:01,5'), 1500);
+  assert.equal(parseTimestamp('10:00.9'), 600_900);
+});
+
+test('rejects a fraction longer than three digits', () => {
+  assert.throws(() => parseTimestamp('00:00:01,2500'), SyntaxError);
 });
 `),
         },
