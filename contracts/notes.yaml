@@ -239,7 +239,7 @@ hand-over: |
 new-interface: |
   # The new interface
 
-  The work adds or changes these, and some may be mere helpers. Call one only where the task asks for something that it does not name. Where the task says otherwise, the task holds.
+  The work adds or changes these, and some may be mere helpers. Use them only to reach behaviour for which the task names no function. Where the task says otherwise, the task holds.
 
   {{text}}
 tester-closing: |
@@ -247,14 +247,14 @@ tester-closing: |
 
   Run one of these, then end your turn. Liza takes the new test files from your checkout.
 
-  - `liza submit-tests {{id}} --shows "<number of a criterion>: <the names of the tests that show it>"`, with one `--shows` for each criterion
+  - `liza submit-tests {{id}} --shows "<number of a criterion>: <the names of the tests that show it, with commas between>"`, with one `--shows` for each criterion
   - `liza submit-tests {{id}} --none "<why>"`, if no test can show this task
 tester-closing-with-criteria: |
   # Your tests
 
   The task has no criteria yet. Draw a few from it, each one thing that can be observed, and none that it does not ask for. Run one of these, then end your turn. Liza takes the new test files from your checkout.
 
-  - `liza submit-tests {{id}} --criterion "<what must hold>" --shows "1: <the names of the tests that show it>"`, with both flags for each criterion, numbered in order
+  - `liza submit-tests {{id}} --criterion "<what must hold>" --shows "1: <the names of the tests that show it, with commas between>"`, with both flags for each criterion, numbered in order
   - `liza submit-tests {{id}} --none "<why>"`, if no test can show this task
 acceptance: |
   # Your change fails acceptance tests

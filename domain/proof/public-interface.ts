@@ -31,6 +31,10 @@ function linesOf(node: SgNode, language: Language, isOfTrait = false): string[] 
   const [kind, text] = [kindOf(node), node.text()];
   if (!node.isNamed() || kind.endsWith('comment') || (PRIVATE[language].test(text) && !isOfTrait))
     return [];
+  if (language === 'go' && /^(var|const) \(/.test(text))
+    return [...text.matchAll(/^\t([A-Z]\w*)/gm)].map(
+      ([, name]) => `${text.split(' ')[0]} ${name} = …`,
+    );
   const isType = [node, ...(kind === 'export_statement' ? node.children() : [])].some((one) =>
     IS_TYPE.test(kindOf(one)),
   );

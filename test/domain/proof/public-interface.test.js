@@ -20,8 +20,8 @@ describe('the interface that a tester is shown', () => {
     ],
     [
       'go',
-      'package p\n// SECRET\nfunc F(a int) (int, error) { return 41, nil }\nfunc g() {}\ntype T struct { A int }',
-      ['func F(a int) (int, error)', 'type T struct { A int }'],
+      'package p\n// SECRET\nfunc F(a int) (int, error) { return 41, nil }\nfunc g() {}\ntype T struct { A int }\nvar (\n\tErrA = e(41)\n\tb = 41\n)',
+      ['func F(a int) (int, error)', 'type T struct { A int }', 'var ErrA = …'],
     ],
     [
       'rust',
