@@ -17,7 +17,9 @@ const EXPECTS_ERROR: Record<Probed, RegExp> = {
 };
 
 const clausesAsked = (criteria: string[]): string[] =>
-  criteria.flatMap((one) => one.split(/; |\. (?=[A-Z])|, but /)).filter((one) => !DENIES.test(one));
+  criteria
+    .flatMap((one) => one.split(/; |\. (?=[A-Z])|, (?:but|and) (?=.*\bstill\b)|, but /))
+    .filter((one) => !DENIES.test(one));
 
 /** Why the criteria that promise an error are unshown, if the tests expect none, or not the one named. */
 export function untestedErrors(criteria: string[], tests: string, language: Probed): string[] {
@@ -38,7 +40,7 @@ export function untestedErrors(criteria: string[], tests: string, language: Prob
 const SPANNED = /`(?:(?:\w+(?:\.|::))*([A-Za-z_]\w{2,})\(|--([a-z]{3,}))[^`]*`/g;
 // Such as maxPrice, max_price, PriceError and config.price. Names of products, such as iPhone, do not match.
 const SPELLED_AS_CODE =
-  /(?<![\w"'/.-])([a-z]{2,}(?:[A-Z][a-z]{2,})+|[a-z]{2,}(?:_[a-z]{2,})+|(?:[A-Z][a-z]+)+Error|Err[A-Z]\w+)(?![\w"'/-])|(?<=(?<![\w@/.-])[a-z]{4,}\.|\w::)([a-zA-Z]\w{4,})/g;
+  /(?<![\w"'/.-])([a-z]{2,}(?:[A-Z][a-z]{2,})+|[a-z]{2,}(?:_[a-z]{2,})+|(?:[A-Z][a-z]+)+Error|Err[A-Z]\w+)(?![\w"'/-]|\.\w)|(?<=(?<![\w@/.-])[a-z]{4,}\.|\w::)([a-zA-Z]\w{4,})/g;
 
 const QUOTED_WORDS = /(?<!\w)(["'])([a-z][a-z ]{1,30}[a-z])\1(?!\w)/gi;
 const GIVES_SAMPLES = /\b(such as|e\.g\.|like|as in|for (example|instance)|say)\b.*|: .*/i;

@@ -9,6 +9,7 @@ import {
   lineOf,
   nameOf,
   startOf,
+  statementsIn,
   type Unit,
 } from './changed-code.js';
 import { speaksOf } from './task-words.js';
@@ -27,6 +28,7 @@ export interface Weakness {
 const GIVES_UP =
   /^(throw|raise|panic|assert|unreachable|unimplemented|debug_assert|continue|break)\b|^(return\b\s*)?(Err\(|bail!|Promise\.reject|reject\()|^return\b.*(\berr\b|Err(or|orf)?\b|errors\.|\bErr[A-Z])/;
 const ONLY_ANSWERS = /^(return\b[\s(]*)?([\w.:]*|-\d+|''|""|\[\]|\{\})(, ?[\w."]*)*\)?[;,]?$/;
+const ONLY_CALLS = /^(return )?[\w.:]+\(([\w.&]+|"\w*"|, )*\);?$/;
 const MAKES_ERROR =
   /^(throw new |raise \w|(return )?Err\(\w+[:(]|return\b.*\b(Errorf|errors\.New)\()/;
 const REPORTS = /^(console|log(ger|ging)?|warnings|debug|(self\.|this\.)_?log\w*)\b|^e?print/;
@@ -52,12 +54,26 @@ const holds = (outer: SgNode, inner: SgNode): boolean =>
 
 const textOf = ({ node }: Unit): string => node.text().replace(/\s+/g, ' ');
 
+/** A function that only hands its work on, or names a constant, has no logic to get wrong. */
+function isWholeWrapper({ node, owner }: Unit, text: string): boolean {
+  const isAlone =
+    statementsIn(fieldOf(owner, 'body'))
+      .map((one) => one.id())
+      .join() === `${node.id()}`;
+  return isAlone && (ONLY_ANSWERS.test(text) || ONLY_CALLS.test(text));
+}
+
 /** Whether it decides a result, by itself and not by the statements inside it. */
 function matters(unit: Unit, all: Unit[]): boolean {
   const text = textOf(unit);
   const isSimple = !all.some((other) => other !== unit && holds(unit.node, other.node));
   return (
-    unit.isNew && isSimple && !GIVES_UP.test(text) && !REPORTS.test(text) && !isExcused(unit.node)
+    unit.isNew &&
+    isSimple &&
+    !GIVES_UP.test(text) &&
+    !REPORTS.test(text) &&
+    !isExcused(unit.node) &&
+    !isWholeWrapper(unit, text)
   );
 }
 
@@ -71,6 +87,8 @@ function isAskedFor({ node, owner }: Unit, task: string): boolean {
   const own = [node, ...(choice ?? [])].map((one) => one?.text() ?? '').join(' ');
   return speaksOf(task, own);
 }
+
+const isNewError = ({ node, isNew }: Unit): boolean => isNew && MAKES_ERROR.test(node.text());
 
 function stretchesOf(units: Unit[], reached: Set<Unit>): Unit[][] {
   const stretches: Unit[][] = [];
@@ -96,8 +114,9 @@ export function unreachedIn(
   { task = '', needsErrors = false } = {},
 ): Weakness[] {
   const fresh = units.filter(({ isNew }) => isNew);
-  const errors = fresh.filter(({ node }) => MAKES_ERROR.test(node.text()));
-  const isAnyTested = errors.some((unit) => reached.has(unit));
+  const errors = fresh.filter(isNewError);
+  // In any file of the change.
+  const isAnyTested = [...reached].some(isNewError);
   const promised = errors.filter(
     (unit) => needsErrors && (!isAnyTested || (!isExcused(unit.node) && isAskedFor(unit, task))),
   );

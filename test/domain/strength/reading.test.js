@@ -52,6 +52,7 @@ describe('code that no test runs', () => {
       false,
     ],
     ['rust', 'fn f(n: u8) -> u8 { n * 2 }', true],
+    ['javascript', 'function f(n) { return all.g(n, ""); }', false],
   ]) {
     it(`is ${isStrong ? 'strong' : 'weak'} evidence in ${source.replace(/\s+/g, ' ')}`, () => {
       assert.deepEqual(
@@ -95,7 +96,7 @@ describe('what a task promises', () => {
     assert.deepEqual(
       namesPromised([
         'With maxPrice or min_price, a PriceError',
-        'On macOS, it splits words such as "fooBar"',
+        'In big_file.go on macOS, it splits words such as "fooBar"',
       ]),
       ['maxPrice', 'min_price', 'PriceError'],
     );
@@ -106,7 +107,7 @@ describe('what a task promises', () => {
   });
 
   it('wants a test of the very error that it names', () => {
-    const criteria = ['A long side is refused with ErrTooLarge'];
+    const criteria = ['A long side gives ErrTooLarge, and a heavy one still gives ErrTooHeavy'];
     assert.match(untestedErrors(criteria, 'errors.Is(err, ErrTooHeavy)', 'go')[0], /`ErrTooLarge`/);
     assert.deepEqual(untestedErrors(criteria, 'errors.Is(err, ErrTooLarge)', 'go'), []);
   });
