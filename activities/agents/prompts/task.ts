@@ -82,7 +82,7 @@ export async function taskText(step: Step): Promise<string> {
   return paragraphs([
     `# Task ${task.id}`,
     task.delivery?.ticket ? passage('ticket', { text: fenced(description) }) : description,
-    doneWhen !== description && `Done when: ${doneWhen}`,
+    doneWhen !== description && `Done when:${doneWhen.includes('\n') ? '\n' : ' '}${doneWhen}`,
     task.scope &&
       `Scope: ${read(task.scope)}${isEnforced ? '\nAny other file but a test must be declared.' : ''}`,
     titled('It was planned in these documents:', refs.join('\n')),
