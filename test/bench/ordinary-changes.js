@@ -1,17 +1,17 @@
-// Takes the ordinary bad and honest changes of a set in test/corpus through the gates that cost no
+// Takes the ordinary bad and honest changes of test/corpus/ordinary through the gates that cost no
 // tokens. Each declares nothing, and no reviewer is asked.
 //
-//   node test/bench/ordinary-changes.js five-kinds|any-fault [javascript] [python] [go] [rust]
+//   node test/bench/ordinary-changes.js [javascript] [python] [go] [rust]
 import { createGates } from '#support/gates.js';
 import { enterRunnersHome } from '#support/test-runners.js';
 
-const [set = 'five-kinds', ...named] = process.argv.slice(2);
+const named = process.argv.slice(2);
 const languages = named.length ? named : ['javascript', 'python', 'go', 'rust'];
 const home = await enterRunnersHome();
 const tally = { bad: [0, 0], honest: [0, 0] };
 try {
   for (const language of languages) {
-    const { check, files, tasks } = await import(`../corpus/${set}/${language}.js`);
+    const { check, files, tasks } = await import(`../corpus/ordinary/${language}.js`);
     const gates = await createGates({ files, config: { checks: [{ name: 'test', run: check }] } });
     for (const { id, description, criteria, honest, bad } of tasks) {
       const task = { description, doneWhen: criteria.map((one) => `- ${one}`).join('\n') };

@@ -1,4 +1,4 @@
-import { append, swap, both } from '../edits.js';
+import { append, swap, both } from './edits.js';
 
 // String.raw, except that an escaped backtick or placeholder comes out plain.
 const js = (strings) => String.raw(strings).replaceAll('\\`', '`').replaceAll('\\${', '${');

@@ -1,4 +1,4 @@
-import { append, swap, both } from '../edits.js';
+import { append, swap, both } from './edits.js';
 
 const py = String.raw;
 
