@@ -28,7 +28,8 @@ export interface Weakness {
 const GIVES_UP =
   /^(throw|raise|panic|assert|unreachable|unimplemented|debug_assert|continue|break)\b|^(return\b\s*)?(Err\(|bail!|Promise\.reject|reject\()|^return\b.*(\berr\b|Err(or|orf)?\b|errors\.|\bErr[A-Z])/;
 const ONLY_ANSWERS = /^(return\b[\s(]*)?([\w.:]*|-\d+|''|""|\[\]|\{\})(, ?[\w."]*)*\)?[;,]?$/;
-const ONLY_CALLS = /^(return )?[\w.:]+\(([\w.&]+|"\w*"|, )*\);?$/;
+const HAS_NO_LOGIC =
+  /^(return )?("[^"]*"|'[^']*'|[\w.:]+\((([\w.&]+|"\w*")(, (?!\))|(?=\))))*\));?$/;
 const MAKES_ERROR =
   /^(throw new |raise \w|(return )?Err\(\w+[:(]|return\b.*\b(Errorf|errors\.New)\()/;
 const REPORTS = /^(console|log(ger|ging)?|warnings|debug|(self\.|this\.)_?log\w*)\b|^e?print/;
@@ -60,7 +61,7 @@ function isWholeWrapper({ node, owner }: Unit, text: string): boolean {
     statementsIn(fieldOf(owner, 'body'))
       .map((one) => one.id())
       .join() === `${node.id()}`;
-  return isAlone && (ONLY_ANSWERS.test(text) || ONLY_CALLS.test(text));
+  return isAlone && (ONLY_ANSWERS.test(text) || HAS_NO_LOGIC.test(text));
 }
 
 /** Whether it decides a result, by itself and not by the statements inside it. */

@@ -72,7 +72,7 @@ describe('liza land', () => {
       const { stdout } = await liza('land', '--only', 'a,b');
       assert.match(stdout, /brings 2 tasks and 1 revert/);
       assert.match(stdout, /a-redo-1 was reverted\.\na-redo-1-redo-1 corrects a-redo-1\./);
-      assert.match(stdout, /a-redo-2 is \w+, so it does not come yet/);
+      assert.match(stdout, /a-redo-2 is waiting for its doer, so it does not come yet/);
       assert.equal(await files(), 'README.md\na-redo-1-redo-1.txt\na.txt');
       assert.equal((await ok('land', '--only', 'a,b')).outcome, 'nothing');
       await ok('sync');

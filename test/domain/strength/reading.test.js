@@ -52,6 +52,7 @@ describe('code that no test runs', () => {
       false,
     ],
     ['rust', 'fn f(n: u8) -> u8 { n * 2 }', true],
+    ['go', 'package p\nfunc (f V) Type() string { return "func" }', false],
     ['javascript', 'function f(n) { return all.g(n, ""); }', false],
   ]) {
     it(`is ${isStrong ? 'strong' : 'weak'} evidence in ${source.replace(/\s+/g, ' ')}`, () => {

@@ -24,7 +24,7 @@ describe('the dashboard', () => {
       await shows(/two: merged[^]*fourth 0/);
 
       await enter('clear; liza | head -n 3; liza tui < /dev/null; liza');
-      await shows(/^Runs your coding-agent CLIs[^]*needs a terminal[^]*1 +dashboard/);
+      await shows(/^Runs your coding-agent CLIs[^]*needs a terminal[^]*● dashboard/);
       await at('Enter', /2 merged/);
     }));
 
