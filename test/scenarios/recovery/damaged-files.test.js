@@ -5,7 +5,7 @@ import { join, relative } from 'node:path';
 import { execa } from 'execa';
 import fc from 'fast-check';
 import { filesUnder, HARMS } from '#support/file-damage.js';
-import { eventually, scenario } from '#support/scenario.js';
+import { eventually, scenario, worktreeIn } from '#support/scenario.js';
 import { withSavedProject } from '../../releases/saved.js';
 
 const SEED = Number(process.env.DAMAGE_SEED ?? 1);
@@ -17,7 +17,6 @@ const SETTING = {
     *) echo $LIZA_ITERATION > $LIZA_TASK.txt; submit ;;
   esac`,
 };
-const KEPT = ['repo', 'home', 'marks'];
 
 /** The person's own settings, and checkouts of the repository, are not Liza's records. */
 const NOT_STORED = /\/(config|pipeline)\.yaml$|\/checkouts\/[^/]+\//;
@@ -36,7 +35,9 @@ async function leftProject(world) {
   await ok('down');
   const tasks = await ok('get', 'tasks');
   const archive = join(folder, 'left.tar');
-  await execa('tar', ['cf', archive, '-C', folder, ...KEPT]);
+  const [worktrees] = relative(folder, worktreeIn(repo.root, 'asks')).split('/');
+  const kept = ['repo', 'home', 'marks', worktrees];
+  await execa('tar', ['cf', archive, '-C', folder, ...kept]);
   const files = [join(repo.root, '.git/liza'), join(repo.root, '.liza'), lizaHome]
     .flatMap(filesUnder)
     .concat(
@@ -66,7 +67,8 @@ async function leftProject(world) {
       for (const { kill } of left) kill();
       return !left.length;
     });
-    for (const name of KEPT) await rm(join(folder, name), { recursive: true, maxRetries: 5 });
+    for (const name of kept)
+      await rm(join(folder, name), { recursive: true, force: true, maxRetries: 5 });
     await execa('tar', ['xf', archive, '-C', folder]);
   }
   return { files, tasks, damage, reset };

@@ -76,6 +76,7 @@ describe('lost data', function () {
       await mark('go-b');
       await ok('start');
       await marked('c-1');
+      const loose = worktreeIn(repo.root, 'c/c.loose');
 
       await ok('export');
       await loseDatabase(world);
@@ -83,7 +84,7 @@ describe('lost data', function () {
       assert.match((await expect(1, 'run')).message, /liza import/);
       assert.equal((await ok('import')).imported.length, 3);
       assert.deepEqual((await ok('import')).imported, []);
-      assert.equal(file(worktreeIn(world.repo.root, 'c/c.loose')), 'loose\n');
+      assert.equal(file(loose), 'loose\n');
       await mark('go');
       await ok('run');
       assert.deepEqual(await statuses(), { a: 'MERGED', b: 'MERGED', c: 'MERGED' });
