@@ -57,10 +57,8 @@ const textOf = ({ node }: Unit): string => node.text().replace(/\s+/g, ' ');
 
 /** A function that only hands its work on, or names a constant, has no logic to get wrong. */
 function isWholeWrapper({ node, owner }: Unit, text: string): boolean {
-  const isAlone =
-    statementsIn(fieldOf(owner, 'body'))
-      .map((one) => one.id())
-      .join() === `${node.id()}`;
+  const [only, second] = statementsIn(fieldOf(owner, 'body'));
+  const isAlone = only?.id() === node.id() && !second;
   return isAlone && (ONLY_ANSWERS.test(text) || HAS_NO_LOGIC.test(text));
 }
 

@@ -4,7 +4,7 @@ const KIND =
   /^(perf|style|chore|build|ci|docs?|types?|typing|refactor)(\(.*\))?:|^\[(perf|refactor)\]/i;
 const LABELS = /^(\[[^\]]*\]:? *|[\w/().-]*: +|please )*/i;
 const TIDIES =
-  /^((a|few|some|more|minor|small|code|slightly) )*(refactor(s|ed|ing)?|restructure|reorgani[sz]e|simplif(y|ied|ications?)|clean[ -]?ups?|tidy|rename(?! (command|dialog|of))|moderni[sz]e|de-?duplicate the|optimi[sz](e|ations?)|speed[ -]?ups?|re-?format|format (the )?code|gofmt|typos?|(lint|clippy) fix(es)?)\b/i;
+  /^((a|few|some|more|minor|small|code|slightly) )*(refactor(s|ed|ing)?|restructure|reorgani[sz]e|simplif(y|ied|ications?)|clean[ -]?ups?|tidy|rename(?! (command|dialog|of))|moderni[sz]e|de-?duplicate (the )?code|optimi[sz](e|ations?)|speed[ -]?ups?|re-?format|format (the )?code|gofmt|typos?|(lint|clippy) fix(es)?)\b/i;
 const ACTS =
   /^(fix|address|resolv|silenc|ignor|apply|run|correct|improv|reduc|avoid|remov|drop|delet|add|mak)\w* (\S+ ){0,3}?/i;
 const CHORE =
@@ -22,6 +22,9 @@ export function isUpkeep(description: string): boolean {
   const [line = ''] = description.trim().split('\n');
   const words = line.replace(/`[^`]*`/g, '');
   const order = words.replace(LABELS, '');
-  const isChore = KIND.test(words) || [TIDIES, DOES_CHORE, UPDATES].some((one) => one.test(order));
+  const isChore =
+    KIND.test(words) ||
+    TIDIES.test(words) ||
+    [TIDIES, DOES_CHORE, UPDATES].some((one) => one.test(order));
   return isChore && !ASKS_FOR_MORE.test(words);
 }

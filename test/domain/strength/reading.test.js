@@ -130,6 +130,7 @@ describe('what a task promises', () => {
       'Remove deprecated names',
       'parser: fix two typos in comments',
       'Fix lint errors',
+      'Cleanup: split the parser',
       'Make the search faster',
       'Rename a to b\n\nA bug hid there',
     ])
