@@ -120,7 +120,8 @@ async function inspect(submission: Submission): Promise<Inspection> {
   const outlines = outlinesOf(files);
   const tests = weakenings(outlines, familyOf, quote, {
     isCrashTest: (test) => isCrashTest(test, files),
-    renamed: renamedIn(files.filter(({ language }) => language)),
+    // A new name in the code fails the earlier tests, so its declaration is best asked for now.
+    renamed: renamedIn(files.filter(({ kind }) => kind === 'test')),
   });
   // It has tests, in a form that the parser's rules do not know.
   const isOpaque = ({ path, kind, before }: ChangedFile): boolean =>

@@ -65,8 +65,13 @@ async function newlyStaged(git: Git, parents: string[]): Promise<Set<string>> {
   return new Set([...(first ?? [])].filter((path) => others.every((added) => added.has(path))));
 }
 
-/** Gives, for a path that is not work, the path or folder that makes it so. */
-export function leftOutRule(tree: TaskTree, root: string, tracked: string[]) {
+interface LeftOutRule {
+  covers: (path: string) => boolean;
+  /** Gives, for a path that is not work, the path or folder that makes it so. */
+  causeOf: (path: string) => Promise<string | undefined>;
+}
+
+export function leftOutRule(tree: TaskTree, root: string, tracked: string[]): LeftOutRule {
   const trackedFolders = new Set(tracked.flatMap(foldersAbove));
   const excluded = new Set(tree.exclude);
   const isJunk = (folder: string): boolean =>
