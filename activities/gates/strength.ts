@@ -24,16 +24,14 @@ const MOST_SURVIVORS = 3;
 /** What reading alone finds. */
 function plainFaults(submission: Submission, { code, tests }: Reading): Weakness[] {
   const examples = examplesIn(briefCriteria(submission));
+  const task = briefTask(submission);
   return code.flatMap((one) => {
     const own = tests.filter(({ file }) => file.language === one.language);
     const tested = own.flatMap((test) => {
       const fresh = newLines(test);
       return literalsIn(test.after, one.language).filter((value) => fresh.includes(value));
     });
-    return [
-      ...fittedIn(one, new Set(tested), examples),
-      ...ignoredParameters(one, briefTask(submission)),
-    ];
+    return [...fittedIn(one, new Set(tested), examples), ...ignoredParameters(one, task)];
   });
 }
 
