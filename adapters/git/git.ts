@@ -48,7 +48,7 @@ export const pathInput = (paths: readonly string[]): GitOptions => ({
 let shells: ShellPool | undefined;
 let knownAnswers: KnownAnswers | undefined;
 
-/** For a large, long-lived process whose environment does not change. The shells end with it. */
+/** For a process that asks git much, and whose environment does not change. The shells end with it. */
 export function startGitFromShells(): void {
   shells ??= new ShellPool(neutralEnvironment());
   knownAnswers ??= new KnownAnswers();
@@ -108,8 +108,8 @@ export class Git {
       ...env,
     };
     const running =
-      shells && !encoding && typeof input === 'string' && input.length <= LONGEST_SHELL_INPUT
-        ? shells.capture(['git', ...words], own, timeoutMs, input)
+      shells && typeof input === 'string' && input.length <= LONGEST_SHELL_INPUT
+        ? shells.capture(['git', ...words], own, timeoutMs, input, encoding)
         : capture('git', words, {
             input,
             timeoutMs,

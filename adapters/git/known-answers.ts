@@ -4,6 +4,7 @@ const HASH = '[\\da-f]{40,64}';
 const LASTING = new RegExp(
   `^(${[
     `rev-parse --verify ${HASH}\\^\\{tree\\}`,
+    `rev-parse -q --verify --end-of-options ${HASH}\\^\\{commit\\}`,
     `merge-base( --is-ancestor)? ${HASH} ${HASH}`,
     `ls-tree( -[\\w-]+)* ${HASH}`,
     `diff-tree -r -z --name-only --no-renames ${HASH} ${HASH}`,

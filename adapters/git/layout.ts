@@ -45,6 +45,8 @@ async function usesBranch(git: Git, gitDir: string, branch: string): Promise<boo
   if (head === 'ref: refs/heads/.invalid') {
     if ((await git.pinnedTo(git.cwd, gitDir).currentBranch()) === branch) return true;
   }
+  if (!(await listFolder(gitDir)).some((name) => /^(rebase-|BISECT_START)/.test(name)))
+    return false;
   for (const file of ['merge/head-name', 'merge/update-refs', 'apply/head-name']) {
     if ((await linesOf(`rebase-${file}`)).includes(ref)) return true;
   }

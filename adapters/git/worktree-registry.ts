@@ -124,12 +124,20 @@ async function bringAlong(site: WorktreeSite, folder: string, gitDir: string): P
 /** Liza's worktree at this site, whatever became of its folder. Refuses someone else's. */
 export async function findWorktree(site: WorktreeSite): Promise<Worktree | undefined> {
   if ((await entryAt(site.path))?.isDirectory() === false) throw notOurs(site);
+  const target = await linkTarget(site);
+  // Nearly always the two links hold, and no other worktree need be read.
+  const isLinked =
+    target &&
+    dirname(target) === join(site.commonDir, 'worktrees') &&
+    (await recordedFolder(target)) === site.path;
+  const own = isLinked && markerIn(target);
+  if (own) return worktreeAt(site, target, own.stage);
+
   const ours = [];
   for (const gitDir of await linkedGitDirs(site.commonDir)) {
     const marker = markerIn(gitDir);
     if (marker) ours.push({ ...marker, gitDir, folder: await recordedFolder(gitDir) });
   }
-  const target = await linkTarget(site);
   const linked = ours.find(({ gitDir }) => gitDir === target);
   if (target && !linked && (await recordedFolder(target)) === site.path) throw notOurs(site);
 

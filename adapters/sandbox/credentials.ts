@@ -115,7 +115,7 @@ function placesOf(groups: Credentials[], env: Environment): string[] {
   const named = Object.keys(env).filter((it) => groups.some(({ variables }) => variables.test(it)));
   return [
     ...groups.flatMap(({ paths }) =>
-      paths.flatMap((it) => [join(homeIn(env), it), inHome(env, it)]),
+      paths.flatMap((it) => [...new Set([join(homeIn(env), it), inHome(env, it)])]),
     ),
     ...named.flatMap((name) => pathNamedBy(env[name]) ?? []),
   ];

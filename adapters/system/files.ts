@@ -7,7 +7,8 @@ import {
   openSync,
   readdirSync,
   readFileSync,
-  rmSync,
+  existsSync,
+  unlinkSync,
   statSync,
   writeFileSync,
 } from 'node:fs';
@@ -83,7 +84,7 @@ async function publish(
     }
     await place(draft, path);
   } finally {
-    rmSync(draft, { force: true });
+    if (existsSync(draft)) unlinkSync(draft);
   }
 }
 

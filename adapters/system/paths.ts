@@ -38,10 +38,8 @@ export async function makeFoldersWritable(folder: string): Promise<void> {
 export async function removePath(path: string): Promise<void> {
   const remove = (): Promise<void> => rm(path, { recursive: true, force: true, maxRetries: 3 });
   try {
-    await remove();
+    if (await entryAt(path)) await remove();
   } catch (error) {
-    // Nothing lies under a file, and with a reftable `refs/heads` is one.
-    if (hasCode(error, 'ENOTDIR') && !(await entryAt(path))) return;
     if (!hasCode(error, 'EACCES', 'EPERM')) throw error;
     await makeFoldersWritable(path);
     await remove();

@@ -1,7 +1,7 @@
-import { rm, truncate } from 'node:fs/promises';
+import { truncateSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createJson, listFolder, readText, unlessMissing } from './files.js';
+import { createJson, listFolder, readText, soon, unlessMissing } from './files.js';
 import { identify, isAlive, type ProcessIdentity } from './process-identity.js';
 
 // A lock is a folder of numbered claims, and the highest holds it while its process lives.
@@ -54,10 +54,10 @@ export async function tryLock(folder: string, details: object = {}): Promise<Rel
   // A slow contender can recreate a number that a later holder has already tidied away.
   if (claims.some((other) => other > number + 1)) return undefined;
   for (const old of claims.filter((other) => other <= number)) {
-    await rm(join(folder, String(old)), { force: true });
+    await unlessMissing(soon(() => unlinkSync(join(folder, String(old)))));
   }
   // Emptying a file works on a full disk too, and does not bring back a deleted folder.
-  return () => unlessMissing(truncate(claim));
+  return () => unlessMissing(soon(() => truncateSync(claim)));
 }
 
 /** `onLongWait` is told once who holds the lock, so that the caller need not wait in silence. */

@@ -17,7 +17,11 @@ function withInput(command: string, input: string): string {
 }
 
 /** What comes before `end` and a three-digit status. Without a status if the stream ends first. */
-function readUntil(stream: Readable, end: string): Promise<{ text: string; status?: number }> {
+function readUntil(
+  stream: Readable,
+  end: string,
+  encoding?: BufferEncoding,
+): Promise<{ text: string; status?: number }> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     const length = end.length + 3;
@@ -25,8 +29,8 @@ function readUntil(stream: Readable, end: string): Promise<{ text: string; statu
     const finish = (status?: number): void => {
       stream.off('data', take).off('close', finish);
       const all = Buffer.concat(chunks);
-      if (typeof status !== 'number') resolve({ text: all.toString() });
-      else resolve({ text: all.subarray(0, -length).toString(), status });
+      if (typeof status !== 'number') resolve({ text: all.toString(encoding) });
+      else resolve({ text: all.subarray(0, -length).toString(encoding), status });
     };
     const take = (chunk: Buffer): void => {
       bytes += chunk.length;
@@ -63,6 +67,7 @@ export class ShellPool {
     env: Record<string, string>,
     timeoutMs: number,
     input = '',
+    encoding?: BufferEncoding,
   ): Promise<Captured> {
     if (words.some((word) => word.includes('\0'))) throw new Error('An argument holds a NUL.');
     const shell = this.take();
@@ -79,7 +84,7 @@ export class ShellPool {
     try {
       shell.stdin.write(`${withInput(command, input)}; s=$?; ${mark}; ${mark} >&2\n`);
       const [out, err] = await Promise.all([
-        readUntil(shell.stdout, end),
+        readUntil(shell.stdout, end, encoding),
         readUntil(shell.stderr, end),
       ]);
       status = out.status;

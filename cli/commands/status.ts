@@ -1,3 +1,4 @@
+import { startGitFromShells } from '../../adapters/git/git.js';
 import { storedSettings } from '../../adapters/records/settings.js';
 import { usageRow } from '../../domain/board/row.js';
 import { budgetsUsed } from '../../domain/engine/budget/reserve.js';
@@ -57,6 +58,7 @@ export default class Status extends GroupCommand<typeof Status> {
   };
 
   protected async perform(): Promise<Outcome> {
+    startGitFromShells();
     // Most repositories stand alone, and reading the config's rules would be a third of this command.
     const place = await this.place().catch(() => undefined);
     const group = place && !(await mayHaveGroup(place)) ? undefined : await this.group();
@@ -81,7 +83,7 @@ export default class Status extends GroupCommand<typeof Status> {
   private async ofOne(place: Place): Promise<Outcome & { overview: Overview }> {
     const { project } = place;
     const ledger = new LiveLedger(project);
-    const isLive = await ledger.refresh();
+    const [isLive, unlanded] = await Promise.all([ledger.refresh(), waitingToLand(ledger)]);
     const [overview, settings] = await Promise.all([overviewOf(ledger), storedSettings(project)]);
     const { mode, modeReason, workerPid, counts, usage, holds, agents, tasks } = overview;
     const record = ledger.record();
@@ -90,7 +92,6 @@ export default class Status extends GroupCommand<typeof Status> {
     const budgets = account ? budgetsUsed({ ...account, now: Date.now() }) : [];
     const pipelineState = ledger.pipelineState();
     const hosts = hostRows(record);
-    const unlanded = await waitingToLand(ledger);
     const result = {
       project: isUsed ? project.id : null,
       mode,

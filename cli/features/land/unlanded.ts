@@ -22,9 +22,9 @@ export async function unlandedOf(ledger: Ledger): Promise<Unlanded[]> {
   const git = new Git(ledger.project.root);
   const lines = [];
   for (const { branch, base } of await madeLines(git, await storedSettings(ledger.project))) {
-    const tip = await git.tipOf(branch);
+    const [tip, baseTip] = await Promise.all([git.tipOf(branch), git.tipOf(base)]);
     // A base that is gone has handed its work to the branch that the person is on, if to any.
-    const head = (await git.tipOf(base)) ?? (await git.commitOf('HEAD'));
+    const head = baseTip ?? (await git.commitOf('HEAD'));
     if (!tip || !head) continue;
     const compared = (await git.isAncestor(tip, head))
       ? undefined

@@ -28,6 +28,11 @@ describe('a pool of shells', () => {
     }
   });
 
+  it('keeps every byte of an output that is no text', async () => {
+    const { stdout } = await pool.capture(['printf', '\\377\\0\\351'], {}, 60_000, '', 'latin1');
+    assert.equal(stdout, '\xff\0\xe9');
+  });
+
   it('gives long outputs whole to calls that run side by side', async () => {
     const sizes = [0, 1, 65_500, 65_536, 3_000_000, 7];
     const results = await Promise.all(sizes.map((size) => sh('head -c $1 /dev/zero', `${size}`)));
