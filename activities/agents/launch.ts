@@ -211,14 +211,14 @@ export async function launchOf(step: Step, plan: RunPlan): Promise<JobRequest> {
   };
   if (!existsSync(promptFile(folder))) await writeText(promptFile(folder), request.prompt);
   const provider = providerOf(plan);
-  const { command, stdin, env, defaults, prepare } = provider.launch(request);
   // A run that is under way has its variables, and a slip in the file must not cut Liza off from it.
   const isUnderWay = await hasStarted(agentJob(folder));
   const own = isUnderWay ? {} : await variablesFor(project.root, plan.provider);
+  const inherited = { ...withoutServiceSecrets(step.settings, unattendedEnvironment(cwd)), ...own };
+  const { command, stdin, env, defaults, prepare } = provider.launch({ ...request, inherited });
   const whole = {
     ...defaults,
-    ...withoutServiceSecrets(step.settings, unattendedEnvironment(cwd)),
-    ...own,
+    ...inherited,
     ...variables,
     PATH: request.path,
     ...env,

@@ -1,11 +1,13 @@
 import { join } from 'node:path';
+import { parse } from 'smol-toml';
 import { codexTrust, runEntries, WITHOUT_PAIRING_HOOKS, type HookEntries } from './hook-entries.js';
 import { inHome, keyIn, type Payer } from './accounts.js';
 import { parseCodex, parseCodexLog } from './formats/codex.js';
 import { failureOnStderr } from './formats/json-lines.js';
 import { ifFull, promptArgument, type InteractiveRequest } from './interactive.js';
+import { MCP_OPTION, turnedOff, unlessMcp, unwantedServers } from './mcp.js';
 import { hostsOf, textIn, valuesOf } from './own-settings.js';
-import { agentVariables, flags, type Provider } from './provider.js';
+import { agentVariables, flags, type LaunchRequest, type Provider } from './provider.js';
 
 const SETTINGS = [
   'approval_policy="never"',
@@ -66,6 +68,19 @@ function payerOf(env: NodeJS.ProcessEnv): Payer {
     : { kind: 'unknown', detail: 'no login of codex was found' };
 }
 
+function mcpSettings(request: LaunchRequest): string[] {
+  const profile = request.options?.profile;
+  const files = ['config.toml', ...(profile ? [`${profile}.config.toml`] : [])];
+  const texts = (env: NodeJS.ProcessEnv): string[] =>
+    files.map((file) => textIn(join(folderOf(env), file)));
+  const servers = unwantedServers(request, { texts, parse, key: 'mcp_servers' });
+  return [
+    // Apps are the servers of a ChatGPT account, which no file names.
+    ...unlessMcp(request, 'features.apps=false'),
+    ...(servers.length ? [`mcp_servers=${inlineToml(turnedOff(servers))}`] : []),
+  ];
+}
+
 const effortFlags = (effort?: string): string[] =>
   effort ? [`--config=model_reasoning_effort=${tomlString(effort)}`] : [];
 
@@ -92,7 +107,7 @@ export const codex: Provider = {
   installHint: 'Run `npm install -g @openai/codex`, then `codex login`.',
   provenWith: '0.177.3',
   efforts: ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'],
-  options: { profile: { about: 'One of your codex profiles.' } },
+  options: { profile: { about: 'One of your codex profiles.' }, ...MCP_OPTION },
   resumes: true,
   showsTools: true,
   reportsUsage: 'as-it-goes',
@@ -123,7 +138,9 @@ export const codex: Provider = {
         // Inside Liza's own sandbox a second one cannot always start.
         `--sandbox=${request.isSandboxed ? 'danger-full-access' : 'workspace-write'}`,
         ...[mailbox, ...writablePaths].map((path) => `--add-dir=${path}`),
-        ...[...SETTINGS, ...shellVariables, ...hooks].map((setting) => `--config=${setting}`),
+        ...[...SETTINGS, ...shellVariables, ...hooks, ...mcpSettings(request)].map(
+          (setting) => `--config=${setting}`,
+        ),
         ...effortFlags(effort),
         ...flags({ model, profile: options?.profile }),
         ...(sessionId ? ['resume', '--', sessionId] : []),

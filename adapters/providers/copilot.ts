@@ -1,12 +1,23 @@
 import { join } from 'node:path';
+import { parse } from 'jsonc-parser';
 import { inHome } from './accounts.js';
 import { parseCopilot, USD_PER_CREDIT } from './formats/copilot.js';
 import { failureOnStderr } from './formats/json-lines.js';
 import { usualInteractive } from './interactive.js';
-import { hostsOf } from './own-settings.js';
+import { MCP_OPTION, unwantedServers } from './mcp.js';
+import { hostsOf, textIn } from './own-settings.js';
 import { agentVariables, flags, type LaunchRequest, type Provider } from './provider.js';
 
 const HOSTS = ['api.github.com', '*.githubcopilot.com'];
+
+const folderOf = (env: NodeJS.ProcessEnv): string => env.COPILOT_HOME || inHome(env, '.copilot');
+
+const mcpFlags = (request: LaunchRequest): string[] =>
+  unwantedServers(request, {
+    texts: (env) => [textIn(join(folderOf(env), 'mcp-config.json'))],
+    parse,
+    key: 'mcpServers',
+  }).map((name) => `--disable-mcp-server=${name}`);
 
 function cacheOf(env: NodeJS.ProcessEnv): string {
   if (env.COPILOT_CACHE_HOME) return env.COPILOT_CACHE_HOME;
@@ -28,9 +39,9 @@ export const copilot: Provider = {
   installHint: 'Run `npm install -g @github/copilot`, then `copilot login`.',
   keyringVariable: 'COPILOT_GITHUB_TOKEN',
   provenWith: '1.0.102',
-  knownBy: (env) => [env.COPILOT_HOME || inHome(env, '.copilot')],
+  knownBy: (env) => [folderOf(env)],
   efforts: ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'],
-  options: { agent: { about: 'One of your custom agents.' } },
+  options: { agent: { about: 'One of your custom agents.' }, ...MCP_OPTION },
   resumes: true,
   showsTools: true,
   reportsUsage: 'as-it-goes',
@@ -47,6 +58,7 @@ export const copilot: Provider = {
         '--no-auto-update',
         // Its GitHub server would let an agent act on the forge as the person.
         '--disable-builtin-mcps',
+        ...mcpFlags(request),
         '--excluded-tools=task',
         ...flags({ 'max-ai-credits': creditsFor(request) }),
         ...flags({ model, 'reasoning-effort': effort, agent: options?.agent, resume: sessionId }),
@@ -77,7 +89,7 @@ export const copilot: Provider = {
   needs(env) {
     const forge = env.COPILOT_GH_HOST || env.GH_HOST;
     return {
-      paths: [env.COPILOT_HOME || inHome(env, '.copilot'), cacheOf(env)],
+      paths: [folderOf(env), cacheOf(env)],
       hosts: [
         ...HOSTS,
         ...(forge ? [`*.${forge}`] : []),

@@ -1,8 +1,10 @@
 import { join } from 'node:path';
+import { parse } from 'jsonc-parser';
 import { keyIn, VENDOR_HOSTS, VENDOR_KEYS, xdgFolders, type Payer } from './accounts.js';
 import { failureOnStderr } from './formats/json-lines.js';
 import { parseOpencode, RETRY_NOTICE, retriedFailure } from './formats/opencode.js';
 import { ifFull, resumeFlags } from './interactive.js';
+import { MCP_OPTION, turnedOff, unwantedServers } from './mcp.js';
 import { hostsOf, textIn, valuesOf } from './own-settings.js';
 import { agentVariables, flags, type LaunchRequest, type Provider } from './provider.js';
 
@@ -35,19 +37,37 @@ export const runFlags = ({ cwd, model, effort, options, sessionId }: LaunchReque
 export const permissionsOf = ({ roleType }: LaunchRequest, subagentTool: string): string =>
   JSON.stringify({ [subagentTool]: 'deny', ...(roleType === 'reviewer' && { edit: 'deny' }) });
 
-function filesOf(name: string, env: NodeJS.ProcessEnv): { settings: string; logins: string } {
-  const [config = '', data = ''] = xdgFolders(env, name);
+function settingsOf(name: string, env: NodeJS.ProcessEnv): string[] {
+  const [config = ''] = xdgFolders(env, name);
   const variable = `${name.toUpperCase()}_CONFIG`;
-  const names = ['config.json', `${name}.json`, `${name}.jsonc`];
-  const files = textIn(...names.map((file) => join(config, file)), env[variable] ?? '');
+  const files = ['config.json', `${name}.json`, `${name}.jsonc`].map((file) => join(config, file));
+  return [
+    ...[...files, env[variable] ?? ''].map((file) => textIn(file)),
+    env[`${variable}_CONTENT`] ?? '',
+  ];
+}
+
+// Snapshots serve an undo that nobody is there to ask for, and copy the tree at every step.
+const CONTENT = '{"snapshot":false}';
+
+/** The variable with its settings, which are the person's own if they have set it. */
+function configContent(name: string, request: LaunchRequest): Record<string, string> {
+  const variable = `${name.toUpperCase()}_CONFIG_CONTENT`;
+  const content = request.inherited?.[variable] ?? CONTENT;
+  const servers = unwantedServers(request, {
+    texts: (env) => settingsOf(name, env),
+    parse,
+    key: 'mcp',
+  });
+  const mcp = turnedOff(servers);
   return {
-    settings: `${files}\n${env[`${variable}_CONTENT`] ?? ''}`,
-    logins: textIn(join(data, 'auth.json')),
+    [variable]: servers.length ? JSON.stringify({ ...(parse(content) as object), mcp }) : content,
   };
 }
 
 function payerOf(name: string, env: NodeJS.ProcessEnv): Payer {
-  const { settings, logins } = filesOf(name, env);
+  const settings = settingsOf(name, env).join('\n');
+  const logins = textIn(join(xdgFolders(env, name)[1] ?? '', 'auth.json'));
   const kinds = valuesOf('type', logins);
   const hasKey = kinds.includes('api') || valuesOf('apiKey', settings).length > 0;
   const key =
@@ -75,7 +95,7 @@ const opencodeLike = ({ name, hosts, states = [], defaults, ...about }: Make): P
   vendor: name,
   executable: name,
   efforts: ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'],
-  options: { agent: { about: 'One of its primary agents, or one of your own.' } },
+  options: { agent: { about: 'One of its primary agents, or one of your own.' }, ...MCP_OPTION },
 
   launch(request) {
     const prefix = name.toUpperCase();
@@ -92,14 +112,12 @@ const opencodeLike = ({ name, hosts, states = [], defaults, ...about }: Make): P
       ],
       stdin: request.prompt,
       // It trusts PWD over its real directory.
-      env: { ...agentVariables(request), PWD: request.cwd },
+      env: { ...agentVariables(request), PWD: request.cwd, ...configContent(name, request) },
       defaults: {
         ...defaults,
         // With a prompt that alone is too long, it would sum up and retry for ever.
         [`${prefix}_DISABLE_AUTOCOMPACT`]: '1',
         [`${prefix}_PERMISSION`]: permissionsOf(request, 'task'),
-        // Snapshots serve an undo that nobody is there to ask for, and copy the tree at every step.
-        [`${prefix}_CONFIG_CONTENT`]: '{"snapshot":false}',
       },
     };
   },
@@ -126,7 +144,7 @@ const opencodeLike = ({ name, hosts, states = [], defaults, ...about }: Make): P
     paths: [...xdgFolders(env, name), ...states.flatMap((each) => xdgFolders(env, each)[2] ?? [])],
     hosts: [
       ...[...hosts, 'models.dev', ...VENDOR_HOSTS, ...LOGIN_HOSTS],
-      ...hostsOf(...valuesOf('baseURL', filesOf(name, env).settings)),
+      ...hostsOf(...valuesOf('baseURL', settingsOf(name, env).join('\n'))),
     ],
   }),
 });

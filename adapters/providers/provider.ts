@@ -28,6 +28,8 @@ export interface LaunchRequest {
   path: string;
   /** The other `LIZA_*` variables. Named here, they outlast a CLI set to pass on few variables. */
   variables?: Record<string, string>;
+  /** The person's variables, which may say where the CLI's own settings are. */
+  inherited?: NodeJS.ProcessEnv;
 }
 
 export interface Launch {

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { providerNamed } from '#dist/adapters/providers/index.js';
 import { ALL_CASES, CAP_CASE, conform, subagentCase } from '#support/agents/conformance.js';
+import { itLeavesMcpOff } from '#support/agents/mcp-case.js';
 import { TOKENS_PER_ANSWER } from '#support/agents/model-apis.js';
 import { scenarioWithRealClis, SUBMIT, verdict } from '#support/agents/real-agents.js';
 import { fencedIn, REAL_CLIS } from '#support/real-clis.js';
@@ -53,3 +54,5 @@ for (const name of REAL_CLIS) {
     it('takes a task through liza run to MERGED', () => mergesThroughLiza(name)).timeout(600_000);
   });
 }
+
+describe("the user's MCP servers", () => ['qwen', 'kilo', 'copilot'].forEach(itLeavesMcpOff));

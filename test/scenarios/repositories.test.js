@@ -155,7 +155,8 @@ describe('real repositories', () => {
         await unlock();
         await ok('run');
         assert.deepEqual([await merges('a'), runs().length], [1, 2]);
-        assert.equal(await repo.git('log', '--format=%G?', 'main..integration'), 'G\nG');
+        const signatures = ['log', '--format=%G?', 'main..integration', review_commit];
+        assert.equal(await repo.git(...signatures), 'G\nG');
       },
     ));
 

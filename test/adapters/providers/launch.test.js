@@ -1,11 +1,10 @@
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
 import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { claude } from '#dist/adapters/providers/claude.js';
 import { codex } from '#dist/adapters/providers/codex.js';
-import { gemini } from '#dist/adapters/providers/gemini.js';
 import { sumUsage } from '#dist/domain/engine/budget/usage.js';
+import { itLeavesMcpOff } from '#support/agents/mcp-case.js';
 import { TOKENS_PER_ANSWER } from '#support/agents/model-apis.js';
 import { runs, withHarness } from '#support/agents/provider-harness.js';
 
@@ -138,26 +137,8 @@ for (const provider of [claude, codex]) {
   });
 }
 
-describe("the user's MCP servers", () => {
-  for (const [provider, file] of [
-    [claude, '.claude.json'],
-    [gemini, '.gemini/settings.json'],
-  ]) {
-    it(`are started by the real ${provider.name} only if the option asks for them`, () =>
-      withHarness(provider, { respond: runs() }, async ({ run, home }) => {
-        const [path, mark] = [join(home, file), join(home, 'started')];
-        const settings = JSON.parse(await readFile(path, 'utf8').catch(() => '{}'));
-        const mcpServers = { mine: { command: 'touch', args: [mark] } };
-        await writeFile(path, JSON.stringify({ ...settings, mcpServers }));
-        // gemini starts no server in a folder that it does not trust.
-        const inherited = { GEMINI_CLI_TRUST_WORKSPACE: 'true' };
-        assert.equal((await run({ inherited })).lastWords, 'Done.');
-        assert.equal(existsSync(mark), false);
-        await run({ inherited, options: { mcp: 'on' } });
-        assert.equal(existsSync(mark), true);
-      }));
-  }
-});
+describe("the user's MCP servers", () =>
+  ['claude', 'codex', 'gemini', 'opencode'].forEach(itLeavesMcpOff));
 
 describe('the real codex alone', () => {
   it('finds liza past a profile that replaces PATH, with no shell snapshot to put it back', () =>

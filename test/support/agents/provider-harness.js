@@ -61,11 +61,12 @@ export async function withHarness(provider, { respond, retries, folder = 'wörk 
         path,
         variables: { LIZA_TASK: 'sum' },
         ...changes,
+        inherited: { ...env, ...inherited },
       };
       const launch = provider.launch(request);
       const child = execa(launch.command[0], launch.command.slice(1), {
         cwd,
-        env: { ...env, ...inherited, ...launch.env },
+        env: { ...launch.defaults, ...request.inherited, ...launch.env },
         extendEnv: false,
         input: launch.stdin,
         stdout: { file: files.stdout },
