@@ -1,11 +1,16 @@
 import { declaredBy } from '../../adapters/runs/declared.js';
 import type { Step } from '../../adapters/runs/step.js';
-import { fullText, redacted, storeText } from '../../adapters/store/texts.js';
+import { fullText, keepUnseen, redacted, storeText } from '../../adapters/store/texts.js';
 import type { Acceptance } from '../../domain/engine/task/acceptance.js';
 import type { StepEvent } from '../../domain/engine/task/events.js';
 import { count, headline, listSome } from '../../domain/engine/text.js';
 import { paragraphs } from '../../domain/prompt-text.js';
-import { messageOf, type TestFiles } from '../../domain/review/acceptance-tests.js';
+import {
+  apartFrom,
+  lacksInterface,
+  messageOf,
+  type TestFiles,
+} from '../../domain/review/acceptance-tests.js';
 import type { ReviewItem } from '../../domain/review/gates.js';
 import type { Receipt } from '../../domain/review/receipt.js';
 import { failureExcerpt } from '../../domain/runners/excerpt.js';
@@ -28,7 +33,7 @@ async function runOn(
   submission: Submission,
   commit: string,
   files: TestFiles,
-): Promise<{ ground?: TrialGround; failures: FailedTest[]; isPartial?: boolean }> {
+): Promise<{ ground?: TrialGround; failures: FailedTest[]; isPartial?: boolean; output?: string }> {
   const isBase = commit === submission.base;
   const site =
     isBase && submission.baseSite.settings.checks.length ? submission.baseSite : submission.site;
@@ -59,6 +64,7 @@ async function runOn(
   return {
     ground,
     isPartial: result.isPartial,
+    output: result.output,
     failures: result.outcome === 'passed' ? [] : named.length ? named : [whole],
   };
 }
@@ -107,15 +113,26 @@ class AcceptanceRun {
   async judge(): Promise<Accepted> {
     const { step, submission } = this;
     const { project, task } = step;
-    const { tests, lack = '', isProven, failed: earlier = [] } = this.acceptance;
+    const { tests, lack = '', isProven, isEarly, failed: earlier = [] } = this.acceptance;
     if (!tests) return this.ending('unproven', headline(lack, 400));
 
-    const files = JSON.parse(fullText(project, tests)) as TestFiles;
+    const written = JSON.parse(fullText(project, tests)) as TestFiles;
+    const files = isProven
+      ? written
+      : apartFrom(written, await submission.files(submission.commit));
     if (!isProven && !(await runOn(submission, submission.base, files)).failures.length)
       return this.unfit("The tester's tests pass on the code as it was, so they show nothing.");
-    this.acceptance = { ...this.acceptance, isProven: true };
+    const kept = await keepUnseen(project, JSON.stringify(files));
+    this.acceptance = { ...this.acceptance, tests: kept, isProven: true };
 
-    const { ground, failures, isPartial } = await runOn(submission, submission.commit, files);
+    const {
+      ground,
+      failures,
+      isPartial,
+      output = '',
+    } = await runOn(submission, submission.commit, files);
+    if (isEarly && !isProven && failures.length && lacksInterface(output))
+      return { type: 'accepted', commit: submission.commit, receipts: task.receipts };
     const hasKnownFailures = task.receipts.some(({ knownFailures }) => knownFailures);
     if (
       failures.length &&

@@ -5,7 +5,6 @@ import { keepUnseen, storeText } from '../../adapters/store/texts.js';
 import { isTestFile } from '../../adapters/toolchain/file-kinds.js';
 import type { RunOutcome } from '../../domain/engine/task/run.js';
 import type { TestsRequest } from '../../domain/requests/agent-request.js';
-import { apartFrom } from '../../domain/review/acceptance-tests.js';
 import type { Declaration } from '../../domain/review/gates.js';
 import type { Submission } from '../gates/submission.js';
 import { changedFiles, isTestOrFixture, mayHoldInlineTests } from '../gates/survey.js';
@@ -32,14 +31,13 @@ export async function needsAcceptance(
 }
 
 export async function testsWritten(step: Step, request: TestsRequest): Promise<RunOutcome> {
-  const { project, git, task, settings } = step;
+  const { project, task, settings } = step;
   const files = Object.entries(request.files).filter(([path]) => isTestFile(path, settings.config));
   if (!files.length) {
     const why = request.none ?? "None of its files is a test by the project's names.";
     return { type: 'tested', lack: await storeText(project, `The tester wrote no test. ${why}`) };
   }
-  const taken = await git.list(['ls-tree', '-r', '-z', '--name-only', task.reviewCommit ?? '']);
-  const json = JSON.stringify(apartFrom(Object.fromEntries(files), taken));
+  const json = JSON.stringify(Object.fromEntries(files));
   const texts = [...request.criteria, ...criteriaIn(project, task).map(({ text }) => text)];
   const criteria = texts.map((text, at) => {
     const tests = request.shows.filter(({ criterion }) => criterion === at + 1);

@@ -37,7 +37,7 @@ import type { StepEvent } from '../../domain/engine/task/events.js';
 import type { Conversation } from '../../domain/engine/task/run.js';
 import { sideOf } from '../../domain/engine/task/step.js';
 import { shellWord } from '../../domain/engine/text.js';
-import { hideFromDoers, privatePlaces } from '../acceptance/private-places.js';
+import { hideFromDoers, meetsOtherSide, privatePlaces } from '../acceptance/private-places.js';
 import { reviewCheckout } from '../checks/checkout.js';
 import { takeSnapshot } from '../damage/snapshot.js';
 import { opensRepository } from '../jobs/job-policy.js';
@@ -75,6 +75,8 @@ export async function planRun(step: Step): Promise<RunPlan | StepEvent> {
   if ('wait' in chosen)
     return { type: 'deferred', until: chosen.wait.until, reason: chosen.wait.reason };
   const { provider } = chosen.agent;
+  // The workflow then ends the early tester, which has its usual turn later.
+  if (meetsOtherSide(step, roleType, provider)) return { type: 'passed' };
 
   if (roleType === 'tester' || (roleType === 'reviewer' && task.acceptance?.tests))
     await hideFromDoers(step);
@@ -82,7 +84,8 @@ export async function planRun(step: Step): Promise<RunPlan | StepEvent> {
     roleType === 'reviewer'
       ? task.reviewCommit
       : (task.agenda ?? roleType === 'tester') && task.baseCommit;
-  const cwd = judged ? await reviewCheckout(step, judged) : (await readyWorktree(step))?.path;
+  const site = { ...step, slot: task.earlyTester?.slot ?? step.slot };
+  const cwd = judged ? await reviewCheckout(site, judged) : (await readyWorktree(step))?.path;
   const variables = { LIZA_ROLE: role, LIZA_ROLE_TYPE: roleType };
   if (!cwd) return { type: 'passed' };
   if (
@@ -223,11 +226,17 @@ export async function launchOf(step: Step, plan: RunPlan): Promise<JobRequest> {
     PATH: request.path,
     ...env,
   };
+  // It lies among the other checkouts', which are hidden beside a tester.
+  const ownGitDir = task.earlyTester && caller.git?.GIT_DIR;
   const places = {
     checkout: cwd,
     writable: request.writablePaths,
-    readable: [...quotedPlaces(step, roleType), ...(hook ? [hookFolderOf(hook), hook] : [])],
-    hidden: await privatePlaces(step, plan),
+    readable: [
+      ...quotedPlaces(step, roleType),
+      ...(hook ? [hookFolderOf(hook), hook] : []),
+      ...(ownGitDir ? [ownGitDir] : []),
+    ],
+    hidden: await privatePlaces(step, plan, whole),
     isBlind: roleType === 'tester',
   };
   return {

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Site } from '../../adapters/runs/step.js';
 import { fullText } from '../../adapters/store/texts.js';
 import { isBeyondUnitTests } from '../../adapters/toolchain/file-kinds.js';
 import { isManifest } from '../../adapters/toolchain/manifests.js';
@@ -70,6 +71,23 @@ const refusal = (detail: string, evidence?: Receipt): Judgement => ({
   evidence,
 });
 
+// A busy machine or a cold build must not pass for a test that hangs.
+const PATIENCE = { times: 4, moreMs: 20_000 };
+
+/** A new test may never end on the old code, so each check gets a limit from its time on the change. */
+async function impatientSite({ site, commit }: Submission): Promise<Site> {
+  const { settings } = site;
+  const tree = await site.git.treeOf(commit);
+  const checks = settings.checks.map(async (check) => {
+    const { green } = await knowledgeOf(site, tree, check);
+    if (!green) return check;
+    const took = Date.parse(green.ended) - Date.parse(green.started);
+    const usual = check.timeoutMs ?? settings.config.timeouts.checkMs;
+    return { ...check, timeoutMs: Math.min(usual, PATIENCE.times * took + PATIENCE.moreMs) };
+  });
+  return { ...site, settings: { ...settings, checks: await Promise.all(checks) } };
+}
+
 /** Those files alone, if they then fail on the old code and pass on the new. In doubt, all the tests. */
 async function runSubmittedTests(
   submission: Submission,
@@ -77,14 +95,15 @@ async function runSubmittedTests(
   changed: ChangedFile[],
 ): ReturnType<Submission['check']> {
   const files = changed.filter((file) => isRunnable(file, file.after)).map(({ path }) => path);
-  const some = await submission.check(mix, { purpose: 'probe', files });
+  const site = await impatientSite(submission);
+  const some = await submission.check(mix, { purpose: 'probe', files }, site);
   if (!some.isPartial) return some;
   const control =
     some.outcome === 'red' &&
     (await submission.check(submission.commit, { purpose: 'probe', files }));
   return control && control.outcome === 'green'
     ? some
-    : submission.check(mix, { purpose: 'probe' });
+    : submission.check(mix, { purpose: 'probe' }, site);
 }
 
 const knownFailuresIn = ({ receipts }: { receipts: Receipt[] }): number =>

@@ -40,7 +40,7 @@ import type { SandboxRules } from '../../domain/settings.js';
 import type { Needs } from './base-needs.js';
 import type { ProviderNeeds } from './provider-needs.js';
 
-const expanded = ({ root }: Project, paths: string[] = []): string[] =>
+export const expanded = ({ root }: Project, paths: string[] = []): string[] =>
   paths.flatMap((path) => expandPath(path, process.env, root) ?? []);
 
 /** Whether the config lets jobs write somewhere in the user's checkout or git directory. */

@@ -82,7 +82,7 @@ const CLOUDS: Record<Login, { sign: RegExp; hosts: string[]; writes: string[] }>
 };
 
 /** A `command` provider that runs a known CLI, or prints as one does, needs what that CLI needs. */
-function clisOf(plan: RunPlan): Provider[] {
+export function clisOf(plan: Pick<RunPlan, 'provider' | 'custom'>): Provider[] {
   const { custom } = plan;
   if (!custom) return [providerOf(plan)];
   const programs = custom.command.map((word) => basename(word));

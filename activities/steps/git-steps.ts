@@ -18,6 +18,7 @@ import type { Assignment } from '../../domain/engine/task/task.js';
 import { headline } from '../../domain/engine/text.js';
 import type { DoerReport } from '../../domain/requests/agent-request.js';
 import { splitRef } from '../../domain/spec-ref.js';
+import { earlyTesterFor } from '../acceptance/early-tester.js';
 import { needsAcceptance } from '../acceptance/tester.js';
 import { runGates } from '../gates/run-gates.js';
 import { Submission } from '../gates/submission.js';
@@ -72,6 +73,7 @@ async function claimWorktree(step: Step): Promise<StepEvent> {
     baseCommit,
     agent: agentId(task.pair.doer.name, slot),
     conflicts: conflicts?.slice(0, MOST_CONFLICTS),
+    earlyTester: await earlyTesterFor(step, baseCommit),
   };
 }
 

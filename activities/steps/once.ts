@@ -24,7 +24,9 @@ export const once =
       const known = await readJson<StepEvent>(file);
       if (known) return known;
       // A step that faulted may have left its agent alive, and no two may share a worktree.
-      const earlier = (await stepsOf(project, task)).findLast((step) => step < task.step);
+      const earlier = (await stepsOf(project, task)).findLast(
+        (step) => step < task.step && step !== task.earlyTester?.step,
+      );
       if (earlier) await endJobsOf(stepFolder(project, { ...task, step: earlier }));
       await restoreStrays(processListOf(project));
 

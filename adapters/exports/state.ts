@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { Schema, stringify } from 'yaml';
-import { agentOf } from '../../domain/board/agents.js';
+import { agentOf, agentsOf } from '../../domain/board/agents.js';
 import { pipelineRows } from '../../domain/board/pipeline-rows.js';
 import { runRow, taskRow, usageRow } from '../../domain/board/row.js';
 import { sumUsage } from '../../domain/engine/budget/usage.js';
@@ -83,7 +83,7 @@ export class StateExport {
     );
     rows.sort((a, b) => a.sequence - b.sequence);
 
-    const agents = open.flatMap((task) => agentOf(task, record) ?? []);
+    const agents = open.flatMap((task) => agentsOf(task, record));
     const { limits } = record;
     const mode = record.mode === 'idle' ? 'STOPPED' : record.mode.toUpperCase();
     const { runs } = this.ledger.commandLedger();

@@ -13,7 +13,8 @@ export async function stopEverything(ledger: Ledger): Promise<void> {
   const steps = ledger
     .openTasks()
     .filter((task) => begun.has(task.id) || !isUnclaimed(task))
-    .map((task) => stepFolder(project, task));
+    .flatMap((task) => [task, ...(task.earlyTester ? [{ ...task, ...task.earlyTester }] : [])])
+    .map((address) => stepFolder(project, address));
   const queue = queueFolder(project);
   const landings = (await listFolder(queue)).map((name) => join(queue, name));
   await Promise.all([

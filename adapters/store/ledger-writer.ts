@@ -128,7 +128,9 @@ export class LedgerWriter extends Ledger {
       const wasRebuilt = before.history.at(-1)?.event === REBUILT;
       // A server that lost its last commits replays steps which the ledger has already seen.
       const isOld = before.sequence !== task.sequence || task.step < before.step;
-      if (!wasRebuilt && (isOld || (task.step === before.step && !isFinished(task)))) return;
+      // An early tester's end is recorded within a step.
+      const isNews = isFinished(task) || Boolean(before.earlyTester && !task.earlyTester);
+      if (!wasRebuilt && (isOld || (task.step === before.step && !isNews))) return;
       const known = before.history.length - (wasRebuilt ? 1 : 0);
       await appendEvents(this.project, eventsOf(task, known));
       if (isFinished(task)) {

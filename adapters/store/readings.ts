@@ -41,14 +41,16 @@ export function readingsOf(ledger: Ledger): Reading[] {
   for (const { kind } of record?.holds ?? []) holds.set(kind, (holds.get(kind) ?? 0) + 1);
   const takenIds = new Set(taken.map(({ summary }) => summary.id));
   const spent = record && accountOf(record).spending.total;
+  const testers = taken.filter(({ tester }) => tester).length;
   const plain = {
     backlog_tasks: ledger.idsIn('open').filter((id) => !takenIds.has(id) && !isOrchestrationId(id))
       .length,
     merged_tasks: merged,
     merge_queue_tasks: taken.filter(({ summary }) => summary.next === 'merge').length,
     slots: record?.limits.maxAgents ?? 0,
-    slots_in_use: taken.filter(({ slot }) => slot !== undefined).length,
-    runs_active: taken.filter((task) => isWorking(task) && isPaid(task.summary.next)).length,
+    slots_in_use: taken.filter(({ slot }) => slot !== undefined).length + testers,
+    runs_active:
+      taken.filter((task) => isWorking(task) && isPaid(task.summary.next)).length + testers,
     runs: spent?.runs ?? 0,
     spend_usd: spent?.usd ?? 0,
     spend_tokens: spent?.tokens ?? 0,

@@ -6,7 +6,7 @@ import type { Project } from '../../adapters/project/project.js';
 import { currentTrouble, liveWorker } from '../../adapters/project/worker-presence.js';
 import type { Ledger } from '../../adapters/store/ledger.js';
 import { fullDisk } from '../../adapters/system/disk.js';
-import { agentOf, type AgentRow } from '../../domain/board/agents.js';
+import { agentsOf, type AgentRow } from '../../domain/board/agents.js';
 import { sumUsage, type Usage } from '../../domain/engine/budget/usage.js';
 import type { Hold } from '../../domain/engine/merge.js';
 import { hostNameOf } from '../../domain/engine/project/hosts.js';
@@ -104,7 +104,7 @@ export async function overviewOf(ledger: Ledger): Promise<Overview> {
     holds: [obstacle, trackerHold(ledger), ...withSnakeCase(holds)].filter(
       (hold) => hold !== undefined,
     ),
-    agents: open.flatMap((task) => agentOf(task, record) ?? []),
+    agents: open.flatMap((task) => agentsOf(task, record)),
     tasks: open.map((task) => ({
       id: task.id,
       status: statusOf(task),

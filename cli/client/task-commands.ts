@@ -4,7 +4,7 @@ import { settleAbandoned } from '../../adapters/runs/command-ledger.js';
 import { whileAlone } from '../../adapters/runs/takeover-presence.js';
 import { storeText } from '../../adapters/store/texts.js';
 import { worktreeOf } from '../../adapters/store/work-folder.js';
-import { agentOf } from '../../domain/board/agents.js';
+import { agentsOf } from '../../domain/board/agents.js';
 import { takeoverSpendOf } from '../../domain/budget/command-runs.js';
 import { limitsOf } from '../../domain/engine/budget/limits.js';
 import { notFoundError, validationError } from '../../domain/engine/errors.js';
@@ -103,7 +103,9 @@ export async function orderAgent(
 ): Promise<Outcome> {
   const { ledger } = place;
   const record = ledger.record();
-  const task = ledger.openTasks().find((open) => agentOf(open, record)?.id === agent);
+  const task = ledger
+    .openTasks()
+    .find((open) => agentsOf(open, record).some(({ id }) => id === agent));
   if (task) return orderOutcome(place, await order(await Session.open(place), task.id, command));
   if (ledger.allTasks().some(({ history }) => history.some((entry) => entry.agent === agent))) {
     return { result: { agent, running: false }, text: `${agent} is not running.` };

@@ -1,6 +1,6 @@
 import { agentId } from '../engine/names.js';
 import { isWorking, type ProjectRecord } from '../engine/project/project.js';
-import { roleIn } from '../engine/role-pair.js';
+import { roleIn, TESTER } from '../engine/role-pair.js';
 import { isPaid, sideOf } from '../engine/task/step.js';
 import type { Task } from '../engine/task/task.js';
 
@@ -25,4 +25,17 @@ export function agentOf(task: Task, record?: ProjectRecord): AgentRow | undefine
     status,
     current_task: task.id,
   };
+}
+
+/** That agent, and the tester beside it. */
+export function agentsOf(task: Task, record?: ProjectRecord): AgentRow[] {
+  const { tester } = record?.tasks.find(({ summary }) => summary.id === task.id) ?? {};
+  const role = TESTER.name;
+  const beside: AgentRow | undefined = tester && {
+    id: agentId(role, tester.slot),
+    role,
+    status: 'REVIEWING',
+    current_task: task.id,
+  };
+  return [agentOf(task, record), beside].flatMap((agent) => agent ?? []);
 }

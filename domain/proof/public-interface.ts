@@ -62,12 +62,27 @@ function linesOf(node: SgNode, language: Language, isOfTrait = false): string[] 
   return [head, ...members.map((member) => `${head} ${member}`)];
 }
 
+const DECLARED = /^(?:async |abstract )?(?:function\*?|class|const|let|var) +([\w$]+)/;
+const EXPORTED =
+  /\b(?:exports(?:\.[\w$]+)?\s*=|export(?: default| type| =)?)\s*(\{[^}]*\}|[\w$]+)/g;
+
+/** In JavaScript a declaration is private, unless the module hands its name out. */
+function isHelper(node: SgNode, exported: string[]): boolean {
+  const [head = ''] = node.text().split('\n');
+  const name = DECLARED.exec(head)?.[1];
+  return name !== undefined && !exported.includes(name) && !/\bexports\b/.test(head);
+}
+
 /** What callers can use in `after` and not in `before`: names and signatures, with no body. */
 export function newInterface(before: string, after: string, language: Language): string[] {
-  const [old = [], now = []] = [before, after].map((source) =>
-    rootOf(source, language)
+  const [old = [], now = []] = [before, after].map((source) => {
+    const exported = [...source.matchAll(EXPORTED)].flatMap(([, names = '']) =>
+      names.split(/[^\w$]+/),
+    );
+    return rootOf(source, language)
       .children()
-      .flatMap((node) => linesOf(node, language)),
-  );
+      .filter((node) => language !== 'javascript' || !isHelper(node, exported))
+      .flatMap((node) => linesOf(node, language));
+  });
   return now.filter((line) => !old.includes(line));
 }

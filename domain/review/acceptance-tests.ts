@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { FailedTest } from '../runners/reports.js';
+import { failedToBuild } from '../strength/mutants.js';
 
 /** By path. */
 export type TestFiles = Record<string, string>;
@@ -18,6 +19,13 @@ export function apartFrom(files: TestFiles, taken: string[]): TestFiles {
   });
   return Object.fromEntries(entries);
 }
+
+const NOT_THERE =
+  /Cannot find (module|package)|Failed to (load|resolve) (url|import)|does not provide an export|is not a (function|constructor)|\b(Import|ModuleNotFound)Error\b|has no attribute|unexpected keyword argument|positional argument|cannot find symbol/;
+
+/** Whether tests failed for calling what the code does not have, and not for what it answered. */
+export const lacksInterface = (output: string): boolean =>
+  NOT_THERE.test(output) || failedToBuild(output);
 
 const MESSAGE_LINES = 25;
 

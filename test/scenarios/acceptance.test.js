@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { scenarioWithRealClis, SUBMIT, verdict } from '#support/agents/real-agents.js';
 import { scenario } from '#support/scenario.js';
 
 const files = {
@@ -166,4 +167,104 @@ describe('acceptance tests, written blind', () => {
         assert.equal(await world.merges('size'), 1);
       },
     ));
+});
+
+describe('a tester beside the doer', () => {
+  const desc = 'Add `size(n)` to `size.js`, the distance of n from zero';
+  const KNOWN = { id: 'size', desc, done: desc };
+  const notYet = (script) => script.replace('liza submit-tests', ': ');
+
+  it('is blind both ways while both are alive, and a kill of the worker repeats neither', () =>
+    scenario(
+      {
+        files,
+        // The most that a config can lay open: the folder of all checkouts.
+        config: { ...config, sandbox: { allow: { read: ['..'] } } },
+        doer: `if first_time coded; then\n${doing('n')} git add -A; git commit -qm Work; mark did; wait_for wrote
+          ${search('HIDDEN""_SOURCE')}; ls "$(git rev-parse --git-dir)/../.." > "$MARKS/checkouts"
+          mark doer-looked; wait_for go; else\n${doing('Math.abs(n)')}fi; submit`,
+        tester: `${notYet(testing(4))}; git add -A; mark wrote; wait_for did; ${search('DOERS""_')}
+          git reset -q; mark tester-looked; wait_for go-on; liza submit-tests "$LIZA_TASK"`,
+      },
+      async (world) => {
+        await world.add(KNOWN);
+        await world.ok('run', '--detach');
+        await Promise.all(['doer-looked', 'tester-looked'].map(world.marked));
+        assert.deepEqual([found(world, 'doer'), found(world, 'tester')], ['', '']);
+        assert.equal(readFileSync(join(world.marks, 'checkouts'), 'utf8'), 'size\n');
+        const { stdout } = await world.liza('status');
+        assert.match(stdout, /the doer is at work, and the tester is at work/);
+
+        const kill = async () => process.kill((await world.ok('status')).worker.pid, 'SIGKILL');
+        await kill();
+        await world.mark('go');
+        // The submission is checked while the tester is still at work.
+        await world.reaches('size', 'REVIEWING_CODE');
+        await kill();
+        await world.mark('go-on');
+        const { runs } = await world.reaches('size', 'MERGED');
+        assert.deepEqual(order(world).sort(), ['doer', 'doer', 'reviewer', 'tester']);
+        assert.equal(runs.length, 4);
+        assert.match(
+          await world.repo.git('show', 'integration:test/acceptance_size.test.js'),
+          /HIDDEN_SOURCE/,
+        );
+        assert.deepEqual((await world.ok('verify')).faults, []);
+      },
+    ));
+
+  it('writes its tests anew, at no cost to the doer, if they call what was not built', () =>
+    scenario(
+      {
+        files,
+        config,
+        doer: `${doing('Math.abs(n)')} submit`,
+        tester: `if first_time guessed; then\n${testing(4).replaceAll('.size(', '.sizeOf(')}\nelse\n${testing(4)}\nfi`,
+      },
+      async (world) => {
+        await world.add(KNOWN);
+        await world.ok('run');
+        assert.deepEqual(order(world).sort(), ['doer', 'reviewer', 'tester', 'tester']);
+        const { receipts } = await world.task('size');
+        assert.equal(receipts.find(({ gate }) => gate === 'acceptance').outcome, 'passed');
+      },
+    ));
+
+  // Each role waits until its own prompt is on disk, and then until the other's is.
+  const PROMPTS = {
+    doer: 'Make the change ""with tests',
+    tester: 'Write the acceptance ""tests that',
+  };
+  const listening = (own, other) => `until grep -rqs "${PROMPTS[own]}" "$HOME"; do sleep 0.1; done
+    touch "$MARKS/${own}"; until [ -e "$MARKS/${other}" ]; do sleep 0.1; done
+    grep -rls "${PROMPTS[other]}" "$HOME" > "$MARKS/${own}-found"\n`;
+
+  for (const [reviewer, tag] of [
+    ['claude', ''],
+    ['codex', ' [long]'],
+  ])
+    it(`shares no conversation between claude and ${reviewer}, whose review resumes it${tag}`, () =>
+      scenarioWithRealClis(
+        {
+          files,
+          doer: `${listening('doer', 'tester')}${doing('Math.abs(n)')}${SUBMIT}`,
+          tester: `${listening('tester', 'doer')}${testing(4)}`,
+          reviewer: verdict('APPROVED --met "1: I ran it"'),
+        },
+        async (world, model) => {
+          const own = {
+            agents: { doer: 'claude', reviewer },
+            sandbox: world.sandbox(),
+            post_worktree_cmd: [],
+          };
+          await world.repo.write({ '.liza/config.yaml': JSON.stringify(own) });
+          await world.ok('run', desc);
+          assert.deepEqual([found(world, 'doer'), found(world, 'tester')], ['', '']);
+          const turns = model.requests.filter(({ step }) => !step);
+          assert.deepEqual(
+            turns.map(({ prompts }) => prompts.length),
+            [1, 1, 2],
+          );
+        },
+      ));
 });

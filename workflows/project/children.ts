@@ -47,6 +47,7 @@ const grantOf = ({ state }: ProjectContext, task: OpenTask): Grant | undefined =
         extraSlot: task.extraSlot,
         funds: task.funds,
         host: task.host,
+        tester: task.tester,
       }
     : undefined;
 

@@ -6,7 +6,12 @@ import {
   sleep,
 } from '@temporalio/workflow';
 import type { SyncResult } from '../../domain/engine/merge.js';
-import { allot, recordOf, vacancies } from '../../domain/engine/project/allot.js';
+import {
+  allot,
+  isStarvedByTester,
+  recordOf,
+  vacancies,
+} from '../../domain/engine/project/allot.js';
 import { isWorking, markPipelineDue, type OpenTask } from '../../domain/engine/project/project.js';
 import { isHistoryLong } from '../shared/history-length.js';
 import type { ProjectInput, ProjectSinks } from '../shared/messages.js';
@@ -90,9 +95,17 @@ async function grant(context: ProjectContext): Promise<void> {
 
 async function stopSteps(context: ProjectContext, stopped: Set<string>): Promise<void> {
   const { state, activities } = context;
-  if (state.mode !== 'stopped') return;
-  const stops = state.tasks.filter(isWorking).map(async (task) => {
-    const { id, sequence, step } = task.summary;
+  const isStopped = state.mode === 'stopped';
+  const steps = state.tasks.flatMap((task) => {
+    const { step, tester } = task.summary;
+    const stopsTester = task.tester && (isStopped || isStarvedByTester(state, task));
+    return [
+      ...(isStopped && isWorking(task) ? [{ task, step }] : []),
+      ...(tester && stopsTester ? [{ task, step: tester.step }] : []),
+    ];
+  });
+  const stops = steps.map(async ({ task, step }) => {
+    const { id, sequence } = task.summary;
     if (stopped.has(`${sequence}/${step}`)) return;
     stopped.add(`${sequence}/${step}`);
     if (task.host) return stopAway(context, task);

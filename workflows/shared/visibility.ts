@@ -59,7 +59,7 @@ function storyLine({ time, event, agent, commit, reason }: HistoryEntry): string
 function waitOf(task: Task, grant?: Grant): string {
   const { phase, id, step } = task;
   const next = nextStep(task);
-  if (next && needsGrant(next) && grant?.step !== step)
+  if (next && needsGrant(next) && grant?.step !== step && !(next === 'tester' && task.earlyTester))
     return 'It waits for the project to give it a slot and a budget: see `liza status`.';
   if (next) return `Now: ${DOING[next]}.`;
   if (phase.name === 'blocked')
@@ -90,7 +90,9 @@ const holdLine = ({ reason, next }: Hold): string =>
 function doingOf(task: OpenTask): string {
   const { next } = task.summary;
   if (!next) return 'it waits for a person, or for its subtasks';
-  return needsGrant(next) && !isWorking(task) ? 'it waits for its turn' : DOING[next];
+  return needsGrant(next) && !isWorking(task) && !(next === 'tester' && task.tester)
+    ? 'it waits for its turn'
+    : DOING[next];
 }
 
 export function showProject(shared: WorkflowContext, record: ProjectRecord): void {

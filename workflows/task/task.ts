@@ -9,6 +9,7 @@ import type { Limits } from '../../domain/engine/budget/limits.js';
 import { projectWorkflowId } from '../../domain/engine/names.js';
 import type { Order } from '../../domain/engine/pipeline/control.js';
 import { type Grant, summarizeTask } from '../../domain/engine/project/project.js';
+import { afterEarlyTester, testerGoesOn } from '../../domain/engine/task/early-tester.js';
 import {
   IllegalTransition,
   type Moment,
@@ -25,6 +26,7 @@ import { isHistoryLong } from '../shared/history-length.js';
 import * as messages from '../shared/messages.js';
 import { receive, replyTo, send } from '../shared/signals.js';
 import { showTask } from '../shared/visibility.js';
+import { EarlyTesterRun } from './early-tester.js';
 import { type Inbox, performStep } from './steps.js';
 
 interface TaskInput extends messages.WorkflowContext {
@@ -47,6 +49,7 @@ const refusal = (message: string): ApplicationFailure =>
 
 export async function taskWorkflow(input: TaskInput): Promise<{ status: string }> {
   const activities = activitiesOn(input.project);
+  const tester = new EarlyTesterRun(activities);
   const waiting: Request[] = input.ended ? [{ command: { type: 'halt' } }] : [];
   const applied: Request[] = [];
   const orders: Order[] = [];
@@ -61,6 +64,8 @@ export async function taskWorkflow(input: TaskInput): Promise<{ status: string }
   const limits = (): Limits => inbox.grant?.limits ?? input.limits;
   const now = (): Moment => ({ time: new Date().toISOString(), limits: limits() });
   const after = (task: Task, event: TaskEvent): Task => transition(task, event, now());
+  const withoutTester = async (task: Task): Promise<Task> =>
+    afterEarlyTester(task, await tester.collect(task), now());
   const refusalOf = (task: Task, command: TaskCommand): string | undefined => {
     try {
       return void after(task, command);
@@ -112,7 +117,7 @@ export async function taskWorkflow(input: TaskInput): Promise<{ status: string }
   // Whether the task follows from stored events alone, so that a replay must arrive at it too.
   let isReplayable = true;
   for (;;) {
-    if (isHistoryLong() && allHandlersFinished() && !inbox.isInterrupted()) {
+    if (isHistoryLong() && allHandlersFinished() && !inbox.isInterrupted() && !task.earlyTester) {
       const { ended, ...rest } = input;
       return continueAsNew<typeof taskWorkflow>({ ...rest, limits: limits(), task });
     }
@@ -129,8 +134,23 @@ export async function taskWorkflow(input: TaskInput): Promise<{ status: string }
     for (const order of answered) order.isAnswered = true;
     if (isFinished(task) && !waiting.length) break;
 
-    const event = await performStep(task, { activities, inbox, report, project: input.project });
+    if (task.earlyTester?.grant && !inbox.isInterrupted())
+      tester.start(task, task.earlyTester.grant);
+    const step = performStep(task, { activities, inbox, tester, report, project: input.project });
+    if (task.earlyTester && (await tester.endsDuring(step))) {
+      // At once, so that its slot and what it did not spend go back to the project.
+      latest = task = await withoutTester(task);
+      const ended = { task, isWithdrawn: false, isAwaited: false };
+      await activities.retrying("Record the tester's run").recordTask(ended);
+      known = task;
+    }
+    const event = await step;
+    if (task.earlyTester && tester.grant)
+      task = { ...task, earlyTester: { ...task.earlyTester, grant: tester.grant } };
+    const before = task;
     if (event) task = after(task, event);
+    if (task.earlyTester && (inbox.isInterrupted() || !testerGoesOn(before, event, task)))
+      task = await withoutTester(task);
     isReplayable = event?.type !== 'host-lost' && !inbox.isInterrupted();
     // Commands take effect here alone, between steps, so none can race a run or a merge.
     for (const order of waiting.splice(0)) {

@@ -68,7 +68,8 @@ export async function testerPrompt(
     (await memoryFor(step, 'reviewer')).standing,
     await instructionsOf(step),
     ...(await surroundingsOf(step, pipelineState)),
-    await taskText(step),
+    // Its criteria follow, with their numbers.
+    await taskText({ ...step, task: { ...task, doneWhen: task.description } }),
     !isBare && titled('# Criteria', criteria.join('\n')),
     ...task.notes.filter(({ kind }) => kind === 'guidance').map((note) => noteText(step, note)),
     ...peoplesNotes(step, pipelineState),

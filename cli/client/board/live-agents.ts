@@ -9,6 +9,7 @@ import { stepFolder } from '../../../adapters/store/step-folder.js';
 import { readJson } from '../../../adapters/system/files.js';
 import type { AgentRow } from '../../../domain/board/agents.js';
 import type { Config } from '../../../domain/settings.js';
+import { TESTER } from '../../../domain/engine/role-pair.js';
 import type { Usage } from '../../../domain/engine/budget/usage.js';
 
 export interface LiveAgent extends AgentRow {
@@ -49,7 +50,8 @@ export class LiveAgents {
     const [runs, agents] = [new Map<string, Run>(), [] as LiveAgent[]];
     for (const row of rows) {
       const task = this.ledger.task(row.current_task);
-      const folder = task && stepFolder(this.ledger.project, task);
+      const early = row.role === TESTER.name ? task?.earlyTester : undefined;
+      const folder = task && stepFolder(this.ledger.project, { ...task, ...early });
       const run = folder && (this.runs.get(folder) ?? (await openRun(folder)));
       if (!run || !config) {
         agents.push(row);

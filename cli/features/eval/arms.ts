@@ -97,7 +97,9 @@ const liza: Arm = async (sitting, place, ready) => {
       return { refused: `It was blocked. ${previewOf(phase.reason)}${last}` };
     }
     const event = await nextEvent(sitting, place, task);
-    task = transition(task, event, { time: new Date().toISOString(), limits });
+    const now = { time: new Date().toISOString(), limits };
+    // It does one step at a time.
+    task = { ...transition(task, event, now), earlyTester: undefined };
   }
 };
 

@@ -1,9 +1,9 @@
 import type { Task } from '../task/task.js';
 import { amountOf, capsOf, flagOf, type Budget, type Cap } from './budget.js';
-import { ROUNDING, within, type Funds } from './reserve.js';
+import { ROUNDING, USUAL, within, type Funds } from './reserve.js';
 import { chargeOf, spendingOf, sumSpend, type Allowance, type Spend } from './spend.js';
 
-// A task has one run at a time, so its own budget needs no reservations.
+// A task has one run at a time, so its own budget needs no reservations, but for an early tester.
 
 export const spentBy = ({ runs, takeoverSpend }: Task): Spend =>
   sumSpend([spendingOf(runs).total, takeoverSpend ?? {}]);
@@ -63,4 +63,21 @@ export function withinTask(funds: Funds, task: Task, budget: Budget): Funds {
   const allowance = within(funds.allowance, allowanceLeft(task, budget));
   const left = Math.min(funds.left, shareLeft(task, budget) / (task.share || 1));
   return { ...funds, allowance, left };
+}
+
+/** Divides the task's budget between two runs. Undefined if its doer would get less than it is used to. */
+export function sharedWithTester(
+  both: Record<'doer' | 'tester', Funds>,
+  task: Task,
+  budget: Budget,
+): typeof both | undefined {
+  const [doer, tester] = [{ ...both.doer.allowance }, { ...both.tester.allowance }];
+  for (const { measure, left } of balancesOf(task, budget)) {
+    const rest = left - (tester[measure] ??= USUAL[measure]);
+    // Of the runs, one is for the review.
+    const wanted = measure === 'runs' ? 2 : (doer[measure] ?? USUAL[measure]);
+    if (rest < wanted - ROUNDING) return undefined;
+    doer[measure] ??= rest;
+  }
+  return { doer: { ...both.doer, allowance: doer }, tester: { ...both.tester, allowance: tester } };
 }

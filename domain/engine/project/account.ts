@@ -50,4 +50,6 @@ export function fundsFor(
 }
 
 export const fundsUnderWay = ({ tasks }: ProjectState): Funds[] =>
-  tasks.flatMap((task) => (isWorking(task) && task.funds) || []);
+  tasks.flatMap((task) =>
+    [isWorking(task) && task.funds, task.tester?.funds].flatMap((it) => it || []),
+  );

@@ -1,5 +1,6 @@
 import type { Funds } from '../budget/reserve.js';
 import type { QueueMode } from '../merge.js';
+import type { TesterGrant } from '../task/early-tester.js';
 import { isPaid, needsGrant } from '../task/step.js';
 import { addFinished, fundsFor, fundsUnderWay, holdsOnRuns } from './account.js';
 import { awaitsSilentHost, isStranded, slotFinder, slotsAway } from './hosts.js';
@@ -47,16 +48,27 @@ export const intakeOrderFor = (state: ProjectState): ReturnType<typeof intakeOrd
 const contenders = (state: ProjectState): OpenTask[] =>
   state.tasks.filter((task) => mayGoOn(state, task) || isWorking(task));
 
+const awaitsTester = ({ summary }: OpenTask): boolean =>
+  summary.next === 'tester' && Boolean(summary.tester);
+
 const wantsGrant = (task: OpenTask): boolean =>
   needsGrant(task.summary.next) &&
   !isWorking(task) &&
   !task.isOrdered &&
+  !awaitsTester(task) &&
   (task.ready || !task.summary.unclaimed);
 
 const idleExtraSlots = ({ pipeline, tasks }: ProjectState): ExtraSlot[] =>
   (pipeline?.extraSlots ?? []).filter(({ id }) => !tasks.some(({ extraSlot }) => extraSlot === id));
 
-type Allotment = { task: OpenTask; slot: number; extraSlot?: string; funds?: Funds; host?: string };
+interface Allotment {
+  task: OpenTask;
+  slot: number;
+  extraSlot?: string;
+  funds?: Funds;
+  host?: string;
+  tester?: TesterGrant;
+}
 
 /** The tasks that may start their next step now, each with its slot and what is reserved for it. */
 export function allot(state: ProjectState): Allotment[] {
@@ -69,7 +81,13 @@ export function allot(state: ProjectState): Allotment[] {
   const runs = state.tasks.filter((task) => isWorking(task) && isPaid(task.summary.next));
   const reserved = fundsUnderWay(state);
   const isHeld = holdsOnRuns(state).length > 0;
-  const taken = new Set(state.tasks.flatMap(({ slot }) => slot ?? []));
+  const taken = new Set(state.tasks.flatMap(({ slot, tester }) => [slot, tester?.slot]));
+  const takeSlot = (): number => {
+    let slot = 1;
+    while (taken.has(slot)) slot += 1;
+    taken.add(slot);
+    return slot;
+  };
   const waiting = contenders(state)
     .filter((task) => wantsGrant(task) && !isStranded(state, task))
     .filter(({ summary }) => !isHeld || (!isPaid(summary.next) && summary.next !== 'claim'))
@@ -77,7 +95,7 @@ export function allot(state: ProjectState): Allotment[] {
       ({ summary: a }, { summary: b }) =>
         a.priority - b.priority || Number(a.unclaimed) - Number(b.unclaimed),
     );
-  return waiting.flatMap((task) => {
+  const allotted = waiting.flatMap((task): Allotment | [] => {
     const { role, next } = task.summary;
     const peers = runs.filter(({ summary }) => summary.role?.name === role?.name);
     if (isPaid(next) && peers.length >= (role?.most ?? Infinity)) return [];
@@ -92,11 +110,29 @@ export function allot(state: ProjectState): Allotment[] {
       runs.push(task);
       reserved.push(funds);
     }
-    let slot = task.slot ?? 1;
-    while (task.slot === undefined && taken.has(slot)) slot += 1;
-    taken.add(slot);
-    return { task, slot, extraSlot, funds, ...where };
+    return { task, slot: task.slot ?? takeSlot(), extraSlot, funds, ...where };
   });
+
+  // A tester starts early only with what nobody else wants, and leaves room for the reviews.
+  let spare = allotted.length === waiting.length ? vacancies(state) : 0;
+  for (const one of allotted) {
+    const { summary, tester } = one.task;
+    if (!summary.tester || tester || !one.funds || !spare) continue;
+    const funds = fundsFor(state, 'doer', [...reserved, one.funds]);
+    if (!funds || !findSlot(one.task)) continue;
+    one.tester = { slot: takeSlot(), funds };
+    reserved.push(funds);
+    spare -= 1;
+  }
+  return allotted;
+}
+
+/** Whether its early tester has reserved what its doer needs to go on. */
+export function isStarvedByTester(state: ProjectState, task: OpenTask): boolean {
+  if (!task.tester || task.summary.next !== 'doer' || !wantsGrant(task)) return false;
+  const reserved = fundsUnderWay(state);
+  const others = reserved.filter((funds) => funds !== task.tester?.funds);
+  return !fundsFor(state, 'doer', reserved) && Boolean(fundsFor(state, 'doer', others));
 }
 
 /** How many more tasks to take from the board. */
@@ -114,13 +150,18 @@ export function vacancies(state: ProjectState): number {
       wantsGrant(task) ||
       (isSerial && task.summary.next === 'merge'),
   );
-  return Math.max(0, maxAgents - occupied.length);
+  const testers = state.tasks.filter(({ tester }) => tester);
+  return Math.max(0, maxAgents - occupied.length - testers.length);
 }
 
 /** Takes a task's report. An old or repeated one changes nothing. */
 export function takeSummary(state: ProjectState, summary: TaskSummary): void {
   const task = state.tasks.find((open) => open.summary.sequence === summary.sequence);
   if (!task || summary.step < task.summary.step) return;
+  // An early tester's end is reported within a step.
+  if (summary.step === task.summary.step && summary.tester && !task.summary.tester) return;
+  if (summary.tester ?? task.tester)
+    task.tester = summary.tester && (summary.tester.grant ?? task.tester);
   if (summary.damage && summary.damage.step !== task.summary.damage?.step) {
     // One acceptance covers them all, so a person must be shown them all.
     const reasons = new Set([
@@ -146,7 +187,8 @@ export function takeSummary(state: ProjectState, summary: TaskSummary): void {
   }
   const { next } = summary;
   const keepsSlot = needsGrant(next) || next === 'commit' || next === 'back-off';
-  if (!keepsSlot || (task.extraSlot && summary.role?.name !== task.summary.role?.name)) {
+  const changesRole = summary.role?.name !== task.summary.role?.name;
+  if (!keepsSlot || (task.extraSlot && changesRole && !summary.tester)) {
     Object.assign(task, { slot: undefined, extraSlot: undefined });
   }
   if (
@@ -182,6 +224,7 @@ const awaitsCommandsRun = (state: ProjectState, task: OpenTask): boolean =>
 function isSettled(state: ProjectState): boolean {
   const isActive = (task: OpenTask): boolean => {
     const { next, merge } = task.summary;
+    if (task.tester) return true;
     if (next === 'merge') return merge?.withdrawn || (mayGoOn(state, task) && !state.queueHold);
     if (next === 'deliver') {
       const order = pullOrderFor(state, task);

@@ -73,6 +73,7 @@ export function slotFinder(
   for (const { name, slots } of openHosts(state)) spare.set(name, slots);
   const spareOn = (host?: string): number => spare.get(host) ?? 0;
   for (const { host } of holders) spare.set(host, spareOn(host) - 1);
+  spare.set(undefined, spareOn() - state.tasks.filter(({ tester }) => tester).length);
   return ({ summary }) => {
     const choices = !summary.host && isFreeToMove(summary) ? [...spare.keys()] : [summary.host];
     const host = choices.reduce((best, one) => (spareOn(one) > spareOn(best) ? one : best));

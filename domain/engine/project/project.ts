@@ -3,6 +3,7 @@ import type { Limits } from '../budget/limits.js';
 import type { Funds } from '../budget/reserve.js';
 import { NO_SPENDING, spendingOf, type Spending } from '../budget/spend.js';
 import type { Hold, SyncOptions, SyncRequest } from '../merge.js';
+import type { EarlyTester, TesterGrant } from '../task/early-tester.js';
 import { nextStep, type StepAddress, type StepKind } from '../task/step.js';
 import { isFinished, awaitsStart, type Task } from '../task/task.js';
 import type { JoinedHost } from './hosts.js';
@@ -31,6 +32,7 @@ export interface TaskSummary extends StepAddress {
   host?: string;
   /** It has left a host, and has a worktree on none. */
   isAdrift?: boolean;
+  tester?: Pick<EarlyTester, 'step' | 'grant'>;
 }
 
 const NEWS = /^(rejected|blocked|unblocked|budget_raised|forked|\w+_failed)$/;
@@ -66,6 +68,9 @@ export const summarizeTask = (task: Task, withdrawn = false): TaskSummary => ({
   role: roleOf(task),
   news: newsOf(task),
   edits: task.history.filter(({ event }) => event === 'edited').length || undefined,
+  ...(task.earlyTester && {
+    tester: { step: task.earlyTester.step, grant: task.earlyTester.grant },
+  }),
   ...(task.away && (task.away.host ? { host: task.away.host } : { isAdrift: true })),
 });
 
@@ -78,6 +83,7 @@ export interface Grant {
   funds?: Funds;
   /** Absent for the home. */
   host?: string;
+  tester?: TesterGrant;
 }
 
 /** A slot beyond `max_agents` for one role, which a running `liza agent` offers. */
@@ -110,6 +116,8 @@ export interface OpenTask {
   granted?: number;
   /** What is reserved for that step, if it is paid for. */
   funds?: Funds;
+  /** What its early tester has, until the task reports that run's cost. */
+  tester?: TesterGrant;
   /** Whether the merge queue has its request as it now stands. */
   queued?: boolean;
   /** The extra slot that it has. */

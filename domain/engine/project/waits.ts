@@ -103,7 +103,9 @@ export function standingOf(
   const open = record.tasks.find(({ summary }) => summary.id === id);
   const hostWait = open && waitForHost(record, open);
   if (hostWait) return hostWait;
-  const working: TaskStanding = { state: 'working', reason: DOING[step] };
+  const beside = open?.tester && step !== 'tester' ? `, and ${DOING.tester}` : '';
+  const working: TaskStanding = { state: 'working', reason: DOING[step] + beside };
+  if (open?.tester && step === 'tester') return working;
   if ((open && isWorking(open)) || step === 'commit' || step === 'retire') return working;
   if (record.mode !== 'running') return waiting(`the project is ${record.mode}`, 'liza resume');
 
@@ -146,7 +148,8 @@ export function standingOf(
   }
   if (step === 'merge' || open?.slot) return working;
   const slots = record.limits.maxAgents + slotsAway(record);
-  const isRoom = slots > 1 && record.tasks.filter(({ slot }) => slot !== undefined).length < slots;
+  const inUse = record.tasks.flatMap(({ slot, tester }) => [slot, tester].filter(Boolean));
+  const isRoom = slots > 1 && inUse.length < slots;
   if (isRoom) return waiting('it is about to start', 'liza logs -f');
   const reason = `it needs one of the ${slots} agent slots`;
   return waiting(reason, 'raise max_agents in .liza/config.yaml, then liza resume');

@@ -13,6 +13,8 @@ export interface Acceptance {
   lack?: Text;
   /** The JSON of the criteria, each with the test that shows it. */
   criteria?: Text;
+  /** They were written beside the doer, with no sight of its signatures. */
+  isEarly?: true;
   /** They have been seen to fail on the base. */
   isProven?: true;
   /** The name of each test that has ever failed. T1 is the first. */
@@ -25,11 +27,19 @@ export interface Acceptance {
 export function afterTester(
   task: Task,
   acceptance: Acceptance,
-  { agent, time }: { agent: string; time: string },
+  { agent, time }: { agent?: string; time: string },
 ): Task {
   const phase = { name: 'reviewing', commit: task.reviewCommit ?? '' } as const;
   const event = acceptance.tests ? 'tests_submitted' : 'tests_not_written';
   return log({ ...task, phase, acceptance }, { time, event, agent, reason: acceptance.lack });
+}
+
+/** Where it is the tester's turn, what it wrote beside the doer stands for its run. */
+export function takeEarlyTests({ earlyTests, ...task }: Task, time: string): Task {
+  if (!earlyTests) return task;
+  if (task.phase.name !== 'reviewing' || !task.awaitsAcceptance) return { ...task, earlyTests };
+  const agent = task.runs.findLast(({ roleType }) => roleType === 'tester')?.agent;
+  return afterTester(task, earlyTests, { agent, time });
 }
 
 export function afterAcceptance(
@@ -38,6 +48,10 @@ export function afterAcceptance(
   now: Moment,
 ): Task {
   const { time } = now;
+  if (!acceptance) {
+    const reason = 'They were written beside the doer, and call what it did not build.';
+    return log({ ...before, acceptance }, { time, event: 'tests_discarded', reason });
+  }
   const task: Task = { ...before, acceptance, receipts, awaitsAcceptance: undefined };
   if (report) {
     const failed = log(task, { time, event: 'acceptance_failed', commit, reason: report });

@@ -181,7 +181,7 @@ function afterHandoff(task: Task, note: Note, now: Moment): Task {
   return sendBack(forgiven, 'initial', note, now);
 }
 
-function recordRun(task: Task, report: RunReport): Task {
+export function recordRun(task: Task, report: RunReport): Task {
   const { conversation, checkpoint, output, declared, reported, impact, damage } = report;
   const entry = { time: report.ended, agent: report.agent };
   let next: Task = { ...task, runs: [...task.runs, runRecordOf(report)] };

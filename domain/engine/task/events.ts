@@ -13,7 +13,10 @@ export type StepEvent = StepResult & { stay?: Stay | 'home' };
 
 type StepResult =
   /** `conflicts` are those that catching up after a wait has left in the worktree. */
-  | { type: 'claimed'; baseCommit: string; agent: string; conflicts?: string[] }
+  | ({ type: 'claimed'; baseCommit: string; agent: string; conflicts?: string[] } & Pick<
+      Task,
+      'earlyTester'
+    >)
   | { type: 'ran'; report: RunReport }
   | ({ type: 'committed'; commit: string; baseCommit: string; diff?: string } & Pick<
       Task,
@@ -21,7 +24,10 @@ type StepResult =
     >)
   | { type: 'refused'; reason: Text }
   | { type: 'checked'; commit: string; result: GateResult }
-  /** With a `report`, tests failed. `commit` is a new one if the tests were added to the change. */
+  /**
+   * With a `report`, tests failed. `commit` is a new one if the tests were added to the change.
+   * With no `acceptance`, they are to be written anew.
+   */
   | ({ type: 'accepted'; commit: string; report?: Text } & Pick<
       Task,
       'acceptance' | 'receipts' | 'items'

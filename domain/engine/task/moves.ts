@@ -15,7 +15,14 @@ export const log = (task: Task, entry: HistoryEntry): Task => ({
   history: [...task.history, entry],
 });
 
-export const tell = (task: Task, note: Note): Task => ({ ...task, notes: [...task.notes, note] });
+const CHANGES_THE_TASK: Note['kind'][] = ['guidance', 'edited', 'spec-changed'];
+
+/** Tests that wait for their turn were written without this note. */
+export const tell = (task: Task, note: Note): Task => ({
+  ...task,
+  notes: [...task.notes, note],
+  ...(task.earlyTests && CHANGES_THE_TASK.includes(note.kind) && { earlyTests: undefined }),
+});
 
 export function refuse(task: Task, action: string): never {
   throw new IllegalTransition(`Task ${task.id} is ${stateWordsOf(task)}, so it cannot ${action}.`);

@@ -9,6 +9,7 @@ import { sumUsage, type Usage } from '../budget/usage.js';
 import type { RolePair } from '../role-pair.js';
 import { type Text, type StoredFile } from '../text.js';
 import type { Acceptance } from './acceptance.js';
+import type { EarlyTester } from './early-tester.js';
 import type { Fork } from './fork.js';
 import type { AgentReport, Matter } from './orchestration.js';
 import type { Panel } from './review-policy.js';
@@ -195,6 +196,9 @@ export interface Task extends NewTask {
   doerReport?: Text;
   findings?: Findings;
   acceptance?: Acceptance;
+  earlyTester?: EarlyTester;
+  /** What that tester wrote, until a submission calls for it. */
+  earlyTests?: Acceptance;
   /** How many times in a row it has been sent back with no progress. */
   stalls?: number;
   /** How many times that has given it to a fresh conversation. */

@@ -1,6 +1,6 @@
 import type { MergeResult } from '../merge.js';
 import { listSome } from '../text.js';
-import { afterAcceptance } from './acceptance.js';
+import { afterAcceptance, takeEarlyTests } from './acceptance.js';
 import { afterCommand } from './after-command.js';
 import { afterPull, withinPatience } from './after-pull.js';
 import { afterRun } from './after-run.js';
@@ -17,7 +17,8 @@ import { isTerminal, type Note, type Task } from './task.js';
 /** The task's state machine. It throws IllegalTransition for an event that does not apply. */
 export function transition(task: Task, event: TaskEvent, now: Moment): Task {
   const moved = 'stay' in event && event.stay ? afterTravel(task, event.stay, now) : task;
-  return { ...apply({ ...moved, retry: undefined }, event, now), step: task.step + 1 };
+  const next = apply({ ...moved, retry: undefined }, event, now);
+  return { ...next, step: Math.max(task.step, next.earlyTester?.step ?? 0) + 1 };
 }
 
 function apply(task: Task, event: TaskEvent, now: Moment): Task {
@@ -39,6 +40,8 @@ function apply(task: Task, event: TaskEvent, now: Moment): Task {
         worktree: task.agenda ? 'none' : 'in-use',
         iteration: task.iteration + 1,
         baseCommit: event.baseCommit,
+        // Another host does one step at a time.
+        ...(event.earlyTester && !task.away && { earlyTester: event.earlyTester }),
       };
       const handIn = dueHandIn(task);
       if (handIn) return submitHandIn(claimed, handIn, now);
@@ -68,7 +71,7 @@ function apply(task: Task, event: TaskEvent, now: Moment): Task {
         {
           time,
           event: 'submitted_for_review',
-          agent: person ?? task.runs.at(-1)?.agent,
+          agent: person ?? task.runs.findLast(({ roleType }) => roleType === 'doer')?.agent,
           commit,
           diff,
         },
@@ -113,7 +116,8 @@ function apply(task: Task, event: TaskEvent, now: Moment): Task {
         awaitsAcceptance: result.needsAcceptance,
       };
       const ranChecks = receipts.some(({ gate }) => gate === 'checks');
-      return ranChecks ? log(reviewing, { time, event: 'checks_passed', commit }) : reviewing;
+      const entry = { time, event: 'checks_passed', commit };
+      return takeEarlyTests(ranChecks ? log(reviewing, entry) : reviewing, time);
     }
     case 'accepted':
       return step === 'accept'

@@ -77,6 +77,13 @@ describe('prompts', () => {
     }
   });
 
+  it('give a tester each criterion once, with its number', async () => {
+    const prompt = await board.tester(
+      board.task('a', 'coding-pair', { doneWhen: '- It adds\n- It rounds' }),
+    );
+    assert.deepEqual(prompt.match(/.*It (adds|rounds)/g), ['1. It adds', '2. It rounds']);
+  });
+
   it('begin alike for all tasks of a role', async () => {
     for (const ask of [board.doer, board.reviewer]) {
       const one = await ask(board.task('one', 'architecture-pair'));

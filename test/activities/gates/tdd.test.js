@@ -33,6 +33,13 @@ describe('the red-then-green gate', () => {
     assert.equal(await gates.repository.read(commit, 'cases/new.sh'), TEST['cases/new.sh']);
   });
 
+  it('does not wait the whole timeout for a test that hangs on the old code', async () => {
+    await start();
+    const hangs = { 'cases/new.sh': 'until grep new answer.conf; do sleep 1; done\n' };
+    const { outcome, exitCode } = (await gates.submit({ ...CODE, ...hangs })).receipt('tdd');
+    assert.deepEqual([outcome, exitCode], ['passed', undefined]);
+  }).timeout(120_000);
+
   it('tells the doer how to ask for a waiver, and puts the request to the reviewer', async () => {
     await start();
     assert.match(

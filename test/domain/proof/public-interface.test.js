@@ -34,4 +34,22 @@ describe('the interface that a tester is shown', () => {
       assert.deepEqual(newInterface(source, source.replaceAll('41', '42'), language), []);
     });
   }
+
+  it('leaves out what a JavaScript module does not export', () => {
+    const declared =
+      'function helper(a) {}\nconst inner = () => 1;\nfunction f(a) { helper(a); }\n';
+    for (const exported of [
+      'module.exports = { f };',
+      'exports.f = f;',
+      'export { f };',
+      'export default f;',
+    ]) {
+      const lines = newInterface('', declared + exported, 'javascript');
+      assert.deepEqual(
+        lines.filter((line) => !line.includes('export')),
+        ['function f(a)'],
+        exported,
+      );
+    }
+  });
 });
