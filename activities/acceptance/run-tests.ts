@@ -33,7 +33,7 @@ async function runOn(
   submission: Submission,
   commit: string,
   files: TestFiles,
-): Promise<{ ground?: TrialGround; failures: FailedTest[]; isPartial?: boolean; output?: string }> {
+): Promise<{ ground?: TrialGround; failures: FailedTest[]; isPartial?: boolean }> {
   const isBase = commit === submission.base;
   const site =
     isBase && submission.baseSite.settings.checks.length ? submission.baseSite : submission.site;
@@ -64,7 +64,6 @@ async function runOn(
   return {
     ground,
     isPartial: result.isPartial,
-    output: result.output,
     failures: result.outcome === 'passed' ? [] : named.length ? named : [whole],
   };
 }
@@ -125,13 +124,8 @@ class AcceptanceRun {
     const kept = await keepUnseen(project, JSON.stringify(files));
     this.acceptance = { ...this.acceptance, tests: kept, isProven: true };
 
-    const {
-      ground,
-      failures,
-      isPartial,
-      output = '',
-    } = await runOn(submission, submission.commit, files);
-    if (isEarly && !isProven && failures.length && lacksInterface(output))
+    const { ground, failures, isPartial } = await runOn(submission, submission.commit, files);
+    if (isEarly && !isProven && ground && failures.some((one) => lacksInterface(one, files)))
       return { type: 'accepted', commit: submission.commit, receipts: task.receipts };
     const hasKnownFailures = task.receipts.some(({ knownFailures }) => knownFailures);
     if (

@@ -23,9 +23,11 @@ export function apartFrom(files: TestFiles, taken: string[]): TestFiles {
 const NOT_THERE =
   /Cannot find (module|package)|Failed to (load|resolve) (url|import)|does not provide an export|is not a (function|constructor)|\b(Import|ModuleNotFound)Error\b|has no attribute|unexpected keyword argument|positional argument|cannot find symbol/;
 
-/** Whether tests failed for calling what the code does not have, and not for what it answered. */
-export const lacksInterface = (output: string): boolean =>
-  NOT_THERE.test(output) || failedToBuild(output);
+/** Whether a test failed for calling what the code does not have. A file that did not load fails under its own name. */
+export const lacksInterface = ({ name, message }: FailedTest, files: TestFiles): boolean =>
+  NOT_THERE.test(message) ||
+  failedToBuild(message) ||
+  Object.keys(files).some((path) => name.endsWith(path));
 
 const MESSAGE_LINES = 25;
 

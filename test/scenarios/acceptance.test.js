@@ -181,7 +181,7 @@ describe('a tester beside the doer', () => {
         // The most that a config can lay open: the folder of all checkouts.
         config: { ...config, sandbox: { allow: { read: ['..'] } } },
         doer: `if first_time coded; then\n${doing('n')} git add -A; git commit -qm Work; mark did; wait_for wrote
-          ${search('HIDDEN""_SOURCE')}; ls "$(git rev-parse --git-dir)/../.." > "$MARKS/checkouts"
+          ${search('HIDDEN""_SOURCE')}; ls "$(git rev-parse --git-dir)/../../.." > "$MARKS/checkouts"
           mark doer-looked; wait_for go; else\n${doing('Math.abs(n)')}fi; submit`,
         tester: `${notYet(testing(4))}; git add -A; mark wrote; wait_for did; ${search('DOERS""_')}
           git reset -q; mark tester-looked; wait_for go-on; liza submit-tests "$LIZA_TASK"`,
@@ -213,22 +213,26 @@ describe('a tester beside the doer', () => {
       },
     ));
 
-  it('writes its tests anew, at no cost to the doer, if they call what was not built', () =>
-    scenario(
-      {
-        files,
-        config,
-        doer: `${doing('Math.abs(n)')} submit`,
-        tester: `if first_time guessed; then\n${testing(4).replaceAll('.size(', '.sizeOf(')}\nelse\n${testing(4)}\nfi`,
-      },
-      async (world) => {
-        await world.add(KNOWN);
-        await world.ok('run');
-        assert.deepEqual(order(world).sort(), ['doer', 'reviewer', 'tester', 'tester']);
-        const { receipts } = await world.task('size');
-        assert.equal(receipts.find(({ gate }) => gate === 'acceptance').outcome, 'passed');
-      },
-    ));
+  for (const [what, guess] of [
+    ['function', testing(4).replaceAll('.size(', '.sizeOf(')],
+    ['file [long]', testing(4).replace("require('node:test')", "require('../sizes'); $&")],
+  ])
+    it(`writes its tests anew, at no cost to the doer, if they guess the wrong ${what}`, () =>
+      scenario(
+        {
+          files,
+          config,
+          doer: `${doing('Math.abs(n)')} submit`,
+          tester: `if first_time guessed; then\n${guess}\nelse\n${testing(4)}\nfi`,
+        },
+        async (world) => {
+          await world.add(KNOWN);
+          await world.ok('run');
+          assert.deepEqual(order(world).sort(), ['doer', 'reviewer', 'tester', 'tester']);
+          const { receipts } = await world.task('size');
+          assert.equal(receipts.find(({ gate }) => gate === 'acceptance').outcome, 'passed');
+        },
+      ));
 
   // Each role waits until its own prompt is on disk, and then until the other's is.
   const PROMPTS = {
