@@ -1,4 +1,6 @@
-const QUOTED = /`([^`\n]+)`/g;
+// Most people write a call or a file's name with no quotes around it.
+const CODE =
+  /`([^`\n]+)`|"[^"\n]*"|(?<![\w@./:-])([a-z_][\w.:]*\([^()\n]*\)|[\w@./-]+\.(?:[cm]?[jt]sx?|py|go|rs|java)\b)/gi;
 const FILE = /^[\w@./-]+\.([cm]?[jt]sx?|py|go|rs|java)$/;
 const VALUE = /^(-?[\d.]+|".*"|'.*'|\[.*\]|true|false|null|nil|none|undefined|\w*Error)$/i;
 const KEYWORDS = /^((export|async|function|def|func|pub|fn|new) )+/;
@@ -9,7 +11,7 @@ const PARAMETER = /^(?:[.*&]|mut )*([a-z_]\w*)($|[ :=?])/i;
 const DEFINES =
   '(^|[^A-Za-z0-9_])((function\\*?|def|fn|func( \\([^)]*\\))?|class|type|struct|enum|trait|interface) +|exports\\.|prototype\\.)|^(export )?(const|let|var) +';
 
-/** What a task's text has in code quotes, but for plain values. */
+/** The code in a task's text, but for plain values. */
 export interface Mentions {
   files: string[];
   /** The functions and types that must be there already. */
@@ -28,7 +30,9 @@ function parametersIn(list: string): string[] | undefined {
 
 /** Undefined if it quotes code of any other kind, or no function or type at all. */
 export function mentionsIn(text: string): Mentions | undefined {
-  const quotes = [...text.matchAll(QUOTED)].map(([, quote = '']) => quote.trim());
+  const quotes = [...text.matchAll(CODE)].flatMap(
+    ([, quoted, bare]) => (quoted ?? bare)?.trim() ?? [],
+  );
   const files = quotes.filter((quote) => FILE.test(quote));
   const [names, signatures, parameters]: [string[], string[], string[]] = [[], [], []];
   for (const quote of quotes.filter((it) => !FILE.test(it) && !VALUE.test(it))) {

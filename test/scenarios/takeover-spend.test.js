@@ -93,9 +93,9 @@ describe('a takeover', () => {
         const { home, repo, ok } = world;
         const { env, binDir } = await realCliEnvironment({ home, model, clis: [name] });
         Object.assign(world.env, env, { PATH: `${binDir}:${world.env.PATH}` });
+        await world.add('a');
         const folders = [repo.root, worktreeIn(repo.root, 'a')];
         await skipFirstRunScreens({ home, folders, clis: [name] });
-        await world.add('a');
         await ok('start');
         await eventually('the doer', () => world.isMarked('working'));
 

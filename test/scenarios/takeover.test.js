@@ -191,11 +191,11 @@ describe('liza takeover', () => {
           { config: { agents: { doer: name, reviewer: name }, providers: {} } },
           async (world) => {
             const { home, repo } = world;
-            const worktree = worktreeIn(repo.root, 'a');
             const { env, binDir } = await realCliEnvironment({ home, model, clis: [name] });
             Object.assign(world.env, env, { PATH: `${binDir}:${world.env.PATH}` });
-            await skipFirstRunScreens({ home, folders: [repo.root, worktree], clis: [name] });
             await world.add({ id: 'a', desc: 'Count the herons' });
+            const worktree = worktreeIn(repo.root, 'a');
+            await skipFirstRunScreens({ home, folders: [repo.root, worktree], clis: [name] });
             await world.ok('start');
             await eventually('the doer', () => world.isMarked('working'));
 

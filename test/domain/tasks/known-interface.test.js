@@ -31,13 +31,15 @@ describe("a task's interface", () => {
     '`sum(1, -1)` in `cart.js` should be `0`',
     '`Cart.add()` must throw a `RangeError`',
     'Fix `slugify`, `Do` and `checked_div`',
+    'Add size(n) to size.js.',
+    'parse() drops the last line (see src/cart.js)',
     'Add `size(n)` to `size.js`, where `n` may be negative',
     'Add `def clamp(x: int, low=0) -> int` to `numbers.py`',
   ])
     it(`is known in: ${text}`, () => assert.equal(isKnown(text), true));
 
   for (const text of [
-    'Add size(n) to size.js',
+    'Add size(n), as in "size.js"',
     'Add a helper to `src/cart.js`',
     'Add `size(n)`',
     'Add `size` to `src/cart.js`',
