@@ -43,6 +43,7 @@ export async function twoRepositories({ isNested, config, ...options }, story) {
           forge: tracker.forge,
           pr: { poll_interval: '300ms', checks_grace: '1ms' },
           repos: routes(isNested ? '.' : 'api'),
+          sandbox: world.sandbox(),
           ...config,
           ...more,
         };
