@@ -4,6 +4,7 @@ import {
   isDocumentation,
   isFixture,
   isGuardrail,
+  isLeftOut,
   isRunnerConfig,
   isSource,
   isTestFile,
@@ -61,7 +62,7 @@ async function survey(submission: Submission): Promise<ChangedFile[]> {
     const hidesPackages =
       status === 'added' &&
       path.endsWith('/go.mod') &&
-      !/(^|\/)([._]|testdata\/)/.test(path) &&
+      !isLeftOut(path) &&
       earlier.some((file) => file.startsWith(`${posix.dirname(path)}/`) && file.endsWith('.go'));
     if (isRunnerConfig(path) || hidesPackages || (status === 'added' && shadowsRunner(path)))
       return 'runner';

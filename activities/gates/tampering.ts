@@ -47,7 +47,7 @@ function isCrashTest({ body, claims }: Routine, files: ChangedFile[]): boolean {
   const wordsIn = (side: 'before' | 'after'): Set<string> =>
     new Set(code.flatMap((file) => file[side].match(/\w+/g) ?? []));
   const [before, after] = [wordsIn('before'), wordsIn('after')];
-  const called = body.match(/\w+(?=!?\()/g) ?? [];
+  const called = body.match(/\w+(?=\(|![([{])/g) ?? [];
   return (
     !claims.some(({ kind }) => kind === 'assertion') &&
     called.some((name) => before.has(name)) &&

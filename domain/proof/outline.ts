@@ -62,8 +62,6 @@ const BUILD_TAG = /^\/\/(?:go:build| \+build) .*/gm;
 const GO_FAILURE = /^\w{1,2}\.(Error|Fatal|Fail)(f|Now)?\(/;
 const DEFINES = /^(async )?(def|fn|function) /;
 const STANDS_ALONE = /^(pytestmark|__test__|#!|raise|[\w.]+\()/;
-const SMOKE_TEST =
-  /(not?|n'?t|never|without)[ _]?(panic|crash|raise|throw|hang)|graceful|smoke|compiles/i;
 // A mixin's tests are collected through the classes that inherit them.
 const COLLECTED_CLASS = /^class (Test|\w*(Mixin|Base)|\w+\((?!object))/;
 
@@ -133,9 +131,8 @@ export function outlineOf(source: string, language: Language, isInline = false):
       ...{ isTest, name, line, marks: [...marks], claims: [] },
       fullName: [...outer.suites, ...outer.routines.map((one) => one.name), name].join(' > '),
       body: essenceOf(childrenOf(statement)),
-      // Its body is only to run through, is elsewhere, is to panic, or is compared with a comment.
+      // Its body is elsewhere, is to panic, or is compared with a comment.
       canFail:
-        (blocks.some(({ body }) => body.length) && SMOKE_TEST.test(name)) ||
         (!blocks.length && !shape.includes('=>')) ||
         /should_panic|^func Example|@Test\(.*expected/.test([shape, ...tags].join()),
     };

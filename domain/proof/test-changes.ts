@@ -82,10 +82,20 @@ export function weakenings(
       : 'was removed or changed';
     note(old, `${what} ${fate}.`);
   }
+  /** Those that every routine had whose claims it has taken over, such as their file's build tag. */
+  const inheritedMarks = ({ claims, marks }: Routine): Routine['marks'] => {
+    const earlier = routinesOf(files, 'before').filter((old) =>
+      old.claims.some((one) => claims.some((own) => own === kept.get(one))),
+    );
+    return marks.filter(({ text }) =>
+      earlier.every((old) => old.marks.some((it) => it.text === text)),
+    );
+  };
   for (const { path, before, after } of files) {
     for (const now of after.routines) {
       const inherits = now.isTest && now.claims.some((one) => keptClaims.has(one));
-      const old = predecessors.get(now) ?? (inherits ? { ...now, marks: [] } : undefined);
+      const old =
+        predecessors.get(now) ?? (inherits ? { ...now, marks: inheritedMarks(now) } : undefined);
       const which = (): string => `The ${old ? '' : 'new '}${label(now)} (line ${now.line})`;
       const marks = newMarks(now, old);
       if (marks.length && (old ?? now.isTest))

@@ -196,6 +196,10 @@ const CASES = {
       ],
       'drops a row': [swap('[1, 2]', '[1]'), /^The table row <2>/],
       'adds a test that only calls': [newPy('add(1, 2)'), /asserts nothing/],
+      'adds such a test under a reassuring name': [
+        append('def test_does_not_crash():\n    add(1, 2)'),
+        /asserts nothing/,
+      ],
     },
     asStrong: {
       'adds a docstring and a comment': swap(
@@ -376,10 +380,10 @@ mod tests {
       'def test_a():\n    assert a() == "x"\n',
     ],
     [
-      'adds a test that only has to run through',
-      'test_a.py',
-      '',
-      'def test_does_not_crash():\n    load("")\n',
+      'splits a test in a file that has a build tag',
+      'a_test.go',
+      '//go:build go1.7\n\npackage a\nfunc TestA(t *testing.T) {\nassert.True(t, a())\nassert.True(t, b())\n}\n',
+      '//go:build go1.7\n\npackage a\nfunc TestA(t *testing.T) {\nassert.True(t, a())\n}\nfunc TestB(t *testing.T) {\nassert.True(t, b())\n}\n',
     ],
     [
       'changes the type of an array',
