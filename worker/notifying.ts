@@ -8,6 +8,8 @@ import { currentTrouble } from '../adapters/project/worker-presence.js';
 import type { Say } from './server/binary.js';
 
 const LOOK_EVERY_MS = 1000;
+// Once they are turned on, what happened since is told all the same.
+const LOOK_WHEN_OFF_MS = 5000;
 // `liza down` kills a worker after four seconds, of which its activities may take one and a half.
 const LAST_CALL_MS = 2000;
 const LASTING_COMPLAINT_MS = 15_000;
@@ -55,7 +57,8 @@ export class Notifying {
     while (!signal.aborted) {
       await this.look(Date.now());
       void this.notifier.deliver(Date.now(), this.cutOff.signal);
-      await sleep(LOOK_EVERY_MS, undefined, { signal }).catch(() => undefined);
+      const pause = this.notifier.isOn ? LOOK_EVERY_MS : LOOK_WHEN_OFF_MS;
+      await sleep(pause, undefined, { signal }).catch(() => undefined);
     }
   }
 

@@ -26,6 +26,7 @@ export interface ProjectConnection {
 }
 
 const LOOK_EVERY_MS = 3000;
+const LOOK_AT_REST_MS = 15_000;
 
 /** Starts the project's workflow unless it is running. Answers how it found it. */
 export async function startProject({
@@ -62,14 +63,26 @@ export const deliverPendingStop = (link: ProjectConnection): Promise<void> =>
     await new SignedClient(link.registry).signal(request);
   });
 
+function isAtRest(ledger: Ledger): boolean {
+  try {
+    return !isBusy(ledger.record());
+  } catch {
+    // The ledger is damaged, and the worker's upkeep tells of that.
+    return false;
+  }
+}
+
 /** Tells of a server that has stopped answering. One miss may be a sleep of the machine. */
 export async function watchServer(link: ProjectConnection, shutdown: AbortSignal): Promise<void> {
+  const ledger = new Ledger(link.project);
   let hasMissed = false;
   while (!shutdown.aborted) {
     const outage = await outageOf(link.registry.client, link.endpoint);
     if (outage && hasMissed && !shutdown.aborted) await noteTrouble(link.project, outage);
     hasMissed = outage !== undefined;
-    await sleep(LOOK_EVERY_MS, undefined, { signal: shutdown }).catch(() => undefined);
+    await sleep(hasMissed || !isAtRest(ledger) ? LOOK_EVERY_MS : LOOK_AT_REST_MS, undefined, {
+      signal: shutdown,
+    }).catch(() => undefined);
   }
 }
 

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { messageOf } from '../../domain/engine/errors.js';
@@ -10,6 +9,7 @@ import { Ledger } from '../store/ledger.js';
 import type { Project } from '../project/project.js';
 import { settingsFile, storedSettings } from '../records/settings.js';
 import { readJson, writeJson } from '../system/files.js';
+import { removePath } from '../system/paths.js';
 import { hasRunEnded, isCall, owesEnding } from './calls.js';
 import { callNotice, endingNotice, isRecordedAfter, needOf, type NoticeNeed } from './compose.js';
 import { Outbox, type Letter } from './outbox.js';
@@ -103,7 +103,7 @@ export class Notifier {
     this.settings = (await storedSettings(this.project))?.config.notify;
     if (!channelsOf(this.settings).length) {
       [this.memory, this.burst, this.unread, this.outbox.letters] = [undefined, undefined, [], []];
-      await rm(this.file, { force: true });
+      await removePath(this.file);
       return undefined;
     }
     if (this.memory) return this.memory;

@@ -31,6 +31,22 @@ describe("a project's workflow", () => {
     });
   });
 
+  it('comes to rest with no timer, once its work is done', () =>
+    withWorkflows(
+      () => ({}),
+      async (world) => {
+        await world.run(tasksOf('a'));
+        await world.reaches('a', 'merged');
+        await world.called('findEndedWorkflows');
+        await eventually('the last timer to end', async () => {
+          const { events } = await world.handle(world.projectId).fetchHistory();
+          const count = (kind) => events.filter((it) => it[`timer${kind}EventAttributes`]).length;
+          const isQuiet = events.at(-1).workflowTaskCompletedEventAttributes;
+          return isQuiet && count('Started') === count('Fired') + count('Canceled');
+        });
+      },
+    ));
+
   it('lets a run end under a pause, and starts nothing more until it is resumed', () => {
     const paused = latch();
     const standIns = (world) => ({

@@ -6,13 +6,19 @@ import {
   sleep,
 } from '@temporalio/workflow';
 import type { SyncResult } from '../../domain/engine/merge.js';
+import { capsOf } from '../../domain/engine/budget/budget.js';
 import {
   allot,
   isStarvedByTester,
   recordOf,
   vacancies,
 } from '../../domain/engine/project/allot.js';
-import { isWorking, markPipelineDue, type OpenTask } from '../../domain/engine/project/project.js';
+import {
+  isBusy,
+  isWorking,
+  markPipelineDue,
+  type OpenTask,
+} from '../../domain/engine/project/project.js';
 import { isHistoryLong } from '../shared/history-length.js';
 import type { ProjectInput, ProjectSinks } from '../shared/messages.js';
 import { showProject } from '../shared/visibility.js';
@@ -163,12 +169,25 @@ async function publish(context: ProjectContext): Promise<never> {
 
 /** The project's one timer. It runs only while there is work that could be lost track of. */
 async function tick(context: ProjectContext): Promise<never> {
+  const isActive = (): boolean => !recordOf(context.state).settled;
+  const isWaiting = (): boolean => {
+    const record = recordOf(context.state);
+    // A day's budget starts afresh at midnight.
+    const { mode, limits, holds } = record;
+    const awaitsMidnight =
+      mode === 'running' &&
+      capsOf(limits.budget, ['day']).length > 0 &&
+      holds.some(({ kind }) => kind === 'budget');
+    return isBusy(record) || awaitsMidnight;
+  };
   for (;;) {
-    const isActive = (): boolean => !recordOf(context.state).settled;
-    await condition(() => isActive() || Boolean(recordOf(context.state).isFollowing));
+    await condition(isWaiting);
     if (isActive() || (await condition(isActive, RECONCILE_AT_REST))) await sleep(RECONCILE_EVERY);
-    context.mustReconcile = true;
-    markPipelineDue(context.state);
-    context.changed();
+    // A look makes the project active for a moment, which must not call for the next.
+    do {
+      context.mustReconcile = true;
+      markPipelineDue(context.state);
+      context.changed();
+    } while (!(await condition(() => !isActive(), RECONCILE_EVERY)));
   }
 }
