@@ -1,7 +1,7 @@
 import { constants, copyFileSync, lstatSync, lutimesSync, readFileSync, rmSync } from 'node:fs';
 import { writeFileSync, type Stats } from 'node:fs';
 import { join, posix } from 'node:path';
-import { foldersAbove } from '../../adapters/system/paths.js';
+import { foldersAbove, foldersHolding } from '../../adapters/system/paths.js';
 import { isManifest } from '../../adapters/toolchain/manifests.js';
 
 // Which of a tree's files a set-up depended on. The file system tells: before it runs, each file's
@@ -72,7 +72,7 @@ export interface InputWatch {
   notesCopies: boolean;
 }
 
-const foldersOf = (files: string[]): string[] => ['.', ...new Set(files.flatMap(foldersAbove))];
+const foldersOf = (files: string[]): string[] => ['.', ...foldersHolding(files)];
 
 export function watchReads(checkout: string, files: string[]): InputWatch {
   const abilities = abilitiesOf(checkout);

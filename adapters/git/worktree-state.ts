@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { listFolder, readText } from '../system/files.js';
 import { type Git, pathInput } from './git.js';
-import { entryAt, foldersAbove, removePath } from '../system/paths.js';
+import { entryAt, foldersHolding, removePath } from '../system/paths.js';
 
 // What git commands leave behind in a worktree's private git directory.
 
@@ -109,7 +109,7 @@ export async function revealFiles({ git, path, gitDir }: Checkout): Promise<void
 /** Folders of tracked files that were given a `.git`: no git command reports or cleans those. */
 export async function repositoriesAmong(root: string, tracked: string[]): Promise<string[]> {
   const found = [];
-  for (const folder of new Set(tracked.flatMap(foldersAbove))) {
+  for (const folder of foldersHolding(tracked)) {
     if (await entryAt(join(root, folder, '.git'))) found.push(folder);
   }
   return found;

@@ -13,6 +13,14 @@ export function foldersAbove(path: string): string[] {
   return names.slice(1).map((_, depth) => names.slice(0, depth + 1).join('/'));
 }
 
+/** All the folders that these lie in. Most files share theirs, so each is taken apart once. */
+export const foldersHolding = (paths: readonly string[]): Set<string> =>
+  new Set(
+    [...new Set(paths.map((path) => path.slice(0, path.lastIndexOf('/') + 1)))].flatMap(
+      foldersAbove,
+    ),
+  );
+
 /** For a message: quoted, so that a name stays text, and no more than a person will read. */
 export function namePaths(paths: readonly string[]): string {
   const named = paths.slice(0, 10).map((path) => JSON.stringify(path));

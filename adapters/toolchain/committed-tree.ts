@@ -68,7 +68,10 @@ export class CommittedTree {
 
   /** Every folder that holds one of these files, each before those inside it. */
   foldersWith(...names: string[]): string[] {
-    const paths = [...this.blobs.keys()].filter((path) => names.includes(posix.basename(path)));
+    const paths: string[] = [];
+    for (const path of this.blobs.keys())
+      for (const name of names)
+        if (path.endsWith(name) && posix.basename(path) === name) paths.push(path);
     return [...new Set(paths.map(folderOf))].sort();
   }
 

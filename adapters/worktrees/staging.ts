@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { listFolder } from '../system/files.js';
 import { disarmSubmodules } from '../git/submodules/disarm.js';
 import { type Git, pathInput } from '../git/git.js';
-import { entryAt, foldersAbove, namePaths, removePath } from '../system/paths.js';
+import { entryAt, foldersAbove, foldersHolding, namePaths, removePath } from '../system/paths.js';
 import { declaredSubmodules } from '../git/submodules/gitmodules.js';
 import { gitlinksIn, submoduleAt, workInSubmodule } from '../git/submodules/submodules.js';
 import {
@@ -72,7 +72,7 @@ interface LeftOutRule {
 }
 
 export function leftOutRule(tree: TaskTree, root: string, tracked: string[]): LeftOutRule {
-  const trackedFolders = new Set(tracked.flatMap(foldersAbove));
+  const trackedFolders = foldersHolding(tracked);
   const excluded = new Set(tree.exclude);
   const isJunk = (folder: string): boolean =>
     tree.junkFolders.includes(basename(folder)) && !trackedFolders.has(folder);
