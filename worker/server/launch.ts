@@ -22,9 +22,6 @@ const DYNAMIC_CONFIG = {
   // With several partitions, a task can wait in one that no poller has come back to.
   'matching.numTaskqueueReadPartitions': 1,
   'matching.numTaskqueueWritePartitions': 1,
-  // Its one namespace and its search attributes are there from the start, and never change.
-  'system.namespaceCacheRefreshInterval': '10m',
-  'system.forceSearchAttributesCacheRefreshOnRead': false,
   // The server would report to Temporal's makers, to learn of new versions.
   'frontend.enableServerVersionCheck': false,
 };
