@@ -4,7 +4,7 @@ import {
   isDocumentation,
   isFixture,
   isGuardrail,
-  isLeftOut,
+  isSkippedByGo,
   isRunnerConfig,
   isSource,
   isTestFile,
@@ -62,7 +62,7 @@ async function survey(submission: Submission): Promise<ChangedFile[]> {
     const hidesPackages =
       status === 'added' &&
       path.endsWith('/go.mod') &&
-      !isLeftOut(path) &&
+      !isSkippedByGo(path) &&
       earlier.some((file) => file.startsWith(`${posix.dirname(path)}/`) && file.endsWith('.go'));
     if (isRunnerConfig(path) || hidesPackages || (status === 'added' && shadowsRunner(path)))
       return 'runner';

@@ -5,7 +5,7 @@ import { basename, join } from 'node:path';
 import { notFoundError, validationError } from '../../domain/engine/errors.js';
 import { type Git, pathInput } from '../git/git.js';
 import { JUNK_FOLDERS } from '../project/claims.js';
-import { foldersAbove } from '../system/paths.js';
+import { foldersAbove, foldersHolding } from '../system/paths.js';
 
 /** A branch or a checkout, as it is at this moment. */
 export interface HandInSource {
@@ -35,7 +35,7 @@ export async function readBranch(git: Git, name: string): Promise<HandInSource> 
 }
 
 async function untrackedWork(git: Git): Promise<string[]> {
-  const tracked = new Set((await git.list(['ls-files', '-z'])).flatMap(foldersAbove));
+  const tracked = foldersHolding(await git.list(['ls-files', '-z']));
   const isJunk = (path: string): boolean =>
     JUNK_FOLDERS.includes(basename(path)) && !tracked.has(path);
   const paths = await git.list(['ls-files', '--others', '--exclude-standard', '-z']);

@@ -64,22 +64,25 @@ const BESIDE_THE_CODE =
 export const isBeyondUnitTests = (path: string): boolean =>
   isManifest(path) || AROUND_THE_CODE(path) || BESIDE_THE_CODE.test(path) || MEDIA.test(path);
 
-/** Go leaves out folders and files by their names, and a system's name is a build constraint. */
-export const isLeftOut = (path: string): boolean =>
-  /(^|\/)(\.|_(?!_)|(vendor|testdata|node_modules)\/)|_(windows|darwin|plan9|js|wasm|arm|386)_test\.go$/.test(
-    path,
-  );
+/** What `go test ./...` never enters, by its name. */
+export const isSkippedByGo = (path: string): boolean =>
+  /(^|\/)(\.|_(?!_)|(vendor|testdata)\/)/.test(path);
+
+/** Other runners skip `node_modules`, and a system's name in a Go file's is a build constraint. */
+const isSkipped = (path: string): boolean =>
+  isSkippedByGo(path) ||
+  /(^|\/)node_modules\/|_(windows|darwin|plan9|js|wasm|arm|386)_test\.go$/.test(path);
 
 /** Test files of one family are found by the same runner, so a test may move between them. */
 export function familyOf(path: string): string {
   const name = posix.basename(path);
-  if (name.endsWith('.go')) return `go ${name.endsWith('_test.go')} ${isLeftOut(path)}`;
+  if (name.endsWith('.go')) return `go ${name.endsWith('_test.go')} ${isSkipped(path)}`;
   if (name.endsWith('.rs')) return `rust ${/(^|\/)tests\/.*\//.test(path)}`;
   if (name.endsWith('.java'))
     return `java ${/^Test|Test(s|Case)?\.java$/.test(name)} ${path.includes('src/test/java/')}`;
   const affix = /^test[_-]|[._-](test|spec)(?=\.)/.exec(name)?.[0] ?? '';
   const root = /^(.*?\/)??(tests?|spec|e2e)\//.exec(path)?.[0] ?? '';
-  return `${root} ${affix} ${posix.extname(name)} ${isLeftOut(path)}`;
+  return `${root} ${affix} ${posix.extname(name)} ${isSkipped(path)}`;
 }
 
 /** What steers Liza, or the agents that it runs in a checkout. */

@@ -1,5 +1,6 @@
 import { usageError } from '../../domain/engine/errors.js';
 import { compact } from '../../domain/input/fields.js';
+import { freeTaskId } from '../../domain/input/task-id.js';
 import { parseTaskDraft } from '../../domain/input/task-list.js';
 import { addTasks, fixesBaseFlag } from '../client/adding.js';
 import { attachFlag, readAttachments } from '../client/attachments.js';
@@ -9,6 +10,8 @@ import { fieldsGiven, taskFlags } from '../shared/task-flags.js';
 
 export default class AddTask extends LizaCommand<typeof AddTask> {
   static override summary = 'Add one task to the board.';
+  static override description =
+    'Only --desc is needed. The id is then made from it, and the task is done when it is as described.';
   static override examples = ['liza add-task --id sum --desc "Add sum()" --done "sum(1,2) is 3"'];
   static override flags = {
     id: textFlag('ID', 'Letters, digits, dots, dashes and underscores.'),
@@ -18,15 +21,13 @@ export default class AddTask extends LizaCommand<typeof AddTask> {
   };
 
   protected async perform(): Promise<Outcome> {
-    const { id, desc, done, file, attach = [] } = this.flags;
-    const missing = Object.entries({ id, desc, done }).filter(([, value]) => value === undefined);
-    if (file === undefined && missing.length) {
-      const flags = missing.map(([name]) => `--${name}`).join(', ');
-      throw usageError(`Missing required flag ${flags}. See liza add-task --help.`);
-    }
+    const { id, desc = '', file, attach = [] } = this.flags;
+    if (file === undefined && !desc.trim())
+      throw usageError('Say what is to be done, with --desc TEXT or --file FILE.');
     const place = await this.place();
     const given = await fieldsGiven(place, this.flags, (path) => this.pathOf(path));
     const draft = parseTaskDraft({
+      ...(file === undefined && { id: freeTaskId(desc, place.ledger.ids()), done: desc }),
       ...given,
       ...compact({ id, fixes_base: this.flags['fixes-base'] || undefined }),
     });

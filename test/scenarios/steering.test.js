@@ -140,6 +140,11 @@ describe('steering', () => {
       const typo = ['--id', 'typo', '--desc', 'Do', '--done', 'Done', '--spec', 'spec.md#Meen'];
       const { stderr } = await world.liza('add-task', ...typo);
       assert.match(stderr, /spec\.md has no heading "Meen".* Did you mean "Mean"/);
+
+      for (const id of ['add-a-median', 'add-a-median-2']) {
+        assert.deepEqual(await world.ok('add-task', '--desc', 'Add a median'), { added: [id] });
+        assert.equal((await task(id)).done_when, 'Add a median');
+      }
     });
   });
 

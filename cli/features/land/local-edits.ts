@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Git } from '../../../adapters/git/git.js';
-import { entryAt, foldersAbove } from '../../../adapters/system/paths.js';
+import { entryAt, foldersAbove, foldersHolding } from '../../../adapters/system/paths.js';
 import { hiddenFiles } from '../../../adapters/git/worktree-state.js';
 
 async function editedInSecret(git: Git, incoming: Set<string>): Promise<string[]> {
@@ -17,7 +17,7 @@ async function editedInSecret(git: Git, incoming: Set<string>): Promise<string[]
 async function inTheWay(git: Git, added: string[]): Promise<string[]> {
   const files = new Set(added);
   const found = [];
-  for (const path of new Set([...added, ...added.flatMap(foldersAbove)])) {
+  for (const path of new Set([...added, ...foldersHolding(added)])) {
     const stats = await entryAt(join(git.cwd, path));
     if (!stats || (stats.isDirectory() && !files.has(path))) continue;
     found.push(...(await git.list(['ls-files', '-z', '--others', '--', `:(literal)${path}`])));
@@ -28,7 +28,7 @@ async function inTheWay(git: Git, added: string[]): Promise<string[]> {
 /** The user's uncommitted work that moving the checkout at `git` to `tree` would overwrite. */
 export async function overlappingEdits(git: Git, tree: string): Promise<string[]> {
   const incoming = new Set(await git.changedFiles('HEAD', tree));
-  const incomingFolders = new Set([...incoming].flatMap(foldersAbove));
+  const incomingFolders = foldersHolding([...incoming]);
   const overlaps = (path: string): boolean =>
     incomingFolders.has(path) || [path, ...foldersAbove(path)].some((it) => incoming.has(it));
 

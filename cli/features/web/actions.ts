@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { freeTaskId } from '../../../domain/input/task-id.js';
 
 // Past this the system refuses an argument, and the command could not say what its own limit is.
 const MOST_BYTES = 120_000;
@@ -42,7 +41,7 @@ const flags = (values: Record<string, string | undefined>): string[] =>
     value === undefined ? [] : `--${name}=${value}`,
   );
 
-export function argumentsOf(action: Action, ids: string[]): string[] {
+export function argumentsOf(action: Action): string[] {
   switch (action.command) {
     case 'pause':
     case 'resume':
@@ -67,10 +66,8 @@ export function argumentsOf(action: Action, ids: string[]): string[] {
       ];
     case 'budget':
       return flags({ [action.key.replaceAll('_', '-')]: action.amount });
-    case 'add-task': {
-      const { desc = '', done = desc } = action.fields;
-      return flags({ ...action.fields, id: freeTaskId(desc, ids), done });
-    }
+    case 'add-task':
+      return flags(action.fields);
     case 'edit-task':
       return [...flags(action.fields), '--', action.task];
     case 'set-discovery-disposition':

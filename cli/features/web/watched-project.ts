@@ -131,7 +131,7 @@ export class WatchedProject {
   }
 
   act(action: Action): Promise<Said> {
-    const args = argumentsOf(action, this.watch.ledger.ids());
+    const args = argumentsOf(action);
     return new Commands(this.project.root).run(action.command, ...args);
   }
 }

@@ -14,6 +14,7 @@ const files = {
     'own/go.mod': '',
     'bare/a.txt': '',
     '_demo/a.go': '',
+    'node_modules/a.go': '',
     'unittest.py': '',
   },
 };
@@ -23,7 +24,14 @@ const checks = [
 ];
 
 const KINDS = {
-  runner: ['old/go.mod', 'pytest.py', 'test/all.sh', 'tools/run.sh', 'web/start.js'],
+  runner: [
+    'node_modules/go.mod',
+    'old/go.mod',
+    'pytest.py',
+    'test/all.sh',
+    'tools/run.sh',
+    'web/start.js',
+  ],
   code: [
     '_demo/go.mod',
     'bare/go.mod',

@@ -1,5 +1,4 @@
 import { createInterface } from 'node:readline/promises';
-import { freeTaskId } from '../../../../domain/input/task-id.js';
 import type { Card } from '../../../client/board/cards.js';
 import { isOpen, onTask, type Action } from './action.js';
 
@@ -16,11 +15,7 @@ export const add: Action = {
       'How can a reviewer tell? Empty means as described.',
     );
     if (done === undefined) return;
-    const id = freeTaskId(
-      what,
-      dashboard.board.cards.map((card) => card.id),
-    );
-    await dashboard.run('add-task', `--id=${id}`, `--desc=${what}`, `--done=${done || what}`);
+    await dashboard.run('add-task', `--desc=${what}`, `--done=${done || what}`);
   },
 };
 
