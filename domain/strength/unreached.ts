@@ -32,6 +32,7 @@ const HAS_NO_LOGIC =
   /^(return )?("[^"]*"|'[^']*'|[\w.:]+\((([\w.&]+|"\w*")(, (?!\))|(?=\))))*\));?$/;
 const MAKES_ERROR =
   /^(throw new |raise \w|(return )?Err\(\w+[:(]|return\b.*\b(Errorf|errors\.New)\()/;
+const ERROR_NAME = /\b(?!Err(orf?)?\b|New\b)[A-Z]\w+(::\w+)?/;
 const REPORTS = /^(console|log(ger|ging)?|warnings|debug|(self\.|this\.)_?log\w*)\b|^e?print/;
 const HANDLER = /^(catch|except|finally)_clause$/;
 const FOR_ERRORS_OR_ELSEWHERE =
@@ -89,6 +90,13 @@ function isAskedFor({ node, owner }: Unit, task: string): boolean {
 
 const isNewError = ({ node, isNew }: Unit): boolean => isNew && MAKES_ERROR.test(node.text());
 
+/** A function's last resort, whose error the new tests get from code that comes before it. */
+function isLastResort({ node, owner }: Unit, newTests: string): boolean {
+  const error = ERROR_NAME.exec(node.text().replace(/["'`][^]*/, ''))?.[0];
+  const isLast = statementsIn(fieldOf(owner, 'body')).at(-1)?.id() === node.id();
+  return isLast && error !== undefined && newTests.includes(error);
+}
+
 function stretchesOf(units: Unit[], reached: Set<Unit>): Unit[][] {
   const stretches: Unit[][] = [];
   let isOpen = false;
@@ -110,10 +118,10 @@ function stretchesOf(units: Unit[], reached: Set<Unit>): Unit[][] {
 export function unreachedIn(
   { path, units }: ChangedCode,
   reached: Set<Unit>,
-  { task = '', needsErrors = false } = {},
+  { task = '', needsErrors = false, newTests = '' } = {},
 ): Weakness[] {
   const fresh = units.filter(({ isNew }) => isNew);
-  const errors = fresh.filter(isNewError);
+  const errors = fresh.filter((unit) => isNewError(unit) && !isLastResort(unit, newTests));
   // In any file of the change.
   const isAnyTested = [...reached].some(isNewError);
   const promised = errors.filter(

@@ -68,6 +68,17 @@ describe('code that no test runs', () => {
     assert.equal(unreachedIn(code, new Set(), { needsErrors: true })[0].isStrong, true);
   });
 
+  it("is weak evidence in a function's last resort, if the new tests expect that error", () => {
+    function isStrong(last, newTests) {
+      const code = whole('python', `def index(v):\n    verify(v)\n    ${last}\n`);
+      const reached = new Set(code.units.filter(({ node }) => !/^raise/.test(node.text())));
+      return unreachedIn(code, reached, { needsErrors: true, newTests })[0].isStrong;
+    }
+    assert.equal(isStrong('raise BadSignature("No match")', 'raises(BadSignature)'), false);
+    assert.equal(isStrong('raise BadSignature("No match")', 'raises(KeyError) None'), true);
+    assert.equal(isStrong('if v: raise BadSignature()', 'raises(BadSignature)'), true);
+  });
+
   it('is strong evidence in one branch of tested code only where the task speaks of it', () => {
     const code = whole(
       'javascript',
