@@ -23,7 +23,7 @@ const own = new Map<string, ListedProcess>();
 
 export const processListOf = ({ store }: { store: string }): string => join(store, 'processes');
 
-const processOf = (entry: ListedProcess): ProcessIdentity =>
+export const processOf = (entry: ListedProcess): ProcessIdentity =>
   'job' in entry ? entry.launch.command : entry.process;
 
 const fileOf = (processList: string, { pid }: { pid: number }): string =>

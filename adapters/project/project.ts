@@ -16,6 +16,7 @@ import { exportedProject, exportPath } from '../store/export-file.js';
 import { createJson, listFolder, readJson, writeJson } from '../system/files.js';
 import { lizaHome } from '../system/places.js';
 import { disownWorkflows } from './disowning.js';
+import { assertNoOtherHome } from './other-home.js';
 import type { Repository } from './repository.js';
 
 export interface Project extends ProjectAddress {
@@ -159,6 +160,7 @@ export async function openProject(repository: Repository): Promise<Project> {
   }
 
   const project = describe((await storedIdentity(repository)) as Identity, repository);
+  await assertNoOtherHome(project);
   const { id, host } = project;
   const seen = await readJson<Seen>(seenFile(id));
   if (seen?.gitDir !== gitDir || seen.host !== host)

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { assertNoOtherHome } from '../../adapters/project/other-home.js';
 import { stopEverything } from '../../adapters/project/stop-everything.js';
 import { assertRoom } from '../../adapters/system/disk.js';
 import { messageOf } from '../../domain/engine/errors.js';
@@ -48,6 +49,7 @@ async function stopOnTheBoard(place: Place, order: Order): Promise<void> {
  * board cannot be told, the worker is ended too, since it would start them again.
  */
 export async function stop(place: Place, reason?: string): Promise<void> {
+  await assertNoOtherHome(place.project);
   try {
     await stopOnTheBoard(place, { mode: 'stopped', reason });
   } catch (error) {

@@ -1,4 +1,5 @@
 import { endOrphans, processListOf } from '../../adapters/jobs/process-list.js';
+import { assertNoOtherHome } from '../../adapters/project/other-home.js';
 import { anyWorker, liveWorker } from '../../adapters/project/worker-presence.js';
 import { messageOf } from '../../domain/engine/errors.js';
 import { isBusy } from '../../domain/engine/project/project.js';
@@ -28,6 +29,7 @@ function outcomeOf(result: Ended): Outcome & { result: Ended } {
 
 async function bringDown(place: Place): Promise<Ended> {
   const { project, ledger } = place;
+  await assertNoOtherHome(project);
   const stopped = isBusy(ledger.record());
   const hadWorker = (await liveWorker(project)) !== undefined;
   if (stopped) {

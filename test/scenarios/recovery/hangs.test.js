@@ -72,6 +72,35 @@ describe('hangs and runaways', function () {
       assert.match((await liza('status')).stdout, /4 runs of unknown cost/);
     }));
 
+  it('refuses a second LIZA_HOME while the first has a worker or an agent, and then moves to it', () =>
+    crashScenario({ doer: WAITING_DOER }, async (world) => {
+      const { add, ok, mark, marked, kill, lizaHome, folder } = world;
+      const inOther = (...args) =>
+        execa(process.execPath, [LIZA, ...args], {
+          ...{ cwd: world.repo.root, extendEnv: false, reject: false, all: true },
+          env: { ...world.env, LIZA_HOME: join(folder, 'other') },
+        });
+      async function assertRefused(command) {
+        const { exitCode, all } = await inOther(command);
+        assert.notEqual(exitCode, 0);
+        assert.ok(all.includes(`in this repository with LIZA_HOME at ${lizaHome}`), all);
+      }
+      await add('a');
+      await ok('start');
+      await marked('a-1');
+      for (const command of ['run', 'stop', 'down']) await assertRefused(command);
+      await kill('supervisor', 'worker');
+      await assertRefused('run');
+
+      await ok('down');
+      await mark('go');
+      const { exitCode, all } = await inOther('run').finally(() => inOther('down'));
+      assert.equal(exitCode, 0, all);
+      // The first home's workflows still have the task unfinished.
+      await ok('run');
+      await assertUnharmed(world, 'a', 2);
+    }));
+
   it('charges a run that ended with no worker alive, though LIZA_HOME is then deleted', () =>
     crashScenario({ doer: WAITING_DOER }, async (world) => {
       const { add, ok, liza, mark, marked, kill, lizaHome, everything } = world;
