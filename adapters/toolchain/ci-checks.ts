@@ -41,6 +41,14 @@ const PYTHON_TOOL =
 const OTHER_PLATFORM = / --target\b| \+\w/;
 const MOST_OF_A_KIND = 3;
 
+/** CI has no environment in the checkout, and flake8 would read all of Liza's. */
+function outsideVenv(command: string): string {
+  const excluding = /(--(?:extend-)?exclude[= ]['"]?)/;
+  return excluding.test(command)
+    ? command.replace(excluding, '$1.venv,')
+    : `${command} --extend-exclude .venv`;
+}
+
 interface Found extends PackageCheck {
   kind: CheckKind;
   folder: string;
@@ -90,7 +98,7 @@ async function checkOf(
     return {
       folder,
       kind: tool === 'mypy' ? 'types' : 'lint',
-      run: `.venv/bin/python -m ${command}`,
+      run: `.venv/bin/python -m ${tool === 'flake8' ? outsideVenv(command ?? '') : command}`,
       setup: toolInstall(tree, folder, tool),
       isKnown,
     };

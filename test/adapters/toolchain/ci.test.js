@@ -31,6 +31,15 @@ describe('checks that CI shows', () => {
       },
       ['CGO_ENABLED=0 go vet ./...', 'go test ./...'],
     ],
+    ...[
+      ['flake8 .', 'flake8 . --extend-exclude .venv'],
+      ['flake8 --exclude=build .', 'flake8 --exclude=.venv,build .'],
+      ['flake8 --extend-exclude docs .', 'flake8 --extend-exclude .venv,docs .'],
+    ].map(([written, run]) => [
+      `${written}, kept out of Liza's environment`,
+      { 'setup.py': '', 'tests/test_shop.py': 'import pytest\n', ...github([written]) },
+      [`.venv/bin/python -m ${run}`, '. .venv/bin/activate && python -m pytest'],
+    ]),
     [
       'a GitLab job',
       {
