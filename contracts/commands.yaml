@@ -2,7 +2,7 @@
 write-checkpoint: |
   `liza write-checkpoint "$LIZA_TASK" --intent "<what you will do>" --validation-plan "<how you will know it is right>"` states your plan. You cannot submit without it. Add `--impact significant` or `--impact architecture` if the work is that far-reaching.
 declare: |
-  `liza declare "$LIZA_TASK" <path> --reason "<why>"` puts what a gate would stop, a file out of scope too, before the reviewer, who decides.
+  `liza declare "$LIZA_TASK" <path, or tdd> --reason "<why>"` puts what a gate would stop, a file out of scope too, before the reviewer, who decides.
 set-task-output: |
   `liza set-task-output "$LIZA_TASK" --output '<JSON array>'` records your output, in place of any earlier one. `--output -` reads it from stdin.
 submit-for-review: |

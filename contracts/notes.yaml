@@ -181,7 +181,7 @@ proof-by-reading: |
 checks-of-project: |
   The project's checks: {{text}}
 proof-by-findings: |
-  Nothing that you change in the worktree is merged, so experiment freely and mend nothing. Your findings are the whole result.
+  Nothing that you change in the worktree is merged, so experiment freely and mend nothing. Your findings are the whole result, and need no commit message.
 output-format: |
   The output is a JSON array of at most 200 entries such as:
 
@@ -225,7 +225,7 @@ judge-clean: |
 range: |
   # What to look at
 
-  The work in `{{text}}`. Start with `git log --oneline {{text}}` and `git diff --stat {{text}}`.
+  The work in `{{text}}`. Start with `git log --stat` on that range.
 person-note: |
   # A note from the person who runs this project
 
@@ -236,10 +236,14 @@ hand-over: |
   `liza handoff "$LIZA_TASK" "<what is done>" "<the next step>" --succeeded "<what worked>" --failed "<what did not, and why>" --hypothesis "<what you now believe>" --key-files <a,b> --dead-ends "<what not to try again>"`
 
   Repeat a flag for each further item, and leave out one that you have nothing for.
+unheard-doubts: |
+  No reviewer has seen the doubts of your last submission. Give those that still hold again, with `--doubt`:
+
+  {{text}}
 new-interface: |
   # The new interface
 
-  The work adds or changes these, and some may be mere helpers. Use them only to reach behaviour for which the task names no function. Where the task says otherwise, the task holds.
+  The work adds or changes these, and some may be mere helpers. Use them only to reach behaviour for which the task names no function. Where the task says otherwise, the task holds. Where neither says what a result means, accept every fair reading.
 
   {{text}}
 tester-closing: |
@@ -247,7 +251,7 @@ tester-closing: |
 
   Run one of these, then end your turn. Liza takes the new test files from your checkout.
 
-  - `liza submit-tests {{id}} --shows "<number of a criterion>: <the names of the tests that show it, with commas between>"`, with one `--shows` for each criterion
+  - `liza submit-tests {{id}} --shows "<number of a criterion>: <the names of the tests that show it, with commas between>"`, with one `--shows` for each criterion that a test can show
   - `liza submit-tests {{id}} --none "<why>"`, if no test can show this task
 tester-closing-with-criteria: |
   # Your tests

@@ -143,7 +143,7 @@ class AcceptanceRun {
     }
     if (failures.length) return this.afterFailures(failures);
 
-    const note = `Tests written blind fail on the base, and pass on the submission: ${listSome(Object.keys(files))}.`;
+    const note = `Tests written blind fail on the base, and pass on the submission: ${listSome(Object.keys(files))}. Liza keeps them outside the checkout.`;
     const addsSomething =
       earlier.length > 0 || (ground && (await killSurvivor(step, { submission, ground, files })));
     const added = addsSomething ? await addTests(step, submission, files) : undefined;

@@ -82,7 +82,9 @@ function concernsOf(rulings: Ruling[]): Concern[] {
 }
 
 function whoDecides(rulings: Ruling[], measured?: string): Pick<Receipt, 'outcome' | 'note'> {
-  const subjects = listSome(rulings.map(({ subject }) => subject));
+  const subjects = listSome(
+    rulings.map(({ gate, subject }) => (subject === gate ? 'its finding' : subject)),
+  );
   const rest = measured ? ` ${measured}` : '';
   return rulings.every(isOpen)
     ? { outcome: 'unproven', note: `Left to judgement: ${subjects}.${rest}` }

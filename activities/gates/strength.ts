@@ -157,7 +157,10 @@ async function judge(submission: Submission): Promise<Judgement> {
   if (typeof strength === 'string') return { findings, outcome: 'unproven', note: strength + list };
 
   const { statements, reached, mutants, killed, survivors } = strength;
-  const note = `The tests run ${reached} of ${count(statements, 'changed statement')}, and kill ${killed} of ${count(mutants, 'mutant')}.`;
+  const kills = mutants
+    ? `, and kill ${killed} of ${count(mutants, 'mutant')}.`
+    : '. No mutant was tried.';
+  const note = `The tests run ${reached} of ${count(statements, 'changed statement')}${kills}`;
   const alive = survivors.length
     ? await storeText(submission.site.project, JSON.stringify(survivors.slice(0, MOST_SURVIVORS)))
     : undefined;

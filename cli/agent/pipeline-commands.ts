@@ -11,7 +11,7 @@ export const REPORTING_COMMANDS: Record<string, AgentCommand> = {
     positionals: [1, 1],
     required: ['description'],
     request: (input) => input.some('description', 'severity', 'urgency', 'recommendation'),
-    done: 'Discovery recorded. Go on with your own task.',
+    done: 'Discovery recorded. Leave that problem alone.',
   },
   'record-anomaly': {
     summary: 'Any role: report a retry loop, a workaround, an unclear spec or the like.',

@@ -2,6 +2,7 @@ import { findWorktree, withSite } from '../../../adapters/git/worktree-registry.
 import { heldTo } from '../../../adapters/project/checks-in-force.js';
 import { readClaim, treeOf } from '../../../adapters/project/claims.js';
 import type { Step } from '../../../adapters/runs/step.js';
+import { doerReportOf } from '../../../adapters/store/findings.js';
 import { Ledger } from '../../../adapters/store/ledger.js';
 import { worktreeOf } from '../../../adapters/store/work-folder.js';
 import { pageServersAt } from '../../../adapters/toolchain/page-servers.js';
@@ -10,7 +11,7 @@ import { outputOf } from '../../../domain/engine/role-pair.js';
 import { handoffsLeft } from '../../../domain/engine/task/handoff.js';
 import type { Conversation } from '../../../domain/engine/task/run.js';
 import type { Assignment, Note, Nudge } from '../../../domain/engine/task/task.js';
-import { clipped, commandList, joined, paragraphs } from '../../../domain/prompt-text.js';
+import { bullets, clipped, commandList, joined, paragraphs } from '../../../domain/prompt-text.js';
 import { operationsOn } from '../../../domain/requests/operations.js';
 import { memoryFor } from './memory.js';
 import { orchestrationPrompt } from './orchestrator.js';
@@ -23,6 +24,7 @@ import { instructionsOf, specOf, taskText, attachmentsOf } from './task.js';
 const MOST_HANDOFFS = 3;
 const MOST_OTHERS = 3;
 const CHECKS_BYTES = 800;
+const DOUBTS_BYTES = 1500;
 const SET_UP_BYTES = 400;
 
 function proofOf({ task, settings: { checks, setup, config } }: Step): string {
@@ -97,6 +99,9 @@ export async function doerPrompt(
 
   const { id, notes, pair } = task;
   const prodding = nudge && passage(nudge);
+  const { doubts = [] } = doerReportOf(project, task);
+  const unheard =
+    doubts.length > 0 && passage('unheard-doubts', { text: bullets(doubts, DOUBTS_BYTES) });
   if (conversation) {
     const news = notes.slice(conversation.heard);
     return joined([
@@ -106,6 +111,7 @@ export async function doerPrompt(
         ? await taskText(step)
         : news.some(({ kind }) => kind === 'guidance') && (await attachmentsOf(step)),
       ...peoplesNotes(step, pipelineState, 'doer'),
+      unheard,
       prodding,
       passage('doer-closing', { id }),
     ]);
@@ -134,6 +140,7 @@ export async function doerPrompt(
     task.output && passage('earlier-output', { text: outputText(step) }),
     ...notesForNewcomer(task).map((note) => noteText(step, note)),
     ...peoplesNotes(step, pipelineState),
+    unheard,
     prodding,
   ]);
 }

@@ -38,7 +38,10 @@ async function goalFacts(step: Step, goal: Goal): Promise<PromptPart[]> {
   const { pipeline } = step.settings;
   const entries = [...(pipeline ? entryPointsOf(pipeline) : [])];
   const chosen = entries.filter(([name]) => name === goal.entryPoint);
-  const lines = (chosen.length ? chosen : entries).map(([name, pair]) => {
+  const distinct = entries.filter(
+    ([, pair], at) => entries.findIndex((one) => one[1] === pair) === at,
+  );
+  const lines = (chosen.length ? chosen : distinct).map(([name, pair]) => {
     const root = pipeline && rootAbove(pipeline, pair);
     return `${name}: role_pair ${pair}${root ? `, whose root pair is ${root}` : ''}${pipeline ? purposeOf(pipeline, pair) : ''}`;
   });

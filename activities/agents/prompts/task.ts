@@ -84,7 +84,7 @@ export async function taskText(step: Step): Promise<string> {
     task.delivery?.ticket ? passage('ticket', { text: fenced(description) }) : description,
     doneWhen !== description && `Done when:${doneWhen.includes('\n') ? '\n' : ' '}${doneWhen}`,
     task.scope &&
-      `Scope: ${read(task.scope)}${isEnforced ? '\nAny other file but a test must be declared.' : ''}`,
+      `Scope: ${read(task.scope)}${isEnforced ? '\nThe doer must declare any other file but a test.' : ''}`,
     titled('It was planned in these documents:', refs.join('\n')),
     titled(
       'Its planner gives these commands to show that it works. Liza runs them on coding work:',

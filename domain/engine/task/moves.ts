@@ -74,7 +74,9 @@ export function sendBack(
   note: Note,
   now: Moment,
 ): Task {
-  const next: Task = { ...tell(task, note), ...UNJUDGED, phase: { name } };
+  // What the doer said has reached no reviewer yet.
+  const doerReport = ['checks', 'acceptance'].includes(note.kind) ? task.doerReport : undefined;
+  const next: Task = { ...tell(task, note), ...UNJUDGED, doerReport, phase: { name } };
   const isPersonsAlone = task.iteration === 1 && task.attempt === 1;
   if (task.handIn && !task.handIn.mayFix && isPersonsAlone) {
     const ways =

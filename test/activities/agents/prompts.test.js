@@ -84,6 +84,14 @@ describe('prompts', () => {
     assert.deepEqual(prompt.match(/.*It (adds|rounds)/g), ['1. It adds', '2. It rounds']);
   });
 
+  it('remind a doer of the doubts that no reviewer has seen', async () => {
+    const doerReport = JSON.stringify({ doubts: ['Is 1 right?'] });
+    const task = board.task('a', 'coding-pair', { doerReport });
+    for (const conversation of [undefined, { heard: 0 }])
+      assertHolds(await board.doer(task, conversation), ['- Is 1 right?', 'again, with `--doubt`']);
+    assertHolds(await board.doer(board.task('a', 'coding-pair')), [], ['No reviewer has seen']);
+  });
+
   it('begin alike for all tasks of a role', async () => {
     for (const ask of [board.doer, board.reviewer]) {
       const one = await ask(board.task('one', 'architecture-pair'));

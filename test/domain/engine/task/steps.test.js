@@ -68,6 +68,11 @@ describe("the gates' answer", () => {
     ]);
   });
 
+  it('leaves what the doer said in place if one is shut, since no reviewer has read it', () => {
+    const task = { ...after(...SUBMITTED), doerReport: 'Doubts' };
+    assert.equal(through(task, shut('tdd').slice(2)).doerReport, 'Doubts');
+  });
+
   it("counts against a pull request's patience", () => {
     const delivery = { reactions: { validation_failed: { action: 'notify' } } };
     assert.equal(statusOf(through(newTask('t', { delivery }), shut('checks'))), 'BLOCKED');
