@@ -2,6 +2,9 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { listsPackages, mergeLockfile, type Sides } from '../../domain/lockfile-merge.js';
+import { keepsAllTests } from '../../domain/proof/joined-tests.js';
+import { languageOf } from '../../domain/proof/syntax.js';
+import { isNamedAsTest } from '../../domain/test-names.js';
 import { mergeWithStages, type TreeMerge } from './commits.js';
 import type { Git } from './git.js';
 
@@ -19,11 +22,12 @@ function onlyGrew(before: string, after: string): boolean {
     .every((line) => !line || (from = lines.indexOf(line, from) + 1) > 0);
 }
 
-/** A log with the new lines of both sides. Undefined if either did more than add. */
-async function mergeLog(
+/** The new lines of both sides. Undefined if either did more than add. */
+async function union(
   git: Git,
   [base, ours, theirs]: Sides<string>,
   scratch: string,
+  flags: string[] = [],
 ): Promise<string | undefined> {
   if (!onlyGrew(base, ours) || !onlyGrew(base, theirs)) return undefined;
   const files = Object.entries({ ours, base, theirs }).map(([name, text]) => ({
@@ -31,7 +35,26 @@ async function mergeLog(
     text,
   }));
   for (const { file, text } of files) await writeFile(file, text, 'latin1');
-  return git.run(['merge-file', '-p', '--union', ...files.map(({ file }) => file)], BYTES);
+  return git.run(
+    ['merge-file', '-p', '--union', ...flags, ...files.map(({ file }) => file)],
+    BYTES,
+  );
+}
+
+const holdsTests = (path: string): boolean => isNamedAsTest(path) && Boolean(languageOf(path));
+
+async function mergeText(
+  git: Git,
+  path: string,
+  sides: Sides<string>,
+  scratch: string,
+): Promise<string | undefined> {
+  if (LOG_FILE.test(path)) return union(git, sides, scratch);
+  const language = languageOf(path);
+  if (!language) return mergeLockfile(path, sides);
+  // In its other styles git writes only once the lines that both add, such as a closing brace.
+  const joined = await union(git, sides, scratch, ['--diff3']);
+  return joined && keepsAllTests(sides, joined, language) ? joined : undefined;
 }
 
 /** The index entry that resolves a conflict, if it is mechanical. */
@@ -50,9 +73,7 @@ async function resolutionOf(
   );
   const [base = '', ours = '', theirs = ''] = texts;
   if (texts.join().includes('\0')) return undefined;
-  const merged = LOG_FILE.test(path)
-    ? await mergeLog(git, [base, ours, theirs], scratch)
-    : mergeLockfile(path, [base, ours, theirs]);
+  const merged = await mergeText(git, path, [base, ours, theirs], scratch);
   if (merged === undefined) return undefined;
   const id = await git.run(['hash-object', '-w', '--stdin'], {
     input: Buffer.from(merged, 'latin1'),
@@ -60,10 +81,13 @@ async function resolutionOf(
   return `100644 ${id}\t${path}\0`;
 }
 
-/** Merges a task's work as git would. Where the only conflicts are between separate entries of changelogs and lockfiles, all are kept. */
+/** Merges a task's work as git would. Where the only conflicts are between separate entries of changelogs and lockfiles, or new tests, all are kept. */
 export async function mergeWork(git: Git, onto: string, commit: string): Promise<TreeMerge> {
   const { tree, conflicts, stages } = await mergeWithStages(git, onto, commit);
-  if (!conflicts.length || !conflicts.every((path) => LOG_FILE.test(path) || listsPackages(path)))
+  if (
+    !conflicts.length ||
+    !conflicts.every((path) => LOG_FILE.test(path) || listsPackages(path) || holdsTests(path))
+  )
     return { tree, conflicts };
   const scratch = await mkdtemp(join(tmpdir(), 'liza-merge-'));
   try {

@@ -1,10 +1,9 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import type { Config } from '../../domain/settings.js';
+import { isNamedAsTest } from '../../domain/test-names.js';
 import { isManifest } from './manifests.js';
 
-const anyOf = (...patterns: RegExp[]): RegExp =>
-  new RegExp(patterns.map(({ source }) => source).join('|'));
 // On some disks a name in another letter case is the same file.
 const named = (...globs: string[]): ((path: string) => boolean) =>
   picomatch(
@@ -12,14 +11,6 @@ const named = (...globs: string[]): ((path: string) => boolean) =>
     { dot: true, nocase: true },
   );
 
-const TEST_FOLDER = /(^|\/)(tests?|spec|e2e|__(tests|snapshots|mocks|fixtures)__|testdata)\//;
-const TEST_NAME = anyOf(
-  /[._-](test|spec|cy)(-d)?\.[cm]?[jt]sx?$/,
-  /(^|\/)(tests?|test[_-][^/]*)\.([cm]?[jt]s|py|rs|rb|sh)$/,
-  /_(tests?|spec)\.(py|go|rs|rb|exs|sh|c|cc|cpp|dart)$/,
-  /[a-z]Tests?\.(java|kt|cs|php|swift|scala)$/,
-  /(^|\/)conftest\.py$|\.(snap|snapshot|ambr|golden|bats)$/,
-);
 const FIXTURE = /(^|\/)(_*(fixtures?|snapshots?)_*|testdata|golden)\//;
 const SCRIPT = /\.(rb|sh|bash|bats|kt|scala|cs|php|swift|exs?|c|cc|cpp|h|hpp|dart|lua|pl|t)$/;
 const NOTES =
@@ -30,7 +21,7 @@ const DOCS =
 /** A test, or a file that only tests use. */
 export const isTestFile = (path: string, { gates }: Config): boolean =>
   picomatch.isMatch(path, gates.testFiles, { dot: true }) ||
-  ((TEST_FOLDER.test(path) || TEST_NAME.test(path)) &&
+  (isNamedAsTest(path) &&
     !NOTES.test(path) &&
     !/(^|\/)(spec|docs?)\/.*\.(md|rst)$|^\.github\//.test(path));
 
