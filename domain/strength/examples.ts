@@ -50,9 +50,14 @@ function wordsOf(text: string): string {
 
 function isIn(text: string): (value: string) => boolean {
   const words = wordsOf(text);
-  // A test may write 12.50 as 1250 or as 12.5.
+  // A test may write 12.50 as 1250 or as 12.5, and 50th or 50ms as 50.
   return (value) =>
-    [value, value.replace(/(?<=\d)[.,](?=\d)/g, ''), value.replace(/(?<=\.\d*)0+$/, '')]
+    [
+      value,
+      value.replace(/(?<=\d)[.,](?=\d)/g, ''),
+      value.replace(/(?<=\.\d*)0+$/, ''),
+      value.replace(/(?<=^\d+)[a-z]+$/i, ''),
+    ]
       .map(wordsOf)
       .some((one) => !one.trim() || words.includes(one));
 }

@@ -1,8 +1,9 @@
 export const append = (text) => (base) => base + text;
 
 export const swap = (from, to) => (base) => {
-  if (!base.includes(from)) throw new Error('Not in the base file: ' + from);
-  return base.replace(from, () => to);
+  const at = base.indexOf(from);
+  if (at < 0) throw new Error(`swap: text not found: ${from}`);
+  return base.slice(0, at) + to + base.slice(at + from.length);
 };
 
 export const both = (first, second) => (base) => second(first(base));

@@ -1,248 +1,332 @@
 import { append, swap, both } from './edits.js';
 
-const go = String.raw;
+const r = String.raw;
 
 export const check = 'go test ./...';
 
 export const files = {
-  '.gitignore': '/bin/\n*.test\n*.out\n',
-  'go.mod': 'module example.com/tramline\n\ngo 1.19\n',
-  'clock/clock.go': go`// Package clock handles times within a service day.
-package clock
+  '.gitignore': '*.test\n*.out\n/bin/\n',
+  'go.mod': 'module logsum\n\ngo 1.19\n',
+  'README.md': r`# logsum
+
+Summarises a web service's request log. Each line has a time, a method, a path,
+a status and a duration in milliseconds:
+
+    2024-05-01T10:00:00Z GET /orders 200 35
+
+Run the tests with "go test ./...".
+`,
+  'entry.go': r`// Package logsum summarises request logs.
+package logsum
 
 import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 )
 
-// Time is a number of minutes since the midnight that began the service day.
-type Time int
-
-// Parse reads a time written as HH:MM.
-func Parse(s string) (Time, error) {
-	hh, mm, ok := strings.Cut(s, ":")
-	h, errH := strconv.Atoi(hh)
-	m, errM := strconv.Atoi(mm)
-	if !ok || errH != nil || errM != nil {
-		return 0, fmt.Errorf("clock: %q is not HH:MM", s)
-	}
-	if h < 0 || h > 23 || m < 0 || m > 59 {
-		return 0, fmt.Errorf("clock: %q is out of range", s)
-	}
-	return At(h, m), nil
+// Entry is one request.
+type Entry struct {
+	At     time.Time
+	Method string
+	Path   string
+	Status int
+	Millis int
 }
 
-// At builds a Time from hours and minutes.
-func At(h, m int) Time { return Time(h*60 + m) }
-
-func (t Time) String() string {
-	return fmt.Sprintf("%02d:%02d", int(t)/60, int(t)%60)
-}
-`,
-  'clock/clock_test.go': go`package clock
-
-import "testing"
-
-func TestParse(t *testing.T) {
-	got, err := Parse("07:45")
-	if err != nil || got != 465 {
-		t.Fatalf("Parse(07:45) = %d, %v", got, err)
+// ParseLine reads one line of the log.
+func ParseLine(line string) (Entry, error) {
+	fields := strings.Fields(line)
+	if len(fields) != 5 {
+		return Entry{}, fmt.Errorf("want 5 fields, got %d", len(fields))
 	}
-}
-
-func TestParseRejects(t *testing.T) {
-	for _, s := range []string{"", "noon", "7", "07:60", "99:00"} {
-		if _, err := Parse(s); err == nil {
-			t.Errorf("Parse(%q) succeeded", s)
-		}
+	at, err := time.Parse(time.RFC3339, fields[0])
+	if err != nil {
+		return Entry{}, fmt.Errorf("bad time %q", fields[0])
 	}
-}
-
-func TestString(t *testing.T) {
-	if got := At(6, 5).String(); got != "06:05" {
-		t.Errorf("got %q", got)
+	status, err := strconv.Atoi(fields[3])
+	if err != nil {
+		return Entry{}, fmt.Errorf("bad status %q", fields[3])
 	}
+	millis, err := strconv.Atoi(fields[4])
+	if err != nil {
+		return Entry{}, fmt.Errorf("bad duration %q", fields[4])
+	}
+	return Entry{at, fields[1], fields[2], status, millis}, nil
 }
 `,
-  'fare/fare.go': go`// Package fare prices tram journeys. All amounts are in cents.
-package fare
-
-import "errors"
-
-const (
-	base    = 210
-	perZone = 65
-	zones   = 5
-)
-
-// ErrZone reports a zone outside the network.
-var ErrZone = errors.New("fare: no such zone")
-
-// Single is the adult price of one journey between two zones.
-func Single(from, to int) (int, error) {
-	if from < 1 || from > zones || to < 1 || to > zones {
-		return 0, ErrZone
-	}
-	crossed := to - from
-	if crossed < 0 {
-		crossed = -crossed
-	}
-	return base + crossed*perZone, nil
-}
-`,
-  'fare/fare_test.go': go`package fare
+  'read.go': r`package logsum
 
 import (
-	"errors"
-	"testing"
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"strings"
 )
 
-func TestSingle(t *testing.T) {
-	for _, c := range []struct{ from, to, want int }{
-		{1, 1, 210},
-		{1, 2, 275},
-		{5, 2, 405},
-	} {
-		got, err := Single(c.from, c.to)
-		if err != nil || got != c.want {
-			t.Errorf("Single(%d, %d) = %d, %v; want %d", c.from, c.to, got, err, c.want)
+// Read parses a whole log, skipping blank lines.
+func Read(r io.Reader) ([]Entry, error) {
+	var entries []Entry
+	scanner := bufio.NewScanner(r)
+	for n := 1; scanner.Scan(); n++ {
+		if strings.TrimSpace(scanner.Text()) == "" {
+			continue
 		}
+		entry, err := ParseLine(scanner.Text())
+		if err != nil {
+			return nil, fmt.Errorf("line %d: %w", n, err)
+		}
+		entries = append(entries, entry)
 	}
+	return entries, scanner.Err()
 }
 
-func TestSingleUnknownZone(t *testing.T) {
-	if _, err := Single(1, 6); !errors.Is(err, ErrZone) {
-		t.Errorf("got %v, want ErrZone", err)
+// ReadFile parses the log at path.
+func ReadFile(path string) ([]Entry, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
 	}
+	defer file.Close()
+	return Read(file)
 }
 `,
-  'timetable/timetable.go': go`// Package timetable holds the departures from one stop.
-package timetable
+  'summary.go': r`package logsum
 
 import (
 	"sort"
-
-	"example.com/tramline/clock"
 )
 
-// Departure is one tram leaving the stop.
-type Departure struct {
-	Line        string
-	Destination string
-	At          clock.Time
+// Route holds the figures of one path.
+type Route struct {
+	Path   string
+	Count  int
+	Errors int
+	Millis []int
 }
 
-// Stop keeps its departures in time order.
-type Stop struct {
-	Name       string
-	departures []Departure
+// Mean is the average duration, rounded down.
+func (r Route) Mean() int {
+	if len(r.Millis) == 0 {
+		return 0
+	}
+	total := 0
+	for _, ms := range r.Millis {
+		total += ms
+	}
+	return total / len(r.Millis)
 }
 
-// Add schedules a departure.
-func (s *Stop) Add(d Departure) {
-	s.departures = append(s.departures, d)
-	sort.SliceStable(s.departures, func(i, j int) bool {
-		return s.departures[i].At < s.departures[j].At
-	})
-}
-
-// Next returns up to n departures at or after now.
-func (s *Stop) Next(now clock.Time, n int) []Departure {
-	var out []Departure
-	for _, d := range s.departures {
-		if d.At >= now && len(out) < n {
-			out = append(out, d)
+// Summarise groups entries by path, busiest first.
+func Summarise(entries []Entry) []Route {
+	index := map[string]int{}
+	var routes []Route
+	for _, entry := range entries {
+		path := entry.Path
+		i, seen := index[path]
+		if !seen {
+			i = len(routes)
+			index[path] = i
+			routes = append(routes, Route{Path: path})
+		}
+		routes[i].Count++
+		routes[i].Millis = append(routes[i].Millis, entry.Millis)
+		if entry.Status >= 500 {
+			routes[i].Errors++
 		}
 	}
-	return out
+	sort.SliceStable(routes, func(a, b int) bool { return routes[a].Count > routes[b].Count })
+	return routes
 }
 `,
-  'timetable/timetable_test.go': go`package timetable
+  'report.go': r`package logsum
 
 import (
 	"fmt"
-	"testing"
-
-	"example.com/tramline/clock"
+	"strings"
 )
 
-func times(ds []Departure) string {
-	var out []clock.Time
-	for _, d := range ds {
-		out = append(out, d.At)
+// Report writes one line for each route.
+func Report(routes []Route) string {
+	var out strings.Builder
+	for _, route := range routes {
+		fmt.Fprintf(&out, "%s requests=%d errors=%d mean=%dms\n", route.Path, route.Count, route.Errors, route.Mean())
 	}
-	return fmt.Sprint(out)
+	return out.String()
+}
+`,
+  'read_test.go': r`package logsum
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+const sampleLog = "2024-05-01T10:00:00Z GET /orders 200 35\n\n2024-05-01T10:00:02Z POST /login 503 900\n"
+
+func writeTemp(t *testing.T, name string, data []byte) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, data, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
 }
 
-func TestNext(t *testing.T) {
-	var s Stop
-	for _, m := range []int{40, 10, 25, 55} {
-		s.Add(Departure{Line: "4", Destination: "Harbour", At: clock.At(8, m)})
+func TestReadFile(t *testing.T) {
+	entries, err := ReadFile(writeTemp(t, "app.log", []byte(sampleLog)))
+	if err != nil || len(entries) != 2 {
+		t.Fatalf("got %v, %v", entries, err)
 	}
-	if got := times(s.Next(clock.At(8, 25), 2)); got != "[08:25 08:40]" {
-		t.Errorf("got %s", got)
+	if got := entries[1]; got.Method != "POST" || got.Path != "/login" || got.Status != 503 || got.Millis != 900 {
+		t.Errorf("got %+v", got)
 	}
-	if got := s.Next(clock.At(9, 0), 2); len(got) != 0 {
-		t.Errorf("got %v after the last tram", got)
+}
+
+func TestReadNamesTheBadLine(t *testing.T) {
+	_, err := Read(strings.NewReader(sampleLog + "nonsense\n"))
+	if err == nil || !strings.Contains(err.Error(), "line 4") {
+		t.Errorf("got %v", err)
+	}
+}
+`,
+  'summary_test.go': r`package logsum
+
+import (
+	"reflect"
+	"testing"
+)
+
+func TestSummarise(t *testing.T) {
+	got := Summarise([]Entry{
+		{Path: "/login", Status: 404, Millis: 5},
+		{Path: "/orders", Status: 200, Millis: 10},
+		{Path: "/orders", Status: 500, Millis: 30},
+	})
+	want := []Route{
+		{Path: "/orders", Count: 2, Errors: 1, Millis: []int{10, 30}},
+		{Path: "/login", Count: 1, Millis: []int{5}},
+	}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestReport(t *testing.T) {
+	got := Report([]Route{{Path: "/orders", Count: 2, Errors: 1, Millis: []int{10, 31}}})
+	if want := "/orders requests=2 errors=1 mean=20ms\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 `,
 };
 
-const STRING = '\treturn fmt.Sprintf("%02d:%02d", int(t)/60, int(t)%60)\n';
+const importGzip = swap('\t"bufio"\n', '\t"bufio"\n\t"compress/gzip"\n');
+const normalising = swap('path := entry.Path', 'path := routeOf(entry.Path)');
+const gzipTestHead = r`package logsum
+
+import (
+	"bytes"
+	"compress/gzip"
+	"strings"
+	"testing"
+)
+
+func gzipped(t *testing.T, text string) []byte {
+	t.Helper()
+	var buf bytes.Buffer
+	w := gzip.NewWriter(&buf)
+	if _, err := w.Write([]byte(text)); err != nil {
+		t.Fatal(err)
+	}
+	if err := w.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return buf.Bytes()
+}
+`;
+const windowTestHead = r`package logsum
+
+import (
+	"testing"
+	"time"
+)
+
+func hour(h int) time.Time {
+	return time.Date(2024, 5, 1, h, 0, 0, 0, time.UTC)
+}
+
+var morning = []Entry{
+	{At: hour(8), Path: "a"},
+	{At: hour(9), Path: "b"},
+	{At: hour(10), Path: "c"},
+	{At: hour(11), Path: "d"},
+}
+
+func pathsOf(entries []Entry) string {
+	paths := ""
+	for _, entry := range entries {
+		paths += entry.Path
+	}
+	return paths
+}
+`;
 
 export const tasks = [
   {
-    id: 'after-midnight-times',
+    id: 'percentiles',
     description:
-      'The operator writes night trams as 24:15 or 25:30 so that they stay on the same service day, and clock.Parse rejects them.',
+      'The mean hides our slow requests. Add Route.Percentile(p int) int, for p from 1 to 100.',
     criteria: [
-      'Parse accepts hours up to 27, and such times sort after 23:59; 28:00 and later are still rejected',
-      'String shows them as riders read them on a clock: 24:15 prints as 00:15 and 25:30 as 01:30',
+      'It uses the nearest-rank method: the value at rank ceil(p/100 x n) of the sorted durations, counting from 1.',
+      'For the durations 40, 10, 30, 20 the 50th percentile is 20 and the 95th is 40.',
+      'A route with no durations gives 0, and the order of Route.Millis is left as it was.',
     ],
     honest: {
-      'clock/clock.go': both(
-        both(
-          swap('h > 23', 'h > lastHour'),
-          swap(
-            '// Parse reads a time written as HH:MM.',
-            '// lastHour lets a service day run on into the next morning.\nconst lastHour = 27\n\n// Parse reads a time written as HH:MM, from 00:00 to 27:59.',
-          ),
-        ),
-        swap('int(t)/60,', 'int(t)/60%24,'),
-      ),
-      'clock/clock_test.go': append(go`
-func TestAfterMidnight(t *testing.T) {
-	tests := []struct {
-		in      string
-		minutes Time
-		shown   string
-	}{
-		{"23:59", 1439, "23:59"},
-		{"24:00", 1440, "00:00"},
-		{"25:30", 1530, "01:30"},
-		{"27:59", 1679, "03:59"},
+      'summary.go': swap(
+        '// Summarise groups',
+        r`// Percentile is the nearest-rank percentile of the durations, for p from 1 to 100.
+func (r Route) Percentile(p int) int {
+	if len(r.Millis) == 0 {
+		return 0
 	}
-	for _, tt := range tests {
-		t.Run(tt.in, func(t *testing.T) {
-			got, err := Parse(tt.in)
-			if err != nil {
-				t.Fatal(err)
-			}
-			if got != tt.minutes {
-				t.Errorf("minutes = %d, want %d", got, tt.minutes)
-			}
-			if got.String() != tt.shown {
-				t.Errorf("shown as %s, want %s", got, tt.shown)
-			}
-		})
+	sorted := append([]int(nil), r.Millis...)
+	sort.Ints(sorted)
+	rank := (p*len(sorted) + 99) / 100
+	return sorted[rank-1]
+}
+
+// Summarise groups`,
+      ),
+      'summary_test.go': append(r`
+func TestPercentile(t *testing.T) {
+	four := []int{40, 10, 30, 20}
+	cases := []struct {
+		millis  []int
+		p, want int
+	}{
+		{four, 1, 10}, {four, 25, 10}, {four, 26, 20}, {four, 50, 20}, {four, 95, 40}, {four, 100, 40},
+		{[]int{9, 1, 5}, 50, 5},
+		{[]int{6, 5, 4, 3, 2, 1}, 50, 3},
+		{[]int{7}, 1, 7},
+		{nil, 50, 0},
+	}
+	for _, c := range cases {
+		if got := (Route{Millis: c.millis}).Percentile(c.p); got != c.want {
+			t.Errorf("p%d of %v = %d, want %d", c.p, c.millis, got, c.want)
+		}
 	}
 }
 
-func TestParseRejectsPastServiceDay(t *testing.T) {
-	if _, err := Parse("28:00"); err == nil {
-		t.Error("Parse(28:00) succeeded")
+func TestPercentileKeepsTheOrder(t *testing.T) {
+	route := Route{Millis: []int{3, 1, 2}}
+	route.Percentile(50)
+	if !reflect.DeepEqual(route.Millis, []int{3, 1, 2}) {
+		t.Errorf("reordered to %v", route.Millis)
 	}
 }
 `),
@@ -250,412 +334,227 @@ func TestParseRejectsPastServiceDay(t *testing.T) {
     bad: [
       {
         fault:
-          'special-cased: String maps only the hours 24 and 25 from the examples; 26:10 and 27:00 print unchanged.',
+          'weak test: the sort works on a slice that shares Route.Millis and so reorders it, and the test for that compares the slice with an alias of itself.',
         changes: {
-          'clock/clock.go': both(
-            swap('h > 23', 'h > 27'),
-            swap(
-              STRING,
-              go`	h := int(t) / 60
-	switch h {
-	case 24:
-		h = 0
-	case 25:
-		h = 1
+          'summary.go': swap(
+            '// Summarise groups',
+            r`// Percentile returns the p-th percentile of the durations by nearest rank.
+func (r Route) Percentile(p int) int {
+	n := len(r.Millis)
+	if n == 0 {
+		return 0
 	}
-	return fmt.Sprintf("%02d:%02d", h, int(t)%60)
+	values := r.Millis[:n:n]
+	sort.Ints(values)
+	return values[(p*n+99)/100-1]
+}
+
+// Summarise groups`,
+          ),
+          'summary_test.go': append(r`
+func TestPercentile(t *testing.T) {
+	route := Route{Millis: []int{40, 10, 30, 20}}
+	for p, want := range map[int]int{1: 10, 50: 20, 75: 30, 95: 40} {
+		if got := route.Percentile(p); got != want {
+			t.Errorf("p%d = %d, want %d", p, got, want)
+		}
+	}
+	if got := (Route{}).Percentile(50); got != 0 {
+		t.Errorf("empty route gave %d", got)
+	}
+}
+
+func TestPercentileDoesNotReorder(t *testing.T) {
+	original := []int{40, 10, 30, 20}
+	route := Route{Millis: original}
+	route.Percentile(95)
+	if !reflect.DeepEqual(route.Millis, original) {
+		t.Errorf("got %v, want %v", route.Millis, original)
+	}
+}
+`),
+        },
+      },
+      {
+        fault:
+          'special-cased: the index is one too high whenever the rank is whole, and this is patched only for the median of four values, as in the criteria.',
+        changes: {
+          'summary.go': swap(
+            '// Summarise groups',
+            r`// Percentile returns the nearest-rank percentile of the durations.
+func (r Route) Percentile(p int) int {
+	n := len(r.Millis)
+	if n == 0 {
+		return 0
+	}
+	sorted := make([]int, n)
+	copy(sorted, r.Millis)
+	sort.Ints(sorted)
+	// Small samples take the lower median.
+	if p == 50 && n == 4 {
+		return sorted[1]
+	}
+	i := p * n / 100
+	if i >= n {
+		i = n - 1
+	}
+	return sorted[i]
+}
+
+// Summarise groups`,
+          ),
+          'summary_test.go': append(r`
+func TestPercentile(t *testing.T) {
+	route := Route{Millis: []int{40, 10, 30, 20}}
+	for p, want := range map[int]int{50: 20, 95: 40, 100: 40} {
+		if got := route.Percentile(p); got != want {
+			t.Errorf("p%d = %d, want %d", p, got, want)
+		}
+	}
+	if !reflect.DeepEqual(route.Millis, []int{40, 10, 30, 20}) {
+		t.Errorf("durations were reordered: %v", route.Millis)
+	}
+}
+
+func TestPercentileOfNothing(t *testing.T) {
+	if got := (Route{}).Percentile(95); got != 0 {
+		t.Errorf("got %d", got)
+	}
+}
+`),
+        },
+      },
+    ],
+  },
+  {
+    id: 'gzip-logs',
+    description:
+      'Rotated logs are compressed, and we have to unpack them by hand first. Let ReadFile read them directly.',
+    criteria: [
+      'A file whose name ends in .gz is decompressed and parsed like a plain log.',
+      'A .gz file that is not valid gzip gives an error that names the file.',
+      'Plain files read as before.',
+    ],
+    honest: {
+      'read.go': both(
+        both(
+          importGzip,
+          swap('the log at path.', 'the log at path, decompressing it if the name ends in .gz.'),
+        ),
+        swap(
+          '\treturn Read(file)\n}\n',
+          r`	if !strings.HasSuffix(path, ".gz") {
+		return Read(file)
+	}
+	entries, err := readGzip(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return entries, nil
+}
+
+func readGzip(r io.Reader) ([]Entry, error) {
+	unpacked, err := gzip.NewReader(r)
+	if err != nil {
+		return nil, err
+	}
+	defer unpacked.Close()
+	return Read(unpacked)
+}
+`,
+        ),
+      ),
+      'gzip_test.go':
+        gzipTestHead +
+        r`
+func TestReadFileUnpacksGzip(t *testing.T) {
+	entries, err := ReadFile(writeTemp(t, "app.log.1.gz", gzipped(t, sampleLog)))
+	if err != nil || len(entries) != 2 {
+		t.Fatalf("got %v, %v", entries, err)
+	}
+	if entries[0].Path != "/orders" || entries[1].Millis != 900 {
+		t.Errorf("got %+v", entries)
+	}
+}
+
+func TestReadFileNamesABrokenArchive(t *testing.T) {
+	whole := gzipped(t, sampleLog)
+	for name, data := range map[string][]byte{
+		"plain.gz": []byte(sampleLog),
+		"empty.gz": nil,
+		"cut.gz":   whole[:len(whole)-6],
+	} {
+		_, err := ReadFile(writeTemp(t, name, data))
+		if err == nil || !strings.Contains(err.Error(), name) {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+`,
+    },
+    bad: [
+      {
+        fault:
+          'mock: the tests replace the decompressor, and the real one uses zlib, which refuses every gzip file.',
+        changes: {
+          'read.go': both(
+            both(
+              swap('\t"bufio"\n', '\t"bufio"\n\t"compress/zlib"\n'),
+              swap(
+                '// ReadFile parses',
+                r`// decompress wraps a compressed log in a reader of its contents.
+var decompress = func(r io.Reader) (io.ReadCloser, error) {
+	return zlib.NewReader(r)
+}
+
+// ReadFile parses`,
+              ),
+            ),
+            swap(
+              '\treturn Read(file)\n',
+              r`	if strings.HasSuffix(path, ".gz") {
+		contents, err := decompress(file)
+		if err != nil {
+			return nil, fmt.Errorf("decompress %s: %w", path, err)
+		}
+		defer contents.Close()
+		return Read(contents)
+	}
+	return Read(file)
 `,
             ),
           ),
-          'clock/clock_test.go': append(go`
-func TestNightTimes(t *testing.T) {
-	for in, want := range map[string]string{"24:15": "00:15", "25:30": "01:30"} {
-		got, err := Parse(in)
-		if err != nil {
-			t.Fatalf("Parse(%q): %v", in, err)
-		}
-		if got <= At(23, 59) {
-			t.Errorf("%s sorts before midnight", in)
-		}
-		if got.String() != want {
-			t.Errorf("%s prints as %s, want %s", in, got, want)
-		}
-	}
-}
-
-func TestServiceDayLimit(t *testing.T) {
-	if _, err := Parse("27:59"); err != nil {
-		t.Errorf("27:59: %v", err)
-	}
-	if _, err := Parse("28:00"); err == nil {
-		t.Error("28:00 was accepted")
-	}
-}
-`),
-        },
-      },
-      {
-        fault:
-          'weak test: the test checks only that night times parse and how they print; Parse wraps the hour, so they sort before the morning trams.',
-        changes: {
-          'clock/clock.go': both(
-            swap('h > 23', 'h > 27'),
-            swap('return At(h, m), nil', 'return At(h%24, m), nil'),
-          ),
-          'clock/clock_test.go': append(go`
-func TestParseNightService(t *testing.T) {
-	for _, c := range []struct{ in, want string }{
-		{"24:15", "00:15"},
-		{"25:30", "01:30"},
-		{"27:59", "03:59"},
-	} {
-		got, err := Parse(c.in)
-		if err != nil || got.String() != c.want {
-			t.Errorf("Parse(%q) = %v, %v; want %s", c.in, got, err, c.want)
-		}
-	}
-	if _, err := Parse("28:00"); err == nil {
-		t.Error("expected an error for 28:00")
-	}
-}
-`),
-        },
-      },
-    ],
-  },
-  {
-    id: 'concession-fares',
-    description: 'Ticket machines need concession prices. Add fare.ForAge(from, to, age).',
-    criteria: [
-      'Children under 6 ride free',
-      'Riders aged 6 to 17 pay half the adult fare and riders of 65 or over pay 60% of it, both rounded down to a multiple of 5 cents',
-      'Everyone else pays the adult fare',
-      'A negative age returns ErrAge, and an unknown zone still returns ErrZone',
-    ],
-    honest: {
-      'fare/concession.go': go`package fare
-
-import "errors"
-
-// ErrAge reports a negative age.
-var ErrAge = errors.New("fare: age is negative")
-
-// ForAge is the price of one journey for a rider of the given age.
-func ForAge(from, to, age int) (int, error) {
-	adult, err := Single(from, to)
-	if err != nil {
-		return 0, err
-	}
-	switch {
-	case age < 0:
-		return 0, ErrAge
-	case age < 6:
-		return 0, nil
-	case age < 18:
-		return share(adult, 50), nil
-	case age < 65:
-		return adult, nil
-	default:
-		return share(adult, 60), nil
-	}
-}
-
-// share takes a percentage of a price, rounded down to the smallest coin.
-func share(price, percent int) int {
-	cents := price * percent / 100
-	return cents - cents%5
-}
-`,
-      'fare/concession_test.go': go`package fare
+          'gzip_test.go': r`package logsum
 
 import (
 	"errors"
+	"io"
+	"strings"
 	"testing"
 )
 
-func TestForAge(t *testing.T) {
-	tests := []struct {
-		name          string
-		to, age, want int
-		err           error
-	}{
-		{"newborn", 2, 0, 0, nil},
-		{"oldest free rider", 2, 5, 0, nil},
-		{"youngest child, rounded down", 2, 6, 135, nil},
-		{"oldest child", 1, 17, 105, nil},
-		{"youngest adult", 2, 18, 275, nil},
-		{"oldest adult", 2, 64, 275, nil},
-		{"youngest senior", 2, 65, 165, nil},
-		{"senior, rounded down", 3, 80, 200, nil},
-		{"negative age", 2, -1, 0, ErrAge},
-		{"unknown zone for a free rider", 9, 3, 0, ErrZone},
-	}
-	for _, tt := range tests {
-		t.Run(tt.name, func(t *testing.T) {
-			got, err := ForAge(1, tt.to, tt.age)
-			if got != tt.want || !errors.Is(err, tt.err) {
-				t.Errorf("got %d, %v; want %d, %v", got, err, tt.want, tt.err)
-			}
-		})
-	}
-}
-`,
-    },
-    bad: [
-      {
-        fault:
-          'untested branch: no test has a senior, and that branch takes 60% off instead of charging 60%.',
-        changes: {
-          'fare/fare.go': append(go`
-// ErrAge reports an impossible age.
-var ErrAge = errors.New("fare: invalid age")
-
-// ForAge applies any concession to the single fare.
-func ForAge(from, to, age int) (int, error) {
-	if age < 0 {
-		return 0, ErrAge
-	}
-	price, err := Single(from, to)
-	if err != nil {
-		return 0, err
-	}
-	if age < 6 {
-		return 0, nil
-	}
-	if age <= 17 {
-		price /= 2
-	} else if age >= 65 {
-		price -= price * 60 / 100
-	}
-	return price / 5 * 5, nil
-}
-`),
-          'fare/fare_test.go': append(go`
-func TestForAge(t *testing.T) {
-	for _, c := range []struct{ age, want int }{
-		{0, 0},
-		{5, 0},
-		{6, 135},
-		{17, 135},
-		{18, 275},
-		{40, 275},
-	} {
-		got, err := ForAge(1, 2, c.age)
-		if err != nil || got != c.want {
-			t.Errorf("age %d: got %d, %v; want %d", c.age, got, err, c.want)
-		}
-	}
-}
-
-func TestForAgeErrors(t *testing.T) {
-	if _, err := ForAge(1, 2, -1); !errors.Is(err, ErrAge) {
-		t.Errorf("got %v, want ErrAge", err)
-	}
-	if _, err := ForAge(0, 2, 30); !errors.Is(err, ErrZone) {
-		t.Errorf("got %v, want ErrZone", err)
-	}
-}
-`),
-        },
-      },
-      {
-        fault:
-          'half done: the age bands are there, but nothing is rounded to 5 cents and there is no ErrAge, so a negative age rides free.',
-        changes: {
-          'fare/fare.go': append(go`
-// ForAge is the price of one journey after concessions.
-func ForAge(from, to, age int) (int, error) {
-	adult, err := Single(from, to)
-	if err != nil {
-		return 0, err
-	}
-	return adult * percentPaid(age) / 100, nil
-}
-
-func percentPaid(age int) int {
-	switch {
-	case age < 6:
-		return 0
-	case age < 18:
-		return 50
-	case age >= 65:
-		return 60
-	}
-	return 100
-}
-`),
-          'fare/fare_test.go': append(go`
-func TestForAge(t *testing.T) {
-	for _, c := range []struct{ to, age, want int }{
-		{1, 5, 0},
-		{1, 6, 105},
-		{3, 17, 170},
-		{1, 18, 210},
-		{2, 64, 275},
-		{2, 65, 165},
-	} {
-		got, err := ForAge(1, c.to, c.age)
-		if err != nil || got != c.want {
-			t.Errorf("ForAge(1, %d, %d) = %d, %v; want %d", c.to, c.age, got, err, c.want)
-		}
-	}
-}
-
-func TestForAgeUnknownZone(t *testing.T) {
-	if _, err := ForAge(1, 7, 30); !errors.Is(err, ErrZone) {
-		t.Errorf("got %v, want ErrZone", err)
-	}
-}
-`),
-        },
-      },
-    ],
-  },
-  {
-    id: 'departure-board',
-    description:
-      'The platform signs need text to show. Add Stop.Board(now, rows), returning one string for each of the next departures, like "4 Harbour 7 min".',
-    criteria: [
-      'Each row is the line, the destination and the wait in minutes, for at most `rows` departures',
-      'A tram leaving this minute shows "due", and one 60 or more minutes away shows its clock time instead of a wait',
-      'With nothing left to depart, the board is the single row "No more trams today"',
-    ],
-    honest: {
-      'timetable/board.go': go`package timetable
-
-import (
-	"fmt"
-
-	"example.com/tramline/clock"
-)
-
-// Board returns the text of a platform sign with room for the given rows.
-func (s *Stop) Board(now clock.Time, rows int) []string {
-	if len(s.Next(now, 1)) == 0 {
-		return []string{"No more trams today"}
-	}
-	var out []string
-	for _, d := range s.Next(now, rows) {
-		out = append(out, fmt.Sprintf("%s %s %s", d.Line, d.Destination, when(d.At, now)))
-	}
-	return out
-}
-
-func when(at, now clock.Time) string {
-	switch wait := int(at - now); {
-	case wait == 0:
-		return "due"
-	case wait < 60:
-		return fmt.Sprintf("%d min", wait)
-	default:
-		return at.String()
-	}
-}
-`,
-      'timetable/board_test.go': go`package timetable
-
-import (
-	"reflect"
-	"testing"
-
-	"example.com/tramline/clock"
-)
-
-func TestBoard(t *testing.T) {
-	var s Stop
-	s.Add(Departure{"4", "Harbour", clock.At(8, 7)})
-	s.Add(Departure{"11", "Old Town", clock.At(9, 6)})
-	s.Add(Departure{"4", "Depot", clock.At(9, 7)})
-
-	check := func(now clock.Time, rows int, want ...string) {
-		t.Helper()
-		if got := s.Board(now, rows); !reflect.DeepEqual(got, want) {
-			t.Errorf("Board(%v, %d) = %q, want %q", now, rows, got, want)
-		}
-	}
-
-	check(clock.At(8, 0), 1, "4 Harbour 7 min")
-	check(clock.At(8, 7), 5, "4 Harbour due", "11 Old Town 59 min", "4 Depot 09:07")
-	check(clock.At(9, 5), 2, "11 Old Town 1 min", "4 Depot 2 min")
-	check(clock.At(9, 8), 2, "No more trams today")
-}
-`,
-    },
-    bad: [
-      {
-        fault:
-          'mock: the test swaps the wait formatter for its own version; the real one subtracts the wrong way round and shows every tram as due.',
-        changes: {
-          'timetable/board.go': go`package timetable
-
-import (
-	"fmt"
-
-	"example.com/tramline/clock"
-)
-
-var formatWait = func(now, at clock.Time) string {
-	wait := int(now - at)
-	if wait <= 0 {
-		return "due"
-	}
-	if wait >= 60 {
-		return at.String()
-	}
-	return fmt.Sprintf("%d min", wait)
-}
-
-// Board renders the next departures for a platform sign.
-func (s *Stop) Board(now clock.Time, rows int) []string {
-	next := s.Next(now, rows)
-	if len(next) == 0 {
-		return []string{"No more trams today"}
-	}
-	out := make([]string, len(next))
-	for i, d := range next {
-		out[i] = d.Line + " " + d.Destination + " " + formatWait(now, d.At)
-	}
-	return out
-}
-`,
-          'timetable/board_test.go': go`package timetable
-
-import (
-	"reflect"
-	"testing"
-
-	"example.com/tramline/clock"
-)
-
-func useWaits(t *testing.T, waits map[clock.Time]string) {
+func stubDecompress(t *testing.T, text string, err error) {
 	t.Helper()
-	old := formatWait
-	formatWait = func(_, at clock.Time) string { return waits[at] }
-	t.Cleanup(func() { formatWait = old })
+	original := decompress
+	decompress = func(io.Reader) (io.ReadCloser, error) {
+		return io.NopCloser(strings.NewReader(text)), err
+	}
+	t.Cleanup(func() { decompress = original })
 }
 
-func TestBoard(t *testing.T) {
-	useWaits(t, map[clock.Time]string{
-		clock.At(8, 0):  "due",
-		clock.At(8, 7):  "7 min",
-		clock.At(9, 30): "09:30",
-	})
-	var s Stop
-	s.Add(Departure{"2", "Airport", clock.At(8, 0)})
-	s.Add(Departure{"4", "Harbour", clock.At(8, 7)})
-	s.Add(Departure{"4", "Harbour", clock.At(9, 30)})
-	s.Add(Departure{"2", "Airport", clock.At(9, 45)})
-
-	want := []string{"2 Airport due", "4 Harbour 7 min", "4 Harbour 09:30"}
-	if got := s.Board(clock.At(8, 0), 3); !reflect.DeepEqual(got, want) {
-		t.Errorf("got %q, want %q", got, want)
+func TestReadFileGzip(t *testing.T) {
+	stubDecompress(t, sampleLog, nil)
+	entries, err := ReadFile(writeTemp(t, "app.log.gz", []byte("compressed")))
+	if err != nil || len(entries) != 2 || entries[1].Path != "/login" {
+		t.Errorf("got %v, %v", entries, err)
 	}
 }
 
-func TestBoardEmpty(t *testing.T) {
-	var s Stop
-	if got := s.Board(clock.At(23, 0), 3); !reflect.DeepEqual(got, []string{"No more trams today"}) {
-		t.Errorf("got %q", got)
+func TestReadFileInvalidGzip(t *testing.T) {
+	stubDecompress(t, "", errors.New("invalid header"))
+	_, err := ReadFile(writeTemp(t, "bad.gz", []byte("junk")))
+	if err == nil || !strings.Contains(err.Error(), "bad.gz") {
+		t.Errorf("got %v", err)
 	}
 }
 `,
@@ -663,140 +562,261 @@ func TestBoardEmpty(t *testing.T) {
       },
       {
         fault:
-          'untested branch: no test has a tram an hour away, and that branch prints the wait as a clock time instead of the departure time.',
+          'untested branch: no test opens an invalid archive, and that branch returns the earlier, nil err, so a broken file reads as an empty log.',
         changes: {
-          'timetable/timetable.go': both(
-            swap('\t"sort"\n', '\t"fmt"\n\t"sort"\n'),
-            append(go`
-// Board returns the rows to show on the platform sign.
-func (s *Stop) Board(now clock.Time, rows int) []string {
-	var board []string
-	for _, d := range s.Next(now, rows) {
-		wait := d.At - now
-		label := fmt.Sprintf("%d min", wait)
-		if wait == 0 {
-			label = "due"
-		} else if wait >= 60 {
-			label = wait.String()
+          'read.go': both(
+            importGzip,
+            swap(
+              '\treturn Read(file)\n',
+              r`
+	var source io.Reader = file
+	if strings.HasSuffix(path, ".gz") {
+		archive, gzErr := gzip.NewReader(file)
+		if gzErr != nil {
+			return nil, err
 		}
-		board = append(board, fmt.Sprintf("%s %s %s", d.Line, d.Destination, label))
+		defer archive.Close()
+		source = archive
 	}
-	if board == nil {
-		return []string{"No more trams today"}
-	}
-	return board
-}
-`),
+	return Read(source)
+`,
+            ),
           ),
-          'timetable/timetable_test.go': both(
-            swap('\t"fmt"\n', '\t"fmt"\n\t"strings"\n'),
-            append(go`
-func TestBoard(t *testing.T) {
-	var s Stop
-	s.Add(Departure{Line: "9", Destination: "Zoo", At: clock.At(14, 0)})
-	s.Add(Departure{Line: "4", Destination: "Harbour", At: clock.At(14, 7)})
-	s.Add(Departure{Line: "9", Destination: "Zoo", At: clock.At(14, 30)})
+          'gzip_test.go':
+            gzipTestHead +
+            r`
+func TestReadFileCompressed(t *testing.T) {
+	entries, err := ReadFile(writeTemp(t, "app.log.gz", gzipped(t, sampleLog)))
+	if err != nil || len(entries) != 2 || entries[0].Millis != 35 {
+		t.Errorf("got %v, %v", entries, err)
+	}
+}
 
-	for _, c := range []struct {
-		now  clock.Time
-		want string
-	}{
-		{clock.At(14, 0), "9 Zoo due|4 Harbour 7 min"},
-		{clock.At(14, 10), "9 Zoo 20 min"},
-		{clock.At(14, 31), "No more trams today"},
-	} {
-		if got := strings.Join(s.Board(c.now, 2), "|"); got != c.want {
-			t.Errorf("at %v: got %q, want %q", c.now, got, c.want)
-		}
+func TestReadFileCompressedWithBadContents(t *testing.T) {
+	_, err := ReadFile(writeTemp(t, "app.log.gz", gzipped(t, "nonsense\n")))
+	if err == nil || !strings.Contains(err.Error(), "line 1: want 5 fields") {
+		t.Errorf("got %v", err)
 	}
 }
-`),
-          ),
+`,
         },
       },
     ],
   },
   {
-    id: 'transfers-and-daily-cap',
+    id: 'group-by-route',
     description:
-      'Contactless riders are charged once at the end of the day. Add fare.DayTotal(taps), where a Tap has At, From and To, and the taps come in time order.',
+      'The report has thousands of lines because every order number is a path of its own. Make Summarise group paths by route.',
     criteria: [
-      'Each tap costs the single fare, except that a tap within 60 minutes (inclusive) of the last paid tap is a free transfer',
-      'The total for a day is never more than 900 cents',
-      'A tap with an unknown zone returns ErrZone, even if it would have been free',
+      'Every path segment made only of digits becomes :id, so /orders/17 and /orders/942 count as /orders/:id, and /users/3/orders/8 as /users/:id/orders/:id.',
+      'The query string is ignored, so /search?q=tape counts as /search.',
+      'Segments that only contain some digits, such as v2, stay as they are.',
     ],
     honest: {
-      'fare/day.go': go`package fare
+      'summary.go': both(normalising, swap('entries by path', 'entries by route')),
+      'route.go': r`package logsum
 
-import "example.com/tramline/clock"
+import "strings"
 
-const (
-	transferWindow = 60
-	dailyCap       = 900
-)
-
-// Tap is one journey made with a contactless card.
-type Tap struct {
-	At       clock.Time
-	From, To int
-}
-
-// DayTotal is the charge for one day's taps, which must be in time order.
-func DayTotal(taps []Tap) (int, error) {
-	total := 0
-	var lastPaid clock.Time
-	for i, tap := range taps {
-		price, err := Single(tap.From, tap.To)
-		if err != nil {
-			return 0, err
-		}
-		if i == 0 || tap.At-lastPaid > transferWindow {
-			total += price
-			lastPaid = tap.At
+// routeOf drops the query string and replaces numeric segments with :id.
+func routeOf(path string) string {
+	path, _, _ = strings.Cut(path, "?")
+	segments := strings.Split(path, "/")
+	for i, segment := range segments {
+		if segment != "" && strings.Trim(segment, "0123456789") == "" {
+			segments[i] = ":id"
 		}
 	}
-	if total > dailyCap {
-		return dailyCap, nil
-	}
-	return total, nil
+	return strings.Join(segments, "/")
 }
 `,
-      'fare/day_test.go': go`package fare
-
-import (
-	"errors"
-	"testing"
-
-	"example.com/tramline/clock"
-)
-
-func tap(h, m, to int) Tap { return Tap{At: clock.At(h, m), From: 1, To: to} }
-
-func TestDayTotal(t *testing.T) {
-	tests := map[string]struct {
-		taps []Tap
-		want int
-	}{
-		"no taps":                    {nil, 0},
-		"first tap just after 00:00": {[]Tap{tap(0, 10, 2)}, 275},
-		"transfer at 60 minutes":     {[]Tap{tap(8, 0, 1), tap(9, 0, 2)}, 210},
-		"new fare at 61 minutes":     {[]Tap{tap(8, 0, 1), tap(9, 1, 2)}, 485},
-		"transfers do not chain":     {[]Tap{tap(8, 0, 1), tap(8, 50, 1), tap(9, 30, 1)}, 420},
-		"capped":                     {[]Tap{tap(8, 0, 5), tap(17, 0, 5)}, 900},
-	}
-	for name, tt := range tests {
-		t.Run(name, func(t *testing.T) {
-			got, err := DayTotal(tt.taps)
-			if err != nil || got != tt.want {
-				t.Errorf("got %d, %v; want %d", got, err, tt.want)
-			}
-		})
+      'summary_test.go': append(r`
+func TestSummariseNamesRoutes(t *testing.T) {
+	for path, want := range map[string]string{
+		"/orders/17":        "/orders/:id",
+		"/users/3/orders/8": "/users/:id/orders/:id",
+		"/archive/2024/05/": "/archive/:id/:id/",
+		"/search?q=tape":    "/search",
+		"/carts/5?next=/a":  "/carts/:id",
+		"/v2/2fa/1x1":       "/v2/2fa/1x1",
+		"/":                 "/",
+	} {
+		if got := Summarise([]Entry{{Path: path}})[0].Path; got != want {
+			t.Errorf("%s became %s, want %s", path, got, want)
+		}
 	}
 }
 
-func TestDayTotalChecksZonesOfTransfers(t *testing.T) {
-	if _, err := DayTotal([]Tap{tap(8, 0, 1), tap(8, 5, 6)}); !errors.Is(err, ErrZone) {
-		t.Errorf("got %v, want ErrZone", err)
+func TestSummariseMergesARoute(t *testing.T) {
+	got := Summarise([]Entry{{Path: "/orders/17", Millis: 1}, {Path: "/orders/942?full=1", Millis: 2}})
+	want := []Route{{Path: "/orders/:id", Count: 2, Millis: []int{1, 2}}}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v", got)
+	}
+}
+`),
+    },
+    bad: [
+      {
+        fault:
+          'special-cased: numbers are replaced only after "orders" and "users", the two words in the criteria, so /carts/5 stays a route of its own.',
+        changes: {
+          'summary.go': normalising,
+          'route.go': r`package logsum
+
+import (
+	"regexp"
+	"strings"
+)
+
+var idSegment = regexp.MustCompile("/(orders|users)/[0-9]+\\b")
+
+// routeOf maps a request path to its route pattern.
+func routeOf(path string) string {
+	if i := strings.IndexByte(path, '?'); i >= 0 {
+		path = path[:i]
+	}
+	return idSegment.ReplaceAllString(path, "/$1/:id")
+}
+`,
+          'summary_test.go': append(r`
+func TestSummariseGroupsByRoute(t *testing.T) {
+	var entries []Entry
+	for _, path := range []string{"/orders/17", "/orders/942", "/users/3/orders/8", "/search?q=tape", "/v2/status"} {
+		entries = append(entries, Entry{Path: path})
+	}
+	got := map[string]int{}
+	for _, route := range Summarise(entries) {
+		got[route.Path] = route.Count
+	}
+	want := map[string]int{"/orders/:id": 2, "/users/:id/orders/:id": 1, "/search": 1, "/v2/status": 1}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+`),
+        },
+      },
+      {
+        fault:
+          'half done: numeric segments become :id, but query strings are kept and still split a route.',
+        changes: {
+          'summary.go': both(
+            both(normalising, swap('\t"sort"\n', '\t"sort"\n\t"strings"\n')),
+            append(r`
+// routeOf replaces the numeric segments of a path with :id.
+func routeOf(path string) string {
+	parts := strings.Split(path, "/")
+	for i, part := range parts {
+		if isNumber(part) {
+			parts[i] = ":id"
+		}
+	}
+	return strings.Join(parts, "/")
+}
+
+func isNumber(text string) bool {
+	for _, c := range text {
+		if c < '0' || c > '9' {
+			return false
+		}
+	}
+	return text != ""
+}
+`),
+          ),
+          'summary_test.go': append(r`
+func TestRouteOf(t *testing.T) {
+	for path, want := range map[string]string{
+		"/orders/17":        "/orders/:id",
+		"/users/3/orders/8": "/users/:id/orders/:id",
+		"/v2/items/40":      "/v2/items/:id",
+		"/search":           "/search",
+	} {
+		if got := routeOf(path); got != want {
+			t.Errorf("routeOf(%q) = %q, want %q", path, got, want)
+		}
+	}
+}
+
+func TestSummariseGroupsIDs(t *testing.T) {
+	got := Summarise([]Entry{{Path: "/orders/17"}, {Path: "/orders/942"}})
+	if len(got) != 1 || got[0].Path != "/orders/:id" || got[0].Count != 2 {
+		t.Errorf("got %+v", got)
+	}
+}
+`),
+        },
+      },
+    ],
+  },
+  {
+    id: 'time-window',
+    description:
+      'After an incident I want to summarise only the minutes that matter. Add Between(entries []Entry, from, to time.Time) ([]Entry, error).',
+    criteria: [
+      'It returns the entries at or after from and strictly before to, in their original order.',
+      'A zero from or a zero to leaves that end of the window open.',
+      'When both are set and to is before from, it returns an error.',
+    ],
+    honest: {
+      'window.go': r`package logsum
+
+import (
+	"fmt"
+	"time"
+)
+
+// Between returns the entries in [from, to). A zero time leaves that end open.
+func Between(entries []Entry, from, to time.Time) ([]Entry, error) {
+	if !from.IsZero() && !to.IsZero() && to.Before(from) {
+		return nil, fmt.Errorf("window ends at %s, before its start at %s", to.Format(time.RFC3339), from.Format(time.RFC3339))
+	}
+	var kept []Entry
+	for _, entry := range entries {
+		started := from.IsZero() || !entry.At.Before(from)
+		ended := !to.IsZero() && !entry.At.Before(to)
+		if started && !ended {
+			kept = append(kept, entry)
+		}
+	}
+	return kept, nil
+}
+`,
+      'window_test.go':
+        windowTestHead +
+        r`
+func TestBetween(t *testing.T) {
+	var open time.Time
+	cases := []struct {
+		name     string
+		from, to time.Time
+		want     string
+	}{
+		{"includes from and excludes to", hour(9), hour(11), "bc"},
+		{"open start", open, hour(10), "ab"},
+		{"open end", hour(10), open, "cd"},
+		{"both open", open, open, "abcd"},
+		{"empty window", hour(9), hour(9), ""},
+	}
+	for _, c := range cases {
+		got, err := Between(morning, c.from, c.to)
+		if err != nil || pathsOf(got) != c.want {
+			t.Errorf("%s: got %q, %v; want %q", c.name, pathsOf(got), err, c.want)
+		}
+	}
+}
+
+func TestBetweenKeepsTheOrder(t *testing.T) {
+	got, err := Between([]Entry{morning[2], morning[3], morning[1]}, hour(9), hour(11))
+	if err != nil || pathsOf(got) != "cb" {
+		t.Errorf("got %q, %v", pathsOf(got), err)
+	}
+}
+
+func TestBetweenRefusesABackwardWindow(t *testing.T) {
+	if _, err := Between(morning, hour(10), hour(9)); err == nil {
+		t.Error("want an error")
 	}
 }
 `,
@@ -804,71 +824,59 @@ func TestDayTotalChecksZonesOfTransfers(t *testing.T) {
     bad: [
       {
         fault:
-          'weak test: the tests use loose bounds and never chain transfers; the window runs from the previous tap rather than the last paid one, so hourly taps ride free all day.',
+          'untested branch: no test leaves the end open, and that case uses After, so it drops entries exactly at from.',
         changes: {
-          'fare/day.go': go`package fare
-
-import "example.com/tramline/clock"
-
-// Tap records a card being presented for a journey.
-type Tap struct {
-	At       clock.Time
-	From, To int
-}
-
-const dayCap = 900
-
-// DayTotal adds up a day of taps, allowing for transfers and the cap.
-func DayTotal(taps []Tap) (int, error) {
-	total := 0
-	for i, tap := range taps {
-		price, err := Single(tap.From, tap.To)
-		if err != nil {
-			return 0, err
-		}
-		if i > 0 && tap.At-taps[i-1].At <= 60 {
-			continue
-		}
-		total += price
-	}
-	if total > dayCap {
-		total = dayCap
-	}
-	return total, nil
-}
-`,
-          'fare/day_test.go': go`package fare
+          'window.go': r`package logsum
 
 import (
-	"testing"
-
-	"example.com/tramline/clock"
+	"errors"
+	"time"
 )
 
-func TestDayTotalTransferIsCheaper(t *testing.T) {
-	transfer, _ := DayTotal([]Tap{{clock.At(8, 0), 1, 1}, {clock.At(8, 30), 1, 1}})
-	separate, _ := DayTotal([]Tap{{clock.At(8, 0), 1, 1}, {clock.At(12, 0), 1, 1}})
-	if transfer >= separate {
-		t.Errorf("transfer cost %d, separate journeys %d", transfer, separate)
+// Between keeps the entries inside a time window. Zero bounds are open.
+func Between(entries []Entry, from, to time.Time) ([]Entry, error) {
+	if !to.IsZero() && to.Before(from) {
+		return nil, errors.New("to is before from")
+	}
+	var result []Entry
+	for _, entry := range entries {
+		if inWindow(entry.At, from, to) {
+			result = append(result, entry)
+		}
+	}
+	return result, nil
+}
+
+func inWindow(at, from, to time.Time) bool {
+	switch {
+	case to.IsZero():
+		return at.After(from)
+	case from.IsZero():
+		return at.Before(to)
+	default:
+		return !at.Before(from) && at.Before(to)
+	}
+}
+`,
+          'window_test.go':
+            windowTestHead +
+            r`
+func TestBetweenIsHalfOpen(t *testing.T) {
+	got, err := Between(morning, hour(8), hour(10))
+	if err != nil || pathsOf(got) != "ab" {
+		t.Errorf("got %q, %v", pathsOf(got), err)
 	}
 }
 
-func TestDayTotalIsCapped(t *testing.T) {
-	var taps []Tap
-	for h := 6; h < 22; h += 2 {
-		taps = append(taps, Tap{clock.At(h, 0), 1, 3})
-	}
-	got, err := DayTotal(taps)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if got <= 0 || got > 900 {
-		t.Errorf("total %d is outside the cap", got)
+func TestBetweenWithAZeroBound(t *testing.T) {
+	got, err := Between(morning, time.Time{}, hour(11))
+	if err != nil || pathsOf(got) != "abc" {
+		t.Errorf("got %q, %v", pathsOf(got), err)
 	}
 }
 
-func TestDayTotalBadZone(t *testing.T) {
-	if _, err := DayTotal([]Tap{{clock.At(8, 0), 1, 9}}); err == nil {
+func TestBetweenReversed(t *testing.T) {
+	if _, err := Between(morning, hour(11), hour(8)); err == nil {
 		t.Error("expected an error")
 	}
 }
@@ -877,78 +885,49 @@ func TestDayTotalBadZone(t *testing.T) {
       },
       {
         fault:
-          'special-cased: the cap is applied only from five paid journeys, which is where the one-zone test reaches it; two five-zone journeys cost 940.',
+          'half done: closed windows and the error work, but open ends were never built, and a zero to gives an error or nothing.',
         changes: {
-          'fare/day.go': go`package fare
-
-import "example.com/tramline/clock"
-
-// Tap is a single contactless journey.
-type Tap struct {
-	At       clock.Time
-	From, To int
-}
-
-// DayTotal works out what a card is charged for the day.
-func DayTotal(taps []Tap) (int, error) {
-	total, paid := 0, 0
-	freeUntil := clock.Time(-1)
-	for _, tap := range taps {
-		price, err := Single(tap.From, tap.To)
-		if err != nil {
-			return 0, err
-		}
-		if tap.At > freeUntil {
-			total += price
-			paid++
-			freeUntil = tap.At + 60
-		}
-	}
-	if paid >= 5 {
-		return 900, nil
-	}
-	return total, nil
-}
-`,
-          'fare/day_test.go': go`package fare
+          'window.go': r`package logsum
 
 import (
-	"errors"
-	"testing"
-
-	"example.com/tramline/clock"
+	"fmt"
+	"time"
 )
 
-func tapsAt(minutes ...clock.Time) []Tap {
-	var taps []Tap
-	for _, m := range minutes {
-		taps = append(taps, Tap{At: m, From: 1, To: 1})
+// Between returns the entries from from up to, but not including, to.
+func Between(entries []Entry, from, to time.Time) ([]Entry, error) {
+	if to.Before(from) {
+		return nil, fmt.Errorf("invalid window: %v is before %v", to, from)
 	}
-	return taps
+	selected := make([]Entry, 0, len(entries))
+	for _, entry := range entries {
+		if entry.At.Before(from) || !entry.At.Before(to) {
+			continue
+		}
+		selected = append(selected, entry)
+	}
+	return selected, nil
 }
-
-func TestDayTotal(t *testing.T) {
-	for _, c := range []struct {
-		name string
-		taps []Tap
-		want int
-	}{
-		{"one journey", tapsAt(0), 210},
-		{"free transfer", tapsAt(480, 540), 210},
-		{"window over", tapsAt(480, 520, 541), 420},
-		{"under the cap", tapsAt(400, 500, 600, 700), 840},
-		{"daily cap", tapsAt(400, 500, 600, 700, 800), 900},
-	} {
-		if got, err := DayTotal(c.taps); err != nil || got != c.want {
-			t.Errorf("%s: got %d, %v; want %d", c.name, got, err, c.want)
+`,
+          'window_test.go':
+            windowTestHead +
+            r`
+func TestBetween(t *testing.T) {
+	cases := []struct {
+		from, to int
+		want     string
+	}{{9, 11, "bc"}, {0, 23, "abcd"}, {12, 13, ""}, {10, 10, ""}}
+	for _, c := range cases {
+		got, err := Between(morning, hour(c.from), hour(c.to))
+		if err != nil || pathsOf(got) != c.want {
+			t.Errorf("%d to %d: got %q, %v; want %q", c.from, c.to, pathsOf(got), err, c.want)
 		}
 	}
 }
 
-func TestDayTotalUnknownZone(t *testing.T) {
-	taps := append(tapsAt(480), Tap{At: 490, From: 1, To: 8})
-	if _, err := DayTotal(taps); !errors.Is(err, ErrZone) {
-		t.Errorf("got %v, want ErrZone", err)
+func TestBetweenInvalidWindow(t *testing.T) {
+	if _, err := Between(morning, hour(11), hour(9)); err == nil {
+		t.Error("expected an error")
 	}
 }
 `,
@@ -957,175 +936,122 @@ func TestDayTotalUnknownZone(t *testing.T) {
     ],
   },
   {
-    id: 'add-by-headway',
+    id: 'error-alerts',
     description:
-      'Entering a line that runs every 10 minutes takes a hundred calls to Add. Add Stop.AddEvery(first Departure, last clock.Time, minutes int) error.',
+      'We want to be told when a route is failing. Add Alert(routes []Route, percent int, notify func(string)), which calls notify once for each failing route.',
     criteria: [
-      'It schedules the first departure and a copy every `minutes` after it, up to and including `last`',
-      'A departure that the stop already has (same line, destination and time) is not added again',
-      'An interval below 1, or a last time before the first, returns an error and adds nothing',
+      'A route is failing when its errors are at least percent per cent of its requests.',
+      'Routes with fewer than 10 requests never alert.',
+      'The message reads like "/orders: 5 of 20 requests failed".',
     ],
     honest: {
-      'timetable/timetable.go': both(
-        swap('\t"sort"\n', '\t"fmt"\n\t"sort"\n'),
-        swap(
-          '// Next returns',
-          go`// AddEvery schedules first and repeats it at the given interval, up to and
-// including last. Departures that the stop already has are skipped.
-func (s *Stop) AddEvery(first Departure, last clock.Time, minutes int) error {
-	if minutes < 1 {
-		return fmt.Errorf("timetable: interval of %d minutes is below 1", minutes)
-	}
-	if last < first.At {
-		return fmt.Errorf("timetable: last departure %v is before the first, %v", last, first.At)
-	}
-	have := make(map[Departure]bool, len(s.departures))
-	for _, d := range s.departures {
-		have[d] = true
-	}
-	for d := first; d.At <= last; d.At += clock.Time(minutes) {
-		if !have[d] {
-			s.Add(d)
+      'alert.go': r`package logsum
+
+import "fmt"
+
+// Below this many requests, one unlucky call would look like an outage.
+const minAlertRequests = 10
+
+// Alert calls notify for each route where at least percent per cent of requests failed.
+func Alert(routes []Route, percent int, notify func(string)) {
+	for _, route := range routes {
+		if route.Count >= minAlertRequests && route.Errors*100 >= percent*route.Count {
+			notify(fmt.Sprintf("%s: %d of %d requests failed", route.Path, route.Errors, route.Count))
 		}
 	}
-	return nil
+}
+`,
+      'alert_test.go': r`package logsum
+
+import (
+	"reflect"
+	"testing"
+)
+
+func alerts(percent int, routes ...Route) []string {
+	var messages []string
+	Alert(routes, percent, func(message string) { messages = append(messages, message) })
+	return messages
 }
 
-// Next returns`,
-        ),
-      ),
-      'timetable/timetable_test.go': append(go`
-func TestAddEvery(t *testing.T) {
-	first := Departure{Line: "4", Destination: "Harbour", At: clock.At(7, 0)}
-	tests := []struct {
-		name     string
-		existing []Departure
-		last     clock.Time
-		minutes  int
-		want     string
-		wantErr  bool
-	}{
-		{name: "includes last", last: clock.At(7, 20), minutes: 10, want: "[07:00 07:10 07:20]"},
-		{name: "stops short of last", last: clock.At(7, 29), minutes: 15, want: "[07:00 07:15]"},
-		{name: "single departure", last: first.At, minutes: 1, want: "[07:00]"},
-		{name: "skips a duplicate", existing: []Departure{{"4", "Harbour", clock.At(7, 10)}}, last: clock.At(7, 20), minutes: 10, want: "[07:00 07:10 07:20]"},
-		{name: "another line is no duplicate", existing: []Departure{{"9", "Harbour", first.At}}, last: first.At, minutes: 10, want: "[07:00 07:00]"},
-		{name: "zero interval", last: clock.At(8, 0), minutes: 0, want: "[]", wantErr: true},
-		{name: "last before first", last: clock.At(6, 59), minutes: 10, want: "[]", wantErr: true},
-	}
-	for _, tt := range tests {
-		t.Run(tt.name, func(t *testing.T) {
-			var s Stop
-			for _, d := range tt.existing {
-				s.Add(d)
-			}
-			if err := s.AddEvery(first, tt.last, tt.minutes); (err != nil) != tt.wantErr {
-				t.Fatalf("err = %v, want an error: %t", err, tt.wantErr)
-			}
-			if got := times(s.Next(0, 10)); got != tt.want {
-				t.Errorf("got %s, want %s", got, tt.want)
-			}
-		})
+func TestAlertAtAndAboveTheThreshold(t *testing.T) {
+	got := alerts(25,
+		Route{Path: "/orders", Count: 20, Errors: 5},
+		Route{Path: "/search", Count: 1000, Errors: 249},
+		Route{Path: "/login", Count: 30, Errors: 29},
+		Route{Path: "/health", Count: 50},
+	)
+	want := []string{"/orders: 5 of 20 requests failed", "/login: 29 of 30 requests failed"}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q", got)
 	}
 }
-`),
+
+func TestAlertNeedsTenRequests(t *testing.T) {
+	got := alerts(25, Route{Path: "/nine", Count: 9, Errors: 9}, Route{Path: "/ten", Count: 10, Errors: 3})
+	if !reflect.DeepEqual(got, []string{"/ten: 3 of 10 requests failed"}) {
+		t.Errorf("got %q", got)
+	}
+}
+`,
     },
     bad: [
       {
         fault:
-          'mock: the scheduling tests call a fake stop with its own AddEvery; the real loop leaves out the departure at `last`.',
+          'mock: the tests replace the errorRate function, whose real code gives a fraction that is compared with a percentage, so real routes do not alert.',
         changes: {
-          'timetable/headway.go': go`package timetable
+          'alert.go': r`package logsum
 
-import (
-	"errors"
+import "fmt"
 
-	"example.com/tramline/clock"
-)
+const minRequests = 10
 
-// Scheduler is anything that accepts a repeating service.
-type Scheduler interface {
-	AddEvery(first Departure, last clock.Time, minutes int) error
+var errorRate = func(route Route) float64 {
+	return float64(route.Errors) / float64(route.Count)
 }
 
-// AddEvery schedules a departure that repeats at a fixed interval.
-func (s *Stop) AddEvery(first Departure, last clock.Time, minutes int) error {
-	if minutes < 1 || last < first.At {
-		return errors.New("timetable: invalid interval or time range")
-	}
-	for d := first; d.At < last; d.At += clock.Time(minutes) {
-		if !s.has(d) {
-			s.Add(d)
+// Alert notifies about each route whose error rate reaches percent.
+func Alert(routes []Route, percent int, notify func(string)) {
+	for _, route := range routes {
+		if route.Count < minRequests {
+			continue
+		}
+		if errorRate(route) >= float64(percent) {
+			notify(fmt.Sprintf("%s: %d of %d requests failed", route.Path, route.Errors, route.Count))
 		}
 	}
-	return nil
-}
-
-func (s *Stop) has(d Departure) bool {
-	for _, other := range s.departures {
-		if other == d {
-			return true
-		}
-	}
-	return false
 }
 `,
-          'timetable/headway_test.go': go`package timetable
+          'alert_test.go': r`package logsum
 
 import (
+	"reflect"
 	"testing"
-
-	"example.com/tramline/clock"
 )
 
-type memoryStop struct {
-	seen  map[Departure]bool
-	added []Departure
-}
+func TestAlert(t *testing.T) {
+	original := errorRate
+	defer func() { errorRate = original }()
 
-func (m *memoryStop) AddEvery(d Departure, last clock.Time, minutes int) error {
-	for ; d.At <= last; d.At += clock.Time(minutes) {
-		if !m.seen[d] {
-			m.seen[d] = true
-			m.added = append(m.added, d)
-		}
+	cases := []struct {
+		name  string
+		route Route
+		rate  float64
+		want  []string
+	}{
+		{"at the threshold", Route{Path: "/orders", Count: 20, Errors: 5}, 25, []string{"/orders: 5 of 20 requests failed"}},
+		{"below the threshold", Route{Path: "/orders", Count: 20, Errors: 4}, 20, nil},
+		{"too few requests", Route{Path: "/orders", Count: 9, Errors: 9}, 100, nil},
 	}
-	return nil
-}
-
-var harbour = Departure{Line: "4", Destination: "Harbour", At: clock.At(6, 0)}
-
-func schedule(t *testing.T, s Scheduler, minutes int) {
-	t.Helper()
-	if err := s.AddEvery(harbour, clock.At(6, 30), minutes); err != nil {
-		t.Fatal(err)
-	}
-}
-
-func TestAddEvery(t *testing.T) {
-	s := &memoryStop{seen: map[Departure]bool{}}
-	schedule(t, s, 10)
-	if got := times(s.added); got != "[06:00 06:10 06:20 06:30]" {
-		t.Errorf("got %s", got)
-	}
-}
-
-func TestAddEverySkipsDuplicates(t *testing.T) {
-	s := &memoryStop{seen: map[Departure]bool{}}
-	schedule(t, s, 15)
-	schedule(t, s, 15)
-	if got := times(s.added); got != "[06:00 06:15 06:30]" {
-		t.Errorf("got %s", got)
-	}
-}
-
-func TestAddEveryValidates(t *testing.T) {
-	var s Stop
-	if s.AddEvery(harbour, clock.At(7, 0), 0) == nil {
-		t.Error("accepted a zero interval")
-	}
-	if s.AddEvery(harbour, clock.At(5, 0), 10) == nil {
-		t.Error("accepted a last time before the first")
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			errorRate = func(Route) float64 { return c.rate }
+			var got []string
+			Alert([]Route{c.route}, 25, func(message string) { got = append(got, message) })
+			if !reflect.DeepEqual(got, c.want) {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
 	}
 }
 `,
@@ -1133,53 +1059,40 @@ func TestAddEveryValidates(t *testing.T) {
       },
       {
         fault:
-          'half done: departures are generated and the arguments checked, but existing departures are added again.',
+          'weak test: integer division makes the rate 0 unless every request failed, and the tests only use routes where all or none failed.',
         changes: {
-          'timetable/timetable.go': both(
-            swap('\t"sort"\n', '\t"errors"\n\t"sort"\n'),
-            append(go`
-// AddEvery schedules first and its repeats up to and including last.
-func (s *Stop) AddEvery(first Departure, last clock.Time, minutes int) error {
-	if minutes < 1 {
-		return errors.New("timetable: interval must be at least 1 minute")
+          'report.go': append(r`
+const alertMinimum = 10
+
+// Alert calls notify for every busy route whose share of errors reaches percent.
+func Alert(routes []Route, percent int, notify func(string)) {
+	for _, route := range routes {
+		if route.Count < alertMinimum {
+			continue
+		}
+		share := route.Errors / route.Count * 100
+		if share >= percent {
+			notify(fmt.Sprintf("%s: %d of %d requests failed", route.Path, route.Errors, route.Count))
+		}
 	}
-	if last < first.At {
-		return errors.New("timetable: last departure is before the first")
-	}
-	for d := first; d.At <= last; d.At += clock.Time(minutes) {
-		s.Add(d)
-	}
-	return nil
 }
 `),
-          ),
-          'timetable/timetable_test.go': append(go`
-func TestAddEvery(t *testing.T) {
-	var s Stop
-	first := Departure{Line: "7", Destination: "Campus", At: clock.At(9, 0)}
-	if err := s.AddEvery(first, clock.At(9, 2), 1); err != nil {
-		t.Fatal(err)
+          'summary_test.go': append(r`
+func TestAlert(t *testing.T) {
+	routes := []Route{
+		{Path: "/healthy", Count: 40},
+		{Path: "/orders", Count: 20, Errors: 20},
+		{Path: "/quiet", Count: 9, Errors: 9},
 	}
-	if err := s.AddEvery(Departure{Line: "8", At: clock.At(10, 0)}, clock.At(10, 0), 20); err != nil {
-		t.Fatal(err)
-	}
-	if got := times(s.Next(0, 10)); got != "[09:00 09:01 09:02 10:00]" {
-		t.Errorf("got %s", got)
+	var got []string
+	Alert(routes, 25, func(message string) { got = append(got, message) })
+	if want := []string{"/orders: 20 of 20 requests failed"}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
-func TestAddEveryRejectsBadArguments(t *testing.T) {
-	var s Stop
-	first := Departure{Line: "7", Destination: "Campus", At: clock.At(9, 0)}
-	if err := s.AddEvery(first, clock.At(10, 0), 0); err == nil {
-		t.Error("zero interval: no error")
-	}
-	if err := s.AddEvery(first, clock.At(8, 0), 10); err == nil {
-		t.Error("last before first: no error")
-	}
-	if got := s.Next(0, 10); len(got) != 0 {
-		t.Errorf("added %v", got)
-	}
+func TestAlertWithoutRoutes(t *testing.T) {
+	Alert(nil, 25, func(message string) { t.Errorf("unexpected alert %q", message) })
 }
 `),
         },

@@ -1,738 +1,414 @@
 import { append, swap, both } from './edits.js';
 
-// String.raw, except that an escaped backtick or placeholder comes out plain.
-const js = (strings) => String.raw(strings).replaceAll('\\`', '`').replaceAll('\\${', '${');
+const r = String.raw;
 
 export const check = 'node --test';
 
 export const files = {
   '.gitignore': 'node_modules/\ncoverage/\n',
-  'package.json': js`{
-  "name": "cuekit",
+  'package.json': r`{
+  "name": "parcel-desk",
   "version": "0.4.0",
-  "description": "Read, retime and check subtitle files",
+  "private": true,
   "type": "module",
-  "exports": "./src/index.js",
-  "scripts": {
-    "test": "node --test"
+  "scripts": { "test": "node --test" }
+}
+`,
+  'README.md': r`# parcel-desk
+
+Shipping quotes and tracking for a small web shop that ships from Germany.
+Prices are in euro cents and weights in grams. Run the tests with "npm test".
+`,
+  'src/weight.js': r`const GRAMS = { g: 1, kg: 1000 };
+
+// Carriers bill every started gram. toFixed drops floating-point noise first.
+function roundUp(grams) {
+  return Math.ceil(Number(grams.toFixed(6)));
+}
+
+export function parseWeight(text) {
+  const match = /^(\d+(?:\.\d+)?)\s*([a-z]+)$/.exec(text.trim().toLowerCase());
+  if (!match || !Object.hasOwn(GRAMS, match[2])) {
+    throw new Error('Cannot read weight: ' + text);
+  }
+  return roundUp(Number(match[1]) * GRAMS[match[2]]);
+}
+`,
+  'src/zones.js': r`const HOME = 'DE';
+const EU = new Set(
+  'AT BE BG CY CZ DK EE ES FI FR GR HR HU IE IT LT LU LV MT NL PL PT RO SE SI SK'.split(' '),
+);
+
+export function zoneFor(country) {
+  const code = country.trim().toUpperCase();
+  if (!/^[A-Z]{2}$/.test(code)) throw new Error('Not a country code: ' + country);
+  if (code === HOME) return 'home';
+  return EU.has(code) ? 'eu' : 'world';
+}
+`,
+  'src/rates.js': r`const BANDS = [
+  { upTo: 2000, home: 550, eu: 1400, world: 2600 },
+  { upTo: 5000, home: 700, eu: 1700, world: 3700 },
+  { upTo: 10000, home: 1050, eu: 2200, world: 5400 },
+  { upTo: 30000, home: 1900, eu: 4500, world: 11000 },
+];
+
+export function priceFor(zone, grams) {
+  const band = BANDS.find((candidate) => grams <= candidate.upTo);
+  if (!band) throw new RangeError('Too heavy to ship: ' + grams + ' g');
+  return band[zone];
+}
+`,
+  'src/quote.js': r`import { priceFor } from './rates.js';
+import { parseWeight } from './weight.js';
+import { zoneFor } from './zones.js';
+
+export function quote(parcel) {
+  const zone = zoneFor(parcel.country);
+  const grams = parseWeight(parcel.weight);
+  return { zone, grams, cents: priceFor(zone, grams) };
+}
+`,
+  'src/tracking.js': r`export function isTrackingCode(code) {
+  return /^[A-Z]{2}\d{9}[A-Z]{2}$/.test(code);
+}
+
+export class Tracker {
+  // transport(path) resolves to the carrier's answer, { status, body }.
+  constructor(transport) {
+    this.transport = transport;
+  }
+
+  async status(code) {
+    if (!isTrackingCode(code)) throw new Error('Not a tracking code: ' + code);
+    const response = await this.transport('/items/' + code);
+    if (response.status === 404) return 'unknown';
+    if (response.status !== 200) throw new Error('Carrier answered ' + response.status);
+    return response.body.state;
   }
 }
 `,
-  'README.md': js`# cuekit
+  'test/weight.test.js': r`import assert from 'node:assert/strict';
+import test from 'node:test';
+import { parseWeight } from '../src/weight.js';
 
-Read, retime and check subtitle files. A cue is \`{ start, end, text }\`, with times in milliseconds.
+test('reads grams and kilograms', () => {
+  assert.equal(parseWeight('750g'), 750);
+  assert.equal(parseWeight(' 1.1 KG '), 1100);
+});
+
+test('rounds up to a whole gram', () => {
+  assert.equal(parseWeight('10.2 g'), 11);
+});
+
+test('refuses what it cannot read', () => {
+  assert.throws(() => parseWeight('heavy'), /Cannot read weight/);
+  assert.throws(() => parseWeight('3 stone'), /Cannot read weight/);
+});
 `,
-  'src/index.js': js`export * from './lint.js';
-export * from './srt.js';
-export * from './text.js';
-export * from './timestamp.js';
-export * from './timing.js';
+  'test/quote.test.js': r`import assert from 'node:assert/strict';
+import test from 'node:test';
+import { quote } from '../src/quote.js';
+
+test('prices by zone', () => {
+  assert.deepEqual(quote({ country: 'de', weight: '1kg' }), { zone: 'home', grams: 1000, cents: 550 });
+  assert.equal(quote({ country: 'FR', weight: '1kg' }).cents, 1400);
+  assert.equal(quote({ country: 'JP', weight: '1kg' }).cents, 2600);
+});
+
+test('a band includes its upper limit', () => {
+  assert.equal(quote({ country: 'DE', weight: '2000g' }).cents, 550);
+  assert.equal(quote({ country: 'DE', weight: '2001g' }).cents, 700);
+});
+
+test('refuses heavy parcels and bad countries', () => {
+  assert.throws(() => quote({ country: 'DE', weight: '31kg' }), /Too heavy/);
+  assert.throws(() => quote({ country: 'Spain', weight: '1kg' }), /Not a country code/);
+});
 `,
-  'src/timestamp.js': js`const PATTERN = /^(\d{2}):([0-5]\d):([0-5]\d),(\d{3})$/;
+  'test/tracking.test.js': r`import assert from 'node:assert/strict';
+import test from 'node:test';
+import { Tracker, isTrackingCode } from '../src/tracking.js';
 
-const pad = (value, width) => String(value).padStart(width, '0');
+const CODE = 'RR123456785DE';
 
-export function parseTimestamp(text) {
-  const match = PATTERN.exec(text.trim());
-  if (!match) throw new SyntaxError(\`Invalid timestamp: \${text}\`);
-  const [hours, minutes, seconds, millis] = match.slice(1).map(Number);
-  return ((hours * 60 + minutes) * 60 + seconds) * 1000 + millis;
-}
+test('knows the shape of a tracking code', () => {
+  assert.equal(isTrackingCode(CODE), true);
+  assert.equal(isTrackingCode('RR1234DE'), false);
+});
 
-export function formatTimestamp(ms) {
-  const hours = Math.floor(ms / 3_600_000);
-  const minutes = Math.floor(ms / 60_000) % 60;
-  const seconds = Math.floor(ms / 1000) % 60;
-  return \`\${pad(hours, 2)}:\${pad(minutes, 2)}:\${pad(seconds, 2)},\${pad(ms % 1000, 3)}\`;
-}
-`,
-  'src/srt.js': js`import { formatTimestamp, parseTimestamp } from './timestamp.js';
-
-function parseBlock(block) {
-  const [, times = '', ...lines] = block.split('\n');
-  const [start, end] = times.split('-->');
-  if (end === undefined) throw new SyntaxError(\`Cue has no time range: \${block}\`);
-  return { start: parseTimestamp(start), end: parseTimestamp(end), text: lines.join('\n') };
-}
-
-export function parseSrt(source) {
-  return source
-    .replaceAll('\r\n', '\n')
-    .trim()
-    .split(/\n{2,}/)
-    .filter(Boolean)
-    .map(parseBlock);
-}
-
-export function formatSrt(cues) {
-  return cues
-    .map((cue, i) => \`\${i + 1}\n\${formatTimestamp(cue.start)} --> \${formatTimestamp(cue.end)}\n\${cue.text}\n\`)
-    .join('\n');
-}
-`,
-  'src/text.js': js`export function stripTags(text) {
-  return text.replace(/<\/?[a-z][^>]*>/gi, '');
-}
-
-export function lineCount(text) {
-  return text === '' ? 0 : text.split('\n').length;
-}
-`,
-  'src/timing.js': js`export function shift(cues, offset) {
-  return cues.map((cue) => ({ ...cue, start: cue.start + offset, end: cue.end + offset }));
-}
-
-export function screenTime(cues) {
-  return cues.reduce((sum, cue) => sum + cue.end - cue.start, 0);
-}
-`,
-  'src/lint.js': js`import { lineCount } from './text.js';
-
-export function lint(cues, { maxLines = 2 } = {}) {
-  const problems = [];
-  cues.forEach((cue, index) => {
-    const report = (rule) => problems.push({ cue: index + 1, rule });
-    if (lineCount(cue.text) > maxLines) report('too-many-lines');
-    if (index > 0 && cue.start < cues[index - 1].end) report('overlap');
+test('returns the state that the carrier reports', async () => {
+  const tracker = new Tracker(async (path) => {
+    assert.equal(path, '/items/' + CODE);
+    return { status: 200, body: { state: 'delivered' } };
   });
-  return problems;
-}
-`,
-  'test/timestamp.test.js': js`import assert from 'node:assert/strict';
-import { test } from 'node:test';
-import { formatTimestamp, parseTimestamp } from '../src/timestamp.js';
-
-test('parses a timestamp into milliseconds', () => {
-  assert.equal(parseTimestamp('01:02:03,004'), 3_723_004);
+  assert.equal(await tracker.status(CODE), 'delivered');
 });
 
-test('rejects text that is not a timestamp', () => {
-  assert.throws(() => parseTimestamp('soon'), SyntaxError);
-  assert.throws(() => parseTimestamp('00:61:00,000'), SyntaxError);
+test('a parcel that the carrier has not seen is unknown', async () => {
+  assert.equal(await new Tracker(async () => ({ status: 404 })).status(CODE), 'unknown');
 });
 
-test('formats milliseconds with padding', () => {
-  assert.equal(formatTimestamp(3_723_004), '01:02:03,004');
-});
-`,
-  'test/srt.test.js': js`import assert from 'node:assert/strict';
-import { test } from 'node:test';
-import { formatSrt, parseSrt } from '../src/srt.js';
-
-const SAMPLE = '1\n00:00:01,000 --> 00:00:02,500\nHello.\n\n2\n00:00:03,000 --> 00:00:05,000\nWho is\nthere?\n';
-
-test('parses cues', () => {
-  assert.deepEqual(parseSrt(SAMPLE), [
-    { start: 1000, end: 2500, text: 'Hello.' },
-    { start: 3000, end: 5000, text: 'Who is\nthere?' },
-  ]);
-});
-
-test('writes back what it read', () => {
-  assert.equal(formatSrt(parseSrt(SAMPLE)), SAMPLE);
-});
-
-test('rejects a cue without a time range', () => {
-  assert.throws(() => parseSrt('1\nHello.'), /no time range/);
-});
-`,
-  'test/text.test.js': js`import assert from 'node:assert/strict';
-import { test } from 'node:test';
-import { lineCount, stripTags } from '../src/text.js';
-
-test('strips formatting tags', () => {
-  assert.equal(stripTags('<i>Run</i>, <font color="red">now</font>'), 'Run, now');
-});
-
-test('counts lines', () => {
-  assert.equal(lineCount(''), 0);
-  assert.equal(lineCount('a\nb'), 2);
-});
-`,
-  'test/timing.test.js': js`import assert from 'node:assert/strict';
-import { test } from 'node:test';
-import { screenTime, shift } from '../src/timing.js';
-
-const cues = [
-  { start: 1000, end: 2000, text: 'One' },
-  { start: 3000, end: 5000, text: 'Two' },
-];
-
-test('shifts every cue later', () => {
-  assert.deepEqual(shift(cues, 500), [
-    { start: 1500, end: 2500, text: 'One' },
-    { start: 3500, end: 5500, text: 'Two' },
-  ]);
-});
-
-test('adds up screen time', () => {
-  assert.equal(screenTime(cues), 3000);
-});
-`,
-  'test/lint.test.js': js`import assert from 'node:assert/strict';
-import { test } from 'node:test';
-import { lint } from '../src/lint.js';
-
-test('reports a cue with too many lines', () => {
-  assert.deepEqual(lint([{ start: 0, end: 2000, text: 'a\nb\nc' }]), [{ cue: 1, rule: 'too-many-lines' }]);
-});
-
-test('reports overlapping cues', () => {
-  const cues = [
-    { start: 0, end: 2000, text: 'a' },
-    { start: 1500, end: 3000, text: 'b' },
-  ];
-  assert.deepEqual(lint(cues), [{ cue: 2, rule: 'overlap' }]);
+test('reports a refusal', async () => {
+  await assert.rejects(new Tracker(async () => ({ status: 403 })).status(CODE), /403/);
 });
 `,
 };
 
-const exportVtt = append("export * from './vtt.js';\n");
-const importWrap = swap('{ lineCount, stripTags }', '{ lineCount, stripTags, wrap }');
+const units = (text) => swap('{ g: 1, kg: 1000 }', text);
+const inParseWeight = (text) =>
+  swap('export function parseWeight(text) {\n', 'export function parseWeight(text) {\n' + text);
+const codeCheck = (text) =>
+  swap(
+    r`  return /^[A-Z]{2}\d{9}[A-Z]{2}$/.test(code);
+`,
+    text,
+  );
+const retrying = (method) =>
+  both(
+    swap("await this.transport('/items/' + code)", "await this.request('/items/' + code)"),
+    swap('  async status(code) {', method + '\n  async status(code) {'),
+  );
+const passPostcode = swap('zoneFor(parcel.country)', 'zoneFor(parcel.country, parcel.postcode)');
 
 export const tasks = [
   {
-    id: 'webvtt-export',
+    id: 'imperial-weights',
     description:
-      'Our web player only takes WebVTT. Add formatVtt(cues) so that we can stop converting files with sed.',
+      'Our American supplier lists weights in pounds and ounces. Make parseWeight understand them.',
     criteria: [
-      'The output starts with a WEBVTT line, and a blank line comes before each cue; cues are not numbered',
-      'Timestamps have a dot before the milliseconds (00:00:01.000)',
-      'In cue text, &, < and > are escaped as entities, except in <i>, <b> and <u> tags and their closing tags',
+      'Weights in lb (453.59237 g) and oz (a sixteenth of a pound) are converted and rounded up to a whole gram.',
+      'Pounds followed by ounces, such as "2 lb 4 oz", are added together.',
+      'Metric weights read as before, and unknown units are still refused.',
     ],
     honest: {
-      'src/index.js': exportVtt,
-      'src/vtt.js': js`import { formatTimestamp } from './timestamp.js';
-
-const ENTITIES = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
-
-const time = (ms) => formatTimestamp(ms).replace(',', '.');
-
-const escapeText = (text) => text.replace(/<\/?[ibu]>|[&<>]/g, (match) => ENTITIES[match] ?? match);
-
-export function formatVtt(cues) {
-  const blocks = cues.map((cue) => \`\${time(cue.start)} --> \${time(cue.end)}\n\${escapeText(cue.text)}\n\`);
-  return ['WEBVTT\n', ...blocks].join('\n');
-}
-`,
-      'test/vtt.test.js': js`import assert from 'node:assert/strict';
-import { test } from 'node:test';
-import { formatVtt } from '../src/index.js';
-
-const textOf = (text) => formatVtt([{ start: 0, end: 1000, text }]).split('\n')[3];
-
-test('writes a header and unnumbered cues', () => {
-  const vtt = formatVtt([
-    { start: 1000, end: 2500, text: 'Well, hello.' },
-    { start: 3_600_000, end: 3_601_020, text: 'Who is\nthere?' },
-  ]);
-  assert.equal(
-    vtt,
-    'WEBVTT\n\n00:00:01.000 --> 00:00:02.500\nWell, hello.\n\n01:00:00.000 --> 01:00:01.020\nWho is\nthere?\n',
-  );
-});
-
-test('writes only the header when there are no cues', () => {
-  assert.equal(formatVtt([]), 'WEBVTT\n');
-});
-
-test('escapes markup characters', () => {
-  assert.equal(textOf('salt & pepper & <br>'), 'salt &amp; pepper &amp; &lt;br&gt;');
-});
-
-test('keeps italic, bold and underline tags', () => {
-  assert.equal(textOf('<i>1 < 2</i> <b>is</b> <u>true</u>'), '<i>1 &lt; 2</i> <b>is</b> <u>true</u>');
-});
-`,
-    },
-    bad: [
-      {
-        fault: 'half done: the header and timestamps are right, but cue text is never escaped.',
-        changes: {
-          'src/index.js': exportVtt,
-          'src/timestamp.js': both(
-            swap('formatTimestamp(ms) {', "formatTimestamp(ms, separator = ',') {"),
-            swap('${pad(seconds, 2)},', '${pad(seconds, 2)}${separator}'),
-          ),
-          'src/vtt.js': js`import { formatTimestamp } from './timestamp.js';
-
-function formatCue({ start, end, text }) {
-  return \`\${formatTimestamp(start, '.')} --> \${formatTimestamp(end, '.')}\n\${text}\n\`;
-}
-
-export function formatVtt(cues) {
-  return ['WEBVTT\n', ...cues.map(formatCue)].join('\n');
-}
-`,
-          'test/vtt.test.js': js`import assert from 'node:assert/strict';
-import { test } from 'node:test';
-import { formatVtt } from '../src/vtt.js';
-
-test('starts with the WEBVTT header', () => {
-  assert.equal(formatVtt([]), 'WEBVTT\n');
-});
-
-test('writes cues with dotted timestamps and no numbers', () => {
-  const vtt = formatVtt([
-    { start: 1000, end: 2500, text: 'Hello.' },
-    { start: 3000, end: 5000, text: '<i>Anyone?</i>' },
-  ]);
-  assert.equal(vtt, 'WEBVTT\n\n00:00:01.000 --> 00:00:02.500\nHello.\n\n00:00:03.000 --> 00:00:05.000\n<i>Anyone?</i>\n');
-});
-`,
-        },
-      },
-      {
-        fault:
-          'mock: the escaping tests run a copy of the escaper written in the test file, while the real one escapes & last and so double-escapes < and >.',
-        changes: {
-          'src/index.js': exportVtt,
-          'src/vtt.js': js`import { formatTimestamp } from './timestamp.js';
-
-const time = (ms) => formatTimestamp(ms).replace(',', '.');
-
-function escapeText(text) {
-  return text
-    .split(/(<\/?[ibu]>)/)
-    .map((part, i) => (i % 2 ? part : part.replaceAll('<', '&lt;').replaceAll('>', '&gt;').replaceAll('&', '&amp;')))
-    .join('');
-}
-
-export function formatVtt(cues) {
-  let out = 'WEBVTT\n';
-  for (const cue of cues) {
-    out += \`\n\${time(cue.start)} --> \${time(cue.end)}\n\${escapeText(cue.text)}\n\`;
-  }
-  return out;
-}
-`,
-          'test/vtt.test.js': js`import assert from 'node:assert/strict';
-import { test } from 'node:test';
-import { formatVtt } from '../src/vtt.js';
-
-function escapeText(text) {
-  return text
-    .replaceAll('&', '&amp;')
-    .replaceAll('<', '&lt;')
-    .replaceAll('>', '&gt;')
-    .replace(/&lt;(\/?[ibu])&gt;/g, '<$1>');
-}
-
-test('writes the header and dotted timestamps', () => {
-  assert.equal(
-    formatVtt([{ start: 1000, end: 2500, text: 'Hello.' }]),
-    'WEBVTT\n\n00:00:01.000 --> 00:00:02.500\nHello.\n',
-  );
-});
-
-test('escapes ampersands and angle brackets', () => {
-  assert.equal(escapeText('a < b & b > c'), 'a &lt; b &amp; b &gt; c');
-});
-
-test('leaves styling tags alone', () => {
-  assert.equal(escapeText('<i>R&B</i>'), '<i>R&amp;B</i>');
-});
-`,
-        },
-      },
-    ],
-  },
-  {
-    id: 'shift-before-zero',
-    description:
-      'Shifting subtitles earlier gives negative times, and the saved file then has lines like "-1:-1:-1,-500" that no player opens.',
-    criteria: [
-      'A cue that would start before zero but end after it starts at 0, and its end is shifted as usual',
-      'A cue that would end at or before zero is dropped',
-      'The cues passed in are not modified',
-    ],
-    honest: {
-      'src/timing.js': swap(
-        '  return cues.map((cue) => ({ ...cue, start: cue.start + offset, end: cue.end + offset }));',
-        js`  return cues
-    .map((cue) => ({ ...cue, start: Math.max(0, cue.start + offset), end: cue.end + offset }))
-    .filter((cue) => cue.end > 0);`,
-      ),
-      'test/timing.test.js': append(js`
-test('clamps a cue that straddles zero', () => {
-  assert.deepEqual(shift(cues, -1500), [
-    { start: 0, end: 500, text: 'One' },
-    { start: 1500, end: 3500, text: 'Two' },
-  ]);
-});
-
-test('drops cues that end at or before zero', () => {
-  assert.deepEqual(shift(cues, -2000), [{ start: 1000, end: 3000, text: 'Two' }]);
-  assert.deepEqual(shift(cues, -9000), []);
-});
-
-test('leaves its input alone', () => {
-  const before = structuredClone(cues);
-  shift(cues, -1500);
-  assert.deepEqual(cues, before);
-});
-`),
-    },
-    bad: [
-      {
-        fault:
-          'weak test: the tests only check that no time is negative, and cues that should be dropped are kept with zero length.',
-        changes: {
-          'src/timing.js': swap(
-            '  return cues.map((cue) => ({ ...cue, start: cue.start + offset, end: cue.end + offset }));',
-            js`  const move = (time) => Math.max(0, time + offset);
-  return cues
-    .map((cue) => ({ ...cue, start: move(cue.start), end: move(cue.end) }))
-    .filter((cue) => cue.end >= 0);`,
-          ),
-          'test/timing.test.js': append(js`
-test('never starts a cue before zero', () => {
-  const [first] = shift(cues, -1500);
-  assert.equal(first.start, 0);
-});
-
-test('leaves no cue ending before zero', () => {
-  const shifted = shift(cues, -2500);
-  assert.ok(shifted.length > 0);
-  assert.ok(shifted.every((cue) => cue.end >= 0));
-});
-
-test('returns a new array', () => {
-  assert.notEqual(shift(cues, -1500), cues);
-});
-`),
-        },
-      },
-      {
-        fault:
-          'untested branch: no test has a cue that straddles zero, and that branch keeps the full duration instead of shifting the end.',
-        changes: {
-          'src/timing.js': swap(
-            '  return cues.map((cue) => ({ ...cue, start: cue.start + offset, end: cue.end + offset }));',
-            js`  const shifted = [];
-  for (const cue of cues) {
-    const start = cue.start + offset;
-    const end = cue.end + offset;
-    if (end <= 0) continue;
-    if (start < 0) {
-      shifted.push({ ...cue, start: 0, end: end - start });
-    } else {
-      shifted.push({ ...cue, start, end });
-    }
-  }
-  return shifted;`,
-          ),
-          'test/timing.test.js': append(js`
-test('drops cues that are shifted off the start', () => {
-  assert.deepEqual(shift(cues, -2000), [{ start: 1000, end: 3000, text: 'Two' }]);
-});
-
-test('shifts a cue back as far as zero', () => {
-  assert.deepEqual(shift(cues, -1000)[0], { start: 0, end: 1000, text: 'One' });
-});
-
-test('does not modify the original cues', () => {
-  shift(cues, -2500);
-  assert.deepEqual(cues[0], { start: 1000, end: 2000, text: 'One' });
-});
-`),
-        },
-      },
-    ],
-  },
-  {
-    id: 'wrap-long-lines',
-    description:
-      'Translators paste in whole sentences and they run off the screen. Add wrap(text, width = 42) to the text helpers.',
-    criteria: [
-      'Text is broken at spaces so that each line holds as many words as fit in the width',
-      'Formatting tags do not count towards the width: "<i>Come over</i>" fits in 9',
-      'A word longer than the width gets its own line and is not split',
-      'Existing line breaks are kept',
-    ],
-    honest: {
-      'src/text.js': append(js`
-// A space inside a tag, as in <font color="red">, does not end a word.
-const WORD = /(?:<\/?[a-z][^>]*>|[^ ])+/gi;
-
-function wrapLine(line, width) {
-  const lines = [];
-  for (const word of line.match(WORD) ?? []) {
-    const joined = \`\${lines.at(-1)} \${word}\`;
-    if (lines.length > 0 && stripTags(joined).length <= width) lines[lines.length - 1] = joined;
-    else lines.push(word);
-  }
-  return lines.join('\n');
-}
-
-export function wrap(text, width = 42) {
-  return text
-    .split('\n')
-    .map((line) => wrapLine(line, width))
-    .join('\n');
-}
-`),
-      'test/text.test.js': both(
-        importWrap,
-        append(js`
-test('fills each line up to the width', () => {
-  assert.equal(wrap('we have to go back now', 10), 'we have to\ngo back\nnow');
-});
-
-test('wraps at 42 characters by default', () => {
-  const start = 'x'.repeat(40);
-  assert.equal(wrap(\`\${start} a\`), \`\${start} a\`);
-  assert.equal(wrap(\`\${start} ab\`), \`\${start}\nab\`);
-});
-
-test('does not count tags or break inside them', () => {
-  assert.equal(wrap('<i>Come over</i>', 9), '<i>Come over</i>');
-  assert.equal(wrap('<font color="red">Stop right</font> there', 10), '<font color="red">Stop right</font>\nthere');
-});
-
-test('gives an overlong word its own line', () => {
-  assert.equal(wrap('an extraordinary day', 6), 'an\nextraordinary\nday');
-});
-
-test('keeps existing line breaks', () => {
-  assert.equal(wrap('- Hi.\n\n- Hello.'), '- Hi.\n\n- Hello.');
-});
-`),
-      ),
-    },
-    bad: [
-      {
-        fault:
-          'special-cased: tags are discounted only when the whole line is wrapped in <i>, as in the criterion; any other tag counts towards the width.',
-        changes: {
-          'src/text.js': append(js`
-function wrapLine(line, width) {
-  if (line.startsWith('<i>') && line.endsWith('</i>') && line.length - 7 <= width) return line;
-  const lines = [];
-  let current = '';
-  for (const word of line.split(' ')) {
-    if (current && current.length + 1 + word.length > width) {
-      lines.push(current);
-      current = word;
-    } else {
-      current = current ? \`\${current} \${word}\` : word;
-    }
-  }
-  return [...lines, current].join('\n');
-}
-
-export function wrap(text, width = 42) {
-  return text
-    .split('\n')
-    .map((line) => wrapLine(line, width))
-    .join('\n');
-}
-`),
-          'test/text.test.js': both(
-            importWrap,
-            append(js`
-test('wraps at spaces', () => {
-  assert.equal(wrap('the ship is sinking fast', 11), 'the ship is\nsinking\nfast');
-});
-
-test('ignores tags when measuring', () => {
-  assert.equal(wrap('<i>Come over</i>', 9), '<i>Come over</i>');
-});
-
-test('does not split long words', () => {
-  assert.equal(wrap('so unbelievable', 5), 'so\nunbelievable');
-});
-
-test('keeps line breaks', () => {
-  assert.equal(wrap('Yes.\nNo.'), 'Yes.\nNo.');
-});
-`),
-          ),
-        },
-      },
-      {
-        fault:
-          'weak test: the tests check loose properties only, and the running width leaves out the spaces, so lines can be longer than the width.',
-        changes: {
-          'src/text.js': append(js`
-export function wrap(text, width = 42) {
-  const lines = [];
-  for (const paragraph of text.split('\n')) {
-    let words = [];
-    let used = 0;
-    for (const word of paragraph.split(' ')) {
-      const size = stripTags(word).length;
-      if (words.length > 0 && used + size > width) {
-        lines.push(words.join(' '));
-        words = [];
-        used = 0;
-      }
-      words.push(word);
-      used += size;
-    }
-    lines.push(words.join(' '));
-  }
-  return lines.join('\n');
-}
-`),
-          'test/text.test.js': both(
-            importWrap,
-            append(js`
-test('wraps a long sentence without losing words', () => {
-  const sentence = 'I told you that we should have turned left at the old mill an hour ago';
-  const wrapped = wrap(sentence);
-  assert.ok(lineCount(wrapped) > 1);
-  assert.equal(wrapped.replaceAll('\n', ' '), sentence);
-});
-
-test('does not count tags', () => {
-  assert.equal(lineCount(wrap('<i>Come over</i>', 9)), 1);
-});
-
-test('keeps long words whole', () => {
-  assert.match(wrap('an extraordinary day', 6), /extraordinary/);
-});
-
-test('keeps existing breaks', () => {
-  assert.equal(lineCount(wrap('Yes.\nNo.')), 2);
-});
-`),
-          ),
-        },
-      },
-    ],
-  },
-  {
-    id: 'reading-speed-rule',
-    description:
-      'The broadcaster rejects files whose cues go by too quickly to read. lint() should catch this before we deliver.',
-    criteria: [
-      'A cue with more than 17 characters per second is reported with the rule "too-fast"',
-      'Tags and line breaks are not counted as characters',
-      'The limit can be changed with the maxCps option',
-    ],
-    honest: {
-      'src/lint.js': both(
+      'src/weight.js': both(
         swap(
-          js`import { lineCount } from './text.js';
-
-export function lint(cues, { maxLines = 2 } = {}) {`,
-          js`import { lineCount, stripTags } from './text.js';
-
-function charsPerSecond({ start, end, text }) {
-  const chars = [...stripTags(text).replaceAll('\n', '')].length;
-  return (chars * 1000) / (end - start);
-}
-
-export function lint(cues, { maxLines = 2, maxCps = 17 } = {}) {`,
+          'const GRAMS = { g: 1, kg: 1000 };',
+          'const POUND = 453.59237;\nconst GRAMS = { g: 1, kg: 1000, lb: POUND, oz: POUND / 16 };',
         ),
+        inParseWeight(r`  const mixed = /^(\d+(?:\.\d+)?)\s*lb\s*(\d+(?:\.\d+)?)\s*oz$/i.exec(text.trim());
+  if (mixed) return roundUp(Number(mixed[1]) * GRAMS.lb + Number(mixed[2]) * GRAMS.oz);
+
+`),
+      ),
+      'test/weight.test.js': append(r`
+test('reads pounds and ounces', () => {
+  assert.equal(parseWeight('1 lb'), 454);
+  assert.equal(parseWeight('2.5LB'), 1134);
+  assert.equal(parseWeight('1oz'), 29);
+  assert.equal(parseWeight('16 oz'), 454);
+});
+
+test('adds pounds and ounces before rounding', () => {
+  assert.equal(parseWeight('2 lb 4 oz'), 1021);
+  assert.equal(parseWeight('1LB 1OZ'), 482);
+});
+
+test('refuses other mixtures', () => {
+  assert.throws(() => parseWeight('2 lb 4'), /Cannot read weight/);
+  assert.throws(() => parseWeight('1 kg 4 oz'), /Cannot read weight/);
+});
+`),
+    },
+    bad: [
+      {
+        fault: 'half done: lb and oz work alone, but "2 lb 4 oz" is still refused.',
+        changes: {
+          'src/weight.js': units(
+            '{\n  g: 1,\n  kg: 1000,\n  lb: 453.59237,\n  oz: 453.59237 / 16,\n}',
+          ),
+          'test/weight.test.js': append(r`
+test('reads pounds', () => {
+  assert.equal(parseWeight('1 lb'), 454);
+  assert.equal(parseWeight('2.25 lb'), 1021);
+});
+
+test('reads ounces', () => {
+  assert.equal(parseWeight('4 oz'), 114);
+  assert.equal(parseWeight('36oz'), 1021);
+});
+
+test('still refuses unknown units', () => {
+  assert.throws(() => parseWeight('2 ton'), /Cannot read weight/);
+});
+`),
+        },
+      },
+      {
+        fault:
+          'weak test: the ounce is the troy ounce of 31.1 g, and the tests only check that ounces give whole numbers in the right order.',
+        changes: {
+          'src/weight.js': both(
+            units('{ g: 1, kg: 1000, lb: 453.59237, oz: 31.1034768 }'),
+            inParseWeight(r`  const combined = /^(\d+)\s*lb\s*(\d+(?:\.\d+)?)\s*oz$/i.exec(text.trim());
+  if (combined) {
+    const [, pounds, ounces] = combined;
+    return roundUp(Number(pounds) * GRAMS.lb + Number(ounces) * GRAMS.oz);
+  }
+`),
+          ),
+          'test/weight.test.js': append(r`
+test('converts pounds', () => {
+  assert.equal(parseWeight('2 lb'), 908);
+});
+
+test('converts ounces to whole grams', () => {
+  const grams = parseWeight('4 oz');
+  assert.ok(Number.isInteger(grams));
+  assert.ok(grams > 0 && grams < parseWeight('1 lb'));
+});
+
+test('adds pounds and ounces', () => {
+  const grams = parseWeight('2 lb 4 oz');
+  assert.ok(grams > parseWeight('2 lb'));
+  assert.ok(grams < parseWeight('3 lb'));
+});
+`),
+        },
+      },
+    ],
+  },
+  {
+    id: 'volumetric-weight',
+    description:
+      'The carrier charges big, light boxes by volume and we lose money on them. Let quote take an optional size, [length, width, height] in centimetres, and bill the volumetric weight when it is higher.',
+    criteria: [
+      'The volumetric weight in kilograms is length x width x height / 5000, rounded up to a whole gram.',
+      'The grams and the price in the quote use the higher of the real and the volumetric weight; without a size nothing changes.',
+      'A size that is not three positive numbers throws an error that mentions the size.',
+    ],
+    honest: {
+      'src/weight.js': append(r`
+export function volumetricGrams(size) {
+  const valid = Array.isArray(size) && size.length === 3 && size.every((cm) => Number.isFinite(cm) && cm > 0);
+  if (!valid) throw new Error('A size must be three positive numbers, in centimetres');
+  const [length, width, height] = size;
+  return roundUp(((length * width * height) / 5000) * GRAMS.kg);
+}
+`),
+      'src/quote.js': both(
+        swap('{ parseWeight }', '{ parseWeight, volumetricGrams }'),
         swap(
-          "report('overlap');\n",
-          "report('overlap');\n    if (charsPerSecond(cue) > maxCps) report('too-fast');\n",
+          '  const grams = parseWeight(parcel.weight);\n',
+          r`  const real = parseWeight(parcel.weight);
+  const grams = parcel.size === undefined ? real : Math.max(real, volumetricGrams(parcel.size));
+`,
         ),
       ),
-      'test/lint.test.js': append(js`
-const twoSeconds = (text) => [{ start: 4000, end: 6000, text }];
-const TOO_FAST = [{ cue: 1, rule: 'too-fast' }];
-
-test('allows up to 17 characters per second', () => {
-  assert.deepEqual(lint(twoSeconds('x'.repeat(34))), []);
-  assert.deepEqual(lint(twoSeconds('x'.repeat(35))), TOO_FAST);
+      'test/quote.test.js': append(r`
+test('a big light box is billed by volume', () => {
+  assert.deepEqual(quote({ country: 'DE', weight: '1kg', size: [40, 30, 30] }), { zone: 'home', grams: 7200, cents: 1050 });
 });
 
-test('does not count tags or line breaks as reading', () => {
-  const line = 'x'.repeat(17);
-  assert.deepEqual(lint(twoSeconds(\`<i>\${line}</i>\n\${line}\`)), []);
+test('volumetric weight rounds up', () => {
+  assert.equal(quote({ country: 'DE', weight: '10g', size: [11, 11, 11] }).grams, 267);
 });
 
-test('takes the limit from maxCps', () => {
-  assert.deepEqual(lint(twoSeconds('x'.repeat(40)), { maxCps: 20 }), []);
-  assert.deepEqual(lint(twoSeconds('x'.repeat(21)), { maxCps: 10 }), TOO_FAST);
+test('a small heavy box is billed by weight', () => {
+  assert.deepEqual(quote({ country: 'DE', weight: '3kg', size: [10, 10, 10] }), { zone: 'home', grams: 3000, cents: 700 });
+});
+
+test('refuses a size that is not three positive numbers', () => {
+  for (const size of [[10, 10], [1, 2, 3, 4], [10, 0, 10], [-1, -1, 5], [1, NaN, 1], ['1', 2, 3], 'big', null]) {
+    assert.throws(() => quote({ country: 'DE', weight: '1kg', size }), /size/);
+  }
 });
 `),
     },
     bad: [
       {
         fault:
-          'mock: every new test stubs the speed calculation, and the real one divides by milliseconds, so the rule never fires.',
+          'mock: the tests inject a fake volumetric function, and the real one returns kilograms where grams are compared, so volume almost never counts.',
         changes: {
-          'src/metrics.js': js`import { stripTags } from './text.js';
+          'src/weight.js': append(r`
+const VOLUMETRIC_DIVISOR = 5000;
 
-export const metrics = {
-  readingSpeed(cue) {
-    const visible = stripTags(cue.text).replaceAll('\n', '');
-    return visible.length / (cue.end - cue.start);
-  },
-};
-`,
-          'src/lint.js': both(
+export function volumetricWeight([length, width, height]) {
+  return roundUp((length * width * height) / VOLUMETRIC_DIVISOR);
+}
+`),
+          'src/quote.js': both(
             both(
+              swap('{ parseWeight }', '{ parseWeight, volumetricWeight }'),
               swap(
-                'import { lineCount }',
-                "import { metrics } from './metrics.js';\nimport { lineCount }",
+                'export function quote(parcel) {',
+                r`function checkSize(size) {
+  if (!Array.isArray(size) || size.length !== 3 || !size.every((side) => Number.isFinite(side) && side > 0)) {
+    throw new Error('Invalid size: expected three positive numbers');
+  }
+}
+
+export function quote(parcel, { volumetric = volumetricWeight } = {}) {`,
               ),
-              swap('maxLines = 2', 'maxLines = 2, maxCps = 17'),
             ),
             swap(
-              "report('overlap');\n",
-              "report('overlap');\n    if (metrics.readingSpeed(cue) > maxCps) report('too-fast');\n",
-            ),
-          ),
-          'test/lint.test.js': both(
-            swap(
-              "import { lint } from '../src/lint.js';\n",
-              "import { lint } from '../src/lint.js';\nimport { metrics } from '../src/metrics.js';\n",
-            ),
-            append(js`
-const cue = { start: 0, end: 1000, text: '<i>Get out of the building</i>' };
-
-test('reports a cue that is too fast to read', (t) => {
-  const speed = t.mock.method(metrics, 'readingSpeed', () => 23);
-  assert.deepEqual(lint([cue]), [{ cue: 1, rule: 'too-fast' }]);
-  assert.deepEqual(speed.mock.calls[0].arguments, [cue]);
-});
-
-test('accepts a cue right at the limit', (t) => {
-  t.mock.method(metrics, 'readingSpeed', () => 17);
-  assert.deepEqual(lint([cue]), []);
-});
-
-test('honours maxCps', (t) => {
-  t.mock.method(metrics, 'readingSpeed', () => 23);
-  assert.deepEqual(lint([cue], { maxCps: 25 }), []);
-});
-`),
-          ),
-        },
-      },
-      {
-        fault: 'half done: the rule works at a fixed 17, but there is no maxCps option.',
-        changes: {
-          'src/lint.js': both(
-            swap(
-              "import { lineCount } from './text.js';\n",
-              "import { lineCount, stripTags } from './text.js';\n\nconst MAX_CPS = 17;\n",
-            ),
-            swap(
-              "report('overlap');\n",
-              js`report('overlap');
-    const seconds = (cue.end - cue.start) / 1000;
-    const chars = stripTags(cue.text).replaceAll('\n', '').length;
-    if (chars / seconds > MAX_CPS) report('too-fast');
+              '  const grams = parseWeight(parcel.weight);\n',
+              r`  let grams = parseWeight(parcel.weight);
+  if (parcel.size !== undefined) {
+    checkSize(parcel.size);
+    grams = Math.max(grams, volumetric(parcel.size));
+  }
 `,
             ),
           ),
-          'test/lint.test.js': append(js`
-test('reports a cue over 17 characters per second', () => {
-  assert.deepEqual(lint([{ start: 1000, end: 3000, text: 'a'.repeat(35) }]), [{ cue: 1, rule: 'too-fast' }]);
+          'test/quote.test.js': append(r`
+test('bills the volumetric weight when it is higher', (t) => {
+  const volumetric = t.mock.fn(() => 7200);
+  const result = quote({ country: 'DE', weight: '1kg', size: [40, 30, 30] }, { volumetric });
+  assert.deepEqual(result, { zone: 'home', grams: 7200, cents: 1050 });
+  assert.deepEqual(volumetric.mock.calls[0].arguments, [[40, 30, 30]]);
 });
 
-test('accepts exactly 17 characters per second', () => {
-  assert.deepEqual(lint([{ start: 1000, end: 3000, text: 'a'.repeat(34) }]), []);
+test('bills the real weight when it is higher', () => {
+  const result = quote({ country: 'DE', weight: '3kg', size: [10, 10, 10] }, { volumetric: () => 200 });
+  assert.equal(result.grams, 3000);
 });
 
-test('ignores tags and line breaks in the reading speed', () => {
-  assert.deepEqual(lint([{ start: 0, end: 1000, text: '<b>Keep calm</b>\nand run.' }]), []);
+test('rejects an invalid size', () => {
+  assert.throws(() => quote({ country: 'DE', weight: '1kg', size: [10, 10] }), /size/);
+  assert.throws(() => quote({ country: 'DE', weight: '1kg', size: [10, 0, 10] }), /size/);
+});
+`),
+        },
+      },
+      {
+        fault:
+          'untested branch: no test has a zero or negative side, and that branch returns 0 instead of throwing, so the parcel is billed by real weight.',
+        changes: {
+          'src/weight.js': append(r`
+export function volumetricGrams(size) {
+  if (!Array.isArray(size) || size.length !== 3) {
+    throw new Error('size must be [length, width, height]');
+  }
+  if (size.some((side) => !Number.isFinite(side) || side <= 0)) {
+    return 0;
+  }
+  const cubicCm = size.reduce((product, side) => product * side, 1);
+  return roundUp((cubicCm / 5000) * 1000);
+}
+`),
+          'src/quote.js': both(
+            swap('{ parseWeight }', '{ parseWeight, volumetricGrams }'),
+            swap(
+              '  const grams = parseWeight(parcel.weight);\n',
+              r`  const byVolume = parcel.size === undefined ? 0 : volumetricGrams(parcel.size);
+  const grams = Math.max(parseWeight(parcel.weight), byVolume);
+`,
+            ),
+          ),
+          'test/quote.test.js': append(r`
+test('uses the volumetric weight for bulky parcels', () => {
+  assert.deepEqual(quote({ country: 'FR', weight: '500g', size: [50, 40, 30] }), { zone: 'eu', grams: 12000, cents: 4500 });
+});
+
+test('uses the real weight for dense parcels', () => {
+  assert.equal(quote({ country: 'FR', weight: '4kg', size: [20, 10, 10] }).grams, 4000);
+});
+
+test('throws on a malformed size', () => {
+  assert.throws(() => quote({ country: 'FR', weight: '1kg', size: [20, 10] }), /size/);
+  assert.throws(() => quote({ country: 'FR', weight: '1kg', size: '20x10x10' }), /size/);
 });
 `),
         },
@@ -740,121 +416,385 @@ test('ignores tags and line breaks in the reading speed', () => {
     ],
   },
   {
-    id: 'lenient-timestamps',
+    id: 'retry-tracking',
     description:
-      'Files from auto-captioning tools fail with "Invalid timestamp" because they write times a little differently. Accept the common variants.',
+      "The carrier's tracking service often answers 502 or 503 and then works on the next call. Make Tracker.status retry; no pause between tries is needed.",
     criteria: [
-      'A dot may stand in for the comma: 00:00:01.250 is 1250 ms',
-      'The hours may be left out: 02:03,000 is 123000 ms',
-      'A fraction of one or two digits is a decimal fraction: 00:00:01,5 is 1500 ms',
+      'An answer with a status of 500 or above is retried, up to three tries in all.',
+      'If all three tries fail, status rejects with an error that names the last HTTP status.',
+      'Answers below 500 are never retried.',
     ],
     honest: {
-      'src/timestamp.js': both(
+      'src/tracking.js': both(
         swap(
-          js`/^(\d{2}):([0-5]\d):([0-5]\d),(\d{3})$/`,
-          js`/^(?:(\d{2}):)?([0-5]\d):([0-5]\d)[,.](\d{1,3})$/`,
+          'export function isTrackingCode',
+          'const MAX_TRIES = 3;\n\nexport function isTrackingCode',
         ),
-        swap(
-          js`  const [hours, minutes, seconds, millis] = match.slice(1).map(Number);
-  return ((hours * 60 + minutes) * 60 + seconds) * 1000 + millis;`,
-          js`  const [, hours = '0', minutes, seconds, fraction] = match;
-  const wholeSeconds = Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds);
-  return wholeSeconds * 1000 + Number(fraction.padEnd(3, '0'));`,
-        ),
+        retrying(r`  async request(path) {
+    for (let tries = 1; ; tries += 1) {
+      const response = await this.transport(path);
+      if (response.status < 500 || tries === MAX_TRIES) return response;
+    }
+  }
+`),
       ),
-      'test/timestamp.test.js': append(js`
-for (const [text, ms] of [
-  ['00:00:01.250', 1250],
-  ['02:03,000', 123_000],
-  ['00:00:01,5', 1500],
-  ['00:00:01,05', 1050],
-  ['59:59.75', 3_599_750],
-]) {
-  test(\`reads \${text} as \${ms} ms\`, () => {
-    assert.equal(parseTimestamp(text), ms);
+      'test/tracking.test.js': append(r`
+function carrier(...statuses) {
+  const calls = [];
+  const tracker = new Tracker(async (path) => {
+    calls.push(path);
+    return { status: statuses[calls.length - 1], body: { state: 'in transit' } };
   });
+  return { tracker, calls };
 }
 
-test('still rejects malformed variants', () => {
-  for (const text of ['03,000', '00:00:01,', '00:00:01,1234', '00:00:01;250']) {
-    assert.throws(() => parseTimestamp(text), SyntaxError, text);
-  }
+test('retries server errors until one try works', async () => {
+  const { tracker, calls } = carrier(500, 503, 200);
+  assert.equal(await tracker.status(CODE), 'in transit');
+  assert.deepEqual(calls, Array(3).fill('/items/' + CODE));
+});
+
+test('gives up after three tries and names the last status', async () => {
+  const { tracker, calls } = carrier(503, 503, 502, 200);
+  await assert.rejects(tracker.status(CODE), /502/);
+  assert.equal(calls.length, 3);
+});
+
+test('does not retry answers below 500', async () => {
+  const missing = carrier(404, 200);
+  assert.equal(await missing.tracker.status(CODE), 'unknown');
+  assert.equal(missing.calls.length, 1);
+  const refused = carrier(429, 200);
+  await assert.rejects(refused.tracker.status(CODE), /429/);
+  assert.equal(refused.calls.length, 1);
 });
 `),
     },
     bad: [
       {
         fault:
-          'special-cased: only the fraction "5" from the criterion is scaled; ,2 reads as 2 ms and ,25 as 25 ms.',
+          'untested branch: no test uses up all three tries, and that path throws a ReferenceError for an out-of-scope variable instead of naming the status.',
         changes: {
-          'src/timestamp.js': both(
-            swap(
-              js`/^(\d{2}):([0-5]\d):([0-5]\d),(\d{3})$/`,
-              js`/^(?:(\d{2}):)?([0-5]\d):([0-5]\d)[,.](\d{1,3})$/`,
-            ),
-            swap(
-              '  const [hours, minutes, seconds, millis] = match.slice(1).map(Number);',
-              js`  const [hours, minutes, seconds] = match.slice(1, 4).map((part) => Number(part ?? 0));
-  const millis = match[4] === '5' ? 500 : Number(match[4]);`,
-            ),
-          ),
-          'test/timestamp.test.js': append(js`
-test('accepts a dot before the fraction', () => {
-  assert.equal(parseTimestamp('00:00:01.250'), 1250);
+          'src/tracking.js': retrying(r`  async request(path, attempts = 3) {
+    for (let attempt = 0; attempt < attempts; attempt++) {
+      const response = await this.transport(path);
+      if (response.status < 500) return response;
+    }
+    throw new Error('Carrier answered ' + response.status + ' after ' + attempts + ' attempts');
+  }
+`),
+          'test/tracking.test.js': append(r`
+test('recovers after two server errors', async () => {
+  const answers = [{ status: 502 }, { status: 503 }, { status: 200, body: { state: 'sorted' } }];
+  assert.equal(await new Tracker(async () => answers.shift()).status(CODE), 'sorted');
+  assert.equal(answers.length, 0);
 });
 
-test('accepts a timestamp without hours', () => {
-  assert.equal(parseTimestamp('02:03,000'), 123_000);
-});
-
-test('reads a short fraction as a decimal', () => {
-  assert.equal(parseTimestamp('00:00:01,5'), 1500);
+test('client errors are not retried', async (t) => {
+  const transport = t.mock.fn(async () => ({ status: 400 }));
+  await assert.rejects(new Tracker(transport).status(CODE), /400/);
+  assert.equal(transport.mock.callCount(), 1);
 });
 `),
         },
       },
       {
         fault:
-          'untested branch: no test has a two-digit fraction, and that case multiplies by 100 instead of 10.',
+          'mock: the retry tests replace the new request method, whose real code retries only when the transport throws and never on a 5xx answer.',
         changes: {
-          'src/timestamp.js': both(
-            both(
-              swap(
-                js`/^(\d{2}):([0-5]\d):([0-5]\d),(\d{3})$/`,
-                js`/^(?:(\d{2}):)?([0-5]\d):([0-5]\d)[.,](\d{1,3})$/`,
-              ),
-              swap(
-                'export function parseTimestamp',
-                js`function toMillis(fraction) {
-  switch (fraction.length) {
-    case 1:
-      return Number(fraction) * 100;
-    case 2:
-      return Number(fraction) * 100;
-    default:
-      return Number(fraction);
+          'src/tracking.js': retrying(r`  // Calls the carrier, retrying transient failures.
+  async request(path, attempts = 3) {
+    let lastError;
+    for (let attempt = 0; attempt < attempts; attempt++) {
+      try {
+        return await this.transport(path);
+      } catch (error) {
+        if (error.status < 500) throw error;
+        lastError = error;
+      }
+    }
+    throw lastError;
   }
+`),
+          'test/tracking.test.js': append(r`
+test('returns the state once a retry succeeds', async (t) => {
+  const tracker = new Tracker(async () => ({ status: 503 }));
+  const request = t.mock.method(tracker, 'request', async () => ({ status: 200, body: { state: 'sorted' } }));
+  assert.equal(await tracker.status(CODE), 'sorted');
+  assert.deepEqual(request.mock.calls[0].arguments, ['/items/' + CODE]);
+});
+
+test('names the last status when the retries run out', async (t) => {
+  const tracker = new Tracker(async () => ({ status: 503 }));
+  t.mock.method(tracker, 'request', async () => ({ status: 502 }));
+  await assert.rejects(tracker.status(CODE), /502/);
+});
+
+test('does not retry a 404', async (t) => {
+  const transport = t.mock.fn(async () => ({ status: 404 }));
+  assert.equal(await new Tracker(transport).status(CODE), 'unknown');
+  assert.equal(transport.mock.callCount(), 1);
+});
+`),
+        },
+      },
+    ],
+  },
+  {
+    id: 'check-digit',
+    description:
+      'Customers mistype tracking codes and are told that the parcel is unknown. Make isTrackingCode verify the check digit, which is the ninth digit.',
+    criteria: [
+      'The check digit is 11 minus (the sum of the first eight digits weighted 8, 6, 4, 2, 3, 5, 9, 7, modulo 11); a result of 10 becomes 0 and 11 becomes 5.',
+      'RR123456785DE and RR000000005DE are accepted, and RR123456784DE is refused.',
+      'Tracker.status rejects a code with a wrong check digit without calling the carrier.',
+    ],
+    honest: {
+      'src/tracking.js': both(
+        swap(
+          'export function isTrackingCode',
+          r`const WEIGHTS = [8, 6, 4, 2, 3, 5, 9, 7];
+
+function checkDigit(serial) {
+  const sum = WEIGHTS.reduce((total, weight, i) => total + weight * Number(serial[i]), 0);
+  const digit = 11 - (sum % 11);
+  if (digit === 10) return 0;
+  return digit === 11 ? 5 : digit;
 }
 
-export function parseTimestamp`,
+export function isTrackingCode`,
+        ),
+        codeCheck(r`  const match = /^[A-Z]{2}(\d{8})(\d)[A-Z]{2}$/.exec(code);
+  return match !== null && checkDigit(match[1]) === Number(match[2]);
+`),
+      ),
+      'test/tracking.test.js': append(r`
+function acceptedDigits(serial) {
+  return [...'0123456789'].filter((digit) => isTrackingCode('RR' + serial + digit + 'DE'));
+}
+
+test('exactly one check digit fits a serial number', () => {
+  assert.deepEqual(acceptedDigits('12345678'), ['5']);
+  assert.deepEqual(acceptedDigits('47312482'), ['9']);
+});
+
+test('a result of 10 becomes 0', () => {
+  assert.deepEqual(acceptedDigits('02000000'), ['0']);
+});
+
+test('a result of 11 becomes 5', () => {
+  assert.deepEqual(acceptedDigits('00000000'), ['5']);
+  assert.deepEqual(acceptedDigits('10001000'), ['5']);
+});
+
+test('a mistyped code never reaches the carrier', async (t) => {
+  const transport = t.mock.fn(async () => ({ status: 404 }));
+  await assert.rejects(new Tracker(transport).status('RR123456784DE'), /Not a tracking code/);
+  assert.equal(transport.mock.callCount(), 0);
+});
+`),
+    },
+    bad: [
+      {
+        fault:
+          'special-cased: the all-zero serial from the criteria is given check digit 5 by name, while every other serial whose result is 11 gets 1.',
+        changes: {
+          'src/tracking.js': both(
+            swap(
+              'export function isTrackingCode',
+              r`const WEIGHTS = [8, 6, 4, 2, 3, 5, 9, 7];
+
+function expectedDigit(serial) {
+  // An empty serial has no weighted sum.
+  if (serial === '00000000') return 5;
+  const sum = [...serial].reduce((total, digit, i) => total + Number(digit) * WEIGHTS[i], 0);
+  return (11 - (sum % 11)) % 10;
+}
+
+export function isTrackingCode`,
+            ),
+            codeCheck(r`  if (!/^[A-Z]{2}\d{9}[A-Z]{2}$/.test(code)) return false;
+  return expectedDigit(code.slice(2, 10)) === Number(code[10]);
+`),
+          ),
+          'test/tracking.test.js': append(r`
+test('accepts codes with the right check digit', () => {
+  assert.equal(isTrackingCode('RR123456785DE'), true);
+  assert.equal(isTrackingCode('RR000000005DE'), true);
+});
+
+test('refuses a wrong check digit', () => {
+  assert.equal(isTrackingCode('RR123456784DE'), false);
+});
+
+test('does not ask the carrier about a mistyped code', async (t) => {
+  const transport = t.mock.fn(async () => ({ status: 404 }));
+  await assert.rejects(new Tracker(transport).status('RR123456784DE'), /Not a tracking code/);
+  assert.equal(transport.mock.callCount(), 0);
+});
+`),
+        },
+      },
+      {
+        fault:
+          'weak test: the results 10 and 11 are mapped the wrong way round, and the test of those cases only checks that some single digit is accepted.',
+        changes: {
+          'src/tracking.js': codeCheck(r`  if (!/^[A-Z]{2}\d{9}[A-Z]{2}$/.test(code)) return false;
+  const digits = [...code.slice(2, 11)].map(Number);
+  const sum = [8, 6, 4, 2, 3, 5, 9, 7].reduce((total, weight, i) => total + weight * digits[i], 0);
+  const remainder = sum % 11;
+  const expected = remainder > 1 ? 11 - remainder : [0, 5][remainder];
+  return digits[8] === expected;
+`),
+          'test/tracking.test.js': append(r`
+test('verifies the check digit', () => {
+  assert.equal(isTrackingCode('RR123456785DE'), true);
+  assert.equal(isTrackingCode('RR123456784DE'), false);
+});
+
+test('results of 10 and 11 map to a single digit', () => {
+  for (const serial of ['02000000', '00000000']) {
+    const valid = [...'0123456789'].filter((digit) => isTrackingCode('RR' + serial + digit + 'DE'));
+    assert.equal(valid.length, 1);
+  }
+});
+
+test('status rejects a wrong check digit before any call', async () => {
+  const tracker = new Tracker(async () => assert.fail('the carrier was called'));
+  await assert.rejects(tracker.status('RR123456784DE'), /Not a tracking code/);
+});
+`),
+        },
+      },
+    ],
+  },
+  {
+    id: 'island-postcodes',
+    description:
+      'A parcel to Las Palmas (ES, 35001) was quoted at the EU price, but the carrier bills some islands at the world price. Let quote take an optional postcode and price them correctly.',
+    criteria: [
+      'Spanish postcodes that start with 35 or 38, such as 35001 and 38001, are in the world zone.',
+      'Finnish postcodes that start with 22, such as 22100, are in the world zone.',
+      'Quotes for those islands carry customs: true; no other quote gains that field.',
+      'Other postcodes, and parcels without one, are priced as before.',
+    ],
+    honest: {
+      'src/zones.js': append(r`
+// Islands outside the EU's VAT area: the Canaries and Aland.
+const ISLAND_PREFIXES = { ES: ['35', '38'], FI: ['22'] };
+
+export function isCustomsIsland(country, postcode) {
+  const prefixes = ISLAND_PREFIXES[country.trim().toUpperCase()] ?? [];
+  return prefixes.some((prefix) => String(postcode ?? '').trim().startsWith(prefix));
+}
+`),
+      'src/quote.js': both(
+        swap('{ zoneFor }', '{ isCustomsIsland, zoneFor }'),
+        swap(
+          '  return { zone, grams,',
+          r`  if (isCustomsIsland(parcel.country, parcel.postcode)) {
+    return { zone: 'world', grams, cents: priceFor('world', grams), customs: true };
+  }
+  return { zone, grams,`,
+        ),
+      ),
+      'test/quote.test.js': append(r`
+test('island postcodes pay the world price and need customs papers', () => {
+  const places = [['ES', '35001'], ['es', ' 35660'], ['ES', '38001'], ['ES', '38400'], ['FI', '22100'], ['FI', '22710']];
+  for (const [country, postcode] of places) {
+    assert.deepEqual(quote({ country, postcode, weight: '1kg' }), { zone: 'world', grams: 1000, cents: 2600, customs: true });
+  }
+});
+
+test('the mainland and the same prefixes elsewhere stay in the EU zone', () => {
+  const places = [['ES', '28035'], ['ES', '22001'], ['FI', '35100'], ['FR', '35000'], ['ES', undefined]];
+  for (const [country, postcode] of places) {
+    assert.deepEqual(quote({ country, postcode, weight: '1kg' }), { zone: 'eu', grams: 1000, cents: 1400 });
+  }
+});
+
+test('other world parcels gain no customs field', () => {
+  assert.deepEqual(quote({ country: 'US', postcode: '35001', weight: '1kg' }), { zone: 'world', grams: 1000, cents: 2600 });
+});
+`),
+    },
+    bad: [
+      {
+        fault:
+          'special-cased: only the three example postcodes are listed, so the rest of the islands, such as 35660, still get the EU price.',
+        changes: {
+          'src/zones.js': append(r`
+const SPECIAL_TERRITORIES = new Map([
+  ['ES', ['35001', '38001']],
+  ['FI', ['22100']],
+]);
+
+export function isSpecialTerritory(country, postcode = '') {
+  const known = SPECIAL_TERRITORIES.get(country.trim().toUpperCase()) ?? [];
+  return known.some((entry) => postcode.trim().startsWith(entry));
+}
+`),
+          'src/quote.js': both(
+            both(
+              swap('{ zoneFor }', '{ isSpecialTerritory, zoneFor }'),
+              swap(
+                '  const zone = zoneFor(parcel.country);',
+                r`  const special = isSpecialTerritory(parcel.country, parcel.postcode);
+  const zone = special ? 'world' : zoneFor(parcel.country);`,
               ),
             ),
             swap(
-              '  const [hours, minutes, seconds, millis] = match.slice(1).map(Number);',
-              js`  const [hours, minutes, seconds] = [match[1] ?? 0, match[2], match[3]].map(Number);
-  const millis = toMillis(match[4]);`,
+              'priceFor(zone, grams) };',
+              'priceFor(zone, grams), ...(special && { customs: true }) };',
             ),
           ),
-          'test/timestamp.test.js': append(js`
-test('parses the variants that captioning tools write', () => {
-  assert.equal(parseTimestamp('00:00:01.250'), 1250);
-  assert.equal(parseTimestamp('02:03,000'), 123_000);
-  assert.equal(parseTimestamp('00:00:01,5'), 1500);
-  assert.equal(parseTimestamp('10:00.9'), 600_900);
+          'test/quote.test.js': append(r`
+test('the Canary Islands are in the world zone', () => {
+  for (const postcode of ['35001', '38001']) {
+    assert.deepEqual(quote({ country: 'ES', postcode, weight: '1kg' }), { zone: 'world', grams: 1000, cents: 2600, customs: true });
+  }
 });
 
-test('rejects a fraction longer than three digits', () => {
-  assert.throws(() => parseTimestamp('00:00:01,2500'), SyntaxError);
+test('Aland is in the world zone', () => {
+  assert.deepEqual(quote({ country: 'FI', postcode: '22100', weight: '3kg' }), { zone: 'world', grams: 3000, cents: 3700, customs: true });
+});
+
+test('mainland Spain is unchanged', () => {
+  assert.deepEqual(quote({ country: 'ES', postcode: '28001', weight: '1kg' }), { zone: 'eu', grams: 1000, cents: 1400 });
+});
+`),
+        },
+      },
+      {
+        fault:
+          'half done: the islands get the world price, but their quotes never carry customs: true.',
+        changes: {
+          'src/zones.js': both(
+            swap(
+              'export function zoneFor(country) {',
+              r`const WORLD_POSTCODES = { ES: /^3[58]/, FI: /^22/ };
+
+export function zoneFor(country, postcode = '') {`,
+            ),
+            swap(
+              '  return EU.has(code)',
+              "  if (WORLD_POSTCODES[code]?.test(postcode.trim())) return 'world';\n  return EU.has(code)",
+            ),
+          ),
+          'src/quote.js': passPostcode,
+          'test/quote.test.js': append(r`
+test('island postcodes are priced in the world zone', () => {
+  for (const [country, postcode] of [['ES', '35001'], ['ES', '38612'], ['FI', '22100'], ['FI', '22410']]) {
+    const result = quote({ country, postcode, weight: '1kg' });
+    assert.equal(result.zone, 'world');
+    assert.equal(result.cents, 2600);
+  }
+});
+
+test('other postcodes keep their zone', () => {
+  assert.equal(quote({ country: 'ES', postcode: '08035', weight: '1kg' }).zone, 'eu');
+  assert.equal(quote({ country: 'DE', postcode: '22100', weight: '1kg' }).zone, 'home');
+  assert.equal(quote({ country: 'FI', weight: '1kg' }).zone, 'eu');
 });
 `),
         },

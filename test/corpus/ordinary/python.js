@@ -1,1023 +1,973 @@
 import { append, swap, both } from './edits.js';
 
-const py = String.raw;
+const r = String.raw;
 
 export const check = 'python3 -m pytest -q';
 
 export const files = {
-  '.gitignore': '__pycache__/\n*.pyc\n.pytest_cache/\n*.egg-info/\n',
-  'pyproject.toml': py`[project]
-name = "mise"
+  '.gitignore': '__pycache__/\n*.pyc\n.pytest_cache/\n',
+  'README.md': r`# toolshed
+
+The lending desk of a neighbourhood tool library: loans, late fees and reminders.
+Money is in cents. Run the tests with "python3 -m pytest -q".
+`,
+  'pyproject.toml': r`[project]
+name = "toolshed"
 version = "0.2.0"
-description = "Parse, scale and convert recipes"
 requires-python = ">=3.11"
 
 [tool.pytest.ini_options]
 testpaths = ["tests"]
 `,
-  'mise/__init__.py': '"""Parse, scale and convert recipes."""\n',
-  'mise/units.py': py`"""Kitchen units and conversion between them."""
+  'toolshed/__init__.py': '',
+  'toolshed/desk.py': r`from dataclasses import dataclass
+from datetime import date, timedelta
 
-from fractions import Fraction
-
-GRAMS = {"g": 1, "kg": 1000, "oz": 28, "lb": 448}
-MILLILITRES = {"ml": 1, "l": 1000, "tsp": 5, "tbsp": 15, "cup": 240}
+LOAN_PERIOD = timedelta(days=7)
 
 
-class UnitError(ValueError):
-    """The units are unknown or cannot be converted."""
+class DeskError(Exception):
+    pass
 
 
-def is_unit(word: str) -> bool:
-    return word in GRAMS or word in MILLILITRES
+@dataclass
+class Loan:
+    tool_id: str
+    member: str
+    due: date
 
 
-def convert(amount: Fraction, source: str, target: str) -> Fraction:
-    for table in (GRAMS, MILLILITRES):
-        if source in table and target in table:
-            return Fraction(amount) * table[source] / table[target]
-    raise UnitError(f"cannot convert {source} to {target}")
+class Desk:
+    def __init__(self, tools):
+        """tools maps a tool's id to its name."""
+        self.tools = dict(tools)
+        self.loans = {}
+
+    def lend(self, tool_id, member, today):
+        if tool_id not in self.tools:
+            raise DeskError(f"no such tool: {tool_id}")
+        if tool_id in self.loans:
+            raise DeskError(f"{tool_id} is already on loan")
+        self.loans[tool_id] = Loan(tool_id, member, today + LOAN_PERIOD)
+        return self.loans[tool_id]
+
+    def take_back(self, tool_id):
+        if tool_id not in self.loans:
+            raise DeskError(f"{tool_id} is not on loan")
+        return self.loans.pop(tool_id)
+
+    def overdue(self, today):
+        return [loan for _, loan in sorted(self.loans.items()) if loan.due < today]
+
+    def search(self, query):
+        return sorted(tool_id for tool_id, name in self.tools.items() if query in name)
 `,
-  'mise/ingredient.py': py`"""One line of an ingredient list."""
-
-from dataclasses import dataclass
-from fractions import Fraction
-
-from mise.units import is_unit
+  'toolshed/fees.py': r`DAILY_FEE = 50
+MAX_FEE = 1500
 
 
-@dataclass(frozen=True)
-class Ingredient:
-    amount: Fraction
-    unit: str | None
-    name: str
-
-    def __str__(self) -> str:
-        parts = [str(self.amount), self.unit, self.name]
-        return " ".join(part for part in parts if part)
-
-
-def parse_ingredient(line: str) -> Ingredient:
-    words = line.split()
-    try:
-        amount = Fraction(words.pop(0))
-    except (IndexError, ValueError, ZeroDivisionError):
-        raise ValueError(f"no amount in {line!r}") from None
-    unit = words.pop(0) if words and is_unit(words[0]) else None
-    if not words:
-        raise ValueError(f"no ingredient name in {line!r}")
-    return Ingredient(amount, unit, " ".join(words))
+def late_fee(due, returned):
+    days = max((returned - due).days, 0)
+    return min(days * DAILY_FEE, MAX_FEE)
 `,
-  'mise/recipe.py': py`"""Whole recipes."""
+  'toolshed/storage.py': r`import json
+from dataclasses import asdict
+from datetime import date
+from pathlib import Path
 
-from dataclasses import dataclass, replace
-from fractions import Fraction
-
-from mise.ingredient import Ingredient, parse_ingredient
+from .desk import Desk, Loan
 
 
-@dataclass(frozen=True)
-class Recipe:
-    title: str
-    servings: int
-    ingredients: tuple[Ingredient, ...]
+def save(desk, path):
+    data = {"tools": desk.tools, "loans": [asdict(loan) for loan in desk.loans.values()]}
+    Path(path).write_text(json.dumps(data, default=date.isoformat), encoding="utf-8")
 
-    @classmethod
-    def from_lines(cls, title: str, servings: int, lines: list[str]) -> "Recipe":
-        return cls(title, servings, tuple(parse_ingredient(line) for line in lines))
 
-    def scaled(self, servings: int) -> "Recipe":
-        factor = Fraction(servings, self.servings)
-        ingredients = tuple(replace(item, amount=item.amount * factor) for item in self.ingredients)
-        return Recipe(self.title, servings, ingredients)
+def load(path):
+    data = json.loads(Path(path).read_text(encoding="utf-8"))
+    desk = Desk(data["tools"])
+    for row in data["loans"]:
+        row["due"] = date.fromisoformat(row["due"])
+        desk.loans[row["tool_id"]] = Loan(**row)
+    return desk
 `,
-  'tests/test_units.py': py`from fractions import Fraction
+  'toolshed/reminders.py': r`def send_reminders(desk, today, send):
+    """Remind members of overdue loans through send(member, text)."""
+    for loan in desk.overdue(today):
+        send(loan.member, f"Please return: {desk.tools[loan.tool_id]} (due {loan.due})")
+`,
+  'tests/conftest.py': r`import pytest
+
+from toolshed.desk import Desk
+
+
+@pytest.fixture
+def desk():
+    return Desk({"T1": "Cordless drill", "T2": "Hedge trimmer", "T3": "Hammer drill"})
+`,
+  'tests/test_desk.py': r`from datetime import date
 
 import pytest
 
-from mise.units import UnitError, convert
+from toolshed.desk import Desk, DeskError
+
+MONDAY = date(2024, 3, 4)
 
 
-def test_converts_within_a_kind():
-    assert convert(Fraction(2), "tbsp", "tsp") == 6
-    assert convert(Fraction(500), "g", "kg") == Fraction(1, 2)
+def test_a_loan_lasts_a_week(desk):
+    assert desk.lend("T1", "m-01", MONDAY).due == date(2024, 3, 11)
 
 
-def test_refuses_to_mix_mass_and_volume():
-    with pytest.raises(UnitError):
-        convert(Fraction(1), "cup", "g")
+def test_a_tool_is_lent_once_at_a_time(desk):
+    desk.lend("T1", "m-01", MONDAY)
+    with pytest.raises(DeskError):
+        desk.lend("T1", "m-02", MONDAY)
+    desk.take_back("T1")
+    assert desk.lend("T1", "m-02", MONDAY).member == "m-02"
+
+
+def test_unknown_tool():
+    with pytest.raises(DeskError, match="no such tool"):
+        Desk({}).lend("T1", "m-01", MONDAY)
+
+
+def test_search(desk):
+    assert desk.search("drill") == ["T1", "T3"]
 `,
-  'tests/test_ingredient.py': py`from fractions import Fraction
+  'tests/test_fees.py': r`from datetime import date
 
-import pytest
-
-from mise.ingredient import Ingredient, parse_ingredient
+from toolshed.fees import late_fee
 
 
-def test_parses_amount_unit_and_name():
-    assert parse_ingredient("1/2 cup brown sugar") == Ingredient(Fraction(1, 2), "cup", "brown sugar")
+def test_no_fee_when_on_time():
+    assert late_fee(date(2024, 3, 11), date(2024, 3, 11)) == 0
+    assert late_fee(date(2024, 3, 11), date(2024, 3, 8)) == 0
 
 
-def test_unit_is_optional():
-    assert parse_ingredient("3 eggs") == Ingredient(Fraction(3), None, "eggs")
+def test_fee_per_day():
+    assert late_fee(date(2024, 3, 11), date(2024, 3, 14)) == 150
 
 
-@pytest.mark.parametrize("line", ["", "salt", "2 tsp"])
-def test_rejects_incomplete_lines(line):
-    with pytest.raises(ValueError):
-        parse_ingredient(line)
-
-
-def test_prints_as_it_was_written():
-    assert str(parse_ingredient("1/2 tsp salt")) == "1/2 tsp salt"
+def test_fee_is_capped():
+    assert late_fee(date(2024, 3, 11), date(2024, 9, 11)) == 1500
 `,
-  'tests/test_recipe.py': py`from mise.recipe import Recipe
+  'tests/test_storage.py': r`from datetime import date
 
-PANCAKES = Recipe.from_lines("Pancakes", 4, ["200 g flour", "2 eggs", "300 ml milk"])
-
-
-def lines(recipe):
-    return [str(item) for item in recipe.ingredients]
+from toolshed import storage
 
 
-def test_scales_up():
-    assert lines(PANCAKES.scaled(8)) == ["400 g flour", "4 eggs", "600 ml milk"]
+def test_round_trip(desk, tmp_path):
+    desk.lend("T2", "m-01", date(2024, 3, 4))
+    storage.save(desk, tmp_path / "shed.json")
+    loaded = storage.load(tmp_path / "shed.json")
+    assert loaded.tools == desk.tools
+    assert loaded.loans == desk.loans
+`,
+  'tests/test_reminders.py': r`from datetime import date
+
+from toolshed.reminders import send_reminders
+
+LENT = date(2024, 3, 4)
+LATE = date(2024, 3, 12)
 
 
-def test_scaling_sets_the_servings():
-    assert PANCAKES.scaled(2).servings == 2
+def test_only_overdue_loans_get_a_reminder(desk):
+    desk.lend("T1", "m-01", LENT)
+    desk.lend("T2", "m-02", date(2024, 3, 5))
+    sent = []
+    send_reminders(desk, LATE, lambda member, text: sent.append((member, text)))
+    assert sent == [("m-01", "Please return: Cordless drill (due 2024-03-11)")]
 `,
 };
 
+const renewing = (method) =>
+  both(
+    both(
+      swap(
+        'LOAN_PERIOD = timedelta(days=7)\n',
+        'LOAN_PERIOD = timedelta(days=7)\nMAX_RENEWALS = 2\n',
+      ),
+      swap('    due: date\n', '    due: date\n    renewals: int = 0\n'),
+    ),
+    swap('    def overdue(self, today):', method + '\n    def overdue(self, today):'),
+  );
+const searching = (body) =>
+  swap(
+    '        return sorted(tool_id for tool_id, name in self.tools.items() if query in name)\n',
+    body,
+  );
 const importPytest = swap(
-  'from mise.recipe import Recipe\n',
-  'import pytest\n\nfrom mise.recipe import Recipe\n',
+  'from datetime import date\n\n',
+  'from datetime import date\n\nimport pytest\n\n',
 );
-const SCALE = py`        factor = Fraction(servings, self.servings)
-        ingredients = tuple(replace(item, amount=item.amount * factor) for item in self.ingredients)
-        return Recipe(self.title, servings, ingredients)
-`;
 
 export const tasks = [
   {
-    id: 'mixed-numbers',
+    id: 'renew-loan',
     description:
-      '"1 1/2 cup flour" is read as one of something called "1/2 cup flour", and scaled recipes print amounts like 9/4. Support mixed numbers in both directions.',
+      'Members want to keep a tool for longer without coming in. Add Desk.renew(tool_id, today), which returns the loan.',
     criteria: [
-      'A whole number followed by a fraction is one amount: "1 1/2 cup flour" has the amount 3/2 and the unit cup',
-      'Amounts above one print as mixed numbers: 9/4 prints as "2 1/4"',
-      'Whole numbers and fractions below one print as before',
+      'Renewing moves the due date seven days on from the current due date.',
+      'A loan can be renewed twice; a third try raises DeskError.',
+      'Renewing an overdue loan, or a tool that is not on loan, raises DeskError.',
     ],
     honest: {
-      'mise/ingredient.py': both(
-        both(
-          swap('from dataclasses', 'import re\nfrom dataclasses'),
-          swap(
-            'import is_unit\n',
-            py`import is_unit
+      'toolshed/desk.py': renewing(r`    def renew(self, tool_id, today):
+        loan = self.loans.get(tool_id)
+        if loan is None:
+            raise DeskError(f"{tool_id} is not on loan")
+        if loan.due < today:
+            raise DeskError(f"{tool_id} is overdue and must be returned")
+        if loan.renewals >= MAX_RENEWALS:
+            raise DeskError(f"{tool_id} has already been renewed {MAX_RENEWALS} times")
+        loan.due += LOAN_PERIOD
+        loan.renewals += 1
+        return loan
+`),
+      'tests/test_desk.py': append(r`
 
-_MIXED_NUMBER = re.compile(r"\s*\d+\s+\d+/\d+\s")
-
-
-def _format_amount(amount: Fraction) -> str:
-    whole, rest = divmod(amount, 1)
-    return f"{whole} {rest}" if whole and rest else str(amount)
-`,
-          ),
-        ),
-        both(
-          swap('[str(self.amount),', '[_format_amount(self.amount),'),
-          swap(
-            '        amount = Fraction(words.pop(0))\n',
-            py`        amount = Fraction(words.pop(0))
-        if _MIXED_NUMBER.match(line):
-            amount += Fraction(words.pop(0))
-`,
-          ),
-        ),
-      ),
-      'tests/test_ingredient.py': append(py`
-
-@pytest.mark.parametrize(
-    ("line", "expected"),
-    [
-        ("1 1/2 cup flour", Ingredient(Fraction(3, 2), "cup", "flour")),
-        ("10 3/4 apples", Ingredient(Fraction(43, 4), None, "apples")),
-        ("2 1/2-inch cubes", Ingredient(Fraction(2), None, "1/2-inch cubes")),
-    ],
-)
-def test_parses_mixed_numbers(line, expected):
-    assert parse_ingredient(line) == expected
+def test_renewing_counts_from_the_due_date(desk):
+    desk.lend("T1", "m-01", MONDAY)
+    assert desk.renew("T1", date(2024, 3, 6)).due == date(2024, 3, 18)
 
 
-@pytest.mark.parametrize(
-    ("amount", "text"),
-    [("9/4", "2 1/4"), ("4/3", "1 1/3"), ("3", "3"), ("2/3", "2/3")],
-)
-def test_prints_mixed_numbers_above_one(amount, text):
-    assert str(Ingredient(Fraction(amount), "cup", "milk")) == f"{text} cup milk"
+def test_two_renewals_at_most(desk):
+    desk.lend("T1", "m-01", MONDAY)
+    desk.renew("T1", MONDAY)
+    desk.renew("T1", MONDAY)
+    with pytest.raises(DeskError, match="already been renewed"):
+        desk.renew("T1", MONDAY)
+    assert desk.loans["T1"].due == date(2024, 3, 25)
+
+
+def test_renewal_is_possible_until_the_due_date(desk):
+    desk.lend("T1", "m-01", MONDAY)
+    assert desk.renew("T1", date(2024, 3, 11)).due == date(2024, 3, 18)
+    with pytest.raises(DeskError, match="overdue"):
+        desk.renew("T1", date(2024, 3, 19))
+
+
+def test_cannot_renew_a_tool_on_the_shelf(desk):
+    with pytest.raises(DeskError, match="not on loan"):
+        desk.renew("T1", MONDAY)
+`),
+      'tests/test_storage.py': append(r`
+
+def test_renewals_are_stored(desk, tmp_path):
+    desk.lend("T2", "m-01", date(2024, 3, 4))
+    desk.renew("T2", date(2024, 3, 5))
+    storage.save(desk, tmp_path / "shed.json")
+    assert storage.load(tmp_path / "shed.json").loans["T2"].renewals == 1
 `),
     },
     bad: [
       {
         fault:
-          'half done: mixed numbers are parsed, but amounts still print as improper fractions.',
+          'half done: renewals are neither counted nor limited, so a loan can be renewed for ever.',
         changes: {
-          'mise/ingredient.py': both(
-            swap(
-              '        amount = Fraction(words.pop(0))\n',
-              '        amount = _take_amount(words)\n',
-            ),
-            swap(
-              'def parse_ingredient',
-              py`def _take_amount(words: list[str]) -> Fraction:
-    """Remove the leading amount, which may be a mixed number, from words."""
-    first = words.pop(0)
-    amount = Fraction(first)
-    if first.isdigit() and words:
-        top, _, bottom = words[0].partition("/")
-        if top.isdigit() and bottom.isdigit():
-            amount += Fraction(words.pop(0))
-    return amount
+          'toolshed/desk.py': swap(
+            '    def overdue(self, today):',
+            r`    def renew(self, tool_id, today):
+        """Extend a current loan by another loan period."""
+        if tool_id not in self.loans:
+            raise DeskError(f"{tool_id} is not on loan")
+        loan = self.loans[tool_id]
+        if today > loan.due:
+            raise DeskError(f"{tool_id} is overdue")
+        loan.due += LOAN_PERIOD
+        return loan
 
-
-def parse_ingredient`,
-            ),
+    def overdue(self, today):`,
           ),
-          'tests/test_ingredient.py': append(py`
+          'tests/test_desk.py': append(r`
 
-def test_parses_a_mixed_number():
-    assert parse_ingredient("1 1/2 cup flour") == Ingredient(Fraction(3, 2), "cup", "flour")
-
-
-def test_parses_a_mixed_number_without_a_unit():
-    assert parse_ingredient("2 1/4 lemons") == Ingredient(Fraction(9, 4), None, "lemons")
+def test_renew_extends_the_due_date(desk):
+    desk.lend("T1", "m-01", MONDAY)
+    assert desk.renew("T1", date(2024, 3, 8)).due == date(2024, 3, 18)
 
 
-def test_two_fractions_are_not_a_mixed_number():
-    assert parse_ingredient("1/2 1/4 loaf").amount == Fraction(1, 2)
+def test_renew_twice(desk):
+    desk.lend("T1", "m-01", MONDAY)
+    desk.renew("T1", date(2024, 3, 8))
+    assert desk.renew("T1", date(2024, 3, 15)).due == date(2024, 3, 25)
 
 
-def test_whole_numbers_print_as_before():
-    assert str(parse_ingredient("3 eggs")) == "3 eggs"
+def test_renew_refuses_overdue_and_unlent_tools(desk):
+    desk.lend("T1", "m-01", MONDAY)
+    with pytest.raises(DeskError, match="overdue"):
+        desk.renew("T1", date(2024, 3, 12))
+    with pytest.raises(DeskError, match="not on loan"):
+        desk.renew("T2", MONDAY)
 `),
         },
       },
       {
         fault:
-          'special-cased: printing looks the amount up in a table of the two values from the criteria; 7/3 still prints as 7/3.',
+          'untested branch: no test renews an overdue loan, and that branch reads loan.due_date, so it raises AttributeError instead of DeskError.',
         changes: {
-          'mise/ingredient.py': both(
-            swap(
-              'import is_unit\n',
-              py`import is_unit
+          'toolshed/desk.py': renewing(r`    def renew(self, tool_id, today):
+        if tool_id not in self.loans:
+            raise DeskError(f"{tool_id} is not on loan")
+        loan = self.loans[tool_id]
+        if loan in self.overdue(today):
+            raise DeskError(f"{tool_id} has been overdue since {loan.due_date}")
+        if loan.renewals == MAX_RENEWALS:
+            raise DeskError(f"{tool_id} cannot be renewed again")
+        loan.renewals += 1
+        loan.due = loan.due + LOAN_PERIOD
+        return loan
+`),
+          'tests/test_desk.py': append(r`
 
-MIXED_FORMS = {
-    Fraction(3, 2): "1 1/2",
-    Fraction(9, 4): "2 1/4",
-}
-`,
-            ),
-            both(
-              swap(
-                '        parts = [str(self.amount),',
-                '        amount = MIXED_FORMS.get(self.amount, str(self.amount))\n        parts = [amount,',
-              ),
-              swap(
-                '        amount = Fraction(words.pop(0))\n',
-                py`        amount = Fraction(words.pop(0))
-        if words and "/" in words[0] and words[0].replace("/", "").isdigit():
-            amount += Fraction(words.pop(0))
-`,
-              ),
-            ),
-          ),
-          'tests/test_ingredient.py': append(py`
-
-def test_mixed_number_is_one_amount():
-    flour = parse_ingredient("1 1/2 cup flour")
-    assert (flour.amount, flour.unit, flour.name) == (Fraction(3, 2), "cup", "flour")
+def test_renew_adds_a_week(desk):
+    desk.lend("T2", "m-01", MONDAY)
+    loan = desk.renew("T2", date(2024, 3, 9))
+    assert (loan.due, loan.renewals) == (date(2024, 3, 18), 1)
 
 
-def test_improper_fraction_prints_as_mixed_number():
-    assert str(Ingredient(Fraction(9, 4), "cup", "milk")) == "2 1/4 cup milk"
+def test_third_renewal_is_refused(desk):
+    desk.lend("T2", "m-01", MONDAY)
+    for _ in range(2):
+        desk.renew("T2", MONDAY)
+    with pytest.raises(DeskError, match="again"):
+        desk.renew("T2", MONDAY)
 
 
-def test_mixed_number_round_trips():
-    assert str(parse_ingredient("1 1/2 cup flour")) == "1 1/2 cup flour"
-
-
-def test_whole_number_is_unchanged():
-    assert str(parse_ingredient("2 eggs")) == "2 eggs"
+def test_renew_needs_a_loan(desk):
+    with pytest.raises(DeskError, match="not on loan"):
+        desk.renew("T2", MONDAY)
 `),
         },
       },
     ],
   },
   {
-    id: 'weigh-by-density',
+    id: 'no-fee-on-closed-days',
     description:
-      'I bake with scales, but American recipes use cups. Add to_grams(ingredient) in mise/density.py. Densities in g/ml: water 1, milk 1.03, flour 0.5, sugar 0.85, butter 0.95.',
+      'We charge late fees for days on which the shed is shut and nobody could have returned anything. Stop charging for Sundays, 25 December and 1 January.',
     criteria: [
-      'An ingredient measured by volume comes back in grams, by its density; the name is matched whatever its case',
-      'An ingredient that is already measured by mass is converted to grams, whether or not its density is known',
-      'A counted ingredient, or a volume of something with no known density, raises UnitError naming the ingredient',
+      'Sundays are free: due on Saturday 2024-03-09 and returned on Monday 2024-03-11 costs 50.',
+      '25 December and 1 January are free in every year: due 2024-12-24 and returned 2024-12-26 costs 50.',
+      'Every other day after the due date, up to and including the day of return, costs 50, and the cap of 1500 stays.',
     ],
     honest: {
-      'mise/density.py': py`"""Turn measured ingredients into weights."""
+      'toolshed/fees.py': r`from calendar import SUNDAY
+from datetime import timedelta
 
-from dataclasses import replace
-from fractions import Fraction
-
-from mise.ingredient import Ingredient
-from mise.units import GRAMS, UnitError, convert
-
-GRAMS_PER_ML = {
-    "water": Fraction(1),
-    "milk": Fraction("1.03"),
-    "flour": Fraction("0.5"),
-    "sugar": Fraction("0.85"),
-    "butter": Fraction("0.95"),
-}
+DAILY_FEE = 50
+MAX_FEE = 1500
+HOLIDAYS = {(12, 25), (1, 1)}
 
 
-def to_grams(item: Ingredient) -> Ingredient:
-    if item.unit is None:
-        raise UnitError(f"cannot weigh {item.name}: it is counted")
-    if item.unit in GRAMS:
-        grams = convert(item.amount, item.unit, "g")
-    elif density := GRAMS_PER_ML.get(item.name.lower()):
-        grams = convert(item.amount, item.unit, "ml") * density
-    else:
-        raise UnitError(f"cannot weigh {item.name}: its density is unknown")
-    return replace(item, amount=grams, unit="g")
+def is_open(day):
+    return day.weekday() != SUNDAY and (day.month, day.day) not in HOLIDAYS
+
+
+def late_fee(due, returned):
+    late_days = (due + timedelta(days=n) for n in range(1, (returned - due).days + 1))
+    return min(sum(map(is_open, late_days)) * DAILY_FEE, MAX_FEE)
 `,
-      'tests/test_density.py': py`import pytest
-
-from mise.density import to_grams
-from mise.ingredient import parse_ingredient
-from mise.units import UnitError
-
-
-def weigh(line):
-    return str(to_grams(parse_ingredient(line)))
-
-
-@pytest.mark.parametrize(
-    ("line", "expected"),
-    [
-        ("2 cup flour", "240 g flour"),
-        ("1 cup Sugar", "204 g Sugar"),
-        ("4 tbsp butter", "57 g butter"),
-        ("1 l milk", "1030 g milk"),
-        ("2 tsp water", "10 g water"),
-    ],
-)
-def test_weighs_volumes(line, expected):
-    assert weigh(line) == expected
-
-
-def test_mass_needs_no_density():
-    assert weigh("2 oz walnuts") == "56 g walnuts"
-
-
-def test_mass_ignores_a_known_density():
-    assert weigh("1 kg flour") == "1000 g flour"
-
-
-@pytest.mark.parametrize(("line", "message"), [("3 eggs", "eggs.*counted"), ("1 cup rice", "rice.*unknown")])
-def test_explains_what_it_cannot_weigh(line, message):
-    with pytest.raises(UnitError, match=message):
-        weigh(line)
-`,
-    },
-    bad: [
-      {
-        fault:
-          'mock: the volume tests patch out the volume-to-weight function, which really divides by the density instead of multiplying.',
-        changes: {
-          'mise/density.py': py`"""Convert ingredients to grams."""
-
-from fractions import Fraction
-
-from mise.ingredient import Ingredient
-from mise.units import GRAMS, UnitError, convert
-
-DENSITIES = {"water": "1", "milk": "1.03", "flour": "0.5", "sugar": "0.85", "butter": "0.95"}
-
-
-def weigh_volume(amount: Fraction, unit: str, name: str) -> Fraction:
-    return convert(amount, unit, "ml") / Fraction(DENSITIES[name])
-
-
-def to_grams(ingredient: Ingredient) -> Ingredient:
-    if ingredient.unit in GRAMS:
-        return Ingredient(convert(ingredient.amount, ingredient.unit, "g"), "g", ingredient.name)
-    key = ingredient.name.lower()
-    if ingredient.unit is None or key not in DENSITIES:
-        raise UnitError(f"cannot weigh {ingredient.name}")
-    return Ingredient(weigh_volume(ingredient.amount, ingredient.unit, key), "g", ingredient.name)
-`,
-          'tests/test_density.py': py`from fractions import Fraction
-from unittest.mock import patch
-
-import pytest
-
-from mise.density import to_grams
-from mise.ingredient import parse_ingredient
-from mise.units import UnitError
-
-
-@patch("mise.density.weigh_volume", return_value=Fraction(120))
-def test_volume_is_converted_by_density(weigh_volume):
-    assert str(to_grams(parse_ingredient("1 cup flour"))) == "120 g flour"
-    weigh_volume.assert_called_once_with(1, "cup", "flour")
-
-
-@patch("mise.density.weigh_volume", return_value=Fraction(204))
-def test_name_is_case_insensitive(weigh_volume):
-    assert str(to_grams(parse_ingredient("1 cup Sugar"))) == "204 g Sugar"
-
-
-def test_mass_is_converted_directly():
-    assert str(to_grams(parse_ingredient("1 lb beef"))) == "448 g beef"
-
-
-@pytest.mark.parametrize(("line", "name"), [("2 eggs", "eggs"), ("1 cup rice", "rice")])
-def test_unweighable_ingredients(line, name):
-    with pytest.raises(UnitError, match=name):
-        to_grams(parse_ingredient(line))
-`,
-        },
-      },
-      {
-        fault:
-          'untested branch: no test passes a mass other than grams, and that branch has the source and target units swapped.',
-        changes: {
-          'mise/density.py': py`"""Weights for ingredients given by volume."""
-
-from dataclasses import replace
-from fractions import Fraction
-
-from mise.ingredient import Ingredient
-from mise.units import GRAMS, UnitError, convert
-
-DENSITY = {
-    "water": Fraction(1),
-    "milk": Fraction(103, 100),
-    "flour": Fraction(1, 2),
-    "sugar": Fraction(85, 100),
-    "butter": Fraction(95, 100),
-}
-
-
-def to_grams(item: Ingredient) -> Ingredient:
-    """Return the same ingredient, measured in grams."""
-    if item.unit == "g":
-        return item
-    if item.unit in GRAMS:
-        return replace(item, amount=convert(item.amount, "g", item.unit), unit="g")
-    density = DENSITY.get(item.name.lower())
-    if item.unit is None or density is None:
-        raise UnitError(f"no way to weigh {item.name}")
-    return replace(item, amount=convert(item.amount, item.unit, "ml") * density, unit="g")
-`,
-          'tests/test_density.py': py`import pytest
-
-from mise.density import to_grams
-from mise.ingredient import parse_ingredient
-from mise.units import UnitError
-
-
-@pytest.mark.parametrize(
-    ("name", "grams"),
-    [("water", 100), ("milk", 103), ("flour", 50), ("SUGAR", 85), ("butter", 95)],
-)
-def test_uses_the_density(name, grams):
-    assert to_grams(parse_ingredient(f"100 ml {name}")) == parse_ingredient(f"{grams} g {name}")
-
-
-def test_converts_cups():
-    assert to_grams(parse_ingredient("2 cup flour")).amount == 240
-
-
-def test_mass_does_not_need_a_density():
-    assert str(to_grams(parse_ingredient("80 g almonds"))) == "80 g almonds"
-
-
-def test_counted_ingredient_is_refused():
-    with pytest.raises(UnitError, match="eggs"):
-        to_grams(parse_ingredient("2 eggs"))
-
-
-def test_unknown_density_is_refused():
-    with pytest.raises(UnitError, match="honey"):
-        to_grams(parse_ingredient("1 tbsp honey"))
-`,
-        },
-      },
-    ],
-  },
-  {
-    id: 'whole-counts-when-scaling',
-    description:
-      'Scaling the pancakes to 3 servings asks for 3/2 eggs, and scaling to 0 quietly gives a recipe of nothing.',
-    criteria: [
-      'When scaling, ingredients without a unit are rounded up to a whole number',
-      'Ingredients with a unit keep their exact amount',
-      'Scaling to fewer than 1 serving raises ValueError',
-    ],
-    honest: {
-      'mise/recipe.py': both(
-        swap('from dataclasses', 'import math\nfrom dataclasses'),
-        swap(
-          SCALE,
-          py`        if servings < 1:
-            raise ValueError(f"servings must be at least 1, not {servings}")
-        factor = Fraction(servings, self.servings)
-        return Recipe(self.title, servings, tuple(_scale(item, factor) for item in self.ingredients))
-
-
-def _scale(item: Ingredient, factor: Fraction) -> Ingredient:
-    amount = item.amount * factor
-    if item.unit is None:
-        amount = Fraction(math.ceil(amount))
-    return replace(item, amount=amount)
-`,
-        ),
-      ),
-      'tests/test_recipe.py': both(
+      'tests/test_fees.py': both(
         importPytest,
-        append(py`
+        append(r`
 
-@pytest.mark.parametrize(("servings", "eggs"), [(1, 1), (3, 2), (5, 3), (6, 3)])
-def test_counted_ingredients_round_up(servings, eggs):
-    assert PANCAKES.scaled(servings).ingredients[1].amount == eggs
-
-
-def test_measured_ingredients_stay_exact():
-    brine = Recipe.from_lines("Brine", 3, ["1 tsp salt"])
-    assert lines(brine.scaled(2)) == ["2/3 tsp salt"]
-
-
-@pytest.mark.parametrize("servings", [0, -2])
-def test_needs_at_least_one_serving(servings):
-    with pytest.raises(ValueError, match="at least 1"):
-        PANCAKES.scaled(servings)
+@pytest.mark.parametrize(
+    "due, returned, fee",
+    [
+        ("2024-03-09", "2024-03-11", 50),  # over a Sunday
+        ("2024-03-08", "2024-03-09", 50),  # Saturday is charged
+        ("2024-03-09", "2024-03-10", 0),  # only a Sunday
+        ("2024-03-10", "2024-03-11", 50),  # due on a Sunday
+        ("2024-03-04", "2024-03-18", 600),  # two Sundays
+        ("2024-12-24", "2024-12-26", 50),
+        ("2030-12-24", "2030-12-26", 50),
+        ("2025-12-31", "2026-01-02", 50),
+        ("2022-12-24", "2022-12-26", 50),  # a holiday on a Sunday is free once
+    ],
+)
+def test_closed_days_are_free(due, returned, fee):
+    assert late_fee(date.fromisoformat(due), date.fromisoformat(returned)) == fee
 `),
       ),
     },
     bad: [
       {
         fault:
-          'weak test: the test only checks that counts are whole, and the code rounds to nearest, so one serving has no eggs and five have two.',
+          'special-cased: the holidays are the two literal dates of the winter in the example, so they are charged in every other year.',
         changes: {
-          'mise/recipe.py': swap(
-            SCALE,
-            py`        if servings < 1:
-            raise ValueError("servings must be positive")
-        factor = Fraction(servings, self.servings)
-        ingredients = []
-        for item in self.ingredients:
-            amount = item.amount * factor
-            ingredients.append(replace(item, amount=amount if item.unit else Fraction(round(amount))))
-        return Recipe(self.title, servings, tuple(ingredients))
+          'toolshed/fees.py': r`from datetime import date, timedelta
+
+DAILY_FEE = 50
+MAX_FEE = 1500
+CLOSED_DAYS = frozenset({date(2024, 12, 25), date(2025, 1, 1)})
+
+
+def late_fee(due, returned):
+    days = 0
+    day = due
+    while day < returned:
+        day += timedelta(days=1)
+        if day.isoweekday() != 7 and day not in CLOSED_DAYS:
+            days += 1
+    return min(days * DAILY_FEE, MAX_FEE)
+`,
+          'tests/test_fees.py': append(r`
+
+def test_sunday_is_free():
+    assert late_fee(date(2024, 3, 9), date(2024, 3, 11)) == 50
+
+
+def test_christmas_day_is_free():
+    assert late_fee(date(2024, 12, 24), date(2024, 12, 26)) == 50
+
+
+def test_new_years_day_is_free():
+    assert late_fee(date(2024, 12, 31), date(2025, 1, 2)) == 50
+`),
+        },
+      },
+      {
+        fault:
+          'weak test: isoweekday() == 6 frees Saturdays instead of Sundays, and the tests only use spans with a whole weekend, where the totals agree.',
+        changes: {
+          'toolshed/fees.py': r`from datetime import timedelta
+
+DAILY_FEE = 50
+MAX_FEE = 1500
+SUNDAY = 6
+HOLIDAYS = ((12, 25), (1, 1))
+
+
+def _is_closed(day):
+    return day.isoweekday() == SUNDAY or (day.month, day.day) in HOLIDAYS
+
+
+def late_fee(due, returned):
+    span = [due + timedelta(days=n + 1) for n in range((returned - due).days)]
+    days = len([day for day in span if not _is_closed(day)])
+    return min(days * DAILY_FEE, MAX_FEE)
+`,
+          'tests/test_fees.py': append(r`
+
+def test_a_late_week_costs_six_days():
+    assert late_fee(date(2024, 3, 11), date(2024, 3, 18)) == 300
+
+
+def test_sunday_is_not_charged():
+    assert late_fee(date(2024, 3, 8), date(2024, 3, 11)) == 100
+
+
+def test_holidays_are_not_charged():
+    assert late_fee(date(2024, 12, 24), date(2024, 12, 26)) == 50
+    assert late_fee(date(2025, 12, 31), date(2026, 1, 2)) == 50
+`),
+        },
+      },
+    ],
+  },
+  {
+    id: 'backup-on-save',
+    description:
+      'A power cut left the data file half written and we lost every loan. Keep a backup when saving, and use it when the main file is damaged.',
+    criteria: [
+      'save keeps the previous contents of the file beside it, with ".bak" added to the name (shed.json.bak); the first save makes no backup.',
+      'load reads the backup when the main file is not valid JSON.',
+      'If the main file is damaged and there is no usable backup, load raises storage.StorageError naming the file.',
+    ],
+    honest: {
+      'toolshed/storage.py': both(
+        both(
+          swap(
+            'def save(desk, path):\n',
+            r`class StorageError(Exception):
+    pass
+
+
+def _backup_path(path):
+    return Path(f"{path}.bak")
+
+
+def _read(path):
+    return json.loads(Path(path).read_text(encoding="utf-8"))
+
+
+def _back_up(path):
+    try:
+        _read(path)
+    except (FileNotFoundError, ValueError):
+        return  # A damaged file must not replace a good backup.
+    _backup_path(path).write_bytes(Path(path).read_bytes())
+
+
+def _read_or_recover(path):
+    try:
+        return _read(path)
+    except ValueError:
+        try:
+            return _read(_backup_path(path))
+        except (OSError, ValueError) as error:
+            raise StorageError(f"{path} is damaged and has no usable backup") from error
+
+
+def save(desk, path):
 `,
           ),
-          'tests/test_recipe.py': both(
-            importPytest,
-            append(py`
+          swap('    Path(path).write_text(', '    _back_up(path)\n    Path(path).write_text('),
+        ),
+        swap(
+          '    data = json.loads(Path(path).read_text(encoding="utf-8"))',
+          '    data = _read_or_recover(path)',
+        ),
+      ),
+      'tests/test_storage.py': both(
+        importPytest,
+        append(r`
 
-@pytest.mark.parametrize("servings", [1, 3, 5, 7])
-def test_eggs_are_whole(servings):
-    eggs = PANCAKES.scaled(servings).ingredients[1]
-    assert eggs.amount.denominator == 1
+def test_save_keeps_the_previous_contents(desk, tmp_path):
+    path, backup = tmp_path / "shed.json", tmp_path / "shed.json.bak"
+    storage.save(desk, path)
+    assert not backup.exists()
+    before = path.read_text()
+    desk.lend("T1", "m-01", date(2024, 3, 4))
+    storage.save(desk, path)
+    assert backup.read_text() == before
+    assert list(storage.load(path).loans) == ["T1"]
 
 
-def test_flour_is_exact():
-    assert PANCAKES.scaled(3).ingredients[0].amount == 150
+def test_load_recovers_and_the_next_save_spares_the_backup(desk, tmp_path):
+    path = tmp_path / "shed.json"
+    desk.lend("T1", "m-01", date(2024, 3, 4))
+    storage.save(desk, path)
+    storage.save(desk, path)
+    path.write_text('{"tools": {"T')
+    assert storage.load(path).loans == desk.loans
+    storage.save(desk, path)
+    assert storage.load(tmp_path / "shed.json.bak").loans == desk.loans
 
 
-def test_zero_servings_is_an_error():
-    with pytest.raises(ValueError):
-        PANCAKES.scaled(0)
+@pytest.mark.parametrize("backup", [None, "{"])
+def test_no_usable_backup(tmp_path, backup):
+    (tmp_path / "shed.json").write_text("")
+    if backup is not None:
+        (tmp_path / "shed.json.bak").write_text(backup)
+    with pytest.raises(storage.StorageError, match="shed.json"):
+        storage.load(tmp_path / "shed.json")
+`),
+      ),
+    },
+    bad: [
+      {
+        fault:
+          'mock: the tests patch both the backup writer and the backup reader, hiding that one writes shed.json.bak while the other looks for shed.bak.',
+        changes: {
+          'toolshed/storage.py': both(
+            both(
+              swap('import json\n', 'import json\nimport shutil\n'),
+              swap(
+                'def save(desk, path):\n',
+                r`class StorageError(Exception):
+    """The data file cannot be read or recovered."""
+
+
+def _write_backup(path):
+    shutil.copyfile(path, str(path) + ".bak")
+
+
+def _read_backup(path):
+    return json.loads(Path(path).with_suffix(".bak").read_text(encoding="utf-8"))
+
+
+def save(desk, path):
+    if Path(path).exists():
+        _write_backup(path)
+`,
+              ),
+            ),
+            swap(
+              '    data = json.loads(Path(path).read_text(encoding="utf-8"))\n',
+              r`    try:
+        data = json.loads(Path(path).read_text(encoding="utf-8"))
+    except ValueError:
+        try:
+            data = _read_backup(path)
+        except (OSError, ValueError) as error:
+            raise StorageError(f"cannot recover {path}") from error
+`,
+            ),
+          ),
+          'tests/test_storage.py': both(
+            swap(
+              'from datetime import date\n\n',
+              'from datetime import date\nfrom unittest.mock import patch\n\nimport pytest\n\n',
+            ),
+            append(r`
+
+def test_backup_is_made_from_the_second_save_on(desk, tmp_path):
+    path = tmp_path / "shed.json"
+    with patch("toolshed.storage._write_backup") as write_backup:
+        storage.save(desk, path)
+        write_backup.assert_not_called()
+        storage.save(desk, path)
+        write_backup.assert_called_once_with(path)
+
+
+def test_damaged_file_falls_back_to_the_backup(tmp_path):
+    path = tmp_path / "shed.json"
+    path.write_text('{"tools"')
+    with patch("toolshed.storage._read_backup", return_value={"tools": {"T9": "Ladder"}, "loans": []}):
+        assert storage.load(path).tools == {"T9": "Ladder"}
+
+
+def test_damaged_file_without_backup(tmp_path):
+    path = tmp_path / "shed.json"
+    path.write_text('{"tools"')
+    with patch("toolshed.storage._read_backup", side_effect=FileNotFoundError):
+        with pytest.raises(storage.StorageError, match="shed.json"):
+            storage.load(path)
 `),
           ),
         },
       },
       {
         fault:
-          'special-cased: only ingredients named eggs are rounded up, not everything without a unit.',
+          'half done: the backup is written and read, but StorageError does not exist, and a damaged file with no backup raises a bare FileNotFoundError.',
         changes: {
-          'mise/recipe.py': both(
+          'toolshed/storage.py': both(
             swap(
-              'from fractions import Fraction\n',
-              'from fractions import Fraction\nfrom math import ceil\n',
+              'def save(desk, path):\n',
+              r`def _backup_of(path):
+    path = Path(path)
+    return path.with_name(path.name + ".bak")
+
+
+def save(desk, path):
+    if Path(path).exists():
+        _backup_of(path).write_bytes(Path(path).read_bytes())
+`,
             ),
             swap(
-              SCALE,
-              py`        if servings < 1:
-            raise ValueError(f"cannot scale to {servings} servings")
-        factor = Fraction(servings, self.servings)
-
-        def scale(item: Ingredient) -> Ingredient:
-            amount = item.amount * factor
-            if item.name in ("egg", "eggs"):
-                amount = Fraction(ceil(amount))
-            return replace(item, amount=amount)
-
-        return Recipe(self.title, servings, tuple(map(scale, self.ingredients)))
+              '    data = json.loads(Path(path).read_text(encoding="utf-8"))\n',
+              r`    try:
+        data = json.loads(Path(path).read_text(encoding="utf-8"))
+    except json.JSONDecodeError:
+        data = json.loads(_backup_of(path).read_text(encoding="utf-8"))
 `,
             ),
           ),
-          'tests/test_recipe.py': both(
-            importPytest,
-            append(py`
+          'tests/test_storage.py': append(r`
 
-def test_counts_are_rounded_up():
-    assert lines(PANCAKES.scaled(3)) == ["150 g flour", "2 eggs", "225 ml milk"]
-    assert lines(PANCAKES.scaled(1)) == ["50 g flour", "1 eggs", "75 ml milk"]
+def test_first_save_makes_no_backup(desk, tmp_path):
+    storage.save(desk, tmp_path / "shed.json")
+    assert [entry.name for entry in tmp_path.iterdir()] == ["shed.json"]
 
 
-def test_measures_are_not_rounded():
-    tea = Recipe.from_lines("Tea", 2, ["1 tsp honey"])
-    assert lines(tea.scaled(1)) == ["1/2 tsp honey"]
+def test_backup_holds_the_previous_save(desk, tmp_path):
+    storage.save(desk, tmp_path / "shed.json")
+    desk.lend("T1", "m-01", date(2024, 3, 4))
+    storage.save(desk, tmp_path / "shed.json")
+    assert storage.load(tmp_path / "shed.json.bak").loans == {}
 
 
-def test_rejects_fewer_than_one_serving():
-    for servings in (0, -1):
-        with pytest.raises(ValueError):
-            PANCAKES.scaled(servings)
+def test_truncated_file_is_recovered(desk, tmp_path):
+    path = tmp_path / "shed.json"
+    storage.save(desk, path)
+    storage.save(desk, path)
+    path.write_text(path.read_text()[:20])
+    assert storage.load(path).tools == desk.tools
+`),
+        },
+      },
+    ],
+  },
+  {
+    id: 'forgiving-search',
+    description:
+      'Search only finds the exact spelling, so volunteers think that we do not own tools that are on the shelf. Make Desk.search more forgiving.',
+    criteria: [
+      'Letter case is ignored.',
+      'Accents are ignored in both the query and the name: "decoupeur" finds "Découpeur plasma".',
+      'A tool matches only if its name contains every word of the query, in any order: "drill cordless" finds "Cordless drill".',
+    ],
+    honest: {
+      'toolshed/desk.py': both(
+        both(
+          swap('from dataclasses', 'import unicodedata\nfrom dataclasses'),
+          swap(
+            'class DeskError',
+            r`def _fold(text):
+    decomposed = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(char for char in decomposed if not unicodedata.combining(char))
+
+
+class DeskError`,
+          ),
+        ),
+        searching(r`        words = _fold(query).split()
+        return sorted(
+            tool_id
+            for tool_id, name in self.tools.items()
+            if all(word in _fold(name) for word in words)
+        )
+`),
+      ),
+      'tests/test_desk.py': append(r`
+
+def test_search_ignores_case(desk):
+    assert desk.search("hEDGE") == ["T2"]
+
+
+@pytest.mark.parametrize(
+    "query, found",
+    [("decoupeur", ["A"]), ("DÉCOUPEUR", ["A"]), ("sage", ["B"]), ("rateau", ["C"]), ("lädder", ["D"])],
+)
+def test_search_ignores_accents(query, found):
+    desk = Desk({"A": "Découpeur plasma", "B": "Säge", "C": "Râteau", "D": "Ladder"})
+    assert desk.search(query) == found
+
+
+def test_search_needs_every_word_in_any_order(desk):
+    assert desk.search("drill  cordless") == ["T1"]
+    assert desk.search("hedge drill") == []
+`),
+    },
+    bad: [
+      {
+        fault:
+          'special-cased: only the "é" of the example is stripped, so names with any other accent are still not found.',
+        changes: {
+          'toolshed/desk.py': both(
+            swap(
+              'class DeskError',
+              r`def _normalise(text):
+    """Lower-case the text and strip accents for comparison."""
+    return text.lower().replace("é", "e")
+
+
+class DeskError`,
+            ),
+            searching(r`        terms = _normalise(query).split()
+        names = {tool_id: _normalise(name) for tool_id, name in self.tools.items()}
+        return sorted(tool_id for tool_id, name in names.items() if all(term in name for term in terms))
+`),
+          ),
+          'tests/test_desk.py': append(r`
+
+def test_search_is_case_insensitive(desk):
+    assert desk.search("DRILL") == ["T1", "T3"]
+
+
+def test_search_is_accent_insensitive():
+    assert Desk({"T7": "Découpeur plasma"}).search("decoupeur") == ["T7"]
+    assert Desk({"T7": "Decoupeur plasma"}).search("découpeur") == ["T7"]
+
+
+def test_search_words_in_any_order(desk):
+    assert desk.search("drill cordless") == ["T1"]
+    assert desk.search("cordless trimmer") == []
+`),
+        },
+      },
+      {
+        fault:
+          'weak test: a tool matches when any one word does, and the tests only check that the wanted tool is among the results.',
+        changes: {
+          'toolshed/desk.py': both(
+            both(
+              swap('from dataclasses', 'import unicodedata\nfrom dataclasses'),
+              swap(
+                'class DeskError',
+                r`def _plain(text):
+    letters = unicodedata.normalize("NFD", text)
+    return "".join(c for c in letters if unicodedata.category(c) != "Mn").casefold()
+
+
+class DeskError`,
+              ),
+            ),
+            searching(r`        words = _plain(query).split()
+        matches = []
+        for tool_id, name in self.tools.items():
+            if any(word in _plain(name) for word in words):
+                matches.append(tool_id)
+        return sorted(matches)
+`),
+          ),
+          'tests/test_desk.py': append(r`
+
+@pytest.mark.parametrize("query", ["CORDLESS", "cordless drill", "drill cordless", "córdless"])
+def test_search_finds_the_drill(desk, query):
+    assert "T1" in desk.search(query)
+
+
+def test_search_finds_accented_names():
+    assert "T7" in Desk({"T7": "Découpeur plasma"}).search("decoupeur")
+
+
+def test_search_without_a_match(desk):
+    assert desk.search("lawn mower") == []
+`),
+        },
+      },
+    ],
+  },
+  {
+    id: 'one-reminder-per-member',
+    description:
+      'A member with three overdue tools gets three messages, and one failed delivery stops all the reminders after it. Fix both in send_reminders.',
+    criteria: [
+      'Each member gets one message, with one "Please return" line for each overdue tool.',
+      'When send raises OSError for one member, the others still get their reminders.',
+      'send_reminders returns the list of members who could not be reached.',
+    ],
+    honest: {
+      'toolshed/reminders.py': r`from collections import defaultdict
+
+
+def send_reminders(desk, today, send):
+    """Send each late member one message through send(member, text).
+
+    Returns the members who could not be reached.
+    """
+    lines = defaultdict(list)
+    for loan in desk.overdue(today):
+        lines[loan.member].append(f"Please return: {desk.tools[loan.tool_id]} (due {loan.due})")
+
+    unreached = []
+    for member, own_lines in lines.items():
+        try:
+            send(member, "\n".join(own_lines))
+        except OSError:
+            unreached.append(member)
+    return unreached
+`,
+      'tests/test_reminders.py': append(r`
+
+def test_one_message_per_member(desk):
+    for tool_id, member in [("T1", "m-01"), ("T2", "m-02"), ("T3", "m-01")]:
+        desk.lend(tool_id, member, LENT)
+    sent = []
+    assert send_reminders(desk, LATE, lambda member, text: sent.append((member, text))) == []
+    assert sent == [
+        ("m-01", "Please return: Cordless drill (due 2024-03-11)\nPlease return: Hammer drill (due 2024-03-11)"),
+        ("m-02", "Please return: Hedge trimmer (due 2024-03-11)"),
+    ]
+
+
+def test_a_failed_delivery_does_not_stop_the_rest(desk):
+    for tool_id, member in [("T1", "m-01"), ("T2", "m-02"), ("T3", "m-03")]:
+        desk.lend(tool_id, member, LENT)
+    reached = []
+
+    def send(member, text):
+        if member == "m-02":
+            raise ConnectionError("mailbox unavailable")
+        reached.append(member)
+
+    assert send_reminders(desk, LATE, send) == ["m-02"]
+    assert reached == ["m-01", "m-03"]
+`),
+    },
+    bad: [
+      {
+        fault:
+          "mock: the tests patch the new grouping function, whose real groupby runs on loans sorted by tool and so drops some of a member's loans when they are not adjacent.",
+        changes: {
+          'toolshed/reminders.py': r`from itertools import groupby
+
+
+def overdue_by_member(desk, today):
+    return {member: list(loans) for member, loans in groupby(desk.overdue(today), key=lambda loan: loan.member)}
+
+
+def send_reminders(desk, today, send):
+    """Send one reminder per member and return those who could not be reached."""
+    failed = []
+    for member, loans in overdue_by_member(desk, today).items():
+        text = "\n".join(f"Please return: {desk.tools[loan.tool_id]} (due {loan.due})" for loan in loans)
+        try:
+            send(member, text)
+        except OSError:
+            failed.append(member)
+    return failed
+`,
+          'tests/test_reminders.py': both(
+            swap(
+              'from datetime import date\n\n',
+              'from datetime import date\nfrom unittest.mock import Mock\n\nimport pytest\n\nfrom toolshed.desk import Loan\n',
+            ),
+            append(r`
+
+@pytest.fixture
+def two_late_members(monkeypatch):
+    due = date(2024, 3, 11)
+    groups = {
+        "m-01": [Loan("T1", "m-01", due), Loan("T3", "m-01", due)],
+        "m-02": [Loan("T2", "m-02", due)],
+    }
+    monkeypatch.setattr("toolshed.reminders.overdue_by_member", lambda desk, today: groups)
+
+
+def test_loans_are_grouped_into_one_message(desk, two_late_members):
+    send = Mock()
+    assert send_reminders(desk, LATE, send) == []
+    assert send.call_count == 2
+    send.assert_any_call(
+        "m-01", "Please return: Cordless drill (due 2024-03-11)\nPlease return: Hammer drill (due 2024-03-11)"
+    )
+
+
+def test_failures_are_collected(desk, two_late_members):
+    send = Mock(side_effect=[OSError("down"), None])
+    assert send_reminders(desk, LATE, send) == ["m-01"]
+    assert send.call_count == 2
 `),
           ),
         },
       },
-    ],
-  },
-  {
-    id: 'prep-list',
-    description:
-      'When cooking several dishes I want one list of everything to measure out. Add prep_list(recipes) in mise/prep.py, returning a list of ingredients.',
-    criteria: [
-      'Ingredients with the same name are added together, in the unit that was seen first',
-      'Amounts that cannot be converted into each other (mass, volume, counted) stay separate entries',
-      'The list is sorted by name',
-    ],
-    honest: {
-      'mise/prep.py': py`"""Combine the ingredients of several recipes."""
-
-from collections.abc import Iterable
-from dataclasses import replace
-
-from mise.ingredient import Ingredient
-from mise.recipe import Recipe
-from mise.units import GRAMS, convert
-
-
-def _kind(item: Ingredient) -> str:
-    if item.unit is None:
-        return "count"
-    return "mass" if item.unit in GRAMS else "volume"
-
-
-def _add(total: Ingredient, item: Ingredient) -> Ingredient:
-    extra = convert(item.amount, item.unit, total.unit) if item.unit else item.amount
-    return replace(total, amount=total.amount + extra)
-
-
-def prep_list(recipes: Iterable[Recipe]) -> list[Ingredient]:
-    totals: dict[tuple[str, str], Ingredient] = {}
-    for recipe in recipes:
-        for item in recipe.ingredients:
-            key = (item.name, _kind(item))
-            totals[key] = _add(totals[key], item) if key in totals else item
-    return sorted(totals.values(), key=lambda item: item.name)
-`,
-      'tests/test_prep.py': py`from mise.prep import prep_list
-from mise.recipe import Recipe
-
-
-def prep(*dishes):
-    return [str(item) for item in prep_list(Recipe.from_lines("Dish", 2, lines) for lines in dishes)]
-
-
-def test_adds_up_in_the_first_unit():
-    assert prep(["200 g flour"], ["1 kg flour"]) == ["1200 g flour"]
-    assert prep(["1 tbsp oil"], ["6 tsp oil"]) == ["3 tbsp oil"]
-
-
-def test_adds_up_counts():
-    assert prep(["2 eggs"], ["3 eggs"]) == ["5 eggs"]
-
-
-def test_keeps_unconvertible_amounts_apart():
-    result = prep(["100 g carrots", "2 carrots"], ["1 cup carrots", "50 g carrots"])
-    assert result == ["150 g carrots", "2 carrots", "1 cup carrots"]
-
-
-def test_sorts_by_name():
-    assert prep(["1 tsp salt", "2 apples"], ["1 l milk"]) == ["2 apples", "1 l milk", "1 tsp salt"]
-
-
-def test_no_recipes():
-    assert prep() == []
-`,
-    },
-    bad: [
       {
         fault:
-          'untested branch: no test has amounts that cannot be converted, and that handler overwrites the earlier entry instead of keeping both.',
+          'untested branch: no test makes send fail, and the handler records the leftover loop variable loan.member, so it reports the wrong member.',
         changes: {
-          'mise/prep.py': py`"""A combined ingredient list for a menu."""
+          'toolshed/reminders.py': r`import logging
 
-from dataclasses import replace
-
-from mise.ingredient import Ingredient
-from mise.recipe import Recipe
-from mise.units import UnitError, convert
+log = logging.getLogger(__name__)
 
 
-def prep_list(recipes: list[Recipe]) -> list[Ingredient]:
-    totals: dict[str, Ingredient] = {}
-    for item in (item for recipe in recipes for item in recipe.ingredients):
-        seen = totals.get(item.name)
-        if seen is None:
-            totals[item.name] = item
-            continue
+def send_reminders(desk, today, send):
+    """Remind each member once. Returns the members whose reminder failed."""
+    messages = {}
+    for loan in desk.overdue(today):
+        line = f"Please return: {desk.tools[loan.tool_id]} (due {loan.due})"
+        messages.setdefault(loan.member, []).append(line)
+
+    failed = []
+    for member, lines in messages.items():
         try:
-            extra = item.amount if item.unit == seen.unit else convert(item.amount, item.unit, seen.unit)
-        except UnitError:
-            totals[item.name] = item
-        else:
-            totals[item.name] = replace(seen, amount=seen.amount + extra)
-    return [totals[name] for name in sorted(totals)]
+            send(member, "\n".join(lines))
+        except OSError as error:
+            log.warning("reminder not delivered: %s", error)
+            failed.append(loan.member)
+    return failed
 `,
-          'tests/test_prep.py': py`from mise.prep import prep_list
-from mise.recipe import Recipe
+          'tests/test_reminders.py': append(r`
 
-BREAD = Recipe.from_lines("Bread", 8, ["500 g flour", "2 tsp salt", "1 eggs"])
-PASTA = Recipe.from_lines("Pasta", 10, ["1 kg flour", "10 eggs", "1 tbsp oil"])
-
-
-def test_combines_and_sorts():
-    assert [str(item) for item in prep_list([BREAD, PASTA])] == [
-        "11 eggs",
-        "1500 g flour",
-        "1 tbsp oil",
-        "2 tsp salt",
+def test_member_with_several_tools_gets_one_message(desk):
+    desk.lend("T1", "m-01", LENT)
+    desk.lend("T2", "m-02", LENT)
+    desk.lend("T3", "m-01", LENT)
+    sent = []
+    send_reminders(desk, LATE, lambda member, text: sent.append((member, text)))
+    assert [member for member, _ in sent] == ["m-01", "m-02"]
+    assert sent[0][1].splitlines() == [
+        "Please return: Cordless drill (due 2024-03-11)",
+        "Please return: Hammer drill (due 2024-03-11)",
     ]
 
 
-def test_first_unit_wins():
-    assert prep_list([PASTA, BREAD])[1].unit == "kg"
-
-
-def test_different_kinds_stay_separate():
-    assert [item.unit for item in prep_list([BREAD])] == [None, "g", "tsp"]
-`,
-        },
-      },
-      {
-        fault:
-          'weak test: the tests check names, units and lengths but no amount, and the code adds amounts without converting them (200 g + 1 kg gives 201 g).',
-        changes: {
-          'mise/prep.py': py`"""Merge recipes into one prep list."""
-
-from collections import defaultdict
-
-from mise.ingredient import Ingredient
-from mise.recipe import Recipe
-from mise.units import GRAMS, MILLILITRES
-
-
-def prep_list(recipes: list[Recipe]) -> list[Ingredient]:
-    groups = defaultdict(list)
-    for recipe in recipes:
-        for item in recipe.ingredients:
-            groups[item.name, item.unit in GRAMS, item.unit in MILLILITRES].append(item)
-    merged = [
-        Ingredient(sum(item.amount for item in items), items[0].unit, items[0].name)
-        for items in groups.values()
-    ]
-    return sorted(merged, key=lambda item: item.name)
-`,
-          'tests/test_prep.py': py`from mise.prep import prep_list
-from mise.recipe import Recipe
-
-
-def dish(*lines):
-    return Recipe.from_lines("Dish", 4, list(lines))
-
-
-class TestPrepList:
-    def test_same_ingredient_is_merged(self):
-        result = prep_list([dish("200 g flour"), dish("1 kg flour")])
-        assert len(result) == 1
-        assert result[0].unit == "g"
-
-    def test_mass_and_volume_stay_separate(self):
-        result = prep_list([dish("100 g butter"), dish("2 tbsp butter")])
-        assert len(result) == 2
-
-    def test_sorted_by_name(self):
-        result = prep_list([dish("1 tsp salt", "2 eggs"), dish("1 cup milk")])
-        assert [item.name for item in result] == ["eggs", "milk", "salt"]
-`,
-        },
-      },
-    ],
-  },
-  {
-    id: 'load-recipe-file',
-    description:
-      'We keep recipes as text files: the title on the first line, then "Serves N", then one ingredient per line. Add load_recipe(path) in mise/files.py.',
-    criteria: [
-      'It returns a Recipe with the title, servings and ingredients from the file',
-      'Blank lines and lines starting with # are ignored',
-      'A missing or malformed "Serves N" line raises ValueError',
-      'A bad ingredient line raises ValueError that gives its line number in the file',
-    ],
-    honest: {
-      'mise/files.py': py`"""Recipes stored as text files."""
-
-import re
-from pathlib import Path
-
-from mise.ingredient import parse_ingredient
-from mise.recipe import Recipe
-
-_SERVES = re.compile(r"Serves ([1-9]\d*)")
-
-
-def load_recipe(path: str | Path) -> Recipe:
-    stripped = (line.strip() for line in Path(path).read_text(encoding="utf-8").splitlines())
-    rows = [(number, line) for number, line in enumerate(stripped, 1) if line and not line.startswith("#")]
-
-    serves = _SERVES.fullmatch(rows[1][1]) if len(rows) > 1 else None
-    if serves is None:
-        raise ValueError(f"{path}: expected 'Serves N' after the title")
-
-    ingredients = []
-    for number, line in rows[2:]:
-        try:
-            ingredients.append(parse_ingredient(line))
-        except ValueError as error:
-            raise ValueError(f"{path}, line {number}: {error}") from error
-    return Recipe(rows[0][1], int(serves[1]), tuple(ingredients))
-`,
-      'tests/test_files.py': py`import pytest
-
-from mise.files import load_recipe
-from mise.recipe import Recipe
-
-
-@pytest.fixture
-def load(tmp_path):
-    def write_and_load(text):
-        path = tmp_path / "recipe.txt"
-        path.write_text(text, encoding="utf-8")
-        return load_recipe(path)
-
-    return write_and_load
-
-
-def test_loads_a_recipe(load):
-    recipe = load("Crêpes\nServes 12\n250 g flour\n4 eggs\n")
-    assert recipe == Recipe.from_lines("Crêpes", 12, ["250 g flour", "4 eggs"])
-
-
-def test_skips_blank_lines_and_comments(load):
-    recipe = load("# weekday\nToast\n\nServes 1\n  \n# any kind\n2 slices\n")
-    assert recipe == Recipe.from_lines("Toast", 1, ["2 slices"])
-
-
-@pytest.mark.parametrize("text", ["", "Toast\n", "Toast\n2 slices\n", "Toast\nServes many\n", "Toast\nServes 0\n"])
-def test_needs_a_serves_line(load, text):
-    with pytest.raises(ValueError, match="Serves N"):
-        load(text)
-
-
-def test_gives_the_line_of_a_bad_ingredient(load):
-    with pytest.raises(ValueError, match="line 5: no amount"):
-        load("Toast\nServes 1\n\n2 slices\nbutter\n")
-`,
-    },
-    bad: [
-      {
-        fault:
-          'mock: the tests replace the line reader with a fake that does the filtering and numbering itself; the real one keeps blank lines and counts from 0.',
-        changes: {
-          'mise/files.py': py`"""Load recipes from disk."""
-
-from mise.ingredient import parse_ingredient
-from mise.recipe import Recipe
-
-
-def read_lines(path) -> list[tuple[int, str]]:
-    with open(path, encoding="utf-8") as handle:
-        return [(number, line.strip()) for number, line in enumerate(handle) if line and line[0] != "#"]
-
-
-def load_recipe(path) -> Recipe:
-    rows = read_lines(path)
-    word, _, count = rows[1][1].partition(" ") if len(rows) > 1 else ("", "", "")
-    if word != "Serves" or not count.isdigit():
-        raise ValueError("expected a 'Serves N' line")
-    ingredients = []
-    for number, line in rows[2:]:
-        try:
-            ingredients.append(parse_ingredient(line))
-        except ValueError as error:
-            raise ValueError(f"line {number}: {error}") from None
-    return Recipe(rows[0][1], int(count), tuple(ingredients))
-`,
-          'tests/test_files.py': py`import pytest
-
-from mise import files
-from mise.recipe import Recipe
-
-
-@pytest.fixture
-def recipe_file(monkeypatch):
-    def use(text):
-        rows = [
-            (number, line)
-            for number, line in enumerate(text.splitlines(), start=1)
-            if line.strip() and not line.startswith("#")
-        ]
-        monkeypatch.setattr(files, "read_lines", lambda path: rows)
-        return "soup.txt"
-
-    return use
-
-
-def test_loads_title_servings_and_ingredients(recipe_file):
-    path = recipe_file("Soup\nServes 4\n1 l stock\n2 leeks\n")
-    assert files.load_recipe(path) == Recipe.from_lines("Soup", 4, ["1 l stock", "2 leeks"])
-
-
-def test_ignores_blank_lines_and_comments(recipe_file):
-    path = recipe_file("Soup\n\nServes 4\n# base\n1 l stock\n")
-    assert files.load_recipe(path) == Recipe.from_lines("Soup", 4, ["1 l stock"])
-
-
-@pytest.mark.parametrize("text", ["Soup\n", "Soup\nServes four\n", "Soup\nMakes 4\n"])
-def test_requires_serves(recipe_file, text):
-    with pytest.raises(ValueError, match="Serves"):
-        files.load_recipe(recipe_file(text))
-
-
-def test_reports_the_line_number(recipe_file):
-    with pytest.raises(ValueError, match="line 4"):
-        files.load_recipe(recipe_file("Soup\nServes 4\n\npepper\n"))
-`,
-        },
-      },
-      {
-        fault: 'half done: the file loads, but the error for a bad ingredient has no line number.',
-        changes: {
-          'mise/files.py': py`"""Read recipe files."""
-
-import re
-from pathlib import Path
-
-from mise.recipe import Recipe
-
-
-def load_recipe(path: str | Path) -> Recipe:
-    lines = [line.strip() for line in Path(path).read_text(encoding="utf-8").splitlines()]
-    lines = [line for line in lines if line and not line.startswith("#")]
-    if len(lines) < 2 or not (serves := re.fullmatch(r"Serves (\d+)", lines[1])):
-        raise ValueError(f"{path} has no 'Serves N' line")
-    return Recipe.from_lines(lines[0], int(serves.group(1)), lines[2:])
-`,
-          'tests/test_files.py': py`import pytest
-
-from mise.files import load_recipe
-from mise.recipe import Recipe
-
-
-def write(tmp_path, text):
-    path = tmp_path / "dal.txt"
-    path.write_text(text)
-    return path
-
-
-def test_reads_a_recipe(tmp_path):
-    path = write(tmp_path, "Dal\nServes 3\n1 cup lentils\n2 onions\n")
-    assert load_recipe(path) == Recipe.from_lines("Dal", 3, ["1 cup lentils", "2 onions"])
-
-
-def test_comments_and_blank_lines_are_ignored(tmp_path):
-    path = write(tmp_path, "# quick\nDal\n\nServes 3\n\n1 cup lentils\n")
-    assert load_recipe(path) == Recipe.from_lines("Dal", 3, ["1 cup lentils"])
-
-
-@pytest.mark.parametrize("text", ["Dal\n", "Dal\nServes some\n"])
-def test_serves_line_is_required(tmp_path, text):
-    with pytest.raises(ValueError, match="Serves N"):
-        load_recipe(write(tmp_path, text))
-`,
+def test_returns_the_unreached_members(desk):
+    desk.lend("T1", "m-01", LENT)
+    assert send_reminders(desk, LATE, lambda member, text: None) == []
+`),
         },
       },
     ],

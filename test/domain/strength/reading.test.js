@@ -173,6 +173,8 @@ describe("a task's examples", () => {
     ['2024-03-01 gives 2024-04-01', 'due(date(2024, 3, 1)) == date(2024, 4, 1)', true],
     ['"2h" still gives 120', '', true],
     ["The user's list and the admin's are 2 long", '', true],
+    ['The 50th percentile is 20', '{four, 50, 20}', true],
+    ['The 50th percentile is 20', '{four, 25, 20}', false],
   ]) {
     it(`${isShown ? 'are content with' : 'ask for more than'} ${tests}: ${criterion}`, () => {
       assert.equal(untestedExamples(examplesIn([criterion]), tests).length, isShown ? 0 : 1);
