@@ -90,6 +90,12 @@ export function planRound(pass: BoardPass, goal: Goal): void {
     goal.rounds.at(-1)?.tasks.push(planFor(pass, goal, pair, `-${number}`, description, FINDINGS));
 }
 
+/** A small goal that went straight to one coder has no seams, and that task's review saw all of it. */
+function isOneChange({ view }: BoardPass, goal: Goal): boolean {
+  const work = view.tasks.those(`of goal ${goal.id}`).filter(({ agenda }) => !agenda);
+  return work.length === 1;
+}
+
 export function resultOf(pass: BoardPass, goal: Goal): GoalFacts['result'] {
   const delivered = deliveredFor(pass, goal);
   const { wholes } = analysisPairsOf(pass.view.pipeline);
@@ -97,9 +103,11 @@ export function resultOf(pass: BoardPass, goal: Goal): GoalFacts['result'] {
     const task = pass.find(id);
     return task !== undefined && statusOf(task) === task.pair.cleanState;
   };
+  // Any other analysis, such as an audit, looks for more than seams.
+  const isWanted = wholes.some((pair) => pair !== 'integration-pair' || !isOneChange(pass, goal));
   return {
     hasDelivered: delivered.length > 0,
-    needsAnalysis: wholes.length > 0 && delivered.some(({ type }) => type === 'coding'),
+    needsAnalysis: isWanted && delivered.some(({ type }) => type === 'coding'),
     needsSlices: unslicedPlans(pass, goal).length > 0,
     isLastRoundClean: goal.rounds.at(-1)?.tasks.every(isClean) ?? false,
   };

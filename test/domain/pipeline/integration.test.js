@@ -111,6 +111,17 @@ describe('a goal', () => {
     assert.deepEqual(board.command({ type: 'close-goal', abort: true }).open, ['mine']);
   });
 
+  it('pays for no analysis of a single coding task, but for one of two', () => {
+    function coding(...ids) {
+      const tasks = ids.map((id) => ({ ...plan(id), rolePair: 'coding-pair' }));
+      const board = new Board().goal().judge({ command: 'add-tasks', tasks });
+      for (const id of ids) board.deliver(id);
+      return board;
+    }
+    assert.deepEqual([coding('a').open, coding('a').pipelineState.goal.status], [[], 'COMPLETED']);
+    assert.deepEqual(coding('a', 'b').open, ['goal-1-ia-1']);
+  });
+
   it('pays for no analysis if it made no code, and is aborted if it made nothing', () => {
     const begun = () => new Board().goal({ entryPoint: 'technical-spec' }).judge();
     assert.equal(begun().deliver('goal-1-cp', []).pipelineState.goal.status, 'COMPLETED');
