@@ -108,7 +108,9 @@ async function testCommand(
   if (!setup) return `${path}python3 ${runner}`;
   // Activated, so that a program which the tests start is this checkout's too.
   const test = `. .venv/bin/activate && ${path}python ${runner}`;
-  return (await hasCompiledCode(tree, folder)) ? `${setup} && ${test}` : test;
+  // The checkers that were installed after the set-up must stay.
+  const rebuild = setup.replace(' --clear ', ' ').replace(' --reinstall', '$& --inexact');
+  return (await hasCompiledCode(tree, folder)) ? `${rebuild} && ${test}` : test;
 }
 
 export async function pythonPackages(tree: CommittedTree): Promise<Package[]> {

@@ -92,7 +92,13 @@ describe('Python detection', () => {
       'compiled code, which each check builds again',
       { ...project('[tool.maturin]'), 'uv.lock': '' },
       [uv(' --reinstall')],
-      [`${uv(' --reinstall')} && ${PYTEST}`],
+      [`${uv(' --reinstall --inexact')} && ${PYTEST}`],
+    ],
+    [
+      'compiled code with pip, whose check leaves the other tools installed',
+      project('[tool.maturin]'),
+      [pip('-e .', 'pytest')],
+      [`${pip('-e .', 'pytest').replace(' --clear', '')} && ${PYTEST}`],
     ],
     ['no tests', { 'pyproject.toml': '[project]', 'test.py': 'print(1)' }, [], []],
     [
