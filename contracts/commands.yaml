@@ -7,6 +7,8 @@ set-task-output: |
   `liza set-task-output "$LIZA_TASK" --output '<JSON array>'` records your output, in place of any earlier one. `--output -` reads it from stdin.
 submit-for-review: |
   `liza submit-for-review "$LIZA_TASK" --message "<commit message>" --summary "<what you did>"` closes your run, unless it names something to mend. Add `--doubt "<text>"` for each doubt. Word the message for the whole change, in the manner of `git log`. Liza commits what you leave, so leave no scratch files, secrets or large files.
+submit-findings: |
+  `liza submit-for-review "$LIZA_TASK" --summary "<what you looked at>"` closes your run, unless it names something to mend. Add `--doubt "<text>"` for each doubt.
 handoff: |
   `liza handoff "$LIZA_TASK" "<what is done>" "<the next step>"` closes your run when your context is running out, and a fresh one goes on in this worktree. Add `--succeeded`, `--failed` and `--dead-ends`, each with one thing and as often as needed, `--hypothesis "<what you now believe>"` and `--key-files <a,b>`.
 fork: |

@@ -181,7 +181,7 @@ proof-by-reading: |
 checks-of-project: |
   The project's checks: {{text}}
 proof-by-findings: |
-  Nothing that you change in the worktree is merged, so experiment freely and mend nothing. Your findings are the whole result, and need no commit message.
+  Nothing that you change in the worktree is merged, so experiment freely and mend nothing. Your findings are the whole result.
 output-format: |
   The output is a JSON array of at most 200 entries such as:
 

@@ -82,13 +82,12 @@ function concernsOf(rulings: Ruling[]): Concern[] {
 }
 
 function whoDecides(rulings: Ruling[], measured?: string): Pick<Receipt, 'outcome' | 'note'> {
-  const subjects = listSome(
-    rulings.map(({ gate, subject }) => (subject === gate ? 'its finding' : subject)),
-  );
+  const named = rulings.flatMap(({ gate, subject }) => (subject === gate ? [] : subject));
+  const subjects = named.length ? `: ${listSome(named)}` : '';
   const rest = measured ? ` ${measured}` : '';
   return rulings.every(isOpen)
-    ? { outcome: 'unproven', note: `Left to judgement: ${subjects}.${rest}` }
-    : { outcome: 'failed', note: `Left to the doer: ${subjects}.${rest}` };
+    ? { outcome: 'unproven', note: `Left to judgement${subjects}.${rest}` }
+    : { outcome: 'failed', note: `Left to the doer${subjects}.${rest}` };
 }
 
 async function passGate(gate: Gate, submission: Submission, declared: Declaration[], tree: string) {

@@ -37,13 +37,15 @@ export function wordsOf(text: string): string[] {
   return [...new Set(words)];
 }
 
-/** Names from code, such as `parsePrice`, `max_age` or `tail(`, in lower case. */
+/** Names from code, such as `parsePrice`, `max_age` or `tail(`, and quoted phrases, in lower case. */
 export function identifiersOf(text: string): string[] {
   const names = tokensOf(text).filter(
     (token) => /^.{6,80}$/.test(token) && partsOf(token).filter(Boolean).length > 1,
   );
   const called = text.slice(0, MOST_READ).match(/\b[a-z]{4,40}\((?!s\))/g) ?? [];
-  return [...new Set([...names, ...called].map((name) => name.toLowerCase()))];
+  const quoted =
+    text.slice(0, MOST_READ).match(/(?<=(?<!\w)['"`])\w[^'"`\n]{5,79}(?=['"`](?!\w))/g) ?? [];
+  return [...new Set([...quoted, ...names, ...called].map((name) => name.toLowerCase()))];
 }
 
 /** What looks like the name or the path of a file. */

@@ -117,12 +117,18 @@ export async function doerPrompt(
     ]);
   }
 
-  const operations = operationsOn(task, 'doer', settings.config.maxForkDepth).filter(
-    (operation) =>
-      (operation !== 'set-task-output' || outputOf(pair)) &&
-      (operation !== 'declare' || outputOf(pair) !== 'findings') &&
-      (operation !== 'handoff' || handoffsLeft(task, settings.config.handoff.max)),
-  );
+  const operations = operationsOn(task, 'doer', settings.config.maxForkDepth)
+    .filter(
+      (operation) =>
+        (operation !== 'set-task-output' || outputOf(pair)) &&
+        (operation !== 'declare' || outputOf(pair) !== 'findings') &&
+        (operation !== 'handoff' || handoffsLeft(task, settings.config.handoff.max)),
+    )
+    .map((operation) =>
+      operation === 'submit-for-review' && outputOf(pair) === 'findings'
+        ? 'submit-findings'
+        : operation,
+    );
   const memory = await memoryFor(step, 'doer');
   const proof = proofOf(task.baseCommit ? await heldTo(step, task.baseCommit) : step);
   return joined([

@@ -22,7 +22,10 @@ const NAMES_BYTES = 300;
 const SKILLS_BYTES = 500;
 const PACK_SKILL_BYTES = 200;
 
-const commands = contractTable<Record<Operation, string>>('commands.yaml');
+/** A command as a prompt shows it. Findings are submitted with no commit. */
+type Usage = Operation | 'submit-findings';
+
+const commands = contractTable<Record<Usage, string>>('commands.yaml');
 
 function craftOf({ settings }: Step, { name, description = '' }: Role): string {
   const { prompts = {} } = settings;
@@ -53,7 +56,7 @@ function readingOf({ settings }: Step, { name }: Role): PromptPart[] {
 export function roleText(
   step: Step,
   role: Role,
-  { frame, operations, proof = '' }: { frame: Frame; operations: Operation[]; proof?: string },
+  { frame, operations, proof = '' }: { frame: Frame; operations: Usage[]; proof?: string },
 ): string {
   return fill(contract('frames', `${frame}.md`), {
     role: oneLine(role.displayName, 100),

@@ -114,6 +114,7 @@ describe('prompts', () => {
     const [tests, output, direct] = ['with tests', 'set-task-output', 'coding_allocation'];
     assertHolds(await prompt('coding-pair'), [tests, 'record-discovery'], [output]);
     assertHolds(await prompt('us-writing-pair'), [], [tests, output]);
+    assertHolds(await prompt('integration-pair'), [output, 'submit-for-review'], ['--message']);
     const root = 'must name its section in';
     assertHolds(
       await prompt('code-planning-pair'),

@@ -31,6 +31,7 @@ for (const crowd of [20, 1100]) {
     it('are found by name, identifier and words', async () => {
       assert.deepEqual(await related('Empty the carts'), ['src/cart.js', 'test/cart.test.js']);
       assert.deepEqual(await related('Let parsePrice take commas'), ['src/money.js']);
+      assert.deepEqual(await related(`It's wrong to say 'to a customer'`), ['src/mail.js']);
       assert.deepEqual(await related('Tidy widget-7.js.'), ['ui/widget-7.js']);
       assert.deepEqual(await related('Invoice reminders for customers', 'src'), ['src/mail.js']);
       assert.deepEqual(await related('Un prix réduit', 'src'), ['src/[id].js']);
