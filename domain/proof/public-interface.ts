@@ -59,7 +59,8 @@ function linesOf(node: SgNode, language: Language, isOfTrait = false): string[] 
   const members = body
     .children()
     .flatMap((one) => linesOf(one, language, isType || / for /.test(head)));
-  return [head, ...members.map((member) => `${head} ${member}`)];
+  const inside = (member: string): string => (language === 'python' ? member : `{ ${member} }`);
+  return [head, ...members.map((member) => `${head} ${inside(member)}`)];
 }
 
 const DECLARED = /^(?:async |abstract )?(?:function\*?|class|const|let|var) +([\w$]+)/;

@@ -10,7 +10,7 @@ describe('the interface that a tester is shown', () => {
         'export function f(a: number): string',
         'export const LIMIT = …',
         'export class C',
-        'export class C m(x)',
+        'export class C { m(x) }',
       ],
     ],
     [
@@ -26,7 +26,7 @@ describe('the interface that a tester is shown', () => {
     [
       'rust',
       'pub fn f(a: u8) -> u8 { 41 }\nfn g() {}\nimpl T { pub fn m(&self) {} fn n() {} }',
-      ['pub fn f(a: u8) -> u8', 'impl T', 'impl T pub fn m(&self)'],
+      ['pub fn f(a: u8) -> u8', 'impl T', 'impl T { pub fn m(&self) }'],
     ],
   ]) {
     it(`has the new public signatures of ${language}, and no body`, () => {
