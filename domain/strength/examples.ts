@@ -15,6 +15,8 @@ const PART = new RegExp(`${QUOTED}|${NUMBER}`, 'g');
 // What was so before may be tested elsewhere, or be the very fault.
 const OF_THE_PAST =
   /\b(still|as before|unchanged|used to|currently|today|at present|instead|rather than|should|no longer|not|never)\b|n't\b/i;
+// A report of a bug tells what happens, and only then what is wanted.
+const CORRECTS = /\b(should|must|ought|instead|expected|fix|bug|wrong(ly)?|incorrect(ly)?)\b/i;
 const ARITHMETIC = /[\d)] ?(\*|<<|\+|\/) ?[\d(]|\btime\.[A-Z]|\d[eE]\d/;
 const LONGEST = 500;
 
@@ -28,11 +30,17 @@ export interface Example {
 const partsOf = (value: string): string[] =>
   (value.match(PART) ?? []).map((part) => part.replace(/^["'“](.*)["'”]$/s, '$1'));
 
+function sentencesAsking(criterion: string): string[] {
+  const sentences = criterion.split(/(?<=[;.]) (?=[^"]*(?:"[^"]*"[^"]*)*$)/);
+  const prose = sentences.map((sentence) => sentence.replace(new RegExp(QUOTED, 'g'), ''));
+  const correction = prose.findLastIndex((words) => CORRECTS.test(words));
+  return sentences.filter((_, at) => at > correction && !OF_THE_PAST.test(prose[at] ?? ''));
+}
+
 export const examplesIn = (criteria: string[]): Example[] =>
   criteria
     .filter((criterion) => criterion.length <= LONGEST)
-    .flatMap((criterion) => criterion.split(/(?<=[;.]) (?=[^"]*(?:"[^"]*"[^"]*)*$)/))
-    .filter((sentence) => !OF_THE_PAST.test(sentence.replace(new RegExp(QUOTED, 'g'), '')))
+    .flatMap(sentencesAsking)
     .flatMap((sentence) => [...sentence.matchAll(EXAMPLE)])
     .map(([text, input = '', result = '']) => ({
       text,

@@ -173,6 +173,9 @@ describe("a task's examples", () => {
     ['2024-03-01 gives 2024-04-01', 'due(date(2024, 3, 1)) == date(2024, 4, 1)', true],
     ['"2h" still gives 120', '', true],
     ["The user's list and the admin's are 2 long", '', true],
+    ['Ordinal(-1) gives -1th. Negatives should be like positives.', '"-1st"', true],
+    ['Fix: round(2.5) gives 2', '', true],
+    ['It should round up. So round(2.5) gives 3', '', false],
     ['The 50th percentile is 20', '{four, 50, 20}', true],
     ['The 50th percentile is 20', '{four, 25, 20}', false],
   ]) {
