@@ -24,7 +24,7 @@ record-discovery: |
 record-anomaly: |
   `liza record-anomaly "$LIZA_TASK" <type> --details '<JSON object>'` reports trouble that may be more than this task's. Types, with their keys: retry_loop (count, error_pattern), trade_off (what, why, debt_created), workaround (root_cause), assumption_violated (assumption, reality), spec_ambiguity (spec_ref), external_blocker (blocker_service).
 add-tasks: |
-  `liza add-tasks --tasks-file '<JSON array>'` adds tasks. Each has `id`, `desc`, `done`, `spec` (`path#heading`), `scope` and `size` (small, medium or large), and may have `role_pair`, `depends` (ids) and `priority` (1 runs first).
+  `liza add-tasks --tasks-file '<JSON array>'` adds tasks. Each has `id`, `desc`, `done`, `spec` (`path#heading`), `scope` (paths or globs) and `size` (small, medium or large), and may have `role_pair`, `depends` (ids) and `priority` (1 runs first).
 supersede-task: |
   `liza supersede-task <id> <new-id,new-id> --reason "<why>"` replaces a task with ones that you have added. What waited for it then waits for them.
 cancel-task: |

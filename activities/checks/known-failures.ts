@@ -30,8 +30,22 @@ export async function referenceOf(
   return since ?? site.git.lookUp(['merge-base', commit, `refs/heads/${site.settings.baseBranch}`]);
 }
 
-function withKnown(receipt: Receipt, target: CheckTarget, known: string[]): Receipt {
+const NO_PROGRAM = /: (command )?not found$|\*\*\* .*Error 127$|^error: no such (sub)?command/m;
+
+const couldNotRun = (target: CheckTarget, result: CommandResult): boolean =>
+  isBesideTests(target) && result.outcome === 'failed' && NO_PROGRAM.test(result.output);
+
+function withKnown(
+  receipt: Receipt,
+  target: CheckTarget,
+  known: string[],
+  result: CommandResult,
+): Receipt {
   if (!known.length) return receipt;
+  if (couldNotRun(target, result)) {
+    const note = 'A program that it needs is missing, on the base too.';
+    return { ...receipt, outcome: 'unproven', knownFailures: known.length, note };
+  }
   const note = isBesideTests(target)
     ? 'It fails on the base too, and has no new complaint.'
     : `It passes but for ${count(known.length, 'test')} that the base fails too: ${listSome(known.map((name) => headline(name, 100)))}.`;
@@ -56,7 +70,7 @@ export async function runBesideKnown(
     return {
       result: { ...result, outcome: 'passed' },
       remaining,
-      mark: (receipt) => withKnown(receipt, target, remaining),
+      mark: (receipt) => withKnown(receipt, target, remaining, result),
     };
 
   const redactor = await redactorFor(target.site.project.root);
@@ -82,10 +96,13 @@ export async function runBesideKnown(
 const toldFile = ({ project }: Site, { name }: Check): string =>
   join(project.store, 'known-failures', `${sha256(name).slice(0, 12)}.json`);
 
-async function tell(target: CheckTarget, known: string[]): Promise<void> {
+async function tell(target: CheckTarget, known: string[], result: CommandResult): Promise<void> {
   const { site, check } = target;
+  const trouble = couldNotRun(target, result)
+    ? 'needs a program that is missing, so it proves nothing'
+    : 'fails on your base, so only its new complaints stop a task';
   const detail = isBesideTests(target)
-    ? `The check "${check.name}" (${check.run}) fails on your base, so only its new complaints stop a task.`
+    ? `The check "${check.name}" (${check.run}) ${trouble}.`
     : `The check "${check.name}" fails on your base in ${count(known.length, 'test')}, so only other failures stop a task: ${listSome(known.map((name) => headline(name, 100)))}.`;
   await noteEvent(site.project, {
     key: `known:${sha256(detail)}`,
@@ -130,8 +147,13 @@ export async function weighBaseFailure(
     return differenceIn(report);
 
   const known = failed.map(({ name }) => name);
-  const green = withKnown(await receiptOf(site, check, result, { commit, tree }), target, known);
+  const green = withKnown(
+    await receiptOf(site, check, result, { commit, tree }),
+    target,
+    known,
+    result,
+  );
   await saveKnowledge(site, tree, check, { green, known });
-  if (isNews) await tell(target, known);
+  if (isNews) await tell(target, known, result);
   return 'known';
 }

@@ -16,6 +16,7 @@ type Passage =
   | 'checks-of-project'
   | 'set-up'
   | 'routes'
+  | 'unheard-doubts'
   | 'screenshots'
   | 'no-checks'
   | 'subtasks'

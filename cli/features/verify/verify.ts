@@ -128,7 +128,9 @@ export async function verifyBranch(git: Git, tip: string, since?: string): Promi
       receipts.some(({ tree }) => tree !== checked.tree)
     ) {
       result.faults.push(remark('its receipt is for a tree that the branch never had'));
-    } else if (receipts.some(({ outcome }) => outcome !== 'passed')) {
+    } else if (
+      receipts.some(({ outcome, knownFailures }) => outcome !== 'passed' && !knownFailures)
+    ) {
       if (note.kind === 'sync')
         result.warnings.push(remark('the base was failing, and a person chose to go on'));
       else result.faults.push(remark('its receipt is not green'));

@@ -121,6 +121,20 @@ describe('the checks of a submission', () => {
     );
   });
 
+  it('call a detected linter unproven whose program is missing', async () => {
+    const scripts = { test: NODE, lint: 'no-such-linter .' };
+    await open(
+      { ...GREEN, 'package.json': JSON.stringify({ scripts }) },
+      undefined,
+      { ...ONLY_CHECKS, post_worktree_cmd: [] },
+      true,
+    );
+    const { outcome, receipts } = await gates.submit({ 'new.js': 'var b;\n' });
+    const lint = receipts.find(({ name }) => name === 'lint');
+    assert.deepEqual([outcome, lint.outcome], ['open', 'unproven']);
+    assert.match(lint.note, /A program that it needs is missing/);
+  });
+
   describe('with a test that depends on the world', () => {
     const mark = (name) => join(gates.repository.root, '..', name);
     const noting = (name, more = '') => `${NODE_IT}const fs = require('fs');
