@@ -45,7 +45,6 @@ describe('bad input', () => {
         await assertRefused(world, [command, 'nope'], /no task "nope".*liza add-task/);
       }
       await assertRefused(world, ['set-discovery-disposition', 'x', 'deferred'], /no discovery/);
-      await assertRefused(world, ['add-task', '--id', 'x'], /Say what is to be done, with --desc/);
     }));
 
   it('is refused in a config or pipeline, with its line', () =>

@@ -141,6 +141,7 @@ describe('steering', () => {
       const { stderr } = await world.liza('add-task', ...typo);
       assert.match(stderr, /spec\.md has no heading "Meen".* Did you mean "Mean"/);
 
+      assert.match((await world.expect(2, 'add-task', '--id', 'x')).message, /with --desc TEXT/);
       for (const id of ['add-a-median', 'add-a-median-2']) {
         assert.deepEqual(await world.ok('add-task', '--desc', 'Add a median'), { added: [id] });
         assert.equal((await task(id)).done_when, 'Add a median');
