@@ -27,6 +27,7 @@ import { PAIR } from '#support/tasks.js';
 
 const COUNT = Number(process.env.LIZA_TEST_TASKS ?? 10_000);
 const SLOTS = 32;
+const STALL_MS = 10 * 60_000;
 // Where Temporal begins to warn. It refuses at 51,200 events, 50 MB and 2 MB.
 const WARNED_AT = { events: 10_240, historyBytes: 10 * 2 ** 20, eventBytes: 512 * 2 ** 10 };
 
@@ -88,7 +89,9 @@ async function run(link, limits) {
     })),
   );
   await update('start', { limits, untilSettled: false, bringBase: true, accept: false });
-  while (done() < COUNT) {
+  for (let last = { count: 0, at: Date.now() }; done() < COUNT;) {
+    if (done() > last.count) last = { count: done(), at: Date.now() };
+    assert.ok(Date.now() - last.at < STALL_MS, `The work stands still at ${last.count} tasks.`);
     await Promise.all([
       add([{ id: `late-${ids.length + 1}`, priority: 0, dependsOn: [] }]),
       update('limits', { limits }),

@@ -23,6 +23,8 @@ export async function loadTests(files) {
         for (const hook of around.toReversed().flatMap((suite) => suite.after)) await hook();
       }
     });
+    // Only a loop that never yields is given a time limit here, so a test's own means nothing.
+    return { timeout() {} };
   }
   Object.assign(globalThis, { describe, it, before, after, beforeEach: before, afterEach: after });
   for (const file of files) await import(pathToFileURL(file));

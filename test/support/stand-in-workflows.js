@@ -3,7 +3,7 @@ import { activitiesOn } from '../../dist/workflows/shared/activities.js';
 import { grantSignal } from '../../dist/workflows/shared/messages.js';
 import { receive } from '../../dist/workflows/shared/signals.js';
 
-export { mergeQueueWorkflow, projectWorkflow } from '../../dist/workflows/index.js';
+export * from '../../dist/workflows/index.js';
 
 /** The least that a task can do: report, wait for a grant, and record its end. */
 export async function taskWorkflow({ project, id }) {
