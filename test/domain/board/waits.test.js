@@ -40,6 +40,16 @@ const STANDINGS = {
       steps: [CLAIM, doer('unusable')],
       assessment: { time: '2021', note: 'Log in' },
     },
+    'why | liza approve t if it is done already, or liza tell t "…"': {
+      steps: [CLAIM, doer('blocked', { questions: [], mayBeDone: true })],
+    },
+    'Its spec, a.md, has changed since it was planned. | liza accept-spec-change': {
+      steps: [{ type: 'hold-for-spec', spec: {} }],
+      fields: { specRef: 'a.md' },
+    },
+    'The disk is full | liza unblock-task t': {
+      steps: [...APPROVED, { type: 'faulted', reason: 'The disk is full' }],
+    },
     'Spent | liza budget': { steps: [{ type: 'faulted', reason: 'Spent', isOverBudget: true }] },
     'It needs a person\'s approval. Why | liza diff t, then liza approve t or liza tell t "…"': {
       steps: [
@@ -109,6 +119,10 @@ const STANDINGS = {
       given: null,
       others: [working('a', 'doer'), working('b', 'doer')],
     },
+    'it would conflict with a in a.js | liza get a': {
+      given: null,
+      rival: { id: 'a', file: 'a.js' },
+    },
     'it is about to start | liza logs -f': { given: null },
   },
 };
@@ -125,6 +139,18 @@ describe('an unfinished task', () => {
     const given = { slot: 1 };
     for (const [doing, situation] of [
       ['the doer is at work', { steps: [CLAIM], given: { granted: 2 }, project: PAUSED }],
+      [
+        'the doer is at work, and the tester is at work',
+        { steps: [CLAIM], given: { granted: 2, tester: { slot: 2 } } },
+      ],
+      [
+        'the tester is at work',
+        {
+          steps: toReview('c', 'base', { ...OPEN_GATES, needsAcceptance: true }),
+          given: { tester: { slot: 2 } },
+          project: PAUSED,
+        },
+      ],
       ['its work is being committed', { steps: CHECKING.slice(0, 2), project: PAUSED }],
       ['its worktree is being put away', { steps: [{ type: 'cancel' }], project: PAUSED }],
       [

@@ -7,7 +7,7 @@ import {
 } from '#src/domain/engine/project/allot.js';
 import { wakePollers, takeNews } from '#src/domain/engine/project/pollers.js';
 import { isBusy } from '#src/domain/engine/project/project.js';
-import { open, running, working } from '#support/projects.js';
+import { open, running, spent, working } from '#support/projects.js';
 
 const PAUSED = { mode: 'paused' };
 const FIXABLE = { baseHold: { kind: 'base', isFixable: true } };
@@ -152,5 +152,14 @@ describe('the intake', () => {
     takeNews(state, { asked: 1, isResting: true, isPolling: true });
     assert.deepEqual([recordOf(state).settled, recordOf(state).isFollowing], [true, true]);
     assert.equal(recordOf({ ...state, ...PAUSED }).isFollowing, undefined);
+  });
+});
+
+describe("a task whose budget a command's run has reserved", () => {
+  it('keeps the project unsettled, unless the project is paused', () => {
+    const commandSpend = { spending: spent(0), reserved: [{ usd: 50 }] };
+    const settles = (mode) =>
+      recordOf(running([open('a', { next: 'doer' })], { commandSpend, mode })).settled;
+    assert.deepEqual([settles('running'), settles('paused')], [false, true]);
   });
 });

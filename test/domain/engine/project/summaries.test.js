@@ -135,3 +135,14 @@ describe("a project that gets a task's summary", () => {
     assert.equal(isHeld({ fixesBase: true }, { merged: true }, { kind: 'sync' }), true);
   });
 });
+
+describe('a task that is edited before its claim', () => {
+  it('gives up its slot and is no longer ready, since it may now wait for another', () => {
+    const task = open('a', {}, { slot: 1 });
+    const state = running([task]);
+    takeSummary(state, { ...task.summary });
+    assert.deepEqual([task.ready, task.slot], [true, 1]);
+    takeSummary(state, { ...task.summary, edits: 1 });
+    assert.deepEqual([task.ready, task.slot], [false, undefined]);
+  });
+});

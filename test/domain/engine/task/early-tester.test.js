@@ -3,12 +3,13 @@ import { sharedWithTester } from '#src/domain/engine/budget/task-budget.js';
 import {
   allot,
   isStarvedByTester,
+  recordOf,
   takeSummary,
   vacancies,
 } from '#src/domain/engine/project/allot.js';
 import { afterEarlyTester } from '#src/domain/engine/task/early-tester.js';
 import { nextStep } from '#src/domain/engine/task/step.js';
-import { open, running } from '#support/projects.js';
+import { open, running, working } from '#support/projects.js';
 import { CLAIM, newTask, NOW, OPEN_GATES, ran, through, toReview } from '#support/tasks.js';
 
 const earlyTester = { step: 2, base: 'base', slot: 1, provider: 'script' };
@@ -66,6 +67,19 @@ describe('the slot and reservation of an early tester', () => {
     assert.deepEqual(given({ maxAgents: 2 }, open('b')).flat(), [1, undefined, 2, undefined]);
   });
 
+  it('go to no more testers than there are spare slots, and to none twice', () => {
+    const second = open('b', { next: 'doer', tester: { step: 2 } }, { slot: 2 });
+    assert.deepEqual(given({ maxAgents: 3 }, second).flat(), [1, 3, 2, undefined]);
+    const [again] = allot(running([asking({ tester: { slot: 2 } })], {}, { maxAgents: 3 }));
+    assert.deepEqual([again.slot, again.tester], [1, undefined]);
+  });
+
+  it('keep the project unsettled, and spare its task a second tester', () => {
+    const waits = open('a', { next: 'tester', tester: { step: 2 } }, { tester: { slot: 2 } });
+    const state = running([waits], {}, { maxAgents: 3 });
+    assert.deepEqual([allot(state), vacancies(state), recordOf(state).settled], [[], 2, false]);
+  });
+
   it('count until the task reports its end, which no late summary undoes', () => {
     const task = asking({ granted: 1, tester: { slot: 2, funds: { allowance: { usd: 1 } } } });
     const state = running([task, open('b')], {}, { maxAgents: 2 });
@@ -81,5 +95,15 @@ describe('the slot and reservation of an early tester', () => {
     const task = asking({ tester: { slot: 2, funds: { allowance: { usd: 1 } } } });
     const starves = (usd) => isStarvedByTester(running([task], {}, { budget: budget(usd) }), task);
     assert.deepEqual([starves(1.5), starves(2)], [true, false]);
+  });
+
+  it('are left alone if taking them back would not let the doer start', () => {
+    const tester = { slot: 2, funds: { allowance: { usd: 1 } } };
+    const starves = (task, ...others) =>
+      isStarvedByTester(running([task, ...others], {}, { budget: budget(1.5) }), task);
+    assert.equal(starves(asking({ tester, granted: 1 })), false);
+    assert.equal(starves(open('a', { next: 'check' }, { slot: 1, tester })), false);
+    const other = working('b', 'doer', { funds: { allowance: { usd: 1 } } });
+    assert.equal(starves(asking({ tester }), other), false);
   });
 });
