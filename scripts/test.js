@@ -21,14 +21,6 @@ const FIRST = [
   'worker',
 ];
 
-async function temporalBinary() {
-  process.env.LIZA_HOME = join(ROOT, '.cache/liza');
-  const { ensureTemporalBinary } = await (isUnit
-    ? (await import('tsx/esm/api')).tsImport('../worker/server/binary.ts', import.meta.url)
-    : import('../dist/worker/server/binary.js'));
-  return ensureTemporalBinary(console.error);
-}
-
 /** Version managers' stand-ins for python or cargo do not work with another HOME. */
 function pathOutside(homes) {
   const isKept = (folder) =>
@@ -82,8 +74,8 @@ function mochaArguments(typed) {
 async function runTests(home) {
   const PATH = pathOutside([homedir(), userInfo().homedir]);
   process.env.HOME = home;
-  const [LIZA_TEMPORAL_BIN, LIZA_TEST_GITEA_BIN] = await Promise.all([
-    temporalBinary(),
+  const [{ binary: LIZA_TEMPORAL_BIN }, LIZA_TEST_GITEA_BIN] = await Promise.all([
+    import('./temporal.js'),
     isUnit ? undefined : giteaBinary(),
   ]);
   const neutral = Object.entries(process.env).filter(([name]) => !PERSONAL.test(name));
