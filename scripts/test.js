@@ -91,11 +91,17 @@ async function runTests(home) {
   return status === 0 ? 0 : 1;
 }
 
+const LONG_CLIS = ['more', 'old-claude', 'kimi'];
+const selectsLong = (word) => word === '--all' || /(^|\/)long(\/|$)/.test(word);
+
 if (isUnit) install(ROOT);
 else {
   installAndBuild();
   install(join(ROOT, 'test/clis'));
   install(join(ROOT, 'test/services'));
+  // The tests cannot install these themselves: they lack the person's registry and certificates.
+  if (process.argv.some(selectsLong))
+    for (const folder of LONG_CLIS) install(join(ROOT, 'test/clis', folder));
 }
 leaveNpm();
 const home = realpathSync(mkdtempSync(join(tmpdir(), 'liza-test-home-')));

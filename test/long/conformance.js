@@ -1,13 +1,11 @@
 // Every pinned CLI against the whole table. For one: npm test -- test/long/conformance.js -g qwen
 import assert from 'node:assert/strict';
-import { join } from 'node:path';
 import { providerNamed } from '#dist/adapters/providers/index.js';
 import { ALL_CASES, CAP_CASE, conform, subagentCase } from '#support/agents/conformance.js';
 import { itLeavesMcpOff } from '#support/agents/mcp-case.js';
 import { TOKENS_PER_ANSWER } from '#support/agents/model-apis.js';
 import { scenarioWithRealClis, SUBMIT, verdict } from '#support/agents/real-agents.js';
 import { fencedIn, REAL_CLIS } from '#support/real-clis.js';
-import { install, ROOT } from '../../scripts/prepare.js';
 
 function mergesThroughLiza(name) {
   const project = {
@@ -40,8 +38,6 @@ function mergesThroughLiza(name) {
     );
   });
 }
-
-before(() => install(join(ROOT, 'test/clis/more')));
 
 for (const name of REAL_CLIS) {
   describe(`the real ${name}`, () => {

@@ -11,7 +11,7 @@ import { SUBMIT } from '#support/agents/real-agents.js';
 import { fencedIn, realCliEnvironment } from '#support/real-clis.js';
 import { scenario, worktreeIn } from '#support/scenario.js';
 import { startScriptedModel } from '#support/agents/scripted-model.js';
-import { install, ROOT } from '../../scripts/prepare.js';
+import { ROOT } from '../../scripts/prepare.js';
 
 const PINNED = JSON.parse(readFileSync(join(ROOT, 'test/clis/package.json'))).dependencies;
 const versionOf = (cli) => Object.entries(PINNED).find(([name]) => name.includes(cli))[1];
@@ -98,7 +98,6 @@ describe('liza logs analyze, after real runs', function () {
 
   it('finds a heavy run, growing prompts, and what a change to another real claude broke', async () => {
     const oldClaude = join(ROOT, 'test/clis/old-claude');
-    await install(oldClaude);
     const work = runs('true', 'true', 'echo done > "$LIZA_TASK.txt"', SUBMIT);
     const wordy = (id) => ({ id, desc: 'Mind this too. '.repeat(500) });
     const respond = (id, turn) => ({ ...work(turn), inputTokens: id === 'heavy' ? 60_000 : 5000 });

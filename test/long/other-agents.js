@@ -6,7 +6,7 @@ import { passesProviderTest } from '#support/agents/provider-test.js';
 import { fencedIn, realCliEnvironment } from '#support/real-clis.js';
 import { scenario } from '#support/scenario.js';
 import { startScriptedModel } from '#support/agents/scripted-model.js';
-import { install, ROOT } from '../../scripts/prepare.js';
+import { ROOT } from '../../scripts/prepare.js';
 
 /** `refusals` are pairs of an error of the model's and what Liza must then say. */
 async function prove(name, { config = null, setUp, refusals }) {
@@ -48,7 +48,6 @@ describe('other real agents', function () {
   it('kimi works, on Node 22 or later', async function () {
     if (parseInt(process.versions.node) < 22) this.skip();
     const folder = join(ROOT, 'test/clis/kimi');
-    await install(folder);
     await prove('kimi', {
       async setUp({ bin, env }, model) {
         await symlink(join(folder, 'node_modules/.bin/kimi'), join(bin, 'kimi'));
