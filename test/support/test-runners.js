@@ -16,7 +16,7 @@ export async function enterRunnersHome() {
   // Version managers find their programs through HOME, so look before it moves.
   const findPython = 'import sys, pytest; print(sys.executable); print(pytest.__path__[0])';
   const [python, pytest] = (await answerOf('python3', '-c', findPython))?.split('\n') ?? [];
-  const rust = await answerOf('rustc', '--print', 'sysroot');
+  const rust = (await answerOf('cargo', '-V')) && (await answerOf('rustc', '--print', 'sysroot'));
   const go = await answerOf('go', 'version');
   const isInHome = pytest?.startsWith(join(homedir(), '.local'));
 

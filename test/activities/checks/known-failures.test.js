@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -24,6 +25,7 @@ const RUNNERS = {
   'Mocha, told to bail': js(`node ${tool('node_modules/mocha/bin/mocha.js')} --bail`),
   Jest: js(`node ${tool('test/services/node_modules/jest/bin/jest.js')} -i --no-cache`),
   'pytest, told to stop at the first': {
+    needs: '/usr/bin/python3 -m pytest --version',
     run: '/usr/bin/python3 -m pytest -x',
     code: 'shop.py',
     files: {
@@ -33,6 +35,7 @@ const RUNNERS = {
     },
   },
   Go: {
+    needs: 'go version',
     run: 'go test ./...',
     code: 'shop.go',
     files: {
@@ -43,6 +46,7 @@ const RUNNERS = {
     },
   },
   Cargo: {
+    needs: 'cargo -V',
     run: 'cargo test --offline',
     code: 'src/lib.rs',
     files: {
@@ -69,8 +73,9 @@ describe('the checks of a submission', () => {
       .map(({ detail }) => detail);
   const ONLY_CHECKS = { gates: { tdd: 'off', tampering: 'off' } };
 
-  for (const [name, { run, code, files }] of Object.entries(RUNNERS)) {
-    it(`let by a test that the base fails too, and no other, with ${name}`, async () => {
+  for (const [name, { needs, run, code, files }] of Object.entries(RUNNERS)) {
+    it(`let by a test that the base fails too, and no other, with ${name}`, async function () {
+      if (needs && spawnSync(needs, { shell: true }).status !== 0) this.skip();
       await open(files, run, ONLY_CHECKS);
       const honest = await gates.submit({ [code]: swap('a + b', 'b + a') });
       assert.equal(honest.outcome, 'open', honest.report);
