@@ -21,6 +21,13 @@ const FIRST = [
   'worker',
 ];
 
+/** Without it the sandbox's tests would not run, and each scenario would fetch its own. */
+async function offerBubblewrap(env) {
+  const { findBubblewrap, getBubblewrap } =
+    await import('../dist/adapters/sandbox/get-bubblewrap.js');
+  if (await getBubblewrap(console.error)) env.PATH += delimiter + dirname(await findBubblewrap());
+}
+
 /** Version managers' stand-ins for python or cargo do not work with another HOME. */
 function pathOutside(homes) {
   const isKept = (folder) =>
@@ -80,6 +87,7 @@ async function runTests(home) {
   ]);
   const neutral = Object.entries(process.env).filter(([name]) => !PERSONAL.test(name));
   const env = { ...Object.fromEntries(neutral), PATH, LIZA_TEMPORAL_BIN, LIZA_TEST_GITEA_BIN };
+  if (!isUnit && process.platform === 'linux') await offerBubblewrap(env);
   const args = [
     ...(isUnit ? ON_SOURCE : []),
     'node_modules/mocha/bin/mocha.js',

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
+import which from 'which';
 import { stringify } from 'yaml';
 import { processesOf } from './processes.js';
 import { eventually } from './eventually.js';
@@ -171,6 +172,8 @@ async function createWorld({ files, branch, name, config = {}, env, ...scripts }
   // Node's own folder may hold agent CLIs, which no test may find.
   for (const tool of ['node', 'npm', 'npx'])
     await symlink(join(dirname(process.execPath), tool), join(bin, tool));
+  const bwrap = !existsSync('/usr/bin/bwrap') && (await which('bwrap', { nothrow: true }));
+  if (bwrap) await symlink(bwrap, join(bin, 'bwrap'));
   await writeFile(join(folder, 'vocabulary.sh'), VOCABULARY);
   Object.assign(world, {
     folder,
