@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import which from 'which';
 import { useChecks } from '#support/checks.js';
 import { describeSandboxed, plant } from '#support/sandbox.js';
 
@@ -58,7 +59,8 @@ describeSandboxed('what the base needs', () => {
     assert.equal(installs(), 4);
   });
 
-  it('includes a variable without which a Go test is skipped in silence', async () => {
+  it('includes a variable without which a Go test is skipped in silence', async function () {
+    if (!(await which('go', { path: '/usr/bin:/bin', nothrow: true }))) this.skip();
     const test = `package a\nimport ("os"; "testing")
       func TestIt(t *testing.T) { if os.Getenv("SHOP_TOKEN") == "" { t.Skip() }; if Sum != 2 { t.Fail() } }`;
     const files = { 'go.mod': 'module a\n', 'a_test.go': test, 'a.go': 'package a\nvar Sum = 2' };
