@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
+import { needs } from '#support/needs.js';
 import { eventually, LIZA, scenario, WRITE_AND_SUBMIT } from '#support/scenario.js';
 
 const ESC = '\x1b';
@@ -20,8 +21,9 @@ function onTerminal({ repo, env }, ...args) {
 }
 
 describe('liza run', () => {
-  it('pauses on Ctrl-C, and outlives its terminal', () =>
-    scenario({ doer }, async (world) => {
+  it('pauses on Ctrl-C, and outlives its terminal', function () {
+    needs(this, 'python3');
+    return scenario({ doer }, async (world) => {
       const { ok, mark, marked, reaches, runs } = world;
       await world.repo.write({ 'draft.js': '' });
       const first = onTerminal(world, 'run', 'sum', '--plain');
@@ -46,7 +48,8 @@ describe('liza run', () => {
       await eventually('the end of the run', async () => (await ok('status')).mode === 'idle');
       const { stdout: later } = await world.liza('run');
       assert.match(later, /^There was no task to do\.\n.*not landed\.[^]*Next: liza land$/);
-    }));
+    });
+  });
 
   it('detaches, can be followed, and takes a signal that npm repeats for one Ctrl-C', () =>
     scenario({ doer }, async ({ liza, ok, mark, marked }) => {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { mkdir, rename } from 'node:fs/promises';
 import { join } from 'node:path';
-import { execa } from 'execa';
+import { needs } from '#support/needs.js';
 import { createRepository } from '#support/repository.js';
 import { scenario, WRITE_AND_SUBMIT, worktreeIn } from '#support/scenario.js';
 import { byTask, userRuns } from '#support/context.js';
@@ -95,7 +95,7 @@ describe('real repositories', () => {
     ));
 
   it('spends nothing without a commit or a required filter, and then handles LFS files', async function () {
-    if ((await execa('git', ['lfs', 'version'], { reject: false })).failed) this.skip();
+    needs(this, 'git-lfs');
     const options = {
       config: { checks: [{ name: 'test', run: 'grep -q large old.bin' }] },
       doer: 'cat old.bin old.bin > new.bin; git add -A; git commit -qm Add; submit',

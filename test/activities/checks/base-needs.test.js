@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import which from 'which';
 import { useChecks } from '#support/checks.js';
+import { needs } from '#support/needs.js';
 import { describeSandboxed, plant } from '#support/sandbox.js';
 
 const get = (url) =>
@@ -60,7 +60,7 @@ describeSandboxed('what the base needs', () => {
   });
 
   it('includes a variable without which a Go test is skipped in silence', async function () {
-    if (!(await which('go', { path: '/usr/bin:/bin', nothrow: true }))) this.skip();
+    needs(this, 'go', '/usr/bin:/bin');
     const test = `package a\nimport ("os"; "testing")
       func TestIt(t *testing.T) { if os.Getenv("SHOP_TOKEN") == "" { t.Skip() }; if Sum != 2 { t.Fail() } }`;
     const files = { 'go.mod': 'module a\n', 'a_test.go': test, 'a.go': 'package a\nvar Sum = 2' };

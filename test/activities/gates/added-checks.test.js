@@ -3,6 +3,7 @@ import { checksOfBase, heldTo, lostChecks } from '#dist/adapters/project/checks-
 import { uncheckedGate } from '#dist/activities/gates/unchecked.js';
 import { Git } from '#dist/adapters/git/git.js';
 import { createGates, declare } from '#support/gates.js';
+import { needs } from '#support/needs.js';
 import { under } from '#support/toolchain.js';
 
 const manifest = (scripts, more) => ({ 'package.json': JSON.stringify({ scripts, ...more }) });
@@ -118,7 +119,8 @@ describe('the checks of a tree under test', () => {
     assert.match(report, /takes a check away: test \(make\)/);
   });
 
-  it('hold a new package to its tests, and ask no declaration of an honest one', async () => {
+  it('hold a new package to its tests, and ask no declaration of an honest one', async function () {
+    needs(this, 'python3');
     await start({ 'old.py': 'ANSWER = 1\n', 'test_old.py': unittest('old', 1) });
     const added = (value) =>
       under('api', {
@@ -132,7 +134,8 @@ describe('the checks of a tree under test', () => {
     assert.equal(honest.receipt('tdd').outcome, 'passed');
   });
 
-  it("still prove old code by the config's command beside a new package's tests", async () => {
+  it("still prove old code by the config's command beside a new package's tests", async function () {
+    needs(this, 'python3');
     const config = { checks: { name: 'ci', run: 'for t in tests/*; do sh $t; done' } };
     await start({ 'value.sh': 'V=1', 'tests/a.sh': 'true' }, config);
     const { receipt } = await gates.submit({

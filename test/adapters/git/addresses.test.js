@@ -2,10 +2,10 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import which from 'which';
 import { commitWork } from '#dist/adapters/worktrees/task-commit.js';
 import { startMerge } from '#dist/adapters/worktrees/task-merge.js';
 import { resetCheckout } from '#dist/adapters/worktrees/worktrees.js';
+import { needs } from '#support/needs.js';
 import { folderAt, useProjects } from './projects.js';
 
 describe("addresses that an agent's work names", () => {
@@ -79,7 +79,7 @@ describe("addresses that an agent's work names", () => {
   });
 
   it("give way to the base's LFS server, and new files are stored whole", async function () {
-    if (!(await which('git-lfs', { nothrow: true }))) this.skip();
+    needs(this, 'git-lfs');
     const { repo, git, task, outside } = await project({
       '.gitattributes': '*.bin filter=lfs -text\n',
       '.lfsconfig': `[lfs]\nurl = ${url}/base\n`,

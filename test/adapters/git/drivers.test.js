@@ -11,6 +11,7 @@ import { startMerge } from '#dist/adapters/worktrees/task-merge.js';
 import { resetCheckout } from '#dist/adapters/worktrees/worktrees.js';
 import { planLanding } from '#dist/cli/features/land/plan-landing.js';
 import { probe } from '#dist/adapters/sandbox/isolation.js';
+import { needs } from '#support/needs.js';
 import { describeSandboxed } from '#support/sandbox.js';
 import { folderAt, useProjects } from './projects.js';
 
@@ -124,7 +125,8 @@ describeSandboxed("the programs that the user's git config names", () => {
     assert.deepEqual(escaped(), []);
   });
 
-  it('include a process filter that was set up later, in an included file', async () => {
+  it('include a process filter that was set up later, in an included file', async function () {
+    needs(this, 'python3');
     const { repo, git, task, outside, escape, escaped } = await started(
       { '.gitattributes': '*.nb filter=long\n' },
       { 'include.path': '../../more' },

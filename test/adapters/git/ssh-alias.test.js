@@ -3,9 +3,11 @@ import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { resolveForge } from '#dist/adapters/forges/remote.js';
+import { needs } from '#support/needs.js';
 
 describe('a remote that names an alias of ssh', () =>
-  it('has the forge that the alias stands for', async () => {
+  it('has the forge that the alias stands for', async function () {
+    needs(this, 'ssh');
     const { HOME } = process.env;
     const home = (process.env.HOME = await mkdtemp(join(tmpdir(), 'liza-')));
     try {

@@ -3,10 +3,10 @@ import { existsSync } from 'node:fs';
 import { readdir, rename, rm, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import which from 'which';
 import { Git } from '#dist/adapters/git/git.js';
 import { checkedOutAt, ensureWorktree } from '#dist/adapters/worktrees/worktrees.js';
 import { removeWorktree, resetCheckout } from '#dist/adapters/worktrees/worktrees.js';
+import { needs } from '#support/needs.js';
 import { folderAt, inProcess, killAtEachStep, useProjects } from './projects.js';
 
 const NOT_OURS = { name: 'LizaError', message: /not a worktree Liza made/ };
@@ -186,7 +186,7 @@ describe('ensureWorktree', () => {
   });
 
   it('checks out LFS files', async function () {
-    if (!(await which('git-lfs', { nothrow: true }))) this.skip();
+    needs(this, 'git-lfs');
     const { repo, task } = await project({ '.gitattributes': '*.bin filter=lfs -text\n' });
     await repo.git('lfs', 'install', '--local');
     await repo.commit({ 'big.bin': 'content' });

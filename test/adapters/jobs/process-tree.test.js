@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { tableFromPs } from '#dist/adapters/jobs/process-table.js';
 import { identify, isAlive } from '#dist/adapters/system/process-identity.js';
 import { eventually, HOLD, kill, useJobs } from '#support/jobs.js';
+import { needs } from '#support/needs.js';
 
 // Node, because macOS has no setsid program. With `stay` the parent lives on.
 const detach = (name, { env = 'process.env', stay = false, first = '' } = {}) =>
@@ -88,7 +89,8 @@ describe("a job's process tree", () => {
     assert.equal(isAlive(stranger), true);
   });
 
-  it('can be read from ps, as on macOS', () => {
+  it('can be read from ps, as on macOS', function () {
+    needs(this, 'ps');
     const { pid } = startStranger({ MARK: '1' });
     const row = tableFromPs().find((each) => each.pid === pid);
     assert.deepEqual([row.parent, row.groups], [process.pid, [pid]]);

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { isAlive } from '#dist/adapters/system/process-identity.js';
 import { eventually, HOLD, JOB_CALLER, useJobs } from '#support/jobs.js';
+import { needs } from '#support/needs.js';
 import { canMountDisks, smallDisk } from '#support/small-disk.js';
 
 const MB = 2 ** 20;
@@ -45,6 +46,7 @@ describe('a runaway job', () => {
 
     it('is not one whose processes share the same pages', async function () {
       if (process.platform !== 'linux') this.skip();
+      needs(this, 'python3');
       const forks = 'import os, time; held = b"x" * (60 << 20); os.fork(); os.fork(); os.fork()';
       const job = createJob(`python3 -c '${forks}; time.sleep(2)'`, { memoryBytes: 250 * MB });
       assert.deepEqual(await job.ending(), { type: 'exited', code: 0 });

@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { isBinaryKey } from '#dist/adapters/secrets/key-files.js';
 import { redactorFor } from '#dist/adapters/secrets/redactor.js';
 import { noise } from '#support/made-up-secrets.js';
+import { needs } from '#support/needs.js';
 
 describe('private keys', () => {
   const locked = { cipher: 'aes-256-cbc', passphrase: 'open sesame' };
@@ -46,7 +47,8 @@ describe('private keys', () => {
     return shown;
   }
 
-  it('are found in every armour, however a program or a transcript holds them', () => {
+  it('are found in every armour, however a program or a transcript holds them', function () {
+    needs(this, 'ssh-keygen');
     const pgp = ['PGP', 'PRIVATE', 'KEY', 'BLOCK'];
     const body = noise(640).match(/.{64}/g).join('\n');
     const keys = [
@@ -98,14 +100,16 @@ describe('private keys', () => {
     }
   });
 
-  it('are found in DER and PKCS#12 files', () => {
+  it('are found in DER and PKCS#12 files', function () {
+    needs(this, 'openssl');
     certificate();
     const store = made('openssl pkcs12 -export -in cert -inkey key -passout pass:a -out p', 'p');
     const dsa = made('openssl dsaparam -genkey -noout 1024 | openssl dsa -outform der -out d', 'd');
     for (const bytes of [...exported('der'), store, dsa]) assert.ok(isBinaryKey(bytes));
   });
 
-  it('are not seen in certificates, public keys, parsers or manuals', () => {
+  it('are not seen in certificates, public keys, parsers or manuals', function () {
+    needs(this, 'openssl');
     const [opening, first] = exported('pem')[1].split('\n');
     const closing = fence('END', ['PRIVATE', 'KEY']);
     for (const text of [

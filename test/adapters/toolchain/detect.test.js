@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import which from 'which';
 import { Git } from '#dist/adapters/git/git.js';
 import { detectToolchain } from '#dist/adapters/toolchain/detect.js';
 import { renderConfig } from '#dist/domain/input/config/template.js';
 import { parseConfig } from '#dist/domain/input/config/config.js';
+import { needs } from '#support/needs.js';
 import { createRepository } from '#support/repository.js';
 import { commandsFor, detectIn, under } from '#support/toolchain.js';
 
@@ -165,7 +165,7 @@ describe('detectToolchain', () => {
       ],
     ]) {
       it(`finds ${tool} commands that pass on sound code and fail on broken code`, async function () {
-        if (!(await which(tool, { nothrow: true }))) this.skip();
+        needs(this, tool);
         repository = await createRepository({ files, name: 'my répo' });
         const { root } = repository;
         const env = { PATH: process.env.PATH, HOME: join(root, '..'), npm_config_offline: 'true' };

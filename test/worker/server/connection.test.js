@@ -16,6 +16,7 @@ import { externalEndpoint } from '#dist/worker/server/endpoint.js';
 import { SignedClient, envelope, signedValue } from '#dist/worker/signing/signed-client.js';
 import { Registry } from '#dist/worker/signing/registry.js';
 import { startGateway } from '#support/grpc-gateway.js';
+import { needs } from '#support/needs.js';
 import { enterThrowawayHome, until } from '#support/throwaway-home.js';
 
 const [PERMISSION_DENIED, UNIMPLEMENTED, INTERNAL, UNAUTHENTICATED] = [7, 12, 13, 16];
@@ -207,7 +208,8 @@ describe('connections to Temporal', () => {
     assert.throws(externalEndpoint, { message: /^(?!.*secret).*line 2 is not TOML.*$/ });
   });
 
-  it('connects a client and a worker by mutual TLS', async () => {
+  it('connects a client and a worker by mutual TLS', async function () {
+    needs(this, 'openssl');
     const ca = (await certificate('ca')).cert;
     const tls = { ...(await certificate('temporal.example')), ca, requestCert: true };
     const endpoint = external(await gateway({ tls: { ...tls, rejectUnauthorized: true } }));
