@@ -21,11 +21,16 @@ const FIRST = [
   'worker',
 ];
 
-/** Without it the sandbox's tests would not run, and each scenario would fetch its own. */
-async function offerBubblewrap(env) {
-  const { findBubblewrap, getBubblewrap } =
-    await import('../dist/adapters/sandbox/get-bubblewrap.js');
-  if (await getBubblewrap(console.error)) env.PATH += delimiter + dirname(await findBubblewrap());
+/**
+ * Gets bubblewrap once, where each scenario would fetch its own. If it cannot run, a whole run
+ * would spend minutes on failing for that one reason.
+ */
+async function offerBubblewrap(env, isWhole) {
+  const { findIsolation } = await import('../dist/adapters/sandbox/isolation.js');
+  const { program, lack } = await findIsolation({}, console.error);
+  if (program) env.PATH += delimiter + dirname(program);
+  else if (isWhole)
+    fail(`Many tests need the sandbox, and ${lack}\n\`npm run test:unit\` runs without it.`);
 }
 
 /** Version managers' stand-ins for python or cargo do not work with another HOME. */
@@ -87,11 +92,13 @@ async function runTests(home) {
   ]);
   const neutral = Object.entries(process.env).filter(([name]) => !PERSONAL.test(name));
   const env = { ...Object.fromEntries(neutral), PATH, LIZA_TEMPORAL_BIN, LIZA_TEST_GITEA_BIN };
-  if (!isUnit && process.platform === 'linux') await offerBubblewrap(env);
+  const typed = process.argv.slice(2);
+  if (!isUnit && process.platform === 'linux')
+    await offerBubblewrap(env, selection(typed).length > 0);
   const args = [
     ...(isUnit ? ON_SOURCE : []),
     'node_modules/mocha/bin/mocha.js',
-    ...mochaArguments(process.argv.slice(2)),
+    ...mochaArguments(typed),
   ];
   const mocha = spawn(process.execPath, args, { cwd: ROOT, env, stdio: 'inherit' });
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => mocha.kill(signal));
