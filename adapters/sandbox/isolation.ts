@@ -29,9 +29,10 @@ export interface Isolation {
 
 const PROBE_TIMEOUT_MS = 20_000;
 const NOT_INSTALLED = 'bubblewrap is not installed. Install it: sudo apt install bubblewrap';
+// Ubuntu's profile covers /usr/bin/bwrap alone, and so not a copy that Liza fetched.
 const NOT_ALLOWED =
   "Let it make namespaces. In a container: the security_opt of the worker in Liza's docker-compose.yml. " +
-  'On Ubuntu: sudo apt install apparmor-profiles && sudo install ' +
+  'On Ubuntu: sudo apt install bubblewrap apparmor-profiles && sudo install ' +
   '/usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d && sudo systemctl reload apparmor';
 
 /** The words that go before a job's command. */

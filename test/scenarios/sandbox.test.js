@@ -82,7 +82,10 @@ describe('a machine that cannot sandbox', () => {
         await configure({ sandbox });
         for (const command of ['run', 'start']) {
           const { message } = await expect(1, command);
-          assert.match(message, /No permissions.*bwrap-userns-restrict.*sandbox: off/);
+          assert.match(
+            message,
+            /No permissions.*install bubblewrap .*bwrap-userns-restrict.*sandbox: off/,
+          );
         }
       }
       assert.match((await expect(1, 'doctor')).message, /^FAIL +sandbox/m);
