@@ -64,14 +64,21 @@ const START_RELAY = `port=$(NODE_OPTIONS= NODE_EXTRA_CA_CERTS= "$1" "$2" "$3" $4
 // The job's own servers are on the sandbox's loopback, which the proxy outside cannot reach.
 const NAME_PROXY = `proxy=http://127.0.0.1:$port
 export http_proxy=$proxy https_proxy=$proxy HTTP_PROXY=$proxy HTTPS_PROXY=$proxy
-export no_proxy=localhost,127.0.0.1,::1 NO_PROXY=localhost,127.0.0.1,::1 NODE_USE_ENV_PROXY=1`;
+export no_proxy=localhost,127.0.0.1,::1 NO_PROXY=localhost,127.0.0.1,::1`;
+// Node 22 then warns in every process, which fails a test that wants no output. Node 18 would refuse
+// the option that hides the warning, so it goes only to a Node that has given it.
+const PROXY_FOR_NODE = `export NODE_USE_ENV_PROXY=1
+case $(NODE_OPTIONS= node -e 0 2>&1 </dev/null) in *UNDICI-EHPA*)
+  export NODE_OPTIONS="$NODE_OPTIONS --disable-warning=UNDICI-EHPA"
+esac`;
 
 function relayCommand(folder: string, network: Network): string[] {
-  const { hosts, offered = [], resolvesNames, namesProxy } = network;
+  const { hosts, offered = [], resolvesNames, namesProxy, needsProxy } = network;
   const ports = new Set(portsFor([...hosts, ...offered], 'localhost'));
   const script = [
     START_RELAY,
     namesProxy ? NAME_PROXY : '',
+    needsProxy ? PROXY_FOR_NODE : '',
     'unset all_proxy ALL_PROXY; exec "$@"',
   ];
   return [

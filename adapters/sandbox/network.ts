@@ -15,6 +15,8 @@ export interface Network extends Reach {
   resolvesNames?: boolean;
   /** The proxy's variables are set. */
   namesProxy?: boolean;
+  /** Some host may be out of reach without the proxy. */
+  needsProxy?: boolean;
   /** Where loopback is the machine's own: the ports that others hold. */
   shutPorts?: number[];
 }
@@ -84,15 +86,15 @@ export async function networkFor(request: NetworkRequest): Promise<Network | und
   if (!hasMounts) {
     const open = portsFor([...hosts, ...(reach.offered ?? [])], 'localhost');
     const shutPorts = (await listeningPorts()).filter((port) => !open.includes(port));
-    return { ...reach, hosts, namesProxy: true, shutPorts };
+    return { ...reach, hosts, namesProxy: true, needsProxy: true, shutPorts };
   }
   // Tests of HTTP clients behave otherwise under a proxy, so one is named only where it is needed.
   const hasAddress = hosts
     .map((entry) => partsOf(entry).name)
     .some((name) => !isLoopback(name) && (isIP(name) || name.startsWith('[')));
   const hasProxy = Object.keys(env).some((name) => /^https?_proxy$/i.test(name) && env[name]);
-  const isAsked = Array.isArray(written?.network) || base?.ports !== undefined;
   const resolvesNames = hasLowPorts && hosts.length > 0;
-  const namesProxy = !resolvesNames || hasAddress || hasProxy || isAsked;
-  return { ...reach, hosts, resolvesNames, namesProxy };
+  const needsProxy = !resolvesNames || hasAddress || base?.ports !== undefined;
+  const namesProxy = needsProxy || hasProxy || Array.isArray(written?.network);
+  return { ...reach, hosts, resolvesNames, namesProxy, needsProxy };
 }

@@ -316,6 +316,23 @@ describeSandboxed('a sandboxed job', () => {
     assert.equal((await run(fetching(model, other), { provider: command })).output, 'model other');
   });
 
+  it('has Node use the proxy only where it must, and then with no warning', async () => {
+    const { home, ok } = world;
+    const asking = `node -p 'process.env.NODE_USE_ENV_PROXY ?? "direct"'`;
+    const sandbox = { network: ['192.0.2.1'] };
+    assert.equal(await ok(asking, { env: await usersProxy() }), 'direct');
+    assert.equal(await ok(asking, { sandbox }), '1');
+
+    const env = { PATH: `${home.path('bin')}:${process.env.PATH}`, NODE_OPTIONS: '--mine' };
+    for (const [said, options] of [
+      ['', '--mine'],
+      ['(node:7) [UNDICI-EHPA] Warning', '--mine --disable-warning=UNDICI-EHPA'],
+    ]) {
+      await home.shellScript('node', `echo '${said}' >&2`);
+      assert.equal(await ok('echo "$NODE_OPTIONS"', { env, sandbox }), options);
+    }
+  });
+
   it('starts though a place that it was to mount has gone meanwhile', () => {
     const rules = [
       { path: '/', access: 'read', kind: 'folder' },
