@@ -21,7 +21,7 @@ const js = (run, prelude) => ({
 });
 
 const RUNNERS = {
-  'node:test': js('node --test test/', NODE_IT),
+  'node:test': js('node --test test/*.test.js', NODE_IT),
   'Mocha, told to bail': js(`node ${tool('node_modules/mocha/bin/mocha.js')} --bail`),
   Jest: js(`node ${tool('test/services/node_modules/jest/bin/jest.js')} -i --no-cache`),
   'pytest, told to stop at the first': {
@@ -205,7 +205,7 @@ it('${name}', () => { ${more} });\n`;
         "if (fs.existsSync('twice.js') && fs.existsSync('litter')) throw Error('littered');",
         {},
       );
-      gates.settings.checks[0].run = `node -e "fs.rmSync('litter', { force: true })" && node --test --test-concurrency=1 test/`;
+      gates.settings.checks[0].run = `node -e "fs.rmSync('litter', { force: true })" && node --test --test-concurrency=1 test/*.test.js`;
       const littering = {
         'test/litter.test.js': `${NODE_IT}it('litters', () => require('fs').writeFileSync('litter', ''));\n`,
       };

@@ -133,7 +133,7 @@ const testFile = (body) => `require('node:test')('it', () => ${body});`;
 
 /** Each task adds a module and its test. The one old test file waits, and counts the suite's runs. */
 export function slowSuite({ suiteTasks, suiteSeconds }) {
-  const check = 'node --test test/';
+  const check = 'node --test';
   const pause = `sleep ${suiteSeconds / 2}`;
   const waiting = `new Promise((done) => setTimeout(done, ${suiteSeconds * 1000}))`;
   const own = testFile(`require('../$LIZA_TASK')`);
