@@ -92,6 +92,8 @@ async function runTests(home) {
   ]);
   const neutral = Object.entries(process.env).filter(([name]) => !PERSONAL.test(name));
   const env = { ...Object.fromEntries(neutral), PATH, LIZA_TEMPORAL_BIN, LIZA_TEST_GITEA_BIN };
+  // For the few tests that ask the registry.
+  env.LIZA_TEST_CA_CERTS = process.env.NODE_EXTRA_CA_CERTS;
   const typed = process.argv.slice(2);
   if (!isUnit && process.platform === 'linux')
     await offerBubblewrap(env, selection(typed).length > 0);

@@ -16,6 +16,7 @@ const INSTALL = [
   '--fetch-retry-mintimeout=500',
   '--fetch-retry-maxtimeout=2000',
 ];
+const CERTIFICATES = { NODE_EXTRA_CA_CERTS: process.env.LIZA_TEST_CA_CERTS };
 const NOT_SOURCE = ['.git', '.cache', 'node_modules', 'dist', 'oclif.manifest.json', 'test'];
 
 const PROGRAM = `
@@ -62,7 +63,7 @@ describe('an installed Liza', () => {
       await execa('npm', [...INSTALL, ...place, tarball], {
         ...user,
         cwd: home,
-        env: { HOME: home },
+        env: { HOME: home, ...CERTIFICATES },
       });
       assertNoTestTools(join(prefix, 'lib/node_modules/liza'));
 
@@ -85,7 +86,10 @@ describe('an installed Liza', () => {
       await mkdir(cwd);
       await writeFile(join(cwd, 'package.json'), '{ "type": "module" }');
       await writeFile(join(cwd, 'main.ts'), PROGRAM);
-      await execa('npm', [...INSTALL, `git+${pathToFileURL(source.root)}`], { cwd });
+      await execa('npm', [...INSTALL, `git+${pathToFileURL(source.root)}`], {
+        cwd,
+        env: CERTIFICATES,
+      });
       assertNoTestTools(join(cwd, 'node_modules/liza'), join(cwd, 'node_modules'));
 
       const compiler = join(ROOT, 'node_modules/typescript/bin/tsc');
