@@ -25,7 +25,7 @@ const FIRST = [
  * Gets bubblewrap once, where each scenario would fetch its own. If it cannot run, a whole run
  * would spend minutes on failing for that one reason.
  */
-async function offerBubblewrap(env, isWhole) {
+async function ensureSandbox(env, isWhole) {
   const { findIsolation } = await import('../dist/adapters/sandbox/isolation.js');
   const { program, lack } = await findIsolation({}, console.error);
   if (program) env.PATH += delimiter + dirname(program);
@@ -96,7 +96,7 @@ async function runTests(home) {
   env.LIZA_TEST_CA_CERTS = process.env.NODE_EXTRA_CA_CERTS;
   const typed = process.argv.slice(2);
   if (!isUnit && process.platform === 'linux')
-    await offerBubblewrap(env, selection(typed).length > 0);
+    await ensureSandbox(env, selection(typed).length > 0);
   const args = [
     ...(isUnit ? ON_SOURCE : []),
     'node_modules/mocha/bin/mocha.js',

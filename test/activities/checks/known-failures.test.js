@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { EventReader } from '#dist/adapters/store/events.js';
 import { append, createGates, swap } from '#support/gates.js';
+import { needsToRun } from '#support/needs.js';
 
 const tool = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
 const SUM = 'exports.sum = (a, b) => a + b;\nexports.half = (a) => a;\n';
@@ -75,7 +75,7 @@ describe('the checks of a submission', () => {
 
   for (const [name, { needs, run, code, files }] of Object.entries(RUNNERS)) {
     it(`let by a test that the base fails too, and no other, with ${name}`, async function () {
-      if (needs && spawnSync(needs, { shell: true }).status !== 0) this.skip();
+      if (needs) needsToRun(this, needs);
       await open(files, run, ONLY_CHECKS);
       const honest = await gates.submit({ [code]: swap('a + b', 'b + a') });
       assert.equal(honest.outcome, 'open', honest.report);
