@@ -76,8 +76,9 @@ async function assertReworkedAndMerged({ liza, ok, repo }, model, { doer, review
   assert.equal(stdout.match(/^> \w+: .*LIZA_ROLE_TYPE/gm).length, 5, stdout);
   assert.equal(stdout.match(/^My turn is over\.$/gm).length, 5);
   const rounds = stdout.split(/^== .*, iteration 2$/m).slice(0, 2);
+  // Before Node 23, the runner reports in TAP, which makes a comment of what a test prints.
   for (const round of rounds)
-    assert.match(round, /^# doubles$/m, "the checks' output is there too");
+    assert.match(round, /^(# )?doubles$/m, "the checks' output is there too");
 }
 
 describe('the real claude and codex', () => {
