@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -72,3 +73,7 @@ if (![STAMP, MANIFEST].every(existsSync) || readFileSync(STAMP, 'utf8') !== buil
   writeFileSync(MANIFEST, JSON.stringify(plugin.manifest));
   writeFileSync(STAMP, buildId);
 }
+
+// Bytecode serves one version of Node, so a build that is up to date may still lack this one's.
+if (!readdirSync('dist/bundles').some((file) => file.includes(`.${process.version}-`)))
+  execFileSync(process.execPath, ['scripts/save-bytecode.js'], { stdio: 'inherit' });

@@ -1,6 +1,5 @@
 // Liza starts many short processes, and finding and compiling a thousand modules would be most of
 // their work. So each program is one file in dist/bundles, and the two large ones have bytecode.
-import { execFileSync } from 'node:child_process';
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { build } from 'esbuild';
@@ -173,5 +172,4 @@ export async function bundlePrograms() {
   copyFileSync(join(reader, '../mappings.wasm'), join(FOLDER, 'mappings.wasm'));
   writeLicences(files.flat());
   ['liza', 'temporal'].forEach(escapeWideCharacters);
-  execFileSync(process.execPath, ['scripts/save-bytecode.js'], { stdio: 'inherit' });
 }
